@@ -1,0 +1,137 @@
+"""Checks shared by every public call. Each error names the argument, the value and the remedy."""
+
+import difflib
+import math
+import numbers
+import os
+import reprlib
+from collections.abc import Collection
+from typing import Any, TypeAlias, TypeVar
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from navai._errors import ArgumentError
+
+Floats: TypeAlias = NDArray[np.float64]
+Integers: TypeAlias = NDArray[np.int32]
+Booleans: TypeAlias = NDArray[np.bool_]
+FilePath: TypeAlias = str | os.PathLike[str]
+
+MAX_COORDINATE = 1e12  # Squares of these still fit the core's float32.
+MAX_THREADS = 256
+
+_ArrayT = TypeVar("_ArrayT", bound=NDArray[Any])
+
+
+def read_only(array: _ArrayT) -> _ArrayT:
+    """Lock an array, so that a write into it raises instead of being lost."""
+    array.setflags(write=False)
+    return array
+
+
+def as_floats(name: str, value: ArrayLike, wanted: str) -> Floats:
+    """Finite float64 numbers of any shape; `wanted` describes a good value for the error."""
+    try:
+        array = np.asarray(value, dtype=np.float64)
+    except (TypeError, ValueError, OverflowError):
+        raise ArgumentError(f"{name} must be {wanted}, not {reprlib.repr(value)}") from None
+    if array.size and not np.abs(array).max() <= MAX_COORDINATE:
+        if array.ndim == 0:
+            raise ArgumentError(f"{name} must be {wanted}, not {value!r}")
+        place = np.argwhere(~(np.abs(array) <= MAX_COORDINATE))[0].tolist()
+        raise ArgumentError(
+            f"{name}{place} is {array[tuple(place)]}; it must be finite and within {MAX_COORDINATE:g} of zero"
+        )
+    return array
+
+
+def as_point(name: str, value: ArrayLike) -> Floats:
+    """One point, shape (3,)."""
+    point = as_floats(name, value, "a point (x, y, z)")
+    if point.shape != (3,):
+        raise ArgumentError(f"{name} must be one point (x, y, z), not {reprlib.repr(value)} of shape {point.shape}")
+    return point
+
+
+def as_points(name: str, value: ArrayLike) -> Floats:
+    """Points as a contiguous (n, 3) array. One point gives one row, and an empty list none."""
+    points = as_floats(name, value, "points of shape (n, 3)")
+    if points.shape in ((3,), (0,)):
+        points = points.reshape(-1, 3)
+    if points.ndim != 2 or points.shape[1] != 3:
+        raise ArgumentError(f"{name} must be points of shape (n, 3), not of shape {points.shape}")
+    return np.ascontiguousarray(points)
+
+
+def as_point_pairs(first_name: str, first: ArrayLike, second_name: str, second: ArrayLike) -> tuple[Floats, Floats]:
+    """Two sets of points of one length: a single point on either side is repeated."""
+    firsts, seconds = as_points(first_name, first), as_points(second_name, second)
+    if len(firsts) == len(seconds):
+        return firsts, seconds
+    if len(firsts) == 1:
+        return np.repeat(firsts, len(seconds), axis=0), seconds
+    if len(seconds) == 1:
+        return firsts, np.repeat(seconds, len(firsts), axis=0)
+    raise ArgumentError(
+        f"{first_name} has {len(firsts)} points and {second_name} has {len(seconds)}; "
+        "give the same number of each, or one for all"
+    )
+
+
+def as_number(
+    name: str, value: object, *, above: float | None = None, least: float | None = None, most: float | None = None
+) -> float:
+    """A finite number that is greater than `above` and lies from `least` to `most`."""
+    if isinstance(value, numbers.Real) and not isinstance(value, bool):
+        number = float(value)
+        if (
+            math.isfinite(number)
+            and (above is None or number > above)
+            and (least is None or number >= least)
+            and (most is None or number <= most)
+        ):
+            return number
+    limits = [
+        f" {words} {limit:g}"
+        for words, limit in (("above", above), ("of at least", least), ("at most", most))
+        if limit is not None
+    ]
+    raise ArgumentError(f"{name} must be a finite number{' and'.join(limits)}, not {reprlib.repr(value)}")
+
+
+def as_integer(name: str, value: object, least: int, most: int) -> int:
+    """A whole number from `least` to `most`."""
+    if isinstance(value, numbers.Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+        return int(value)
+    raise ArgumentError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}")
+
+
+def as_seed(value: object) -> int:
+    """A random seed."""
+    return as_integer("seed", value, 0, 2**64 - 1)
+
+
+def as_threads(value: object) -> int:
+    """A thread count; None means every core that this process may use."""
+    if value is not None:
+        return as_integer("threads", value, 1, MAX_THREADS)
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    return min(cores or 1, MAX_THREADS)
+
+
+def as_choice(name: str, value: object, choices: Collection[str]) -> str:
+    """One of a set of names."""
+    if isinstance(value, str) and value in choices:
+        return value
+    raise ArgumentError(f"{name} cannot be {reprlib.repr(value)}; {suggest(str(value), choices)}")
+
+
+def suggest(wrong: str, choices: Collection[str]) -> str:
+    """Words that answer a wrong name with the likeliest and the valid ones."""
+    if not choices:
+        return "there is none to choose from"
+    names = list(choices)
+    listed = ", ".join(repr(name) for name in names[:20]) + (", ..." if len(names) > 20 else "")
+    close = difflib.get_close_matches(wrong, names, n=1)
+    return f"did you mean {close[0]!r}? The choices are {listed}" if close else f"the choices are {listed}"

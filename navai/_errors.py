@@ -1,0 +1,29 @@
+"""The exceptions that navai raises. What happens in a game (no path, off the mesh) is a status instead."""
+
+
+class NavaiError(Exception):
+    """Base of every error that navai raises on purpose."""
+
+
+class ArgumentError(NavaiError, ValueError):
+    """An argument or a setting has a value that cannot be used."""
+
+
+class LevelError(NavaiError):
+    """A level file is missing, damaged or past a stated limit."""
+
+
+class BakeError(NavaiError):
+    """A level cannot be baked with these settings."""
+
+
+class FileError(NavaiError):
+    """A navmesh, snapshot or picture cannot be read or written."""
+
+
+class StaleHandleError(NavaiError):
+    """A handle was used after its agent, obstacle or link had gone."""
+
+
+class BehaviourError(NavaiError):
+    """A behaviour is wrongly declared, or one of its hooks raised."""
