@@ -1,0 +1,172 @@
+"""A level: world-space triangles, and the nodes and materials that they came from."""
+
+import reprlib
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import Floats, Integers, as_floats, as_integer, as_points, read_only
+from navai._errors import ArgumentError
+
+
+@dataclass(frozen=True, eq=False)
+class Node:
+    """A named part of a level. It may hold no triangles, as a marker placed in an editor does.
+
+    Attributes:
+        name: Its name in the file. Names need not be unique.
+        parent: Its parent's index in `level.nodes`, always smaller than its own; -1 for a root.
+        extras: Custom properties: the node's glTF extras, laid over those of its mesh.
+        matrix: The (4, 4) transform from its own space to the world, in metres with Y up.
+    """
+
+    name: str
+    parent: int = -1
+    extras: Mapping[str, Any] = field(default_factory=dict)
+    matrix: Floats = field(default_factory=lambda: np.eye(4), repr=False)
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.name, str):
+            raise ArgumentError(f"a node's name must be a string, not {reprlib.repr(self.name)}")
+        if not isinstance(self.extras, Mapping):
+            raise ArgumentError(f"a node's extras must be a mapping, not {reprlib.repr(self.extras)}")
+        matrix = as_floats("matrix", self.matrix, "a (4, 4) array")
+        if matrix.shape != (4, 4):
+            raise ArgumentError(f"matrix must have shape (4, 4), not {matrix.shape}")
+        object.__setattr__(self, "parent", as_integer("parent", self.parent, -1, 2**31 - 1))
+        object.__setattr__(self, "extras", dict(self.extras))
+        object.__setattr__(self, "matrix", read_only(matrix.copy()))
+
+    @property
+    def position(self) -> Floats:
+        """Where the node's origin lies in the world, in metres; shape (3,)."""
+        return self.matrix[:3, 3]
+
+
+class Level:
+    """Triangles in world space: metres, Y up, right-handed. The arrays are copied and cannot be changed.
+
+    Args:
+        vertices: Points, shape (n, 3).
+        triangles: Indices into `vertices`, shape (m, 3). Corners run counter-clockwise, seen from the front.
+        nodes: The level's parts, parents first. By default there is one, named "level".
+        triangle_nodes: Each triangle's index in `nodes`, shape (m,). By default, the first node.
+        materials: The names of the materials.
+        triangle_materials: Each triangle's index in `materials`, shape (m,); -1, the default, for none.
+        source: The name of the file that the level came from.
+    """
+
+    def __init__(
+        self,
+        vertices: ArrayLike,
+        triangles: ArrayLike,
+        *,
+        nodes: Iterable[Node] | None = None,
+        triangle_nodes: ArrayLike | None = None,
+        materials: Iterable[str] | None = None,
+        triangle_materials: ArrayLike | None = None,
+        source: str | None = None,
+    ) -> None:
+        if source is not None and not isinstance(source, str):
+            raise ArgumentError(f"source must be a string or None, not {reprlib.repr(source)}")
+        self._source = source
+        self._vertices = read_only(as_points("vertices", vertices).copy())
+        self._triangles = _as_indices("triangles", triangles, (None, 3), 0, len(self._vertices), "vertices")
+        self._nodes: tuple[Node, ...] = (Node("level"),) if nodes is None else _as_tuple("nodes", nodes, Node)
+        for index, node in enumerate(self._nodes):
+            if node.parent >= index:
+                raise ArgumentError(f"nodes[{index}] has parent {node.parent}; a parent must come before its children")
+        self._materials: tuple[str, ...] = () if materials is None else _as_tuple("materials", materials, str)
+
+        shape = (len(self._triangles),)
+        if triangle_nodes is None:
+            triangle_nodes = np.zeros(shape, np.int32)
+        if triangle_materials is None:
+            triangle_materials = np.full(shape, -1, np.int32)
+        self._triangle_nodes = _as_indices("triangle_nodes", triangle_nodes, shape, 0, len(self._nodes), "nodes")
+        self._triangle_materials = _as_indices(
+            "triangle_materials", triangle_materials, shape, -1, len(self._materials), "materials"
+        )
+
+    @property
+    def vertices(self) -> Floats:
+        """World-space points in metres, shape (n, 3)."""
+        return self._vertices
+
+    @property
+    def triangles(self) -> Integers:
+        """Indices into `vertices`, shape (m, 3), counter-clockwise when seen from the front."""
+        return self._triangles
+
+    @property
+    def nodes(self) -> tuple[Node, ...]:
+        """The level's parts, parents before their children."""
+        return self._nodes
+
+    @property
+    def triangle_nodes(self) -> Integers:
+        """Each triangle's index in `nodes`, shape (m,)."""
+        return self._triangle_nodes
+
+    @property
+    def materials(self) -> tuple[str, ...]:
+        """The names of the materials."""
+        return self._materials
+
+    @property
+    def triangle_materials(self) -> Integers:
+        """Each triangle's index in `materials`, or -1 for none; shape (m,)."""
+        return self._triangle_materials
+
+    @property
+    def source(self) -> str | None:
+        """The name of the file that the level came from, if any."""
+        return self._source
+
+    @cached_property
+    def bounds(self) -> Floats:
+        """The lowest and highest corner of the box round the triangles, shape (2, 3). Zeros if there are none."""
+        if not len(self._triangles):
+            return read_only(np.zeros((2, 3)))
+        used = np.zeros(len(self._vertices), np.bool_)
+        used[self._triangles] = True
+        points = self._vertices[used]
+        return read_only(np.array([points.min(axis=0), points.max(axis=0)]))
+
+    def __repr__(self) -> str:
+        name = f" {self._source!r}" if self._source else ""
+        size = " x ".join(f"{side:.4g}" for side in self.bounds[1] - self.bounds[0])
+        return f"<Level{name}: {len(self._triangles):,} triangles, {len(self._nodes):,} nodes, {size} m>"
+
+
+def _as_tuple(name: str, values: object, kind: type) -> tuple[Any, ...]:
+    if isinstance(values, Iterable) and not isinstance(values, str):
+        items = tuple(values)
+        if all(isinstance(item, kind) for item in items):
+            return items
+    raise ArgumentError(f"{name} must be a list of {kind.__name__}, not {reprlib.repr(values)}")
+
+
+def _as_indices(
+    name: str, value: ArrayLike, shape: tuple[int | None, ...], least: int, count: int, target: str
+) -> Integers:
+    """A locked int32 copy of indices from `least` to `count` - 1. None in `shape` stands for any length."""
+    wanted = f"{name} must be whole numbers of shape {str(shape).replace('None', 'm')}"
+    try:
+        array = np.asarray(value)
+    except (TypeError, ValueError):
+        raise ArgumentError(f"{wanted}, not {reprlib.repr(value)}") from None
+    if array.size == 0 and array.ndim and len(array) == 0:
+        array = np.zeros((0, *(side or 0 for side in shape[1:])), np.int32)
+    if array.ndim != len(shape) or any(side not in (None, got) for side, got in zip(shape, array.shape, strict=True)):
+        raise ArgumentError(f"{wanted}, not of shape {array.shape}")
+    if array.dtype.kind not in "iu":
+        raise ArgumentError(f"{wanted}, not of type {array.dtype}")
+    if array.size and (array.min() < least or array.max() >= count):
+        place = np.argwhere((array < least) | (array >= count))[0].tolist()
+        raise ArgumentError(f"{name}{place} is {array[tuple(place)]}, but there are {count:,} {target}")
+    return read_only(array.astype(np.int32, order="C"))
