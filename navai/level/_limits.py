@@ -1,0 +1,19 @@
+"""How large a level may be. A small file can describe a vast level, so sizes are counted before allocating."""
+
+from navai._errors import LevelError
+
+MAX_TRIANGLES = 20_000_000
+MAX_INSTANCES = 2_000_000
+MAX_NODES = 1_000_000
+MAX_PRIMITIVES = 1_000_000
+MAX_EXTRAS = 10_000_000
+MAX_DEPTH = 1_000
+MAX_DECODED_BYTES = 2_000_000_000
+MAX_UNSTORED_ELEMENTS = 5_000_000
+MAX_CONCAVE_CORNERS = 2_000
+
+
+def check_limit(place: str, count: int, limit: int, things: str) -> None:
+    """Refuse a count that is past its limit; `place` is the part of the file that took it there."""
+    if count > limit:
+        raise LevelError(f"{place} makes {count:,} {things}; the limit is {limit:,}")

@@ -1,0 +1,51 @@
+"""Levels made by other people, against totals computed by other glTF and OBJ readers."""
+
+import json
+import os
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from navai.level import load_level
+from tests.level.measures import area_vectors, corners
+
+
+def expected_levels():
+    if not os.environ.get("NAVAI_CORPUS"):
+        return [pytest.param(None, None, id="corpus")]
+    entries = json.loads(Path(os.environ["NAVAI_CORPUS"], "expected.json").read_text(encoding="utf-8"))
+    return [pytest.param(name, entry.get("posed", entry), id=name) for name, entry in entries.items()]
+
+
+def totals(level):
+    """Area, vector area, area-weighted centre, and the area within 45 degrees of up, summed in pieces."""
+    sums = np.zeros(8)
+    for start in range(0, len(level.triangles), 20_000):
+        points = corners(level, slice(start, start + 20_000))
+        vectors = area_vectors(points)
+        areas = np.sqrt(np.einsum("ij,ij->i", vectors, vectors))
+        upward = areas[vectors[:, 1] > areas * np.cos(np.radians(45))].sum()
+        sums += [
+            areas.sum(),
+            *np.einsum("ij->j", vectors),
+            *(areas @ points.reshape(-1, 9)).reshape(3, 3).mean(0),
+            upward,
+        ]
+    return sums[0], sums[1:4], sums[4:7] / sums[0], sums[7]
+
+
+@pytest.mark.parametrize(("name", "expected"), expected_levels())
+def test_a_level_matches_what_other_readers_find(corpus, name, expected):
+    level = load_level(corpus / name)
+    assert len(level.triangles) == expected["triangles"]
+    if not expected["triangles"]:
+        return
+    box = np.array([expected["bounds_min"], expected["bounds_max"]])
+    length_error, area_error = 1e-6 * np.abs(box).max(), 1e-5 * expected["area"]
+    area, vector_area, centroid, upward = totals(level)
+    assert level.bounds == pytest.approx(box, abs=length_error)
+    assert centroid == pytest.approx(expected["centroid"], abs=length_error)
+    assert area == pytest.approx(expected["area"], abs=area_error)
+    assert vector_area == pytest.approx(expected["vector_area"], abs=area_error)
+    assert expected["up_area_range"][0] - area_error <= upward <= expected["up_area_range"][1] + area_error
