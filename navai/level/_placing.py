@@ -1,6 +1,5 @@
 """Meshes are copied to where their nodes stand."""
 
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -23,47 +22,57 @@ class Geometry(NamedTuple):
 def place_nodes(scene: Scene, to_world: Floats) -> list[Node]:
     """The scene's nodes; `to_world` is the (4, 4) change of units and axes."""
     matrices = to_world @ scene.matrices
-    _check_reach(matrices, np.arange(len(matrices)), scene.names)
+    if (node := _first_out_of_reach(matrices)) is not None:
+        raise _too_far(scene.names[node])
     return [Node(*row) for row in zip(scene.names, scene.parents, scene.extras, matrices, strict=True)]
 
 
 def place_triangles(scene: Scene, wanted: Booleans, to_world: Floats) -> Geometry:
-    """The triangles of the wanted nodes. All copies of one mesh are transformed together."""
+    """The triangles of the wanted nodes.
+
+    A level is often hundreds of tiny meshes, for which a numpy call costs more than its arithmetic. So
+    whatever can be is done once for all copies of all meshes.
+    """
     parts = list(scene.parts(wanted))
-    vertex_count = sum(len(part.nodes) * len(part.vertices) for part in parts)
-    count = sum(len(part.nodes) * len(part.triangles) for part in parts)
-    placed = Geometry(
-        np.empty((vertex_count, 3)),
-        np.empty((count, 3), np.int32),
-        np.empty(count, np.int32),
-        np.empty(count, np.int32),
-    )
-    first_vertex = first_triangle = 0
+    copies = np.array([len(part.nodes) for part in parts], np.intp)
+    nodes = np.array([node for part in parts for node in part.nodes], np.int32)
+    vertex_counts = np.array([len(part.vertices) for part in parts], np.intp).repeat(copies)
+    triangle_counts = np.array([len(part.triangles) for part in parts], np.intp).repeat(copies)
+    first_vertices = (np.cumsum(vertex_counts) - vertex_counts).astype(np.int32)[:, None, None]
+    matrices = to_world @ np.concatenate([np.empty((0, 4, 4)), *(part.matrices for part in parts)])
+    axes, origins = matrices[:, :3, :3].transpose(0, 2, 1).copy(), matrices[:, None, :3, 3]
+
+    vertices = np.empty((vertex_counts.sum(), 3))
+    triangles = np.empty((triangle_counts.sum(), 3), np.int32)
+    materials = np.empty(len(triangles), np.int32)
+    own = points = rows = slice(0, 0)
     for part in parts:
-        copies, size = len(part.nodes), len(part.vertices)
-        matrices = to_world @ part.matrices
-        vertices = placed.vertices[first_vertex : first_vertex + copies * size].reshape(copies, size, 3)
-        np.matmul(part.vertices, matrices[:, :3, :3].transpose(0, 2, 1), out=vertices)
-        vertices += matrices[:, None, :3, 3]
-        _check_reach(vertices, part.nodes, scene.names)
+        count = len(part.nodes)
+        own = slice(own.stop, own.stop + count)
+        points = slice(points.stop, points.stop + count * len(part.vertices))
+        rows = slice(rows.stop, rows.stop + count * len(part.triangles))
+        placed = np.matmul(part.vertices, axes[own], out=vertices[points].reshape(count, -1, 3))
+        placed += origins[own]
+        np.add(part.triangles, first_vertices[own], out=triangles[rows].reshape(count, -1, 3))
+        materials[rows].reshape(count, -1)[:] = part.materials
 
-        rows = slice(first_triangle, first_triangle + copies * len(part.triangles))
-        triangles = placed.triangles[rows].reshape(copies, -1, 3)
-        triangles[:] = part.triangles
-        # A mirror turns counter-clockwise into clockwise, and would leave a floor facing down.
-        triangles[np.linalg.det(part.matrices[:, :3, :3]) < 0] = part.triangles[:, [0, 2, 1]]
-        triangles += np.arange(first_vertex, first_vertex + copies * size, size, dtype=np.int32)[:, None, None]
-        placed.nodes[rows].reshape(copies, -1)[:] = part.nodes[:, None]
-        placed.materials[rows].reshape(copies, -1)[:] = part.materials
-        first_vertex, first_triangle = first_vertex + copies * size, rows.stop
-    return placed
+    if (vertex := _first_out_of_reach(vertices)) is not None:
+        raise _too_far(scene.names[nodes.repeat(vertex_counts)[vertex]])
+    # A mirror turns counter-clockwise into clockwise, and would leave a floor facing down.
+    mirrored = np.flatnonzero(np.repeat(np.linalg.det(axes) < 0, triangle_counts))
+    triangles[mirrored, 1:] = triangles[mirrored, :0:-1]
+    return Geometry(vertices, triangles, nodes.repeat(triangle_counts), materials)
 
 
-def _check_reach(values: Floats, nodes: Indices, names: Sequence[str]) -> None:
-    """Refuse overflow and huge numbers. `values` has three axes, and one entry on the first for each node."""
-    if values.size and not -MAX_COORDINATE <= values.min() <= values.max() <= MAX_COORDINATE:
-        node = nodes[(np.abs(values) <= MAX_COORDINATE).all(axis=(1, 2)).argmin()]
-        raise LevelError(
-            f"node {names[node]!r} does not stay within {MAX_COORDINATE:g} m of the origin; "
-            "check its vertices, its transform and the scale"
-        )
+def _first_out_of_reach(values: Floats) -> int | None:
+    """The first row that overflowed or holds a huge number, if any does."""
+    if not values.size or -MAX_COORDINATE <= values.min() <= values.max() <= MAX_COORDINATE:
+        return None
+    return int(np.unravel_index(np.argmin(np.abs(values) <= MAX_COORDINATE), values.shape)[0])
+
+
+def _too_far(name: str) -> LevelError:
+    return LevelError(
+        f"node {name!r} does not stay within {MAX_COORDINATE:g} m of the origin; "
+        "check its vertices, its transform and the scale"
+    )

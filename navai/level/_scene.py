@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -25,14 +25,13 @@ class Request:
     concave_faces: bool
 
 
-@dataclass(frozen=True)
-class Part:
+class Part(NamedTuple):
     """One mesh, and the k places where it stands."""
 
     vertices: Floats  # (n, 3), in the mesh's own space, each used by a triangle
     triangles: Indices  # (m, 3)
-    materials: Indices  # (m,)
-    nodes: Indices  # (k,)
+    materials: Indices | int  # (m,), or one for all
+    nodes: Sequence[int]  # k of them
     matrices: Floats  # (k, 4, 4)
 
 
@@ -91,7 +90,7 @@ def untransformed_scene(
         order = np.argsort(owners, kind="stable")
         for node, rows in enumerate(np.split(order, np.searchsorted(owners[order], np.arange(1, len(names))))):
             if len(rows) and wanted[node]:
-                yield Part(*drop_unused(vertices, triangles[rows]), surfaces[rows], np.array([node]), matrices[:1])
+                yield Part(*drop_unused(vertices, triangles[rows]), surfaces[rows], [node], matrices[:1])
 
     return Scene(names, parents or [-1] * len(names), [{}] * len(names), matrices, materials, parts)
 

@@ -30,14 +30,13 @@ def read_trimesh(source: trimesh.Trimesh | trimesh.Scene) -> Scene:
     def parts(wanted: Booleans) -> Iterator[Part]:
         total = 0
         for candidates in users.values():
-            nodes = np.array(candidates)[wanted[candidates]]
-            if len(nodes):
+            if nodes := [node for node in candidates if wanted[node]]:
                 name, _, _, mesh = rows[nodes[0]]
                 total += len(mesh.faces) * len(nodes)
                 check_limit(f"node {name!r}", total, MAX_TRIANGLES, "triangles")
                 vertices, faces = drop_unused(*_arrays(mesh, name))
                 material = materials.get(_material_name(mesh), -1)
-                yield Part(vertices, faces, np.full(len(faces), material), nodes, matrices[nodes])
+                yield Part(vertices, faces, material, nodes, matrices[nodes])
 
     names, parents = [row[0] for row in rows], [row[1] for row in rows]
     return Scene(names, parents, [{}] * len(rows), matrices, list(materials), parts)

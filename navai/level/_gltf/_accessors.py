@@ -14,7 +14,10 @@ from navai.level._scene import check_finite
 
 Array: TypeAlias = NDArray[Any]
 
-_COMPONENT_TYPES = {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}
+_COMPONENT_TYPES: dict[int, np.dtype[Any]] = {
+    code: np.dtype(name)
+    for code, name in {5120: "i1", 5121: "u1", 5122: "<i2", 5123: "<u2", 5125: "<u4", 5126: "<f4"}.items()
+}
 _INDEX_TYPES = (5121, 5123, 5125)
 _WIDTHS = {"SCALAR": 1, "VEC2": 2, "VEC3": 3, "VEC4": 4, "MAT4": 16}
 
@@ -24,12 +27,16 @@ class Accessors:
 
     def __init__(self, document: Fields, buffers: Buffers) -> None:
         self.buffers = buffers
-        self._accessors = document.children("accessors")
+        self._document, self._count = document, document.count("accessors")
+        self._found: dict[int, Fields] = {}
         self._arrays: dict[str, Array] = {}
 
     def find(self, owner: Fields, key: str) -> Fields:
         """The accessor's description."""
-        return self._accessors[owner.index(key, len(self._accessors), "accessors")]
+        index = owner.index(key, self._count, "accessors")
+        if index not in self._found:
+            self._found[index] = self._document.entry("accessors", index)
+        return self._found[index]
 
     def count(self, owner: Fields, key: str) -> int:
         """How many elements the accessor declares. Nothing is decoded."""
@@ -49,7 +56,7 @@ class Accessors:
         return self._arrays[accessor.place]
 
     def _decode(self, accessor: Fields, width: int) -> Array:
-        component = np.dtype(_COMPONENT_TYPES[accessor.choice("componentType", _COMPONENT_TYPES)])
+        component = _COMPONENT_TYPES[accessor.choice("componentType", _COMPONENT_TYPES)]
         count = accessor.integer("count")
         if "bufferView" in accessor:
             values = self._rows(accessor, component, count, width)
@@ -67,7 +74,7 @@ class Accessors:
         count, indices = sparse.integer("count"), sparse.child("indices")
         if count > len(base):
             sparse.refuse("count", f"at most the accessor's own count, {len(base):,}")
-        component = np.dtype(_COMPONENT_TYPES[indices.choice("componentType", _INDEX_TYPES)])
+        component = _COMPONENT_TYPES[indices.choice("componentType", _INDEX_TYPES)]
         rows = self._rows(indices, component, count, 1)[:, 0]
         check_indices(rows, len(base), indices.place, "elements")
         values = base.copy()

@@ -24,7 +24,8 @@ class Buffers:
     """A document's binary data. Each buffer is read once, and only if something needs it."""
 
     def __init__(self, document: Fields, binary: memoryview | None, folder: Path, allow_outside: bool) -> None:
-        self._buffers, self._views = document.children("buffers"), document.children("bufferViews")
+        self._document, self._view_count = document, document.count("bufferViews")
+        self._buffers = document.children("buffers")
         self._binary, self._folder, self._allow_outside = binary, folder, allow_outside
         self._files: dict[Path, bytes] = {}
         self._loaded: dict[int, memoryview] = {}
@@ -38,8 +39,8 @@ class Buffers:
 
     def view(self, owner: Fields) -> tuple[memoryview, int]:
         """The bytes of the `bufferView` that an object names, decompressed, and its stride; 0 if packed."""
-        index = owner.index("bufferView", len(self._views), "bufferViews")
-        view = self._views[index]
+        index = owner.index("bufferView", self._view_count, "bufferViews")
+        view = self._document.entry("bufferViews", index)
         stride = view.integer("byteStride", 0)
         compressed = view.extension(*MESHOPT)
         if compressed is None:

@@ -34,7 +34,9 @@ def decode_draco(extension: Fields, buffers: Buffers, most_triangles: int) -> tu
     try:
         mesh = DracoPy.decode(content)
         faces = np.asarray(mesh.faces, np.uint32).reshape(-1, 3)
-        return faces, {entry["unique_id"]: np.asarray(entry["data"]) for entry in mesh.attributes}
+        return faces, {
+            entry["unique_id"]: entry["data"].reshape(-1, entry["num_components"]) for entry in mesh.attributes
+        }
     except Exception as error:  # DracoPy's own exceptions share no narrower base.
         raise LevelError(f"{extension.place} cannot be decompressed: {error}") from None
 

@@ -3,25 +3,26 @@
 import reprlib
 import sys
 from collections.abc import Collection
-from typing import Any, NoReturn, TypeVar
+from typing import Any, NoReturn, TypeVar, cast
 
 from navai._errors import LevelError
 
 _T = TypeVar("_T")
 _MAX_INTEGER = 2**53
+_MAX_FLOAT = sys.float_info.max
+_NUMBER_TYPES = (int, float)  # Compared by type, since a bool is an instance of int.
 
 
 class Fields:
     """One JSON object, and where it stands. A null counts as absent, since some writers put one for every default."""
 
-    __slots__ = ("_lists", "place", "values")
+    __slots__ = ("place", "values")
 
     def __init__(self, values: object, place: str) -> None:
         if not isinstance(values, dict):
             raise LevelError(f"{place or 'the document'} must be an object, not {reprlib.repr(values)}")
         self.values: dict[str, Any] = values
         self.place = place
-        self._lists: dict[str, list[Fields]] = {}
 
     def __contains__(self, key: str) -> bool:
         return self.values.get(key) is not None
@@ -37,14 +38,20 @@ class Fields:
 
     def child(self, key: str) -> "Fields":
         """An object; empty if absent."""
-        return Fields(self.values[key] if key in self else {}, self.place_of(key))
+        return Fields({} if (value := self.values.get(key)) is None else value, self.place_of(key))
 
     def children(self, key: str) -> "list[Fields]":
         """A list of objects; empty if absent."""
-        if key not in self._lists:
-            place = self.place_of(key)
-            self._lists[key] = [Fields(item, f"{place}[{index}]") for index, item in enumerate(self._list(key))]
-        return self._lists[key]
+        place = self.place_of(key)
+        return [Fields(item, f"{place}[{index}]") for index, item in enumerate(self._list(key))]
+
+    def count(self, key: str) -> int:
+        """The length of a list; 0 if absent."""
+        return len(self._list(key))
+
+    def entry(self, key: str, index: int) -> "Fields":
+        """One object of a list, for long lists of which little is needed."""
+        return Fields(self.values[key][index], f"{self.place_of(key)}[{index}]")
 
     def extension(self, *names: str) -> "Fields | None":
         """The first of these extensions that the object has."""
@@ -60,7 +67,9 @@ class Fields:
 
     def text(self, key: str) -> str:
         """A string; empty if absent."""
-        value = self.values[key] if key in self else ""
+        value = self.values.get(key)
+        if value is None:
+            return ""
         if not isinstance(value, str):
             self.refuse(key, "a string")
         # JSON can spell half of a surrogate pair, which could then be neither printed nor saved.
@@ -81,10 +90,11 @@ class Fields:
 
     def choice(self, key: str, choices: Collection[_T], default: _T | None = None) -> _T:
         """One of a set of strings or numbers; required unless there is a default."""
-        value = self.values[key] if key in self else default
-        for choice in choices:
-            if value == choice and not isinstance(value, bool):
-                return choice
+        value: Any = self.values.get(key)
+        if value is None and default is not None:
+            return default
+        if type(value) in (str, int, float) and value in choices:
+            return cast(_T, int(value) if isinstance(value, float) else value)
         self.refuse(key, f"one of {', '.join(map(str, choices))}")
 
     def integer(self, key: str, default: int | None = None) -> int:
@@ -98,9 +108,10 @@ class Fields:
 
     def index(self, key: str, count: int, target: str) -> int:
         """A required index into the `count` entries of the list named `target`."""
-        if not _is_index(self.values.get(key), count):
+        value: Any = self.values.get(key)
+        if not _is_index(value, count):
             self.refuse(key, f"the index of one of the {count:,} {target}")
-        return int(self.values[key])
+        return int(value)
 
     def indices(self, key: str, count: int, target: str) -> list[int]:
         """A list of such indices; empty if absent."""
@@ -115,12 +126,12 @@ class Fields:
 
     def numbers(self, key: str, default: tuple[float, ...] = ()) -> tuple[float, ...]:
         """A list of finite numbers. If there is a default, the list must be as long."""
-        values = self._list(key)
-        if not values:
+        if self.values.get(key) is None or not (values := self._list(key)):
             return default
-        if (default and len(values) != len(default)) or not all(
-            type(value) in (int, float) and abs(value) <= sys.float_info.max for value in values
-        ):
+        valid = not default or len(values) == len(default)
+        for value in values:
+            valid = valid and type(value) in _NUMBER_TYPES and -_MAX_FLOAT <= value <= _MAX_FLOAT
+        if not valid:
             self.refuse(key, f"a list of {len(default)} finite numbers" if default else "a list of finite numbers")
         return tuple(map(float, values))
 
@@ -135,4 +146,4 @@ class Fields:
 
 def _is_index(value: Any, count: int) -> bool:
     # glTF allows a whole number to be written as 3.0.
-    return type(value) in (int, float) and 0 <= value < count and value == int(value)
+    return (type(value) is int or (type(value) is float and value.is_integer())) and 0 <= value < count

@@ -15,8 +15,8 @@ from navai.level._scene import Indices
 def morphed_positions(primitive: Primitive, weights: tuple[float, ...]) -> Floats:
     """Positions with each morph target added by its weight, shape (n, 3)."""
     positions = primitive.floats("POSITION", "VEC3")
-    for weight, target in zip(weights, primitive.fields.children("targets"), strict=False):
-        if weight and "POSITION" in target:
+    for index, weight in enumerate(weights[: primitive.fields.count("targets")]):
+        if weight and "POSITION" in (target := primitive.fields.entry("targets", index)):
             positions += weight * primitive.floats("POSITION", "VEC3", target)
     return positions
 

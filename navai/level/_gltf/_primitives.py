@@ -1,5 +1,7 @@
 """Mesh primitives: triangles and vertex attributes, whichever way they are stored."""
 
+from typing import TypeAlias
+
 import numpy as np
 
 from navai._arguments import Floats
@@ -30,21 +32,35 @@ def count_triangles(primitive: Fields, accessors: Accessors) -> int:
     return corners // 3
 
 
+# The vertices that a list of indices uses, and its triangles over them; by accessor, mode and vertex count.
+Topologies: TypeAlias = dict[tuple[str | None, int, int], tuple[Indices, Indices]]
+
+
 class Primitive:
     """A decoded primitive of triangles, over only the vertices that they use.
+
+    Exporters let many primitives share one list of indices, so what comes of each list is kept in `topologies`.
 
     Attributes:
         fields: Its description.
         attributes: Its table of vertex attributes.
-        triangles: Indices into the rows that `floats` and `integers` return, shape (m, 3).
+        triangles: Indices into the rows that `floats` and `integers` return, shape (m, 3). Do not change them.
     """
 
-    def __init__(self, fields: Fields, accessors: Accessors) -> None:
+    def __init__(self, fields: Fields, accessors: Accessors, topologies: Topologies) -> None:
         self.fields, self.attributes, self._accessors = fields, fields.child("attributes"), accessors
-        self._compressed: dict[str, Array] = {}
-        draco = fields.extension(DRACO)
-        triangles = self._read_triangles() if draco is None else self._decompress(draco)
-        self._used, self.triangles = used_vertices(self._vertex_count, triangles)
+        self._arrays: dict[str, Array] = {}
+        if draco := fields.extension(DRACO):
+            self._used, self.triangles = self._decompress(draco)
+            return
+        self._arrays["POSITION"] = accessors.stored(self.attributes, "POSITION", "VEC3")
+        self._vertex_count = len(self._arrays["POSITION"])
+        indices = accessors.find(fields, "indices").place if "indices" in fields else None
+        mode = fields.choice("mode", _MODES, _TRIANGLES)
+        key = indices, mode, self._vertex_count
+        if key not in topologies:
+            topologies[key] = used_vertices(self._vertex_count, self._read_triangles(indices, mode))
+        self._used, self.triangles = topologies[key]
 
     def floats(self, name: str, kind: str, target: Fields | None = None) -> Floats:
         """A vertex attribute, or a morph target's change to it, shape (n, width)."""
@@ -58,29 +74,24 @@ class Primitive:
         return rows
 
     def _rows(self, owner: Fields, name: str, kind: str) -> Array:
-        if owner is self.attributes and name in self._compressed:
-            rows = self._compressed[name]
-            if rows.ndim != 2 or kind != f"VEC{rows.shape[1]}" or rows.dtype.kind not in "iuf":
-                raise LevelError(f"the Draco data for {owner.place_of(name)} is not of type {kind}")
-            check_finite(rows, lambda row: f"element {row} of {owner.place_of(name)}")
-        else:
+        rows = self._arrays.get(name) if owner is self.attributes else None
+        if rows is None:
             rows = self._accessors.stored(owner, name, kind)
+        elif kind != f"VEC{rows.shape[1]}":
+            raise LevelError(f"the Draco data for {owner.place_of(name)} is not of type {kind}")
         if len(rows) != self._vertex_count:
             raise LevelError(f"{owner.place_of(name)} has {len(rows):,} elements for {self._vertex_count:,} vertices")
         # Morph targets and sets of joints multiply the work without adding a triangle, so each read is counted.
         self._accessors.buffers.reserve(owner.place, len(self._used) * rows.shape[1] * rows.itemsize)
         return rows if len(self._used) == len(rows) else rows[self._used]
 
-    def _read_triangles(self) -> Indices:
-        self._vertex_count = len(self._accessors.stored(self.attributes, "POSITION", "VEC3"))
-        if "indices" in self.fields:
+    def _read_triangles(self, indices: str | None, mode: int) -> Indices:
+        if indices:
             corners = self._accessors.stored(self.fields, "indices", "SCALAR")[:, 0]
-            place = f"{self._accessors.find(self.fields, 'indices').place}, used by {self.fields.place},"
-            check_indices(corners, self._vertex_count, place, "vertices")
+            check_indices(corners, self._vertex_count, f"{indices}, used by {self.fields.place},", "vertices")
         else:
             corners = np.arange(self._vertex_count)
         corners = corners.astype(np.int32)
-        mode = self.fields.choice("mode", _MODES, _TRIANGLES)
         if mode == _FAN:
             return np.stack([corners[1:-1], corners[2:], np.full_like(corners[2:], corners[0])], axis=1)
         if mode == _STRIP:
@@ -89,13 +100,14 @@ class Primitive:
             return triangles
         return corners[: len(corners) // 3 * 3].reshape(-1, 3)
 
-    def _decompress(self, draco: Fields) -> Indices:
+    def _decompress(self, draco: Fields) -> tuple[Indices, Indices]:
         declared = count_triangles(self.fields, self._accessors)
         triangles, arrays = decode_draco(draco, self._accessors.buffers, declared)
         ids = draco.child("attributes")
-        self._compressed = {name: arrays[ids.choice(name, arrays)] for name in ids.values}
-        if "POSITION" not in self._compressed:
+        self._arrays = {name: arrays[ids.choice(name, arrays)] for name in ids.values}
+        if "POSITION" not in self._arrays:
             ids.refuse("POSITION", "the id of a Draco attribute")
-        self._vertex_count = len(np.atleast_1d(self._compressed["POSITION"]))
+        check_finite(self._arrays["POSITION"], lambda row: f"position {row} of {draco.place}")
+        self._vertex_count = len(self._arrays["POSITION"])
         check_indices(triangles, self._vertex_count, draco.place, "vertices")
-        return triangles.astype(np.int32)
+        return used_vertices(self._vertex_count, triangles.astype(np.int32))

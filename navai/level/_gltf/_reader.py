@@ -15,7 +15,7 @@ from navai.level._gltf._container import open_container
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._hierarchy import Hierarchy, count_instances, instance_matrices
 from navai.level._gltf._posing import apply_skin, joint_matrices, morphed_positions
-from navai.level._gltf._primitives import Primitive, count_triangles
+from navai.level._gltf._primitives import Primitive, Topologies, count_triangles
 from navai.level._limits import MAX_EXTRAS, MAX_INSTANCES, MAX_PRIMITIVES, MAX_TRIANGLES, check_limit
 from navai.level._scene import Indices, Part, Request, Scene
 
@@ -71,6 +71,7 @@ class _Reader:
         self._node_meshes = [
             node.index("mesh", len(self._meshes), "meshes") if "mesh" in node else None for node in self._nodes
         ]
+        self._topologies: Topologies = {}
         self._surveys: dict[int, tuple[list[Fields], int, tuple[float, ...]]] = {}
 
     def scene(self) -> Scene:
@@ -93,9 +94,10 @@ class _Reader:
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
         for shape, users in self._plan(wanted).items():
+            nodes, matrices = self._placements(shape, users)
             vertices, triangles, materials = self._decode(shape)
             if len(triangles):
-                yield Part(vertices, triangles, materials, *self._placements(shape, users))
+                yield Part(vertices, triangles, materials, nodes, matrices)
 
     def _plan(self, wanted: Booleans) -> dict[_Shape, list[int]]:
         """The nodes that use each shape. Limits are checked here, on declared counts, before anything is decoded."""
@@ -129,21 +131,23 @@ class _Reader:
             self._surveys[mesh] = solids, sum(counts), self._meshes[mesh].numbers("weights")
         return self._surveys[mesh]
 
-    def _decode(self, shape: _Shape) -> tuple[Floats, Indices, Indices]:
+    def _decode(self, shape: _Shape) -> tuple[Floats, Indices, Indices | int]:
         """A shape's primitives, joined: vertices, triangles and each triangle's material."""
         skin = None if shape.skinned_node is None else self._skin(shape.skinned_node)
         vertices, triangles, materials, offset = [], [], [], 0
         for fields in self._survey(shape.mesh)[0]:
-            primitive = Primitive(fields, self._accessors)
+            primitive = Primitive(fields, self._accessors, self._topologies)
             points, corners = morphed_positions(primitive, shape.weights), primitive.triangles
             if skin is not None:
                 points, corners = apply_skin(primitive, points, *skin)
             material = fields.index("material", len(self._materials), "materials") if "material" in fields else -1
             vertices.append(points)
-            triangles.append(corners + offset)
-            materials.append(np.full(len(corners), material, np.int32))
+            triangles.append(corners + offset if offset else corners)
+            materials.append(material)
             offset += len(points)
-        return np.concatenate(vertices), np.concatenate(triangles), np.concatenate(materials)
+        if len(materials) == 1:
+            return vertices[0], triangles[0], materials[0]
+        return np.concatenate(vertices), np.concatenate(triangles), np.repeat(materials, list(map(len, triangles)))
 
     def _skin(self, number: int) -> tuple[Floats, Floats]:
         """A skinned node's joint matrices, and its own matrix."""
@@ -153,12 +157,13 @@ class _Reader:
         self._accessors.buffers.reserve(node.place, joints.nbytes)
         return joints, self._matrices[number]
 
-    def _placements(self, shape: _Shape, users: list[int]) -> tuple[Indices, Floats]:
+    def _placements(self, shape: _Shape, users: list[int]) -> tuple[list[int], Floats]:
         """The node and the matrix of every copy of a shape."""
-        matrices = []
+        nodes, matrices = [], []
         for number in users:
             # A skin's joints have already taken the vertices to the world, so its node's transform does not apply.
             matrix = self._matrices[number] if shape.skinned_node is None else np.eye(4)
             instances = instance_matrices(self._nodes[number], self._accessors)
             matrices.append(matrix[None] if instances is None else matrix @ instances)
-        return np.repeat(users, [len(copies) for copies in matrices]), np.concatenate(matrices)
+            nodes += [number] * len(matrices[-1])
+        return nodes, np.concatenate(matrices)
