@@ -21,6 +21,7 @@ FilePath: TypeAlias = str | os.PathLike[str]
 MAX_COORDINATE = 1e12  # Squares of these still fit the core's float32.
 MAX_THREADS = 256
 
+_T = TypeVar("_T")
 _ArrayT = TypeVar("_ArrayT", bound=NDArray[Any])
 
 
@@ -135,3 +136,29 @@ def suggest(wrong: str, choices: Collection[str]) -> str:
     listed = ", ".join(repr(name) for name in names[:20]) + (", ..." if len(names) > 20 else "")
     close = difflib.get_close_matches(wrong, names, n=1)
     return f"did you mean {close[0]!r}? The choices are {listed}" if close else f"the choices are {listed}"
+
+
+def as_flag(name: str, value: object) -> bool:
+    """True or False."""
+    if isinstance(value, bool | np.bool_):
+        return bool(value)
+    raise ArgumentError(f"{name} must be True or False, not {reprlib.repr(value)}")
+
+
+def as_name(name: str, value: object) -> str:
+    """A string that is not empty."""
+    if isinstance(value, str) and value:
+        return value
+    raise ArgumentError(f"{name} must be a name, not {reprlib.repr(value)}")
+
+
+def as_instance(name: str, value: object, kind: type[_T]) -> _T:
+    """One of navai's own objects."""
+    if isinstance(value, kind):
+        return value
+    raise ArgumentError(f"{name} must be a navai.{kind.__name__}, not {reprlib.repr(value)}")
+
+
+def format_point(point: ArrayLike) -> str:
+    """A point in a message."""
+    return f"({', '.join(f'{round(value, 2) + 0:.10g}' for value in np.asarray(point, float).tolist())})"

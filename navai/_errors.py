@@ -27,3 +27,7 @@ class StaleHandleError(NavaiError):
 
 class BehaviourError(NavaiError):
     """A behaviour is wrongly declared, or one of its hooks raised."""
+
+
+class NavaiWarning(UserWarning):
+    """Something worked, but probably not as it was meant to."""

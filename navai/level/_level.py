@@ -1,16 +1,22 @@
 """A level: world-space triangles, and the nodes and materials that they came from."""
 
+import math
 import reprlib
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, Integers, as_floats, as_integer, as_points, read_only
+from navai._arguments import Floats, Integers, as_choice, as_floats, as_integer, as_point, as_points, read_only
 from navai._errors import ArgumentError
+from navai._native import core
+from navai.level._markup import Markup, Route, SpawnPoint
+from navai.level._rays import RayHit, RayHits, cast_rays
+from navai.level._selection import as_patterns, matching_names
+from navai.level._tags import PREFIX, READERS
 
 
 @dataclass(frozen=True, eq=False)
@@ -136,6 +142,70 @@ class Level:
         used[self._triangles] = True
         points = self._vertices[used]
         return read_only(np.array([points.min(axis=0), points.max(axis=0)]))
+
+    @property
+    def spawn_points(self) -> tuple[SpawnPoint, ...]:
+        """The nodes tagged `spawn`."""
+        return tuple(self._markup.spawn_points)
+
+    @property
+    def routes(self) -> Mapping[str, Route]:
+        """The nodes tagged `route`, by name."""
+        return dict(self._markup.routes)
+
+    def tagged(self, pattern: str | Iterable[str], **tags: bool | str | float) -> "Level":
+        """A copy with tags on the nodes whose names match a glob: `level.tagged("Glass*", see_through=True)`."""
+        names = matching_names([node.name for node in self._nodes], "pattern", as_patterns("pattern", pattern))
+        extras = {PREFIX + as_choice("a tag", key, READERS): value for key, value in tags.items()}
+        nodes = [
+            replace(node, extras={**node.extras, **extras}) if node.name in names else node for node in self._nodes
+        ]
+        return Level(
+            self._vertices,
+            self._triangles,
+            nodes=nodes,
+            triangle_nodes=self._triangle_nodes,
+            materials=self._materials,
+            triangle_materials=self._triangle_materials,
+            source=self._source,
+        )
+
+    def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = math.inf) -> RayHit:
+        """The first triangle that a ray meets, from either side. Ignored nodes and volumes are passed through."""
+        hits = self.raycasts(as_point("origin", origin), as_point("direction", direction), max_distance, threads=1)
+        hit = bool(hits.hit[0])
+        node = self._nodes[hits.nodes[0]].name if hit else None
+        return RayHit(hit, float(hits.distances[0]), hits.points[0], hits.normals[0], int(hits.triangles[0]), node)
+
+    def raycasts(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: ArrayLike = math.inf,
+        *,
+        threads: int | None = None,
+    ) -> RayHits:
+        """`raycast` for arrays of shape (n, 3); one origin, direction or distance serves all."""
+        return cast_rays(
+            core.Scene(self._tree, [], []), self._triangle_nodes, origins, directions, max_distance, threads
+        )
+
+    @cached_property
+    def _markup(self) -> Markup:
+        return Markup(self)
+
+    @cached_property
+    def _origin(self) -> tuple[float, float, float]:
+        """The centre of the core's float32 space. Whole metres keep round coordinates exact."""
+        x, y, z = np.floor(self.bounds.mean(axis=0) + 0.499).tolist()
+        return x, y, z
+
+    @cached_property
+    def _tree(self) -> core.GeometryTree:
+        return core.GeometryTree(self._origin, self._vertices, self._triangles, self._markup.blocks)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return {name: value for name, value in vars(self).items() if name != "_tree"}
 
     def __repr__(self) -> str:
         name = f" {self._source!r}" if self._source else ""

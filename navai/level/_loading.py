@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import MAX_COORDINATE, FilePath, Floats, as_choice, as_floats, as_integer, as_number
+from navai._arguments import MAX_COORDINATE, FilePath, Floats, as_choice, as_flag, as_floats, as_integer, as_number
 from navai._errors import ArgumentError, LevelError
 from navai._files import as_path, read_file
 from navai.level._clipping import clip_to_box
@@ -45,6 +45,7 @@ def load_level(
     *,
     scale: float = 1.0,
     up: Literal["y", "z"] = "y",
+    flip: bool = False,
     include: str | Iterable[str] | None = None,
     exclude: str | Iterable[str] | None = None,
     bounds: ArrayLike | None = None,
@@ -60,6 +61,7 @@ def load_level(
         source: A .gltf, .glb, .obj, .ply or .stl file, a `pygltflib.GLTF2`, or a trimesh `Trimesh` or `Scene`.
         scale: Metres in one of the file's units: 0.01 for centimetres.
         up: The file's up axis. With "z", its point (x, y, z) becomes (x, z, -y).
+        flip: Whether to turn every face round, for a file whose triangles are wound clockwise.
         include: Keep only nodes whose name, or an ancestor's, matches one of these glob patterns.
         exclude: Leave out nodes whose name, or an ancestor's, matches. This wins over `include`.
         bounds: The lowest and highest corner of a box to cut the level to, shape (2, 3), after `scale` and `up`.
@@ -79,9 +81,8 @@ def load_level(
     box = None if bounds is None else _as_box(bounds)
     if scene is not None and not isinstance(scene, str):
         scene = as_integer("scene", scene, 0, 2**31 - 1)
-    for name, flag in (("allow_outside", allow_outside), ("concave_faces", concave_faces)):
-        if not isinstance(flag, bool):
-            raise ArgumentError(f"{name} must be True or False, not {reprlib.repr(flag)}")
+    for name, flag in (("allow_outside", allow_outside), ("concave_faces", concave_faces), ("flip", flip)):
+        as_flag(name, flag)
 
     path, read = _open(source, scene, allow_outside, concave_faces)
     try:
@@ -96,7 +97,7 @@ def load_level(
         geometry = _clip(geometry, box)
     return Level(
         geometry.vertices,
-        geometry.triangles,
+        geometry.triangles[:, ::-1] if flip else geometry.triangles,
         nodes=nodes,
         triangle_nodes=geometry.nodes,
         materials=loaded.materials,

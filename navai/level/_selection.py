@@ -29,9 +29,9 @@ def select_nodes(scene: Scene, include: tuple[str, ...], exclude: tuple[str, ...
     return wanted & ~_matching(scene, "exclude", exclude) if exclude else wanted
 
 
-def _matching(scene: Scene, argument: str, patterns: tuple[str, ...]) -> Booleans:
-    """The nodes that match a pattern, and everything under them."""
-    names = dict.fromkeys(scene.names)
+def matching_names(node_names: Iterable[str], argument: str, patterns: tuple[str, ...]) -> set[str]:
+    """The names that match any pattern. Each pattern must match one."""
+    names = dict.fromkeys(node_names)
     matched: set[str] = set()
     for pattern in patterns:
         glob = re.compile(fnmatch.translate(pattern))
@@ -40,6 +40,12 @@ def _matching(scene: Scene, argument: str, patterns: tuple[str, ...]) -> Boolean
         if not found:
             raise ArgumentError(f"{argument}={pattern!r} matches no node; {suggest(pattern, names)}")
         matched.update(found)
+    return matched
+
+
+def _matching(scene: Scene, argument: str, patterns: tuple[str, ...]) -> Booleans:
+    """The nodes that match a pattern, and everything under them."""
+    matched = matching_names(scene.names, argument, patterns)
     flags: list[bool] = []
     for name, parent in zip(scene.names, scene.parents, strict=True):
         flags.append(name in matched or (parent >= 0 and flags[parent]))

@@ -1,0 +1,73 @@
+"""The container of navmesh and snapshot files: JSON and plain arrays, versioned and checksummed. Nothing in it runs."""
+
+import hashlib
+import json
+import math
+import struct
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navai._errors import FileError, NavaiError
+
+Arrays: TypeAlias = dict[str, NDArray[Any]]
+
+_PREFIX = struct.Struct("<8sI32sQ")  # Magic, version, SHA-256 of the rest, length of the JSON.
+_ALIGNMENT = 16
+
+
+@dataclass(frozen=True)
+class Format:
+    """One kind of file."""
+
+    name: str
+    magic: bytes
+    version: int
+
+    def pack(self, fields: Mapping[str, Any], arrays: Mapping[str, NDArray[Any]]) -> bytes:
+        """A file's bytes."""
+        stored = {name: np.ascontiguousarray(array, array.dtype.newbyteorder("<")) for name, array in arrays.items()}
+        listing = [[name, array.dtype.str, array.shape] for name, array in stored.items()]
+        text = json.dumps({"fields": fields, "arrays": listing}, default=str).encode()
+        text += b" " * (-(_PREFIX.size + len(text)) % _ALIGNMENT)
+        body = b"".join([text, *(array.tobytes() + bytes(-array.nbytes % _ALIGNMENT) for array in stored.values())])
+        return _PREFIX.pack(self.magic, self.version, hashlib.sha256(body).digest(), len(text)) + body
+
+    def unpack(self, content: bytes) -> tuple[dict[str, Any], Arrays]:
+        """The fields and read-only arrays in a file's bytes. Call it inside `reading`."""
+        if not content.startswith(self.magic):
+            raise FileError(f"it is not a navai {self.name}" if content else "it is empty")
+        if len(content) < _PREFIX.size:
+            raise FileError("it is cut short")
+        _, version, digest, text_size = _PREFIX.unpack_from(content)
+        if not 1 <= version <= self.version:
+            raise FileError(
+                f"it has format version {version}, and this navai reads up to {self.version}; upgrade navai"
+            )
+        if hashlib.sha256(memoryview(content)[_PREFIX.size :]).digest() != digest:
+            raise FileError("its checksum does not match, so it is damaged or cut short")
+        offset = _PREFIX.size + text_size
+        header = json.loads(content[_PREFIX.size : offset])
+        arrays: Arrays = {}
+        for name, kind, shape in header["arrays"]:
+            if np.dtype(kind).kind not in "biuf" or min(shape, default=0) < 0:
+                raise FileError(f"its array {name!r} does not hold plain numbers")
+            array = arrays[name] = np.frombuffer(content, kind, math.prod(shape), offset).reshape(shape)
+            offset += array.nbytes + -array.nbytes % _ALIGNMENT
+        return header["fields"], arrays
+
+
+@contextmanager
+def reading(source: object) -> Iterator[None]:
+    """Turns whatever a file's wrong content raises into one error that names the file."""
+    try:
+        yield
+    except NavaiError as error:
+        raise FileError(f"cannot load {source}: {error}") from None
+    except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
+        detail = str(error).partition("\n")[0] if isinstance(error, ValueError) else "a field is missing or malformed"
+        raise FileError(f"cannot load {source}: its content is unsound ({detail})") from error

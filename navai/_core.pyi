@@ -1,0 +1,149 @@
+"""The compiled core. Points are float64 in world space. A `snap` of -1 means the usual distance."""
+
+from collections.abc import Sequence
+from enum import Enum
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+_Floats: TypeAlias = NDArray[np.float64]
+_Integers: TypeAlias = NDArray[np.int32]
+_Booleans: TypeAlias = NDArray[np.bool_]
+_Bytes: TypeAlias = NDArray[np.uint8]
+_Point: TypeAlias = Sequence[float] | _Floats
+_Path: TypeAlias = tuple[int, float, _Floats, _Integers | None]
+_Tiles: TypeAlias = Sequence[tuple[int, int]]
+
+AREA_LIMIT: int
+BLOCKS_BODIES: int
+BLOCKS_RAYS: int
+BLOCKS_SIGHT: int
+UNWALKABLE_AREA: int
+
+class GeometryTree:
+    def __init__(self, origin: _Point, vertices: _Floats, triangles: _Integers, blocks: _Bytes, /) -> None: ...
+    def overlapping(self, low: _Point, high: _Point, kinds: int, /) -> _Integers: ...
+
+class Prism:
+    def __init__(self, origin: _Point, outline: _Floats, bottom: float, top: float, /) -> None: ...
+
+class Scene:
+    def __init__(self, level: GeometryTree, prisms: Sequence[Prism], blocks: Sequence[int], /) -> None: ...
+    def cast_rays(
+        self, origins: _Floats, directions: _Floats, reaches: _Floats, kinds: int, threads: int, /
+    ) -> tuple[_Floats, _Floats, _Floats, _Integers, _Integers]:
+        """Distances, points, normals, triangles and prisms."""
+
+class Layout:
+    def __init__(
+        self, x: float, z: float, tile_size: float, radius: float, height: float, climb: float, cell: float, /
+    ) -> None: ...
+
+class Surface:
+    @staticmethod
+    def from_arrays(
+        origin: _Point,
+        layout: Layout,
+        tiles: _Integers,
+        vertices: NDArray[np.float32],
+        polygons: _Integers,
+        planes: NDArray[np.float32],
+        corners: _Integers,
+        triangles: NDArray[np.float32],
+        level: GeometryTree | None,
+    ) -> Surface: ...
+    @property
+    def polygon_count(self) -> int: ...
+    def tile_coordinates(self) -> list[tuple[int, int]]: ...
+    def to_arrays(self) -> dict[str, NDArray[Any]]: ...
+    def triangulate(self) -> tuple[_Floats, _Integers]:
+        """Corners (n, 3, 3), and each triangle's polygon."""
+    def describe_polygons(self) -> dict[str, NDArray[Any]]:
+        """The arrays size, area, door, tile and enclosed."""
+    def describe_edges(self) -> tuple[_Floats, _Integers, _Integers]:
+        """Ends (n, 2, 3), each edge's polygon, and the polygon beyond or -1."""
+    def with_only(self, keep: _Bytes, /) -> Surface: ...
+
+class Network:
+    def __init__(
+        self,
+        surface: Surface,
+        starts: _Floats,
+        ends: _Floats,
+        measures: _Floats,
+        traits: _Integers,
+        unedited: Network | None,
+    ) -> None: ...
+    def attachment(self, link: int, /) -> tuple[bool, bool]: ...
+    def prepare(self, threads: int, /) -> None: ...
+
+class StampKind(Enum):
+    AREA = 0
+    DOOR = 1
+    OBSTACLE = 2
+
+class Stamp:
+    def __init__(self, kind: StampKind, number: int, prism: Prism, /) -> None: ...
+
+class Baker:
+    def __init__(
+        self,
+        level: GeometryTree,
+        areas: _Bytes,
+        layout: Layout,
+        cell_height: float,
+        floor: float,
+        max_slope: float,
+        tile_cells: int,
+        radius_cells: int,
+        height_cells: int,
+        climb_cells: int,
+        /,
+    ) -> None: ...
+    @property
+    def tiles_done(self) -> int: ...
+    def cancel(self) -> None: ...
+    def bake(self, tiles: _Tiles, stamps: Sequence[Stamp], threads: int, /) -> Surface: ...
+    def rebake(
+        self,
+        unedited: Surface,
+        current: Surface,
+        changed: _Tiles,
+        restored: _Tiles,
+        stamps: Sequence[Stamp],
+        threads: int,
+        /,
+    ) -> Surface: ...
+
+class Access:
+    def __init__(
+        self, network: Network, area_costs: Sequence[float], shut_doors: Sequence[int], disabled_links: Sequence[int], /
+    ) -> None: ...
+    def nearest(
+        self, points: _Floats, reach: float, reachable_from: _Point | None, threads: int
+    ) -> tuple[_Floats, _Integers]:
+        """Points and polygons."""
+    def locate(self, points: _Floats, snap: float, threads: int, /) -> tuple[_Integers, _Integers]:
+        """Polygons and islands."""
+    def polygon_islands(self) -> _Integers: ...
+    def polygons_in_reach(self, points: _Floats, /) -> _Booleans: ...
+    def reachable(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> _Booleans: ...
+    def walk(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> tuple[_Booleans, _Floats]: ...
+    def slide(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> _Floats: ...
+    def nearest_walls(
+        self, points: _Floats, limit: float, snap: float, threads: int, /
+    ) -> tuple[_Floats, _Floats, _Floats]: ...
+    def random_points(
+        self, count: int, seed: int, reachable_from: _Point | None, centre: _Point, radius: float, threads: int
+    ) -> _Floats: ...
+    def find_path(
+        self, start: object, goal: object, snap: float, exact: bool, follow_ground: bool, threads: int, /
+    ) -> _Path: ...
+    def find_paths(
+        self, starts: _Floats, goals: _Floats, snap: float, exact: bool, follow_ground: bool, threads: int, /
+    ) -> tuple[NDArray[np.int8], _Floats, NDArray[np.int64], _Floats, _Integers]: ...
+    def find_path_to_nearest(
+        self, start: _Point, goals: _Floats, snap: float, follow_ground: bool, threads: int, /
+    ) -> tuple[int, _Path]: ...
+    def distances(self, start: _Point, goals: _Floats, limit: float, snap: float, threads: int, /) -> _Floats: ...

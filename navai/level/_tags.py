@@ -1,0 +1,90 @@
+"""The tags that mark up a level: `[area=mud cost=3]` in a node's name, or `nav_area` and `nav_cost` in its extras."""
+
+import math
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from navai._arguments import suggest
+from navai._errors import LevelError, NavaiWarning
+
+PREFIX = "nav_"
+_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+_WORDS = {"true": True, "yes": True, "1": True, "1.0": True, "false": False, "no": False, "0": False, "0.0": False}
+
+
+def _flag(value: object) -> bool:
+    return _WORDS[str(value).strip().lower()]
+
+
+def _name(value: object) -> str:
+    if not isinstance(value, str) or not value.strip():
+        raise ValueError
+    return value.strip()
+
+
+def _amount(value: Any) -> float:
+    if isinstance(value, bool) or not 0 <= float(value) < math.inf:
+        raise ValueError
+    return float(value)
+
+
+def _group(value: object) -> str | None:
+    word = str(value).strip()
+    return word if word.lower() not in _WORDS else "" if _flag(word) else None
+
+
+_FLAGS = (
+    "ignore",
+    "unwalkable",
+    "see_through",
+    "volume",
+    "door",
+    "open",
+    "link",
+    "one_way",
+    "single_file",
+    "route",
+    "stop",
+)
+READERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_FLAGS, _flag) | {
+    "area": _name,
+    "to": _name,
+    "cost": _amount,
+    "duration": _amount,
+    "spawn": _group,
+}
+_WANTED = {_flag: "true or false", _name: "a name", _amount: "a number of at least 0", _group: "a group's name"}
+
+
+def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A node's name without its tags, and the tags. Extras win over the name."""
+    written: dict[str, Any] = {}
+
+    def take(brackets: re.Match[str]) -> str:
+        words = [word.partition("=") for word in re.sub(r"\s*=\s*", "=", brackets[1]).replace(",", " ").split()]
+        pairs = {_spelling(key): value if sign else True for key, sign, value in words}
+        if not pairs.keys() & READERS.keys():
+            return brackets[0]  # Other tools put brackets in names too.
+        written.update(pairs)
+        return ""
+
+    plain = re.sub(r"\s+(?=\.\d+$)", "", _BRACKETS.sub(take, name).strip()) if "[" in name else name
+    for key, value in extras.items():
+        if isinstance(key, str) and (spelt := _spelling(key)).startswith(PREFIX):
+            written[spelt.removeprefix(PREFIX)] = value
+    tags = {}
+    for key, value in written.items():
+        if key not in READERS:
+            warnings.warn(f"node {name!r} has the unknown tag {key!r}; {suggest(key, READERS)}", NavaiWarning, 2)
+            continue
+        try:
+            tags[key] = READERS[key](value)
+        except (KeyError, TypeError, ValueError, OverflowError):
+            raise LevelError(f"node {name!r}: its tag {key} must be {_WANTED[READERS[key]]}, not {value!r}") from None
+    return plain or name, tags
+
+
+def _spelling(key: str) -> str:
+    return key.strip().lower().replace("-", "_")

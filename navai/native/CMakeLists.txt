@@ -1,0 +1,52 @@
+cmake_minimum_required(VERSION 3.24)
+project(navai LANGUAGES CXX)
+
+option(NAVAI_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
+set(NAVAI_SANITIZER "" CACHE STRING "Build with this -fsanitize= value")
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+find_package(Python 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+find_package(nanobind CONFIG REQUIRED)
+find_package(Threads REQUIRED)
+include(CheckCXXSourceCompiles)
+include(cmake/Recast.cmake)
+
+file(GLOB sources CONFIGURE_DEPENDS */*.cpp)
+if(NAVAI_SANITIZER)
+  nanobind_add_module(_core NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS ${sources})
+  target_compile_options(_core PRIVATE -fsanitize=${NAVAI_SANITIZER} -g -O1 -fno-omit-frame-pointer)
+  target_link_options(_core PRIVATE -fsanitize=${NAVAI_SANITIZER})
+else()
+  nanobind_add_module(_core NOMINSIZE NB_SUPPRESS_WARNINGS ${sources})
+endif()
+target_include_directories(_core PRIVATE .)
+target_link_libraries(_core PRIVATE navai::Recast navai::Detour Threads::Threads)
+set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")
+
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  # No fused multiply-adds: the geometric predicates rely on a*b - a*b being exactly zero.
+  target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+  if(NAVAI_WARNINGS_AS_ERRORS)
+    target_compile_options(_core PRIVATE -Werror)
+  endif()
+endif()
+
+# Debian's build keeps its asserts, which would abort Python; only such a build has the hooks to catch them.
+set(CMAKE_REQUIRED_LIBRARIES navai::Recast navai::Detour)
+check_cxx_source_compiles("
+  using Hook = void(const char*, const char*, int);
+  void rcAssertFailSetCustom(Hook*);
+  void dtAssertFailSetCustom(Hook*);
+  int main() { rcAssertFailSetCustom(nullptr); dtAssertFailSetCustom(nullptr); }" NAVAI_RECAST_HAS_ASSERTS)
+if(NAVAI_RECAST_HAS_ASSERTS)
+  target_compile_definitions(_core PRIVATE NAVAI_RECAST_HAS_ASSERTS)
+endif()
+
+install(TARGETS _core LIBRARY DESTINATION navai)
+navai_carry_recast(navai)
+
+if(SKBUILD_STATE STREQUAL "editable")
+  file(CREATE_LINK ../behaviours "${CMAKE_CURRENT_SOURCE_DIR}/../behaviours" SYMBOLIC)
+endif()

@@ -1,0 +1,281 @@
+#include "bake/baker.h"
+
+#include <Recast.h>
+
+#include <stdexcept>
+#include <string>
+
+#include "bake/ground.h"
+#include "bake/stamps.h"
+#include "mesh/nearest.h"
+#include "support/parallel.h"
+
+namespace navai {
+namespace {
+
+constexpr int border_margin = 3;        // Cells beyond the agent's radius that Recast needs round a tile.
+constexpr float outline_error = 1.3f;   // Cells by which a simplified outline may stray.
+constexpr int longest_side = 128;       // Cells.
+constexpr int merged_region = 20 * 20;  // Cells.
+constexpr int corners_per_polygon = 6;  // Detour's limit, so that tiles can be exported as they are.
+
+// Recast reports a lost region or a bad triangulation only in its log, and carries on.
+class Log : public rcContext {
+public:
+    Log() { enableTimer(false); }
+
+    std::string complaint;
+
+    void require(bool succeeded) const {
+        if (!succeeded) throw std::runtime_error(complaint.empty() ? "Recast ran out of memory" : complaint);
+    }
+
+protected:
+    void doLog(const rcLogCategory category, const char* message, const int size) override {
+        if (category != RC_LOG_PROGRESS && complaint.empty()) complaint.assign(message, size_t(size));
+    }
+};
+
+template <class Item>
+using Owned = std::unique_ptr<Item, void (*)(Item*)>;
+
+template <class Item>
+Owned<Item> own(Item* item, void (*release)(Item*)) {
+    if (!item) throw std::bad_alloc();
+    return {item, release};
+}
+
+// The stages of one tile's bake.
+class TileBake {
+public:
+    TileBake(const Baker& baker, TileCoordinates tile)
+        : baker_(baker), voxels_(baker.voxels), tile_(tile), border_(voxels_.radius_cells + border_margin) {}
+
+    // False if nothing here can be stood on.
+    bool find_floors() {
+        Box box = baker_.surroundings(tile_);
+        std::vector<int32_t> triangles;
+        baker_.level->overlapping(box, blocks_bodies, triangles);
+        std::sort(triangles.begin(), triangles.end());
+        std::vector<Triangle> shapes;
+        std::vector<uint8_t> areas;
+        Box extent;
+        const float least_upward = std::cos(voxels_.max_slope * pi / 180) - 1e-6f;
+        for (int32_t index : triangles) {
+            const Triangle& shape = shapes.emplace_back(baker_.level->triangle(index));
+            const Vec3 normal = shape.normal();
+            const uint8_t area = baker_.triangle_areas[index];
+            const bool walkable = normal.y > 0 && normal.y >= least_upward * length(normal);
+            areas.push_back(!walkable                 ? RC_NULL_AREA
+                            : area == unwalkable_area ? AreaCodes::barred
+                                                      : AreaCodes::of_area(area));
+            extent.add(shape.a), extent.add(shape.b), extent.add(shape.c);
+        }
+        if (std::all_of(areas.begin(), areas.end(), [](uint8_t area) { return area == RC_NULL_AREA; })) return false;
+
+        // Heights have 13 bits, so each tile counts them from its own lowest layer.
+        const float layer = voxels_.cell_height;
+        box.low.y = voxels_.floor + (std::floor((extent.low.y - voxels_.floor) / layer) - 1) * layer;
+        box.high.y = extent.high.y + 2 * layer;
+        if (box.high.y - box.low.y > layer * RC_SPAN_MAX_HEIGHT)
+            throw std::runtime_error("it is too tall for the cell height");
+
+        const int cells = voxels_.tile_cells + 2 * border_;
+        const auto solid = own(rcAllocHeightfield(), rcFreeHeightField);
+        log_.require(
+            rcCreateHeightfield(&log_, *solid, cells, cells, &box.low.x, &box.high.x, baker_.layout.cell_size, layer));
+        constexpr size_t batch = 4096;
+        for (size_t first = 0; first < shapes.size(); first += batch) {
+            const int count = int(std::min(batch, shapes.size() - first));
+            finished(
+                rcRasterizeTriangles(&log_, &shapes[first].a.x, &areas[first], count, *solid, voxels_.climb_cells));
+        }
+        rcFilterLowHangingWalkableObstacles(&log_, voxels_.climb_cells, *solid);
+        rcFilterLedgeSpans(&log_, voxels_.height_cells, voxels_.climb_cells, *solid);
+        rcFilterWalkableLowHeightSpans(&log_, voxels_.height_cells, *solid);
+        const int spans = rcGetHeightFieldSpanCount(&log_, *solid);
+        if (spans == 0) return false;
+        if (spans >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
+        finished(rcBuildCompactHeightfield(&log_, voxels_.height_cells, voxels_.climb_cells, *solid, *floors_));
+        log_.require(log_.complaint.empty());
+        std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
+        finished(rcErodeWalkableArea(&log_, voxels_.radius_cells, *floors_));
+        return true;
+    }
+
+    void apply(const Stamp& stamp) { apply_stamp(stamp, baker_.layout, codes_, *floors_); }
+
+    // Watershed regions give the best polygons but can overlap or enclose each other; monotone ones never do.
+    void find_polygons() {
+        finished(rcBuildDistanceField(&log_, *floors_));
+        if (rcBuildRegions(&log_, *floors_, border_, 0, merged_region) && trace(outline_error)) return;
+        for (float error : {outline_error, 0.5f, 0.0f}) {
+            log_.complaint.clear();
+            if (rcBuildRegionsMonotone(&log_, *floors_, border_, 0, merged_region) && trace(error)) return;
+        }
+        log_.require(false);
+    }
+
+    void fill(Tile& tile) {
+        const rcPolyMesh& mesh = *polygons_;
+        const Layout& layout = baker_.layout;
+        const auto place = [&](float start, int tile_index, int cell) {
+            return float(start + (double(tile_index) + double(cell) / voxels_.tile_cells) * layout.tile_size);
+        };
+        for (const unsigned short* vertex = mesh.verts; vertex != mesh.verts + 3 * mesh.nverts; vertex += 3)
+            tile.vertices.push_back(
+                {place(layout.corner.x, tile.x, vertex[0]), place(layout.corner.z, tile.z, vertex[2])});
+        Owned<rcPolyMeshDetail> detail(nullptr, rcFreePolyMeshDetail);
+        Outline outline;
+        for (int index = 0; index < mesh.npolys; ++index) {
+            const unsigned short* first = mesh.polys + 2 * mesh.nvp * index;
+            const unsigned short* last = std::find(first, first + mesh.nvp, RC_MESH_NULL_IDX);
+            TilePolygon polygon;
+            polygon.first_corner = int32_t(tile.corners.size()), polygon.corner_count = int32_t(last - first);
+            polygon.first_triangle = int32_t(tile.triangles.size());
+            std::tie(polygon.area, polygon.door) = codes_.meaning(mesh.areas[index]);
+            std::vector<Vec3> corners;
+            outline.clear();
+            while (last-- != first) {  // Recast winds the other way.
+                tile.corners.push_back(*last);
+                outline.push_back(tile.vertices[*last]);
+                corners.push_back(raised(outline.back(), mesh.bmin[1] + float(mesh.verts[3 * *last + 1]) * mesh.ch));
+            }
+            polygon.height = corners[0].y;
+            if (!fit_plane(*baker_.level, layout, corners, outline, polygon)) {
+                if (!detail) detail = sample_heights();
+                add_triangles(*detail, index, tile.triangles);
+                polygon.triangle_count = int32_t(tile.triangles.size()) - polygon.first_triangle;
+            }
+            tile.polygons.push_back(polygon);
+            const Vec2 centre = middle(outline);
+            const float waist = tile.rough_height(index, centre) + layout.agent_height / 2;
+            tile.polygons.back().enclosed = inside_solid(*baker_.level, raised(centre, waist));
+        }
+    }
+
+private:
+    void finished(bool succeeded) const {
+        log_.require(succeeded);
+        if (baker_.cancelled) throw std::runtime_error("cancelled");
+    }
+
+    bool trace(float error) {
+        finished(true);
+        const auto outlines = own(rcAllocContourSet(), rcFreeContourSet);
+        polygons_ = own(rcAllocPolyMesh(), rcFreePolyMesh);
+        if (!log_.complaint.empty() || !rcBuildContours(&log_, *floors_, error, longest_side, *outlines)) return false;
+        finished(true);
+        if (outlines->nconts == 0) return log_.complaint.empty();
+        return rcBuildPolyMesh(&log_, *outlines, corners_per_polygon, *polygons_) && log_.complaint.empty();
+    }
+
+    // These heights only choose the storey and draw the mesh; positions get theirs from the level itself.
+    Owned<rcPolyMeshDetail> sample_heights() {
+        auto detail = own(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
+        const Layout& layout = baker_.layout;
+        const float spacing = std::max(2 * layout.agent_radius, 4 * layout.cell_size);
+        const float error = std::max(layout.agent_height / 16, voxels_.cell_height);
+        finished(rcBuildPolyMeshDetail(&log_, *polygons_, *floors_, spacing, error, *detail));
+        for (float* vertex = detail->verts; vertex != detail->verts + 3 * detail->nverts; vertex += 3) {
+            const RayHit hit = baker_.level->ground_under({vertex[0], vertex[1], vertex[2]}, layout.storey_gap());
+            vertex[1] -= hit.triangle >= 0 ? hit.distance : 1.5f * voxels_.cell_height;
+        }
+        return detail;
+    }
+
+    static void add_triangles(const rcPolyMeshDetail& detail, int polygon, std::vector<Triangle>& triangles) {
+        const unsigned int* part = detail.meshes + 4 * polygon;
+        const auto vertex = [&](unsigned char index) {
+            const float* point = detail.verts + 3 * (part[0] + index);
+            return Vec3{point[0], point[1], point[2]};
+        };
+        for (const unsigned char* corners = detail.tris + 4 * part[2]; corners != detail.tris + 4 * (part[2] + part[3]);
+             corners += 4)
+            triangles.push_back({vertex(corners[0]), vertex(corners[1]), vertex(corners[2])});
+    }
+
+    const Baker& baker_;
+    const VoxelSettings& voxels_;
+    const TileCoordinates tile_;
+    const int border_;
+    Log log_;
+    AreaCodes codes_;
+    Owned<rcCompactHeightfield> floors_ = own(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
+    Owned<rcPolyMesh> polygons_{nullptr, rcFreePolyMesh};
+};
+
+}  // namespace
+
+Baker::Baker(std::shared_ptr<const GeometryTree> geometry, std::vector<uint8_t> areas, Layout tile_layout,
+             VoxelSettings settings)
+    : level(std::move(geometry)), triangle_areas(std::move(areas)), layout(tile_layout), voxels(settings) {
+    const auto known = [](uint8_t area) { return area < area_limit || area == unwalkable_area; };
+    if (triangle_areas.size() != level->size() || !std::all_of(triangle_areas.begin(), triangle_areas.end(), known))
+        throw std::invalid_argument("each triangle needs a known area");
+    if (!(voxels.cell_height > 0 && layout.cell_size > 0) || voxels.tile_cells < 1 || voxels.tile_cells > 8192 ||
+        voxels.radius_cells < 1 || voxels.radius_cells > 127 || voxels.height_cells < 3 || voxels.height_cells > 255 ||
+        voxels.climb_cells < 0 || voxels.climb_cells > 255)
+        throw std::invalid_argument("the voxel settings are out of Recast's range");
+}
+
+Box Baker::surroundings(TileCoordinates tile) const {
+    const float border = float(voxels.radius_cells + border_margin) * layout.cell_size;
+    return {{layout.border_x(tile[0]) - border, -infinity, layout.border_z(tile[1]) - border},
+            {layout.border_x(tile[0] + 1) + border, infinity, layout.border_z(tile[1] + 1) + border}};
+}
+
+TilePointer Baker::bake_tile(TileCoordinates coordinates, const std::vector<Stamp>& stamps,
+                             const BoxTree& stamp_tree) const {
+    auto tile = std::make_shared<Tile>();
+    tile->x = coordinates[0], tile->z = coordinates[1];
+    TileBake stages(*this, coordinates);
+    if (stages.find_floors()) {
+        std::vector<int32_t> near;
+        stamp_tree.overlapping(surroundings(coordinates), [&](int32_t index) { near.push_back(index); });
+        std::sort(near.begin(), near.end());
+        for (int32_t index : near) stages.apply(stamps[index]);
+        stages.find_polygons();
+        stages.fill(*tile);
+    }
+    tile->finish(layout);
+    return tile;
+}
+
+std::vector<TilePointer> Baker::bake(const std::vector<TileCoordinates>& tiles, const std::vector<Stamp>& stamps,
+                                     int threads) const {
+    std::vector<Box> boxes;
+    for (const Stamp& stamp : stamps)
+        boxes.push_back(stamp.prism.bounds().grown(Vec3{1, 0, 1} * stamp_margin(stamp, layout)));
+    const BoxTree stamp_tree(boxes);
+    std::vector<TilePointer> baked(tiles.size());
+    parallel_for(tiles.size(), 1, threads, [&](size_t index) {
+        try {
+            if (cancelled) throw std::runtime_error("cancelled");
+            baked[index] = bake_tile(tiles[index], stamps, stamp_tree);
+        } catch (const std::exception& error) {
+            const Vec3 centre = surroundings(tiles[index]).centre();
+            throw std::runtime_error("the tile round x = " + std::to_string(std::lround(centre.x + level->origin.x)) +
+                                     ", z = " + std::to_string(std::lround(centre.z + level->origin.z)) + ": " +
+                                     error.what());
+        }
+        ++tiles_done;
+    });
+    return baked;
+}
+
+TilePointer trimmed_to(const TilePointer& tile, const Surface& baked) {
+    // Cleared ground was an island of its own, so it lay at least two cells from any that was kept.
+    const Snap snap{1.5f * baked.layout.cell_size, baked.layout.storey_gap()};
+    std::vector<uint8_t> keep;
+    Outline outline;
+    for (int32_t index = 0; index < int32_t(tile->polygons.size()); ++index) {
+        tile->outline_of(index, outline);
+        const Vec2 centre = middle(outline);
+        const Vec3 point = raised(centre, tile->rough_height(index, centre));
+        keep.push_back(bool(nearest_where(baked, point, snap, nullptr, [](int32_t) { return true; })));
+    }
+    return std::count(keep.begin(), keep.end(), 0) ? tile->with_only(keep.data(), baked.layout) : tile;
+}
+
+}  // namespace navai

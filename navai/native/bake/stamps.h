@@ -1,0 +1,32 @@
+// Marking areas, doors and obstacles on Recast's floor cells.
+#pragma once
+
+#include "bake/baker.h"
+
+struct rcCompactHeightfield;
+
+namespace navai {
+
+// Recast gives a cell six bits. Areas have fixed codes, and each tile hands out the rest to its own doors.
+class AreaCodes {
+public:
+    // Ground marked unwalkable. As the highest code it wins where faces meet, and unlike Recast's null area
+    // it is not taken for a kerb to be stepped onto.
+    static constexpr uint8_t barred = 63;
+
+    static uint8_t of_area(int32_t area) { return uint8_t(area + 1); }
+    uint8_t code(int32_t area, int32_t door);
+    std::pair<int32_t, int32_t> meaning(uint8_t code) const;  // Area and door.
+
+private:
+    std::vector<std::pair<int32_t, int32_t>> doors_;
+};
+
+// Doors and obstacles keep an agent's whole body out, so they reach past their outlines.
+inline float stamp_margin(const Stamp& stamp, const Layout& layout) {
+    return stamp.kind == Stamp::area ? 0 : layout.agent_radius + layout.cell_size / 2;
+}
+
+void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcCompactHeightfield& floors);
+
+}  // namespace navai

@@ -1,0 +1,60 @@
+#include "bake/baker.h"
+#include "bindings/arrays.h"
+
+namespace navai {
+namespace {
+
+SurfacePointer bake(const Baker& baker, const std::vector<TileCoordinates>& coordinates,
+                    const std::vector<Stamp>& stamps, int threads) {
+    std::vector<TilePointer> tiles = baker.bake(coordinates, stamps, threads);
+    tiles.erase(
+        std::remove_if(tiles.begin(), tiles.end(), [](const TilePointer& tile) { return tile->polygons.empty(); }),
+        tiles.end());
+    return std::make_shared<Surface>(baker.level->origin, baker.layout, std::move(tiles), baker.level);
+}
+
+// `current` with the `changed` tiles baked again and the `restored` ones as they are in `unedited`.
+SurfacePointer rebake(const Baker& baker, const Surface& unedited, const Surface& current,
+                      std::vector<TileCoordinates> changed, const std::vector<TileCoordinates>& restored,
+                      const std::vector<Stamp>& stamps, int threads) {
+    if (current.tiles.size() != unedited.tiles.size()) throw std::invalid_argument("the surfaces have different tiles");
+    const auto missing = [&](TileCoordinates at) { return unedited.find_tile(at[0], at[1]) < 0; };
+    changed.erase(std::remove_if(changed.begin(), changed.end(), missing), changed.end());
+    std::vector<TilePointer> tiles = current.tiles;
+    for (const TilePointer& tile : baker.bake(changed, stamps, threads))
+        tiles[unedited.find_tile(tile->x, tile->z)] = trimmed_to(tile, unedited);
+    for (TileCoordinates at : restored)
+        if (const int32_t index = unedited.find_tile(at[0], at[1]); index >= 0) tiles[index] = unedited.tiles[index];
+    return std::make_shared<Surface>(unedited.origin, unedited.layout, std::move(tiles), unedited.level);
+}
+
+void make_baker(Baker* baker, std::shared_ptr<const GeometryTree> level, Input<uint8_t> areas, const Layout& layout,
+                float cell_height, float floor, float max_slope, int tile_cells, int radius_cells, int height_cells,
+                int climb_cells) {
+    new (baker) Baker(std::move(level), to_vector(areas), layout,
+                      {cell_height, floor, max_slope, tile_cells, radius_cells, height_cells, climb_cells});
+}
+
+}  // namespace
+
+void bind_bake(nb::module_& module) {
+    module.attr("UNWALKABLE_AREA") = unwalkable_area;
+    nb::enum_<Stamp::Kind>(module, "StampKind")
+        .value("AREA", Stamp::area)
+        .value("DOOR", Stamp::door)
+        .value("OBSTACLE", Stamp::obstacle);
+    nb::class_<Stamp>(module, "Stamp")
+        .def("__init__", [](Stamp* stamp, Stamp::Kind kind, int32_t number, const Prism& prism) {
+            if (number < 0 || (kind == Stamp::area && number >= area_limit))
+                throw std::invalid_argument("a stamp's number is out of range");
+            new (stamp) Stamp{kind, number, prism};
+        });
+    nb::class_<Baker>(module, "Baker")
+        .def("__init__", make_baker)
+        .def_prop_ro("tiles_done", [](const Baker& baker) { return baker.tiles_done.load(); })
+        .def("cancel", [](Baker& baker) { baker.cancelled = true; })
+        .def("bake", bake, nb::call_guard<nb::gil_scoped_release>())
+        .def("rebake", rebake, nb::call_guard<nb::gil_scoped_release>());
+}
+
+}  // namespace navai

@@ -1,0 +1,243 @@
+#include "level/geometry_tree.h"
+
+#include <stdexcept>
+
+namespace navai {
+namespace {
+
+constexpr int leaf_size = 4;
+constexpr int bin_count = 12;
+constexpr int balanced_from_depth = 24;  // Below here runs are halved, which bounds the traversal stack.
+constexpr int stack_size = 192;
+constexpr float seam_overlap = 2e-6f;  // Triangles overlap by this share, so no ray slips between two.
+
+float half_area(const Box& box) {
+    const Vec3 size = box.high - box.low;
+    return size.x * size.y + size.y * size.z + size.z * size.x;
+}
+
+Box bounds_of(const Triangle& triangle) {
+    return {lower(lower(triangle.a, triangle.b), triangle.c), upper(upper(triangle.a, triangle.b), triangle.c)};
+}
+
+float safe_inverse(float value) { return 1 / (std::abs(value) > 1e-20f ? value : 1e-20f); }
+
+}  // namespace
+
+struct GeometryTree::Item {
+    Box box;
+    int32_t triangle;
+};
+
+struct GeometryTree::Run {
+    Item *first = nullptr, *last = nullptr;
+    Box box;
+
+    Run() = default;
+    Run(Item* begin, Item* end) : first(begin), last(end) {
+        for (const Item* item = first; item != last; ++item) box.add(item->box);
+    }
+    ptrdiff_t size() const { return last - first; }
+
+    // Reorders the run into two parts, by the surface area heuristic, and returns where the second starts.
+    Item* divide(bool balanced) const {
+        Box centres;
+        for (const Item* item = first; item != last; ++item) centres.add(item->box.centre());
+        const int axis = centres.longest_axis();
+        const float low = centres.low[axis], extent = centres.high[axis] - low;
+        const auto place = [&](const Item& item) { return item.box.centre()[axis]; };
+        if (balanced || extent < 1e-6f || size() <= 2 * leaf_size) {
+            Item* half = first + (size() / 2 + leaf_size - 1) / leaf_size * leaf_size;
+            std::nth_element(first, half, last, [&](const Item& a, const Item& b) { return place(a) < place(b); });
+            return half;
+        }
+        const float scale = bin_count / extent;
+        const auto bin_of = [&](const Item& item) { return std::min(int((place(item) - low) * scale), bin_count - 1); };
+        Box boxes[bin_count];
+        float counts[bin_count] = {}, cost_above[bin_count] = {};
+        for (const Item* item = first; item != last; ++item) {
+            const int bin = bin_of(*item);
+            boxes[bin].add(item->box), ++counts[bin];
+        }
+        Box side;
+        float count = 0, least = infinity;
+        for (int bin = bin_count - 1; bin > 0; --bin) {
+            side.add(boxes[bin]), count += counts[bin];
+            cost_above[bin] = half_area(side) * count;
+        }
+        int best = 1;
+        side = {}, count = 0;
+        for (int bin = 1; bin < bin_count; ++bin) {
+            side.add(boxes[bin - 1]), count += counts[bin - 1];
+            const float cost = half_area(side) * count + cost_above[bin];
+            if (cost < least) least = cost, best = bin;
+        }
+        return std::partition(first, last, [&](const Item& item) { return bin_of(item) < best; });
+    }
+};
+
+GeometryTree::GeometryTree(Origin level_origin, std::vector<Vec3> vertices,
+                           std::vector<std::array<int32_t, 3>> triangles, const std::vector<uint8_t>& blocks)
+    : origin(level_origin), vertices_(std::move(vertices)), triangles_(std::move(triangles)) {
+    if (blocks.size() != triangles_.size()) throw std::invalid_argument("each triangle needs its blocking flags");
+    std::vector<Item> items;
+    items.reserve(triangles_.size());
+    for (size_t index = 0; index < triangles_.size(); ++index) {
+        for (int32_t corner : triangles_[index])
+            if (size_t(corner) >= vertices_.size()) throw std::invalid_argument("a triangle names a missing vertex");
+        if (blocks[index]) items.push_back({bounds_of(triangle(int32_t(index))), int32_t(index)});
+    }
+    root_ = build(Run(items.data(), items.data() + items.size()), 0, blocks);
+}
+
+int32_t GeometryTree::add_leaf(Run run, const std::vector<uint8_t>& blocks) {
+    Leaf leaf{};
+    for (int lane = 0; lane < run.size(); ++lane) {
+        const int32_t index = run.first[lane].triangle;
+        const Triangle shape = triangle(index);
+        for (int axis = 0; axis < 3; ++axis) {
+            leaf.corner[axis][lane] = shape.a[axis];
+            leaf.first_side[axis][lane] = (shape.b - shape.a)[axis];
+            leaf.second_side[axis][lane] = (shape.c - shape.a)[axis];
+        }
+        leaf.triangles[lane] = index, leaf.blocks[lane] = blocks[index];
+    }
+    leaves_.push_back(leaf);
+    return ~int32_t(leaves_.size() - 1);
+}
+
+int32_t GeometryTree::build(Run run, int depth, const std::vector<uint8_t>& blocks) {
+    if (run.size() <= leaf_size) return add_leaf(run, blocks);
+    Run parts[4] = {run};
+    int count = 1;
+    for (; count < 4; ++count) {
+        Run* largest = nullptr;
+        for (Run* part = parts; part != parts + count; ++part)
+            if (part->size() > leaf_size && (!largest || half_area(part->box) > half_area(largest->box)))
+                largest = part;
+        if (!largest) break;
+        Item* half = largest->divide(depth >= balanced_from_depth);
+        parts[count] = Run(half, largest->last);
+        *largest = Run(largest->first, half);
+    }
+    const size_t index = nodes_.size();
+    nodes_.emplace_back();
+    Node node{};
+    for (int lane = 0; lane < 4; ++lane) {
+        const Box box = parts[lane].box.grown({2e-4f, 2e-4f, 2e-4f});  // Unused lanes stay empty, and are never hit.
+        for (int axis = 0; axis < 3; ++axis)
+            node.planes[axis][lane] = box.low[axis], node.planes[axis + 3][lane] = box.high[axis];
+        if (lane < count) node.children[lane] = build(parts[lane], depth + 1, blocks);
+    }
+    nodes_[index] = node;
+    return int32_t(index);
+}
+
+// `on_hit(hit)` may shorten `reach`, and returns false to end the trace.
+template <class OnHit>
+void GeometryTree::trace(Vec3 from, Vec3 direction, float& reach, uint8_t kinds, OnHit on_hit) const {
+    const Float4 start[3] = {from.x, from.y, from.z}, along[3] = {direction.x, direction.y, direction.z};
+    const Float4 inverse[3] = {safe_inverse(direction.x), safe_inverse(direction.y), safe_inverse(direction.z)};
+    int near[3], far[3];
+    for (int axis = 0; axis < 3; ++axis) {
+        near[axis] = inverse[axis][0] > 0 ? axis : axis + 3;
+        far[axis] = inverse[axis][0] > 0 ? axis + 3 : axis;
+    }
+    struct Waiting {
+        int32_t node;
+        float entry;
+    } stack[stack_size];
+    int size = 0;
+    stack[size++] = {root_, 0};
+    while (size) {
+        const Waiting next = stack[--size];
+        if (next.entry > reach) continue;
+        if (next.node >= 0) {
+            const Node& node = nodes_[next.node];
+            Float4 entry = 0.0f, exit = reach;
+            for (int axis = 0; axis < 3; ++axis) {
+                entry = greater(entry, (node.planes[near[axis]] - start[axis]) * inverse[axis]);
+                exit = lesser(exit, (node.planes[far[axis]] - start[axis]) * inverse[axis]);
+            }
+            const int base = size;
+            for (int lanes = at_most(entry, exit * 1.000001f); lanes; lanes &= lanes - 1) {
+                const int lane = first_lane(lanes);
+                int slot = size++;
+                for (; slot > base && stack[slot - 1].entry < entry[lane]; --slot) stack[slot] = stack[slot - 1];
+                stack[slot] = {node.children[lane], entry[lane]};
+            }
+            continue;
+        }
+        // Möller and Trumbore's test on four triangles. A degenerate one gives NaN, which fails every comparison.
+        const Leaf& leaf = leaves_[~next.node];
+        const Float4 *a = leaf.first_side, *b = leaf.second_side;
+        const Float4 s[3] = {start[0] - leaf.corner[0], start[1] - leaf.corner[1], start[2] - leaf.corner[2]};
+        const Float4 p[3] = {along[1] * b[2] - along[2] * b[1], along[2] * b[0] - along[0] * b[2],
+                             along[0] * b[1] - along[1] * b[0]};
+        const Float4 q[3] = {s[1] * a[2] - s[2] * a[1], s[2] * a[0] - s[0] * a[2], s[0] * a[1] - s[1] * a[0]};
+        const Float4 scale = Float4(1.0f) / (a[0] * p[0] + a[1] * p[1] + a[2] * p[2]);
+        const Float4 u = (s[0] * p[0] + s[1] * p[1] + s[2] * p[2]) * scale;
+        const Float4 v = (along[0] * q[0] + along[1] * q[1] + along[2] * q[2]) * scale;
+        const Float4 t = (b[0] * q[0] + b[1] * q[1] + b[2] * q[2]) * scale;
+        int lanes =
+            at_most(-seam_overlap, u) & at_most(-seam_overlap, v) & at_most(u + v, 1 + seam_overlap) & at_most(0.0f, t);
+        for (; lanes; lanes &= lanes - 1) {
+            const int lane = first_lane(lanes);
+            if (t[lane] <= reach && (leaf.blocks[lane] & kinds) && !on_hit(RayHit{t[lane], leaf.triangles[lane]}))
+                return;
+        }
+    }
+}
+
+RayHit GeometryTree::first_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds) const {
+    RayHit first;
+    trace(from, direction, reach, kinds, [&](RayHit hit) { return first = hit, reach = hit.distance, true; });
+    return first;
+}
+
+bool GeometryTree::any_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds) const {
+    bool found = false;
+    trace(from, direction, reach, kinds, [&](RayHit) { return found = true, false; });
+    return found;
+}
+
+void GeometryTree::all_hits(Vec3 from, Vec3 direction, float reach, uint8_t kinds, std::vector<RayHit>& hits) const {
+    hits.clear();
+    trace(from, direction, reach, kinds, [&](RayHit hit) { return hits.push_back(hit), true; });
+    std::sort(hits.begin(), hits.end(), [](RayHit a, RayHit b) { return a.distance < b.distance; });
+}
+
+RayHit GeometryTree::ground_under(Vec3 point, float reach) const {
+    RayHit ground;
+    float depth = 2 * reach;
+    trace(point + Vec3{0, reach, 0}, {0, -1, 0}, depth, blocks_bodies, [&](RayHit hit) {
+        if (triangle(hit.triangle).normal().y > 0) ground = hit, depth = hit.distance;
+        return true;
+    });
+    ground.distance -= reach;
+    return ground;
+}
+
+void GeometryTree::overlapping(const Box& window, uint8_t kinds, std::vector<int32_t>& found) const {
+    found.clear();
+    int32_t stack[stack_size];
+    int size = 0;
+    stack[size++] = root_;
+    while (size) {
+        const int32_t next = stack[--size];
+        if (next < 0) {
+            const Leaf& leaf = leaves_[~next];
+            for (int lane = 0; lane < 4; ++lane)
+                if ((leaf.blocks[lane] & kinds) && bounds_of(triangle(leaf.triangles[lane])).overlaps(window))
+                    found.push_back(leaf.triangles[lane]);
+            continue;
+        }
+        const Node& node = nodes_[next];
+        int lanes = at_most(node.planes[0], node.planes[3]);
+        for (int axis = 0; axis < 3; ++axis)
+            lanes &= at_most(node.planes[axis], window.high[axis]) & at_most(window.low[axis], node.planes[axis + 3]);
+        for (; lanes; lanes &= lanes - 1) stack[size++] = node.children[first_lane(lanes)];
+    }
+}
+
+}  // namespace navai

@@ -1,0 +1,91 @@
+#include "mesh/access.h"
+
+#include <stdexcept>
+
+namespace navai {
+
+Access::Access(const Network& whole, Rules traveller)
+    : network(whole), surface(*whole.surface), rules(std::move(traveller)) {
+    for (float cost : rules.area_costs)
+        if (!(cost > 0)) throw std::invalid_argument("an area's cost must be above zero");
+    zone_costs.assign(surface.zones.size(), infinity);
+    float least = infinity, most = 0;
+    for (size_t index = 1; index < surface.zones.size(); ++index) {
+        const Zone& zone = surface.zones[index];
+        if (size_t(zone.door) < rules.shut_doors.size() && rules.shut_doors[zone.door]) continue;
+        const float cost = zone_costs[index] = rules.area_costs[zone.area];
+        if (cost < infinity) least = std::min(least, cost), most = std::max(most, cost);
+    }
+    if (least < infinity) least_cost = least;
+    uniform = most <= least;
+    price_crossings();
+    find_islands();
+}
+
+void Access::price_crossings() {
+    crossing_costs.assign(network.crossings.size(), infinity);
+    for (size_t index = 0; index < network.crossings.size(); ++index) {
+        const Crossing& crossing = network.crossings[index];
+        const Link& link = network.links[index / 2];
+        const bool disabled = index / 2 < rules.disabled_links.size() && rules.disabled_links[index / 2];
+        const bool backwards = index % 2 && !link.two_way && !rules.ignore_direction;
+        const float rate = rules.area_costs[link.area];
+        if (disabled || backwards || rate == infinity || !crossing.from || !crossing.to) continue;
+        if (!open(crossing.from.polygon) || !open(crossing.to.polygon)) continue;
+        crossing_costs[index] = link.cost * rate;
+        least_cost = std::min(least_cost, rate);
+        if (link.cost < distance(crossing.from.point.flat(), crossing.to.point.flat()) - surface.layout.agent_radius)
+            short_cuts.push_back(int32_t(index));
+    }
+}
+
+void Access::find_islands() {
+    std::vector<int32_t> leaders(surface.zones.size());
+    std::iota(leaders.begin(), leaders.end(), 0);
+    const auto leader_of = [&](int32_t zone) {
+        while (leaders[zone] != zone) zone = leaders[zone] = leaders[leaders[zone]];
+        return zone;
+    };
+    const auto join = [&](int32_t a, int32_t b) {
+        a = leader_of(a), b = leader_of(b);
+        leaders[std::max(a, b)] = std::min(a, b);
+    };
+    const auto zone_at = [&](const Place& place) { return surface.polygons[place.polygon].zone; };
+    for (const auto& [a, b] : surface.zone_borders)
+        if (zone_costs[a] < infinity && zone_costs[b] < infinity) join(a, b);
+    for (size_t index = 1; index < crossing_costs.size(); index += 2)
+        if (crossing_costs[index] < infinity)
+            join(zone_at(network.crossings[index].from), zone_at(network.crossings[index].to));
+
+    zone_islands.assign(surface.zones.size(), -1);
+    for (size_t zone = 1; zone < surface.zones.size(); ++zone) {
+        if (zone_costs[zone] == infinity) continue;
+        const int32_t leader = leader_of(int32_t(zone));
+        if (leader == int32_t(zone)) zone_islands[zone] = int32_t(islands.size()), islands.emplace_back();
+        zone_islands[zone] = zone_islands[leader];
+        islands[zone_islands[zone]].box.add(surface.zones[zone].box);
+    }
+    for (size_t index = 0; index < crossing_costs.size(); index += 2) {
+        if (crossing_costs[index] == infinity) continue;
+        const int32_t from = island_of(network.crossings[index].from.polygon);
+        const int32_t to = island_of(network.crossings[index].to.polygon);
+        std::vector<int32_t>& onward = islands[from].onward;
+        if (from != to && std::find(onward.begin(), onward.end(), to) == onward.end()) onward.push_back(to);
+    }
+}
+
+Reach::Reach(const Access& access, int32_t polygon) : access_(access), home_(access.island_of(polygon)) {
+    box = access.islands.at(home_).box;
+    if (access.islands[home_].onward.empty()) return;
+    reached_.assign(access.islands.size(), 0);
+    reached_[home_] = 1;
+    for (std::vector<int32_t> waiting{home_}; !waiting.empty();) {
+        const Access::Island& island = access.islands[waiting.back()];
+        waiting.pop_back();
+        box.add(island.box);
+        for (int32_t next : island.onward)
+            if (!reached_[next]) reached_[next] = 1, waiting.push_back(next);
+    }
+}
+
+}  // namespace navai

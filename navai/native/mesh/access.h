@@ -1,0 +1,71 @@
+// The network as one kind of traveller finds it now: what each zone and link costs, and what joins what.
+#pragma once
+
+#include "mesh/network.h"
+
+namespace navai {
+
+struct Rules {
+    std::array<float, area_limit> area_costs;  // Infinite where forbidden.
+    std::vector<uint8_t> shut_doors;           // By door; a door past the end is open.
+    std::vector<uint8_t> disabled_links;       // By link, likewise.
+    bool ignore_direction = false;
+
+    Rules() { area_costs.fill(1); }
+};
+
+class Access {
+public:
+    // The caller keeps `network` alive.
+    Access(const Network& network, Rules rules);
+
+    const Network& network;
+    const Surface& surface;
+    const Rules rules;
+    std::vector<float> zone_costs, crossing_costs;  // Infinite where barred.
+    float least_cost = 1;                           // Per metre, anywhere.
+    bool uniform = true;                            // All open ground costs the same.
+    std::vector<int32_t> short_cuts;  // Crossings that cost less than the straight line between their ends.
+
+    // Islands are zones that can all reach each other; only one-way links lead from one to another.
+    struct Island {
+        Box box;
+        std::vector<int32_t> onward;
+    };
+    std::vector<Island> islands;
+    std::vector<int32_t> zone_islands;  // -1 where barred.
+
+    float cost_of(int32_t polygon) const { return zone_costs[surface.polygons[polygon].zone]; }
+    float cost_beyond(const Edge& edge) const { return zone_costs[edge.zone]; }
+    bool open(int32_t polygon) const { return cost_of(polygon) < infinity; }
+    bool open(const Edge& edge) const { return cost_beyond(edge) < infinity; }
+    int32_t island_of(int32_t polygon) const { return zone_islands[surface.polygons[polygon].zone]; }
+
+private:
+    void price_crossings();
+    void find_islands();
+};
+
+// Everywhere that can be reached from one open polygon.
+class Reach {
+public:
+    Reach(const Access& access, int32_t polygon);
+
+    Box box;
+
+    bool contains(int32_t polygon) const {
+        const int32_t island = access_.island_of(polygon);
+        return island == home_ || (island >= 0 && !reached_.empty() && reached_[island]);
+    }
+
+private:
+    const Access& access_;
+    int32_t home_;
+    std::vector<uint8_t> reached_;
+};
+
+inline bool reachable(const Access& access, int32_t from, int32_t to) {
+    return access.island_of(from) == access.island_of(to) || Reach(access, from).contains(to);
+}
+
+}  // namespace navai

@@ -1,0 +1,44 @@
+// One step of a route: over an edge into the next polygon, or along a link.
+#pragma once
+
+#include <vector>
+
+#include "mesh/surface.h"
+
+namespace navai {
+
+class Gate {
+public:
+    Gate() = default;
+    static Gate through(int32_t edge) { return Gate(edge, 0); }
+    static Gate along(int32_t crossing) { return Gate(crossing, link_code); }
+
+    // Where the ground's cost changes, the cheapest route bends, so it is pinned to a spot on the edge.
+    static Gate pinned(int32_t edge, float fraction) { return Gate(edge, 1 + uint32_t(fraction * pin_steps + 0.5f)); }
+
+    int32_t index() const { return int32_t(bits_ >> 6); }
+    bool is_link() const { return code() == link_code; }
+    bool is_plain() const { return code() == 0; }
+    bool is_edge(int32_t edge) const { return !is_link() && index() == edge; }
+    float pin() const { return float(code() - 1) / pin_steps; }
+    Gate renumbered(int32_t index) const { return Gate(index, code()); }
+
+private:
+    static constexpr uint32_t link_code = 63;
+    static constexpr float pin_steps = 61;
+
+    Gate(int32_t index, uint32_t code) : bits_(uint32_t(index) << 6 | code) {}
+    uint32_t code() const { return bits_ & 63; }
+
+    uint32_t bits_ = 0;
+};
+
+using Gates = std::vector<Gate>;
+
+// Adds a gate, unless it only steps back through the last one, in which case both go.
+inline void extend(const Surface& surface, Gates& gates, Gate gate) {
+    if (!gates.empty() && !gate.is_link() && gates.back().is_edge(surface.edges[gate.index()].twin)) gates.pop_back();
+    else gates.push_back(gate);
+}
+
+}  // namespace navai

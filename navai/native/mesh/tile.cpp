@@ -1,0 +1,166 @@
+#include "mesh/tile.h"
+
+#include <stdexcept>
+
+namespace navai {
+namespace {
+
+constexpr float largest_coordinate = 1e7f;
+constexpr int most_corners = 255;
+
+void require(bool condition, const char* problem) {
+    if (!condition) throw std::invalid_argument(problem);
+}
+
+bool sound(float value) { return std::abs(value) <= largest_coordinate; }
+
+void check(const Tile& tile) {
+    require(std::abs(int64_t(tile.x)) < 1 << 24 && std::abs(int64_t(tile.z)) < 1 << 24, "a tile lies off the grid");
+    for (Vec2 vertex : tile.vertices) require(sound(vertex.x) && sound(vertex.z), "a vertex is not a usable number");
+    for (int32_t corner : tile.corners)
+        require(size_t(corner) < tile.vertices.size(), "a polygon names a missing vertex");
+    for (const Triangle& triangle : tile.triangles)
+        for (Vec3 point : {triangle.a, triangle.b, triangle.c})
+            require(sound(point.x) && sound(point.y) && sound(point.z), "a height sample is not a usable number");
+    int64_t corners = 0, triangles = 0;
+    for (const TilePolygon& polygon : tile.polygons) {
+        require(polygon.corner_count >= 3 && polygon.corner_count <= most_corners, "a polygon needs 3 to 255 corners");
+        require(polygon.triangle_count >= 0 && polygon.first_corner == corners && polygon.first_triangle == triangles,
+                "a polygon's counts do not add up");
+        require(polygon.area >= 0 && polygon.area < area_limit && polygon.door >= -1, "a polygon has no such area");
+        require(sound(polygon.height) && sound(polygon.slope.x) && sound(polygon.slope.z), "a plane is not usable");
+        corners += polygon.corner_count, triangles += polygon.triangle_count;
+    }
+    require(size_t(corners) == tile.corners.size() && size_t(triangles) == tile.triangles.size(),
+            "a tile's counts do not add up");
+}
+
+// Calls `visit(polygon, corner, from_vertex, to_vertex)` for each side of each polygon.
+template <class Visit>
+void for_each_side(const Tile& tile, Visit visit) {
+    for (size_t index = 0; index < tile.polygons.size(); ++index) {
+        const int32_t first = tile.polygons[index].first_corner, last = first + tile.polygons[index].corner_count;
+        for (int32_t corner = first; corner < last; ++corner)
+            visit(int32_t(index), corner, tile.corners[corner], tile.corners[corner + 1 < last ? corner + 1 : first]);
+    }
+}
+
+void join_polygons(Tile& tile) {
+    struct Side {
+        uint64_t ends;
+        int32_t polygon, corner;
+    };
+    std::vector<Side> sides;
+    sides.reserve(tile.corners.size());
+    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
+        sides.push_back({uint64_t(std::min(from, to)) << 32 | uint32_t(std::max(from, to)), polygon, corner});
+    });
+    std::sort(sides.begin(), sides.end(),
+              [](const Side& a, const Side& b) { return a.ends != b.ends ? a.ends < b.ends : a.corner < b.corner; });
+    tile.across.assign(tile.corners.size(), wall_side);
+    for (size_t i = 1; i < sides.size(); ++i) {
+        const Side &a = sides[i - 1], &b = sides[i];
+        const bool opposed = tile.corners[a.corner] != tile.corners[b.corner];
+        if (a.ends != b.ends || !opposed || a.polygon == b.polygon || tile.across[a.corner] != wall_side) continue;
+        tile.across[a.corner] = b.polygon, tile.across[b.corner] = a.polygon;
+    }
+}
+
+void find_borders(Tile& tile, const Layout& layout) {
+    const float lines[4] = {layout.border_x(tile.x), layout.border_x(tile.x + 1), layout.border_z(tile.z),
+                            layout.border_z(tile.z + 1)};
+    // Two tiles must agree to the bit on the line that they share.
+    const float tolerance = 0.05f * layout.cell_size;
+    for (Vec2& vertex : tile.vertices)
+        for (int border = 0; border < 4; ++border) {
+            float& value = border < 2 ? vertex.x : vertex.z;
+            if (std::abs(value - lines[border]) <= tolerance) value = lines[border];
+        }
+    tile.borders = {};
+    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
+        if (tile.across[corner] != wall_side) return;
+        const Vec2 a = tile.vertices[from], b = tile.vertices[to];
+        for (int border = 0; border < 4; ++border) {
+            const bool on_line = border < 2 ? a.x == lines[border] && b.x == a.x : a.z == lines[border] && b.z == a.z;
+            const float start = border < 2 ? a.z : a.x, end = border < 2 ? b.z : b.x;
+            if (!on_line || start == end) continue;
+            tile.across[corner] = side_on_border(border);
+            tile.borders[border].push_back(start < end ? BorderSide{start, end, polygon, from, to}
+                                                       : BorderSide{end, start, polygon, to, from});
+        }
+    });
+    for (auto& border : tile.borders)
+        std::stable_sort(border.begin(), border.end(), [](const auto& a, const auto& b) { return a.low < b.low; });
+}
+
+}  // namespace
+
+void Tile::finish(const Layout& layout) {
+    check(*this);
+    join_polygons(*this);
+    find_borders(*this, layout);
+    boxes.assign(polygons.size(), {});
+    Outline outline;
+    for (size_t index = 0; index < polygons.size(); ++index) {
+        outline_of(int32_t(index), outline);
+        const size_t count = outline.size();
+        for (size_t i = 0; i < count; ++i) {
+            const Vec2 a = outline[i], b = outline[(i + 1) % count], c = outline[(i + 2) % count];
+            require(orient(a, b, c) >= -0.1 * layout.cell_size * distance(a, c), "a polygon is not convex");
+            boxes[index].add(raised(a, rough_height(int32_t(index), a)));
+        }
+        const Triangle* first = triangles.data() + polygons[index].first_triangle;
+        for (const Triangle* triangle = first; triangle != first + polygons[index].triangle_count; ++triangle)
+            for (Vec3 point : {triangle->a, triangle->b, triangle->c}) boxes[index].add(point);
+    }
+    tree = BoxTree(boxes);
+}
+
+void Tile::outline_of(int32_t polygon, Outline& outline) const {
+    outline.resize(polygons[polygon].corner_count);
+    for (size_t i = 0; i < outline.size(); ++i) outline[i] = vertices[corners[polygons[polygon].first_corner + i]];
+}
+
+float Tile::rough_height(int32_t index, Vec2 point) const {
+    const TilePolygon& polygon = polygons[index];
+    float height = polygon.height + dot(polygon.slope, point - vertices[corners[polygon.first_corner]]);
+    float deepest = -infinity;
+    const Triangle* first = triangles.data() + polygon.first_triangle;
+    for (const Triangle* triangle = first; triangle != first + polygon.triangle_count && deepest < 0; ++triangle) {
+        const Vec2 a = triangle->a.flat() - point, b = triangle->b.flat() - point, c = triangle->c.flat() - point;
+        const float whole = cross(b - a, c - a);
+        if (std::abs(whole) < 1e-9f) continue;
+        float u = cross(b, c) / whole, v = cross(c, a) / whole, w = 1 - u - v;
+        const float depth = std::min({u, v, w});
+        if (depth <= deepest) continue;
+        deepest = depth;
+        u = std::max(u, 0.0f), v = std::max(v, 0.0f), w = std::max(w, 0.0f);
+        height = (u * triangle->a.y + v * triangle->b.y + w * triangle->c.y) / (u + v + w);
+    }
+    return height;
+}
+
+TilePointer Tile::with_only(const uint8_t* keep, const Layout& layout) const {
+    auto tile = std::make_shared<Tile>();
+    tile->x = x, tile->z = z;
+    std::vector<int32_t> renumbered(vertices.size(), -1);
+    for (size_t index = 0; index < polygons.size(); ++index) {
+        if (!keep[index]) continue;
+        const TilePolygon& old = polygons[index];
+        TilePolygon& polygon = tile->polygons.emplace_back(old);
+        polygon.first_corner = int32_t(tile->corners.size());
+        polygon.first_triangle = int32_t(tile->triangles.size());
+        for (int32_t corner = old.first_corner; corner < old.first_corner + old.corner_count; ++corner) {
+            int32_t& vertex = renumbered[corners[corner]];
+            if (vertex < 0)
+                vertex = int32_t(tile->vertices.size()), tile->vertices.push_back(vertices[corners[corner]]);
+            tile->corners.push_back(vertex);
+        }
+        const auto first = triangles.begin() + old.first_triangle;
+        tile->triangles.insert(tile->triangles.end(), first, first + old.triangle_count);
+    }
+    tile->finish(layout);
+    return tile;
+}
+
+}  // namespace navai

@@ -1,0 +1,84 @@
+// Short-range movement over the mesh: straight lines, sliding along walls, and finding walls.
+#pragma once
+
+#include "mesh/access.h"
+#include "mesh/gate.h"
+
+namespace navai {
+
+// A place whose height is not needed.
+struct Spot {
+    int32_t polygon = -1;
+    Vec2 point;
+
+    Spot() = default;
+    Spot(int32_t on, Vec2 at) : polygon(on), point(at) {}
+    Spot(const Place& place) : polygon(place.polygon), point(place.point.flat()) {}
+};
+
+struct Walk {
+    bool arrived = false;
+    Spot end;  // The furthest that it got.
+};
+
+// Walks a straight line over ground that costs at most `dearest`. It arrives only on `to.polygon`, so a goal
+// overhead is not reached; with no polygon, any will do. On arrival `gates`, if given, holds the edges crossed.
+Walk walk(const Access& access, Spot from, Spot to, Gates* gates = nullptr,
+          float dearest = std::numeric_limits<float>::max());
+
+// Moves towards a point no more than an agent's radius away, sliding along walls. Calls `crossed(edge)` on the way.
+template <class Crossed>
+Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
+    const Surface& surface = access.surface;
+    for (int hops = 0;; ++hops) {
+        int32_t exit = -1;
+        Vec2 closest = to;
+        float least = infinity;
+        for (int32_t index = surface.polygons[polygon].first_edge; index < surface.polygons[polygon].last_edge;
+             ++index) {
+            const Edge& edge = surface.edges[index];
+            if (orient(edge.a, edge.b, to) >= 0) continue;
+            const Vec2 candidate = closest_on_segment(to, edge.a, edge.b);
+            const float gap =
+                length_squared(candidate - to) * (access.open(edge) ? 0.999f : 1.0f);  // Openings win ties.
+            if (gap < least) least = gap, closest = candidate, exit = index;
+        }
+        if (exit < 0 || !access.open(surface.edges[exit]) || hops == 32) return {polygon, closest};
+        crossed(exit);
+        polygon = surface.edges[exit].across;
+    }
+}
+
+// Moves by any distance, sliding along walls.
+template <class Crossed>
+Spot slide(const Access& access, Spot from, Vec2 movement, Crossed crossed) {
+    const float steps = std::ceil(length(movement) / access.surface.layout.agent_radius);
+    if (steps <= 1) return shuffle(access, from.polygon, from.point + movement, crossed);
+    const Vec2 stride = movement * (1 / steps);
+    for (float step = 0; step < std::min(steps, 1e6f); ++step) {
+        const Spot next = shuffle(access, from.polygon, from.point + stride, crossed);
+        if (next.point == from.point) return next;
+        from = next;
+    }
+    return from;
+}
+
+// Calls `visit(polygon, edge)` for each wall that can be walked to within `reach`, which `visit` may shorten.
+template <class Visit>
+void for_each_wall(const Access& access, Spot from, const float& reach, std::vector<int32_t>& seen, Visit visit) {
+    const Surface& surface = access.surface;
+    seen.assign(1, from.polygon);
+    for (size_t next = 0; next < seen.size(); ++next) {
+        const int32_t polygon = seen[next];
+        for (int32_t index = surface.polygons[polygon].first_edge; index < surface.polygons[polygon].last_edge;
+             ++index) {
+            const Edge& edge = surface.edges[index];
+            const Vec2 closest = closest_on_segment(from.point, edge.a, edge.b);
+            if (length_squared(closest - from.point) > square(reach)) continue;
+            if (!access.open(edge)) visit(Spot{polygon, closest}, edge);
+            else if (std::find(seen.rbegin(), seen.rend(), edge.across) == seen.rend()) seen.push_back(edge.across);
+        }
+    }
+}
+
+}  // namespace navai

@@ -1,0 +1,12 @@
+// The true shortest route, after Cui, Harabor and Grastien's Polyanya ("Compromise-free Pathfinding on a
+// Navigation Mesh", IJCAI 2017).
+#pragma once
+
+#include "route/path.h"
+
+namespace navai {
+
+// Shortest as seen from above. Barred ground is avoided, but other areas' costs are ignored. `end` must be reachable.
+void find_exact_route(const Access& access, Spot start, Spot end, std::vector<Waypoint>& waypoints);
+
+}  // namespace navai

@@ -1,0 +1,86 @@
+// From a run of gates to the corners of the taut line through them.
+#pragma once
+
+#include "mesh/walk.h"
+
+namespace navai {
+
+struct Corner {
+    enum Kind : uint8_t {
+        left,  // The line bends left round the end of an edge.
+        right,
+        pin,
+        link,  // A link starts here.
+        end,
+        horizon,  // No bend within the gates that were looked at.
+    };
+
+    Vec2 point;
+    size_t gate = 0;  // The gate that it is on; for the end, one past the last.
+    Kind kind = end;
+};
+
+// The first corner seen from `apex`, which lies just before `gates[first]`. Looks at up to `limit` gates.
+inline Corner next_corner(const Network& network, const Gates& gates, size_t first, Vec2 apex, Vec2 end,
+                          size_t limit = size_t(-1)) {
+    const Edge* edges = network.surface->edges.data();
+    Corner left{apex, 0, Corner::left}, right{apex, 0, Corner::right};
+    bool open = true;  // Nothing narrows the view yet.
+    for (size_t index = first;; ++index) {
+        Corner last{end, index, Corner::end};
+        Vec2 a = end, b = end;
+        bool final = true;
+        if (index < gates.size()) {
+            const Gate gate = gates[index];
+            if (gate.is_link()) {
+                last = {network.crossings[gate.index()].from.point.flat(), index, Corner::link};
+            } else if (const Edge& edge = edges[gate.index()]; !gate.is_plain()) {
+                last = {lerp(edge.a, edge.b, gate.pin()), index, Corner::pin};
+            } else if (index - first >= limit) {
+                last = {closest_on_segment(end, edge.a, edge.b), index, Corner::horizon};
+            } else {
+                a = edge.a, b = edge.b, final = false;
+            }
+            if (final) a = b = last.point;
+        }
+        if (open) {
+            if (final) return last;
+            const float slack = 1e-4f + 4e-7f * (std::abs(apex.x) + std::abs(apex.z));
+            if (length_squared(closest_on_segment(apex, a, b) - apex) <= square(slack)) continue;  // Already there.
+            right.point = a, left.point = b, right.gate = left.gate = index, open = false;
+            continue;
+        }
+        const bool narrows_left = orient(apex, left.point, b) <= 0, narrows_right = orient(apex, right.point, a) >= 0;
+        if (narrows_left && orient(apex, right.point, b) < 0) return right;
+        if (narrows_right && orient(apex, left.point, a) > 0) return left;
+        if (final) {
+            if (narrows_left || narrows_right) return last;
+            return distance(left.point, a) + distance(apex, left.point) <
+                           distance(right.point, a) + distance(apex, right.point)
+                       ? left
+                       : right;
+        }
+        if (narrows_left) left.point = b, left.gate = index;
+        if (narrows_right) right.point = a, right.gate = index;
+    }
+}
+
+// Where the line goes on from, after a corner.
+inline Spot beyond(const Network& network, const Gates& gates, const Corner& corner) {
+    const int32_t index = gates[corner.gate].index();
+    return corner.kind == Corner::link ? Spot(network.crossings[index].to)
+                                       : Spot{network.surface->edges[index].across, corner.point};
+}
+
+// Every corner after `start`; the last is the end.
+inline void find_corners(const Network& network, const Gates& gates, Vec2 start, Vec2 end,
+                         std::vector<Corner>& corners) {
+    corners.clear();
+    for (size_t first = 0;;) {
+        const Corner& corner = corners.emplace_back(next_corner(network, gates, first, start, end));
+        if (corner.kind == Corner::end) return;
+        start = beyond(network, gates, corner).point, first = corner.gate + 1;
+    }
+}
+
+}  // namespace navai

@@ -1,0 +1,144 @@
+#include "route/tighten.h"
+
+namespace navai {
+namespace {
+
+constexpr int most_rounds = 12;
+constexpr int pin_rounds = 4;
+
+struct Scratch {
+    Gates rebuilt, patch;
+};
+
+class Tightener {
+public:
+    Tightener(const Access& access, Spot start, Spot end, Gates& gates, std::vector<Corner>& corners, Scratch& scratch)
+        : access_(access),
+          surface_(access.surface),
+          start_(start),
+          end_(end),
+          gates_(gates),
+          corners_(corners),
+          rebuilt_(scratch.rebuilt),
+          patch_(scratch.patch) {}
+
+    void run() {
+        refresh();
+        for (int round = 0; round < most_rounds && rewrite(); ++round) refresh();
+        if (access_.uniform) return;
+        for (int round = 0; round < pin_rounds; ++round) move_pins(), refresh();
+    }
+
+private:
+    void refresh() { find_corners(access_.network, gates_, start_.point, end_.point, corners_); }
+
+    Spot before(size_t corner) const { return corner ? beyond(access_.network, gates_, corners_[corner - 1]) : start_; }
+
+    int32_t polygon_before(size_t gate) const {
+        if (gate == gates_.size()) return end_.polygon;
+        const int32_t index = gates_[gate].index();
+        return gates_[gate].is_link() ? access_.network.crossings[index].from.polygon : surface_.owner(index);
+    }
+
+    // One pass over the corners, cutting out those that can go. False if none could.
+    bool rewrite() {
+        rebuilt_.clear();
+        size_t copied = 0;
+        bool changed = false;
+        for (size_t index = 0; index + 1 < corners_.size(); ++index) {
+            size_t first, last;
+            if (corners_[index].kind > Corner::right ||
+                !(cut_across(index, first, last) || swing_round(index, first, last)))
+                continue;
+            if (first < copied) continue;
+            for (; copied < first; ++copied) extend(surface_, rebuilt_, gates_[copied]);
+            for (Gate gate : patch_) extend(surface_, rebuilt_, gate);
+            copied = last, changed = true;
+            ++index;  // The next corner was judged by this one, so it waits for the next pass.
+        }
+        if (!changed) return false;
+        for (; copied < gates_.size(); ++copied) extend(surface_, rebuilt_, gates_[copied]);
+        gates_.swap(rebuilt_);
+        return true;
+    }
+
+    // Between pins all ground costs the same, and a patch must not stray onto any that costs otherwise.
+    bool patch_costs(float cost) const {
+        return access_.uniform || std::all_of(patch_.begin(), patch_.end(), [&](Gate gate) {
+                   return access_.cost_beyond(surface_.edges[gate.index()]) == cost;
+               });
+    }
+
+    // Goes straight from the corner before to the corner after.
+    bool cut_across(size_t corner, size_t& first, size_t& last) {
+        const Spot from = before(corner);
+        const Corner& next = corners_[corner + 1];
+        first = corner ? corners_[corner - 1].gate + 1 : 0, last = next.gate;
+        const Vec2 point = corners_[corner].point;
+        if (std::abs(orient(from.point, next.point, point)) < 1e-3 * distance(from.point, next.point)) return false;
+        if (!walk(access_, from, {polygon_before(last), next.point}, &patch_).arrived) return false;
+        return patch_costs(access_.cost_of(from.polygon));
+    }
+
+    // A corner that touches no wall is only where polygons meet; this passes it on the other side.
+    bool swing_round(size_t index, size_t& first, size_t& last) {
+        const Corner& corner = corners_[index];
+        const Vec2 from = before(index).point, to = corners_[index + 1].point;
+        if (std::abs(orient(from, to, corner.point)) < 1e-3 * distance(from, to)) return false;
+        const bool on_left = corner.kind == Corner::left;
+        const auto touches = [&](size_t gate) {
+            if (!gates_[gate].is_plain()) return false;
+            const Edge& edge = surface_.edges[gates_[gate].index()];
+            return (on_left ? edge.b : edge.a) == corner.point;
+        };
+        for (first = corner.gate; first > 0 && touches(first - 1);) --first;
+        for (last = corner.gate + 1; last < gates_.size() && touches(last);) ++last;
+        const int32_t target = polygon_before(last);
+        int32_t polygon = polygon_before(first), edge = gates_[first].index();
+        const float cost = access_.cost_of(polygon);
+        for (patch_.clear(); polygon != target;) {
+            edge = on_left ? surface_.next_edge(polygon, edge) : surface_.previous_edge(polygon, edge);
+            if (access_.cost_beyond(surface_.edges[edge]) != cost || patch_.size() > 64) return false;
+            patch_.push_back(Gate::through(edge));
+            polygon = surface_.edges[edge].across, edge = surface_.edges[edge].twin;
+        }
+        return true;
+    }
+
+    // Slides each pin along its edge to where the two legs that meet at it cost least, as light refracts.
+    void move_pins() {
+        for (size_t index = 0; index + 1 < corners_.size(); ++index) {
+            Corner& corner = corners_[index];
+            if (corner.kind != Corner::pin) continue;
+            const int32_t number = gates_[corner.gate].index();
+            const Edge& edge = surface_.edges[number];
+            const Vec2 from = before(index).point, to = corners_[index + 1].point;
+            const float cost_in = access_.cost_of(surface_.owner(number)), cost_out = access_.cost_beyond(edge);
+            float low = 0, high = 1;
+            for (int halving = 0; halving < 8; ++halving) {
+                const float half = (low + high) / 2;
+                const Vec2 point = lerp(edge.a, edge.b, half);
+                const Vec2 gradient = unit(point - from) * cost_in + unit(point - to) * cost_out;
+                (dot(gradient, edge.b - edge.a) > 0 ? high : low) = half;
+            }
+            gates_[corner.gate] = Gate::pinned(number, (low + high) / 2);
+            corner.point = lerp(edge.a, edge.b, gates_[corner.gate].pin());
+        }
+    }
+
+    const Access& access_;
+    const Surface& surface_;
+    const Spot start_, end_;
+    Gates& gates_;
+    std::vector<Corner>& corners_;
+    Gates &rebuilt_, &patch_;
+};
+
+}  // namespace
+
+void tighten(const Access& access, Spot start, Spot end, Gates& gates, std::vector<Corner>& corners) {
+    thread_local Scratch scratch;
+    Tightener(access, start, end, gates, corners, scratch).run();
+}
+
+}  // namespace navai

@@ -1,0 +1,11 @@
+// Turning a searched route into the shortest one near it.
+#pragma once
+
+#include "route/funnel.h"
+
+namespace navai {
+
+// Removes each bend that no wall or change of cost calls for, and leaves the route's corners in `corners`.
+void tighten(const Access& access, Spot start, Spot end, Gates& gates, std::vector<Corner>& corners);
+
+}  // namespace navai

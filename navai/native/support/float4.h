@@ -1,0 +1,59 @@
+// Four floats at once: SSE where there is SSE, and plain loops for the compiler to vectorise elsewhere.
+#pragma once
+
+#if defined(__SSE2__) || defined(_M_X64)
+#include <emmintrin.h>
+#define NAVAI_SSE
+#endif
+
+namespace navai {
+
+struct alignas(16) Float4 {
+    float lanes[4];
+
+    Float4() = default;
+    Float4(float value) : lanes{value, value, value, value} {}
+    float& operator[](int lane) { return lanes[lane]; }
+    float operator[](int lane) const { return lanes[lane]; }
+#ifdef NAVAI_SSE
+    Float4(__m128 value) { _mm_store_ps(lanes, value); }
+    __m128 packed() const { return _mm_load_ps(lanes); }
+#endif
+};
+
+#ifdef NAVAI_SSE
+#define NAVAI_LANEWISE(name, instruction, expression) \
+    inline Float4 name(Float4 first, Float4 second) { return instruction(first.packed(), second.packed()); }
+
+// A bit for each lane where a <= b.
+inline int at_most(Float4 a, Float4 b) { return _mm_movemask_ps(_mm_cmple_ps(a.packed(), b.packed())); }
+#else
+#define NAVAI_LANEWISE(name, instruction, expression)      \
+    inline Float4 name(Float4 first, Float4 second) {      \
+        Float4 result;                                     \
+        for (int lane = 0; lane < 4; ++lane) {             \
+            const float a = first[lane], b = second[lane]; \
+            result[lane] = expression;                     \
+        }                                                  \
+        return result;                                     \
+    }
+
+inline int at_most(Float4 a, Float4 b) {
+    int bits = 0;
+    for (int lane = 0; lane < 4; ++lane) bits |= int(a[lane] <= b[lane]) << lane;
+    return bits;
+}
+#endif
+
+NAVAI_LANEWISE(operator+, _mm_add_ps, a + b)
+NAVAI_LANEWISE(operator-, _mm_sub_ps, a - b)
+NAVAI_LANEWISE(operator*, _mm_mul_ps, a* b)
+NAVAI_LANEWISE(operator/, _mm_div_ps, a / b)
+NAVAI_LANEWISE(lesser, _mm_min_ps, a < b ? a : b)
+NAVAI_LANEWISE(greater, _mm_max_ps, a > b ? a : b)
+#undef NAVAI_LANEWISE
+
+// The lowest lane named in a non-zero set of lane bits.
+inline int first_lane(int bits) { return (0x12131210 >> (bits * 2)) & 3; }
+
+}  // namespace navai

@@ -1,0 +1,30 @@
+"""Navmeshes: bake, query, edit, store and explain them."""
+
+from navai.navmesh._baking import bake
+from navai.navmesh._filter import AreaFilter
+from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
+from navai.navmesh._mesh import NavMesh
+from navai.navmesh._report import Report
+from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, PathStatus, Wall, Walls
+from navai.navmesh._settings import BakeSettings
+
+__all__ = [
+    "AreaFilter",
+    "AreaVolume",
+    "BakeSettings",
+    "Door",
+    "Line",
+    "Lines",
+    "Link",
+    "NavMesh",
+    "Nearest",
+    "NearestPoints",
+    "Obstacle",
+    "Path",
+    "PathStatus",
+    "Paths",
+    "Report",
+    "Wall",
+    "Walls",
+    "bake",
+]

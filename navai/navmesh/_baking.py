@@ -1,0 +1,151 @@
+"""`bake`: from a level to a navmesh."""
+
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
+from typing import Literal
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import FilePath, Floats, as_choice, as_flag, as_number, as_points, as_threads, format_point
+from navai._errors import ArgumentError, BakeError
+from navai._native import core
+from navai.level import Level, load_level
+from navai.navmesh._contents import Contents
+from navai.navmesh._live import LiveMesh, Stamped, Tile, make_network, open_access
+from navai.navmesh._mesh import NavMesh
+from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._sizing import Wishes, plan_bake
+from navai.navmesh._survey import Survey
+
+Progress = Callable[[int, int], object]
+
+_PROGRESS_INTERVAL = 0.1
+_ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
+
+
+def bake(
+    level: Level | FilePath,
+    *,
+    agent_radius: float = 0.4,
+    agent_height: float = 1.8,
+    max_climb: float = 0.4,
+    max_slope: float = 45.0,
+    cell_size: float | None = None,
+    cell_height: float | None = None,
+    mode: Literal["auto", "solo", "tiled"] = "auto",
+    tile_size: float | None = None,
+    min_island_area: float | None = None,
+    keep_enclosed: bool = False,
+    reachable_from: ArrayLike | None = None,
+    threads: int | None = None,
+    progress: Progress | None = None,
+) -> NavMesh:
+    """Bake a level into a navmesh with Recast. Ctrl-C stops it. Lengths are in metres.
+
+    Args:
+        level: A `Level`, or a file for `load_level`.
+        agent_radius: How far the mesh keeps from walls and ledges.
+        agent_height: The headroom that it needs.
+        max_climb: The highest step.
+        max_slope: The steepest ground, in degrees.
+        cell_size: The width of a voxel. By default a quarter of the radius, or up to half for a large level.
+        cell_height: The height of a voxel. By default about a 72nd of the agent's height.
+        mode: One piece, or tiles that bake on all cores and rebake quickly. "auto" chooses by size.
+        tile_size: The width of a tile. By default 32 times the radius.
+        min_island_area: Islands of fewer square metres are dropped. By default, a square as wide as the agent.
+        keep_enclosed: Whether to keep ground that is inside a solid.
+        reachable_from: Points, shape (n, 3). Keep only what can be reached from them, with every door open.
+        threads: How many to use, for the bake and for later batches. By default, all cores. The result is the same.
+        progress: Called about ten times a second with the tiles done and the total.
+
+    Raises:
+        BakeError: The level gives no navmesh, or is too large. The message names the likely cause and the remedy.
+    """
+    radius = as_number("agent_radius", agent_radius, least=1e-3, most=1e4)
+    height = as_number("agent_height", agent_height, least=1e-3, most=1e4)
+    wishes = Wishes(
+        radius,
+        height,
+        as_number("max_climb", max_climb, least=0),
+        as_number("max_slope", max_slope, least=0, most=85),
+        None if cell_size is None else as_number("cell_size", cell_size, least=radius / 32, most=radius * 8),
+        None if cell_height is None else as_number("cell_height", cell_height, least=height / 250, most=height / 3),
+        None if tile_size is None else as_number("tile_size", tile_size, above=0),
+        None if min_island_area is None else as_number("min_island_area", min_island_area, least=0),
+        as_flag("keep_enclosed", keep_enclosed),
+        as_choice("mode", mode, ("auto", "solo", "tiled")),
+    )
+    if wishes.max_climb >= height:
+        raise ArgumentError(f"max_climb={max_climb:g} must be less than agent_height={height:g}; lower it")
+    if progress is not None and not callable(progress):
+        raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
+    seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
+    count = as_threads(threads)
+    source = level if isinstance(level, Level) else load_level(level)
+
+    survey = Survey(source, wishes.max_slope)
+    if cell_size is None:
+        survey.refuse_giant_scale(height)
+    grid, tiles = plan_bake(survey, wishes)
+    contents = Contents.of_level(source)
+    surface = bake_tiles(source, grid, contents, tiles, count, progress)
+    cleared = _without_junk(surface, grid.settings, contents)
+    if not cleared.polygon_count:
+        if surface.describe_polygons()["enclosed"].any():
+            raise BakeError(
+                "all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True"
+            )
+        raise survey.why_nothing_baked(radius, height)
+    survey.warn_if_wrong_way_up()
+    if seeds is not None:
+        cleared = _reachable_part(cleared, contents, seeds)
+    return NavMesh(LiveMesh(source, grid, cleared, contents, rebakeable=True, threads=count))
+
+
+def bake_tiles(
+    level: Level, grid: Grid, contents: Contents, tiles: list[Tile], threads: int, progress: Progress | None = None
+) -> core.Surface:
+    """Run Recast on some tiles. It runs on a thread of its own, so that this one can report and be interrupted."""
+    baker = grid.baker(level._tree, level._markup.areas)
+    stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in contents.shapes.values()]
+    with ThreadPoolExecutor(1) as runner:
+        try:
+            job = runner.submit(baker.bake, tiles, stamps, threads)
+            while not wait([job], _PROGRESS_INTERVAL).done:
+                if progress:
+                    progress(baker.tiles_done, len(tiles))
+        finally:
+            baker.cancel()
+    try:
+        surface = job.result()
+    except (RuntimeError, ValueError) as error:
+        remedy = 'use mode="tiled"' if grid.settings.mode == "solo" else "try a smaller tile_size or another cell_size"
+        raise BakeError(f"Recast could not bake {error}; {remedy}") from None
+    if progress:
+        progress(len(tiles), len(tiles))
+    return surface
+
+
+def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Contents) -> core.Surface:
+    """Drops whole islands that are tiny or inside a solid. Judging islands, not tiles, keeps tile borders from mattering."""
+    polygons = surface.describe_polygons()
+    access = open_access(make_network(surface, Contents()))
+    islands = access.polygon_islands()
+    sizes = np.bincount(islands, polygons["size"])
+    keep = sizes >= max(settings.min_island_area, 1e-9)
+    if ends := [point for link in contents.links.values() for point in (link.start, link.end)]:
+        linked = access.locate(np.array(ends), -1, 1)[1]
+        keep[linked[linked >= 0]] = True  # A stepping stone is small on purpose.
+    if not settings.keep_enclosed:
+        keep &= np.bincount(islands, polygons["size"] * polygons["enclosed"]) < _ENCLOSED_SHARE * sizes
+    return surface.with_only(keep[islands].view(np.uint8))
+
+
+def _reachable_part(surface: core.Surface, contents: Contents, seeds: Floats) -> core.Surface:
+    access = open_access(make_network(surface, contents))
+    lost = access.locate(seeds, -1, 1)[0] < 0
+    if lost.any() or not len(seeds):
+        what = f"holds {format_point(seeds[lost][0])}, which is off the navmesh" if len(seeds) else "is empty"
+        raise BakeError(f"reachable_from {what}; give points on the floor")
+    return surface.with_only(access.polygons_in_reach(seeds).view(np.uint8))

@@ -1,0 +1,169 @@
+"""What has been placed on a navmesh, as plain records that can be copied, compared and stored."""
+
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Literal, Self
+
+import numpy as np
+
+from navai._arguments import as_choice, as_flag, as_integer, as_name, as_number, as_point
+from navai._errors import ArgumentError
+from navai._native import core
+from navai.level import Level, Volume
+from navai.level._markup import DEFAULT_AREA
+
+Point = tuple[float, float, float]
+_MOST_IDS = 2**31 - 1
+
+
+def as_area_cost(name: str, value: object) -> float:
+    """A multiple of the distance walked."""
+    return as_number(name, value, least=0.01, most=1e4)
+
+
+def point_tuple(name: str, value: Any) -> Point:
+    """A point that can be compared and stored."""
+    x, y, z = as_point(name, value).tolist()
+    return x, y, z
+
+
+@dataclass(frozen=True, eq=False)
+class Shape:
+    """An obstacle, a door or an area's volume. It is replaced, never changed, so identity tells what has moved."""
+
+    kind: Literal["area", "door", "obstacle"]
+    name: str  # For an area, the area's.
+    volume: Volume
+    see_through: bool = True
+    door: int = 0  # A door's number.
+    baked: bool = False  # It came with the level, and is already in the baked tiles.
+
+    def record(self) -> dict[str, Any]:
+        """Its stored form."""
+        volume = [self.volume.outline.tolist(), self.volume.bottom, self.volume.top]
+        return {**vars(self), "volume": volume}
+
+
+@dataclass(frozen=True)
+class LinkRecord:
+    """A link. None for `cost` means its length, and for `duration` the time that the agent takes to walk that."""
+
+    name: str
+    start: Point
+    end: Point
+    bidirectional: bool = True
+    cost: float | None = None
+    duration: float | None = None
+    area: str = DEFAULT_AREA
+    single_file: bool = False
+
+    @classmethod
+    def checked(cls, **fields: Any) -> Self:
+        """One made from a user's or a file's values."""
+        raw = cls(**fields)
+        return cls(
+            as_name("name", raw.name),
+            point_tuple("start", raw.start),
+            point_tuple("end", raw.end),
+            as_flag("bidirectional", raw.bidirectional),
+            None if raw.cost is None else as_number("cost", raw.cost, least=0, most=1e9),
+            None if raw.duration is None else as_number("duration", raw.duration, least=0, most=1e6),
+            as_name("area", raw.area),
+            as_flag("single_file", raw.single_file),
+        )
+
+
+@dataclass
+class Contents:
+    """Areas, shapes and links. With the baked tiles, they settle everything about a navmesh."""
+
+    area_costs: dict[str, float] = field(default_factory=lambda: {DEFAULT_AREA: 1.0})
+    shapes: dict[int, Shape] = field(default_factory=dict)
+    links: dict[int, LinkRecord] = field(default_factory=dict)
+    shut_doors: list[bool] = field(default_factory=list)  # By door number.
+    disabled_links: set[int] = field(default_factory=set)
+    next_id: int = 0
+
+    @classmethod
+    def of_level(cls, level: Level) -> Self:
+        """What a level's markup places."""
+        markup = level._markup
+        contents = cls(dict(markup.area_costs))
+        for marked in markup.volumes:
+            assert marked.volume
+            barred = marked.tags.get("unwalkable")
+            name = marked.name if barred else marked.tags["area"]
+            contents.add_shape(Shape("obstacle" if barred else "area", name, marked.volume, baked=True))
+        for marked in markup.doors:
+            assert marked.volume
+            door = Shape("door", marked.name, marked.volume, marked.tags.get("see_through", False), baked=True)
+            contents.add_door(door, marked.tags.get("open", False))
+        for marked in markup.links:
+            assert marked.ends
+            given = {key: marked.tags[key] for key in ("cost", "duration", "area", "single_file") if key in marked.tags}
+            start, end = marked.ends
+            two_way = not marked.tags.get("one_way")
+            contents.add_link(
+                LinkRecord.checked(name=marked.name, start=start, end=end, bidirectional=two_way, **given)
+            )
+        return contents
+
+    def add_area(self, name: str) -> None:
+        """Make sure that an area exists."""
+        if name not in self.area_costs and len(self.area_costs) == core.AREA_LIMIT:
+            raise ArgumentError(f"area {name!r} cannot be added: a navmesh holds {core.AREA_LIMIT} areas")
+        self.area_costs.setdefault(name, 1.0)
+
+    def add_shape(self, shape: Shape) -> int:
+        """Returns its id."""
+        if shape.kind == "area":
+            self.add_area(shape.name)
+        self.next_id += 1
+        self.shapes[self.next_id] = shape
+        return self.next_id
+
+    def add_door(self, shape: Shape, is_open: bool) -> int:
+        """Returns its id."""
+        self.shut_doors.append(not is_open)
+        return self.add_shape(replace(shape, door=len(self.shut_doors) - 1))
+
+    def add_link(self, link: LinkRecord) -> int:
+        """Returns its id."""
+        self.add_area(link.area)
+        self.next_id += 1
+        self.links[self.next_id] = link
+        return self.next_id
+
+    def record(self) -> dict[str, Any]:
+        """Its stored form."""
+        return {
+            "area_costs": list(self.area_costs.items()),
+            "shapes": [[number, shape.record()] for number, shape in self.shapes.items()],
+            "links": [[number, asdict(link)] for number, link in self.links.items()],
+            "shut_doors": list(self.shut_doors),
+            "disabled_links": sorted(self.disabled_links),
+            "next_id": self.next_id,
+        }
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], like: "Contents | None" = None) -> Self:
+        """Checks a stored form. Shapes that `like` already has are reused, so that their tiles need no rebake."""
+        last = as_integer("next_id", record["next_id"], 0, _MOST_IDS)
+        contents = cls({}, shut_doors=[as_flag("a door's state", shut) for shut in record["shut_doors"]], next_id=last)
+        for name, cost in record["area_costs"]:
+            contents.add_area(as_name("an area's name", name))
+            contents.area_costs[name] = as_area_cost("an area's cost", cost)
+        for number, fields in record["shapes"]:
+            shape = like.shapes.get(number) if like else None
+            if shape is None or shape.record() != fields:
+                outline, bottom, top = fields["volume"]
+                shape = Shape(**{**fields, "volume": Volume(np.array(outline), bottom, top)})
+            as_choice("a shape's kind", shape.kind, ("area", "door", "obstacle"))
+            if shape.kind == "area":
+                as_choice("a volume's area", shape.name, contents.area_costs)
+            as_integer("a door's number", shape.door, 0, len(contents.shut_doors) - (shape.kind == "door"))
+            contents.shapes[as_integer("an id", number, 1, last)] = shape
+        for number, fields in record["links"]:
+            link = contents.links[as_integer("an id", number, 1, last)] = LinkRecord.checked(**fields)
+            as_choice("a link's area", link.area, contents.area_costs)
+        contents.disabled_links = set(record["disabled_links"]) & contents.links.keys()
+        return contents

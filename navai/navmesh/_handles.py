@@ -1,0 +1,180 @@
+"""Handles to the things placed on a navmesh."""
+
+from dataclasses import replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import Floats, as_flag, format_point, read_only
+from navai._errors import ArgumentError, StaleHandleError
+from navai.level import Volume
+from navai.navmesh._contents import LinkRecord, Shape
+from navai.navmesh._live import LiveMesh
+
+
+class _Handle:
+    def __init__(self, live: LiveMesh, number: int) -> None:
+        self._live, self._number = live, number
+
+    def _stale(self) -> StaleHandleError:
+        return StaleHandleError(f"this {type(self).__name__} is no longer on its navmesh")
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, _Handle) and (self._live, self._number) == (other._live, other._number)
+
+    def __hash__(self) -> int:
+        return hash(self._number)
+
+
+class _Placed(_Handle):
+    @property
+    def _shape(self) -> Shape:
+        shape = self._live.contents.shapes.get(self._number)
+        if shape is None:
+            raise self._stale()
+        return shape
+
+    @property
+    def name(self) -> str:
+        """What explanations call it. For an area's volume, the area's name."""
+        return self._shape.name
+
+    @property
+    def volume(self) -> Volume:
+        """The space that it fills."""
+        return self._shape.volume
+
+    def __repr__(self) -> str:
+        shape = self._live.contents.shapes.get(self._number)
+        place = f"{shape.name!r} at {format_point(shape.volume.centre)}" if shape else "(removed)"
+        return f"<{type(self).__name__} {place}>"
+
+
+class _Movable(_Placed):
+    def move_to(self, place: Volume | ArrayLike) -> None:
+        """Move its centre to a point, or give it a new `Volume`."""
+        volume = place if isinstance(place, Volume) else self.volume.moved_to(place)
+        with self._live.editing() as contents:
+            contents.shapes[self._number] = replace(self._editable_shape(), volume=volume)
+
+    def remove(self) -> None:
+        """Take it off the navmesh, which becomes what it would have been without it."""
+        with self._live.editing() as contents:
+            self._editable_shape()
+            del contents.shapes[self._number]
+
+    def _editable_shape(self) -> Shape:
+        if self._shape.baked:
+            raise ArgumentError(f"{self.name!r} was baked in with the level; add it from Python to move or remove it")
+        return self._shape
+
+
+class Obstacle(_Movable):
+    """A solid carved out of a navmesh, with room for the agent's radius."""
+
+
+class AreaVolume(_Movable):
+    """A volume whose ground belongs to a named area."""
+
+
+class Door(_Placed):
+    """A part of a navmesh that opens and shuts with no rebake. Shut, it also blocks sight."""
+
+    @property
+    def is_open(self) -> bool:
+        """Whether it can be passed. It can be set."""
+        return not self._live.contents.shut_doors[self._shape.door]
+
+    @is_open.setter
+    def is_open(self, value: bool) -> None:
+        if as_flag("is_open", value) != self.is_open:
+            with self._live.editing() as contents:
+                contents.shut_doors[self._shape.door] = not value
+
+
+class Link(_Handle):
+    """A way between two places that are not joined by ground: a ladder, a jump, a teleporter."""
+
+    @property
+    def _record(self) -> LinkRecord:
+        record = self._live.contents.links.get(self._number)
+        if record is None:
+            raise self._stale()
+        return record
+
+    @property
+    def name(self) -> str:
+        """What explanations call it."""
+        return self._record.name
+
+    @property
+    def start(self) -> Floats:
+        """Where it was asked to start, shape (3,)."""
+        return read_only(np.array(self._record.start))
+
+    @property
+    def end(self) -> Floats:
+        """Where it was asked to end, shape (3,)."""
+        return read_only(np.array(self._record.end))
+
+    @property
+    def bidirectional(self) -> bool:
+        """Whether it can also be taken from its end to its start."""
+        return self._record.bidirectional
+
+    @property
+    def area(self) -> str:
+        """The area whose cost applies to it, and by which a filter can forbid it."""
+        return self._record.area
+
+    @property
+    def enabled(self) -> bool:
+        """Whether routes may use it. It can be set."""
+        return bool(self._record) and self._number not in self._live.contents.disabled_links
+
+    @enabled.setter
+    def enabled(self, value: bool) -> None:
+        if as_flag("enabled", value) != self.enabled:
+            with self._live.editing() as contents:
+                contents.disabled_links ^= {self._number}
+
+    @property
+    def attached(self) -> bool:
+        """Whether both its ends found the navmesh."""
+        return self.problem is None
+
+    @property
+    def problem(self) -> str | None:
+        """Why it did not attach, or None if it did."""
+        record = self._record
+        landed = self._live.network.attachment(list(self._live.contents.links).index(self._number))
+        loose = [
+            (word, point)
+            for word, point, found in zip(("start", "end"), (record.start, record.end), landed, strict=True)
+            if not found
+        ]
+        if not loose:
+            return None
+        nearest, _ = self._live.access().nearest(np.array([point for _, point in loose]), np.inf, None, 1)
+        gaps = " and ".join(
+            f"its {word} {format_point(point)} is {np.linalg.norm(found - point):.2f} m from the navmesh at {format_point(found)}"
+            for (word, point), found in zip(loose, nearest, strict=True)
+        )
+        settings = self._live.grid.settings
+        return f"{gaps}; an end must be within {3 * settings.agent_radius:g} m sideways and {2 * settings.agent_height:g} m vertically"
+
+    def remove(self) -> None:
+        """Take it off the navmesh."""
+        with self._live.editing() as contents:
+            if contents.links.pop(self._number, None) is None:
+                raise self._stale()
+            contents.disabled_links.discard(self._number)
+
+    def __repr__(self) -> str:
+        record = self._live.contents.links.get(self._number)
+        place = (
+            f"{record.name!r} from {format_point(record.start)} to {format_point(record.end)}"
+            if record
+            else "(removed)"
+        )
+        return f"<Link {place}>"

@@ -1,0 +1,95 @@
+"""The settings that a navmesh was baked with, and the voxel counts that they come to."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navai._native import core
+
+_ROUNDING = 1e-4  # 0.4 / 0.1 is four cells, whichever way the division rounds.
+
+
+@dataclass(frozen=True)
+class BakeSettings:
+    """What a navmesh was baked with, every default filled in. Lengths are metres and the slope is degrees."""
+
+    agent_radius: float
+    agent_height: float
+    max_climb: float
+    max_slope: float
+    cell_size: float
+    cell_height: float
+    tile_size: float
+    min_island_area: float
+    keep_enclosed: bool
+    mode: Literal["solo", "tiled"]
+
+    @property
+    def effective_radius(self) -> float:
+        """The radius rounded up to whole cells: how far the mesh keeps from walls, to within a cell."""
+        return self._radius_cells * self.cell_size
+
+    @property
+    def effective_climb(self) -> float:
+        """The climb rounded down to whole cell heights."""
+        return self._climb_cells * self.cell_height
+
+    @property
+    def _radius_cells(self) -> int:
+        return max(math.ceil(self.agent_radius / self.cell_size - _ROUNDING), 1)
+
+    @property
+    def _climb_cells(self) -> int:
+        return min(math.floor(self.max_climb / self.cell_height + _ROUNDING), 255)
+
+    @property
+    def _height_cells(self) -> int:
+        # Voxels thicken both floor and ceiling. Where they are fine, one is given back, so that an agent fits
+        # under anything that is really as high as it is.
+        cells = math.ceil(self.agent_height / self.cell_height - _ROUNDING)
+        return cells - 1 if cells >= 36 else cells
+
+    @property
+    def _tile_cells(self) -> int:
+        return round(self.tile_size / self.cell_size)
+
+
+@dataclass(frozen=True)
+class Grid:
+    """Where the tiles lie. `corner` is the first voxel's, relative to `origin`, which is in world space."""
+
+    settings: BakeSettings
+    origin: tuple[float, float, float]
+    corner: tuple[float, float, float]
+
+    def layout(self) -> core.Layout:
+        """The core's form of it."""
+        sizes = self.settings
+        return core.Layout(
+            self.corner[0],
+            self.corner[2],
+            sizes.tile_size,
+            sizes.agent_radius,
+            sizes.agent_height,
+            sizes.max_climb,
+            sizes.cell_size,
+        )
+
+    def baker(self, tree: core.GeometryTree, triangle_areas: NDArray[np.uint8]) -> core.Baker:
+        """Recast, set up for a level."""
+        sizes = self.settings
+        return core.Baker(
+            tree,
+            triangle_areas,
+            self.layout(),
+            sizes.cell_height,
+            self.corner[1],
+            sizes.max_slope,
+            sizes._tile_cells,
+            sizes._radius_cells,
+            sizes._height_cells,
+            sizes._climb_cells,
+        )

@@ -1,0 +1,164 @@
+"""Choosing cells and tiles for a level, and refusing one that is too large before anything is allocated."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from navai._arguments import Floats
+from navai._errors import BakeError
+from navai._native import core
+from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._survey import Survey
+
+COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as fits in this.
+MOST_DEFAULT_CELLS = 64e6  # Past this a level is more likely in the wrong unit than meant.
+MOST_CELLS = 2e9
+MOST_CELLS_ACROSS = 200_000  # Beyond this, float32 cannot tell cells apart well enough.
+MOST_SOLO_CELLS_ACROSS = 3072
+AUTO_SOLO_CELLS_ACROSS = 192
+MOST_LAYERS = 8180  # Recast keeps a height in 13 bits.
+
+# Designers use round numbers. Starting the grid this far into a cell keeps their walls and floors off the cells'
+# own faces, where rounding would decide which side they fall.
+_OFFSET = 0.43
+
+
+@dataclass(frozen=True)
+class Wishes:
+    """`bake`'s checked arguments. None leaves a choice to us."""
+
+    agent_radius: float
+    agent_height: float
+    max_climb: float
+    max_slope: float
+    cell_size: float | None
+    cell_height: float | None
+    tile_size: float | None
+    min_island_area: float | None
+    keep_enclosed: bool
+    mode: str
+
+
+def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int]]]:
+    """The grid, and the tiles that hold ground, in order of z and then x."""
+    cell = wishes.cell_size or _default_cell_size(survey, wishes)
+    low, high = survey.ground_bounds
+    across = math.ceil(max(high[0] - low[0], high[2] - low[2]) / cell) + 2
+    if across > MOST_CELLS_ACROSS:
+        raise BakeError(
+            f"{survey.extent}, which is {across:,} cells of {cell:g} m across; the limit is {MOST_CELLS_ACROSS:,}. "
+            f"{survey.shrinking_advice}, or use a cell_size of {_rounded_up(cell * across / MOST_CELLS_ACROSS)} or more"
+        )
+    solo = wishes.mode == "solo" or (
+        wishes.mode == "auto" and not wishes.tile_size and across <= AUTO_SOLO_CELLS_ACROSS
+    )
+    if solo and across > MOST_SOLO_CELLS_ACROSS:
+        raise BakeError(
+            f"{survey.extent}, which is {across:,} cells of {cell:g} m across; a solo mesh holds "
+            f'{MOST_SOLO_CELLS_ACROSS:,}. Use mode="tiled"'
+        )
+    tile_cells = across if solo else _tile_cells(wishes, cell)
+    corner = low - (1 + _OFFSET) * cell if not solo else low - _OFFSET * cell
+    tiles = _occupied_tiles(survey, corner, tile_cells * cell, across // tile_cells + 2)
+    cells = len(tiles) * tile_cells**2
+    if cells > (MOST_CELLS if wishes.cell_size else MOST_DEFAULT_CELLS):
+        way_on = f"cells of {_rounded_up(cell * math.sqrt(cells / MOST_CELLS))} m" if cells > MOST_CELLS else None
+        raise BakeError(
+            f"{survey.extent}, which is {cells / 1e6:,.0f} million cells of {cell:g} m. {survey.shrinking_advice}. "
+            + (
+                f"To bake it whole, it needs {way_on}"
+                if way_on
+                else f"To bake it whole, set cell_size={cell:g} yourself"
+            )
+        )
+    layer = _cell_height(survey, wishes, corner, tile_cells * cell, tiles)
+    settings = BakeSettings(
+        wishes.agent_radius,
+        wishes.agent_height,
+        wishes.max_climb,
+        wishes.max_slope,
+        cell,
+        layer,
+        tile_cells * cell,
+        (2 * wishes.agent_radius) ** 2 if wishes.min_island_area is None else wishes.min_island_area,
+        wishes.keep_enclosed,
+        "solo" if solo else "tiled",
+    )
+    origin = survey.level._origin
+    floor = math.floor(low[1]) - _OFFSET * layer
+    return Grid(
+        settings, origin, (float(corner[0]) - origin[0], floor - origin[1], float(corner[2]) - origin[2])
+    ), tiles
+
+
+def _default_cell_size(survey: Survey, wishes: Wishes) -> float:
+    """A whole fraction of the radius, so that the mesh keeps from walls by no more than it must."""
+    parts = next((n for n in (4, 3) if survey.ground_area * (n / wishes.agent_radius) ** 2 <= COMFORTABLE_CELLS), 2)
+    if wishes.max_climb:
+        # Recast takes ground for a ledge where it rises by more than the climb over two cells.
+        steepest_cell = wishes.max_climb / (2 * max(math.tan(math.radians(wishes.max_slope)), 1e-6))
+        parts = max(parts, min(math.ceil(wishes.agent_radius / steepest_cell - 1e-4), 6))
+    return wishes.agent_radius / parts
+
+
+def _tile_cells(wishes: Wishes, cell: float) -> int:
+    if wishes.tile_size is None:
+        return min(max(round(32 * wishes.agent_radius / cell), 64), 128)
+    cells = round(wishes.tile_size / cell)
+    if not 16 <= cells <= 1024:
+        raise BakeError(
+            f"tile_size={wishes.tile_size:g} is {cells} cells of {cell:g} m; "
+            f"it must be from {16 * cell:g} to {1024 * cell:g} m"
+        )
+    return cells
+
+
+def _occupied_tiles(survey: Survey, corner: Floats, size: float, count: int) -> list[tuple[int, int]]:
+    """Marks each ground triangle's box on a table of differences, so that a huge one costs no more than a small one."""
+    if count > 4096:
+        raise BakeError(f"{survey.extent}, which is {count:,} tiles across; the limit is 4,096. Use a larger tile_size")
+    first = ((survey.ground_lows - corner) // size).astype(np.intp)
+    last = ((survey.ground_highs - corner) // size).astype(np.intp) + 1
+    table = np.zeros((last[:, 2].max() + 1, last[:, 0].max() + 1), np.int32)
+    for rows, columns, sign in ((first, first, 1), (first, last, -1), (last, first, -1), (last, last, 1)):
+        np.add.at(table, (rows[:, 2], columns[:, 0]), sign)
+    occupied = table.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
+    if np.count_nonzero(occupied) > 1_000_000:
+        raise BakeError(f"{survey.extent}, which is over a million tiles. {survey.shrinking_advice}")
+    return [(x, z) for z, x in np.argwhere(occupied).tolist()]
+
+
+def _cell_height(survey: Survey, wishes: Wishes, corner: Floats, size: float, tiles: list[tuple[int, int]]) -> float:
+    layer = wishes.cell_height or _dividing(wishes.max_climb, wishes.agent_height / 72)
+    low, high = survey.level.bounds[:, 1]
+    if high - low <= layer * MOST_LAYERS:
+        return layer
+    # Each tile counts its own heights, so only what stands in one tile has to fit.
+    tallest, margin = 0.0, np.array([1, 0, 1]) * (wishes.agent_radius * 2 + size / 4)
+    heights = survey.level.vertices[:, 1][survey.level.triangles]
+    for x, z in tiles:
+        start = np.array([corner[0] + x * size, low - 1, corner[2] + z * size])
+        box = start - margin, start + margin + (size, high - low + 2, size)
+        inside = survey.level._tree.overlapping(box[0].tolist(), box[1].tolist(), core.BLOCKS_BODIES)
+        tallest = max(tallest, float(np.ptp(heights[inside])) if len(inside) else 0)
+    needed = tallest / MOST_LAYERS
+    if needed <= layer:
+        return layer
+    coarsest = min(wishes.max_climb or math.inf, wishes.agent_height / 4)
+    if wishes.cell_height is None and needed <= coarsest:
+        return wishes.max_climb / math.floor(wishes.max_climb / needed) if wishes.max_climb else needed
+    raise BakeError(
+        f"the level is {tallest:,.0f} m tall at one spot, and Recast holds {MOST_LAYERS:,} layers of cells; it needs "
+        f"a cell_height of {_rounded_up(needed)} or more, or `bounds` in load_level to leave out what is far above or below"
+    )
+
+
+def _dividing(whole: float, most: float) -> float:
+    """The largest size up to `most` that goes into `whole` exactly, unless that would be needlessly fine."""
+    return whole / math.ceil(whole / most - 1e-4) if whole >= most / 2 else most
+
+
+def _rounded_up(value: float) -> str:
+    step = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return f"{math.ceil(value / step) * step:.2g}"
