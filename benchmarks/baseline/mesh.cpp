@@ -1,5 +1,7 @@
 #include "mesh.h"
 
+#include <DetourNode.h>
+
 #include <algorithm>
 
 namespace baseline {

@@ -1,0 +1,21 @@
+"""The benchmarks, one module to a group. Each module's docstring says what is measured, and how."""
+
+from collections.abc import Callable, Iterator
+
+from benchmarks.groups import bake, crowd, large_crowd, large_town, load, obstacle, paths, quality, rays
+from benchmarks.rows import Row
+from benchmarks.run import Run
+
+GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
+    "load": load.measure,
+    "bake": bake.measure,
+    "paths": paths.measure,
+    "obstacle": obstacle.measure,
+    "large-town": large_town.measure,
+    "rays": rays.measure,
+    "follow": crowd.measure_following,
+    "goals": crowd.measure_goals,
+    "small-crowd": crowd.measure_small,
+    "large-crowd": large_crowd.measure,
+    "quality": quality.measure,
+}

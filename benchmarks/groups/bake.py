@@ -1,0 +1,49 @@
+"""A tiled bake, from triangles in memory to a mesh, against plain Recast with the same cells and tiles.
+
+navai's time includes its ray-casting tree and its search for islands inside solids. The baseline has coarser cell
+heights: see `DetourMesh.bake`.
+"""
+
+from collections.abc import Iterator
+
+import navai
+from benchmarks.baseline import DetourMesh
+from benchmarks.rows import Row, speed_row
+from benchmarks.run import Meshes, Run
+from benchmarks.timing import medians, seconds
+
+
+def measure(run: Run) -> Iterator[Row]:
+    yield from _compare(run, run.town, one_thread_too=True)
+    for meshes in run.corpus_meshes("nav_test.obj", "dungeon.obj", *run.choose(("proto_level.glb", "zdm2.glb"), ())):
+        yield from _compare(run, meshes, one_thread_too=False)
+
+
+def bake_again(mesh: navai.NavMesh, threads: int | None = None) -> float:
+    """The seconds that baking a mesh's level takes, on a copy, since a level keeps what a bake works out about it."""
+    old, settings = mesh.level, mesh.settings
+    level = navai.Level(old.vertices, old.triangles, nodes=old.nodes, triangle_nodes=old.triangle_nodes)
+    return seconds(
+        lambda: navai.bake(
+            level,
+            agent_radius=settings.agent_radius,
+            agent_height=settings.agent_height,
+            max_climb=settings.max_climb,
+            max_slope=settings.max_slope,
+            cell_size=settings.cell_size,
+            cell_height=settings.cell_height,
+            tile_size=settings.tile_size,
+            threads=threads,
+        )
+    )
+
+
+def _compare(run: Run, meshes: Meshes, one_thread_too: bool) -> Iterator[Row]:
+    mesh = meshes.ours
+    trials = [lambda: DetourMesh.bake(mesh.level, mesh.settings).seconds, lambda: bake_again(mesh)]
+    if one_thread_too:
+        trials.append(lambda: bake_again(mesh, threads=1))
+    theirs, ours, *alone = medians(run.choose(5, 1), *trials)
+    label = f"{meshes.name}, {mesh.settings.cell_size:.3g} m cells"
+    yield speed_row(label, ours, theirs, "Recast", 1.5)
+    yield from (speed_row(f"{label}, one thread", time, theirs, "Recast") for time in alone)

@@ -1,0 +1,94 @@
+"""The benchmarks' own instruments: a wrong baseline or a wrong judge would make every figure wrong."""
+
+import json
+import math
+
+import numpy as np
+import pytest
+
+import navai
+from benchmarks import report, scenes
+from benchmarks.__main__ import main
+from benchmarks.baseline import BaselineError, DetourMesh
+from benchmarks.crowds import STEP, BaselineCrowd
+from benchmarks.judging import judge, record
+from benchmarks.rows import Target, cost_row, speed_row
+
+
+@pytest.fixture(scope="module")
+def doorway():
+    mesh = navai.bake(scenes.doorway().level, cell_size=0.2)
+    return mesh, DetourMesh.bake(mesh.level, mesh.settings)
+
+
+def test_the_town_is_seeded_and_has_its_buildings_and_crates():
+    town = scenes.town()
+    kinds = [node.name.partition("_")[0] for node in town.nodes]
+    assert (kinds.count("building"), kinds.count("crate")) == (225, 675)
+    assert np.array_equal(town.vertices, scenes.town().vertices)
+
+
+@pytest.mark.parametrize("name", scenes.CROWD_SCENES)
+def test_every_agent_of_a_crowd_scene_has_a_way_to_its_goal(name):
+    scene = scenes.CROWD_SCENES[name]()
+    assert navai.bake(scene.level, cell_size=0.2).are_reachable(scene.starts, scene.goals, snap=0.01).all()
+
+
+def test_the_baseline_goes_through_the_door_as_navai_does(doorway):
+    ours, theirs = doorway
+    start, goal = (-5, 0, 8), (5, 0, 8)
+    routes = theirs.find_paths([start, start], [goal, (100, 0, 0)])
+    assert routes.complete.tolist() == [True, False]
+    assert routes.lengths[0] == pytest.approx(ours.find_path(start, goal).length, rel=0.05)
+    assert np.abs(theirs.find_corners(start, goal)[:, 2]).min() < 1
+
+
+def test_the_baseline_s_crowd_arrives(doorway):
+    ours, theirs = doorway
+    starts, goals = np.array([(-5.0, 0, 8), (5, 0, -8)]), np.array([(5.0, 0, 8), (-5, 0, -8)])
+    track = record(BaselineCrowd(theirs, ours.settings, starts, goals), goals, time_limit=30)
+    assert judge(track, goals, 0.4).arrived == 1
+
+
+def test_the_baseline_reads_a_foreign_mset_file_and_refuses_half_of_one(corpus, tmp_path):
+    path = corpus / "levels/reference/dungeon_all_tiles_navmesh_32bit.bin"
+    assert DetourMesh.load(path).polygon_count > 100
+    (tmp_path / "half.bin").write_bytes(path.read_bytes()[:16_000])
+    with pytest.raises(BaselineError, match="ends early"):
+        DetourMesh.load(tmp_path / "half.bin")
+
+
+def _abreast(gap):
+    """Two agents walk 10 m side by side at 1 m/s."""
+    return np.array([[(step * STEP, 0, 0), (step * STEP, 0, gap)] for step in range(601)])
+
+
+def test_the_judge_passes_a_clean_walk():
+    track = _abreast(1.0)
+    verdict = judge(track, track[-1], 0.4)
+    assert (verdict.arrived, verdict.apart) == (1, 1)
+    assert (verdict.time, verdict.closest, verdict.jitter) == pytest.approx((9.5, 1.25, 0), abs=0.02)
+
+
+def test_the_judge_sees_overlap_shaking_and_failure_to_arrive():
+    track = _abreast(0.5)
+    track[::2, :, 2] += 0.01
+    verdict = judge(track, track[-1] + [(0, 0, 0), (5, 0, 0)], 0.4)
+    assert (verdict.arrived, verdict.time, verdict.apart) == (0.5, math.inf, 0)
+    assert verdict.jitter > 0.5
+
+
+def test_rows_are_judged_the_right_way_round():
+    assert speed_row("", 1, 3, "peer", at_least=2).met
+    assert not speed_row("", 3, 1, "peer", at_least=2).met
+    assert cost_row("", 10, math.inf, "peer", Target("at most", 1)).met
+    neither = cost_row("", math.inf, math.inf, "peer", Target("at most", 1))
+    assert "MISSED" in report.table([neither])
+    json.dumps(report.as_json(neither), allow_nan=False)
+
+
+def test_the_command_says_what_it_skipped(monkeypatch, tmp_path, capsys):
+    monkeypatch.delenv("NAVAI_CORPUS", raising=False)
+    assert main(["load", "--quick", "--json", str(tmp_path / "rows.json")]) == 0
+    assert "NAVAI_CORPUS is not set" in capsys.readouterr().out
+    assert json.loads((tmp_path / "rows.json").read_text())["groups"]["load"]["rows"] == []
