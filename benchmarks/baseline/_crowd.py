@@ -14,7 +14,7 @@ class DetourCrowd:
     """Agents of one size. Each method returns the seconds that it took inside C++.
 
     Avoidance is on (adaptive sampling: 7 directions, 2 rings, 3 levels), as are turn anticipation and both path
-    optimisations. Separation is off.
+    optimisations. Separation is off. Agents heed neighbours within five radii, which suits it best in our scenes.
 
     Attributes:
         position: Shape (n, 3), as of the last step.

@@ -16,8 +16,9 @@ namespace {
 
 constexpr int most_agents = 65535 / 4;  // The proximity grid has four entries an agent, and 16-bit indices.
 
-// In radii, as DetourCrowd's documentation suggests.
-constexpr float neighbour_range = 8, shortcut_range = 30;
+// In radii. DetourCrowd's documentation suggests 8 and 30. With a neighbour range of 8 it is slower, overlaps more
+// and leaves stragglers in the quality scenes; of 4, 5 and 8, only 5 brings every agent home.
+constexpr float neighbour_range = 5, shortcut_range = 30;
 
 // A middling quality. The library's own default samples five levels deep, which is slower.
 constexpr unsigned char sample_directions = 7, sample_rings = 2, sample_depth = 3;
