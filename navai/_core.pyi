@@ -78,6 +78,11 @@ class Network:
     def attachment(self, link: int, /) -> tuple[bool, bool]: ...
     def prepare(self, threads: int, /) -> None: ...
 
+def detour_tile_set(
+    network: Network, polygon_flags: NDArray[np.uint16], link_flags: NDArray[np.uint16], /
+) -> tuple[bytes, _Floats, list[int]]:
+    """An MSET file, the places where Detour does not join its polygons, and the attached links that Detour drops."""
+
 class StampKind(Enum):
     AREA = 0
     DOOR = 1

@@ -21,5 +21,6 @@ NB_MODULE(_core, module) {
     navai::bind_level(module);
     navai::bind_mesh(module);
     navai::bind_bake(module);
+    navai::bind_detour(module);
     navai::bind_queries(module);
 }

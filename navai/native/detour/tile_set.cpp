@@ -1,0 +1,149 @@
+#include "detour/tile_set.h"
+
+#include <DetourCommon.h>
+#include <DetourNavMesh.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace navai {
+namespace {
+
+constexpr int32_t magic = 0x4D534554, version = 1;  // "MSET"
+constexpr unsigned id_bits = 22;                    // Detour keeps the other 10 to tell stale references.
+
+struct MadeTile {
+    std::vector<unsigned char> bytes;
+    std::vector<int32_t> polygons;  // Ours, for each of Detour's that is ground.
+    size_t link_count;
+};
+
+template <class Value>
+void append(std::vector<unsigned char>& bytes, const Value& value) {
+    const auto* first = reinterpret_cast<const unsigned char*>(&value);
+    bytes.insert(bytes.end(), first, first + sizeof value);
+}
+
+unsigned bits_for(size_t count) { return dtIlog2(dtNextPow2(unsigned(count))); }
+
+std::vector<MadeTile> make_tiles(const Network& network, const DetourFlags& flags) {
+    const Surface& surface = *network.surface;
+    std::vector<std::vector<int32_t>> links(surface.tiles.size());
+    for (int32_t link = 0; link < int32_t(network.links.size()); ++link) {
+        const Crossing& crossing = network.crossings[2 * link];
+        if (!crossing.from || !crossing.to) continue;
+        const Tile &start = surface.tile_of(crossing.from.polygon), &end = surface.tile_of(crossing.to.polygon);
+        if (std::abs(start.x - end.x) <= 1 && std::abs(start.z - end.z) <= 1)
+            links[surface.polygons[crossing.from.polygon].tile].push_back(link);
+    }
+    std::vector<MadeTile> tiles;
+    for (int32_t tile = 0; tile < int32_t(surface.tiles.size()); ++tile) {
+        if (surface.tiles[tile]->polygons.empty()) continue;
+        const TilePieces cut = cut_into_pieces(surface, tile);
+        tiles.push_back({make_tile_data(network, tile, cut, links[tile], flags), {}, links[tile].size()});
+        for (const Piece& piece : cut.pieces) tiles.back().polygons.push_back(piece.polygon);
+    }
+    return tiles;
+}
+
+dtNavMeshParams describe_grid(const Surface& surface, const std::vector<MadeTile>& tiles) {
+    size_t most_polygons = 1;
+    for (const MadeTile& tile : tiles) most_polygons = std::max(most_polygons, tile.polygons.size() + tile.link_count);
+    const unsigned tile_bits = bits_for(tiles.size()), needed = tile_bits + bits_for(most_polygons);
+    if (needed > id_bits)
+        throw std::length_error(std::to_string(tiles.size()) + " tiles of up to " + std::to_string(most_polygons) +
+                                " polygons need " + std::to_string(needed) + " bits of a reference, and Detour has " +
+                                std::to_string(id_bits));
+    const Vec3 corner = in_world(surface, raised(surface.layout.corner, 0));
+    dtNavMeshParams grid{};
+    dtVset(grid.orig, corner.x, corner.y, corner.z);
+    grid.tileWidth = grid.tileHeight = surface.layout.tile_size;
+    grid.maxTiles = 1 << tile_bits, grid.maxPolys = 1 << (id_bits - tile_bits);
+    return grid;
+}
+
+template <class Visit>
+void for_each_link(const dtMeshTile& tile, const dtPoly& polygon, Visit visit) {
+    for (unsigned link = polygon.firstLink; link != DT_NULL_LINK; link = tile.links[link].next) visit(tile.links[link]);
+}
+
+std::vector<Vec3> find_lost_joins(const Surface& surface, const dtNavMesh& mesh, const std::vector<MadeTile>& tiles) {
+    std::vector<std::pair<int32_t, int32_t>> joined;
+    for (size_t index = 0; index < tiles.size(); ++index) {
+        const dtMeshTile& tile = *mesh.getTile(int(index));
+        for (size_t piece = 0; piece < tiles[index].polygons.size(); ++piece)
+            for_each_link(tile, tile.polys[piece], [&](const dtLink& link) {
+                const std::vector<int32_t>& beyond = tiles[mesh.decodePolyIdTile(link.ref)].polygons;
+                const size_t other = mesh.decodePolyIdPoly(link.ref);
+                if (other < beyond.size()) joined.emplace_back(tiles[index].polygons[piece], beyond[other]);
+            });
+    }
+    std::sort(joined.begin(), joined.end());
+    const auto leads = [&](int32_t from, int32_t to) {
+        return std::binary_search(joined.begin(), joined.end(), std::pair(from, to));
+    };
+    std::vector<Vec3> lost;
+    for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
+        for (int32_t own = surface.polygons[polygon].first_edge; own < surface.polygons[polygon].last_edge; ++own) {
+            const Edge& edge = surface.edges[own];
+            if (edge.across > polygon && !(leads(polygon, edge.across) && leads(edge.across, polygon)))
+                lost.push_back(surface.ground(polygon, (edge.a + edge.b) * 0.5f).point);
+        }
+    return lost;
+}
+
+bool is_whole(const dtNavMesh& mesh, const dtMeshTile& tile, const dtOffMeshConnection& connection) {
+    const dtPolyRef own = mesh.getPolyRefBase(&tile) | connection.poly;
+    bool left[2] = {}, entered[2] = {};  // At its start, and at its end.
+    for_each_link(tile, tile.polys[connection.poly], [&](const dtLink& link) {
+        const dtMeshTile* ground_tile = nullptr;
+        const dtPoly* ground = nullptr;
+        mesh.getTileAndPolyByRefUnsafe(link.ref, &ground_tile, &ground);
+        left[link.edge] = true;
+        for_each_link(*ground_tile, *ground, [&](const dtLink& back) { entered[link.edge] |= back.ref == own; });
+    });
+    return entered[0] && left[1] && (entered[1] || !(connection.flags & DT_OFFMESH_CON_BIDIR));
+}
+
+std::vector<int32_t> find_lost_links(const Network& network, const dtNavMesh& mesh, size_t tile_count) {
+    std::vector<bool> whole(network.links.size());
+    for (size_t index = 0; index < tile_count; ++index) {
+        const dtMeshTile& tile = *mesh.getTile(int(index));
+        for (int connection = 0; connection < tile.header->offMeshConCount; ++connection)
+            whole[tile.offMeshCons[connection].userId] = is_whole(mesh, tile, tile.offMeshCons[connection]);
+    }
+    std::vector<int32_t> lost;
+    for (int32_t link = 0; link < int32_t(whole.size()); ++link)
+        if (!whole[link] && network.crossings[2 * link].from && network.crossings[2 * link].to) lost.push_back(link);
+    return lost;
+}
+
+}  // namespace
+
+TileSet make_tile_set(const Network& network, const DetourFlags& flags) {
+    if (sizeof(dtPolyRef) != 4) throw std::runtime_error("navai was built with a Detour that has 64-bit references");
+    if (flags.polygons.size() != network.surface->polygons.size() || flags.links.size() != network.links.size())
+        throw std::invalid_argument("each polygon and each link needs its flags");
+    std::vector<MadeTile> tiles = make_tiles(network, flags);
+    if (tiles.empty()) throw std::invalid_argument("the navmesh is empty");
+    const dtNavMeshParams grid = describe_grid(*network.surface, tiles);
+    const std::unique_ptr<dtNavMesh, void (*)(dtNavMesh*)> mesh(dtAllocNavMesh(), dtFreeNavMesh);
+    if (!mesh || dtStatusFailed(mesh->init(&grid))) throw std::runtime_error("Detour refused the grid of tiles");
+
+    TileSet set;
+    for (int32_t field : {magic, version, int32_t(tiles.size())}) append(set.bytes, field);
+    append(set.bytes, grid);
+    for (size_t index = 0; index < tiles.size(); ++index) {
+        std::vector<unsigned char>& bytes = tiles[index].bytes;
+        const dtTileRef reference = mesh->encodePolyId(1, unsigned(index), 0);
+        append(set.bytes, reference), append(set.bytes, int32_t(bytes.size()));
+        set.bytes.insert(set.bytes.end(), bytes.begin(), bytes.end());
+        if (dtStatusFailed(mesh->addTile(bytes.data(), int(bytes.size()), 0, reference, nullptr)))
+            throw std::runtime_error("Detour refused a tile");
+    }
+    set.lost_joins = find_lost_joins(*network.surface, *mesh, tiles);
+    set.lost_links = find_lost_links(network, *mesh, tiles.size());
+    return set;
+}
+
+}  // namespace navai
