@@ -3,6 +3,7 @@
 import hashlib
 import json
 import math
+import re
 import struct
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
@@ -18,6 +19,7 @@ Arrays: TypeAlias = dict[str, NDArray[Any]]
 
 _PREFIX = struct.Struct("<8sI32sQ")  # Magic, version, SHA-256 of the rest, length of the JSON.
 _ALIGNMENT = 16
+_PLAIN_NUMBER = re.compile(r"\|[biu]1|<[iuf][248]")  # numpy would take far more, and evaluates some of it.
 
 
 @dataclass(frozen=True)
@@ -54,10 +56,12 @@ class Format:
         header = json.loads(content[_PREFIX.size : offset])
         arrays: Arrays = {}
         for name, kind, shape in header["arrays"]:
-            if np.dtype(kind).kind not in "biuf" or min(shape, default=0) < 0:
+            if not _PLAIN_NUMBER.fullmatch(kind) or min(shape, default=0) < 0:
                 raise FileError(f"its array {name!r} does not hold plain numbers")
             array = arrays[name] = np.frombuffer(content, kind, math.prod(shape), offset).reshape(shape)
             offset += array.nbytes + -array.nbytes % _ALIGNMENT
+        if offset != len(content):
+            raise FileError("its arrays do not add up to its size")
         return header["fields"], arrays
 
 
@@ -65,9 +69,11 @@ class Format:
 def reading(source: object) -> Iterator[None]:
     """Turns whatever a file's wrong content raises into one error that names the file."""
     try:
-        yield
+        with np.errstate(all="ignore"):  # Damaged numbers may overflow on the way to the checks that refuse them.
+            yield
     except NavaiError as error:
-        raise FileError(f"cannot load {source}: {error}") from None
+        message = str(error)  # A level's reader names the file itself.
+        raise FileError(message if message.startswith("cannot load ") else f"cannot load {source}: {message}") from None
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         detail = str(error).partition("\n")[0] if isinstance(error, ValueError) else "a field is missing or malformed"
         raise FileError(f"cannot load {source}: its content is unsound ({detail})") from error

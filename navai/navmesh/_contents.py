@@ -157,6 +157,9 @@ class Contents:
             if shape is None or shape.record() != fields:
                 outline, bottom, top = fields["volume"]
                 shape = Shape(**{**fields, "volume": Volume(np.array(outline), bottom, top)})
+            as_name("a shape's name", shape.name)
+            as_flag("see_through", shape.see_through)
+            as_flag("baked", shape.baked)
             as_choice("a shape's kind", shape.kind, ("area", "door", "obstacle"))
             if shape.kind == "area":
                 as_choice("a volume's area", shape.name, contents.area_costs)

@@ -6,10 +6,11 @@ from typing import Self
 import numpy as np
 
 from navai._archive import reading
-from navai._arguments import FilePath, Floats, Integers, as_threads
-from navai._files import read_file, write_file
-from navai.level import Level
-from navai.navmesh import _storage
+from navai._arguments import FilePath, Floats, Integers, as_instance, as_threads
+from navai._errors import ArgumentError
+from navai._files import as_path, read_file, write_file
+from navai.level import Level, load_level
+from navai.navmesh import _exchange, _storage
 from navai.navmesh._editing import Editing
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._queries import Queries
@@ -26,19 +27,69 @@ class NavMesh(Queries, Editing):
         self._last_triangulation: Triangulation | None = None
 
     @classmethod
-    def load(cls, path: FilePath, *, threads: int | None = None) -> Self:
-        """Open a .nav file.
+    def load(cls, path: FilePath, *, level: Level | None = None, threads: int | None = None) -> Self:
+        """Open a .nav file or a Detour MSET file, whatever its name; or a .glb, .gltf or .obj, as `from_level` does.
+
+        Args:
+            level: For an import, the scenery that blocks sight and gives ground heights. By default, its own triangles.
 
         Raises:
             FileError: The file is missing, damaged or from a newer navai.
         """
-        content, count = read_file(path), as_threads(threads)
+        content, count, file = read_file(path), as_threads(threads), as_path(path)
+        scenery = None if level is None else as_instance("level", level, Level)
+        is_nav = content.startswith(_storage.NAV.magic)
+        if is_nav and scenery is not None:
+            raise ArgumentError(f"level cannot be given for {file}, since a .nav file holds its own; leave it out")
         with reading(path):
+            if _exchange.is_mset(content):
+                return cls(_exchange.from_mset(content, file.name, scenery, count))
+            if not is_nav and file.suffix.lower() in _exchange.MODEL_SUFFIXES:
+                return cls(_exchange.from_model(load_level(file), _exchange.AgentSize(), scenery, count))
             return cls(_storage.unpack(content, count))
 
+    @classmethod
+    def from_level(
+        cls,
+        source: Level | FilePath,
+        *,
+        agent_radius: float = 0.4,
+        agent_height: float = 1.8,
+        max_climb: float = 0.4,
+        level: Level | None = None,
+        threads: int | None = None,
+    ) -> Self:
+        """Use triangles as a navmesh just as they are. It takes links, but no obstacles, doors or volumes.
+
+        Args:
+            source: A navmesh modelled by hand: a `Level`, or a file for `load_level`. Its areas and links are kept.
+            agent_radius: The radius that it was modelled for, in metres. It is not shrunk by this.
+            agent_height: The height that it was modelled for.
+            max_climb: Faces that meet in plan are joined if their heights differ by no more.
+            level: The scenery that blocks sight and gives ground heights. By default, `source`.
+
+        Raises:
+            LevelError: The file cannot be read, or has no faces to walk on.
+        """
+        agent, count = _exchange.AgentSize.checked(agent_radius, agent_height, max_climb), as_threads(threads)
+        scenery = None if level is None else as_instance("level", level, Level)
+        return cls(
+            _exchange.from_model(source if isinstance(source, Level) else load_level(source), agent, scenery, count)
+        )
+
     def save(self, path: FilePath) -> None:
-        """Write a .nav file, atomically. It holds the level, and every door, link, area and obstacle as they are now."""
+        """Write a .nav file, atomically. It holds the level, and each door, link, area and obstacle as it is now."""
         write_file(path, _storage.pack(self._live))
+
+    def export(self, path: FilePath) -> None:
+        """Write it as it is now for another program, atomically. By suffix: .bin (Detour's MSET), .glb or .obj.
+
+        A `NavaiWarning` names whatever the format cannot hold, such as a link that is too long for Detour.
+
+        Raises:
+            FileError: The file cannot be written, or Detour cannot hold a navmesh so large or so far out.
+        """
+        _exchange.export(self._live, path)
 
     @property
     def level(self) -> Level:

@@ -13,9 +13,17 @@ from navai.level import Level, Node
 from navai.navmesh._contents import Contents, point_tuple
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._sizing import MOST_SOLO_CELLS_ACROSS
 
 NAV = Format("navmesh", b"NAVAInav", 1)
-_SURFACE_ARRAYS = ("tiles", "vertices", "polygons", "planes", "corners", "triangles")
+_SURFACE_ARRAYS = {
+    "tiles": "<i4",
+    "vertices": "<f4",
+    "polygons": "<i4",
+    "planes": "<f4",
+    "corners": "<i4",
+    "triangles": "<f4",
+}
 
 
 def pack(live: LiveMesh) -> bytes:
@@ -60,15 +68,31 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
     )
     if grid.origin != level._origin:
         raise FileError("its tiles and its level have different origins")
+    if any(arrays[name].dtype != kind for name, kind in _SURFACE_ARRAYS.items()):
+        raise FileError("an array of its tiles has the wrong type")
     surface = core.Surface.from_arrays(
         grid.origin, grid.layout(), level=level._tree, **{name: arrays[name] for name in _SURFACE_ARRAYS}
     )
     contents = Contents.from_record(fields["contents"])
     if (arrays["polygons"][:, 2:] >= (len(contents.area_costs), len(contents.shut_doors))).any():
         raise FileError("a polygon names an area or a door that is not listed")
-    return LiveMesh(
-        level, grid, surface, contents, rebakeable=as_flag("rebakeable", fields["rebakeable"]), threads=threads
-    )
+    rebakeable = as_flag("rebakeable", fields["rebakeable"])
+    if rebakeable:
+        _check_rebakes(level, grid, contents)
+    elif contents.shapes:
+        raise FileError("it has obstacles, doors or volumes, but cannot be baked again")
+    live = LiveMesh(level, grid, surface, contents, rebakeable=rebakeable, threads=threads)
+    live.access()  # Edits are carved now, so that a fault in them is this file's error and not a later query's.
+    return live
+
+
+def _check_rebakes(level: Level, grid: Grid, contents: Contents) -> None:
+    """Refuses what would fail, or take all the memory, only at the first edit."""
+    if grid.settings._tile_cells > MOST_SOLO_CELLS_ACROSS:
+        raise FileError("its tiles have more cells than a bake makes")
+    if len(level._markup.area_costs) > len(contents.area_costs):
+        raise FileError("its level names an area that is not listed")
+    grid.baker(level._tree, level._markup.areas)
 
 
 def _settings(fields: dict[str, Any]) -> BakeSettings:
