@@ -1,6 +1,7 @@
 """Navmeshes: bake, query, edit, store and explain them."""
 
 from navai.navmesh._baking import bake
+from navai.navmesh._explain import PathExplanation, PathReason, PointExplanation, PointReason
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._mesh import NavMesh
@@ -21,8 +22,12 @@ __all__ = [
     "NearestPoints",
     "Obstacle",
     "Path",
+    "PathExplanation",
+    "PathReason",
     "PathStatus",
     "Paths",
+    "PointExplanation",
+    "PointReason",
     "Report",
     "Wall",
     "Walls",

@@ -12,6 +12,7 @@ from navai._errors import ArgumentError, BakeError
 from navai._native import core
 from navai.level import Level, load_level
 from navai.navmesh._contents import Contents
+from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
 from navai.navmesh._live import LiveMesh, Stamped, Tile, make_network, open_access
 from navai.navmesh._mesh import NavMesh
 from navai.navmesh._settings import BakeSettings, Grid
@@ -37,6 +38,8 @@ def bake(
     tile_size: float | None = None,
     min_island_area: float | None = None,
     keep_enclosed: bool = False,
+    max_drop: float = 0.0,
+    max_jump: float = 0.0,
     reachable_from: ArrayLike | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
@@ -55,6 +58,8 @@ def bake(
         tile_size: The width of a tile. By default 32 times the radius.
         min_island_area: Islands of fewer square metres are dropped. By default, a square as wide as the agent.
         keep_enclosed: Whether to keep ground that is inside a solid.
+        max_drop: Find one-way links, of the area "drop", down ledges up to this high. 0 finds none.
+        max_jump: Find links, of the area "jump", over gaps up to this wide from brink to brink. 0 finds none.
         reachable_from: Points, shape (n, 3). Keep only what can be reached from them, with every door open.
         threads: How many to use, for the bake and for later batches. By default, all cores. The result is the same.
         progress: Called about ten times a second with the tiles done and the total.
@@ -80,6 +85,7 @@ def bake(
         raise ArgumentError(f"max_climb={max_climb:g} must be less than agent_height={height:g}; lower it")
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
+    drop, jump = as_number("max_drop", max_drop, least=0), as_number("max_jump", max_jump, least=0)
     seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
     count = as_threads(threads)
     source = level if isinstance(level, Level) else load_level(level)
@@ -98,8 +104,14 @@ def bake(
             )
         raise survey.why_nothing_baked(radius, height)
     survey.warn_if_wrong_way_up()
+    for area, wanted in ((DROP_AREA, drop), (JUMP_AREA, jump)):
+        if wanted:
+            contents.add_area(area)  # So that a filter can name it, even if nothing is found.
+    found = [
+        contents.add_link(link) for link in find_links(source, grid.settings, cleared, contents, drop, jump, count)
+    ]
     if seeds is not None:
-        cleared = _reachable_part(cleared, contents, seeds)
+        cleared = _reachable_part(cleared, contents, seeds, found)
     return NavMesh(LiveMesh(source, grid, cleared, contents, rebakeable=True, threads=count))
 
 
@@ -142,10 +154,16 @@ def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Conte
     return surface.with_only(keep[islands].view(np.uint8))
 
 
-def _reachable_part(surface: core.Surface, contents: Contents, seeds: Floats) -> core.Surface:
+def _reachable_part(surface: core.Surface, contents: Contents, seeds: Floats, found: list[int]) -> core.Surface:
+    """Also takes out the `found` links that start on cleared ground, which would attach to the floor beneath."""
     access = open_access(make_network(surface, contents))
     lost = access.locate(seeds, -1, 1)[0] < 0
     if lost.any() or not len(seeds):
         what = f"holds {format_point(seeds[lost][0])}, which is off the navmesh" if len(seeds) else "is empty"
         raise BakeError(f"reachable_from {what}; give points on the floor")
-    return surface.with_only(access.polygons_in_reach(seeds).view(np.uint8))
+    in_reach = access.polygons_in_reach(seeds)
+    starts = np.array([contents.links[number].start for number in found]).reshape(-1, 3)
+    for number, polygon in zip(found, access.locate(starts, -1, 1)[0], strict=True):
+        if not in_reach[polygon]:
+            del contents.links[number]
+    return surface.with_only(in_reach.view(np.uint8))

@@ -4,14 +4,17 @@ from collections.abc import Callable
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from navai._archive import reading
-from navai._arguments import FilePath, Floats, Integers, as_instance, as_threads
+from navai._arguments import FilePath, Floats, Integers, as_instance, as_point, as_threads
 from navai._errors import ArgumentError
 from navai._files import as_path, read_file, write_file
 from navai.level import Level, load_level
 from navai.navmesh import _exchange, _storage
 from navai.navmesh._editing import Editing
+from navai.navmesh._explain import PathExplanation, PointExplanation, explain_path, explain_point
+from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._queries import Queries
 from navai.navmesh._report import Report
@@ -115,6 +118,17 @@ class NavMesh(Queries, Editing):
     def area(self) -> float:
         """Square metres of ground, doorways included."""
         return float(self._triangulation.sizes.sum())
+
+    def explain_point(self, point: ArrayLike, *, areas: AreaFilter | None = None) -> PointExplanation:
+        """Why there is no navmesh on the ground at a point, and which settings of `bake` would put some there."""
+        return explain_point(self._live, as_point("point", point), areas)
+
+    def explain_path(self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None) -> PathExplanation:
+        """What parts `start` from `goal`, and which settings of `bake` would join them.
+
+        It makes trial bakes, so it is for tools and debugging rather than for every frame.
+        """
+        return explain_path(self._live, as_point("start", start), as_point("goal", goal), areas)
 
     def report(self) -> Report:
         """Its area, islands, effective radius and climb, and the links that did not attach."""
