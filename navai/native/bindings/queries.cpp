@@ -42,13 +42,15 @@ nb::tuple nearest_points(const Access& access, Points points, float reach, std::
     Output<double, 3> found(count);
     Output<int32_t> polygons(count);
     const Place home = from ? nearest(access, local_point(origin, from->data()), snap_of(access, -1)) : Place{};
+    // The search goes by rough heights, which beside a step can be out by more than a short reach.
+    const Snap snap{reach, reach + access.surface.layout.storey_gap()};
     const std::optional<Reach> within = home ? std::optional(Reach(access, home.polygon)) : std::nullopt;
     for_rows(count, grain, threads, [&](size_t row) {
         const Vec3 point = local_point(origin, points, row);
         const auto in_reach = [&](int32_t polygon) { return within->contains(polygon); };
         Place place;
-        if (!from) place = nearest(access, point, {reach, reach});
-        else if (within) place = nearest_where(access.surface, point, {reach, reach}, &within->box, in_reach);
+        if (!from) place = nearest(access, point, snap);
+        else if (within) place = nearest_where(access.surface, point, snap, &within->box, in_reach);
         if (place && distance(place.point, point) > reach) place = {};
         write(access, place, found.row(row));
         polygons[row] = place.polygon;
