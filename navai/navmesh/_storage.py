@@ -4,8 +4,9 @@ from dataclasses import asdict
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
-from navai._archive import Format
+from navai._archive import Arrays, Format
 from navai._arguments import as_choice, as_flag, as_number
 from navai._errors import FileError
 from navai._native import core
@@ -37,7 +38,8 @@ def pack(live: LiveMesh) -> bytes:
         "materials": level.materials,
         "nodes": [[node.name, node.parent, node.extras] for node in level.nodes],
     }
-    arrays = live.baked.to_arrays() | {
+    arrays: Arrays = {
+        **live.baked.to_arrays(),
         "level_vertices": level.vertices,
         "level_triangles": level.triangles,
         "triangle_nodes": level.triangle_nodes,
@@ -73,6 +75,7 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
     surface = core.Surface.from_arrays(
         grid.origin, grid.layout(), level=level._tree, **{name: arrays[name] for name in _SURFACE_ARRAYS}
     )
+    _check_tile_bounds(grid, arrays["tiles"], arrays["vertices"])
     contents = Contents.from_record(fields["contents"])
     if (arrays["polygons"][:, 2:] >= (len(contents.area_costs), len(contents.shut_doors))).any():
         raise FileError("a polygon names an area or a door that is not listed")
@@ -84,6 +87,14 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
     live = LiveMesh(level, grid, surface, contents, rebakeable=rebakeable, threads=threads)
     live.access()  # Edits are carved now, so that a fault in them is this file's error and not a later query's.
     return live
+
+
+def _check_tile_bounds(grid: Grid, tiles: NDArray[np.int32], vertices: NDArray[np.float32]) -> None:
+    """A stray vertex can leave its polygons convex, yet too long and thin for a search to see through."""
+    size = grid.settings.tile_size
+    centres = np.array(grid.corner[::2]) + (np.repeat(tiles[:, :2], tiles[:, 2], axis=0) + 0.5) * size
+    if (np.abs(vertices - centres) > size / 2 + grid.settings.agent_radius).any():
+        raise FileError("a vertex lies outside its tile")
 
 
 def _check_rebakes(level: Level, grid: Grid, contents: Contents) -> None:

@@ -88,6 +88,14 @@ def test_the_files_open_before_they_are_damaged(folder):
     assert opens(folder, (folder / "whole.bin").read_bytes())
 
 
+def test_a_vertex_far_outside_its_tile_is_refused(folder):
+    text, arrays = parts_of((folder / "whole.nav").read_bytes())
+    (_, _, (tiles, _)), (second, _, (vertices, _)) = json.loads(text)["arrays"][:2]
+    assert second == "vertices"
+    for start in range(16 * tiles, 16 * tiles + 8 * vertices, 12):
+        assert not opens(folder, signed(text, arrays[:start] + struct.pack("<f", -2e5) + arrays[start + 4 :]))
+
+
 @settings(max_examples=150)
 @given(chance=chances)
 def test_flips_in_an_mset_file_are_survived(folder, chance):

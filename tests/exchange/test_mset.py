@@ -72,13 +72,23 @@ def test_a_round_trip_keeps_routes_areas_links_and_holes(file):
 
 
 def test_a_side_with_more_neighbours_than_detour_joins_is_split(file):
-    """A hall's side lies along a tile's border, and ten corridors leave it there."""
-    walls = [box((21.5, 0, z), (30, 2, z + 0.2)) for z in range(2, 20, 2)]
-    mesh = navai.bake(level(floor(0, 0, 30, 20), *walls), tile_size=21.2, min_island_area=20)
-    for z in range(0, 20, 2):
-        mesh.add_area(f"lane {z}", navai.Volume.box((25.55, 0, z + 1), (9, 1, 2)))
-    assert_detour_agrees(mesh, in_detour(mesh, file))
-    assert_same_routes(mesh, navai.NavMesh.load(file))
+    """An open hall's tile is put beside one with ten corridors, so that a single side meets them all."""
+    walls = [box((18, 0, z), (30, 2, z + 0.2)) for z in range(2, 20, 2)]
+    halves = []
+    for parts in ([], walls):
+        navai.bake(level(floor(0, 0, 30, 20), *parts), tile_size=21.2).export(file)
+        halves.append((file.read_bytes(), list(tile_starts(file.read_bytes()))[1] - 8))
+    (hall, hall_ends), (corridors, corridors_start) = halves
+    file.write_bytes(hall[:hall_ends] + corridors[corridors_start:])
+    ends = [(2, 0, 10)] * 10, [(28, 0, z + 1) for z in range(0, 20, 2)]
+    assert not DetourMesh.load(file).find_paths(*ends).complete.all()
+
+    mesh = navai.NavMesh.load(file)
+    assert mesh.are_reachable(*ends).all()
+    detour = in_detour(mesh, file)
+    assert detour.find_paths(*ends).complete.all()
+    assert_detour_agrees(mesh, detour)
+    assert navai.NavMesh.load(file).area == pytest.approx(mesh.area)
 
 
 def test_a_link_past_the_next_tile_is_named_in_a_warning(file):
