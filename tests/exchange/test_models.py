@@ -78,9 +78,10 @@ def test_t_junctions_are_mended(degrees):
 
 
 @pytest.mark.parametrize(("gap", "rise", "joined"), [(0, 0.3, True), (0, 0.6, False), (0, 3, False), (0.05, 0, False)])
-def test_steps_are_joined_but_ledges_and_gaps_are_not(gap, rise, joined):
+def test_steps_are_joined_but_ledges_and_gaps_are_not(tmp_path, gap, rise, joined):
     mesh = modelled(floor(0, 0, 4, 4), floor(4 + gap, 1, 8, 4, rise))
     assert mesh.is_reachable((1, 0, 2), (7, rise, 2)) == joined
+    assert reopened(mesh, tmp_path / "mesh.bin").is_reachable((1, 0, 2), (7, rise, 2)) == joined
     assert mesh.nearest((7, rise + 0.2, 2)).point == pytest.approx((7, rise, 2), abs=1e-5)
 
 
@@ -111,3 +112,15 @@ def test_a_games_own_navmesh_is_one_island(corpus, tmp_path):
     mesh = navai.NavMesh.load(file)
     assert mesh.report().island_areas == pytest.approx([trimesh.load(file, force="mesh").area], rel=1e-4)
     assert_same_routes(mesh, reopened(mesh, tmp_path / "mesh.bin"))
+
+
+@pytest.mark.parametrize("exact", [False, True])
+def test_stairs_that_wind_twice_round_one_vertex_can_be_climbed(exact):
+    def rim(step, height, radius=3):
+        return radius * math.cos(step * math.pi / 6), height, radius * math.sin(step * math.pi / 6)
+
+    mesh = modelled(np.array([[(0, 0.2 * n, 0), rim(n, 0.2 * n), rim(n + 1, 0.2 * n)] for n in range(24)]))
+    goals = [rim(n + 0.5, 0.2 * n, 2) for n in range(24)]
+    paths = mesh.find_paths(goals[0], goals, exact=exact)
+    assert paths.complete.all()
+    assert (paths.lengths < 4 + 0.2 * np.arange(24) + 1e-3).all()  # In to the pole, up it and out again.

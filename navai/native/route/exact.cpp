@@ -4,7 +4,6 @@
 // That leaves no special cases for a root that is collinear with its interval.
 #include "route/exact.h"
 
-#include <stdexcept>
 #include <unordered_map>
 
 #include "route/search.h"
@@ -61,7 +60,7 @@ public:
     ExactSearch(const Access& access, Spot end)
         : access_(access), surface_(access.surface), end_(end), bound_(access, end.point) {}
 
-    void run(Spot start, std::vector<Waypoint>& waypoints) {
+    bool run(Spot start, std::vector<Waypoint>& waypoints) {
         add_root({start, 0, -1});
         while (!queue_.empty() && queue_.least_key() < best_cost_) {
             const Node node = nodes_[queue_.pop()];
@@ -70,7 +69,7 @@ public:
             if (node.edge < 0) spread_from(node.root);
             else cross_polygon(node.root, surface_.edges[node.edge].across, surface_.edges[node.edge].twin, node.wedge);
         }
-        if (best_root_ < 0) throw std::logic_error("a reachable goal was not reached");
+        if (best_root_ < 0) return false;
         waypoints.assign(1, {end_});
         for (int32_t index = best_root_; index >= 0; index = roots_[index].parent) {
             waypoints.push_back({roots_[index].spot});
@@ -78,6 +77,7 @@ public:
                 waypoints.push_back({access_.network.crossings[crossing].from, access_.network.links[crossing / 2].id});
         }
         std::reverse(waypoints.begin(), waypoints.end());
+        return true;
     }
 
 private:
@@ -221,8 +221,8 @@ private:
 
 }  // namespace
 
-void find_exact_route(const Access& access, Spot start, Spot end, std::vector<Waypoint>& waypoints) {
-    ExactSearch(access, end).run(start, waypoints);
+bool find_exact_route(const Access& access, Spot start, Spot end, std::vector<Waypoint>& waypoints) {
+    return ExactSearch(access, end).run(start, waypoints);
 }
 
 }  // namespace navai

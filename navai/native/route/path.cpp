@@ -102,9 +102,7 @@ Path lay_on_ground(const Access& access, std::vector<Waypoint>& waypoints, PathS
 
 Path path_between(const Access& access, Spot start, Spot end, PathStatus status, const PathOptions& options) {
     Scratch& scratch = thread_scratch();
-    if (options.exact) {
-        find_exact_route(access, start, end, scratch.waypoints);
-    } else {
+    if (!options.exact || !find_exact_route(access, start, end, scratch.waypoints)) {
         find_route(access, start, end, scratch.gates, scratch.corners);
         list_waypoints(access.network, start, end, scratch);
     }

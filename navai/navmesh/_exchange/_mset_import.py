@@ -37,13 +37,15 @@ def from_mset(content: bytes, source: str, level: Level | None, threads: int) ->
     tolerance = agent.tolerance + 2 * float(np.spacing(np.float32(np.abs(vertices[corners]).max())))
     plan = _snapped_to_borders(vertices[:, ::2], mset, tolerance)
     as_stored = Faces(plan, corners, vertices[corners, 1], counts, np.arange(len(counts)))
-    tiling = _tiling(mset, as_stored, tolerance) if as_stored.shared_sides()[inner_sides].all() else None
+    joined_within_tiles = as_stored.shared_sides()[inner_sides].all()
+    tiling = _tiling(mset, as_stored, tolerance) if joined_within_tiles else None
 
     owners, positions = ranges(np.zeros_like(counts), counts)
     rewound = np.cumsum(counts)[owners] - 1 - positions
     # No filter of Detour's passes a polygon with no flags.
     faces = replace(as_stored, corners=corners[rewound], heights=as_stored.heights[rewound]).only(flags != 0)
-    if tiling is None:
+    if tiling is None and not (joined_within_tiles and len(tiles) == 1):
+        # Detour joins two tiles where their heights are within twice the climb.
         faces = faces.sewn(agent.tolerance, min(2 * agent.climb, 0.9 * agent.height) + agent.tolerance)
     if not len(faces.counts):
         raise FileError("none of its polygons faces up")
