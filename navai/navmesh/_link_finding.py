@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from itertools import pairwise, product
 from typing import Self
 
@@ -49,8 +49,8 @@ class _Leaps:
 
     def rows(self, chosen: Booleans | NDArray[np.intp], ends: Floats | None = None) -> Self:
         """Some of them, with new ends if those are given."""
-        kept = [getattr(self, field.name)[chosen] for field in fields(self)]
-        return type(self)(*kept[:-1], kept[-1] if ends is None else ends)
+        ends = self.ends[chosen] if ends is None else ends
+        return type(self)(self.starts[chosen], self.headings[chosen], self.brinks[chosen], self.insets[chosen], ends)
 
 
 def find_links(

@@ -115,6 +115,7 @@ def test_a_chasm_is_measured_and_jumped_only_if_it_is_narrow():
     found = explained(level(floor(-8, -4, -1, 4), floor(1, -4, 8, 4)))
     assert (found.reason, list(found.advice)) == (PathReason.CHASM, ["max_jump"])
     assert found.measured == pytest.approx(2, abs=0.05)
+    assert found.place == pytest.approx((0, 0, 0), abs=0.3)
     wide = navai.bake(level(floor(-8, -4, -4, 4), floor(4, -4, 8, 4))).explain_path(START, GOAL)
     assert (wide.reason, wide.measured, wide.advice) == (PathReason.CHASM, pytest.approx(8, abs=0.05), {})
 

@@ -55,20 +55,21 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
             return _explanation(barriers, advice)
         unmendable.append(barriers[-1])
     # An opening that no setting mends still says more than the wall beside it, unless it is far out of the way.
-    closest = unmendable[-1]
-    near = _span(closest) + 8 * probe.settings.agent_radius
+    near = min(map(_span, unmendable)) + 8 * probe.settings.agent_radius
     return _explanation([next(barrier for barrier in unmendable if _span(barrier) <= near)], {})
 
 
 def _ways_across(live: LiveMesh, probe: Probe, trials: Trials, sides: Sides, ends: Floats) -> Iterator[list[Floats]]:
-    """Sets of lines that would join the sides, likeliest first. The last is the sides' closest approach."""
+    """Sets of lines that would join the sides, likeliest first. The sides' closest approach is always one."""
     if live.rebakeable:
         access = open_access(make_network(live.baked, live.contents))
         for route in scouted_routes(live, trials, sides, ends):
             if 0 < len(lines := breaks(access, route, probe)) <= _MOST_BARRIERS:
                 yield lines
-    openings = [pair for pair in sides.openings() if not np.array_equal(pair, sides.pairs[0])]
-    for pair in (*openings, sides.pairs[0]):
+    pairs = list(sides.openings())
+    if not (pairs and np.array_equal(pairs[0], sides.pairs[0])):
+        pairs.append(sides.pairs[0])
+    for pair in pairs:
         spacing = max(probe.settings.cell_size / 4, float(np.linalg.norm(pair[1] - pair[0])) / _MOST_POINTS)
         yield [subdivided(pair, spacing)]
 

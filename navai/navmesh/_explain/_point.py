@@ -31,7 +31,6 @@ def explain_point(live: LiveMesh, point: Floats, areas: AreaFilter | None) -> Po
     probe, access = Probe(live.level, live.grid.settings), live.access(areas)
     feet, ground = _ground(probe, point)
     fault = _ignored(probe, point, feet if ground >= 0 else None)
-    # A point in a solid that floats, or that has ground kept inside it, is judged by that ground.
     if not fault and polygon_under(access, feet, probe) >= 0:
         lift = point[1] - feet[1]
         place = f"is {metres(lift)} above" if lift > probe.settings.max_climb else "is on"

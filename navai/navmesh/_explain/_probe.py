@@ -55,7 +55,7 @@ class Probe:
 
     def name(self, triangle: int) -> str:
         """The name of a triangle's node."""
-        return self.level.nodes[self.level.triangle_nodes[triangle]].name
+        return self.level.nodes[int(self.level.triangle_nodes[triangle])].name
 
     def cast(self, origins: Floats, directions: Floats, reach: ArrayLike = math.inf) -> tuple[Floats, Integers]:
         """Distances and triangles, shape (n,), for rays against what stops bodies. A miss is infinite and -1."""

@@ -44,7 +44,7 @@ def mend(faults: Sequence[Fault[ReasonT]], works: Callable[[Advice], bool]) -> t
         for rung in range(max(map(len, ladders), default=0))
     ]
     singly = [option for ladder in ladders for option in ladder] if len(ladders) > 1 else []
-    advice = next(filter(works, [*together, *singly]), {})
+    advice: Advice = next((option for option in together + singly if works(option)), {})
     for name in reversed(list(advice)):
         fewer = {other: value for other, value in advice.items() if other != name}
         if fewer and works(fewer):

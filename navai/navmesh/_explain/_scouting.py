@@ -19,6 +19,7 @@ from navai.navmesh._live import LiveMesh, Tile, make_network, open_access
 from navai.navmesh._settings import BakeSettings
 
 _MOST_CELLS = 1_000_000  # In one scouting bake. A larger level is baked again only where its sides are closest.
+_SURROUNDINGS = 80  # Agent radii.
 
 
 def scouted_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -> Iterator[Floats]:
@@ -53,20 +54,18 @@ def _scouts(real: BakeSettings) -> list[BakeSettings]:
 
 
 def _tiles_to_bake(live: LiveMesh, sides: Sides) -> list[Tile]:
-    """The tiles where the sides are closest, and then ever further from there, as many as can be afforded."""
+    """Every tile if that can be afforded; else those where the sides are closest, and then the ones round them."""
     grid = in_small_tiles(live.grid)
     size, most = grid.settings.tile_size, _MOST_CELLS // grid.settings._tile_cells**2
-    last = np.array(tiles_of(grid, live.level.bounds[1:])[0])
+    ((last_x, last_z),) = tiles_of(grid, live.level.bounds[1:])
+    if (last_x + 1) * (last_z + 1) <= most:
+        return [(x, z) for z in range(last_z + 1) for x in range(last_x + 1)]
     indices = np.maximum((sides.pairs - grid.origin - grid.corner)[..., ::2] // size, 0).reshape(-1, 2).astype(np.intp)
-    seeds = indices[np.sort(np.unique(indices, axis=0, return_index=True)[1])][:most]
-    chosen = dict.fromkeys((x, z) for x, z in seeds.tolist())
-    waiting = list(chosen)
-    for x, z in waiting:
-        for tile in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1)):
-            if len(chosen) < most and tile not in chosen and 0 <= tile[0] <= last[0] and 0 <= tile[1] <= last[1]:
-                chosen[tile] = None
-                waiting.append(tile)
-    return sorted(chosen, key=lambda tile: tile[::-1])
+    tiles = [(x, z) for x, z in indices[np.sort(np.unique(indices, axis=0, return_index=True)[1])].tolist()]
+    for _ in range(round(_SURROUNDINGS * grid.settings.agent_radius / size) or 1):
+        ring = [tile for x, z in tiles for tile in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1)) if min(tile) >= 0]
+        tiles = list(dict.fromkeys(tiles + ring))[:most]
+    return sorted(tiles, key=lambda tile: tile[::-1])
 
 
 def _laid_over(live: LiveMesh, patch: core.Surface) -> core.Surface:

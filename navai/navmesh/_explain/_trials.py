@@ -31,7 +31,8 @@ _DEFAULTS: list[Advice] = [
 
 def polygon_under(access: core.Access, feet: Floats, probe: Probe) -> int:
     """The polygon that holds a point on the ground, or -1. Unlike a query, it does not snap sideways."""
-    found, polygons = access.nearest(feet[None], probe.settings.max_climb + probe.settings.agent_height / 8, None, 1)
+    reach = max(probe.settings.max_climb, probe.settings.agent_height / 16)
+    found, polygons = access.nearest(feet[None], reach, None, 1)
     return int(polygons[0]) if np.linalg.norm((found[0] - feet) * LEVEL) <= probe.hair else -1
 
 
