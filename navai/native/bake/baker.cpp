@@ -7,17 +7,20 @@
 
 #include "bake/ground.h"
 #include "bake/stamps.h"
+#include "bake/voxel_mending.h"
 #include "mesh/nearest.h"
 #include "support/parallel.h"
 
 namespace navai {
 namespace {
 
-constexpr int border_margin = 3;        // Cells beyond the agent's radius that Recast needs round a tile.
 constexpr float outline_error = 1.3f;   // Cells by which a simplified outline may stray.
 constexpr int longest_side = 128;       // Cells.
 constexpr int merged_region = 20 * 20;  // Cells.
 constexpr int corners_per_polygon = 6;  // Detour's limit, so that tiles can be exported as they are.
+
+// The cells round a tile that can change it: the agent's radius, and then a bevel or the three that Recast needs.
+int border_of(const VoxelSettings& voxels) { return voxels.radius_cells + std::max(3, widest_bevel(voxels) + 1); }
 
 // Recast reports a lost region or a bad triangulation only in its log, and carries on.
 class Log : public rcContext {
@@ -49,7 +52,7 @@ Owned<Item> own(Item* item, void (*release)(Item*)) {
 class TileBake {
 public:
     TileBake(const Baker& baker, TileCoordinates tile)
-        : baker_(baker), voxels_(baker.voxels), tile_(tile), border_(voxels_.radius_cells + border_margin) {}
+        : baker_(baker), voxels_(baker.voxels), tile_(tile), border_(border_of(voxels_)) {}
 
     // False if nothing here can be stood on.
     bool find_floors() {
@@ -66,9 +69,7 @@ public:
             const Vec3 normal = shape.normal();
             const uint8_t area = baker_.triangle_areas[index];
             const bool walkable = normal.y > 0 && normal.y >= least_upward * length(normal);
-            areas.push_back(!walkable                 ? RC_NULL_AREA
-                            : area == unwalkable_area ? AreaCodes::barred
-                                                      : AreaCodes::of_area(area));
+            areas.push_back(walkable || area == unwalkable_area ? AreaCodes::of_area(area) : RC_NULL_AREA);
             extent.add(shape.a), extent.add(shape.b), extent.add(shape.c);
         }
         if (std::all_of(areas.begin(), areas.end(), [](uint8_t area) { return area == RC_NULL_AREA; })) return false;
@@ -91,6 +92,7 @@ public:
                 rcRasterizeTriangles(&log_, &shapes[first].a.x, &areas[first], count, *solid, voxels_.climb_cells));
         }
         rcFilterLowHangingWalkableObstacles(&log_, voxels_.climb_cells, *solid);
+        step_over_bevels(voxels_, *solid);
         rcFilterLedgeSpans(&log_, voxels_.height_cells, voxels_.climb_cells, *solid);
         rcFilterWalkableLowHeightSpans(&log_, voxels_.height_cells, *solid);
         const int spans = rcGetHeightFieldSpanCount(&log_, *solid);
@@ -98,6 +100,7 @@ public:
         if (spans >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
         finished(rcBuildCompactHeightfield(&log_, voxels_.height_cells, voxels_.climb_cells, *solid, *floors_));
         log_.require(log_.complaint.empty());
+        take_areas_from_top_faces(baker_, *floors_);
         std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
         finished(rcErodeWalkableArea(&log_, voxels_.radius_cells, *floors_));
         return true;
@@ -220,7 +223,7 @@ Baker::Baker(std::shared_ptr<const GeometryTree> geometry, std::vector<uint8_t> 
 }
 
 Box Baker::surroundings(TileCoordinates tile) const {
-    const float border = float(voxels.radius_cells + border_margin) * layout.cell_size;
+    const float border = float(border_of(voxels)) * layout.cell_size;
     return {{layout.border_x(tile[0]) - border, -infinity, layout.border_z(tile[1]) - border},
             {layout.border_x(tile[0] + 1) + border, infinity, layout.border_z(tile[1] + 1) + border}};
 }

@@ -25,10 +25,11 @@ void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcC
         return int(clamp((value - floors.bmin[axis]) / floors.cs, 0, float(count - 1)));
     };
     // A cell's height is up to one layer above the true ground. An area takes the ground that it holds or nearly
-    // rests on; a solid thing takes all ground from which an agent would touch it.
+    // rests on; a solid thing takes all ground from which an agent would touch it, and even a flat one takes
+    // the ground that it lies on.
     const bool solid = stamp.kind != Stamp::area;
     const float lowest = box.low.y - (solid ? layout.agent_height - floors.ch : layout.max_climb);
-    const float highest = box.high.y + (solid ? 0 : 1.5f * floors.ch);
+    const float highest = std::max(box.high.y, (solid ? box.low.y : box.high.y) + 1.5f * floors.ch);
     for (int z = cell(box.low.z, 2, floors.height); z <= cell(box.high.z, 2, floors.height); ++z)
         for (int x = cell(box.low.x, 0, floors.width); x <= cell(box.high.x, 0, floors.width); ++x) {
             const Vec2 centre{floors.bmin[0] + (float(x) + 0.5f) * floors.cs,

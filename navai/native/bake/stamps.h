@@ -14,7 +14,7 @@ public:
     // it is not taken for a kerb to be stepped onto.
     static constexpr uint8_t barred = 63;
 
-    static uint8_t of_area(int32_t area) { return uint8_t(area + 1); }
+    static uint8_t of_area(int32_t area) { return area == unwalkable_area ? barred : uint8_t(area + 1); }
     uint8_t code(int32_t area, int32_t door);
     std::pair<int32_t, int32_t> meaning(uint8_t code) const;  // Area and door.
 

@@ -12,6 +12,35 @@ struct Snap {
     static Snap usual(const Layout& layout) { return {3 * layout.agent_radius, 2 * layout.agent_height}; }
 };
 
+// On slopes and steps a neighbour's edge can be nearer in space than the ground underfoot. This crosses from `polygon`
+// towards the point, and moves there if an agent standing on that ground would hold the point.
+template <class Accept>
+void move_underfoot(const Surface& surface, Vec3 point, Snap snap, Accept accept, int32_t& polygon, Vec2& closest) {
+    constexpr int most_hops = 8;
+    int32_t at = polygon;
+    for (int hops = 0; hops < most_hops; ++hops) {
+        int32_t next = -1;
+        float least = infinity;
+        for (int32_t index = surface.polygons[at].first_edge; index < surface.polygons[at].last_edge; ++index) {
+            const Edge& edge = surface.edges[index];
+            if (orient(edge.a, edge.b, point.flat()) >= 0) continue;
+            const int32_t across = edge.across >= 0 && accept(edge.across) ? edge.across : -1;
+            const float gap = length_squared(closest_on_segment(point.flat(), edge.a, edge.b) - point.flat()) *
+                              (across >= 0 ? 0.999f : 1.0f);  // Openings win ties.
+            if (gap < least) least = gap, next = across;
+        }
+        if (next < 0) break;
+        at = next;
+    }
+    if (at == polygon) return;
+    const Vec2 there = surface.closest_point(at, point.flat());
+    const float rise = surface.rough_height(at, there) - point.y;
+    if (rise <= std::min(surface.layout.storey_gap(), snap.vertical) &&
+        -rise <= std::min(surface.layout.agent_height, snap.vertical) &&
+        length_squared(there - point.flat()) < length_squared(closest - point.flat()))
+        polygon = at, closest = there;
+}
+
 // The nearest place on a polygon that `accept` passes, all of which lie in `within` if that is given.
 // A floor overhead counts as one agent's height further off, since a point in a room belongs to the floor beneath.
 template <class Accept>
@@ -41,7 +70,9 @@ Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* wi
                 best = score, best_polygon = polygon, best_point = closest;
         });
     });
-    return best_polygon < 0 ? Place{} : surface.ground(best_polygon, best_point);
+    if (best_polygon < 0) return {};
+    if (best_point != point.flat()) move_underfoot(surface, point, snap, accept, best_polygon, best_point);
+    return surface.ground(best_polygon, best_point);
 }
 
 inline Place nearest(const Access& access, Vec3 point, Snap snap) {

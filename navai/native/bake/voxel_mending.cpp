@@ -1,0 +1,85 @@
+#include "bake/voxel_mending.h"
+
+#include <Recast.h>
+
+#include "bake/stamps.h"
+
+namespace navai {
+namespace {
+
+// The heights met on the way across a strip, in layers.
+struct Heights {
+    int lowest, highest;
+};
+
+// The area of the first ground met from a cell in one direction, or the null area. Counts down `cells_left`.
+unsigned ground_beside(const rcHeightfield& solid, int x, int z, int step_x, int step_z, int climb, Heights& heights,
+                       int& cells_left) {
+    for (; cells_left >= 0; --cells_left) {
+        x += step_x, z += step_z;
+        if (x < 0 || z < 0 || x >= solid.width || z >= solid.height) break;
+        const rcSpan* found = nullptr;
+        for (const rcSpan* span = solid.spans[x + z * solid.width]; span && int(span->smin) <= heights.lowest + climb;
+             span = span->next)
+            found = span;
+        if (!found) break;
+        heights = {std::min(heights.lowest, int(found->smax)), std::max(heights.highest, int(found->smax))};
+        if (heights.highest - heights.lowest > climb) break;
+        if (found->area != RC_NULL_AREA) return found->area;
+    }
+    return RC_NULL_AREA;
+}
+
+}  // namespace
+
+void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
+    std::vector<std::pair<rcSpan*, unsigned>>
+        mended;  // Applied afterwards, so that one strip does not lead to another.
+    for (int z = 0; z < solid.height; ++z)
+        for (int x = 0; x < solid.width; ++x)
+            for (rcSpan* span = solid.spans[x + z * solid.width]; span; span = span->next) {
+                if (span->area != RC_NULL_AREA) continue;
+                if (span->next && int(span->next->smin) - int(span->smax) < voxels.height_cells) continue;
+                // The diagonals are for the middle of a crossing, where both axes run along a joint.
+                for (const auto& [step_x, step_z] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
+                    Heights heights{int(span->smax), int(span->smax)};
+                    int cells_left = widest_bevel(voxels) - 1;
+                    const int climb = voxels.climb_cells;
+                    const unsigned ahead = ground_beside(solid, x, z, step_x, step_z, climb, heights, cells_left);
+                    if (ahead == RC_NULL_AREA) continue;
+                    const unsigned behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
+                    if (behind == RC_NULL_AREA) continue;
+                    mended.emplace_back(span, std::max(ahead, behind));
+                    break;
+                }
+            }
+    for (const auto& [span, area] : mended) span->area = area & AreaCodes::barred;
+}
+
+void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors) {
+    const GeometryTree& level = *baker.level;
+    const float reach = float(baker.voxels.climb_cells + 3) * floors.ch, flush = floors.ch / 2;
+    std::vector<RayHit> hits;
+    for (int z = 0; z < floors.height; ++z)
+        for (int x = 0; x < floors.width; ++x) {
+            const rcCompactCell& column = floors.cells[x + z * floors.width];
+            for (unsigned span = column.index; span < unsigned(column.index + column.count); ++span) {
+                if (floors.areas[span] <= AreaCodes::of_area(0)) continue;  // The lowest code hides no other.
+                const Vec3 above{floors.bmin[0] + (float(x) + 0.5f) * floors.cs,
+                                 floors.bmin[1] + float(floors.spans[span].y + 1) * floors.ch,
+                                 floors.bmin[2] + (float(z) + 0.5f) * floors.cs};
+                level.all_hits(above, {0, -1, 0}, reach, blocks_bodies, hits);
+                uint8_t code = RC_NULL_AREA;
+                float top = infinity;
+                for (const RayHit& hit : hits) {
+                    if (level.triangle(hit.triangle).normal().y <= 0) continue;
+                    top = std::min(top, hit.distance);
+                    if (hit.distance > top + flush) break;
+                    code = std::max(code, AreaCodes::of_area(baker.triangle_areas[hit.triangle]));
+                }
+                if (code != RC_NULL_AREA) floors.areas[span] = code;
+            }
+        }
+}
+
+}  // namespace navai

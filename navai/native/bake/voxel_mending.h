@@ -1,0 +1,23 @@
+// Corrections to what Recast's rasteriser makes of a level.
+#pragma once
+
+#include "bake/baker.h"
+
+struct rcHeightfield;
+struct rcCompactHeightfield;
+
+namespace navai {
+
+// In cells. A tile must see this much further than Recast needs, to agree with its neighbours.
+inline int widest_bevel(const VoxelSettings& voxels) { return voxels.radius_cells; }
+
+// Recast steps over an upright riser but takes any steep face that fills a cell for a wall, so fine cells would part
+// a floor at every bevelled joint. This makes a steep strip walkable if it is no wider than the agent's radius, has
+// ground on both sides, and lies within one climb.
+void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid);
+
+// Of two faces within a climb of each other, Recast keeps the higher area code, so a low walkway would take the area
+// of the mud that it stands in. This gives each marked cell the area of the face on top.
+void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors);
+
+}  // namespace navai
