@@ -152,3 +152,62 @@ class Access:
         self, start: _Point, goals: _Floats, snap: float, follow_ground: bool, threads: int, /
     ) -> tuple[int, _Path]: ...
     def distances(self, start: _Point, goals: _Floats, limit: float, snap: float, threads: int, /) -> _Floats: ...
+
+BODY_FIELDS: list[tuple[str, str, int]]
+BODY_SIZE: int
+TRACK_FIELDS: list[tuple[str, str, int]]
+TRACK_SIZE: int
+TRACK_LIMIT: int
+
+class Crowd:
+    def __init__(self, accesses: Sequence[Access], /) -> None: ...
+    def change_mesh(self, bodies: _Bytes, accesses: Sequence[Access], improved: bool, threads: int, /) -> None: ...
+    def place(self, bodies: _Bytes, slots: _Integers, points: _Floats, anywhere: bool, threads: int, /) -> int: ...
+    def give_orders(
+        self, bodies: _Bytes, slots: _Integers, kind: int, goals: _Floats, targets: _Integers, brakes: bool, /
+    ) -> None: ...
+    def finish_links(self, bodies: _Bytes, slots: _Integers, /) -> None: ...
+    def plan(self, bodies: _Bytes, work: int, threads: int, /) -> None: ...
+    def move(self, bodies: _Bytes, times: Sequence[float], dt: float, threads: int, /) -> _Integers | None: ...
+    def route_points(self, bodies: _Bytes, slot: int, /) -> _Floats: ...
+    def save(self, count: int, /) -> tuple[_Integers, NDArray[np.uint32], _Bytes, int]: ...
+    def restore(
+        self, bodies: _Bytes, lengths: _Integers, gates: NDArray[np.uint32], searches: _Bytes, next_slot: int, /
+    ) -> None: ...
+
+_Singles: TypeAlias = NDArray[np.float32]
+
+def sense(
+    scene: Scene,
+    bodies: _Bytes,
+    memories: _Bytes,
+    slots: _Integers,
+    anatomy: _Singles,
+    vision: _Singles,
+    now: float,
+    threads: int,
+    /,
+) -> _Booleans: ...
+def sightings(
+    scene: Scene,
+    bodies: _Bytes,
+    observers: _Integers,
+    targets: _Integers,
+    anatomy: _Singles,
+    vision: _Singles,
+    threads: int,
+    /,
+) -> _Booleans: ...
+def nearest_enemies(scene: Scene, bodies: _Bytes, slots: _Integers, threads: int, /) -> _Integers: ...
+def sweep_shots(
+    scene: Scene,
+    bodies: _Bytes,
+    origins: _Floats,
+    directions: _Floats,
+    reaches: _Floats,
+    sizes: _Floats,
+    teams: NDArray[np.int16],
+    anatomy: _Singles,
+    threads: int,
+    /,
+) -> tuple[_Floats, _Integers]: ...

@@ -4,6 +4,7 @@ Edits only change records. The first query after them rebakes the touched tiles,
 new core objects. Those never change, so a query on another thread carries on with the ones that it began with.
 """
 
+import hashlib
 import math
 import os
 import threading
@@ -11,6 +12,7 @@ import weakref
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -127,6 +129,12 @@ class LiveMesh:
                 self._links = None
             self.contents = contents
 
+    @cached_property
+    def fingerprint(self) -> str:
+        """A hash of the baked tiles, by which a snapshot knows its navmesh."""
+        arrays = self.baked.to_arrays()
+        return hashlib.sha256(b"".join(arrays[name].tobytes() for name in sorted(arrays))).hexdigest()
+
     @property
     def surface(self) -> core.Surface:
         """The mesh as it is now."""
@@ -179,7 +187,8 @@ class LiveMesh:
                         else stamped.shape.kind == "obstacle" and not stamped.shape.baked
                     )
                 ]
-                blocks = [core.BLOCKS_RAYS | (0 if each.shape.see_through else core.BLOCKS_SIGHT) for each in standing]
+                solid = core.BLOCKS_BODIES | core.BLOCKS_RAYS
+                blocks = [solid | (0 if each.shape.see_through else core.BLOCKS_SIGHT) for each in standing]
                 scene = core.Scene(self.level._tree, [each.prism for each in standing], blocks)
                 self._scene = scene, [each.shape for each in standing]
             return self._scene

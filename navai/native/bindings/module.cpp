@@ -1,6 +1,6 @@
 #include <string>
 
-#include "bindings/arrays.h"
+#include "bindings/records.h"
 
 #ifdef NAVAI_RECAST_HAS_ASSERTS
 // Recast's headers hide these under NDEBUG.
@@ -23,4 +23,6 @@ NB_MODULE(_core, module) {
     navai::bind_bake(module);
     navai::bind_detour(module);
     navai::bind_queries(module);
+    navai::bind_crowd(module);
+    navai::bind_senses(module);
 }

@@ -18,6 +18,7 @@ struct Corner {
     Vec2 point;
     size_t gate = 0;  // The gate that it is on; for the end, one past the last.
     Kind kind = end;
+    Vec2 other_side{};  // For a bend: the point that bounds the view on its far side.
 };
 
 // The first corner seen from `apex`, which lies just before `gates[first]`. Looks at up to `limit` gates.
@@ -51,10 +52,11 @@ inline Corner next_corner(const Network& network, const Gates& gates, size_t fir
             continue;
         }
         const bool narrows_left = orient(apex, left.point, b) <= 0, narrows_right = orient(apex, right.point, a) >= 0;
-        if (narrows_left && orient(apex, right.point, b) < 0) return right;
-        if (narrows_right && orient(apex, left.point, a) > 0) return left;
+        if (narrows_left && orient(apex, right.point, b) < 0) return right.other_side = left.point, right;
+        if (narrows_right && orient(apex, left.point, a) > 0) return left.other_side = right.point, left;
         if (final) {
             if (narrows_left || narrows_right) return last;
+            left.other_side = right.point, right.other_side = left.point;
             return distance(left.point, a) + distance(apex, left.point) <
                            distance(right.point, a) + distance(apex, right.point)
                        ? left

@@ -1,6 +1,8 @@
 // Four floats at once: SSE where there is SSE, and plain loops for the compiler to vectorise elsewhere.
 #pragma once
 
+#include <cmath>
+
 #if defined(__SSE2__) || defined(_M_X64)
 #include <emmintrin.h>
 #define NAVAI_SSE
@@ -27,6 +29,13 @@ struct alignas(16) Float4 {
 
 // A bit for each lane where a <= b.
 inline int at_most(Float4 a, Float4 b) { return _mm_movemask_ps(_mm_cmple_ps(a.packed(), b.packed())); }
+inline Float4 root(Float4 a) { return _mm_sqrt_ps(a.packed()); }
+
+// In each lane, `usual`, or `otherwise` where `test` is negative.
+inline Float4 unless_negative(Float4 test, Float4 usual, Float4 otherwise) {
+    const __m128 negative = _mm_cmplt_ps(test.packed(), _mm_setzero_ps());
+    return _mm_or_ps(_mm_and_ps(negative, otherwise.packed()), _mm_andnot_ps(negative, usual.packed()));
+}
 #else
 #define NAVAI_LANEWISE(name, instruction, expression)      \
     inline Float4 name(Float4 first, Float4 second) {      \
@@ -42,6 +51,16 @@ inline int at_most(Float4 a, Float4 b) {
     int bits = 0;
     for (int lane = 0; lane < 4; ++lane) bits |= int(a[lane] <= b[lane]) << lane;
     return bits;
+}
+
+inline Float4 root(Float4 a) {
+    for (float& lane : a.lanes) lane = std::sqrt(lane);
+    return a;
+}
+
+inline Float4 unless_negative(Float4 test, Float4 usual, Float4 otherwise) {
+    for (int lane = 0; lane < 4; ++lane) usual[lane] = test[lane] < 0 ? otherwise[lane] : usual[lane];
+    return usual;
 }
 #endif
 

@@ -1,0 +1,129 @@
+"""A guard for stealth games."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai import Agents, MoveStatus
+
+Mask = NDArray[np.bool_]
+
+
+class Guard(navai.AgentBehaviour):
+    """Patrols or keeps its post, looks into what it glimpses, and fights what it has detected.
+
+    Give it a route with `agent.patrol(...)`. Until it is in combat, it acts only on what it has sensed.
+    """
+
+    class Settings(navai.Settings):
+        vision: navai.VisionSettings = navai.VisionSettings()
+        agent: navai.AgentSettings = navai.AgentSettings()
+        weapon: navai.WeaponSettings = navai.WeaponSettings()
+        suspicion: float = navai.setting(0.5, 0, 1, doc="The meter's level past which it investigates.")
+        investigation_time: float = navai.setting(3.0, 0, 600, unit="s", doc="How long it looks round.")
+        holding_distance: float = navai.setting(4.0, 0, 100, unit="m", doc="How close it comes in combat.")
+
+    left_at = navai.column("float64", (0, 0, 0))  # Where it left its route.
+    looked_for = navai.column("float32")
+    next_shot_at = navai.column("float64")
+
+    idle = navai.State(initial=True)
+    investigating = navai.State()
+    returning = navai.State()
+    in_combat = navai.State()
+
+    @idle.to(in_combat)
+    @investigating.to(in_combat)
+    @returning.to(in_combat)
+    def detected(self, agents: Agents) -> Mask:
+        return agents.awareness >= 1
+
+    @idle.to(investigating)
+    @returning.to(investigating)
+    def suspicious(self, agents: Agents) -> Mask:
+        # A meter that is still high from what it has just looked into is not fresh suspicion.
+        return (agents.awareness > self.settings.suspicion) & (agents.time_unseen <= agents.time_in_state)
+
+    @investigating.to(returning)
+    def gave_up(self, agents: Agents) -> Mask:
+        return np.greater_equal(agents.looked_for, self.settings.investigation_time) & (agents.looked_for > 0)
+
+    @returning.to(idle)
+    def back(self, agents: Agents) -> Mask:
+        return _got_there(agents)
+
+    @idle.on_exit
+    def remember_place(self, agents: Agents) -> None:
+        agents.left_at = np.where(agents.has_patrol[:, None], agents.position, agents.origin)
+
+    @idle.on_enter
+    def carry_on(self, agents: Agents) -> None:
+        agents.resume_patrol()
+
+    @idle.during
+    def watch_the_way(self, agents: Agents, dt: float) -> None:
+        agents[~agents.finished_moving].look_ahead()
+
+    @investigating.on_enter
+    def go_and_look(self, agents: Agents) -> None:
+        agents.looked_for = 0
+        agents.move_to(agents.last_known_position)
+
+    @investigating.during
+    def search(self, agents: Agents, dt: float) -> None:
+        tracking = agents.time_unseen <= self.settings.agent.tracking_time
+        if len(chasing := agents[tracking]):
+            self.go_and_look(chasing)
+            chasing.look_at(chasing.last_known_position)
+        there = _got_there(agents) & ~tracking
+        agents[~there & ~tracking].look_ahead()
+        if len(looking := agents[there]):
+            looking.looked_for += dt
+            # One whole turn in the time that it has.
+            angle = min(2 * np.pi * dt / max(self.settings.investigation_time, dt), 1.5)
+            x, y, z = looking.facing.T
+            looking.face(np.stack([x * np.cos(angle) + z * np.sin(angle), y, z * np.cos(angle) - x * np.sin(angle)], 1))
+
+    @returning.on_enter
+    def walk_back(self, agents: Agents) -> None:
+        agents.look_ahead()
+        agents.move_to(agents.left_at)
+
+    @returning.on_exit
+    def face_the_old_way(self, agents: Agents) -> None:
+        posted = agents[~agents.has_patrol & _got_there(agents)]
+        posted.face(posted.origin_facing)
+
+    @in_combat.during
+    def fight(self, agents: Agents, dt: float) -> None:
+        if not (known := agents.has_target).all():
+            # The alarm is up, so one that has lost track of its enemy is told where the nearest is.
+            lost, enemies = agents[~known], agents[~known].nearest_enemy
+            lost[~enemies.exists].stop()
+            self._engage(lost[enemies.exists], enemies[enemies.exists])
+        fighters = agents[known]
+        self._engage(fighters, fighters.target)
+
+    def _engage(self, agents: Agents, enemies: Agents) -> None:
+        if not len(agents):
+            return
+        settings, now = self.settings, agents.world.time
+        clear, distance = agents.sees_target, agents.distance_to(enemies)
+        holding = clear & (distance <= settings.holding_distance)
+        agents.look_at(enemies)
+        agents[holding].stop()
+        agents[~holding].follow(enemies[~holding])
+        firing = clear & (distance <= settings.weapon.range) & (agents.next_shot_at <= now + 1e-9)
+        if firing.any():
+            shooters = agents[firing]
+            shooters.shoot(enemies[firing], settings.weapon, settings.agent.damage)
+            # Counting from when the shot was due keeps the rate, though shots fall on turns.
+            late = np.minimum(now - shooters.next_shot_at, settings.agent.think_interval)
+            shooters.next_shot_at = (
+                now + 1 / settings.weapon.rate - np.where(late < settings.agent.think_interval, late, 0)
+            )
+
+
+def _got_there(agents: Agents) -> Mask:
+    """Whether each has got as far as it will."""
+    return agents.finished_moving | np.equal(agents.move_status, MoveStatus.STUCK)

@@ -1,0 +1,7 @@
+"""Behaviours: plain Python that thinks for groups of agents."""
+
+from navai.mind._behaviour import AgentBehaviour
+from navai.mind._columns import column
+from navai.mind._states import State
+
+__all__ = ["AgentBehaviour", "State", "column"]

@@ -1,0 +1,121 @@
+"""The base of every behaviour."""
+
+import copy
+from collections.abc import Mapping
+from typing import Any, ClassVar, Self
+
+import pydantic
+
+from navai._arguments import as_instance
+from navai._errors import BehaviourError
+from navai.mind._columns import Column
+from navai.mind._hooks import call, living
+from navai.mind._machine import Machine
+from navai.world import Agent, Agents, AgentSettings, VisionSettings
+from navai.world import Settings as BaseSettings
+from navai.world._protocol import Thinker
+
+_GROUPS = {"vision": VisionSettings, "agent": AgentSettings}
+
+
+class AgentBehaviour(Thinker):
+    """What agents do. One instance serves all the agents that are spawned with it, and gets them in groups.
+
+    A subclass may override `start` and `update`, and may declare a nested `Settings` class, `column`s and `State`s.
+    Keep what differs from agent to agent, or changes with time, in columns: only those are saved with the world.
+
+    Args:
+        settings: A whole set of settings, to share with another instance or made beforehand.
+        values: Settings by name: `Guard(investigation_time=5, agent={"speed": 3})`.
+
+    Attributes:
+        senses: Whether its agents look for other teams. Set it to False in a class that has no use for sight.
+    """
+
+    senses: ClassVar[bool] = True
+    Settings: ClassVar[type[BaseSettings]] = BaseSettings
+    _machine: ClassVar[Machine]
+
+    def __init_subclass__(cls, **options: Any) -> None:
+        super().__init_subclass__(**options)
+        cls._declare()
+
+    @classmethod
+    def _declare(cls) -> None:
+        if not (isinstance(cls.Settings, type) and issubclass(cls.Settings, BaseSettings)):
+            raise BehaviourError(f"{cls.__name__}.Settings must derive from navai.Settings")
+        # The world acts on these groups, so every behaviour has them, whether or not it names them.
+        groups: dict[str, Any] = {
+            name: (kind, kind()) for name, kind in _GROUPS.items() if name not in cls.Settings.model_fields
+        }
+        if groups:
+            cls.Settings = pydantic.create_model(
+                "Settings", __base__=cls.Settings, __doc__=cls.Settings.__doc__, **groups
+            )
+        declared = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
+        cls._columns = {
+            name: (value.kind, value.default) for name, value in declared.items() if isinstance(value, Column)
+        }
+        for name in cls._columns:
+            if name.startswith("_") or hasattr(Agent, name) or hasattr(Agents, name):
+                raise BehaviourError(
+                    f"{cls.__name__} cannot name a column {name!r}: agents have that already, or it is private"
+                )
+        cls._machine = Machine(cls)
+        cls._state_names = cls._machine.states
+
+    def __new__(cls, *_: Any, **__: Any) -> Self:
+        behaviour = super().__new__(cls)
+        behaviour._settings = cls.Settings()  # Here, so that a subclass's __init__ need not call ours.
+        return behaviour
+
+    def __init__(self, settings: BaseSettings | None = None, /, **values: Any) -> None:
+        if settings is not None:
+            self.settings = settings
+        for name, value in values.items():
+            group = getattr(self._settings, name, None)
+            if isinstance(group, BaseSettings) and isinstance(value, Mapping):
+                value = _merged(group.model_dump(), value)
+            setattr(self._settings, name, value)
+
+    @property
+    def settings(self) -> Any:
+        """Its `Settings`, which always have the groups `vision` and `agent`. A change acts from the next step."""
+        return self._settings
+
+    @settings.setter
+    def settings(self, settings: BaseSettings) -> None:
+        self._settings: BaseSettings = as_instance("settings", settings, self.Settings)
+        BaseSettings._changes[0] += 1
+
+    def start(self, agents: Agents) -> None:
+        """Called with agents that have just been spawned, before they enter the initial state."""
+
+    def update(self, agents: Agents, dt: float) -> None:
+        """Called on each turn, before any transitions, with living agents whose last turn was `dt` seconds ago."""
+
+    def _start(self, agents: Agents) -> None:
+        try:
+            call(self, "start", None, agents)
+        finally:
+            self._machine.start(self, living(agents))
+
+    def _think(self, agents: Agents, dt: float) -> None:
+        if len(agents := living(agents)):
+            call(self, "update", None, agents, dt)
+            self._machine.run(self, agents, dt)
+
+    def _copy(self) -> Self:
+        other = copy.copy(self)
+        other.settings = self._settings.model_copy(deep=True)
+        return other
+
+
+def _merged(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    return base | {
+        name: _merged(base[name], value) if isinstance(value, Mapping) and isinstance(base.get(name), dict) else value
+        for name, value in changes.items()
+    }
+
+
+AgentBehaviour._declare()

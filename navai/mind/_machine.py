@@ -1,0 +1,110 @@
+"""A behaviour's state machine, run on groups of agents."""
+
+import reprlib
+from collections import defaultdict
+
+import numpy as np
+
+from navai._arguments import Booleans
+from navai._errors import BehaviourError
+from navai.mind._hooks import call, living
+from navai.mind._states import ROLES_ATTRIBUTE, Duty, Role, State
+from navai.world import Agents, EventKind
+
+
+class Machine:
+    """The states, hooks and transitions that a class and its bases declare."""
+
+    def __init__(self, owner: type) -> None:
+        states: dict[str, State] = {}
+        duties: dict[str, tuple[Duty, ...]] = {}
+        self.initial: str | None = None
+        for base in reversed(owner.__mro__):
+            own = {name: value for name, value in vars(base).items() if isinstance(value, State)}
+            states |= own
+            # An override that has no decorators keeps the duties of the method that it replaces.
+            duties |= {
+                name: found for name, value in vars(base).items() if (found := getattr(value, ROLES_ATTRIBUTE, None))
+            }
+            first = [name for name, state in own.items() if state.initial]
+            if len(first) > 1:
+                raise BehaviourError(f"{base.__name__} has several initial states, {first}; keep one")
+            self.initial = first[0] if first else self.initial
+        if states and self.initial is None:
+            raise BehaviourError(f"{owner.__name__} has no initial state; declare one as State(initial=True)")
+        self.states = tuple(states)
+        self.hooks: dict[tuple[Role, str], list[str]] = defaultdict(list)
+        self.transitions: dict[str, list[tuple[str, str]]] = defaultdict(list)  # A method's name, and where it leads.
+        for method, listed in duties.items():
+            for duty in listed:
+                if any(state and state.name not in states for state in (duty.state, duty.destination)):
+                    raise BehaviourError(
+                        f"{owner.__name__}.{method} uses a state that is not an attribute of that class"
+                    )
+                if duty.destination:
+                    self.transitions[duty.state.name].append((method, duty.destination.name))
+                else:
+                    self.hooks[duty.role, duty.state.name].append(method)
+
+    def start(self, behaviour: object, agents: Agents) -> None:
+        """Put new agents into the initial state."""
+        if self.initial:
+            self._mark(agents, self.initial)
+            self._run_hooks(behaviour, "enter", self.initial, agents)
+
+    def run(self, behaviour: object, agents: Agents, dt: float) -> None:
+        """One turn: choose transitions, run every exit, run every entry, and then each state's own work."""
+        if not self.states:
+            return
+        moves: list[tuple[str, str, Agents]] = []
+        groups = self._by_state(agents)
+        for state, group in groups:
+            for method, destination in self.transitions.get(state, ()):
+                if not len(group := living(group)):
+                    break
+                going = _as_mask(behaviour, method, call(behaviour, method, state, group), len(group))
+                if going.any():
+                    moves.append((state, destination, group[going]))
+                    group = group[~going]
+        for state, _, group in moves:
+            self._run_hooks(behaviour, "exit", state, group)
+        for _, destination, group in moves:
+            group = living(group)
+            self._mark(group, destination)
+            group._simulation.note(EventKind.STATE_CHANGED, group._slots)
+            self._run_hooks(behaviour, "enter", destination, group)
+        for state, group in self._by_state(agents) if moves else groups:
+            self._run_hooks(behaviour, "during", state, group, dt)
+
+    @staticmethod
+    def _by_state(agents: Agents) -> list[tuple[str, Agents]]:
+        agents = living(agents)
+        simulation = agents._simulation
+        numbers = simulation.table.columns["state"][agents._checked()]
+        present = np.flatnonzero(np.bincount(numbers)).tolist()
+        names = simulation.minds.state_names
+        return [(str(names[number]), agents if len(present) == 1 else agents[numbers == number]) for number in present]
+
+    @staticmethod
+    def _mark(agents: Agents, state: str) -> None:
+        simulation, slots = agents._simulation, agents._slots
+        simulation.table.columns["state"][slots] = simulation.minds.state_number(state)
+        simulation.table.columns["entered_at"][slots] = simulation.time
+
+    def _run_hooks(self, behaviour: object, role: Role, state: str, agents: Agents, *arguments: float) -> None:
+        for method in self.hooks.get((role, state), ()):
+            if len(agents := living(agents)):
+                call(behaviour, method, state, agents, *arguments)
+
+
+def _as_mask(behaviour: object, method: str, answer: object, count: int) -> Booleans:
+    try:
+        mask = np.asarray(answer)
+    except ValueError:
+        mask = np.zeros(0)
+    if mask.dtype != np.bool_ or mask.shape not in ((), (count,)):
+        raise BehaviourError(
+            f"the transition {type(behaviour).__name__}.{method} must return True or False, or one of them for each "
+            f"of its {count:,} agents, not {reprlib.repr(answer)}"
+        )
+    return mask if mask.ndim else np.full(count, mask)

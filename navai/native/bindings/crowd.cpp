@@ -1,0 +1,191 @@
+#include "crowd/crowd.h"
+
+#include <cstring>
+
+#include "bindings/records.h"
+#include "support/parallel.h"
+
+namespace navai {
+namespace {
+
+// Padding would make two equal worlds hash differently.
+static_assert(offsetof(Body, padding) + sizeof(int32_t) == sizeof(Body) &&
+              offsetof(Body, next_gate) == offsetof(Body, spare) + 1);
+
+nb::list body_fields() {
+    nb::list fields;
+#define FIELD(name, format) NAVAI_FIELD(fields, Body, name, format)
+    FIELD(position, "3f8"), FIELD(goal, "3f8"), FIELD(velocity, "3f4"), FIELD(facing, "3f4");
+    FIELD(radius, "f4"), FIELD(height, "f4"), FIELD(max_speed, "f4"), FIELD(acceleration, "f4"), FIELD(turn_rate, "f4");
+    FIELD(stopping_distance, "f4"), FIELD(replan_interval, "f4");
+    FIELD(id, "i4"), FIELD(target, "i4"), FIELD(target_id, "i4"), FIELD(polygon, "i4");
+    FIELD(team, "i2"), FIELD(filter, "i2"), FIELD(priority, "i1"), FIELD(stance, "u1"), FIELD(order, "u1"),
+        FIELD(status, "u1");
+    FIELD(alive, "?"), FIELD(external, "?"), FIELD(squeezes, "?"), FIELD(brakes, "?"), FIELD(animates_links, "?"),
+        FIELD(look, "u1");
+    FIELD(planning, "u1"), FIELD(has_route, "?"), FIELD(complete, "?"), FIELD(settled, "?"), FIELD(on_last_leg, "?");
+    FIELD(at_link, "?"), FIELD(happenings, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?");
+    FIELD(next_gate, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
+    FIELD(until_decision, "f4"), FIELD(search_range, "f4"), FIELD(heading, "2f4"), FIELD(preferred, "2f4");
+    FIELD(neighbours, "8i4"), FIELD(walls, "2i4"), FIELD(intent, "2f4"), FIELD(rank, "u4"), FIELD(authority, "u4");
+    FIELD(anchor, "2f4"), FIELD(blocked_for, "f4"), FIELD(circling_for, "f4");
+    FIELD(look_at, "3f4"), FIELD(look_target, "i4"), FIELD(look_target_id, "i4");
+    FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");
+    FIELD(link_elapsed, "f4"), FIELD(link_duration, "f4"), FIELD(last_position, "3f4"), FIELD(plan_count, "i4");
+#undef FIELD
+    return fields;
+}
+
+// Puts agents on the mesh near points. If one is too far from it, nobody is moved and its row is returned; else -1.
+int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhere, int threads) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    const size_t count = common_length(slots, points);
+    nb::gil_scoped_release released;
+    const Snap snap = anywhere ? Snap{} : Snap::usual(crowd.surface().layout);
+    std::vector<Place> places(count);
+    parallel_for(count, 256, threads, [&](size_t row) {
+        places[row] =
+            nearest(crowd.access(bodies[slots(row)].filter), local_point(crowd.surface().origin, points, row), snap);
+    });
+    for (size_t row = 0; row < count; ++row)
+        if (!places[row]) return int64_t(row);
+    for (size_t row = 0; row < count; ++row) crowd.put(bodies, slots(row), places[row]);
+    return -1;
+}
+
+// `goals` and `targets` have a row for each agent, or one for all. Agents that cannot move are passed over.
+void give_orders(Crowd& crowd, Bytes bytes, Slots slots, uint8_t kind, Points goals, Slots targets, bool brakes) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    const size_t count = slots.shape(0);
+    const auto order = Order(kind);
+    if (order > Order::steer || (goals.shape(0) != 1 && goals.shape(0) != count) ||
+        (targets.shape(0) != 1 && targets.shape(0) != count))
+        throw std::invalid_argument("an order is unsound");
+    if (order == Order::follow) bodies_in(bytes, targets);
+    nb::gil_scoped_release released;
+    for (size_t row = 0; row < count; ++row) {
+        Body& body = bodies[slots(row)];
+        if (order != Order::none && (body.external || !body.alive)) continue;
+        const double* goal = goals.data() + (goals.shape(0) == 1 ? 0 : 3 * row);
+        bool same = body.order == order;
+        if (order == Order::follow) {
+            const int32_t target = targets(targets.shape(0) == 1 ? 0 : row);
+            if (same && body.target_id == bodies[target].id) continue;
+            body.target = target, body.target_id = bodies[target].id, goal = bodies[target].position, same = false;
+        }
+        if (order != Order::none) std::copy_n(goal, 3, body.goal);
+        body.order = order, body.brakes = brakes;
+        crowd.take_order(bodies, slots(row), same);
+    }
+}
+
+nb::object move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt, int threads) {
+    std::vector<CrowdEvent> events;
+    {
+        nb::gil_scoped_release released;
+        events = crowd.move(bodies_in(bytes), {times[0], times[1], times[2], times[3]}, dt, threads);
+    }
+    if (events.empty()) return nb::none();
+    Output<int32_t, 3> rows(events.size());
+    std::memcpy(rows.row(0), events.data(), events.size() * sizeof(CrowdEvent));
+    return rows.release();
+}
+
+// The corners still to come, from where the agent stands.
+nb::object route_points(const Crowd& crowd, Bytes bytes, int32_t slot) {
+    const Bodies bodies = bodies_in(bytes);
+    if (size_t(slot) >= bodies.count) throw std::out_of_range("no such agent");
+    const Body& body = bodies[slot];
+    const Surface& surface = crowd.surface();
+    const Network& network = crowd.access(0).network;
+    std::vector<Vec3> points{surface.origin.to_local(body.position)};
+    if (body.link) points.push_back(body.link_end);
+    if (body.has_route && !body.settled) {
+        const Gates gates(crowd.routes[slot].begin() + body.next_gate, crowd.routes[slot].end());
+        std::vector<Corner> corners;
+        find_corners(network, gates, points.back().flat(), body.end, corners);
+        int32_t last = body.polygon;
+        if (!gates.empty())
+            last = beyond(network, gates, {{}, gates.size() - 1, gates.back().is_link() ? Corner::link : Corner::pin})
+                       .polygon;
+        for (const Corner& corner : corners) {
+            if (corner.kind == Corner::link) points.push_back(network.crossings[gates[corner.gate].index()].from.point);
+            const Spot spot = corner.kind == Corner::end ? Spot{last, corner.point} : beyond(network, gates, corner);
+            points.push_back(spot.polygon < 0 ? raised(spot.point, points.back().y)
+                                              : surface.ground(spot.polygon, spot.point).point);
+        }
+    }
+    Output<double, 3> rows(points.size());
+    for (size_t row = 0; row < points.size(); ++row) surface.origin.to_world(points[row], rows.row(row));
+    return rows.release();
+}
+
+nb::tuple save(const Crowd& crowd, size_t count) {
+    std::vector<int32_t> lengths(count);
+    for (size_t slot = 0; slot < std::min(count, crowd.routes.size()); ++slot)
+        lengths[slot] = int32_t(crowd.routes[slot].size());
+    Output<uint32_t> gates(std::accumulate(lengths.begin(), lengths.end(), size_t(0)));
+    for (size_t slot = 0, next = 0; slot < count; next += size_t(lengths[slot++]))
+        if (lengths[slot])
+            std::memcpy(gates.row(next), crowd.routes[slot].data(), size_t(lengths[slot]) * sizeof(Gate));
+    const std::vector<FieldRecord> records = crowd.planner.save();
+    const auto* first = reinterpret_cast<const uint8_t*>(records.data());
+    return nb::make_tuple(to_array(lengths), gates.release(),
+                          to_array(std::vector<uint8_t>(first, first + records.size() * sizeof(FieldRecord))),
+                          crowd.planner.next_slot);
+}
+
+void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> gates, Bytes fields,
+             int32_t next_slot) {
+    nb::gil_scoped_release released;
+    crowd.routes.assign(lengths.shape(0), {});
+    size_t next = 0;
+    for (size_t slot = 0; slot < lengths.shape(0); next += size_t(lengths(slot++))) {
+        if (size_t(lengths(slot)) > gates.shape(0) - next)
+            throw std::invalid_argument("a route runs past the end of its array");
+        crowd.routes[slot].resize(size_t(lengths(slot)));
+        if (lengths(slot))
+            std::memcpy(static_cast<void*>(crowd.routes[slot].data()), gates.data() + next,
+                        size_t(lengths(slot)) * sizeof(Gate));
+    }
+    crowd.check(bodies_in(bytes));
+    const auto [first, count] = records_in<FieldRecord>(fields);
+    crowd.planner.restore(std::vector<FieldRecord>(first, first + count), crowd.accesses());
+    crowd.planner.next_slot = next_slot;
+}
+
+}  // namespace
+
+void bind_crowd(nb::module_& module) {
+    const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
+    module.attr("BODY_FIELDS") = body_fields();
+    module.attr("BODY_SIZE") = sizeof(Body);
+    nb::class_<Crowd>(module, "Crowd")
+        .def(nb::init<Crowd::Accesses>())
+        .def("change_mesh",
+             [](Crowd& crowd, const Bytes& bytes, Crowd::Accesses accesses, bool improved, int threads) {
+                 const Crowd::Accesses old =
+                     crowd.accesses();  // They are Python's objects, to be let go only with the GIL.
+                 nb::gil_scoped_release released;
+                 crowd.change_mesh(bodies_in(bytes), std::move(accesses), improved, threads);
+             })
+        .def("place", place)
+        .def("give_orders", give_orders)
+        .def("finish_links",
+             [](Crowd& crowd, Bytes bytes, Slots slots) {
+                 const Bodies bodies = bodies_in(bytes, slots);
+                 for (size_t row = 0; row < slots.shape(0); ++row) crowd.finish_link(bodies, slots(row));
+             })
+        .def(
+            "plan",
+            [](Crowd& crowd, const Bytes& bytes, int64_t work, int threads) {
+                crowd.plan(bodies_in(bytes), work, threads);
+            },
+            unlocked)
+        .def("move", move)
+        .def("route_points", route_points)
+        .def("save", save)
+        .def("restore", restore);
+}
+
+}  // namespace navai

@@ -1,0 +1,77 @@
+// An agent as the core knows it. Python owns the array of these, and reads and writes it as numpy columns.
+#pragma once
+
+#include "support/geometry.h"
+
+namespace navai {
+
+enum class Order : uint8_t { none, move, follow, steer };
+enum class MoveStatus : uint8_t { idle, moving, arrived, unreachable, stuck };
+enum class Planning : uint8_t { none, refresh, urgent };
+enum class Look : uint8_t { ahead, direction, point, agent };
+enum Happening : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
+
+constexpr int neighbour_limit = 8;
+
+struct Body {
+    double position[3];
+    double goal[3];  // In world space; for Order::steer, a velocity.
+    Vec3 velocity, facing;
+    float radius, height, max_speed, acceleration, turn_rate, stopping_distance, replan_interval;
+    int32_t id;  // Zero for a free slot.
+    int32_t target, target_id;
+    int32_t polygon;  // -1 when external, on a link, or left with no ground.
+    int16_t team, filter;
+    int8_t priority;
+    uint8_t stance;
+    Order order;
+    MoveStatus status;
+    uint8_t alive, external, squeezes, brakes, animates_links;
+    Look look;
+
+    // The route. Its gates are kept by the crowd.
+    Planning planning;
+    uint8_t has_route, complete, settled;
+    uint8_t on_last_leg, at_link, happenings, neighbour_count;
+    uint8_t in_queue, spare;
+    int32_t next_gate;
+    Vec2 end;
+    Vec3 planned_goal;  // The goal that the route was made for.
+    float since_plan;
+
+    // Decided a few times a second, and used on every step between.
+    float until_decision, search_range;
+    Vec2 heading, preferred;
+    int32_t neighbours[neighbour_limit];
+    int32_t walls[2];
+
+    // Right of way, and progress.
+    Vec2 intent;
+    uint32_t rank, authority;
+    Vec2 anchor;
+    float blocked_for, circling_for;
+
+    Vec3 look_at;  // A direction, or a point in the core's space.
+    int32_t look_target, look_target_id;
+    int32_t link;  // The id of the link that it is on, or 0.
+    int32_t last_link;
+    Vec3 link_start, link_end;
+    float link_elapsed, link_duration;
+    Vec3 last_position;  // An external agent's, from which its velocity is worked out.
+    int32_t plan_count, padding;
+
+    bool travelling() const { return order == Order::move || order == Order::follow; }
+};
+
+// The slots in use, and perhaps free ones among them.
+struct Bodies {
+    Body* first = nullptr;
+    size_t count = 0;
+
+    Body& operator[](size_t slot) const { return first[slot]; }
+    Body* find(int32_t slot, int32_t id) const {
+        return size_t(slot) < count && id && first[slot].id == id ? first + slot : nullptr;
+    }
+};
+
+}  // namespace navai

@@ -1,0 +1,145 @@
+// Close quarters. Of any two agents one has right of way. The other must keep out of the way of where the first
+// *means* to go, while the first only avoids walking into it. Nobody presses on anybody, so crowds do not compress,
+// and since a claim passes on to whoever is in the way of those it moves, the strongest always gets through.
+#include "crowd/walker.h"
+
+namespace navai {
+namespace {
+
+constexpr float easing = 0.18f;      // Seconds in which a gap may be closed.
+constexpr float firm_share = 0.9f;   // Of the summed radii: how near one with right of way may come.
+constexpr float hard_share = 0.83f;  // How near anyone may come.
+constexpr float squeezed_share = 0.3f;
+constexpr uint32_t longest_push = 10;  // Agents through whom a shove is passed on.
+
+// The velocity along `normal` may be at most `most`.
+struct Limit {
+    Vec2 normal;
+    float most;
+};
+
+struct Limits {
+    Limit items[neighbour_limit + 2];
+    int count = 0;
+
+    void add(Vec2 normal, float most) { items[count++] = {normal, most}; }
+
+    bool apply(Vec2& velocity) const {
+        bool changed = false;
+        for (const Limit* limit = items; limit != items + count; ++limit) {
+            const float excess = std::max(dot(velocity, limit->normal) - limit->most, 0.0f);
+            velocity -= limit->normal * excess, changed |= excess > 1e-3f;
+        }
+        return changed;
+    }
+};
+
+// Priority first, and then an order that is arbitrary but lasting, so that a stand-off has one winner throughout.
+uint32_t own_rank(const Body& body) {
+    return uint32_t(body.priority + 128) << 24 | 1u << 23 | (uint32_t(body.id) * 2654435769u >> 15) << 6 | hop_mask;
+}
+
+bool is_pushed(uint32_t authority) { return authority && (authority & hop_mask) < pushed_hops; }
+
+}  // namespace
+
+Vec2 Walker::give_way(Vec2 preferred) {
+    const Vec2 current = body_.velocity.flat();
+    const float most_change = body_.acceleration * dt_;
+    const bool moving = under_way();
+    uint32_t rank = moving ? own_rank(body_) : 0, pushed_by = 0;
+    Limits yielding, firm, hard;
+    Vec2 apart, aside;
+    for (int index = 0; index < body_.neighbour_count; ++index) {
+        const Presence* found = neighbour(index);
+        if (!found) continue;
+        const Presence& other = *found;
+        const Vec2 offset = other.point - point_;
+        float touching = body_.radius + other.radius;
+        const float range_squared = length_squared(offset);
+        if (range_squared > square(touching + 3 * easing * std::max(body_.max_speed, 2.0f))) continue;
+        const float range = std::sqrt(range_squared);
+        Vec2 normal = offset * (1 / std::max(range, 1e-9f));
+        if (range < 1e-4f) {  // Two on one spot part along a line that only they share.
+            const float angle =
+                float(uint32_t(body_.id + other.id) * uint32_t(body_.id ^ other.id) * 2654435769u >> 16) *
+                (2 * pi / 65536);
+            normal = Vec2{std::cos(angle), std::sin(angle)} * (body_.id < other.id ? 1.0f : -1.0f);
+        }
+        const bool both_moving = moving && other.kind == Presence::moving;
+        const bool same_goal = self_.goal_key && other.goal_key == self_.goal_key;
+        const float alignment = dot(self_.heading, other.heading);
+        const bool together = both_moving && (alignment > 0.3f || same_goal);
+        if (both_moving && range < 1.5f * touching) {
+            if (together && (other.rank & hop_mask) > pushed_hops) rank = std::max(rank, other.rank - 1);
+            // Waiting for one who is getting somewhere is not being stuck.
+            body_.blocked_for = std::min(body_.blocked_for, other.blocked_for + 0.2f);
+        }
+        if (!together && other.kind != Presence::external && body_.squeezes &&
+            std::max(self_.blocked_for, other.blocked_for) > context_.settings.squeeze_after)
+            touching *= squeezed_share;
+
+        const bool peers = (together || same_goal) && !is_pushed(self_.authority) && !is_pushed(other.authority);
+        bool yields;
+        if (peers && !both_moving) yields = moving;
+        else if (peers || (other.authority >> 6 == self_.authority >> 6 && both_moving && !is_pushed(self_.authority) &&
+                           !is_pushed(other.authority)))
+            yields = dot(normal, self_.heading + other.heading) > 0;
+        else yields = other.authority > self_.authority;
+
+        const float receding = dot(other.velocity, normal), pressing = dot(other.intent, normal);
+        if (range < 0.97f * touching) apart -= normal * ((touching - range) * (yields ? 1.0f : 0.5f) / easing);
+        if (range < 0.6f * touching) continue;  // Limits would only keep a pile from coming apart.
+        hard.add(normal, std::max(receding, 0.0f) + std::max(range - hard_share * touching, 0.0f) / (3 * dt_));
+        if (!yields) {
+            firm.add(normal, std::max(receding, 0.0f) + std::max(range - firm_share * touching, 0.0f) / easing);
+            continue;
+        }
+        const float most =
+            std::min(receding, pressing) + std::max(range - (together ? 0.94f : 1.0f) * touching, 0.0f) / easing;
+        yielding.add(normal, most);
+        if (peers || pressing >= -0.1f) continue;
+        // Stepping aside clears the way sooner than backing off.
+        const Vec2 sideways = left_of(unit(other.intent));
+        const float off_line = -dot(offset, sideways);
+        if (!moving || most < 0) {
+            if (std::abs(off_line) < touching)
+                aside += sideways * ((off_line < 0 ? -1 : 1) * (1.2f - std::abs(off_line) / touching) * -pressing);
+            const uint32_t hops = is_pushed(other.authority) ? other.authority & hop_mask : longest_push + 1;
+            if (most < 0 && hops > 1) pushed_by = std::max(pushed_by, (other.authority & ~hop_mask) | (hops - 1));
+        }
+    }
+    body_.rank = rank, body_.authority = std::max(rank, pushed_by);
+    if (!hard.count && apart == Vec2{}) {
+        body_.intent = preferred;
+        return current + limited(preferred - current, most_change);
+    }
+
+    Limits walls;
+    for (int32_t index : body_.walls) {
+        if (index < 0) continue;
+        const Edge& edge = surface_.edges[index];
+        const Vec2 side = edge.b - edge.a;
+        const float along = dot(point_ - edge.a, side);
+        if (along <= 0 || along >= square(edge.length)) continue;
+        const Vec2 outward = left_of(side) * (-1 / edge.length);
+        walls.add(outward, std::max(dot(edge.a - point_, outward), 0.0f) / (2 * dt_));
+    }
+    const float top_speed = body_.max_speed;
+    Vec2 velocity = limited(preferred + aside, top_speed);
+    for (int round = 0; round < 4 && (int(yielding.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+    body_.intent = velocity = limited(velocity, top_speed);
+    velocity = limited(velocity + apart, top_speed);
+    for (int round = 0; round < 4 && (int(firm.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+
+    // Only to avoid a collision may it brake harder than its acceleration.
+    velocity = current + limited(velocity - current, most_change);
+    for (int round = 0; round < 3 && (int(hard.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+    float share = 1;
+    for (const Limit* limit = hard.items; limit != hard.items + hard.count; ++limit)
+        if (const float speed = dot(velocity, limit->normal); speed > limit->most + 0.02f)
+            share = std::min(share, (limit->most + 0.02f) / speed);
+    return !moving && length_squared(velocity) < 1e-4f ? Vec2{} : velocity * share;
+}
+
+}  // namespace navai

@@ -1,0 +1,194 @@
+#include "crowd/crowd.h"
+
+#include <cstring>
+#include <stdexcept>
+
+#include "crowd/walker.h"
+#include "support/parallel.h"
+#include "support/random.h"
+
+namespace navai {
+namespace {
+
+constexpr size_t grain = 128;
+
+uint32_t goal_key_of(const Body& body) {
+    if (!body.travelling()) return 0;
+    uint64_t bits[3] = {uint64_t(body.target_id), 1, 1};
+    if (body.order == Order::move) std::memcpy(bits, body.goal, sizeof bits);
+    const uint64_t mixed = Random(bits[0] ^ (bits[1] << 21 | bits[1] >> 43) ^ (bits[2] << 42 | bits[2] >> 22)).next();
+    return uint32_t(mixed) | 1u << 31;
+}
+
+void wake(Body& body) {
+    body.settled = body.in_queue = false;
+    body.status = body.complete || !body.has_route ? MoveStatus::moving : MoveStatus::unreachable;
+    body.blocked_for = body.circling_for = 0;
+}
+
+}  // namespace
+
+Crowd::Crowd(Accesses accesses) : accesses_(std::move(accesses)) {
+    if (accesses_.empty()) throw std::invalid_argument("a crowd needs an access");
+}
+
+void Crowd::forget_route(Bodies bodies, int32_t slot) {
+    Body& body = bodies[slot];
+    routes.resize(std::max(routes.size(), bodies.count));
+    Gates().swap(routes[slot]);
+    body.next_gate = 0;
+    body.has_route = body.on_last_leg = body.at_link = false;
+    body.heading = body.preferred = {};
+    body.planning = body.travelling() ? Planning::urgent : Planning::none;
+    if (body.travelling()) wake(body);
+}
+
+void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
+    Body& body = bodies[slot];
+    surface().origin.to_world(place.point, body.position);
+    body.polygon = place.polygon, body.anchor = place.point.flat();
+    body.link = 0, body.neighbour_count = 0, body.search_range = infinity;
+    body.walls[0] = body.walls[1] = -1;
+    forget_route(bodies, slot);
+}
+
+void Crowd::take_order(Bodies bodies, int32_t slot, bool same_kind) {
+    Body& body = bodies[slot];
+    if (!body.travelling()) {
+        forget_route(bodies, slot);
+        body.settled = false;
+        body.status = body.order == Order::steer ? MoveStatus::moving : MoveStatus::idle;
+        return;
+    }
+    // A goal that has only drifted keeps its route, so that setting one on every frame is cheap.
+    const Origin& origin = surface().origin;
+    const Vec3 goal = origin.to_local(body.goal), position = origin.to_local(body.position);
+    const float drift = distance(goal, body.planned_goal);
+    if (!same_kind || !body.has_route || drift > 0.5f * distance(goal, position) + 2 * body.radius)
+        forget_route(bodies, slot);
+    else if (body.settled && (drift > 0.1f * body.radius ||
+                              (!body.in_queue && body.complete &&
+                               distance(position.flat(), body.end) > body.stopping_distance + 2 * body.radius))) {
+        wake(body);
+        body.planning = Planning::urgent;
+    }
+}
+
+void Crowd::finish_link(Bodies bodies, int32_t slot) {
+    if (bodies[slot].link) bodies[slot].link_elapsed = infinity;
+}
+
+void Crowd::survey(Bodies bodies, int threads) {
+    routes.resize(std::max(routes.size(), bodies.count));
+    agents_.resize(bodies.count);
+    const Origin origin = surface().origin;
+    parallel_for(bodies.count, 8 * grain, threads, [&](size_t slot) {
+        const Body& body = bodies[slot];
+        Presence& agent = agents_[slot] = {};
+        if (!body.id) return;
+        const Vec3 position = origin.to_local(body.position);
+        agent.point = position.flat(), agent.y = position.y, agent.radius = body.radius, agent.id = body.id;
+        agent.has_link_business = body.link || body.at_link;
+        if (!body.alive || body.link) return;
+        agent.velocity = body.velocity.flat();
+        if (body.external) {
+            agent.kind = Presence::external, agent.intent = agent.velocity, agent.authority = external_authority;
+            return;
+        }
+        agent.kind = body.settled                ? Presence::settled
+                     : body.order == Order::none ? Presence::resting
+                                                 : Presence::moving;
+        agent.intent = body.intent, agent.heading = body.heading;
+        agent.rank = body.rank, agent.authority = body.authority;
+        agent.goal_key = goal_key_of(body), agent.blocked_for = body.blocked_for;
+        if (body.polygon >= 0) agent.planning = body.planning;
+    });
+    tally_.build(agents_);
+}
+
+void Crowd::plan(Bodies bodies, int64_t work, int threads) {
+    survey(bodies, threads);
+    planner.plan({bodies, routes, accesses_, agents_, tally_, work, threads});
+}
+
+// Done in slot order on one thread, since who gets a ladder first must not depend on timing.
+void Crowd::admit_to_links(Bodies bodies) {
+    const Network& network = accesses_[0]->network;
+    std::vector<int32_t> waiting;
+    busy_links_.clear();
+    for (size_t slot = 0; slot < bodies.count; ++slot) {
+        if (!agents_[slot].has_link_business) continue;
+        if (bodies[slot].link) busy_links_.push_back(bodies[slot].link);
+        else waiting.push_back(int32_t(slot));
+    }
+    for (int32_t slot : waiting) {
+        Body& body = bodies[slot];
+        body.at_link = false;
+        const Gates& gates = routes[slot];
+        if (size_t(body.next_gate) >= gates.size() || !gates[body.next_gate].is_link()) continue;
+        const int32_t crossing = gates[body.next_gate].index();
+        const Link& link = network.links[crossing / 2];
+        if (link.single_file && std::count(busy_links_.begin(), busy_links_.end(), link.id)) continue;
+        busy_links_.push_back(link.id);
+        body.link = body.last_link = link.id, body.polygon = -1, ++body.next_gate;
+        body.link_start = surface().origin.to_local(body.position),
+        body.link_end = network.crossings[crossing].to.point;
+        body.link_elapsed = 0;
+        body.link_duration = link.duration >= 0
+                                 ? link.duration
+                                 : distance(body.link_start, body.link_end) / std::max(body.max_speed, 0.01f);
+        body.happenings |= entered_link;
+    }
+    std::sort(busy_links_.begin(), busy_links_.end());
+}
+
+std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings, float dt, int threads) {
+    if (agents_.size() != bodies.count) throw std::invalid_argument("move must follow plan");
+    if (!accesses_[0]->network.links.empty()) admit_to_links(bodies);
+    grid_.build(agents_, 5 * surface().layout.agent_radius);
+    happenings_.resize(bodies.count);
+    const StepContext context{accesses_, agents_, grid_, tally_, busy_links_, settings, dt};
+    parallel_for(bodies.count, grain, threads, [&](size_t slot) {
+        Body& body = bodies[slot];
+        if (body.id) Walker(context, body, int32_t(slot), routes[slot]).step();
+        happenings_[slot] = body.happenings, body.happenings = 0;
+    });
+    std::vector<CrowdEvent> events;
+    for (size_t slot = 0; slot < bodies.count; ++slot)
+        for (int bit = 1; bit <= happenings_[slot]; bit *= 2)
+            if (happenings_[slot] & bit)
+                events.push_back({int32_t(slot), bit, bit >= entered_link ? bodies[slot].last_link : 0});
+    return events;
+}
+
+void Crowd::check(Bodies bodies) const {
+    const auto require = [](bool condition) {
+        if (!condition) throw std::invalid_argument("an agent does not fit the navmesh");
+    };
+    const Surface& mesh = surface();
+    const auto sound = [](std::initializer_list<double> values) {
+        return std::all_of(values.begin(), values.end(), [](double value) { return std::abs(value) <= 1e13; });
+    };
+    require(routes.size() >= bodies.count);
+    for (size_t slot = 0; slot < bodies.count; ++slot) {
+        const Body& body = bodies[slot];
+        if (!body.id) continue;
+        require(sound({body.position[0], body.position[1], body.position[2], body.goal[0], body.goal[1], body.goal[2],
+                       body.velocity.x, body.velocity.z, body.radius, body.max_speed, body.acceleration}) &&
+                body.radius > 0);
+        require(size_t(body.filter) < accesses_.size() && size_t(body.polygon + 1) <= mesh.polygons.size() &&
+                body.stance < 3);
+        require(body.polygon < 0 || access(body.filter).open(body.polygon));
+        require(size_t(body.next_gate) <= routes[slot].size() && body.neighbour_count <= neighbour_limit);
+        for (int32_t wall : body.walls) require(size_t(wall + 1) <= mesh.edges.size());
+        for (size_t index = size_t(body.next_gate); index < routes[slot].size(); ++index) {
+            const Gate gate = routes[slot][index];
+            const auto number = size_t(gate.index());
+            const std::vector<float>& crossings = access(body.filter).crossing_costs;
+            require(gate.is_link() ? number < crossings.size() && crossings[number] < infinity
+                                   : number < mesh.edges.size() && mesh.edges[number].twin >= 0);
+        }
+    }
+}
+
+}  // namespace navai

@@ -1,0 +1,112 @@
+// Carrying a crowd over to an edited mesh.
+#include <stdexcept>
+#include <unordered_map>
+#include <utility>
+
+#include "crowd/crowd.h"
+#include "support/parallel.h"
+
+namespace navai {
+namespace {
+
+// From an old network's numbers to a new one's; -1 for what is gone.
+class Renumbering {
+public:
+    Renumbering(const Network& old_network, const Network& new_network)
+        : old_(*old_network.surface), new_(*new_network.surface), crossings_(old_network.crossings.size(), -1) {
+        if (old_.tiles.size() != new_.tiles.size()) throw std::invalid_argument("the meshes have different tiles");
+        std::unordered_map<int32_t, int32_t> links;
+        for (size_t index = 0; index < new_network.links.size(); ++index)
+            links[new_network.links[index].id] = int32_t(index);
+        for (size_t index = 0; index < crossings_.size(); ++index) {
+            const auto found = links.find(old_network.links[index / 2].id);
+            if (found == links.end()) continue;
+            const int32_t crossing = 2 * found->second + int32_t(index % 2);
+            const Crossing &before = old_network.crossings[index], &after = new_network.crossings[crossing];
+            if (before.from && before.to && after.from && after.to &&
+                polygon(before.from.polygon) == after.from.polygon && polygon(before.to.polygon) == after.to.polygon)
+                crossings_[index] = crossing;
+        }
+    }
+
+    int32_t polygon(int32_t index) const {
+        const int32_t tile = old_.polygons[index].tile;
+        return old_.tiles[tile] == new_.tiles[tile] ? index - old_.starts[tile].polygon + new_.starts[tile].polygon
+                                                    : -1;
+    }
+
+    int32_t gate(Gate old_gate) const {
+        if (old_gate.is_link()) return crossings_[old_gate.index()];
+        if (&old_ == &new_) return old_gate.index();
+        const int32_t from = polygon(old_.owner(old_gate.index())), to = polygon(old_.edges[old_gate.index()].across);
+        if (from < 0 || to < 0) return -1;
+        for (int32_t edge = new_.polygons[from].first_edge; edge < new_.polygons[from].last_edge; ++edge)
+            if (new_.edges[edge].across == to) return edge;
+        return -1;
+    }
+
+private:
+    const Surface &old_, &new_;
+    std::vector<int32_t> crossings_;
+};
+
+}  // namespace
+
+void Crowd::change_mesh(Bodies bodies, Accesses accesses, bool improved, int threads) {
+    if (accesses.size() < accesses_.size()) throw std::invalid_argument("an area filter is missing");
+    const Accesses old_accesses = std::exchange(accesses_, std::move(accesses));
+    const Surface &mesh = surface(), &old_mesh = old_accesses[0]->surface;
+    const Network& old_network = old_accesses[0]->network;
+    const Renumbering renumbering(old_network, accesses_[0]->network);
+    planner.fields.clear();
+    routes.resize(std::max(routes.size(), bodies.count));
+    parallel_for(bodies.count, 256, threads, [&](size_t index) {
+        const auto slot = int32_t(index);
+        Body& body = bodies[slot];
+        if (!body.id || body.external) return;
+        const Access& rules = access(body.filter);
+        body.walls[0] = body.walls[1] = -1;
+        const int32_t old_polygon = body.polygon;
+        if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
+        if (!body.link && (body.polygon < 0 || !rules.open(body.polygon))) {
+            // It steps out from under an obstacle, or out of a door, by the shortest way.
+            const Vec3 position = mesh.origin.to_local(body.position);
+            Place place = nearest(rules, position, {infinity, mesh.layout.storey_gap()});
+            if (!place) place = nearest(rules, position, {});
+            if (place && place.point.flat() == position.flat() && body.settled) {
+                body.polygon = place.polygon, body.next_gate = 0, routes[slot].clear();
+                if (!body.complete) body.planning = Planning::refresh;
+                return;
+            }
+            const Vec2 preferred = body.preferred;
+            const bool done = body.settled && body.complete && body.order == Order::move;
+            put(bodies, slot, place ? place : Place{-1, position});
+            body.preferred = preferred;
+            if (done)
+                body.settled = body.has_route = true, body.planning = Planning::none, body.status = MoveStatus::arrived;
+            return;
+        }
+        if (!body.has_route) return;
+
+        // The route is cut at the first gate that has gone or shut, and serves that far while a new one is found.
+        Gates& gates = routes[slot];
+        for (size_t next = size_t(body.next_gate); next < gates.size(); ++next) {
+            const Gate gate = gates[next];
+            const int32_t number = renumbering.gate(gate);
+            if (number >= 0 &&
+                (gate.is_link() ? rules.crossing_costs[number] < infinity : rules.open(mesh.edges[number]))) {
+                gates[next] = gate.renumbered(number);
+                continue;
+            }
+            if (gate.is_link()) body.end = old_network.crossings[gate.index()].from.point.flat();
+            else body.end = lerp(old_mesh.edges[gate.index()].a, old_mesh.edges[gate.index()].b, 0.5f);
+            gates.resize(next);
+            body.on_last_leg = false;
+            if (!body.settled) body.planning = Planning::urgent;
+        }
+        const bool reconsiders = !body.complete || (improved && !body.settled);
+        if (reconsiders && body.planning == Planning::none && old_polygon >= 0) body.planning = Planning::refresh;
+    });
+}
+
+}  // namespace navai

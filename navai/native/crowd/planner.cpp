@@ -1,0 +1,194 @@
+#include "crowd/planner.h"
+
+#include <map>
+#include <stdexcept>
+
+#include "route/search.h"
+#include "support/parallel.h"
+
+namespace navai {
+namespace {
+
+constexpr int32_t fewest_sharing = 16;  // Fewer agents than this are served sooner by a search each.
+constexpr size_t most_fields = 8;
+constexpr int32_t steps_until_spare = 12;
+constexpr int64_t refresh_share = 12;  // Agents that already have a route get this fraction of the budget.
+
+Vec3 goal_of(const Planner::Task& task, const Body& body) {
+    const Body* target = body.order == Order::follow ? task.bodies.find(body.target, body.target_id) : nullptr;
+    return task.accesses[0]->surface.origin.to_local(target ? target->position : body.goal);
+}
+
+void adopt(Body& body, Gates& route, const Gates& gates, Vec3 goal, Vec2 end, bool complete) {
+    if (route.capacity() > 2 * gates.size() + 16) Gates().swap(route);
+    route.assign(gates.begin(), gates.end());
+    if (!complete && (body.complete || !body.has_route)) body.happenings |= found_unreachable;
+    if (body.settled && distance(end, body.end) > 0.1f * body.radius) body.settled = body.in_queue = false;
+    if (!complete) body.status = MoveStatus::unreachable;
+    else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
+    if (!body.has_route) body.heading = {};
+    body.next_gate = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;
+    body.has_route = true, body.complete = complete, body.on_last_leg = body.at_link = false;
+    body.planning = Planning::none, ++body.plan_count;
+}
+
+}  // namespace
+
+void Planner::plan(const Task& task) {
+    for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
+    std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
+    std::vector<int32_t> alone;
+    const size_t count = task.bodies.count;
+    for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
+         ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
+        const Presence& agent = task.agents[slot];
+        if (agent.planning == Planning::none) continue;
+        const Body& body = task.bodies[slot];
+        if (task.tally.of(agent.goal_key).all < fewest_sharing) alone.push_back(int32_t(slot));
+        else
+            groups[{agent.goal_key, body.filter, task.accesses[body.filter]->island_of(body.polygon)}].push_back(
+                int32_t(slot));
+    }
+    if (alone.empty() && groups.empty()) return;
+    task.accesses[0]->network.landmarks(task.threads);
+    int64_t work = task.work;
+    for (const auto& [key, group] : groups) work -= plan_together(task, group, work, alone);
+    plan_alone(task, alone, std::max(work, task.work / 4));
+}
+
+int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t work,
+                               std::vector<int32_t>& alone) {
+    if (work <= 0) return 0;
+    const Body& leader = task.bodies[group[0]];
+    const Access& access = *task.accesses[leader.filter];
+    const Vec3 goal = goal_of(task, leader);
+    const auto [end, status] = find_destination(access, leader.polygon, goal, Snap::usual(access.surface.layout));
+    const bool complete = status == PathStatus::complete;
+
+    // Fields that lead to where the goal was serve those far enough away. The furthest spread is tried first.
+    std::vector<std::pair<Field*, float>> usable;
+    for (auto& field : fields) {
+        const FieldRecord& record = field->record;
+        const float drift = std::max(distance(record.goal, goal), distance(record.point, end.point));
+        if (record.filter == leader.filter && bool(record.complete) == complete &&
+            walk(access, {record.polygon, record.point.flat()}, end).arrived)
+            usable.emplace_back(field.get(), drift);
+    }
+    std::stable_sort(usable.begin(), usable.end(),
+                     [](auto a, auto b) { return a.first->wave.work() > b.first->wave.work(); });
+
+    struct Reading {
+        int32_t slot, node;
+        Field* field;
+    };
+    std::vector<Reading> readings;
+    int64_t done = 0;
+    for (int32_t slot : group) {
+        const Body& body = task.bodies[slot];
+        const Presence& agent = task.agents[slot];
+        const int64_t limit = body.planning == Planning::urgent ? work : std::min(work, task.work / refresh_share);
+        if (done >= 2 * limit) continue;  // Searching stops at the limit; reading what is already known goes on.
+        if (!(goal_of(task, body) == goal)) {
+            alone.push_back(slot);
+            continue;
+        }
+        const float allowed = drift_allowed(body, raised(agent.point, agent.y), goal) / 2;
+        const auto found =
+            std::find_if(usable.begin(), usable.end(), [&](auto each) { return each.second <= allowed; });
+        Field* field = found != usable.end() ? found->first : nullptr;
+        if (!field) {
+            field = start_field(access, {goal, end.point, end.polygon, leader.filter, complete, 0, 0, 0});
+            usable.erase(std::remove_if(usable.begin(), usable.end(), [&](auto each) { return each.first == field; }),
+                         usable.end());
+            if (field) usable.emplace_back(field, 0.0f);
+        }
+        if (!field) {
+            alone.push_back(slot);
+            continue;
+        }
+        field->record.idle_steps = 0;
+        const int64_t before = field->wave.work();
+        const int32_t node =
+            spread_to(field->wave, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0)).node;
+        done += field->wave.work() - before;
+        if (node >= 0) readings.push_back({slot, node, field}), done += 4;
+        else if (field->wave.frontier() == infinity) alone.push_back(slot);
+    }
+    parallel_for(readings.size(), 64, task.threads, [&](size_t index) {
+        thread_local Gates gates;
+        const auto [slot, node, field] = readings[index];
+        field->wave.trace(node, gates);
+        adopt(task.bodies[slot], task.routes[slot], gates, field->record.goal, field->record.point.flat(), complete);
+    });
+    return done;
+}
+
+// Null if every field is in use.
+Field* Planner::start_field(const Access& access, const FieldRecord& record) {
+    const auto idlest = std::max_element(fields.begin(), fields.end(),
+                                         [](auto& a, auto& b) { return a->record.idle_steps < b->record.idle_steps; });
+    const int32_t idle = idlest == fields.end() ? 0 : (*idlest)->record.idle_steps;
+    Field* field = nullptr;
+    if (idle >= (fields.size() < most_fields ? steps_until_spare : 2)) field = idlest->get();
+    else if (fields.size() < most_fields) field = fields.emplace_back(new Field).get();
+    if (field) field->record = record, field->wave.start(access, {record.polygon, record.point.flat()}, true);
+    return field;
+}
+
+// Searches run in batches, and the budget is checked only between them, so it runs out at the same agent on any number
+// of threads.
+void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
+    std::vector<int32_t> queue = slots;
+    const auto urgent =
+        size_t(std::stable_partition(queue.begin(), queue.end(),
+                                     [&](int32_t slot) { return task.agents[slot].planning == Planning::urgent; }) -
+               queue.begin());
+    std::vector<int64_t> costs;
+    int64_t done = 0;
+    for (size_t first = 0; first < queue.size();) {
+        const int64_t left = (first < urgent ? work : work / 4) - done;
+        if (left <= 0) break;
+        const int64_t likely = first ? left * int64_t(first) / done + 1 : work / 4096;
+        const size_t count = std::min(queue.size() - first, size_t(std::max<int64_t>(likely, 2)));
+        costs.assign(count, 0);
+        parallel_for(count, 1, task.threads, [&](size_t index) {
+            thread_local Gates gates;
+            thread_local std::vector<Corner> corners;
+            const int32_t slot = queue[first + index];
+            Body& body = task.bodies[slot];
+            const Access& access = *task.accesses[body.filter];
+            const Vec3 goal = goal_of(task, body);
+            const auto [end, status] = find_destination(access, body.polygon, goal, Snap::usual(access.surface.layout));
+            costs[index] = 8 + find_route(access, {body.polygon, task.agents[slot].point}, end, gates, corners);
+            adopt(body, task.routes[slot], gates, goal, end.point.flat(), status == PathStatus::complete);
+        });
+        done = std::accumulate(costs.begin(), costs.end(), done);
+        first += count;
+        next_slot = queue[first - 1] + 1;
+    }
+}
+
+std::vector<FieldRecord> Planner::save() const {
+    std::vector<FieldRecord> records;
+    for (const auto& field : fields) {
+        records.push_back(field->record);
+        records.back().work = int32_t(field->wave.work()), records.back().finished = field->wave.frontier() == infinity;
+    }
+    return records;
+}
+
+void Planner::restore(const std::vector<FieldRecord>& records,
+                      const std::vector<std::shared_ptr<const Access>>& accesses) {
+    fields.clear();
+    for (const FieldRecord& record : records) {
+        if (fields.size() == most_fields || size_t(record.filter) >= accesses.size() ||
+            size_t(record.polygon) >= accesses[0]->surface.polygons.size())
+            throw std::invalid_argument("a shared search does not fit the navmesh");
+        Field& field = *fields.emplace_back(new Field{record, {}});
+        field.wave.start(*accesses[record.filter], {record.polygon, record.point.flat()}, true);
+        for (Everywhere guide; (record.finished || field.wave.work() < record.work) && field.wave.advance(guide) >= 0;)
+            continue;
+    }
+}
+
+}  // namespace navai

@@ -1,0 +1,65 @@
+// What agents know of each other during a step: a copy of how each stood at its start. Since every agent reads
+// only these and writes only its own body, the order in which threads take them makes no difference.
+#pragma once
+
+#include <vector>
+
+#include "crowd/body.h"
+
+namespace navai {
+
+struct alignas(64) Presence {
+    enum Kind : uint8_t { absent, resting, settled, moving, external };
+
+    Vec2 point;
+    float y = 0, radius = 0;
+    Vec2 velocity, intent, heading;
+    uint32_t rank = 0, authority = 0;
+    uint32_t goal_key = 0;  // The same for agents with one goal; 0 for none.
+    float blocked_for = 0;
+    int32_t id = 0;
+    Kind kind = absent;
+    Planning planning = Planning::none;
+    bool has_link_business = false;
+};
+
+class NeighbourGrid {
+public:
+    void build(const std::vector<Presence>& agents, float cell_size);
+
+    // The nearest others within `range` and on the same storey, nearest first. Returns how many, and sets
+    // `range` to the last one's distance if there were as many as fit.
+    int find(int32_t slot, const Presence& self, float storey_gap, float& range, int32_t* found) const;
+
+private:
+    struct Entry {
+        Vec2 point;
+        float y;
+        int32_t slot;
+    };
+
+    // The grid wraps round, so its size follows the number of agents and not the size of the level.
+    uint32_t cell_of(float value) const { return uint32_t(int64_t(value * scale_ + 1e9)); }
+    uint32_t index_of(uint32_t x, uint32_t z) const { return (z & mask_) << bits_ | (x & mask_); }
+
+    double scale_ = 1;
+    uint32_t bits_ = 0, mask_ = 0;
+    std::vector<uint32_t> starts_, cells_;
+    std::vector<Entry> entries_;
+};
+
+// How many agents share each goal. Goals that fall in one bucket are counted together, which does no harm.
+class GoalTally {
+public:
+    struct Count {
+        int32_t all = 0, settled = 0;
+    };
+
+    void build(const std::vector<Presence>& agents);
+    const Count& of(uint32_t goal_key) const { return counts_[goal_key & (counts_.size() - 1)]; }
+
+private:
+    std::vector<Count> counts_;
+};
+
+}  // namespace navai

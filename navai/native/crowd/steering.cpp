@@ -1,0 +1,140 @@
+// Where an agent's route leads.
+#include "crowd/walker.h"
+
+namespace navai {
+namespace {
+
+constexpr size_t gates_in_view = 24;
+constexpr float straight_range = 30;   // In radii: a goal this near is first tried in a straight line.
+constexpr float oldest_route = 3;      // Seconds for which a route may lead to where the goal was.
+constexpr float corner_margin = 0.5f;  // In radii: the berth given to a corner.
+constexpr float widest_lane = 12;      // In radii: the same in a crowd, for the agent that swings widest.
+
+Vec2 rotated(Vec2 direction, float sine) { return direction * std::sqrt(1 - square(sine)) + left_of(direction) * sine; }
+
+}  // namespace
+
+float Walker::stopping_distance() const {
+    if (!body_.complete) return 0;
+    const Presence* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    return std::max(body_.stopping_distance, target ? 1.1f * (body_.radius + target->radius) : 0);
+}
+
+// Keeps the route's end with a goal that moves.
+void Walker::follow_goal() {
+    Vec3 goal = surface_.origin.to_local(body_.goal);
+    if (body_.order == Order::follow) {
+        const Presence* target = agent(body_.target, body_.target_id);
+        if (!target) {
+            body_.order = Order::none, body_.status = MoveStatus::idle, body_.planning = Planning::none;
+            body_.has_route = body_.settled = body_.in_queue = body_.on_last_leg = false;
+            gates_.clear(), body_.next_gate = 0;
+            return;
+        }
+        goal = raised(target->point, target->y);
+        surface_.origin.to_world(goal, body_.goal);
+    }
+    if (!body_.has_route) return;
+    const Vec3 position = raised(point_, self_.y);
+    const float drift = distance(goal, body_.planned_goal);
+    if (body_.settled) {
+        const bool left_behind =
+            !body_.in_queue && body_.complete && distance(point_, body_.end) > stopping_distance() + body_.radius;
+        if (body_.order != Order::follow || (drift < 0.5f * body_.radius && !left_behind)) return;
+        body_.settled = body_.in_queue = false;
+        if (body_.complete) body_.status = MoveStatus::moving;
+    }
+    if (drift == 0 || go_straight(goal) || body_.planning != Planning::none || body_.since_plan < body_.replan_interval)
+        return;
+    if (drift > drift_allowed(body_, position, goal) || body_.since_plan > oldest_route || body_.on_last_leg)
+        body_.planning = Planning::refresh;
+}
+
+bool Walker::go_straight(Vec3 goal) {
+    if (!access_.uniform || length_squared(goal.flat() - point_) > square(straight_range * body_.radius)) return false;
+    thread_local Gates crossed;
+    const Walk line = walk(access_, {body_.polygon, point_}, {-1, goal.flat()}, &crossed);
+    if (!line.arrived ||
+        std::abs(surface_.rough_height(line.end.polygon, line.end.point) - goal.y) > surface_.layout.storey_gap())
+        return false;
+    gates_.assign(crossed.begin(), crossed.end());
+    body_.next_gate = 0, body_.end = goal.flat(), body_.planned_goal = goal, body_.since_plan = 0;
+    body_.complete = true, body_.planning = Planning::none;
+    if (body_.status == MoveStatus::unreachable) body_.status = MoveStatus::moving;
+    return true;
+}
+
+// Sets the heading, and the preferred velocity as it would be with nobody about.
+void Walker::steer() {
+    const Network& network = access_.network;
+    const float radius = body_.radius;
+    Corner corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
+    if (corner.kind == Corner::pin && distance(corner.point, point_) < radius) {
+        gates_[corner.gate] = Gate::through(gates_[corner.gate].index());  // Near enough.
+        corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
+    }
+    const float range = distance(corner.point, point_);
+    Vec2 heading = range > 0 ? (corner.point - point_) * (1 / range) : body_.facing.flat();
+    float speed = body_.max_speed;
+    body_.on_last_leg = corner.kind == Corner::end;
+    clear_ahead_ = body_.on_last_leg ? range - stopping_distance() : range + radius;
+
+    if (corner.kind == Corner::link) {
+        const Link& link = network.links[gates_[corner.gate].index() / 2];
+        const bool busy =
+            link.single_file && std::binary_search(context_.busy_links.begin(), context_.busy_links.end(), link.id);
+        if (busy && range < 4 * radius) {
+            speed =
+                range < 2.5f * radius ? -speed / 2 : 0;  // It waits clear of the foot, where the other may step off.
+            body_.blocked_for = 0;
+        } else if (range <= radius + speed * context_.settings.decision_interval) {
+            body_.next_gate = int32_t(corner.gate), body_.at_link = true;
+        }
+    } else if (corner.kind <= Corner::right) {
+        // Aim to pass the corner at a distance. In a crowd each agent has its own, so that they fill the street.
+        const float side = corner.kind == Corner::left ? -1.0f : 1.0f;
+        float margin = corner_margin * radius;
+        if (body_.neighbour_count == neighbour_limit && self_.goal_key && context_.tally.of(self_.goal_key).all > 32)
+            margin += widest_lane * radius * float(uint32_t(body_.id) * 2654435769u >> 24) / 256;
+        const Vec2 other = unit(corner.other_side - point_);
+        const float half_opening = std::sqrt(std::max(1 - dot(heading, other), 0.0f) / 2);
+        const Vec2 straight = heading;
+        heading = rotated(heading, side * std::min({margin / std::max(range, 1e-3f), half_opening, 0.6f}));
+        // Slow down for a sharp turn, so as not to swing into the far wall.
+        if (range < square(speed) / (2 * body_.acceleration) + radius) {
+            const Corner next = next_corner(network, gates_, corner.gate + 1, corner.point, body_.end, gates_in_view);
+            const float sharpness = 1 - dot(straight, unit(next.point - corner.point));
+            const float at_corner = std::sqrt(body_.acceleration * 2 * radius / std::max(sharpness, 1e-3f));
+            speed = std::min(speed, std::sqrt(square(at_corner) + 2 * body_.acceleration * range));
+        }
+    }
+    body_.heading = heading, body_.preferred = heading * speed;
+}
+
+// The velocity wanted on this step. On the last leg that is worked out afresh each time, to stop on the spot.
+Vec2 Walker::approach() {
+    if (body_.order == Order::steer) return limited(Origin{}.to_local(body_.goal).flat(), body_.max_speed);
+    if (!under_way()) return {};
+    if (!body_.on_last_leg) return limited(body_.preferred, body_.max_speed);
+    const Vec2 to_end = body_.end - point_;
+    const float range = length(to_end), left = range - stopping_distance();
+    const float speed = length(body_.velocity.flat());
+    const bool fresh = body_.planning != Planning::urgent &&
+                       distance(surface_.origin.to_local(body_.goal), body_.planned_goal) <= 0.5f * body_.radius;
+    const bool there = body_.brakes ? left <= 0.05f * body_.radius && speed <= 4 * body_.acceleration * dt_
+                                    : left <= body_.radius + speed * dt_;
+    if (there && fresh) {
+        settle(false);
+        return body_.brakes ? Vec2{} : body_.velocity.flat();
+    }
+    if (!body_.brakes) return limited(body_.preferred, body_.max_speed);
+    const Presence* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const float fleeing = target && left > -body_.radius ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
+    const float room = std::max(left, 0.0f);
+    const float most =
+        std::min({std::sqrt(1.4f * body_.acceleration * room) + fleeing, room / dt_ + fleeing, body_.max_speed});
+    const bool unhindered = dot(body_.preferred, body_.heading) > 0.999f * length(body_.preferred);
+    return limited(unhindered && range > 0 ? to_end * (length(body_.preferred) / range) : body_.preferred, most);
+}
+
+}  // namespace navai

@@ -1,0 +1,155 @@
+#include "crowd/walker.h"
+
+namespace navai {
+
+void Walker::step() {
+    if (body_.external) return watch_host();
+    if (body_.link) return cross_link();
+    if (!body_.alive || body_.polygon < 0) {
+        body_.velocity = {};
+        if (body_.alive && body_.travelling()) body_.status = MoveStatus::unreachable;
+        return;
+    }
+    body_.since_plan += dt_;
+    body_.until_decision -= dt_;
+    const bool due = body_.until_decision <= 0;
+    if (due) body_.until_decision = std::max(body_.until_decision + context_.settings.decision_interval, 0.0f);
+    const bool undecided = body_.has_route && !body_.settled && body_.heading == Vec2{};
+    if (due || undecided || body_.search_range == infinity) decide();
+    const Vec2 velocity = give_way(approach());
+    advance(velocity);
+    if (under_way()) watch_progress();
+    turn(body_.velocity.flat());
+}
+
+void Walker::watch_host() {
+    constexpr float teleport_speed = 50;  // A faster move is a jump to somewhere else, and says nothing of the next.
+    const Vec3 position = raised(point_, self_.y);
+    const Vec3 velocity = (position - body_.last_position) * (1 / dt_);
+    body_.velocity = length(velocity) < teleport_speed ? velocity : Vec3{};
+    body_.last_position = position;
+}
+
+void Walker::cross_link() {
+    if (!body_.animates_links || !body_.alive) body_.link_elapsed += dt_;
+    const bool done = body_.link_elapsed > 0 && body_.link_elapsed >= body_.link_duration;
+    if (!done && body_.animates_links) return;
+    const float share = done ? 1 : body_.link_elapsed / body_.link_duration;
+    Vec3 position = lerp(body_.link_start, body_.link_end, share);
+    // It stays near the higher end's level for longer, and so clears that end's lip.
+    const float rise = body_.link_end.y - body_.link_start.y;
+    position.y += std::abs(rise) * share * (1 - share);
+    const Vec2 onward = (body_.link_end - body_.link_start).flat();
+    body_.velocity = (position - raised(point_, self_.y)) * (1 / dt_);
+    turn(onward);
+    if (done) {
+        const Place place = nearest(access_, position, {});
+        if (place) position = place.point;
+        const bool fits = size_t(body_.next_gate) >= gates_.size() || gates_[body_.next_gate].is_link() ||
+                          surface_.owner(gates_[body_.next_gate].index()) == place.polygon;
+        if (!fits && body_.travelling()) body_.planning = Planning::urgent;
+        body_.polygon = place.polygon, body_.link = 0, body_.happenings |= left_link;
+        body_.velocity = raised(unit(onward) * std::min(length(body_.velocity.flat()), body_.max_speed), 0);
+        body_.heading = {}, body_.anchor = position.flat(), body_.blocked_for = 0, body_.search_range = infinity;
+    }
+    surface_.origin.to_world(position, body_.position);
+}
+
+void Walker::decide() {
+    if (body_.travelling()) follow_goal();
+    look_round();
+    if (body_.order == Order::steer) {
+        body_.heading = unit(Origin{}.to_local(body_.goal).flat());
+    } else if (under_way() && body_.has_route) {
+        steer();
+        if (!join_queue()) avoid();
+    } else if (!under_way()) {
+        body_.heading = body_.preferred = {};
+        if (body_.in_queue && body_.order == Order::follow && !join_queue()) {
+            body_.settled = body_.in_queue = false;  // Those ahead have gone, so it closes up.
+            if (body_.complete) body_.status = MoveStatus::moving;
+        }
+    }
+}
+
+void Walker::advance(Vec2 velocity) {
+    if (velocity == Vec2{}) {
+        body_.velocity = {};
+        return;
+    }
+    const Spot spot =
+        slide(access_, {body_.polygon, point_}, velocity * dt_, [&](int32_t edge) { note_crossing(edge); });
+    const Vec3 position = surface_.ground(spot.polygon, spot.point).point;
+    // Far from the origin a step's worth of movement is only a few floats wide, so it is measured only when a wall cut
+    // it.
+    if (spot.point != point_ + velocity * dt_) velocity = limited((spot.point - point_) * (1 / dt_), length(velocity));
+    body_.velocity = raised(velocity, clamp((position.y - self_.y) / dt_, -body_.max_speed, body_.max_speed));
+    body_.polygon = spot.polygon, point_ = spot.point;
+    surface_.origin.to_world(position, body_.position);
+}
+
+// Keeps the route starting at the polygon that the agent is on, wherever it has been pushed.
+void Walker::note_crossing(int32_t edge) {
+    if (!body_.has_route) return;
+    constexpr size_t lookahead = 8;
+    const int32_t entered = surface_.edges[edge].across;
+    auto next = size_t(body_.next_gate);
+    for (size_t index = next; index < std::min(next + lookahead, gates_.size()) && !gates_[index].is_link(); ++index) {
+        if (surface_.edges[gates_[index].index()].across != entered) continue;
+        body_.next_gate = int32_t(index + 1);
+        return;
+    }
+    if (next == 0) gates_.insert(gates_.begin(), next = 4, Gate());
+    gates_[next - 1] = Gate::through(surface_.edges[edge].twin);
+    body_.next_gate = int32_t(next - 1);
+    body_.on_last_leg = false;
+    // The way back may no longer be the best way on.
+    if (next == 4 && !body_.settled && body_.planning == Planning::none && body_.since_plan > 1)
+        body_.planning = Planning::refresh;
+}
+
+void Walker::watch_progress() {
+    const CrowdSettings& settings = context_.settings;
+    if (!body_.travelling() || !body_.has_route || body_.max_speed == 0) return;
+    const float stride = std::min(2 * body_.radius, 0.5f * body_.max_speed);
+    if (length_squared(point_ - body_.anchor) > square(stride)) {
+        body_.anchor = point_, body_.blocked_for = 0;
+        if (body_.status == MoveStatus::stuck) body_.status = MoveStatus::moving;
+        return;
+    }
+    body_.blocked_for += dt_;
+    if (body_.blocked_for > settings.replan_after && body_.since_plan > settings.replan_after &&
+        body_.planning == Planning::none)
+        body_.planning = Planning::refresh;
+    if (body_.blocked_for > settings.stuck_after && body_.status == MoveStatus::moving)
+        body_.status = MoveStatus::stuck, body_.happenings |= got_stuck;
+}
+
+void Walker::settle(bool in_queue) {
+    body_.settled = true, body_.in_queue = in_queue;
+    body_.heading = body_.preferred = {};
+    body_.blocked_for = body_.circling_for = 0;
+    if (body_.complete) body_.status = MoveStatus::arrived, body_.happenings |= arrived;
+}
+
+void Walker::turn(Vec2 velocity) {
+    Vec2 wanted = velocity;
+    if (body_.look == Look::direction) wanted = body_.look_at.flat();
+    else if (body_.look == Look::point) wanted = body_.look_at.flat() - point_;
+    else if (const Presence* target =
+                 body_.look == Look::agent ? agent(body_.look_target, body_.look_target_id) : nullptr)
+        wanted = target->point - point_;
+    else if (!body_.link && !under_way()) return;                               // Being nudged does not turn it.
+    else if (!body_.link) wanted += body_.heading * (0.25f * body_.max_speed);  // Nor does being jostled in a queue.
+    if (length_squared(wanted) < 1e-8f) return;
+    wanted = unit(wanted);
+    const Vec2 facing = body_.facing.flat();
+    const float half = std::min(body_.turn_rate * dt_ * (pi / 360), 1.5f);
+    const float tangent = half * (1 + square(half) / 3), scale = 1 / (1 + square(tangent));
+    const float cosine = (1 - square(tangent)) * scale, sine = 2 * tangent * scale;
+    if (dot(facing, wanted) < cosine)
+        wanted = unit(facing * cosine + left_of(facing) * (cross(facing, wanted) < 0 ? -sine : sine));
+    body_.facing = raised(wanted, 0);
+}
+
+}  // namespace navai

@@ -1,0 +1,89 @@
+// One agent's step, in three layers:
+//   steering   where its route leads (steering.cpp), a few times a second;
+//   avoidance  which heading near that stays clear the longest (avoidance.cpp), equally often;
+//   contact    who gives way to whom at close quarters (contact.cpp), on every step.
+#pragma once
+
+#include "crowd/crowd.h"
+
+namespace navai {
+
+// Right of way. The high bits say whose claim it is; the low ones count down as it passes from agent to agent, so
+// that it dies away. The upper half of that count is for those going the claimant's way, the lower for those pushed.
+constexpr uint32_t hop_mask = 63, pushed_hops = 32;
+constexpr uint32_t external_authority = ~0u;
+
+class Walker {
+public:
+    Walker(const StepContext& context, Body& body, int32_t slot, Gates& gates)
+        : context_(context),
+          access_(*context.accesses[body.filter]),
+          surface_(access_.surface),
+          self_(context.agents[slot]),
+          body_(body),
+          gates_(gates),
+          slot_(slot),
+          dt_(context.dt),
+          point_(self_.point) {}
+
+    void step();
+
+private:
+    struct Wall {
+        const Edge* edge;
+        float distance_squared;
+    };
+    static constexpr int wall_limit = 4;
+
+    // walker.cpp
+    void watch_host();
+    void cross_link();
+    void decide();
+    void advance(Vec2 velocity);
+    void note_crossing(int32_t edge);
+    void watch_progress();
+    void settle(bool in_queue);
+    void turn(Vec2 velocity);
+
+    // steering.cpp
+    void follow_goal();
+    bool go_straight(Vec3 goal);
+    void steer();
+    Vec2 approach();
+    float stopping_distance() const;
+
+    // avoidance.cpp
+    void look_round();
+    void avoid();
+    bool join_queue();
+
+    // contact.cpp
+    Vec2 give_way(Vec2 preferred);
+
+    // Null if it has gone since it was found.
+    const Presence* neighbour(int index) const {
+        const auto slot = size_t(body_.neighbours[index]);
+        return slot < context_.agents.size() && context_.agents[slot].kind != Presence::absent ? &context_.agents[slot]
+                                                                                               : nullptr;
+    }
+    const Presence* agent(int32_t slot, int32_t id) const {
+        return size_t(slot) < context_.agents.size() && context_.agents[slot].id == id ? &context_.agents[slot]
+                                                                                       : nullptr;
+    }
+    bool under_way() const { return body_.order != Order::none && !body_.settled; }
+
+    const StepContext& context_;
+    const Access& access_;
+    const Surface& surface_;
+    const Presence& self_;
+    Body& body_;
+    Gates& gates_;
+    const int32_t slot_;
+    const float dt_;
+    Vec2 point_;
+    float clear_ahead_ = 0;  // How far avoidance need look.
+    Wall walls_[wall_limit];
+    int wall_count_ = 0;
+};
+
+}  // namespace navai

@@ -1,0 +1,30 @@
+"""Agents on a navmesh: movement, senses, health, events and snapshots."""
+
+from navai.world._agents import Agent, Agents
+from navai.world._events import Event, EventKind, Events
+from navai.world._groups import AgentSettings, CrowdSettings, StanceVision, VisionSettings, WeaponSettings
+from navai.world._settings import Settings, setting
+from navai.world._sight import SightExplanation
+from navai.world._snapshot import Snapshot
+from navai.world._table import MoveStatus, Stance
+from navai.world._world import World
+
+__all__ = [
+    "Agent",
+    "AgentSettings",
+    "Agents",
+    "CrowdSettings",
+    "Event",
+    "EventKind",
+    "Events",
+    "MoveStatus",
+    "Settings",
+    "SightExplanation",
+    "Snapshot",
+    "Stance",
+    "StanceVision",
+    "VisionSettings",
+    "WeaponSettings",
+    "World",
+    "setting",
+]

@@ -1,0 +1,158 @@
+"""Handles to one agent and to many."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, overload
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import Booleans, Floats, format_point, read_only
+from navai._errors import ArgumentError
+from navai.navmesh import Link
+from navai.world._attributes import has_target
+from navai.world._handle import gathered
+from navai.world._orders import Orders
+
+if TYPE_CHECKING:
+    from navai.world._world import World
+
+
+class Agent(Orders):
+    """One agent. What is read from it is a copy, which never changes. Once it is despawned, using it raises."""
+
+    __slots__ = ()
+
+    @property
+    def world(self) -> "World":
+        """The world that it is in."""
+        return self._simulation.world
+
+    @property
+    def exists(self) -> bool:
+        """False once it has been despawned."""
+        return bool(self._epoch == self._simulation.table.epoch or self._present())
+
+    @property
+    def behaviour(self) -> Any:
+        """Its `AgentBehaviour`, or None."""
+        return self._simulation.minds.behaviour_of(self._checked())
+
+    @property
+    def target(self) -> "Agent | None":
+        """The agent that its fullest meter is for, or None."""
+        slot, simulation = self._checked(), self._simulation
+        return (
+            Agent(simulation, int(simulation.table.columns["focus"]["target"][slot]))
+            if has_target(simulation, slot)
+            else None
+        )
+
+    @property
+    def nearest_enemy(self) -> "Agent | None":
+        """The nearest living agent of another team, in a straight line and whether sensed or not; or None."""
+        slot = int(self._simulation.combat.nearest_enemies(self._slots)[0])
+        return Agent(self._simulation, slot) if slot >= 0 else None
+
+    @property
+    def link(self) -> Link | None:
+        """The link that it is crossing, or None."""
+        number = int(self._simulation.table.columns["link"][self._checked()])
+        return Link(self._simulation.mesh._live, number) if number else None
+
+    @property
+    def path(self) -> Floats:
+        """Where it stands and the corners still to come, shape (n, 3)."""
+        return read_only(self._simulation.bodies.crowd.route_points(self._simulation.table.bodies, self._checked()))
+
+    def _wrap(self, values: Any) -> Any:
+        if isinstance(values, np.ndarray):
+            return gathered(values.copy())
+        return values.item() if isinstance(values, np.generic) else values
+
+    def _stale_message(self, missing: int) -> str:
+        return f"agent {self._ids} has been despawned; check `agent.exists` first"
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Agent) and self._simulation is other._simulation and bool(self._ids == other._ids)
+
+    def __hash__(self) -> int:
+        return int(self._ids)
+
+    def __repr__(self) -> str:
+        if not self.exists:
+            return f"<Agent {self._ids} (despawned)>"
+        doing = self.state or self.move_status.name.lower() if self.alive else "dead"
+        return f"<Agent {self._ids} of {self.team!r} at {format_point(self.position)}: {doing}>"
+
+
+class Agents(Orders):
+    """Many agents, with `Agent`'s names on arrays. Index it with a number, a slice, a mask or an array of indices."""
+
+    __slots__ = ()
+
+    @property
+    def world(self) -> "World":
+        """The world that they are in."""
+        return self._simulation.world
+
+    @property
+    def exists(self) -> Booleans:
+        """Which have not been despawned. `agents[agents.exists]` is safe to use."""
+        return gathered(self._present())
+
+    @property
+    def target(self) -> "Agents":
+        """The agent that each one's fullest meter is for. Where there is none, `exists` is false."""
+        slots, focus = self._slots, self._simulation.table.columns["focus"]
+        return Agents(
+            self._simulation,
+            focus["target"][slots],
+            np.where(has_target(self._simulation, slots), focus["target_id"][slots], -1),
+        )
+
+    @property
+    def nearest_enemy(self) -> "Agents":
+        """Each one's nearest living agent of another team, whether sensed or not. Where there is none, `exists` is false."""
+        slots = self._simulation.combat.nearest_enemies(self._slots)
+        ids = np.where(slots >= 0, self._simulation.table.columns["id"][slots], -1)
+        return Agents(self._simulation, np.maximum(slots, 0), ids)
+
+    def _wrap(self, values: Any) -> Any:
+        return gathered(values)
+
+    def _stale_message(self, missing: int) -> str:
+        return f"{missing:,} of these {len(self):,} agents are missing or despawned; use `agents[agents.exists]`"
+
+    def __len__(self) -> int:
+        return len(self._where)
+
+    @overload
+    def __getitem__(self, index: int | np.integer[Any]) -> Agent: ...  # type: ignore[overload-overlap]
+    @overload
+    def __getitem__(self, index: slice | ArrayLike) -> "Agents": ...
+    def __getitem__(self, index: Any) -> "Agent | Agents":
+        where, ids = self._where[index], self._ids[index]
+        if np.ndim(where) > 1:
+            raise ArgumentError(f"agents take a number, a slice, a mask or a flat array as an index, not {index!r}")
+        part = (
+            Agents(self._simulation, np.ascontiguousarray(where), ids)
+            if np.ndim(where)
+            else Agent(self._simulation, int(where), int(ids))
+        )
+        object.__setattr__(part, "_epoch", self._epoch)
+        return part
+
+    def __iter__(self) -> Iterator[Agent]:
+        """Each that still exists when its turn comes."""
+        simulation, table = self._simulation, self._simulation.table
+        for slot, number in zip(self._where.tolist(), self._ids.tolist(), strict=True):
+            agent = Agent(simulation, slot, number)
+            if self._epoch == table.epoch or agent.exists:
+                object.__setattr__(agent, "_epoch", table.epoch)
+                yield agent
+
+    def __contains__(self, agent: object) -> bool:
+        return isinstance(agent, Agent) and agent._simulation is self._simulation and agent._ids in self._ids
+
+    def __repr__(self) -> str:
+        return f"<Agents: {len(self):,}>"

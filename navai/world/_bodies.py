@@ -1,0 +1,161 @@
+"""Agents' bodies: the link between the table and the core's crowd."""
+
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navai._arguments import Floats, Integers, as_instance, format_point
+from navai._errors import ArgumentError
+from navai._native import core
+from navai.navmesh import AreaFilter
+from navai.world._events import EventKind
+from navai.world._table import Order
+
+if TYPE_CHECKING:
+    from navai.world._simulation import Simulation
+
+_MOST_NAMES = 30_000
+_NO_GOAL, _NO_TARGET = np.zeros((1, 3)), np.zeros(1, np.int32)
+
+# By the core's bit for each happening.
+_EVENT_KINDS = np.zeros(17, np.int32)
+_EVENT_KINDS[[1, 2, 4, 8, 16]] = (
+    EventKind.ARRIVED,
+    EventKind.UNREACHABLE,
+    EventKind.STUCK,
+    EventKind.LINK_ENTERED,
+    EventKind.LINK_EXITED,
+)
+
+
+class Bodies:
+    """Places agents, passes on their orders, and keeps the crowd in step with edits to the navmesh."""
+
+    def __init__(self, simulation: "Simulation") -> None:
+        self._simulation, self._table, self._live = simulation, simulation.table, simulation.mesh._live
+        self.teams = ["npc"]
+        self.filters: list[AreaFilter | None] = [None]
+        self.restart()
+
+    def restart(self) -> None:
+        """Begin again with a crowd that has no routes, on the navmesh as it is now."""
+        with self._live._lock:
+            self._crowd = core.Crowd([self._live.access(areas) for areas in self.filters])
+            self._note_mesh()
+            self._live.network.prepare(self._simulation.threads)
+
+    @property
+    def crowd(self) -> core.Crowd:
+        """The crowd, on the navmesh as it is now."""
+        self.catch_up()
+        return self._crowd
+
+    def catch_up(self) -> None:
+        """Carry agents and routes over any edits to the navmesh."""
+        if self._revision != self._live.revision:
+            with self._live._lock:
+                accesses = [self._live.access(areas) for areas in self.filters]
+                ways, costs = self._ways, self._costs
+                self._note_mesh()
+                improved = not self._ways <= ways or self._costs != costs
+                self._crowd.change_mesh(self._table.bodies, accesses, improved, self._simulation.threads)
+
+    def _note_mesh(self) -> None:
+        contents = self._live.contents
+        self._revision = self._live.revision
+        self._ways = (contents.links.keys() - contents.disabled_links) | {
+            ~door for door, shut in enumerate(contents.shut_doors) if not shut
+        }
+        self._costs = dict(contents.area_costs), [shape for shape in contents.shapes.values() if shape.kind == "area"]
+
+    def team_number(self, name: str) -> int:
+        """A team's number, given out on first use."""
+        if name not in self.teams:
+            if len(self.teams) == _MOST_NAMES:
+                raise ArgumentError(f"a world holds {_MOST_NAMES:,} teams")
+            self.teams.append(name)
+        return self.teams.index(name)
+
+    def set_filter(self, slots: Integers, areas: AreaFilter | None) -> None:
+        """Give agents an area filter. Any that stand on ground which it forbids step off."""
+        if areas is not None:
+            self._live.area_costs(as_instance("area_filter", areas, AreaFilter))
+        if areas not in self.filters:
+            if len(self.filters) == _MOST_NAMES:
+                raise ArgumentError(f"a world holds {_MOST_NAMES:,} area filters")
+            self.filters.append(areas)
+            self._revision = -1
+        crowd, columns, number = self.crowd, self._table.columns, self.filters.index(areas)
+        slots = slots[columns["filter"][slots] != number]
+        before = columns["filter"][slots]
+        columns["filter"][slots] = number
+        walking = slots[~columns["external"][slots]]
+        if crowd.place(self._table.bodies, walking, columns["position"][walking], True, self._simulation.threads) >= 0:
+            columns["filter"][slots] = before
+            raise ArgumentError(f"area_filter={areas} forbids all the ground")
+
+    def place(self, slots: Integers, points: Floats, verb: str) -> None:
+        """Stand agents on the navmesh, or raise and move none of them."""
+        row = self.crowd.place(self._table.bodies, slots, points, False, self._simulation.threads)
+        if row >= 0:
+            near = self._simulation.mesh.nearest(
+                points[row], areas=self.filters[self._table.columns["filter"][slots[row]]]
+            )
+            which = f" (row {row})" if len(slots) > 1 else ""
+            advice = (
+                f"the nearest place is {near.distance:.2f} m away, at {format_point(near.point)}"
+                if near
+                else "it has no open ground"
+            )
+            raise ArgumentError(
+                f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh; {advice}"
+            )
+
+    def teleport(self, slots: Integers, points: Floats) -> None:
+        """Move agents at once, and leave them standing."""
+        columns = self._table.columns
+        external = columns["external"][slots]
+        self.place(slots[~external], points[~external], "teleport")
+        columns["position"][slots[external]] = points[external]
+        columns["last_position"][slots] = points - self._live.grid.origin
+        columns["velocity"][slots] = 0
+
+    def move_by_hand(self, slots: Integers, points: Floats) -> None:
+        """Set positions: freely for agents that the host moves, and by teleporting for the rest."""
+        columns = self._table.columns
+        free = columns["external"][slots]
+        if not free.all():
+            free |= columns["animates_links"][slots] & (columns["link"][slots] != 0)
+            self.teleport(slots[~free], points[~free])
+            slots, points = slots[free], points[free]
+        columns["position"][slots] = points
+
+    def order(self, slots: Integers, kind: Order, *, goals: Floats = _NO_GOAL, targets: Integers = _NO_TARGET) -> None:
+        """Give an order from outside, which ends any errand."""
+        self._table.columns["errand"][slots] = 0
+        self.send(slots, kind, goals, targets)
+
+    def send(
+        self,
+        slots: Integers,
+        kind: Order,
+        goals: Floats = _NO_GOAL,
+        targets: Integers = _NO_TARGET,
+        brakes: bool = True,
+    ) -> None:
+        """Give an order as part of an errand."""
+        self.crowd.give_orders(self._table.bodies, slots, kind, goals, targets, brakes)
+
+    def plan(self, dt: float) -> None:
+        """Find routes, within this step's share of the budget."""
+        settings = self._simulation.settings
+        work = (settings.planning_rate + settings.planning_rate_per_agent * self._table.count) * dt
+        self.crowd.plan(self._table.bodies, int(work) + 1, self._simulation.threads)
+
+    def move(self, dt: float) -> None:
+        """Move everyone. It follows `plan`, on the same navmesh even if another thread has edited it between."""
+        settings = self._simulation.settings
+        times = settings.decision_interval, settings.replan_after, settings.squeeze_after, settings.stuck_after
+        rows = self._crowd.move(self._table.bodies, times, dt, self._simulation.threads)
+        if rows is not None:
+            self._simulation.note(_EVENT_KINDS[rows[:, 1]], rows[:, 0], link=rows[:, 2])

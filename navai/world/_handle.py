@@ -1,0 +1,193 @@
+"""What `Agent` and `Agents` share: checked slots, and attributes that read and write columns."""
+
+import reprlib
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navai._arguments import Integers, as_floats, suggest
+from navai._errors import ArgumentError, StaleHandleError
+
+if TYPE_CHECKING:
+    from navai.world._agents import Agent, Agents
+    from navai.world._simulation import Simulation
+
+_OneT = TypeVar("_OneT")
+_ManyT = TypeVar("_ManyT")
+
+
+class Gathered(np.ndarray[Any, Any]):
+    """A read-only copy of a column. `agents.health -= 5` makes a new array and assigns it, so that works too."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        return array[()] if return_scalar else array
+
+    def __repr__(self) -> str:
+        return repr(np.asarray(self))
+
+
+def _in_place(name: str) -> Callable[[Any, Any], Any]:
+    changing, copying = getattr(np.ndarray, f"__i{name}__"), getattr(np.ndarray, f"__{name}__")
+    return lambda self, other: (changing if self.flags.writeable else copying)(self, other)
+
+
+for _name in ("add", "sub", "mul", "truediv", "floordiv", "mod", "and", "or", "xor"):
+    setattr(Gathered, f"__i{_name}__", _in_place(_name))
+
+
+def gathered(values: NDArray[Any]) -> NDArray[Any]:
+    """Lock a copy. Floats come out as float64 whatever the core keeps them as."""
+    array = (values.astype(np.float64) if values.dtype == np.float32 else values).view(Gathered)
+    array.setflags(write=False)
+    return array
+
+
+class Handle:
+    """Some agents of one world. `_where` is a slot or an array of them, and indexes any column."""
+
+    __slots__ = ("_epoch", "_ids", "_simulation", "_where")
+    _simulation: "Simulation"
+    _where: Any
+    _ids: Any
+    _epoch: int
+
+    def __init__(self, simulation: "Simulation", where: Any, ids: Any = None) -> None:
+        # With no ids given, the slots are known to be in use now.
+        table, put = simulation.table, object.__setattr__
+        put(self, "_simulation", simulation)
+        put(self, "_where", where)
+        put(self, "_ids", table.columns["id"][where] if ids is None else ids)
+        put(self, "_epoch", table.epoch if ids is None else -1)
+
+    def _present(self) -> Any:
+        ids = self._simulation.table.columns["id"]
+        return ids[np.minimum(self._where, len(ids) - 1)] == self._ids
+
+    def _checked(self) -> Any:
+        epoch = self._simulation.table.epoch
+        if self._epoch != epoch:
+            if missing := np.size(self._where) - np.count_nonzero(self._present()):
+                raise StaleHandleError(self._stale_message(missing))
+            object.__setattr__(self, "_epoch", epoch)
+        return self._where
+
+    def _stale_message(self, missing: int) -> str:
+        raise NotImplementedError
+
+    def _wrap(self, values: Any) -> Any:
+        raise NotImplementedError
+
+    @property
+    def _slots(self) -> Integers:
+        return np.atleast_1d(np.asarray(self._checked(), np.int32))
+
+    def _spread(self, name: str, values: NDArray[Any], shape: tuple[int, ...] = ()) -> NDArray[Any]:
+        """Values with a row for each agent, from one for all or one for each."""
+        count = np.size(self._where)
+        if values.shape not in (shape, (count, *shape)):
+            wanted = f"shape {shape}" if shape else "one value"
+            raise ArgumentError(
+                f"{name} must be {wanted}, or one for each of {count:,} agents, not of shape {values.shape}"
+            )
+        return np.broadcast_to(values, (count, *shape))
+
+    def _points(self, name: str, value: Any) -> NDArray[np.float64]:
+        return np.ascontiguousarray(self._spread(name, as_floats(name, value, "a point, or one for each agent"), (3,)))
+
+    def _numbers(self, name: str, value: Any, least: float, most: float) -> NDArray[np.float64]:
+        wanted = f"a number from {least:g} to {most:g}"
+        values = as_floats(name, value, wanted)
+        if values.size and not least <= values.min() <= values.max() <= most:
+            raise ArgumentError(f"{name} must be {wanted}, not {values[(values < least) | (values > most)].flat[0]:g}")
+        return self._spread(name, values)
+
+    def _flags(self, name: str, value: Any) -> NDArray[np.bool_]:
+        values = np.asarray(value)
+        if values.dtype != np.bool_ and values.size:
+            raise ArgumentError(f"{name} must be True or False, not {reprlib.repr(value)}")
+        return self._spread(name, values)
+
+    def _others(self, name: str, others: Any) -> Integers:
+        """The slots of one other agent for all, or of one for each."""
+        if not isinstance(others, Handle) or others._simulation is not self._simulation:
+            raise ArgumentError(f"{name} must be an agent of the same world, not {reprlib.repr(others)}")
+        return np.ascontiguousarray(self._spread(name, np.asarray(others._checked(), np.int32)))
+
+    def _own_column(self, name: str) -> NDArray[Any]:
+        """A column that a behaviour declared."""
+        column = None if name.startswith("_") else self._simulation.table.columns.get("own " + name)
+        if column is None:
+            own = (
+                []
+                if name.startswith("_")
+                else [key[4:] for key in self._simulation.table.columns if key.startswith("own ")]
+            )
+            known = [key for key in dir(type(self)) if not key.startswith("_")] + own
+            raise AttributeError(f"agents have no {name!r}; {suggest(name, known).partition(' The choices')[0]}")
+        return column
+
+    def __getattr__(self, name: str) -> Any:
+        return self._wrap(self._own_column(name)[self._checked()])
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        if hasattr(type(self), name):
+            object.__setattr__(self, name, value)
+            return
+        column = self._own_column(name)
+        try:
+            values = np.asarray(value)
+            with np.errstate(invalid="ignore", over="ignore"):
+                stored = values.astype(column.dtype)
+            fits = values.dtype.kind in "biuf" and (column.dtype.kind == "f" or bool((stored == values).all()))
+        except (TypeError, ValueError, OverflowError):
+            fits = False
+        if not fits:
+            raise ArgumentError(f"{name} is a column of {column.dtype}, which cannot hold {reprlib.repr(value)}")
+        column[self._slots] = stored if stored.ndim == 0 else self._spread(name, stored, column.shape[1:])
+
+
+class Attribute(Generic[_OneT, _ManyT]):
+    """An attribute that is one value on an `Agent` and an array on `Agents`.
+
+    Args:
+        read: A column's name, or a function of the simulation and the slots.
+        write: A function of the handle, the attribute's name and the value. Without one, it is read-only.
+        one: What turns a single agent's value into its type.
+    """
+
+    def __init__(
+        self,
+        doc: str,
+        read: str | Callable[["Simulation", Any], Any],
+        write: Callable[[Handle, str, Any], None] | None = None,
+        one: Callable[[Any], Any] | None = None,
+    ) -> None:
+        self.__doc__, self._read, self._write, self._one = doc, read, write, one
+
+    def __set_name__(self, owner: type, name: str) -> None:
+        self._name = name
+
+    @overload
+    def __get__(self, handle: "Agent", owner: type) -> _OneT: ...
+    @overload
+    def __get__(self, handle: "Agents", owner: type) -> _ManyT: ...
+    @overload
+    def __get__(self, handle: None, owner: type) -> Self: ...
+    @overload
+    def __get__(self, handle: Handle, owner: type) -> Any: ...
+    def __get__(self, handle: Handle | None, owner: type) -> Any:
+        if handle is None:
+            return self
+        where, read = handle._checked(), self._read
+        values = (
+            handle._simulation.table.columns[read][where] if isinstance(read, str) else read(handle._simulation, where)
+        )
+        return self._one(values) if self._one and isinstance(where, int) else handle._wrap(values)
+
+    def __set__(self, handle: Handle, value: Any) -> None:
+        if self._write is None:
+            raise AttributeError(f"an agent's {self._name} cannot be set")
+        handle._checked()
+        self._write(handle, self._name, value)

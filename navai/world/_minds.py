@@ -1,0 +1,210 @@
+"""Behaviours at work: whose turn it is to sense and to think."""
+
+import reprlib
+from dataclasses import dataclass, field
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navai._arguments import Booleans, Integers
+from navai._errors import ArgumentError, BehaviourError
+from navai._native import core
+from navai.world._agents import Agents
+from navai.world._events import EventKind
+from navai.world._groups import AgentSettings, VisionSettings, pack_vision
+from navai.world._protocol import Thinker
+from navai.world._settings import Settings
+from navai.world._table import ANATOMY
+
+if TYPE_CHECKING:
+    from navai.world._simulation import Simulation
+
+# Turns are staggered over shifts. Slots go to them in blocks, because a turn costs Python about the same for one
+# agent as for hundreds: a few guards should all think on the same step.
+SHIFTS = 6
+_BLOCK = 256
+
+_BODY_SETTINGS = {
+    "speed": "max_speed",
+    "acceleration": "acceleration",
+    "turn_rate": "turn_rate",
+    "replan_interval": "replan_interval",
+}
+DEFAULT_AGENT, DEFAULT_VISION = AgentSettings(), VisionSettings()
+
+
+def body_values(settings: AgentSettings) -> dict[str, float]:
+    """The columns that settings fill."""
+    return {column: getattr(settings, name) for name, column in _BODY_SETTINGS.items()}
+
+
+@dataclass
+class Cohort:
+    """A behaviour in one world."""
+
+    behaviour: Thinker
+    number: int
+    last_turns: list[float]  # By shift.
+    applied: dict[str, float]  # The body settings that its agents were last given.
+    vision: NDArray[np.float32] = field(init=False)
+    interval: float = field(init=False)
+    members: list[tuple[int, Integers]] | None = None  # The living, by shift; None when that is out of date.
+
+
+@dataclass(frozen=True)
+class Sightings:
+    """The separate checks behind seeing, with a row for each observer and target."""
+
+    in_range: Booleans
+    in_frustum: Booleans
+    in_radius: Booleans
+    clear: Booleans  # Head, chest and waist.
+    visible: Booleans
+
+
+class Minds:
+    """A world's behaviours. The column `cohort` holds 0 for an agent that has none."""
+
+    def __init__(self, simulation: "Simulation") -> None:
+        self._simulation, self._table = simulation, simulation.table
+        self.cohorts: list[Cohort] = []
+        self.state_names = np.array([""])  # The column `state` indexes this.
+        self._settings_seen = -1
+
+    def cohort_for(self, behaviour: object) -> Cohort:
+        """A behaviour's cohort, made with its columns on first use."""
+        if not isinstance(behaviour, Thinker):
+            advice = f"; call it, as in {behaviour.__name__}()" if isinstance(behaviour, type) else ""
+            raise ArgumentError(f"behaviour must be an AgentBehaviour, not {reprlib.repr(behaviour)}{advice}")
+        self.read_settings()
+        for cohort in self.cohorts:
+            if cohort.behaviour is behaviour:
+                return cohort
+        for name, (kind, _) in behaviour._columns.items():
+            known = self._table.type_of("own " + name)
+            if known is not None and known != kind:
+                raise BehaviourError(
+                    f"{type(behaviour).__name__} declares the column {name!r} as {kind}, but another behaviour here has it as {known}; rename one"
+                )
+        for name, (kind, _) in behaviour._columns.items():
+            if self._table.type_of("own " + name) is None:
+                self._table.add_store("own " + name, kind)
+        fresh = [name for name in behaviour._state_names if name not in self.state_names]
+        self.state_names = np.array([*self.state_names, *fresh])
+        agent = behaviour.settings.agent
+        # Behaviours start on different shifts too, so that several small ones do not all think on one step.
+        lags = (np.arange(SHIFTS) + len(self.cohorts)) % SHIFTS / SHIFTS
+        cohort = Cohort(
+            behaviour,
+            len(self.cohorts) + 1,
+            (self._simulation.time - lags * agent.think_interval).tolist(),
+            body_values(agent),
+        )
+        self.cohorts.append(cohort)
+        self._settings_seen = -1
+        return cohort
+
+    def behaviour_of(self, slot: int) -> Thinker | None:
+        """An agent's behaviour."""
+        number = int(self._table.columns["cohort"][slot])
+        return self.cohorts[number - 1].behaviour if number else None
+
+    def state_number(self, name: str) -> int:
+        """What the column `state` holds for a state."""
+        return int(self.state_names.tolist().index(name))
+
+    def forget(self, slots: Integers) -> None:
+        """Empty the memories of agents that have been spawned, have died or are going, and list members afresh."""
+        columns = self._table.columns
+        columns["tracks"][slots] = columns["focus"][slots] = 0
+        columns["focus"]["last_known"][slots], columns["focus"]["unseen_for"][slots] = np.nan, np.inf
+        columns["sensed_at"][slots] = self._simulation.time
+        for number in np.unique(columns["cohort"][slots]).tolist():
+            if number:
+                self.cohorts[number - 1].members = None
+
+    def turns_due(self) -> list[tuple[Cohort, Agents, float]]:
+        """Who senses and thinks on this step, and how long it has been since they last did."""
+        self.read_settings()
+        now, turns = self._simulation.time, []
+        for cohort in self.cohorts:
+            if cohort.members is None:
+                cohort.members = self._list_members(cohort)
+            due = [now - last >= cohort.interval - 1e-9 for last in cohort.last_turns]
+            if any(due):
+                turns += [
+                    (cohort, Agents(self._simulation, slots), now - cohort.last_turns[shift])
+                    for shift, slots in cohort.members
+                    if due[shift]
+                ]
+                cohort.last_turns = [
+                    now if is_due else last for is_due, last in zip(due, cohort.last_turns, strict=True)
+                ]
+        return turns
+
+    def sense(self, cohort: Cohort, agents: Agents) -> None:
+        """Bring some agents' meters and memories up to date."""
+        if not cohort.behaviour.senses:
+            return
+        simulation, table, slots = self._simulation, self._table, agents._slots
+        filled = core.sense(
+            simulation.scene,
+            table.bodies,
+            table.bytes_of("memory"),
+            slots,
+            ANATOMY,
+            cohort.vision,
+            simulation.time,
+            simulation.threads,
+        )
+        if len(sure := slots[filled]):
+            focus = table.columns["focus"]
+            simulation.note(EventKind.DETECTED, sure, other=focus["target"][sure], other_id=focus["target_id"][sure])
+
+    def settings_of(self, slot: int) -> tuple[VisionSettings, AgentSettings]:
+        """What an agent sees with. One that has no behaviour has the defaults."""
+        behaviour = self.behaviour_of(slot)
+        return (behaviour.settings.vision, behaviour.settings.agent) if behaviour else (DEFAULT_VISION, DEFAULT_AGENT)
+
+    def sightings(self, observers: Integers, targets: Integers) -> Sightings:
+        """What each observer can see of its target right now."""
+        simulation = self._simulation
+        rows, needed = np.zeros((len(observers), 6), np.bool_), np.zeros(len(observers))
+        cohorts = self._table.columns["cohort"][observers]
+        for number in np.unique(cohorts).tolist():
+            chosen = cohorts == number
+            vision, agent = self.settings_of(observers[chosen][0])
+            needed[chosen] = vision.rays_needed
+            rows[chosen] = core.sightings(
+                simulation.scene,
+                self._table.bodies,
+                observers[chosen],
+                targets[chosen],
+                ANATOMY,
+                pack_vision(vision, agent),
+                simulation.threads,
+            )
+        visible = (rows[:, 1] | rows[:, 2]) & (rows[:, 3:].sum(axis=1) >= needed)
+        return Sightings(rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3:], visible)
+
+    def read_settings(self) -> None:
+        """Act on any settings that have changed."""
+        if self._settings_seen == Settings._changes[0]:
+            return
+        self._settings_seen = Settings._changes[0]
+        columns = self._table.columns
+        for cohort in self.cohorts:
+            settings: Any = cohort.behaviour.settings
+            cohort.vision, cohort.interval = pack_vision(settings.vision, settings.agent), settings.agent.think_interval
+            values = body_values(settings.agent)
+            for name, value in values.items():
+                if value != cohort.applied[name]:  # Otherwise what was set on single agents stands.
+                    columns[name][columns["cohort"] == cohort.number] = value
+            cohort.applied = values
+
+    def _list_members(self, cohort: Cohort) -> list[tuple[int, Integers]]:
+        columns, used = self._table.columns, self._table.used
+        slots = np.flatnonzero((columns["cohort"][:used] == cohort.number) & columns["alive"][:used]).astype(np.int32)
+        shifts = slots // _BLOCK % SHIFTS
+        return [(shift, slots[shifts == shift]) for shift in np.unique(shifts).tolist()]

@@ -1,0 +1,167 @@
+"""What one agent, or many, can be told to do."""
+
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import as_floats, as_instance, as_number, as_points
+from navai._errors import ArgumentError
+from navai.level import Route
+from navai.world._attributes import Attributes, level_directions
+from navai.world._groups import WeaponSettings
+from navai.world._handle import Handle
+from navai.world._table import Look, Order
+
+if TYPE_CHECKING:
+    from navai.world._agents import Agent, Agents
+
+
+def _as_pause(pause: ArrayLike) -> tuple[float, float]:
+    wanted = "seconds, or the shortest and longest, such as (4, 8)"
+    times = as_floats("pause", pause, wanted)
+    if times.shape not in ((), (2,)) or not 0 <= times.flat[0] <= times.flat[-1]:
+        raise ArgumentError(f"pause must be {wanted}, not {pause!r}")
+    return float(times.flat[0]), float(times.flat[-1])
+
+
+class Orders(Attributes):
+    """A new movement order replaces the last. On `Agents`, a point or an agent may be one for all or one for each."""
+
+    __slots__ = ()
+
+    def move_to(self, goal: ArrayLike) -> None:
+        """Go to a point. It is cheap to call on every frame."""
+        self._simulation.bodies.order(self._movers(), Order.MOVE, goals=self._points("goal", goal))
+
+    def follow(self, target: "Agent | Agents") -> None:
+        """Go to another agent and stay with it, until told otherwise or it is despawned."""
+        self._simulation.bodies.order(self._movers(), Order.FOLLOW, targets=self._others("target", target))
+
+    def steer(self, velocity: ArrayLike) -> None:
+        """Move at a velocity of the host's choosing, sliding along walls and round other agents."""
+        self._simulation.bodies.order(self._movers(), Order.STEER, goals=self._points("velocity", velocity))
+
+    def stop(self) -> None:
+        """Brake, and stand."""
+        self._simulation.bodies.order(self._slots, Order.NONE)
+
+    def return_to_origin(self) -> None:
+        """Go back to where it was spawned."""
+        self.move_to(self.origin)
+
+    def flee(self, threat: "Agent | Agents | ArrayLike", distance: float = 15.0) -> None:
+        """Keep at least `distance` metres from an agent or a point, running whenever it is nearer."""
+        safe = as_number("distance", distance, above=0)
+        if isinstance(threat, Handle):
+            self._simulation.errands.flee(self._movers(), safe, threats=self._others("threat", threat))
+        else:
+            self._simulation.errands.flee(self._movers(), safe, points=self._points("threat", threat))
+
+    def wander(self, radius: float = 10.0, *, centre: ArrayLike | None = None, pause: ArrayLike = (0.5, 2.0)) -> None:
+        """Stroll between random points within `radius` metres of `centre`, which by default is where it stands."""
+        centres = self._points("centre", self.position if centre is None else centre)
+        self._simulation.errands.wander(self._movers(), centres, as_number("radius", radius, above=0), _as_pause(pause))
+
+    def patrol(
+        self, route: Route | ArrayLike, *, stops: ArrayLike | None = None, pause: ArrayLike = (4.0, 8.0)
+    ) -> None:
+        """Walk round a loop, starting with its nearest point.
+
+        Args:
+            route: One of `level.routes`, or points of shape (n, 3).
+            stops: Where to pause: indices into the points, or a flag for each. By default, where the level says.
+            pause: Seconds at a stop, or the shortest and longest.
+        """
+        points = route.points if isinstance(route, Route) else as_points("route", route)
+        if not len(points):
+            raise ArgumentError("route is empty; give at least one point")
+        flags = route.stops if isinstance(route, Route) and stops is None else np.zeros(len(points), np.bool_)
+        if stops is not None and np.size(stops):
+            try:
+                flags[np.asarray(stops)] = True
+            except IndexError:
+                raise ArgumentError(
+                    f"stops must be indices into the route's {len(points)} points, or a flag for each, not {stops!r}"
+                ) from None
+        self._simulation.errands.patrol(self._movers(), points, flags, _as_pause(pause))
+
+    def resume_patrol(self) -> None:
+        """Carry on with its last patrol from where it left off. An agent that has had none is left as it is."""
+        self._simulation.errands.resume_patrol(self._slots)
+
+    def teleport(self, point: ArrayLike) -> None:
+        """Stand at once on the navmesh near a point. Its order carries on from there."""
+        self._simulation.bodies.teleport(self._slots, self._points("point", point))
+
+    def finish_link(self) -> None:
+        """Say that the host has finished moving it over its link."""
+        self._simulation.bodies.crowd.finish_links(self._simulation.table.bodies, self._slots)
+
+    def look_at(self, target: "Agent | Agents | ArrayLike") -> None:
+        """Keep turning to face an agent or a point, whichever way it walks."""
+        columns, slots = self._simulation.table.columns, self._slots
+        if isinstance(target, Handle):
+            others = self._others("target", target)
+            columns["look_target"][slots], columns["look_target_id"][slots] = others, columns["id"][others]
+        else:
+            columns["look_at"][slots] = self._points("target", target) - self._simulation.mesh._live.grid.origin
+        columns["look"][slots] = Look.AGENT if isinstance(target, Handle) else Look.POINT
+
+    def face(self, direction: ArrayLike) -> None:
+        """Keep turning to face a direction, whichever way it walks."""
+        columns, slots = self._simulation.table.columns, self._slots
+        columns["look_at"][slots] = level_directions(self, "direction", direction)
+        columns["look"][slots] = Look.DIRECTION
+
+    def look_ahead(self) -> None:
+        """Go back to facing the way that it walks."""
+        self._simulation.table.columns["look"][self._slots] = Look.AHEAD
+
+    def take_damage(self, amount: ArrayLike, *, source: "Agent | Agents | None" = None) -> None:
+        """Lose health. An agent that is in a group twice is hurt twice."""
+        sources = None if source is None else self._others("source", source)
+        self._simulation.combat.damage(self._slots, self._numbers("amount", amount, 0, 1e12), sources)
+
+    def shoot(self, target: "Agent | Agents | ArrayLike", weapon: WeaponSettings, damage: float) -> None:
+        """Fire one projectile from the eye, at a point or at what can be seen of an agent."""
+        combat, slots = self._simulation.combat, self._slots
+        aims = (
+            combat.aim(slots, self._others("target", target))
+            if isinstance(target, Handle)
+            else self._points("target", target)
+        )
+        combat.shoot(slots, aims, as_instance("weapon", weapon, WeaponSettings), as_number("damage", damage, least=0))
+
+    def distance_to(self, target: "Agent | Agents | ArrayLike") -> Any:
+        """Metres in a straight line from its feet to a point, or to another agent's."""
+        positions = self._simulation.table.columns["position"]
+        points = (
+            positions[self._others("target", target)] if isinstance(target, Handle) else self._points("target", target)
+        )
+        offsets = points - positions[self._slots]
+        return self._per_agent(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
+
+    def can_see(self, target: "Agent | Agents") -> Any:
+        """Whether another agent is in its frustum or radius, and in clear sight, right now."""
+        return self._per_agent(self._simulation.minds.sightings(self._slots, self._others("target", target)).visible)
+
+    def can_touch(self, target: "Agent | Agents", reach: float = 0.0) -> Any:
+        """Whether another agent's body is within `reach` metres of its own, with no wall or floor between."""
+        others = self._others("target", target)
+        return self._per_agent(
+            self._simulation.combat.in_contact(self._slots, others, as_number("reach", reach, least=0))
+        )
+
+    def despawn(self) -> None:
+        """Remove it from the world. Every handle to it goes stale."""
+        self._simulation.despawn(np.unique(self._slots))
+
+    def _per_agent(self, values: Any) -> Any:
+        return self._wrap(values[0] if isinstance(self._where, int) else values)
+
+    def _movers(self) -> Any:
+        slots = self._slots
+        if self._simulation.table.columns["external"][slots].any():
+            raise ArgumentError("an external agent takes no movement orders; the host moves it by setting its position")
+        return slots

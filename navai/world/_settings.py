@@ -1,0 +1,61 @@
+"""Settings, declared once. The declaration gives the default, the range, the unit and the description."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any, ClassVar, TypeVar, cast
+
+import pydantic
+
+from navai._arguments import suggest
+from navai._errors import ArgumentError
+
+_T = TypeVar("_T")
+
+
+def setting(default: _T, least: float | None = None, most: float | None = None, *, unit: str = "", doc: str = "") -> _T:
+    """Declare a field of a `Settings` class: `linger: float = navai.setting(3.0, 0, 30, unit="s", doc="...")`."""
+    return cast(_T, pydantic.Field(default, ge=least, le=most, description=doc, json_schema_extra={"unit": unit}))
+
+
+class Settings(pydantic.BaseModel):
+    """A group of values that are checked whenever they are set, and may be changed while a world runs."""
+
+    model_config = pydantic.ConfigDict(
+        extra="forbid", validate_assignment=True, validate_default=True, allow_inf_nan=False
+    )
+
+    # Counts changes to any settings at all, so that a world can tell cheaply when to look at its own again.
+    _changes: ClassVar[list[int]] = [0]
+
+    def __init__(self, /, **values: Any) -> None:
+        with _in_words(type(self)):
+            super().__init__(**values)
+
+    def __setattr__(self, name: str, value: Any) -> None:
+        with _in_words(type(self)):
+            super().__setattr__(name, value)
+        self._changes[0] += 1
+
+    def _assign(self, other: "Settings") -> None:
+        """Take another's values, keeping the groups that users may hold references to."""
+        for name, value in other:
+            own = getattr(self, name)
+            if isinstance(own, Settings) and type(own) is type(value):
+                own._assign(value)
+            elif own != value:
+                setattr(self, name, value)
+
+
+@contextmanager
+def _in_words(owner: type[Settings]) -> Iterator[None]:
+    try:
+        yield
+    except pydantic.ValidationError as error:
+        problem = error.errors()[0]
+        name = ".".join(map(str, problem["loc"]))
+        if isinstance(inner := problem.get("ctx", {}).get("error"), ArgumentError):
+            raise ArgumentError(f"in {name}, {inner}") from None
+        if problem["type"] in ("extra_forbidden", "no_such_attribute"):
+            raise ArgumentError(f"there is no setting {name!r}; {suggest(name, owner.model_fields)}") from None
+        reason = problem["msg"].replace("Input should", "it should")
+        raise ArgumentError(f"the setting {name} cannot be {problem['input']!r}; {reason}") from None

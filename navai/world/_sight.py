@@ -1,0 +1,133 @@
+"""Why one agent does or does not see another."""
+
+import math
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from navai._native import core
+from navai.world._agents import Agent
+from navai.world._attributes import body_point
+from navai.world._groups import StanceVision
+from navai.world._table import SIGHT_POINTS
+
+if TYPE_CHECKING:
+    from navai.world._simulation import Simulation
+
+
+@dataclass(frozen=True)
+class SightExplanation:
+    """The checks behind a sighting. `str()` puts them into words.
+
+    Attributes:
+        visible: Whether the target is in the frustum or the radius, and enough rays reach it.
+        distance: Metres between the two.
+        in_range: Whether that is within the range for the target's stance.
+        in_frustum: Whether it is in range and inside the frustum's angles.
+        in_radius: Whether it is close enough to be noticed from any side.
+        hidden_by: For "head", "chest" and "waist", the name of what is in the way, or None.
+        awareness: The observer's meter for this target.
+        time_to_detect: Seconds until the meter fills if nothing changes; infinite if it is not filling.
+    """
+
+    visible: bool
+    distance: float
+    in_range: bool
+    in_frustum: bool
+    in_radius: bool
+    hidden_by: dict[str, str | None]
+    awareness: float
+    time_to_detect: float
+    _words: str
+
+    def __str__(self) -> str:
+        return self._words
+
+
+def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> SightExplanation:
+    """Check a sighting as it stands now."""
+    vision, _ = simulation.minds.settings_of(observer._where)
+    cone: StanceVision = getattr(vision, target.stance.name.lower())
+    seen = simulation.minds.sightings(observer._slots, target._slots)
+    visible, in_range, in_frustum, in_radius = (
+        bool(rows[0]) for rows in (seen.visible, seen.in_range, seen.in_frustum, seen.in_radius)
+    )
+    distance = observer.distance_to(target)
+    hidden_by = {
+        part: None if clear else _obstruction(simulation, observer, target, part)
+        for part, clear in zip(SIGHT_POINTS, seen.clear[0], strict=True)
+    }
+    tracks = simulation.table.columns["tracks"][observer._where]
+    awareness = float(tracks["awareness"][tracks["target_id"] == target.id].sum())
+
+    if in_frustum:
+        clauses = ["in range and in the frustum"]
+    elif in_radius:
+        clauses = [f"outside the frustum but within the {cone.radius:g} m radius"]
+    elif not in_range:
+        clauses = [
+            f"out of range ({distance:.1f} m; the range for the stance {target.stance.name.lower()} is {cone.range:g} m)"
+        ]
+    else:
+        clauses = [f"in range but outside the frustum ({_how_far_outside(observer, target, cone)})"]
+    if in_frustum or in_radius:
+        clauses.append(_describe_rays(hidden_by))
+        if not visible and any(name is None for name in hidden_by.values()):
+            clauses.append(f"{vision.rays_needed} must be clear")
+
+    time_to_detect = math.inf
+    if reason := _why_no_meter(observer, target):
+        clauses.append(f"no meter runs, as {reason}")
+    elif visible:
+        farness = min(distance / max(cone.range, 1e-6), 1)
+        time_to_detect = (1 - awareness) * (
+            vision.near_detection_time + (vision.far_detection_time - vision.near_detection_time) * farness
+        )
+        clauses.append(f"the meter fills in {time_to_detect:.1f} s" if awareness < 1 else "the meter is full")
+    elif awareness:
+        clauses.append(f"the meter is at {awareness:.0%} and not filling")
+    words = f"{'Seen' if visible else 'Not seen'}: {'; '.join(clauses)}."
+    return SightExplanation(
+        visible, distance, in_range, in_frustum, in_radius, hidden_by, awareness, time_to_detect, words
+    )
+
+
+def _obstruction(simulation: "Simulation", observer: Agent, target: Agent, part: str) -> str:
+    scene, shapes = simulation.mesh._live.scene()
+    eye = body_point(simulation, observer._slots, "head")
+    offset = body_point(simulation, target._slots, part) - eye
+    _, _, _, triangles, prisms = scene.cast_rays(
+        eye, offset if offset.any() else offset + 1, np.full(1, np.inf), core.BLOCKS_SIGHT, 1
+    )
+    level = simulation.mesh.level
+    if prisms[0] >= 0:
+        return str(shapes[prisms[0]].name)
+    return level.nodes[level.triangle_nodes[triangles[0]]].name if triangles[0] >= 0 else "an edge that the ray grazes"
+
+
+def _describe_rays(hidden_by: dict[str, str | None]) -> str:
+    groups: dict[str | None, list[str]] = {}
+    for part, name in hidden_by.items():
+        groups.setdefault(name, []).append(part)
+    return ", ".join(
+        f"{', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]} {'clear' if name is None else f'hidden by `{name}`'}"
+        for name, parts in groups.items()
+    )
+
+
+def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision) -> str:
+    x, y, z = target.eye_position - observer.eye_position
+    ahead, across = x * observer.facing[0] + z * observer.facing[2], x * observer.facing[2] - z * observer.facing[0]
+    sideways = math.degrees(math.atan2(abs(across), ahead))
+    if sideways > cone.horizontal_angle / 2:
+        return f"{sideways:.0f} degrees to the side; the limit is {cone.horizontal_angle / 2:g}"
+    return f"{math.degrees(math.atan2(abs(y), ahead)):.0f} degrees {'up' if y > 0 else 'down'}; the limit is {cone.vertical_angle / 2:g}"
+
+
+def _why_no_meter(observer: Agent, target: Agent) -> str | None:
+    if not observer.alive or not target.alive:
+        return f"the {'target' if observer.alive else 'observer'} is dead"
+    if observer.team == target.team:
+        return f"both are on the team {observer.team!r}"
+    return None if observer.behaviour and observer.behaviour.senses else "the observer has no behaviour that senses"

@@ -1,0 +1,147 @@
+"""The parts of a world, and the step that runs them in turn."""
+
+from collections.abc import Callable
+from time import perf_counter
+from typing import TYPE_CHECKING
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import Floats, Integers
+from navai._errors import BehaviourError
+from navai._native import core
+from navai.navmesh import NavMesh
+from navai.world._agents import Agents
+from navai.world._bodies import Bodies
+from navai.world._combat import Combat
+from navai.world._errands import Errands
+from navai.world._events import EventKind, EventLog
+from navai.world._groups import CrowdSettings
+from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
+from navai.world._table import Order, Stance, Table
+
+if TYPE_CHECKING:
+    from navai.world._world import World
+
+PHASES = ("commands", "sense", "think", "plan", "move", "projectiles")
+_HEIGHT_SHARE = 1.75 / 1.8  # An agent stands a little under the headroom that its navmesh was baked for.
+_GOLDEN_RATIO = 0.6180339887
+
+
+class Simulation:
+    """All of a world's state. `World` is its public face."""
+
+    def __init__(self, world: "World", mesh: NavMesh, seed: int, threads: int, settings: CrowdSettings) -> None:
+        self.world, self.mesh, self.threads, self.settings = world, mesh, threads, settings
+        self.time = 0.0
+        self.random = np.random.Generator(np.random.PCG64(seed))
+        self.table = Table()
+        self.log = EventLog()
+        self.bodies = Bodies(self)
+        self.errands = Errands(self)
+        self.combat = Combat(self)
+        self.minds = Minds(self)
+        self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
+        self._turns: list[tuple[Cohort, Agents, float]] = []
+        self._failure: BehaviourError | None = None
+
+    @property
+    def scene(self) -> core.Scene:
+        """What blocks sight and shots now."""
+        return self.mesh._live.scene()[0]
+
+    def note(self, kinds: ArrayLike, slots: Integers, **fields: ArrayLike) -> None:
+        """Log an event for each of some agents."""
+        self.log.add(kinds, slots, self.table.columns["id"][slots], **fields)
+
+    def spawn(self, points: Floats, behaviour: object, team: str, facings: Floats, external: bool) -> Agents:
+        """Add agents. If any cannot be placed, none is added."""
+        table, team_number = self.table, self.bodies.team_number(team)
+        cohort = None if behaviour is None else self.minds.cohort_for(behaviour)
+        settings = cohort.behaviour.settings.agent if cohort else DEFAULT_AGENT
+        self.bodies.catch_up()  # Any edit to the navmesh is taken in before there are unplaced agents to carry over.
+        used, last_id = table.used, table.last_id
+        slots = table.take_slots(len(points))
+        columns, sizes = table.columns, self.mesh.settings
+        values = body_values(settings) | {
+            "position": points,
+            "facing": facings,
+            "home_facing": facings,
+            "last_position": points - self.mesh._live.grid.origin,
+            "radius": sizes.agent_radius,
+            "height": sizes.agent_height * _HEIGHT_SHARE,
+            "team": team_number,
+            "stance": Stance.WALK,
+            "alive": True,
+            "external": external,
+            "squeezes": True,
+            "polygon": -1,
+            "walls": -1,
+            "until_decision": columns["id"][slots] * _GOLDEN_RATIO % 1 * self.settings.decision_interval,
+            "health": settings.health,
+            "cohort": cohort.number if cohort else 0,
+            "entered_at": self.time,
+        }
+        if cohort:
+            values |= {"own " + name: default for name, (_, default) in cohort.behaviour._columns.items()}
+        try:
+            for name, value in values.items():
+                columns[name][slots] = value
+            if not external:
+                self.bodies.place(slots, points, "spawn")
+        except BaseException:
+            table.free_slots(slots)
+            table.resize(used)
+            table.last_id = last_id
+            raise
+        columns["home"][slots] = columns["position"][slots]
+        self.minds.forget(slots)
+        self.note(EventKind.SPAWNED, slots)
+        agents = Agents(self, slots)
+        if cohort and len(slots):
+            cohort.behaviour._start(agents)
+        return agents
+
+    def despawn(self, slots: Integers) -> None:
+        """Remove agents. The slots must be distinct."""
+        self.note(EventKind.DESPAWNED, slots)
+        self.bodies.order(slots, Order.NONE)
+        self.minds.forget(slots)
+        self.table.free_slots(slots)
+
+    def advance(self, dt: float) -> None:
+        """Run one short step. If a behaviour raises, the step is finished before that is passed on."""
+        self.time += dt
+        phases: tuple[Callable[[float], None], ...] = (
+            self._apply_commands,
+            self._sense,
+            self._think,
+            self.bodies.plan,
+            self.bodies.move,
+            self.combat.advance,
+        )
+        timings, started = self.timings, perf_counter()
+        for name, phase in zip(PHASES, phases, strict=True):
+            phase(dt)
+            finished = perf_counter()
+            timings[name] += finished - started
+            started = finished
+        if failure := self._failure:
+            self._failure = None
+            raise failure
+
+    def _apply_commands(self, _: float) -> None:
+        self.bodies.catch_up()
+        self.errands.advance()
+
+    def _sense(self, _: float) -> None:
+        self._turns = self.minds.turns_due()
+        for cohort, agents, _elapsed in self._turns:
+            self.minds.sense(cohort, agents)
+
+    def _think(self, _: float) -> None:
+        for cohort, agents, elapsed in self._turns:
+            try:
+                cohort.behaviour._think(agents, elapsed)
+            except BehaviourError as error:
+                self._failure = self._failure or error
