@@ -42,11 +42,13 @@ class Guard(navai.AgentBehaviour):
     @returning.to(investigating)
     def suspicious(self, agents: Agents) -> Mask:
         # A meter that is still high from what it has just looked into is not fresh suspicion.
-        return (agents.awareness > self.settings.suspicion) & (agents.time_unseen <= agents.time_in_state)
+        level: float = self.settings.suspicion
+        return (agents.awareness > level) & (agents.time_unseen <= agents.time_in_state)
 
     @investigating.to(returning)
     def gave_up(self, agents: Agents) -> Mask:
-        return np.greater_equal(agents.looked_for, self.settings.investigation_time) & (agents.looked_for > 0)
+        done: Mask = (agents.looked_for >= self.settings.investigation_time) & (agents.looked_for > 0)
+        return done
 
     @returning.to(idle)
     def back(self, agents: Agents) -> Mask:

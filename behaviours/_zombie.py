@@ -38,7 +38,8 @@ class Zombie(navai.AgentBehaviour):
 
     @striking.to(chasing)
     def wound_up(self, agents: Agents) -> Mask:
-        return np.greater_equal(agents.time_in_state, self.settings.wind_up - 1e-9)
+        wind_up: float = self.settings.wind_up
+        return agents.time_in_state >= wind_up - 1e-9
 
     @striking.on_enter
     def rear_up(self, agents: Agents) -> None:

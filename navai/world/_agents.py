@@ -112,7 +112,7 @@ class Agents(Orders):
 
     @property
     def nearest_enemy(self) -> "Agents":
-        """Each one's nearest living agent of another team, whether sensed or not. Where there is none, `exists` is false."""
+        """Each one's nearest living agent of another team, sensed or not. Where there is none, `exists` is false."""
         slots = self._simulation.combat.nearest_enemies(self._slots)
         ids = np.where(slots >= 0, self._simulation.table.columns["id"][slots], -1)
         return Agents(self._simulation, np.maximum(slots, 0), ids)
@@ -127,7 +127,7 @@ class Agents(Orders):
         return len(self._where)
 
     @overload
-    def __getitem__(self, index: int | np.integer[Any]) -> Agent: ...  # type: ignore[overload-overlap]
+    def __getitem__(self, index: int | np.integer[Any]) -> Agent: ...
     @overload
     def __getitem__(self, index: slice | ArrayLike) -> "Agents": ...
     def __getitem__(self, index: Any) -> "Agent | Agents":

@@ -150,7 +150,7 @@ class Attributes(Handle):
     )
     area_filter = Attribute[AreaFilter | None, NDArray[np.object_]](
         "The `AreaFilter` for its routes, or None.",
-        lambda simulation, where: np.array(simulation.bodies.filters, object)[
+        lambda simulation, where: np.array(simulation.bodies.filters, np.object_)[
             simulation.table.columns["filter"][where]
         ],
         _set_filter,

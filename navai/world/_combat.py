@@ -78,7 +78,8 @@ class Combat:
         """Each target's chest, or its head if the chest is behind something."""
         eyes = body_point(self._simulation, slots, "head")
         chests, heads = (body_point(self._simulation, targets, part) for part in ("chest", "head"))
-        return np.where(self._clear(eyes, chests)[:, None], chests, heads)
+        aims: Floats = np.where(self._clear(eyes, chests)[:, None], chests, heads)
+        return aims
 
     def shoot(self, slots: Integers, aims: Floats, weapon: WeaponSettings, damage: float) -> None:
         """Launch a projectile from each living agent."""

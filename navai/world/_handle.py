@@ -68,7 +68,7 @@ class Handle:
     def _checked(self) -> Any:
         epoch = self._simulation.table.epoch
         if self._epoch != epoch:
-            if missing := np.size(self._where) - np.count_nonzero(self._present()):
+            if missing := np.size(self._where) - int(np.count_nonzero(self._present())):
                 raise StaleHandleError(self._stale_message(missing))
             object.__setattr__(self, "_epoch", epoch)
         return self._where

@@ -85,7 +85,8 @@ class Minds:
             known = self._table.type_of("own " + name)
             if known is not None and known != kind:
                 raise BehaviourError(
-                    f"{type(behaviour).__name__} declares the column {name!r} as {kind}, but another behaviour here has it as {known}; rename one"
+                    f"{type(behaviour).__name__} declares the column {name!r} as {kind}, "
+                    f"but another behaviour here has it as {known}; rename one"
                 )
         for name, (kind, _) in behaviour._columns.items():
             if self._table.type_of("own " + name) is None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import Any, ClassVar, TypeVar, cast
+from typing import Any, ClassVar, TypeVar
 
 import pydantic
 
@@ -14,7 +14,7 @@ _T = TypeVar("_T")
 
 def setting(default: _T, least: float | None = None, most: float | None = None, *, unit: str = "", doc: str = "") -> _T:
     """Declare a field of a `Settings` class: `linger: float = navai.setting(3.0, 0, 30, unit="s", doc="...")`."""
-    return cast(_T, pydantic.Field(default, ge=least, le=most, description=doc, json_schema_extra={"unit": unit}))
+    return pydantic.Field(default, ge=least, le=most, description=doc, json_schema_extra={"unit": unit})
 
 
 class Settings(pydantic.BaseModel):

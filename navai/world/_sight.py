@@ -48,7 +48,8 @@ class SightExplanation:
 def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> SightExplanation:
     """Check a sighting as it stands now."""
     vision, _ = simulation.minds.settings_of(observer._where)
-    cone: StanceVision = getattr(vision, target.stance.name.lower())
+    stance = target.stance.name.lower()
+    cone: StanceVision = getattr(vision, stance)
     seen = simulation.minds.sightings(observer._slots, target._slots)
     visible, in_range, in_frustum, in_radius = (
         bool(rows[0]) for rows in (seen.visible, seen.in_range, seen.in_frustum, seen.in_radius)
@@ -66,9 +67,7 @@ def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> S
     elif in_radius:
         clauses = [f"outside the frustum but within the {cone.radius:g} m radius"]
     elif not in_range:
-        clauses = [
-            f"out of range ({distance:.1f} m; the range for the stance {target.stance.name.lower()} is {cone.range:g} m)"
-        ]
+        clauses = [f"out of range ({distance:.1f} m; the range for the stance {stance} is {cone.range:g} m)"]
     else:
         clauses = [f"in range but outside the frustum ({_how_far_outside(observer, target, cone)})"]
     if in_frustum or in_radius:
@@ -111,7 +110,8 @@ def _describe_rays(hidden_by: dict[str, str | None]) -> str:
     for part, name in hidden_by.items():
         groups.setdefault(name, []).append(part)
     return ", ".join(
-        f"{', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]} {'clear' if name is None else f'hidden by `{name}`'}"
+        f"{', '.join(parts[:-1])}{' and ' * (len(parts) > 1)}{parts[-1]} "
+        + ("clear" if name is None else f"hidden by `{name}`")
         for name, parts in groups.items()
     )
 
@@ -122,7 +122,8 @@ def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision) -> str:
     sideways = math.degrees(math.atan2(abs(across), ahead))
     if sideways > cone.horizontal_angle / 2:
         return f"{sideways:.0f} degrees to the side; the limit is {cone.horizontal_angle / 2:g}"
-    return f"{math.degrees(math.atan2(abs(y), ahead)):.0f} degrees {'up' if y > 0 else 'down'}; the limit is {cone.vertical_angle / 2:g}"
+    upward = math.degrees(math.atan2(abs(y), ahead))
+    return f"{upward:.0f} degrees {'up' if y > 0 else 'down'}; the limit is {cone.vertical_angle / 2:g}"
 
 
 def _why_no_meter(observer: Agent, target: Agent) -> str | None:

@@ -31,6 +31,11 @@ _GOLDEN_RATIO = 0.6180339887
 class Simulation:
     """All of a world's state. `World` is its public face."""
 
+    time: float
+    table: Table
+    bodies: Bodies
+    minds: Minds
+
     def __init__(self, world: "World", mesh: NavMesh, seed: int, threads: int, settings: CrowdSettings) -> None:
         self.world, self.mesh, self.threads, self.settings = world, mesh, threads, settings
         self.time = 0.0

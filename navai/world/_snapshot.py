@@ -159,7 +159,7 @@ def _load(simulation: Simulation, fields: dict[str, Any], arrays: Arrays, behavi
     for name, rows in table.export().items():
         if len(arrays.get("store " + name, ())) != len(rows):
             raise FileError(
-                f"its column {name.removeprefix('own ')!r} is missing, or is not of the type that the behaviour declares"
+                f"its column {name.removeprefix('own ')!r} is missing, or is not of the declared type"
             )
         rows[:] = arrays.get("store " + name, 0)
     table.last_id = as_integer("the last id", fields["last_id"], 0, 2**31 - 1)

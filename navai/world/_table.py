@@ -56,7 +56,7 @@ class Look(IntEnum):
 
 def _structure(fields: list[tuple[str, str, int]], size: int) -> np.dtype[Any]:
     names, formats, offsets = (list(part) for part in zip(*fields, strict=True))
-    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})  # type: ignore[no-any-return,call-overload]
+    return np.dtype({"names": names, "formats": formats, "offsets": offsets, "itemsize": size})
 
 
 BODY = _structure(core.BODY_FIELDS, core.BODY_SIZE)
@@ -130,7 +130,7 @@ class Table:
         """The lowest free slots, zeroed, with fresh ids."""
         if self.count + count > MOST_AGENTS or self.last_id + count > _MOST_IDS:
             raise ArgumentError(f"a world holds {MOST_AGENTS:,} agents at once and {_MOST_IDS:,} in all")
-        free = np.flatnonzero(self.columns["id"][: self.used] == 0)[:count] if self.count < self.used else []
+        free = np.flatnonzero(self.columns["id"][: self.used if self.count < self.used else 0] == 0)[:count]
         slots = np.concatenate([free, np.arange(self.used, self.used + count - len(free))]).astype(np.int32)
         self.resize(self.used + count - len(free))
         self.columns["id"][slots] = np.arange(self.last_id + 1, self.last_id + count + 1)
