@@ -17,6 +17,8 @@ namespace {
 constexpr float outline_error = 1.3f;   // Cells by which a simplified outline may stray.
 constexpr int longest_side = 128;       // Cells.
 constexpr int merged_region = 20 * 20;  // Cells.
+constexpr int region_hole_limit = 8;
+constexpr int tile_hole_limit = 3000;
 constexpr int corners_per_polygon = 6;  // Detour's limit, so that tiles can be exported as they are.
 
 // The cells round a tile that can change it: the agent's radius, and then a bevel or the three that Recast needs.
@@ -109,9 +111,14 @@ public:
     void apply(const Stamp& stamp) { apply_stamp(stamp, baker_.layout, codes_, *floors_); }
 
     // Watershed regions give the best polygons but can overlap or enclose each other; monotone ones never do.
+    // Among regular pillars one region can surround them all, and Recast would take minutes to triangulate it.
     void find_polygons() {
+        if (holes_in_the_ground(*floors_) > tile_hole_limit)
+            throw std::runtime_error("its ground has more than 3,000 holes, such as pillars");
         finished(rcBuildDistanceField(&log_, *floors_));
-        if (rcBuildRegions(&log_, *floors_, border_, 0, merged_region) && trace(outline_error)) return;
+        if (rcBuildRegions(&log_, *floors_, border_, 0, merged_region) &&
+            most_holes_in_a_region(*floors_) <= region_hole_limit && trace(outline_error))
+            return;
         for (float error : {outline_error, 0.5f, 0.0f}) {
             log_.complaint.clear();
             if (rcBuildRegionsMonotone(&log_, *floors_, border_, 0, merged_region) && trace(error)) return;

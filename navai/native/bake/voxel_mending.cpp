@@ -30,6 +30,32 @@ unsigned ground_beside(const rcHeightfield& solid, int x, int z, int step_x, int
     return RC_NULL_AREA;
 }
 
+// By Euler's formula, a region's cells, less its joined pairs, plus its squares of four, come to one less its holes.
+template <class RegionOf>
+int most_holes(const rcCompactHeightfield& floors, size_t regions, RegionOf region_of) {
+    constexpr int along_z = 1, along_x = 2;  // Recast's numbers for these directions.
+    const auto beside = [&](int span, int x, int z, int direction) {
+        if (span < 0 || rcGetCon(floors.spans[span], direction) == RC_NOT_CONNECTED) return -1;
+        const rcCompactCell& column =
+            floors.cells[x + rcGetDirOffsetX(direction) + (z + rcGetDirOffsetY(direction)) * floors.width];
+        const int other = int(column.index) + rcGetCon(floors.spans[span], direction);
+        return region_of(other) == region_of(span) ? other : -1;
+    };
+    std::vector<int> holes(regions + 1, 1);
+    for (int z = 0; z < floors.height; ++z)
+        for (int x = 0; x < floors.width; ++x) {
+            const rcCompactCell& column = floors.cells[x + z * floors.width];
+            for (int span = int(column.index); span < int(column.index + column.count); ++span) {
+                const size_t region = region_of(span);
+                if (region == 0 || region >= holes.size()) continue;
+                const int next_x = beside(span, x, z, along_x), next_z = beside(span, x, z, along_z);
+                const bool square = beside(next_x, x + 1, z, along_z) >= 0 && beside(next_z, x, z + 1, along_x) >= 0;
+                holes[region] += (next_x >= 0) + (next_z >= 0) - square - 1;
+            }
+        }
+    return *std::max_element(holes.begin(), holes.end());
+}
+
 }  // namespace
 
 void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
@@ -80,6 +106,14 @@ void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors)
                 if (code != RC_NULL_AREA) floors.areas[span] = code;
             }
         }
+}
+
+int holes_in_the_ground(const rcCompactHeightfield& floors) {
+    return most_holes(floors, 1, [&](int span) { return size_t(floors.areas[span] != RC_NULL_AREA); });
+}
+
+int most_holes_in_a_region(const rcCompactHeightfield& floors) {
+    return most_holes(floors, floors.maxRegions, [&](int span) { return size_t(floors.spans[span].reg); });
 }
 
 }  // namespace navai

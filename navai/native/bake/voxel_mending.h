@@ -1,4 +1,4 @@
-// Corrections to what Recast's rasteriser makes of a level.
+// Checks and corrections of Recast's voxels.
 #pragma once
 
 #include "bake/baker.h"
@@ -19,5 +19,10 @@ void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid);
 // Of two faces within a climb of each other, Recast keeps the higher area code, so a low walkway would take the area
 // of the mud that it stands in. This gives each marked cell the area of the face on top.
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors);
+
+// Less one for each island after the first, so it is only a guide to the work ahead.
+int holes_in_the_ground(const rcCompactHeightfield& floors);
+
+int most_holes_in_a_region(const rcCompactHeightfield& floors);
 
 }  // namespace navai

@@ -43,10 +43,13 @@ void move_underfoot(const Surface& surface, Vec3 point, Snap snap, Accept accept
 
 // The nearest place on a polygon that `accept` passes, all of which lie in `within` if that is given.
 // A floor overhead counts as one agent's height further off, since a point in a room belongs to the floor beneath.
+// Ground on which an agent would hold the point counts as nearer, so that a chest-high point stays off a table beside
+// it.
 template <class Accept>
 Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* within, Accept accept) {
     const Layout& layout = surface.layout;
     const float sideways_squared = square(snap.sideways);
+    constexpr float underfoot_share = 0.25f;
     float best = infinity;  // Squared.
     int32_t best_polygon = -1;
     Vec2 best_point;
@@ -54,7 +57,7 @@ Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* wi
         const Vec3 gap = box.gap_to(point);
         const float flat = length_squared(gap.flat());
         if (flat > sideways_squared || gap.y > snap.vertical || (within && !box.overlaps(*within))) return infinity;
-        return flat + square(gap.y);
+        return flat + square(flat == 0 && gap.y <= layout.agent_height ? underfoot_share * gap.y : gap.y);
     };
     surface.tile_tree.search(best, bound, [&](int32_t tile) {
         surface.tiles[tile]->tree.search(best, bound, [&](int32_t index) {
@@ -65,6 +68,7 @@ Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* wi
             if (flat > sideways_squared || flat >= best) return;
             const float rise = surface.rough_height(polygon, closest) - point.y;
             float score = flat + square(rise);
+            if (flat == 0 && rise < 0 && -rise <= layout.agent_height) score = square(underfoot_share * rise);
             if (rise > layout.max_climb) score = square(std::sqrt(score) + layout.agent_height);
             if (score < best && std::abs(rise) <= snap.vertical)
                 best = score, best_polygon = polygon, best_point = closest;
