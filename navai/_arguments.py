@@ -85,7 +85,7 @@ def as_number(
 ) -> float:
     """A finite number that is greater than `above` and lies from `least` to `most`."""
     if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number = float(value)
+        number = math.inf if isinstance(value, int) and value.bit_length() > 1023 else float(value)
         if (
             math.isfinite(number)
             and (above is None or number > above)

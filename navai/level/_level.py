@@ -10,13 +10,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, Integers, as_choice, as_floats, as_integer, as_point, as_points, read_only
+from navai._arguments import Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
 from navai._errors import ArgumentError
 from navai._native import core
 from navai.level._markup import Markup, Route, SpawnPoint
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
-from navai.level._tags import PREFIX, READERS
+from navai.level._tags import as_extras
 
 
 @dataclass(frozen=True, eq=False)
@@ -156,7 +156,7 @@ class Level:
     def tagged(self, pattern: str | Iterable[str], **tags: bool | str | float) -> "Level":
         """A copy with tags on the nodes whose names match a glob: `level.tagged("Glass*", see_through=True)`."""
         names = matching_names([node.name for node in self._nodes], "pattern", as_patterns("pattern", pattern))
-        extras = {PREFIX + as_choice("a tag", key, READERS): value for key, value in tags.items()}
+        extras = as_extras(tags)
         nodes = [
             replace(node, extras={**node.extras, **extras}) if node.name in names else node for node in self._nodes
         ]

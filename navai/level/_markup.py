@@ -1,6 +1,7 @@
 """What a level's tags mean: how each triangle is treated, and where doors, links, spawn points and routes are."""
 
 import re
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
@@ -9,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navai._arguments import Booleans, Floats, read_only, suggest
-from navai._errors import LevelError
+from navai._errors import LevelError, NavaiWarning
 from navai._native import core
 from navai.level._tags import read_tags
 from navai.level._volumes import Volume
@@ -140,7 +141,11 @@ class Markup:
             family += self._children[member]
         self._kinds[family] = kinds
         triangles = self._level.triangles[np.isin(self._level.triangle_nodes, family)]
-        return Volume.convex(self._level.vertices[triangles.ravel()]) if len(triangles) else None
+        if len(triangles):
+            return Volume.convex(self._level.vertices[triangles.ravel()])
+        doubt = "is tagged as a door or a volume, but has no triangles and is left out; give it a mesh, such as a cube"
+        warnings.warn(f"node {self._names[index]!r} {doubt}", NavaiWarning, 2)
+        return None
 
     def _link_end(self, index: int) -> int:
         name, wanted = self._names[index], self._tags[index].get("to")

@@ -1,13 +1,12 @@
 """The tags that mark up a level: `[area=mud cost=3]` in a node's name, or `nav_area` and `nav_cost` in its extras."""
 
-import math
 import re
 import warnings
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from navai._arguments import suggest
-from navai._errors import LevelError, NavaiWarning
+from navai._arguments import as_choice, suggest
+from navai._errors import ArgumentError, LevelError, NavaiWarning
 
 PREFIX = "nav_"
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
@@ -25,7 +24,7 @@ def _name(value: object) -> str:
 
 
 def _amount(value: Any) -> float:
-    if isinstance(value, bool) or not 0 <= float(value) < math.inf:
+    if isinstance(value, bool) or not 0 <= float(value) <= 1e6:
         raise ValueError
     return float(value)
 
@@ -55,7 +54,13 @@ READERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_FLAGS, _flag) | {
     "duration": _amount,
     "spawn": _group,
 }
-_WANTED = {_flag: "true or false", _name: "a name", _amount: "a number of at least 0", _group: "a group's name"}
+_REFUSALS = (KeyError, TypeError, ValueError, OverflowError)
+_WANTED: dict[object, str] = {
+    _flag: "true or false",
+    _name: "a name",
+    _amount: "a number from 0 to 1e6",
+    _group: "a group's name",
+}
 
 
 def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
@@ -81,9 +86,22 @@ def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]
             continue
         try:
             tags[key] = READERS[key](value)
-        except (KeyError, TypeError, ValueError, OverflowError):
+        except _REFUSALS:
             raise LevelError(f"node {name!r}: its tag {key} must be {_WANTED[READERS[key]]}, not {value!r}") from None
     return plain or name, tags
+
+
+def as_extras(tags: Mapping[str, Any]) -> dict[str, Any]:
+    """Tags given as arguments, checked and in the form that a node's extras hold them."""
+    extras = {}
+    for key, value in tags.items():
+        reader = READERS[as_choice("a tag", key, READERS)]
+        try:
+            read = reader(value)
+        except _REFUSALS:
+            raise ArgumentError(f"{key} must be {_WANTED[reader]}, not {value!r}") from None
+        extras[PREFIX + key] = False if read is None else read
+    return extras
 
 
 def _spelling(key: str) -> str:

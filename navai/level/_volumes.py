@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, as_number, as_point, as_points, read_only
+from navai._arguments import Floats, as_floats, as_number, as_point, as_points, read_only
 from navai._errors import ArgumentError
 
 _CYLINDER_SIDES = 16
@@ -29,9 +29,9 @@ class Volume:
     top: float
 
     def __post_init__(self) -> None:
-        outline = np.asarray(self.outline, np.float64)
-        if outline.ndim != 2 or outline.shape[1] != 2 or not len(outline) or not np.abs(outline).max() <= 1e12:
-            raise ArgumentError(f"outline must be finite (x, z) corners of shape (n, 2), not of shape {outline.shape}")
+        outline = as_floats("outline", self.outline, "(x, z) corners of shape (n, 2)")
+        if outline.ndim != 2 or outline.shape[1] != 2 or not len(outline):
+            raise ArgumentError(f"outline must be (x, z) corners of shape (n, 2), not of shape {outline.shape}")
         object.__setattr__(self, "outline", read_only(_hull(outline)))
         object.__setattr__(self, "bottom", as_number("bottom", self.bottom))
         object.__setattr__(self, "top", as_number("top", self.top, least=self.bottom))
@@ -51,9 +51,8 @@ class Volume:
         """An upright cylinder whose middle is at `centre`."""
         x, y, z = as_point("centre", centre)
         half = as_number("height", height, above=0) / 2
-        reach = as_number("radius", radius, above=0) / math.cos(
-            math.pi / _CYLINDER_SIDES
-        )  # The sides touch the circle.
+        # The sides touch the circle, so the corners lie a little beyond it.
+        reach = as_number("radius", radius, above=0) / math.cos(math.pi / _CYLINDER_SIDES)
         angles = (np.arange(_CYLINDER_SIDES) + 0.5) * math.tau / _CYLINDER_SIDES
         return cls(np.stack([x + reach * np.cos(angles), z + reach * np.sin(angles)], axis=1), y - half, y + half)
 
@@ -85,7 +84,8 @@ class Volume:
 
 def _turned(corners: Floats, degrees: float) -> Floats:
     cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    return corners @ np.array([(cosine, -sine), (sine, cosine)])
+    turned: Floats = corners @ np.array([(cosine, -sine), (sine, cosine)])
+    return turned
 
 
 def _hull(points: Floats) -> Floats:

@@ -140,7 +140,7 @@ def bake_tiles(
 
 
 def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Contents) -> core.Surface:
-    """Drops whole islands that are tiny or inside a solid. Judging islands, not tiles, keeps tile borders from mattering."""
+    """Drops whole islands that are tiny or inside a solid. Judging islands keeps tile borders from mattering."""
     polygons = surface.describe_polygons()
     access = open_access(make_network(surface, Contents()))
     islands = access.polygon_islands()

@@ -31,7 +31,7 @@ class Editing:
         return self.add_obstacle(Volume.box(centre, size, yaw))
 
     def add_area(self, name: str, volume: Volume, *, cost: float | None = None) -> AreaVolume:
-        """Give the ground in a volume to a named area, which is made if it is new. Later volumes lie over earlier ones."""
+        """Give the ground in a volume to a named area, which is made if it is new. The latest volume lies on top."""
         shape = Shape("area", as_name("name", name), self._placeable(volume))
         price = None if cost is None else as_area_cost("cost", cost)
         with self._live.editing() as contents:

@@ -9,7 +9,7 @@ from navai._arguments import Floats, as_flag, format_point, read_only
 from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
 from navai.navmesh._contents import LinkRecord, Shape
-from navai.navmesh._live import LiveMesh
+from navai.navmesh._live import LiveMesh, open_access
 
 
 class _Handle:
@@ -146,8 +146,9 @@ class Link(_Handle):
     @property
     def problem(self) -> str | None:
         """Why it did not attach, or None if it did."""
-        record = self._record
-        landed = self._live.network.attachment(list(self._live.contents.links).index(self._number))
+        with self._live._lock:
+            record, network = self._record, self._live.network
+            landed = network.attachment(list(self._live.contents.links).index(self._number))
         loose = [
             (word, point)
             for word, point, found in zip(("start", "end"), (record.start, record.end), landed, strict=True)
@@ -155,13 +156,19 @@ class Link(_Handle):
         ]
         if not loose:
             return None
-        nearest, _ = self._live.access().nearest(np.array([point for _, point in loose]), np.inf, None, 1)
+        nearest, polygons = open_access(network).nearest(np.array([point for _, point in loose]), np.inf, None, 1)
+        if (polygons < 0).any():
+            return "obstacles cover the whole navmesh"
         gaps = " and ".join(
-            f"its {word} {format_point(point)} is {np.linalg.norm(found - point):.2f} m from the navmesh at {format_point(found)}"
+            f"its {word} {format_point(point)} is {np.linalg.norm(found - point):.2f} m "
+            f"from the navmesh at {format_point(found)}"
             for (word, point), found in zip(loose, nearest, strict=True)
         )
         settings = self._live.grid.settings
-        return f"{gaps}; an end must be within {3 * settings.agent_radius:g} m sideways and {2 * settings.agent_height:g} m vertically"
+        return (
+            f"{gaps}; an end must be within {3 * settings.agent_radius:g} m sideways "
+            f"and {2 * settings.agent_height:g} m vertically"
+        )
 
     def remove(self) -> None:
         """Take it off the navmesh."""

@@ -132,18 +132,20 @@ class NavMesh(Queries, Editing):
 
     def report(self) -> Report:
         """Its area, islands, effective radius and climb, and the links that did not attach."""
-        triangulation, links = self._triangulation, self.links
-        islands = self._live.access().polygon_islands()[triangulation.polygons]
+        with self._live._lock:  # An edit between these would renumber the polygons.
+            triangulation, access = self._triangulation, self._live.access()
+            links = [(link.name, link.problem) for link in self.links]
+        islands = access.polygon_islands()[triangulation.polygons]
         areas = np.bincount(islands[islands >= 0], triangulation.sizes[islands >= 0])
         return Report(
             self.settings,
-            self.area,
+            float(triangulation.sizes.sum()),
             triangulation.surface.polygon_count,
             len(triangulation.surface.tile_coordinates()),
             tuple(sorted(areas.tolist(), reverse=True)),
             len(self.doors),
             len(links),
-            tuple((link.name, problem) for link in links if (problem := link.problem)),
+            tuple((name, problem) for name, problem in links if problem),
         )
 
     @property

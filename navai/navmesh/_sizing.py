@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from navai._arguments import Floats
-from navai._errors import BakeError
+from navai._errors import ArgumentError, BakeError
 from navai._native import core
 from navai.navmesh._settings import BakeSettings, Grid
 from navai.navmesh._survey import Survey
@@ -107,7 +107,7 @@ def _tile_cells(wishes: Wishes, cell: float) -> int:
         return min(max(round(32 * wishes.agent_radius / cell), 64), 128)
     cells = round(wishes.tile_size / cell)
     if not 16 <= cells <= 1024:
-        raise BakeError(
+        raise ArgumentError(
             f"tile_size={wishes.tile_size:g} is {cells} cells of {cell:g} m; "
             f"it must be from {16 * cell:g} to {1024 * cell:g} m"
         )
@@ -150,7 +150,7 @@ def _cell_height(survey: Survey, wishes: Wishes, corner: Floats, size: float, ti
         return wishes.max_climb / math.floor(wishes.max_climb / needed) if wishes.max_climb else needed
     raise BakeError(
         f"the level is {tallest:,.0f} m tall at one spot, and Recast holds {MOST_LAYERS:,} layers of cells; it needs "
-        f"a cell_height of {_rounded_up(needed)} or more, or `bounds` in load_level to leave out what is far above or below"
+        f"a cell_height of {_rounded_up(needed)} or more, or `bounds` in load_level to leave out the top or bottom"
     )
 
 

@@ -34,6 +34,7 @@ class Survey:
         ground = self._normals[:, 1] >= self._least_upward
         if not ground.any():
             raise BakeError(f"{self._name} has nothing to stand on: {self._wrong_way_up() or self._why_no_ground()}")
+        self._ground_triangles = np.flatnonzero(solid)[ground]
         self.ground_lows, self.ground_highs = lows[ground], highs[ground]
         self.ground_bounds = self.ground_lows.min(axis=0), self.ground_highs.max(axis=0)
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
@@ -69,13 +70,17 @@ class Survey:
     def why_nothing_baked(self, agent_radius: float, agent_height: float) -> BakeError:
         """The error for ground that Recast found no room on."""
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
-        if min(width, depth) <= 4 * agent_radius:
+        if doubt := self._wrong_way_up():
+            cause = doubt
+        elif (self.level._markup.areas[self._ground_triangles] == core.UNWALKABLE_AREA).all():
+            cause = "all its ground is tagged unwalkable"
+        elif min(width, depth) <= 4 * agent_radius:
             cause = (
                 f"its ground is only {width:.3g} x {depth:.3g} m, too small for an agent_radius of {agent_radius:g} m. "
                 "If it is not in metres, load it with a larger scale; if it is a miniature, lower agent_radius"
             )
         else:
-            cause = self._wrong_way_up() or (
+            cause = (
                 f"no ground is both {2 * agent_radius:g} m wide and {agent_height:g} m clear overhead. "
                 "Lower agent_radius or agent_height, or load it with a larger scale"
             )
