@@ -1,0 +1,87 @@
+"""Running a command, and turning every way that it can end into one message and an exit status."""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+from importlib import metadata
+from typing import Annotated
+
+import typer
+
+import navai
+from navai.cli._commands import bake, explain, path, simulate
+from navai.cli._options import with_shared_options
+from navai.cli._output import Outcome, in_option_words, to_json
+
+FAILED, MISUSED, INTERRUPTED = 1, 2, 130
+
+app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
+for _command in (bake, path, explain, simulate):
+    app.command()(with_shared_options(_command))
+
+
+@app.callback(invoke_without_command=True)
+def _overview(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
+    """Bake navmeshes from level files, find and explain paths, and run agents on them."""
+    if version:
+        print(f"navai {metadata.version('navai')}")
+        raise typer.Exit
+    if context.invoked_subcommand is None:
+        print(context.get_help())
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line, by default the process's own, and return its exit status."""
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    cautions: list[str] = []
+
+    def caution(message: Warning | str, *_: object) -> None:
+        cautions.append(" ".join(in_option_words(str(message)).split()))
+        print(f"navai: warning: {cautions[-1]}", file=sys.stderr)
+
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", navai.NavaiWarning)
+        warnings.showwarning = caution  # type: ignore[assignment]
+        result = _run(words)
+    if isinstance(result, int):
+        return result
+    if result.status not in (0, INTERRUPTED):
+        print(f"navai: error: {result.text}", file=sys.stderr)
+    if "--json" in words:
+        _print(to_json(result.data | {"warnings": cautions}))
+    elif not result.status:
+        _print(result.text)
+    return result.status
+
+
+def _run(words: list[str]) -> Outcome | int:
+    """A command's outcome, or just the exit status if there is no more to say, as after `--help`."""
+    try:
+        result = typer.main.get_command(app).main(words, "navai", standalone_mode=False)
+    except typer.TyperException as error:
+        return _failure(error.format_message(), MISUSED)
+    except navai.NavaiError as error:
+        return _failure(in_option_words(str(error)), MISUSED if isinstance(error, navai.ArgumentError) else FAILED)
+    except MemoryError:
+        return _failure("out of memory; try a larger --cell-size, --bounds round a part, or fewer agents", FAILED)
+    except KeyboardInterrupt:
+        result = INTERRUPTED
+    if result == INTERRUPTED:
+        return _failure("interrupted", INTERRUPTED)
+    return result if isinstance(result, Outcome) else int(result or 0)
+
+
+def _failure(message: str, status: int) -> Outcome:
+    return Outcome(message, {"error": message}, status)
+
+
+def _print(text: str) -> None:
+    encoding = sys.stdout.encoding or "utf-8"
+    try:
+        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
+    except BrokenPipeError:
+        # The reader, such as `head`, has had enough. Python would complain on exit if anything were left to flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())

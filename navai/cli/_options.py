@@ -1,0 +1,146 @@
+"""The options that every command takes, declared once. None stands for the library's own default."""
+
+import functools
+import inspect
+import math
+from collections.abc import Callable
+from dataclasses import dataclass, fields, is_dataclass
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+import typer
+
+import navai
+
+
+def _numbers(text: str, count: int, example: str) -> tuple[float, ...]:
+    try:
+        numbers = tuple(float(part) for part in text.strip("()[] ").split(","))
+    except ValueError:
+        numbers = ()
+    if len(numbers) != count or not all(map(math.isfinite, numbers)):
+        raise typer.BadParameter(f"it must be {count} numbers with commas between, such as {example}, not {text!r}")
+    return numbers
+
+
+def point_option(name: str, description: str, panel: str | None = None) -> Any:
+    """An option whose value is a point."""
+    return typer.Option(
+        name,
+        parser=lambda text: _numbers(text, 3, "-4,0,2.5"),
+        metavar="X,Y,Z",
+        help=description,
+        rich_help_panel=panel,
+    )
+
+
+def _box(text: str) -> tuple[tuple[float, ...], ...]:
+    numbers = _numbers(text, 6, "-50,-5,-50,50,20,50")
+    return numbers[:3], numbers[3:]
+
+
+def _scene(text: str) -> int | str:
+    return int(text) if text.isdecimal() else text
+
+
+def _loading(description: str, *names: str, **details: Any) -> Any:
+    return typer.Option(*names, help=description, rich_help_panel="Loading", **details)
+
+
+def _baking(name: str, description: str, metavar: str | None = "METRES") -> Any:
+    default = inspect.signature(navai.bake).parameters[name].default
+    return typer.Option(
+        flag(name),
+        help=description,
+        metavar=metavar,
+        show_default=str(default) if default else False,
+        rich_help_panel="Baking",
+    )
+
+
+def flag(name: str) -> str:
+    """The option for one of the library's arguments."""
+    return "--" + name.replace("_", "-")
+
+
+@dataclass(frozen=True)
+class Loading:
+    """Arguments of `navai.load_level`."""
+
+    scale: Annotated[float | None, _loading("Metres in one of the file's units.", metavar="METRES")] = None
+    up: Annotated[Literal["y", "z"] | None, _loading("The file's up axis.", show_default="y")] = None
+    flip: Annotated[bool | None, _loading("Turn every face round.", "--flip")] = None
+    include: Annotated[list[str] | None, _loading("Keep only these nodes. Repeatable.", metavar="GLOB")] = None
+    exclude: Annotated[list[str] | None, _loading("Leave out these nodes. Repeatable.", metavar="GLOB")] = None
+    bounds: Annotated[Any, _loading("Cut to a box: low corner, then high.", parser=_box, metavar="X,Y,Z,X,Y,Z")] = None
+    scene: Annotated[Any, _loading("A glTF scene's name or index.", "--scene", parser=_scene, metavar="NAME")] = None
+    concave_faces: Annotated[bool | None, _loading("Follow concave OBJ and PLY faces.", "--concave-faces")] = None
+    allow_outside: Annotated[bool | None, _loading("Read buffers outside the file's folder.", "--allow-outside")] = None
+
+
+@dataclass(frozen=True)
+class Baking:
+    """Arguments of `navai.bake`."""
+
+    agent_radius: Annotated[float | None, _baking("agent_radius", "How far to keep from walls and ledges.")] = None
+    agent_height: Annotated[float | None, _baking("agent_height", "The headroom needed.")] = None
+    max_climb: Annotated[float | None, _baking("max_climb", "The highest step.")] = None
+    max_slope: Annotated[float | None, _baking("max_slope", "The steepest ground.", "DEGREES")] = None
+    cell_size: Annotated[float | None, _baking("cell_size", "A voxel's width. By default, from the radius.")] = None
+    cell_height: Annotated[float | None, _baking("cell_height", "A voxel's height. By default, from the agent's.")] = (
+        None
+    )
+    mode: Annotated[Literal["auto", "solo", "tiled"] | None, _baking("mode", "One piece, or tiles.", None)] = None
+    tile_size: Annotated[float | None, _baking("tile_size", "A tile's width. By default, from the radius.")] = None
+    min_island_area: Annotated[float | None, _baking("min_island_area", "Drop smaller islands.", "M2")] = None
+    keep_enclosed: Annotated[bool | None, _baking("keep_enclosed", "Keep ground that is inside a solid.", None)] = None
+    max_drop: Annotated[float | None, _baking("max_drop", "Find links down ledges up to this high.")] = None
+    max_jump: Annotated[float | None, _baking("max_jump", "Find links over gaps up to this wide.")] = None
+    reachable_from: Annotated[
+        list[Any] | None, point_option("--reachable-from", "Keep only what this point reaches. Repeatable.", "Baking")
+    ] = None
+
+
+@dataclass(frozen=True)
+class Shared:
+    """What every command takes."""
+
+    level: Annotated[Path, typer.Argument(metavar="LEVEL", help="A level file, or a baked .nav or Detour .bin file.")]
+    loading: Loading
+    baking: Baking
+    json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False
+    picture: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Draw the result from above.")] = None
+    picture_size: Annotated[int, typer.Option(min=100, max=4000, metavar="PIXELS", help="Its longer side.")] = 1200
+    threads: Annotated[int | None, typer.Option(metavar="COUNT", help="By default, one for each core.")] = None
+
+
+def given(options: Loading | Baking) -> dict[str, Any]:
+    """The options that were used, as keyword arguments."""
+    return {name: value for name, value in vars(options).items() if value is not None}
+
+
+def with_shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    """Typer reads a flat signature, so spread the command's first parameter, a `Shared`, into one."""
+
+    @functools.wraps(command)
+    def run(**values: Any) -> Any:
+        shared = _gather(Shared, values)
+        return command(shared, **values)
+
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own + _spread(Shared)]
+    run.__dict__["__signature__"] = inspect.Signature(parameters)
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    return run
+
+
+def _spread(group: Any) -> list[inspect.Parameter]:
+    parameters = []
+    for parameter in inspect.signature(group).parameters.values():
+        parameters += _spread(parameter.annotation) if is_dataclass(parameter.annotation) else [parameter]
+    return parameters
+
+
+def _gather(group: Any, values: dict[str, Any]) -> Any:
+    """Take a group's fields out of `values`."""
+    return group(*(_gather(f.type, values) if is_dataclass(f.type) else values.pop(f.name) for f in fields(group)))

@@ -1,0 +1,94 @@
+"""Drawing agents, and what they can see."""
+
+from collections import Counter
+from dataclasses import dataclass
+from typing import Literal, Self
+
+import numpy as np
+
+import navai
+from navai.debug import _colours
+from navai.debug._canvas import Canvas
+from navai.debug._view import Floats
+
+Grouping = Literal["state", "behaviour", "team"]
+
+_DEAD = "dead"
+_CONE_RAYS = 48
+_MOST_CONES = 64  # More would only paint the whole floor.
+_FEW = 24
+
+
+@dataclass(frozen=True)
+class Figure:
+    """An agent as it was when it was added. `cone` is the outline of its view, shape (n, 3)."""
+
+    position: Floats
+    facing: Floats
+    radius: float
+    kind: str
+    label: str
+    cone: Floats | None
+
+    @classmethod
+    def of(cls, agent: navai.Agent, colour_by: Grouping, with_cone: bool) -> Self:
+        """Copy what is needed to draw an agent."""
+        kind = agent.team if agent.behaviour is None else type(agent.behaviour).__name__
+        state = f"{kind}: {agent.state.replace('_', ' ')}" if agent.state else kind
+        label = {"state": state, "behaviour": kind, "team": agent.team}[colour_by] if agent.alive else _DEAD
+        return cls(agent.position, agent.facing, agent.radius, kind, label, _cone(agent) if with_cone else None)
+
+
+def figures_of(agents: list[navai.Agent], colour_by: Grouping, cones: bool) -> list[Figure]:
+    """A figure for each agent."""
+    watchers = [agent for agent in agents if cones and agent.alive and agent.behaviour and agent.behaviour.senses]
+    with_cones = set(watchers[:_MOST_CONES])
+    return [Figure.of(agent, colour_by, agent in with_cones) for agent in agents]
+
+
+def draw_cones(canvas: Canvas, figures: list[Figure]) -> None:
+    """Draw the figures' cones of vision."""
+    for figure in figures:
+        if figure.cone is not None:
+            canvas.polygon(figure.cone, _colours.CONE, 0.2)
+            canvas.line(np.concatenate([figure.cone, figure.cone[:1]]), _colours.CONE, 1, 0.75)
+            canvas.note("patch", _colours.CONE, "vision cone")
+
+
+def draw_figures(canvas: Canvas, figures: list[Figure]) -> None:
+    """Draw the commonest kind first and the rarest last and largest, so that a horde cannot bury the player."""
+    kinds = Counter(figure.kind for figure in figures)
+    groups: dict[str, list[Figure]] = {}
+    for figure in sorted(figures, key=lambda figure: (-kinds[figure.kind], figure.label)):
+        groups.setdefault(figure.label, []).append(figure)
+    any_covered = False
+    for index, (label, members) in enumerate(groups.items()):
+        colour = _colours.DEAD if label == _DEAD else _colours.AGENTS[index % len(_colours.AGENTS)]
+        few = np.array([kinds[figure.kind] <= _FEW for figure in members])
+        points = np.array([figure.position for figure in members])
+        radii = np.maximum([figure.radius / canvas.view.pixel for figure in members], np.where(few, 7.5, 3.0))
+        for member in np.flatnonzero(few):
+            _draw_nose(canvas, members[member], radii[member] * canvas.view.pixel)
+        covered = canvas.covered(points)
+        canvas.dots(points[covered], radii[covered], _colours.WHITE, colour, 2.5 if few.all() else 1.5)
+        canvas.dots(points[~covered], radii[~covered], colour, width=1.5 if few.all() else 0.5)
+        canvas.note("dot", colour, f"{label} ({len(members):,})")
+        any_covered |= bool(covered.any())
+    if any_covered:
+        canvas.note("ring", _colours.FAINT_INK, "on a lower storey")
+
+
+def _draw_nose(canvas: Canvas, figure: Figure, radius: float) -> None:
+    ahead = figure.facing * radius
+    side = np.cross(ahead, (0, 0.85, 0))
+    canvas.polygon(figure.position + np.array([side, 1.9 * ahead, -side]), _colours.INK, 1.0)
+
+
+def _cone(agent: navai.Agent) -> Floats:
+    """Its frustum for a walking target, cut at eye level by the level's triangles."""
+    vision, eye = agent.behaviour.settings.vision.walk, agent.eye_position
+    offsets = np.radians(vision.horizontal_angle) * np.linspace(-0.5, 0.5, _CONE_RAYS)
+    angles = np.arctan2(agent.facing[2], agent.facing[0]) + offsets
+    directions = np.stack([np.cos(angles), np.zeros(_CONE_RAYS), np.sin(angles)], axis=1)
+    distances = np.minimum(agent.world.mesh.level.raycasts(eye, directions, vision.range).distances, vision.range)
+    return np.vstack([eye, eye + directions * distances[:, None]])

@@ -1,0 +1,89 @@
+"""Which parts of a navmesh matter."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai.debug._view import Floats
+
+_CANDIDATES = 24
+_SAMPLES = 256
+_WALL_RANGE = 8  # In agents' heights.
+_GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
+_NEIGHBOURLY_GAP = 0.2  # Of the width of what is in the picture already.
+
+
+class Islands:
+    """A navmesh's triangles, with the island and the size of each."""
+
+    def __init__(self, mesh: navai.NavMesh) -> None:
+        self._mesh = mesh
+        self.corners: Floats = mesh.vertices[mesh.triangles]
+        self.centres: Floats = self.corners.mean(axis=1)
+        self.normals: Floats = np.cross(
+            self.corners[:, 1] - self.corners[:, 0], self.corners[:, 2] - self.corners[:, 0]
+        )
+        self.sizes: Floats = np.linalg.norm(self.normals, axis=1) / 2
+        self.numbers = mesh.islands_at(self.centres)
+
+    def main(self) -> NDArray[np.bool_]:
+        """The triangles of the island that is likeliest to be played on; none if there is no open ground."""
+        open_ground = self.numbers >= 0
+        areas = np.bincount(self.numbers[open_ground], self.sizes[open_ground])
+        largest = [island for island in np.argsort(-areas, kind="stable")[:_CANDIDATES] if areas[island] > 0]
+        best = max(largest, key=lambda island: areas[island] * self._appeal(island), default=-1)
+        return np.equal(self.numbers, best) & open_ground
+
+    def under(self, points: Floats) -> NDArray[np.bool_]:
+        """The triangles of the islands that any of the points is on."""
+        found = self._mesh.islands_at(points)
+        return np.isin(self.numbers, found[found >= 0])
+
+    def around(self, chosen: NDArray[np.bool_]) -> NDArray[np.bool_]:
+        """Those triangles and all that cluster with them, which leaves out loose pieces far from the level."""
+        low, high = self.corners.min(axis=1)[:, ::2], self.corners.max(axis=1)[:, ::2]
+        while chosen.any():
+            first, last = low[chosen].min(axis=0), high[chosen].max(axis=0)
+            gap = max(_NEIGHBOURLY_GAP * (last - first).max(), _WALL_RANGE * self._mesh.settings.agent_height)
+            near = ((high >= first - gap) & (low <= last + gap)).all(axis=1)
+            if near.sum() == chosen.sum():
+                break
+            chosen = near
+        return chosen
+
+    def _appeal(self, island: int) -> float:
+        """Near 1 for ground with walls all round, and near 0 for a roof or a bare plane."""
+        members = np.flatnonzero(self.numbers == island)
+        running = np.cumsum(self.sizes[members])
+        samples = members[np.searchsorted(running, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * running[-1])]
+        height, angles = self._mesh.settings.agent_height, np.arange(_SAMPLES) * _GOLDEN_ANGLE
+        hits = self._mesh.level.raycasts(
+            self.centres[samples] + (0, 0.8 * height, 0),
+            np.stack([np.cos(angles), np.zeros(_SAMPLES), np.sin(angles)], axis=1),
+            _WALL_RANGE * height,
+        )
+        walled = np.count_nonzero(np.abs(hits.normals[hits.hit, 1]) < 0.3) / _SAMPLES  # A hillside is no wall.
+        return float((0.1 + walled) ** 2)
+
+
+def main_floor(mesh: navai.NavMesh) -> Floats:
+    """A point on the island that is likeliest to be played on, shape (3,).
+
+    It is a guess, which weighs each island's area by how much of it has walls near, so that a floor wins over its roof.
+
+    Raises:
+        ArgumentError: Obstacles cover all of the navmesh.
+    """
+    islands = Islands(checked_mesh(mesh))
+    chosen = islands.main()
+    if not chosen.any():
+        raise navai.ArgumentError("the navmesh has no open ground; remove an obstacle")
+    point: Floats = islands.centres[np.argmax(islands.sizes * chosen)]
+    return point
+
+
+def checked_mesh(mesh: object) -> navai.NavMesh:
+    """The argument, if it is a navmesh."""
+    if not isinstance(mesh, navai.NavMesh):
+        raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(mesh).__name__}; get one from navai.bake")
+    return mesh

@@ -1,0 +1,170 @@
+"""A top-down picture."""
+
+import os
+import reprlib
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+import numpy as np
+from numpy.typing import ArrayLike
+from PIL import Image
+
+import navai
+from navai.debug import _colours
+from navai.debug._canvas import Canvas
+from navai.debug._crowd import Figure, Grouping, draw_cones, draw_figures, figures_of
+from navai.debug._fixtures import draw_fixtures
+from navai.debug._islands import Islands, checked_mesh
+from navai.debug._legend import with_legend
+from navai.debug._plan import draw_plan
+from navai.debug._view import Floats, View
+
+_SIZES = range(100, 4001)
+_SURROUNDINGS = 12  # How far to show round what has been added, at the least, in agents' heights.
+
+
+@dataclass(frozen=True)
+class _Mark:
+    kind: Literal["trail", "path", "points"]
+    points: Floats
+    label: str
+
+
+class Picture:
+    """A navmesh and its level from above, with +X to the right and +Z downwards.
+
+    It shows the islands that its paths and agents are on, or else `main_floor`'s, and cuts away any roof over them.
+    Paths and agents are copied when they are added. Doors, links and obstacles are drawn as they are when it is saved.
+
+    Args:
+        mesh: What to draw.
+        size: Pixels along the plan's longer side, from 100 to 4,000. The legend is extra.
+        title: The legend's heading. By default, the name of the level's file.
+        bounds: Two opposite corners of the part to show, shape (2, 3); their heights are ignored.
+    """
+
+    def __init__(
+        self, mesh: navai.NavMesh, *, size: int = 1200, title: str | None = None, bounds: ArrayLike | None = None
+    ) -> None:
+        self._mesh = checked_mesh(mesh)
+        if size not in _SIZES:
+            raise navai.ArgumentError(f"size must be a whole number of pixels from 100 to 4,000, not {size!r}")
+        self._size = int(size)
+        self._title = (mesh.level.source or "navmesh") if title is None else str(title)
+        self._bounds = None if bounds is None else _as_points("bounds", bounds)[:, ::2]
+        if self._bounds is not None and (len(self._bounds) != 2 or np.ptp(self._bounds, axis=0).min() < 1e-3):
+            raise navai.ArgumentError(f"bounds must be two corners that differ in x and z, not {reprlib.repr(bounds)}")
+        self._marks: list[_Mark] = []
+        self._figures: list[Figure] = []
+
+    def add_path(self, path: navai.Path | ArrayLike, *, label: str = "path") -> None:
+        """Add a `Path`, or points of shape (n, 3), as a bold line from a ring to a dot. One label has one colour."""
+        points = path.points if isinstance(path, navai.Path) else path
+        self._marks.append(_Mark("path", _as_points("path", points), str(label)))
+
+    def add_trail(self, points: ArrayLike, *, label: str = "trail") -> None:
+        """Add a thin line through points of shape (n, 3), such as where an agent has been."""
+        self._marks.append(_Mark("trail", _as_points("points", points), str(label)))
+
+    def add_points(self, points: ArrayLike, *, label: str = "point") -> None:
+        """Mark one point, or many of shape (n, 3)."""
+        self._marks.append(_Mark("points", _as_points("points", points), str(label)))
+
+    def add_agents(
+        self, agents: navai.Agent | navai.Agents, *, colour_by: Grouping = "state", cones: bool = True
+    ) -> None:
+        """Add agents as they are now.
+
+        Args:
+            colour_by: "state", "behaviour" or "team". An agent with no behaviour goes by its team.
+            cones: Whether to show where a walking target would be seen, for the first 64 that have senses.
+                Every triangle of the level cuts a cone, even glass or an open door, and obstacles do not.
+        """
+        if not isinstance(agents, navai.Agent | navai.Agents):
+            raise navai.ArgumentError(f"agents must be an Agent or Agents, such as world.agents, not {agents!r}")
+        if colour_by not in get_args(Grouping):
+            raise navai.ArgumentError(f"colour_by must be one of {', '.join(get_args(Grouping))}, not {colour_by!r}")
+        self._figures += figures_of([agents] if isinstance(agents, navai.Agent) else list(agents), colour_by, cones)
+
+    def render(self) -> Image.Image:
+        """Draw it, as a Pillow image in RGB."""
+        mesh, islands = self._mesh, Islands(self._mesh)
+        positions = np.reshape([figure.position for figure in self._figures], (-1, 3))
+        added = np.concatenate([positions, *(mark.points for mark in self._marks)])
+        focus = islands.under(added)
+        if not focus.any():
+            focus = islands.main()
+        view = self._view(islands.corners[focus if len(added) else islands.around(focus)], added)
+        plan = draw_plan(mesh, islands, focus, view)
+
+        canvas = Canvas(plan, view, mesh.settings.agent_height)
+        if plan.has_other_islands:
+            canvas.note("patch", _colours.OTHER_ISLANDS, "other islands")
+        canvas.note("patch", _colours.GROUND, "no navmesh")
+        canvas.note("patch", _colours.SOLID, "wall or solid")
+        draw_fixtures(canvas, mesh)
+        draw_cones(canvas, self._figures)
+        self._draw_marks(canvas)
+        draw_figures(canvas, self._figures)
+        return with_legend(plan, view, self._title, canvas.keys)
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Draw it and write a .png file, atomically.
+
+        Raises:
+            FileError: The file cannot be written.
+        """
+        if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() != ".png":
+            raise navai.ArgumentError(f"path must be a file name that ends in .png, not {path!r}")
+        image = self.render()
+        try:
+            target = Path(path).resolve()
+            if target.exists() and not target.is_file():
+                raise OSError("it is not a regular file")
+            with tempfile.TemporaryDirectory(prefix=".navai-", dir=target.parent) as folder:
+                draft = Path(folder, "draft.png")
+                image.save(draft)
+                draft.replace(target)
+        except (OSError, ValueError) as cause:
+            raise navai.FileError(f"cannot write {path}: {getattr(cause, 'strerror', None) or cause}") from None
+
+    def _view(self, ground: Floats, added: Floats) -> View:
+        if self._bounds is not None:
+            return View.fitting(self._bounds.min(axis=0), self._bounds.max(axis=0), self._size)
+        height = self._mesh.settings.agent_height
+        corners = (ground.reshape(-1, 3) if len(ground) else self._mesh.level.bounds)[:, ::2]
+        low, high = corners.min(axis=0), corners.max(axis=0)
+        if len(added):
+            first, last = added[:, ::2].min(axis=0), added[:, ::2].max(axis=0)
+            reach = max(_SURROUNDINGS * height, (last - first).max() / 2)
+            low, high = np.clip(low, first - reach, first), np.clip(high, last, last + reach)
+        margin = max(0.04 * (high - low).max(), height)
+        return View.fitting(low - margin, high + margin, self._size)
+
+    def _draw_marks(self, canvas: Canvas) -> None:
+        labels = list(dict.fromkeys(mark.label for mark in self._marks))
+        for mark in self._marks:
+            colour = _colours.LINES[labels.index(mark.label) % len(_colours.LINES)]
+            canvas.note("dot" if mark.kind == "points" else "line", colour, mark.label)
+            if mark.kind == "trail":
+                canvas.line(mark.points, colour, 1.5, 0.8)
+            elif mark.kind == "path":
+                canvas.line(mark.points, _colours.WHITE, 6, 0.8)
+                canvas.line(mark.points, colour, 3)
+                canvas.dots(mark.points[:1], 6.5, _colours.WHITE, colour, 3)
+                canvas.dots(mark.points[-1:], 6.5, colour, width=1.5)
+            else:
+                canvas.dots(mark.points, 6.5, colour, width=1.5)
+
+
+def _as_points(name: str, value: ArrayLike) -> Floats:
+    """A copy of shape (n, 3)."""
+    try:
+        points = np.array(value, np.float64, ndmin=2)
+        if not points.size or (points.shape[1:] == (3,) and (np.abs(points) <= 1e12).all()):
+            return points.reshape(-1, 3)
+    except (TypeError, ValueError):
+        pass
+    raise navai.ArgumentError(f"{name} must be finite points of shape (n, 3), not {reprlib.repr(value)}")
