@@ -24,7 +24,7 @@ class Guard(navai.AgentBehaviour):
         holding_distance: float = navai.setting(4.0, 0, 100, unit="m", doc="How close it comes in combat.")
 
     left_at = navai.column("float64", (0, 0, 0))  # Where it left its route.
-    looked_for = navai.column("float32")
+    looked_for = navai.column("float64")
     next_shot_at = navai.column("float64")
 
     idle = navai.State(initial=True)
@@ -47,7 +47,7 @@ class Guard(navai.AgentBehaviour):
 
     @investigating.to(returning)
     def gave_up(self, agents: Agents) -> Mask:
-        done: Mask = (agents.looked_for >= self.settings.investigation_time) & (agents.looked_for > 0)
+        done: Mask = (agents.looked_for >= self.settings.investigation_time - 1e-9) & (agents.looked_for > 0)
         return done
 
     @returning.to(idle)
@@ -102,28 +102,29 @@ class Guard(navai.AgentBehaviour):
             # The alarm is up, so one that has lost track of its enemy is told where the nearest is.
             lost, enemies = agents[~known], agents[~known].nearest_enemy
             lost[~enemies.exists].stop()
-            self._engage(lost[enemies.exists], enemies[enemies.exists])
+            self._engage(lost[enemies.exists], enemies[enemies.exists], dt)
         fighters = agents[known]
-        self._engage(fighters, fighters.target)
+        self._engage(fighters, fighters.target, dt)
 
-    def _engage(self, agents: Agents, enemies: Agents) -> None:
+    def _engage(self, agents: Agents, enemies: Agents, dt: float) -> None:
         if not len(agents):
             return
-        settings, now = self.settings, agents.world.time
-        clear, distance = agents.sees_target, agents.distance_to(enemies)
+        settings = self.settings
+        clear, distance = agents.sees_target & agents.can_shoot(enemies), agents.distance_to(enemies)
         holding = clear & (distance <= settings.holding_distance)
         agents.look_at(enemies)
         agents[holding].stop()
         agents[~holding].follow(enemies[~holding])
-        firing = clear & (distance <= settings.weapon.range) & (agents.next_shot_at <= now + 1e-9)
-        if firing.any():
-            shooters = agents[firing]
-            shooters.shoot(enemies[firing], settings.weapon, settings.agent.damage)
-            # Counting from when the shot was due keeps the rate, though shots fall on turns.
-            late = np.minimum(now - shooters.next_shot_at, settings.agent.think_interval)
-            shooters.next_shot_at = (
-                now + 1 / settings.weapon.rate - np.where(late < settings.agent.think_interval, late, 0)
-            )
+        aiming = clear & (distance <= settings.weapon.range)
+        self._fire(agents[aiming], enemies[aiming], dt)
+
+    def _fire(self, agents: Agents, enemies: Agents, dt: float) -> None:
+        # Shots fall on turns. Counting from when each was due keeps the rate, even one of several shots a turn.
+        weapon, now = self.settings.weapon, agents.world.time
+        agents[agents.next_shot_at < now - dt].next_shot_at = now
+        while (due := agents.next_shot_at <= now + 1e-9).any():
+            agents[due].shoot(enemies[due], weapon, self.settings.agent.damage)
+            agents[due].next_shot_at += 1 / weapon.rate
 
 
 def _got_there(agents: Agents) -> Mask:

@@ -11,6 +11,7 @@ from navai._errors import BehaviourError
 from navai.mind._columns import Column
 from navai.mind._hooks import call, living
 from navai.mind._machine import Machine
+from navai.mind._states import State
 from navai.world import Agent, Agents, AgentSettings, VisionSettings
 from navai.world import Settings as BaseSettings
 from navai.world._protocol import Thinker
@@ -52,6 +53,13 @@ class AgentBehaviour(Thinker):
             cls.Settings = pydantic.create_model(
                 "Settings", __base__=cls.Settings, __doc__=cls.Settings.__doc__, **groups
             )
+        for base in cls.__bases__:
+            inherited = base.Settings.model_fields if issubclass(base, AgentBehaviour) else {}
+            if lost := [name for name in inherited if name not in cls.Settings.model_fields]:
+                raise BehaviourError(
+                    f"{cls.__name__}.Settings lacks {lost}, which {base.__name__} uses; "
+                    f"derive it from {base.__name__}.Settings"
+                )
         declared = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
         cls._columns = {
             name: (value.kind, value.default) for name, value in declared.items() if isinstance(value, Column)
@@ -61,6 +69,9 @@ class AgentBehaviour(Thinker):
                 raise BehaviourError(
                     f"{cls.__name__} cannot name a column {name!r}: agents have that already, or it is private"
                 )
+        for name in ("start", "update", "settings", "senses"):
+            if isinstance(declared[name], State | Column):
+                raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")
         cls._machine = Machine(cls)
         cls._state_names = cls._machine.states
 

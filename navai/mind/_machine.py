@@ -66,15 +66,29 @@ class Machine:
                 if going.any():
                     moves.append((state, destination, group[going]))
                     group = group[~going]
+        self._switch(behaviour, moves)
+        for state, group in self._by_state(agents) if moves else groups:
+            self._run_hooks(behaviour, "during", state, group, dt)
+
+    def _switch(self, behaviour: object, moves: list[tuple[str, str, Agents]]) -> None:
+        """A hook that raises does not stop the rest, which would leave agents out of one state and in no other."""
+        failures: list[BehaviourError] = []
+
+        def attempt(role: Role, state: str, group: Agents) -> None:
+            try:
+                self._run_hooks(behaviour, role, state, group)
+            except BehaviourError as error:
+                failures.append(error)
+
         for state, _, group in moves:
-            self._run_hooks(behaviour, "exit", state, group)
+            attempt("exit", state, group)
         for _, destination, group in moves:
             group = living(group)
             self._mark(group, destination)
             group._simulation.note(EventKind.STATE_CHANGED, group._slots)
-            self._run_hooks(behaviour, "enter", destination, group)
-        for state, group in self._by_state(agents) if moves else groups:
-            self._run_hooks(behaviour, "during", state, group, dt)
+            attempt("enter", destination, group)
+        if failures:
+            raise failures[0]
 
     @staticmethod
     def _by_state(agents: Agents) -> list[tuple[str, Agents]]:

@@ -10,11 +10,13 @@ from navai._arguments import Booleans, Floats, format_point, read_only
 from navai._errors import ArgumentError
 from navai.navmesh import Link
 from navai.world._attributes import has_target
-from navai.world._handle import gathered
+from navai.world._handle import Handle, gathered
 from navai.world._orders import Orders
 
 if TYPE_CHECKING:
     from navai.world._world import World
+
+_SLOT_SETTERS = [vars(Handle)[name].__set__ for name in ("_simulation", "_where", "_ids", "_epoch")]
 
 
 class Agent(Orders):
@@ -67,6 +69,8 @@ class Agent(Orders):
     def _wrap(self, values: Any) -> Any:
         if isinstance(values, np.ndarray):
             return gathered(values.copy())
+        if isinstance(values, float):  # Much quicker than `item`.
+            return float(values)
         return values.item() if isinstance(values, np.generic) else values
 
     def _stale_message(self, missing: int) -> str:
@@ -144,11 +148,16 @@ class Agents(Orders):
 
     def __iter__(self) -> Iterator[Agent]:
         """Each that still exists when its turn comes."""
-        simulation, table = self._simulation, self._simulation.table
+        simulation, table, new = self._simulation, self._simulation.table, object.__new__
+        # Filling the slots directly takes a third of the time that the constructor does.
+        set_simulation, set_where, set_ids, set_epoch = _SLOT_SETTERS
         for slot, number in zip(self._where.tolist(), self._ids.tolist(), strict=True):
-            agent = Agent(simulation, slot, number)
-            if self._epoch == table.epoch or agent.exists:
-                object.__setattr__(agent, "_epoch", table.epoch)
+            agent = new(Agent)
+            set_simulation(agent, simulation)
+            set_where(agent, slot)
+            set_ids(agent, number)
+            if self._epoch == table.epoch or agent._present():
+                set_epoch(agent, table.epoch)
                 yield agent
 
     def __contains__(self, agent: object) -> bool:

@@ -65,14 +65,10 @@ def _set_filter(agents: Handle, _: str, value: Any) -> None:
     agents._simulation.bodies.set_filter(agents._slots, value)
 
 
-def _focus(field: str) -> Callable[["Simulation", Any], Any]:
-    return lambda simulation, where: simulation.table.columns["focus"][field][where]
-
-
 def has_target(simulation: "Simulation", where: Any) -> Any:
     """Whether the target that each has in mind is still there, and alive."""
     columns = simulation.table.columns
-    slots, ids = columns["focus"]["target"][where], columns["focus"]["target_id"][where]
+    slots, ids = columns["focus.target"][where], columns["focus.target_id"][where]
     return (ids != 0) & (columns["id"][slots] == ids) & columns["alive"][slots]
 
 
@@ -82,6 +78,14 @@ def body_point(simulation: "Simulation", where: Any, part: str) -> Any:
     points = columns["position"][where].copy()
     points[..., 1] += columns["height"][where] * STANCE_HEIGHTS[columns["stance"][where]] * SIGHT_POINTS[part]
     return points
+
+
+def _team(simulation: "Simulation", where: Any) -> Any:
+    return np.array(simulation.bodies.teams)[simulation.table.columns["team"][where]]
+
+
+def _state(simulation: "Simulation", where: Any) -> Any:
+    return simulation.minds.state_names[simulation.table.columns["state"][where]]
 
 
 def _goal(simulation: "Simulation", where: Any) -> Any:
@@ -115,9 +119,7 @@ class Attributes(Handle):
     )
     stance = Attribute[Stance, NDArray[np.uint8]]("A `Stance`.", "stance", _number(0, 2, whole=True), Stance)
     team = Attribute[str, NDArray[np.str_]](
-        "Its team's name. It senses, and its shots hit, other teams only.",
-        lambda simulation, where: np.array(simulation.bodies.teams)[simulation.table.columns["team"][where]],
-        _set_team,
+        "Its team's name. It senses, and its shots hit, other teams only.", _team, _set_team
     )
     external = _Flag("Whether the host moves it.", "external")
     health = _Number("At zero it dies. Setting it above zero again revives it.", "health", _set_health)
@@ -170,18 +172,15 @@ class Attributes(Handle):
     has_target = _Flag("Whether it has a target in mind.", has_target)
     sees_target = _Flag(
         "Whether it saw its target when it last looked.",
-        lambda simulation, where: has_target(simulation, where) & (_focus("visible")(simulation, where) != 0),
+        lambda simulation, where: (
+            has_target(simulation, where) & (simulation.table.columns["focus.visible"][where] != 0)
+        ),
     )
-    awareness = _Number("Its fullest detection meter, from 0 to 1.", _focus("awareness"))
-    last_known_position = _Point(
-        "Where it last knew a target to be; NaN until it has sensed one.", _focus("last_known")
-    )
-    time_unseen = _Number("Seconds since it last saw that target; infinite until it has.", _focus("unseen_for"))
+    awareness = _Number("Its fullest detection meter, from 0 to 1.", "focus.awareness")
+    last_known_position = _Point("Where it last knew a target to be; NaN until it has sensed one.", "focus.last_known")
+    time_unseen = _Number("Seconds since it last saw that target; infinite until it has.", "focus.unseen_for")
 
-    state = Attribute[str, NDArray[np.str_]](
-        "Its state's name; empty if its behaviour has no states.",
-        lambda simulation, where: simulation.minds.state_names[simulation.table.columns["state"][where]],
-    )
+    state = Attribute[str, NDArray[np.str_]]("Its state's name; empty if its behaviour has no states.", _state)
     time_in_state = _Number(
         "Seconds since it entered that state.",
         lambda simulation, where: simulation.time - simulation.table.columns["entered_at"][where],

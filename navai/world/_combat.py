@@ -81,6 +81,10 @@ class Combat:
         aims: Floats = np.where(self._clear(eyes, chests)[:, None], chests, heads)
         return aims
 
+    def clear_shots(self, slots: Integers, targets: Integers) -> Booleans:
+        """Whether nothing solid lies between each eye and what it would aim at."""
+        return self._clear(body_point(self._simulation, slots, "head"), self.aim(slots, targets))
+
     def shoot(self, slots: Integers, aims: Floats, weapon: WeaponSettings, damage: float) -> None:
         """Launch a projectile from each living agent."""
         simulation, columns = self._simulation, self._table.columns

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navai._arguments import Floats, Integers, read_only
+from navai._arguments import Floats, Integers, as_instance, read_only
 from navai.navmesh import Link
 from navai.world._agents import Agent, Agents
 
@@ -67,7 +67,8 @@ class Events:
 
     def of(self, *kinds: EventKind) -> "Events":
         """Those of some kinds: `events.of(EventKind.ARRIVED).agents`."""
-        return Events(self._simulation, self._rows[np.isin(self._rows["kind"], kinds)])
+        wanted = [as_instance("a kind", kind, EventKind) for kind in kinds]
+        return Events(self._simulation, self._rows[np.isin(self._rows["kind"], wanted)])
 
     @property
     def kinds(self) -> Integers:

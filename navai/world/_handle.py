@@ -129,7 +129,8 @@ class Handle:
         return column
 
     def __getattr__(self, name: str) -> Any:
-        return self._wrap(self._own_column(name)[self._checked()])
+        column, where = self._own_column(name), self._checked()
+        return column.item(where) if type(where) is int and column.ndim == 1 else self._wrap(column[where])
 
     def __setattr__(self, name: str, value: Any) -> None:
         if hasattr(type(self), name):
@@ -154,7 +155,7 @@ class Attribute(Generic[_OneT, _ManyT]):
     Args:
         read: A column's name, or a function of the simulation and the slots.
         write: A function of the handle, the attribute's name and the value. Without one, it is read-only.
-        one: What turns a single agent's value into its type.
+        one: What turns a single agent's value in a column into its type.
     """
 
     def __init__(
@@ -180,11 +181,15 @@ class Attribute(Generic[_OneT, _ManyT]):
     def __get__(self, handle: Handle | None, owner: type) -> Any:
         if handle is None:
             return self
-        where, read = handle._checked(), self._read
-        values = (
-            handle._simulation.table.columns[read][where] if isinstance(read, str) else read(handle._simulation, where)
-        )
-        return self._one(values) if self._one and isinstance(where, int) else handle._wrap(values)
+        # A plain loop over agents spends most of its time here, so the usual case makes no further calls.
+        table, read = handle._simulation.table, self._read
+        where = handle._where if handle._epoch == table.epoch else handle._checked()
+        if isinstance(read, str):
+            column = table.columns[read]
+            if type(where) is int and column.ndim == 1:
+                return self._one(column.item(where)) if self._one else column.item(where)
+            return handle._wrap(column[where])
+        return handle._wrap(read(handle._simulation, where))
 
     def __set__(self, handle: Handle, value: Any) -> None:
         if self._write is None:

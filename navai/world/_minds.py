@@ -3,6 +3,7 @@
 import reprlib
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 from numpy.typing import NDArray
@@ -69,28 +70,44 @@ class Minds:
     def __init__(self, simulation: "Simulation") -> None:
         self._simulation, self._table = simulation, simulation.table
         self.cohorts: list[Cohort] = []
+        self.known: WeakValueDictionary[int, Thinker] = WeakValueDictionary()  # All that have ever served here.
         self.state_names = np.array([""])  # The column `state` indexes this.
         self._settings_seen = -1
 
-    def cohort_for(self, behaviour: object) -> Cohort:
-        """A behaviour's cohort, made with its columns on first use."""
+    @staticmethod
+    def as_behaviour(behaviour: object) -> Thinker:
+        """Raise unless this is one."""
         if not isinstance(behaviour, Thinker):
             advice = f"; call it, as in {behaviour.__name__}()" if isinstance(behaviour, type) else ""
             raise ArgumentError(f"behaviour must be an AgentBehaviour, not {reprlib.repr(behaviour)}{advice}")
-        self.read_settings()
-        for cohort in self.cohorts:
-            if cohort.behaviour is behaviour:
-                return cohort
+        return behaviour
+
+    def check(self, given: object) -> Thinker:
+        """Raise unless agents here can be given this behaviour."""
+        behaviour = self.as_behaviour(given)
         for name, (kind, _) in behaviour._columns.items():
-            known = self._table.type_of("own " + name)
-            if known is not None and known != kind:
+            if (known := self._table.types.get("own " + name, kind)) != kind:
                 raise BehaviourError(
                     f"{type(behaviour).__name__} declares the column {name!r} as {kind}, "
                     f"but another behaviour here has it as {known}; rename one"
                 )
-        for name, (kind, _) in behaviour._columns.items():
-            if self._table.type_of("own " + name) is None:
+        return behaviour
+
+    def cohort_for(self, behaviour: Thinker) -> Cohort:
+        """A behaviour's cohort, made on first use."""
+        self.read_settings()
+        for cohort in self.cohorts:
+            if cohort.behaviour is behaviour:
+                return cohort
+        self._drop_empty_cohorts()
+        return self.add_cohort(behaviour)
+
+    def add_cohort(self, behaviour: Thinker) -> Cohort:
+        """Take on a behaviour, with its columns and states."""
+        for name, (kind, _) in self.check(behaviour)._columns.items():
+            if "own " + name not in self._table.types:
                 self._table.add_store("own " + name, kind)
+        self.known[id(behaviour)] = behaviour
         fresh = [name for name in behaviour._state_names if name not in self.state_names]
         self.state_names = np.array([*self.state_names, *fresh])
         agent = behaviour.settings.agent
@@ -203,6 +220,22 @@ class Minds:
                 if value != cohort.applied[name]:  # Otherwise what was set on single agents stands.
                     columns[name][columns["cohort"] == cohort.number] = value
             cohort.applied = values
+
+    def _drop_empty_cohorts(self) -> None:
+        """Without this, a game that spawns each agent with a new `Guard()` would slow down for ever."""
+        table = self._table
+        numbers = table.columns["cohort"][: table.used]
+        keep = np.bincount(numbers, minlength=len(self.cohorts) + 1) > 0
+        keep[0] = True
+        if keep.all():
+            return
+        numbers[:] = (np.cumsum(keep) - 1)[numbers]
+        self.cohorts = [cohort for cohort in self.cohorts if keep[cohort.number]]
+        for number, cohort in enumerate(self.cohorts, 1):
+            cohort.number = number
+        wanted = {"own " + name for cohort in self.cohorts for name in cohort.behaviour._columns}
+        for name in [name for name in table.types if name.startswith("own ") and name not in wanted]:
+            table.drop_store(name)
 
     def _list_members(self, cohort: Cohort) -> list[tuple[int, Integers]]:
         columns, used = self._table.columns, self._table.used

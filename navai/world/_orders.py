@@ -146,6 +146,10 @@ class Orders(Attributes):
         """Whether another agent is in its frustum or radius, and in clear sight, right now."""
         return self._per_agent(self._simulation.minds.sightings(self._slots, self._others("target", target)).visible)
 
+    def can_shoot(self, target: "Agent | Agents") -> Any:
+        """Whether nothing solid, not even glass, lies between its eye and another agent's chest or head."""
+        return self._per_agent(self._simulation.combat.clear_shots(self._slots, self._others("target", target)))
+
     def can_touch(self, target: "Agent | Agents", reach: float = 0.0) -> Any:
         """Whether another agent's body is within `reach` metres of its own, with no wall or floor between."""
         others = self._others("target", target)

@@ -7,7 +7,6 @@ from typing import Any, ClassVar
 import numpy as np
 
 from navai.world._agents import Agents
-from navai.world._settings import Settings
 
 
 class Thinker(ABC):
@@ -40,7 +39,3 @@ class Thinker(ABC):
         for kind in cls.__subclasses__():
             yield kind
             yield from kind._kinds()
-
-    def _load_settings(self, values: Mapping[str, Any]) -> None:
-        settings: Settings = self.settings
-        settings._assign(type(settings)(**values))

@@ -1,6 +1,6 @@
 """Settings, declared once. The declaration gives the default, the range, the unit and the description."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
@@ -35,6 +35,17 @@ class Settings(pydantic.BaseModel):
         with _in_words(type(self)):
             super().__setattr__(name, value)
         self._changes[0] += 1
+
+    def _load(self, values: Mapping[str, Any]) -> None:
+        """Take stored values. Settings that have been added since get their defaults; dropped ones are ignored."""
+        self._assign(type(self)(**self._known(values)))
+
+    def _known(self, values: Mapping[str, Any]) -> dict[str, Any]:
+        return {
+            name: own._known(values[name]) if isinstance(own, Settings) else values[name]
+            for name, own in self
+            if name in values
+        }
 
     def _assign(self, other: "Settings") -> None:
         """Take another's values, keeping the groups that users may hold references to."""

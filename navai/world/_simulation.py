@@ -61,9 +61,9 @@ class Simulation:
 
     def spawn(self, points: Floats, behaviour: object, team: str, facings: Floats, external: bool) -> Agents:
         """Add agents. If any cannot be placed, none is added."""
-        table, team_number = self.table, self.bodies.team_number(team)
-        cohort = None if behaviour is None else self.minds.cohort_for(behaviour)
-        settings = cohort.behaviour.settings.agent if cohort else DEFAULT_AGENT
+        table = self.table
+        thinker = None if behaviour is None else self.minds.check(behaviour)
+        settings = DEFAULT_AGENT if thinker is None else thinker.settings.agent
         self.bodies.catch_up()  # Any edit to the navmesh is taken in before there are unplaced agents to carry over.
         used, last_id = table.used, table.last_id
         slots = table.take_slots(len(points))
@@ -75,7 +75,6 @@ class Simulation:
             "last_position": points - self.mesh._live.grid.origin,
             "radius": sizes.agent_radius,
             "height": sizes.agent_height * _HEIGHT_SHARE,
-            "team": team_number,
             "stance": Stance.WALK,
             "alive": True,
             "external": external,
@@ -84,27 +83,29 @@ class Simulation:
             "walls": -1,
             "until_decision": columns["id"][slots] * _GOLDEN_RATIO % 1 * self.settings.decision_interval,
             "health": settings.health,
-            "cohort": cohort.number if cohort else 0,
             "entered_at": self.time,
         }
-        if cohort:
-            values |= {"own " + name: default for name, (_, default) in cohort.behaviour._columns.items()}
         try:
             for name, value in values.items():
                 columns[name][slots] = value
             if not external:
                 self.bodies.place(slots, points, "spawn")
+            columns["team"][slots] = self.bodies.team_number(team)
         except BaseException:
             table.free_slots(slots)
             table.resize(used)
             table.last_id = last_id
             raise
         columns["home"][slots] = columns["position"][slots]
+        if thinker is not None:
+            columns["cohort"][slots] = self.minds.cohort_for(thinker).number
+            for name, (_, default) in thinker._columns.items():
+                columns["own " + name][slots] = default
         self.minds.forget(slots)
         self.note(EventKind.SPAWNED, slots)
         agents = Agents(self, slots)
-        if cohort and len(slots):
-            cohort.behaviour._start(agents)
+        if thinker is not None and len(slots):
+            thinker._start(agents)
         return agents
 
     def despawn(self, slots: Integers) -> None:

@@ -13,15 +13,17 @@ from navai._errors import ArgumentError, FileError
 from navai._files import read_file, write_file
 from navai.navmesh import AreaFilter
 from navai.navmesh._contents import Contents
+from navai.world import _soundness
 from navai.world._combat import PROJECTILE
-from navai.world._events import EVENT, EventKind
-from navai.world._groups import CrowdSettings
+from navai.world._events import EVENT
+from navai.world._layouts import converted, layout_of
 from navai.world._minds import SHIFTS
 from navai.world._protocol import Thinker
 from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
 
 SNAPSHOT = Format("snapshot", b"NAVAIsnp", 1)
+_LATEST = 1e12  # Seconds.
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -30,6 +32,7 @@ class Snapshot:
 
     _content: bytes
     _behaviours: tuple[Thinker, ...] = field(default=())
+    _from_file: bool = False  # One that never left this process needs no checks, which keeps rewinding quick.
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -37,7 +40,7 @@ class Snapshot:
         content = read_file(path)
         with reading(path):
             SNAPSHOT.unpack(content)
-        return cls(content)
+        return cls(content, _from_file=True)
 
     def save(self, path: FilePath) -> None:
         """Write it to a file, atomically. The navmesh is not in it, but its doors, links and obstacles are."""
@@ -55,6 +58,8 @@ def take(simulation: Simulation) -> Snapshot:
     fields = {
         "mesh": live.fingerprint,
         "contents": live.contents.record(),
+        "layouts": {"store " + name: layout_of(table.types[name]) for name in sorted(table.types)}
+        | {"projectiles": layout_of(PROJECTILE), "events": layout_of(EVENT)},
         "time": simulation.time,
         "random": simulation.random.bit_generator.state,
         "settings": simulation.settings.model_dump(mode="json"),
@@ -92,22 +97,25 @@ def restore(simulation: Simulation, snapshot: Snapshot, given: Iterable[Thinker]
     """Put a world into a snapshot's state. If that fails, the world is left as it was."""
     with reading("the snapshot"):
         fields, arrays = SNAPSHOT.unpack(snapshot._content)
-        mesh, names = fields["mesh"], [each["class"] for each in fields["behaviours"]]
+        mesh, names = fields["mesh"], [as_name("a class", each["class"]) for each in fields["behaviours"]]
     if mesh != simulation.mesh._live.fingerprint:
         raise ArgumentError("the snapshot was taken on another navmesh; restore it into a world on that one")
     own = [cohort.behaviour for cohort in simulation.minds.cohorts]
     # Another world's behaviours are not taken over, since restoring sets their settings.
     behaviours = _match_behaviours(
         names,
-        [*given, *(each for each in snapshot._behaviours if any(each is mine for mine in own)), *own],
+        [*given, *(each for each in snapshot._behaviours if id(each) in simulation.minds.known), *own],
         snapshot._behaviours,
     )
     fallback = take(simulation)
+    settings = [each.settings.model_copy(deep=True) for each in behaviours]
     try:
         with reading("the snapshot"):
-            _load(simulation, fields, arrays, behaviours)
-    except FileError:
-        _load(simulation, *SNAPSHOT.unpack(fallback._content), own)
+            _load(simulation, fields, arrays, behaviours, check=snapshot._from_file)
+    except BaseException:
+        for behaviour, before in zip(behaviours, settings, strict=True):
+            behaviour.settings._assign(before)
+        _load(simulation, *SNAPSHOT.unpack(fallback._content), own, check=False)
         raise
 
 
@@ -136,64 +144,70 @@ def _match_behaviours(names: list[str], candidates: list[Thinker], originals: tu
     return chosen
 
 
-def _load(simulation: Simulation, fields: dict[str, Any], arrays: Arrays, behaviours: list[Thinker]) -> None:
-    live, table, minds, errands = simulation.mesh._live, simulation.table, simulation.minds, simulation.errands
+def _load(
+    simulation: Simulation, fields: dict[str, Any], arrays: Arrays, behaviours: list[Thinker], *, check: bool
+) -> None:
+    live, table, errands = simulation.mesh._live, simulation.table, simulation.errands
     contents = Contents.from_record(fields["contents"], live.contents)
     if contents.record() != live.contents.record():
         live.replace_contents(contents)
-    simulation.time = as_number("time", fields["time"], least=0)
+    simulation.time = as_number("time", fields["time"], least=0, most=_LATEST)
     simulation.random.bit_generator.state = fields["random"]
-    simulation.settings._assign(CrowdSettings(**fields["settings"]))
+    simulation.settings._load(fields["settings"])
 
-    table.clear()
-    minds.cohorts = []
-    for behaviour, stored in zip(behaviours, fields["behaviours"], strict=True):
-        behaviour._load_settings(stored["settings"])
-        minds.cohort_for(behaviour).last_turns = [
-            as_number("a turn's time", stored["last_turns"][shift]) for shift in range(SHIFTS)
-        ]
-    minds.state_names = np.array([str(name) for name in fields["states"]])
-    if missing := {name for behaviour in behaviours for name in behaviour._state_names} - set(fields["states"]):
-        raise FileError(f"its behaviours did not have the states {sorted(missing)}")
-    table.resize(as_integer("the number of slots", fields["used"], 0, MOST_AGENTS))
-    for name, rows in table.export().items():
-        if len(arrays.get("store " + name, ())) != len(rows):
-            raise FileError(
-                f"its column {name.removeprefix('own ')!r} is missing, or is not of the declared type"
-            )
-        rows[:] = arrays.get("store " + name, 0)
-    table.last_id = as_integer("the last id", fields["last_id"], 0, 2**31 - 1)
-    table.count = int(np.count_nonzero(table.columns["id"]))
+    _load_behaviours(simulation, fields, behaviours)
+    _load_agents(simulation, fields, arrays)
 
     errands.points = arrays["patrol_points"].astype(np.float64).reshape(-1, 3)
     errands.stops, errands.following = (
         arrays["patrol_stops"].astype(np.bool_),
         arrays["patrol_following"].astype(np.int32),
     )
-    simulation.combat.projectiles = arrays["projectiles"].view(PROJECTILE).copy()
-    simulation.log.batches = [arrays["events"].view(EVENT).copy()]
+    layouts = fields["layouts"]
+    simulation.combat.projectiles = converted(arrays["projectiles"], layouts["projectiles"], PROJECTILE).view(
+        PROJECTILE
+    )
+    simulation.log.batches = [converted(arrays["events"], layouts["events"], EVENT).view(EVENT)]
     simulation.bodies.teams = [as_name("a team", name) for name in fields["teams"]]
     simulation.bodies.filters = [None, *(AreaFilter(dict(costs), forbid) for costs, forbid in fields["filters"])]
-    _check_indices(simulation)
+    if check:
+        _soundness.check_numbers(simulation)
+    _soundness.check_states(simulation)
     simulation.bodies.restart()
     simulation.bodies.crowd.restore(
         table.bodies, arrays["route_lengths"], arrays["gates"], arrays["searches"].copy(), fields["next_slot"]
     )
 
 
-def _check_indices(simulation: Simulation) -> None:
-    """The core checks its own."""
-    columns, errands, slots = simulation.table.columns, simulation.errands, max(simulation.table.used, 1)
-    legs = min(len(errands.points), len(errands.stops), len(errands.following))
-    for values, limit in (
-        (columns["team"], len(simulation.bodies.teams)),
-        (columns["cohort"], len(simulation.minds.cohorts) + 1),
-        (columns["state"], len(simulation.minds.state_names)),
-        (columns["threat"], slots),
-        (columns["focus"]["target"], slots),
-        (columns["patrol"], legs),
-        (errands.following, legs),
-        (simulation.log.rows()["kind"], len(EventKind)),
-    ):
-        if ((values < 0) | (values >= limit)).any():
-            raise FileError("an index in it is out of range")
+def _load_behaviours(simulation: Simulation, fields: dict[str, Any], behaviours: list[Thinker]) -> None:
+    minds = simulation.minds
+    simulation.table.clear()
+    minds.cohorts = []
+    minds.state_names = np.array([str(name) for name in fields["states"]])
+    for behaviour, stored in zip(behaviours, fields["behaviours"], strict=True):
+        behaviour.settings._load(stored["settings"])
+        minds.add_cohort(behaviour).last_turns = [
+            as_number("a turn's time", stored["last_turns"][shift], least=-_LATEST, most=simulation.time)
+            for shift in range(SHIFTS)
+        ]
+
+
+def _load_agents(simulation: Simulation, fields: dict[str, Any], arrays: Arrays) -> None:
+    table, layouts = simulation.table, fields["layouts"]
+    used = as_integer("the number of slots", fields["used"], 0, MOST_AGENTS)
+    if arrays["store body"].nbytes != used * as_integer("a body's size", layouts["store body"]["size"], 1, 2**20):
+        raise FileError("its number of agents is wrong")
+    table.resize(used)
+    for name, rows in table.export().items():
+        if (key := "store " + name) in arrays or not name.startswith("own "):
+            stored = converted(arrays[key], layouts[key], table.types[name])
+            if len(stored) != len(rows):
+                raise FileError(f"its column {name.removeprefix('own ')!r} has the wrong length")
+            rows[:] = stored
+    for cohort in simulation.minds.cohorts:
+        for name, (_, default) in cohort.behaviour._columns.items():
+            if f"store own {name}" not in arrays:  # The behaviour has gained it since.
+                table.columns["own " + name][table.columns["cohort"] == cohort.number] = default
+    table.last_id = as_integer("the last id", fields["last_id"], 0, 2**31 - 1)
+    table.count = used
+    table.free_slots(np.flatnonzero(table.columns["id"][:used] == 0).astype(np.int32))

@@ -106,7 +106,7 @@ class Table:
         self.last_id = 0
         self.epoch += 1
         self._capacity = 64
-        self._types: dict[str, np.dtype[Any]] = {}
+        self.types: dict[str, np.dtype[Any]] = {}
         self._stores: dict[str, NDArray[np.uint8]] = {}
         self.columns.clear()
         for name, kind in (("body", BODY), ("memory", MEMORY), ("record", _RECORD), ("errand", np.dtype("u1"))):
@@ -114,17 +114,17 @@ class Table:
 
     def add_store(self, name: str, kind: np.dtype[Any]) -> None:
         """Add zeroed rows. The fields of a structured type each become a column; any other type is one column."""
-        self._types[name] = kind
+        self.types[name] = kind
         self._stores[name] = np.zeros(self._capacity * kind.itemsize, np.uint8)
         self._make_views()
 
-    def type_of(self, name: str) -> np.dtype[Any] | None:
-        """A store's type, if there is one of that name."""
-        return self._types.get(name)
+    def drop_store(self, name: str) -> None:
+        """Remove a store that is one column."""
+        del self.types[name], self._stores[name], self.columns[name]
 
     def bytes_of(self, name: str) -> NDArray[np.uint8]:
         """A store's used rows, not copied."""
-        return self._stores[name][: self.used * self._types[name].itemsize]
+        return self._stores[name][: self.used * self.types[name].itemsize]
 
     def take_slots(self, count: int) -> Integers:
         """The lowest free slots, zeroed, with fresh ids."""
@@ -141,7 +141,7 @@ class Table:
     def free_slots(self, slots: Integers) -> None:
         """Zero some rows. The slots must be distinct and in use."""
         for name, store in self._stores.items():
-            store.reshape(self._capacity, self._types[name].itemsize)[slots] = 0
+            store.reshape(self._capacity, self.types[name].itemsize)[slots] = 0
         self.count -= len(slots)
         self.epoch += 1
 
@@ -150,10 +150,11 @@ class Table:
         if used > self._capacity:
             self._capacity = max(used, self._capacity * 3 // 2)
             for name, old in self._stores.items():
-                self._stores[name] = np.zeros(self._capacity * self._types[name].itemsize, np.uint8)
+                self._stores[name] = np.zeros(self._capacity * self.types[name].itemsize, np.uint8)
                 self._stores[name][: len(old)] = old
+            self._make_views()
         self.used = used
-        self._make_views()
+        self.bodies = self.bytes_of("body")
 
     def export(self) -> dict[str, NDArray[np.uint8]]:
         """Every store's used rows, not copied."""
@@ -161,7 +162,9 @@ class Table:
 
     def _make_views(self) -> None:
         for name, store in self._stores.items():
-            kind = self._types[name]
+            kind = self.types[name]
             rows = store.view(kind.base).reshape(self._capacity, *kind.shape)
             self.columns.update({field: rows[field] for field in kind.names} if kind.names else {name: rows})
+        if (focus := self.columns.get("focus")) is not None:
+            self.columns.update({"focus." + field: focus[field] for field in TRACK.names or ()})
         self.bodies = self.bytes_of("body")

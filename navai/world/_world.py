@@ -83,7 +83,7 @@ class World:
 
     @property
     def behaviours(self) -> tuple[Any, ...]:
-        """Every `AgentBehaviour` that has been given agents here."""
+        """Every `AgentBehaviour` that has agents here. One whose agents have all gone may linger for a time."""
         return tuple(cohort.behaviour for cohort in self._simulation.minds.cohorts)
 
     @property
@@ -178,7 +178,7 @@ class World:
     def restore(self, snapshot: Snapshot, *, behaviours: Iterable[Thinker] = ()) -> None:
         """Go to a snapshot's moment. From there the world steps exactly as the original did.
 
-        Handles to the agents that existed then work again, and all others go stale.
+        Handles to the agents that existed then work again. Others are stale until the world spawns their id anew.
 
         Args:
             snapshot: One taken on the same navmesh, or on one loaded from its file.
@@ -186,7 +186,8 @@ class World:
                 this world, or else made from the class of that name, if it has been imported.
         """
         self._refuse_inside_step("restore")
-        _snapshot.restore(self._simulation, as_instance("snapshot", snapshot, Snapshot), behaviours)
+        given = [self._simulation.minds.as_behaviour(each) for each in behaviours]
+        _snapshot.restore(self._simulation, as_instance("snapshot", snapshot, Snapshot), given)
 
     def state_hash(self) -> str:
         """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""

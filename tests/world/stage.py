@@ -1,0 +1,51 @@
+"""Small worlds, and ways to run them."""
+
+from functools import cache
+
+import navai
+from tests.scenes import floor, level
+
+STEP = 1 / 30
+
+
+class Watcher(navai.AgentBehaviour):
+    """Senses, and does nothing."""
+
+
+def bake(*parts, **named_parts):
+    """A 40 m floor round the origin, with things on it."""
+    return navai.bake(level(floor(-20, -20, 20, 20), *parts, **named_parts))
+
+
+@cache
+def plain():
+    """The bare floor. It is shared, so it must not be edited."""
+    return bake()
+
+
+def empty_world(**options):
+    return navai.World(plain(), **options)
+
+
+def add_player(world, at, stance=navai.Stance.WALK):
+    player = world.spawn(at, team="player", external=True)
+    player.stance = stance
+    return player
+
+
+def run(world, seconds, dt=STEP):
+    """Step for a time. Returns each event, with the time at which it was published."""
+    return [(world.time, event) for _ in range(round(seconds / dt)) for event in world.step(dt)]
+
+
+def times_of(kind, timed_events):
+    return [time for time, event in timed_events if event.kind == kind]
+
+
+def run_until(world, condition, limit, dt=STEP):
+    """Step until something holds, and return how long that took."""
+    start = world.time
+    while not condition():
+        assert world.time - start < limit, f"it did not happen within {limit} s"
+        world.step(dt)
+    return world.time - start
