@@ -20,7 +20,7 @@ COLOURS = {
     "tiles": (0.55, 0.2, 0.13),
     "leaves": (0.16, 0.36, 0.14),
 }
-WALL_HEIGHT, WALL_THICKNESS, BALCONY_HEIGHT = 4.0, 0.5, 3.0
+WALL_HEIGHT, WALL_THICKNESS, BALCONY_HEIGHT = 4.5, 0.5, 3.0
 
 
 def prism(sides: int, radius: float) -> np.ndarray:

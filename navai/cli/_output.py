@@ -59,7 +59,7 @@ def _plain(value: Any) -> Any:
 
 @contextmanager
 def progress(activity: str) -> Iterator[Callable[[int, int], None]]:
-    """A function of (done, total) that reports long work on stderr: as a bar in a terminal, else a line now and then."""
+    """A function of (done, total) that reports long work on stderr: a bar in a terminal, or else an odd line."""
     console = Console(stderr=True)
     bar = Progress(console=console, transient=True, redirect_stdout=False)
     task, due = bar.add_task(activity), time.monotonic() + (_QUIET_SECONDS if console.is_terminal else _LOG_INTERVAL)

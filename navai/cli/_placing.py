@@ -38,6 +38,12 @@ class Arena:
         seed = int(self._world.random.integers(2**63))
         return self._mesh.random_points(count, seed=seed, reachable_from=self.start, centre=centre, radius=radius)
 
+    def capacity(self) -> int:
+        """About how many agents can stand on it."""
+        mesh = self._mesh
+        share = mesh.are_reachable(self.start, mesh.random_points(1000)).mean()
+        return math.ceil(share * mesh.area / (2 * mesh.settings.agent_radius) ** 2)
+
     def horde(self, count: int) -> Floats:
         """Where zombies start, shape (count, 3): round their spawn points, or else anywhere not close to the player."""
         sizes = self._mesh.settings
@@ -56,8 +62,10 @@ class Arena:
         posts = [Post(self._mesh.nearest(r.points[0]).point, ahead, r) for r in self._mesh.level.routes.values()]
         posts += [Post(self._mesh.nearest(spawn.position).point, spawn.facing, None) for spawn in self._marked("guard")]
         for centre in self.scatter(max(count - len(posts), 0)):
-            beat = np.vstack([centre, self.scatter(3, centre, _BEAT_RADIUS * self._mesh.settings.agent_height)])
-            posts.append(Post(centre, ahead, navai.Route(beat, np.array([False, True, False, True]))))
+            beat = self.scatter(4, centre, _BEAT_RADIUS * self._mesh.settings.agent_height)
+            x, _, z = (beat - beat.mean(axis=0)).T
+            loop = beat[np.argsort(np.arctan2(z, x))]
+            posts.append(Post(loop[0], ahead, navai.Route(loop, np.array([False, True, False, True]))))
         return posts[:count]
 
     def _marked(self, group: str) -> list[navai.SpawnPoint]:

@@ -1,5 +1,7 @@
 """The game that `navai simulate` plays."""
 
+import warnings
+
 import numpy as np
 
 import navai
@@ -20,12 +22,19 @@ _LENGTH_UNITS = ("m", "m/s", "m/s2")
 class Scenario:
     """A player roams, zombies chase and guards patrol.
 
-    A player who is caught starts again somewhere quiet, and the guards go back to their posts, so the run never settles.
+    A player who is caught starts again somewhere quiet and the guards go back to their posts, so a run never settles.
     """
 
     def __init__(self, world: navai.World, zombies: int, guards: int) -> None:
         self.world, self.times_caught = world, 0
         self._arena = Arena(world)
+        if zombies + guards > (room := self._arena.capacity()):
+            warnings.warn(
+                f"the player's part of the navmesh has room for about {room:,} agents, not {zombies + guards:,}; "
+                "use fewer, or a smaller agent_radius",
+                navai.NavaiWarning,
+                stacklevel=2,
+            )
         self._scale = world.mesh.settings.agent_height / _USUAL_HEIGHT
         self._guard, zombie = Guard(), Zombie(agent={"speed": _ZOMBIE_SPEED})
         for behaviour in (self._guard, zombie):

@@ -4,7 +4,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from PIL import ImageDraw
+from PIL import Image, ImageDraw
 
 from navai.debug._colours import WHITE, Colour
 from navai.debug._plan import Plan
@@ -45,6 +45,17 @@ class Canvas:
         self._draw.polygon(self._flat(points), fill=(*colour, round(255 * opacity)))
         if outline:
             self.line(np.concatenate([points, points[:1]]), colour, outline)
+
+    def wash(self, shapes: list[Floats], colour: Colour, opacity: float) -> None:
+        """Tint and outline the level under some polygons. The tint is no stronger where they overlap."""
+        mask = Image.new("L", self._plan.image.size)
+        draw = ImageDraw.Draw(mask)
+        for shape in shapes:
+            draw.polygon(self._flat(shape), round(255 * opacity))
+        for shape in shapes:
+            draw.line(self._flat(np.concatenate([shape, shape[:1]])), 230, SUPERSAMPLING)
+        mask.paste(0, mask=Image.fromarray(self._plan.void).resize(mask.size))
+        self._plan.image.paste(colour, mask=mask)
 
     def line(self, points: Floats, colour: Colour, width: float, opacity: float = 1.0) -> None:
         """Join points of shape (n, 3)."""

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Literal, Self
 
 import numpy as np
@@ -48,22 +49,21 @@ def figures_of(agents: list[navai.Agent], colour_by: Grouping, cones: bool) -> l
 
 def draw_cones(canvas: Canvas, figures: list[Figure]) -> None:
     """Draw the figures' cones of vision."""
-    for figure in figures:
-        if figure.cone is not None:
-            canvas.polygon(figure.cone, _colours.CONE, 0.2)
-            canvas.line(np.concatenate([figure.cone, figure.cone[:1]]), _colours.CONE, 1, 0.75)
-            canvas.note("patch", _colours.CONE, "vision cone")
+    if cones := [figure.cone for figure in figures if figure.cone is not None]:
+        canvas.wash(cones, _colours.CONE, 0.3)
+        canvas.note("patch", _colours.CONE, "vision cone")
 
 
 def draw_figures(canvas: Canvas, figures: list[Figure]) -> None:
     """Draw the commonest kind first and the rarest last and largest, so that a horde cannot bury the player."""
-    kinds = Counter(figure.kind for figure in figures)
+    kinds, labels = Counter(figure.kind for figure in figures), Counter(figure.label for figure in figures)
     groups: dict[str, list[Figure]] = {}
-    for figure in sorted(figures, key=lambda figure: (-kinds[figure.kind], figure.label)):
+    for figure in sorted(figures, key=lambda figure: (-kinds[figure.kind], figure.kind, -labels[figure.label])):
         groups.setdefault(figure.label, []).append(figure)
+    palettes = {kind: cycle(hues) for (kind, _), hues in zip(kinds.most_common(), cycle(_colours.AGENTS))}
     any_covered = False
-    for index, (label, members) in enumerate(groups.items()):
-        colour = _colours.DEAD if label == _DEAD else _colours.AGENTS[index % len(_colours.AGENTS)]
+    for label, members in groups.items():
+        colour = _colours.DEAD if label == _DEAD else next(palettes[members[0].kind])
         few = np.array([kinds[figure.kind] <= _FEW for figure in members])
         points = np.array([figure.position for figure in members])
         radii = np.maximum([figure.radius / canvas.view.pixel for figure in members], np.where(few, 7.5, 3.0))

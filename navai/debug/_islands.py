@@ -52,24 +52,32 @@ class Islands:
         return chosen
 
     def _appeal(self, island: int) -> float:
-        """Near 1 for ground with walls all round, and near 0 for a roof or a bare plane."""
+        """High for ground with walls round it and a ceiling, and near 0 for a roof or a bare plane."""
         members = np.flatnonzero(self.numbers == island)
         running = np.cumsum(self.sizes[members])
         samples = members[np.searchsorted(running, (np.arange(_SAMPLES) + 0.5) / _SAMPLES * running[-1])]
         height, angles = self._mesh.settings.agent_height, np.arange(_SAMPLES) * _GOLDEN_ANGLE
-        hits = self._mesh.level.raycasts(
-            self.centres[samples] + (0, 0.8 * height, 0),
-            np.stack([np.cos(angles), np.zeros(_SAMPLES), np.sin(angles)], axis=1),
-            _WALL_RANGE * height,
-        )
-        walled = np.count_nonzero(np.abs(hits.normals[hits.hit, 1]) < 0.3) / _SAMPLES  # A hillside is no wall.
-        return float((0.1 + walled) ** 2)
+        level, directions = self._mesh.level, np.stack([np.cos(angles), np.zeros(_SAMPLES), np.sin(angles)], axis=1)
+        eyes = self.centres[samples] + (0, 0.8 * height, 0)
+        hits, overhead = level.raycasts(eyes, directions, _WALL_RANGE * height), level.raycasts(eyes, (0, 1, 0))
+        # A hillside is no wall, and nor is the inside of a prop.
+        walls = (np.abs(hits.normals[:, 1]) < 0.3) & ~from_behind(level, hits)
+        ceilings = overhead.hit & ~from_behind(level, overhead)
+        return float((0.15 + walls.mean()) ** 3 * (1 + 3 * ceilings.mean()))
+
+
+def from_behind(level: navai.Level, hits: navai.RayHits) -> NDArray[np.bool_]:
+    """Which rays met the back of a triangle."""
+    a, b, c = level.vertices[level.triangles[hits.triangles[hits.hit]].T]
+    behind = np.zeros(len(hits), np.bool_)
+    behind[hits.hit] = (np.cross(b - a, c - a) * hits.normals[hits.hit]).sum(axis=1) < 0
+    return behind
 
 
 def main_floor(mesh: navai.NavMesh) -> Floats:
     """A point on the island that is likeliest to be played on, shape (3,).
 
-    It is a guess, which weighs each island's area by how much of it has walls near, so that a floor wins over its roof.
+    It is a guess, which weighs each island's area by how enclosed it is, so that a floor wins over its roof.
 
     Raises:
         ArgumentError: Obstacles cover all of the navmesh.

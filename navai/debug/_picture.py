@@ -36,6 +36,7 @@ class Picture:
     """A navmesh and its level from above, with +X to the right and +Z downwards.
 
     It shows the islands that its paths and agents are on, or else `main_floor`'s, and cuts away any roof over them.
+    Other islands are drawn in a plain colour, unless there are agents, whom they would only distract from.
     Paths and agents are copied when they are added. Doors, links and obstacles are drawn as they are when it is saved.
 
     Args:
@@ -97,12 +98,12 @@ class Picture:
         if not focus.any():
             focus = islands.main()
         view = self._view(islands.corners[focus if len(added) else islands.around(focus)], added)
-        plan = draw_plan(mesh, islands, focus, view)
+        plan = draw_plan(mesh, islands, focus, view, alone=bool(self._figures))
 
         canvas = Canvas(plan, view, mesh.settings.agent_height)
         if plan.has_other_islands:
             canvas.note("patch", _colours.OTHER_ISLANDS, "other islands")
-        canvas.note("patch", _colours.GROUND, "no navmesh")
+        canvas.note("patch", _colours.GROUND, "other ground")
         canvas.note("patch", _colours.SOLID, "wall or solid")
         draw_fixtures(canvas, mesh)
         draw_cones(canvas, self._figures)

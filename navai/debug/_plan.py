@@ -14,11 +14,12 @@ from PIL import Image, ImageDraw, ImageFilter
 
 import navai
 from navai.debug import _colours
-from navai.debug._islands import Islands
+from navai.debug._islands import Islands, from_behind
 from navai.debug._view import SUPERSAMPLING, Floats, View
 
 _CUT = 0.75  # Of the agent's height.
 _LIGHT = np.array([-0.45, 0.8, -0.4]) / np.linalg.norm([-0.45, 0.8, -0.4])
+_SIDEWAYS = ((1, 0, 0), (-1, 0, 0), (0, 0, 1), (0, 0, -1))
 _ROWS_AT_ONCE = 64
 
 
@@ -29,12 +30,14 @@ class Plan:
     Attributes:
         image: It, supersampled.
         heights: The height of the ground that shows in each pixel of the view, in metres; NaN for a solid or a void.
+        void: Which of those pixels show nothing at all.
         height_range: The heights at the two ends of the navmesh's colours.
         has_other_islands: Whether any navmesh shows that is not in focus.
     """
 
     image: Image.Image
     heights: Floats
+    void: NDArray[np.bool_]
     height_range: tuple[float, float]
     has_other_islands: bool
 
@@ -49,10 +52,10 @@ class _Section:
     wall: NDArray[np.bool_]
 
 
-def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], view: View) -> Plan:
-    """Draw a level and its navmesh, with the triangles in `focus` over all others."""
+def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], view: View, alone: bool) -> Plan:
+    """Draw a level and its navmesh, with the triangles in `focus` over all others, or `alone`."""
     settings = mesh.settings
-    fine_triangles = _rasterise(islands, focus, view.fine)
+    fine_triangles = _rasterise(islands, focus, view.fine, alone)
     triangles = fine_triangles[::SUPERSAMPLING, ::SUPERSAMPLING]
     focused = np.append(focus, False)  # The index -1 is for no triangle.
     floors = _floor_heights(islands, triangles, view)
@@ -83,16 +86,17 @@ def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], v
     image.paste(_colours.INK, mask=_mask(_borders(in_focus), 0.4))
     brinks = _brinks(section.heights, settings.max_climb, view)
     image.paste(_colours.WALL, mask=_enlarged(np.maximum(section.wall * 255.0, brinks * 170.0)))
-    return Plan(image, np.where(section.solid, np.nan, section.heights), (low, high), bool(others.any()))
+    open_ground = np.where(section.solid, np.nan, section.heights)
+    return Plan(image, open_ground, np.isnan(section.heights), (low, high), bool(others.any()))
 
 
-def _rasterise(islands: Islands, focus: NDArray[np.bool_], view: View) -> NDArray[np.int32]:
+def _rasterise(islands: Islands, focus: NDArray[np.bool_], view: View, alone: bool) -> NDArray[np.int32]:
     """The navmesh triangle that shows in each pixel, or -1."""
     image = Image.new("I", (view.width, view.height), -1)
     draw, corners = ImageDraw.Draw(image), view.project(islands.corners).round()
     in_view = ((corners.max(axis=1) >= 0) & (corners.min(axis=1) <= image.size)).all(axis=1)
     order = np.lexsort((islands.centres[:, 1], focus))
-    for triangle in order[in_view[order]].tolist():
+    for triangle in order[(in_view & focus if alone else in_view)[order]].tolist():
         draw.polygon(corners[triangle].ravel().tolist(), fill=triangle)
     return np.asarray(image, np.int32)
 
@@ -135,9 +139,6 @@ def _filled(heights: Floats, default: float) -> Floats:
 
 
 def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], view: View) -> _Section:
-    corners = level.vertices[level.triangles]
-    # The last entry is for a ray that hits nothing.
-    faces_up = np.append(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])[:, 1] > 0, False)
     section = _Section(np.empty(cut.shape), np.empty(cut.shape), np.zeros_like(walkable), np.zeros_like(walkable))
     x, z = view.centres()
     for first in range(0, view.height, _ROWS_AT_ONCE):
@@ -148,7 +149,11 @@ def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], vie
 
         unsure = np.flatnonzero(~walkable[rows])
         above = level.raycasts(origins[unsure], (0, 1, 0))
-        inside = faces_up[above.triangles]  # Only from inside a solid is its top seen from behind.
+        inside = from_behind(level, above)
+        # A wall's top often lies in the ceiling, and the ray may meet either, so its sides are asked as well.
+        roofed = np.flatnonzero(above.hit & ~inside)
+        backs = [from_behind(level, level.raycasts(origins[unsure[roofed]], direction)) for direction in _SIDEWAYS]
+        inside[roofed] = np.sum(backs, axis=0) >= 2
         heights[unsure[inside]], light[unsure[inside]] = above.points[inside, 1], -above.normals[inside] @ _LIGHT
         section.solid[rows].flat[unsure[inside]] = True
         # A wall with no thickness is invisible from above, so short level rays feel for it across each pixel.
@@ -157,7 +162,7 @@ def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], vie
             section.wall[rows].flat[unsure[np.abs(across.normals[:, 1]) < 0.5]] = True
 
         section.heights[rows] = heights.reshape(-1, view.width)
-        section.light[rows] = 1 + 0.45 * np.nan_to_num(light - _LIGHT[1]).reshape(-1, view.width)
+        section.light[rows] = 1 + 0.36 * np.nan_to_num(light - _LIGHT[1]).reshape(-1, view.width)
     return section
 
 

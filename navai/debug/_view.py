@@ -40,7 +40,7 @@ class View:
         return View(self.corner, self.pixel / SUPERSAMPLING, self.width * SUPERSAMPLING, self.height * SUPERSAMPLING)
 
     def project(self, points: Floats) -> Floats:
-        """World points of shape (..., 3) as (column, row) of shape (..., 2), where whole numbers are pixels' centres."""
+        """World points of shape (..., 3) as (column, row), shape (..., 2). Whole numbers are pixels' centres."""
         # Pillow's integers overflow for a point that is very far out of the picture.
         return np.clip((points[..., ::2] - self.corner) / self.pixel - 0.5, -1e6, 1e6)
 
