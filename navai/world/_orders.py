@@ -16,11 +16,13 @@ from navai.world._table import Look, Order
 if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents
 
+_MOST = 1e6  # Metres or seconds, in an errand.
+
 
 def _as_pause(pause: ArrayLike) -> tuple[float, float]:
     wanted = "seconds, or the shortest and longest, such as (4, 8)"
     times = as_floats("pause", pause, wanted)
-    if times.shape not in ((), (2,)) or not 0 <= times.flat[0] <= times.flat[-1]:
+    if times.shape not in ((), (2,)) or not 0 <= times.flat[0] <= times.flat[-1] <= _MOST:
         raise ArgumentError(f"pause must be {wanted}, not {pause!r}")
     return float(times.flat[0]), float(times.flat[-1])
 
@@ -52,7 +54,7 @@ class Orders(Attributes):
 
     def flee(self, threat: "Agent | Agents | ArrayLike", distance: float = 15.0) -> None:
         """Keep at least `distance` metres from an agent or a point, running whenever it is nearer."""
-        safe = as_number("distance", distance, above=0)
+        safe = as_number("distance", distance, above=0, most=_MOST)
         if isinstance(threat, Handle):
             self._simulation.errands.flee(self._movers(), safe, threats=self._others("threat", threat))
         else:
@@ -61,7 +63,9 @@ class Orders(Attributes):
     def wander(self, radius: float = 10.0, *, centre: ArrayLike | None = None, pause: ArrayLike = (0.5, 2.0)) -> None:
         """Stroll between random points within `radius` metres of `centre`, which by default is where it stands."""
         centres = self._points("centre", self.position if centre is None else centre)
-        self._simulation.errands.wander(self._movers(), centres, as_number("radius", radius, above=0), _as_pause(pause))
+        self._simulation.errands.wander(
+            self._movers(), centres, as_number("radius", radius, above=0, most=_MOST), _as_pause(pause)
+        )
 
     def patrol(
         self, route: Route | ArrayLike, *, stops: ArrayLike | None = None, pause: ArrayLike = (4.0, 8.0)

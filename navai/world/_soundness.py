@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navai._arguments import MAX_COORDINATE
 from navai._errors import FileError
 from navai.world._events import EventKind
 from navai.world._layouts import flat_type, layout_of
@@ -84,6 +85,8 @@ def _check_agents(simulation: Simulation) -> None:
         _require(columns[name][taken] > 0, name)
     for name in ("max_speed", "turn_rate", "health", "errand_sizes", "patrol_pause"):
         _require(columns[name][taken] >= 0, name)
+    for name, most in (("position", MAX_COORDINATE), ("height", 1e6), ("max_speed", 1000), ("errand_sizes", 1e6)):
+        _require(np.abs(columns[name][taken]) <= most, name)
     for pauses in (columns["errand_sizes"][taken, 1:], columns["patrol_pause"][taken]):
         _require(pauses[:, 0] <= pauses[:, 1], "pause")
     _require(np.hypot(*columns["home_facing"][taken][:, ::2].T) > 0, "home_facing")
