@@ -74,9 +74,9 @@ class CrowdSettings(Settings):
     squeeze_after: float = setting(4.0, 0, 600, unit="s", doc="Time without progress before it squeezes past others.")
     stuck_after: float = setting(7.0, 0.1, 600, unit="s", doc="Time without progress before it reports being stuck.")
     planning_rate: int = setting(
-        400_000, 1000, 10**10, unit="edges/s", doc="Route searching allowed, however few agents there are."
+        200_000, 1000, 10**10, unit="edges/s", doc="Route searching allowed, however few agents there are."
     )
-    planning_rate_per_agent: int = setting(240, 0, 10**6, unit="edges/s", doc="What each agent adds to that.")
+    planning_rate_per_agent: int = setting(80, 0, 10**6, unit="edges/s", doc="What each agent adds to that.")
 
 
 def pack_vision(vision: VisionSettings, agent: AgentSettings) -> NDArray[np.float32]:

@@ -10,7 +10,7 @@ namespace {
 
 // Padding would make two equal worlds hash differently.
 static_assert(offsetof(Body, padding) + sizeof(int32_t) == sizeof(Body) &&
-              offsetof(Body, next_gate) == offsetof(Body, spare) + 1);
+              offsetof(Body, next_gate) == offsetof(Body, oncoming) + 1);
 
 nb::list body_fields() {
     nb::list fields;
@@ -24,10 +24,13 @@ nb::list body_fields() {
     FIELD(alive, "?"), FIELD(external, "?"), FIELD(squeezes, "?"), FIELD(brakes, "?"), FIELD(animates_links, "?"),
         FIELD(look, "u1");
     FIELD(planning, "u1"), FIELD(has_route, "?"), FIELD(complete, "?"), FIELD(settled, "?"), FIELD(on_last_leg, "?");
-    FIELD(at_link, "?"), FIELD(happenings, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?");
+    FIELD(at_link, "?"), FIELD(happenings, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?"),
+        FIELD(oncoming, "u1");
     FIELD(next_gate, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
     FIELD(until_decision, "f4"), FIELD(search_range, "f4"), FIELD(heading, "2f4"), FIELD(preferred, "2f4");
     FIELD(neighbours, "8i4"), FIELD(walls, "2i4"), FIELD(intent, "2f4"), FIELD(rank, "u4"), FIELD(authority, "u4");
+    FIELD(goal_key, "u4"), FIELD(clearance, "f4"), FIELD(wanted, "2f4"), FIELD(until_contact, "f4"),
+        FIELD(near_count, "i4");
     FIELD(anchor, "2f4"), FIELD(blocked_for, "f4"), FIELD(circling_for, "f4");
     FIELD(look_at, "3f4"), FIELD(look_target, "i4"), FIELD(look_target_id, "i4");
     FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");

@@ -8,11 +8,13 @@ namespace {
 
 constexpr int fan_parts = 3;
 constexpr float look_ahead = 1.5f;  // Seconds.
-constexpr float personal_space = 1.08f;
-constexpr float keep_right = 0.04f;    // Breaks the tie when two meet head on, and sorts traffic into lanes.
-constexpr float steadiness = 0.12f;    // The cost of changing one's mind.
-constexpr float packing = 0.72f;       // The share of the ground that a settled group covers.
-constexpr float longest_circling = 5;  // Seconds spent looking for a place nearer to a crowded goal.
+constexpr float personal_space = 1.05f;
+constexpr float keep_right = 0.04f;              // Breaks the tie when two meet head on, and sorts traffic into lanes.
+constexpr float steadiness = 0.18f;              // The cost of changing one's mind.
+constexpr float widest_veer = 0.62f;             // The sine of the angle by which it bears right of oncoming traffic.
+constexpr float hearsay = 0.85f, fading = 0.8f;  // What is left of that after each agent, and each decision.
+constexpr float packing = 0.72f;                 // The share of the ground that a settled group covers.
+constexpr float longest_circling = 6;            // Seconds spent looking for a place nearer to a crowded goal.
 
 struct Fan {
     Float4 cosines[fan_parts], sines[fan_parts];
@@ -38,7 +40,15 @@ void Walker::look_round() {
     // In a throng the nearest few are all close by, so next time there is no need to look far.
     body_.search_range = std::max(range * (body_.neighbour_count == neighbour_limit ? 1.15f : 1.4f), 3 * radius);
     body_.walls[0] = body_.walls[1] = -1;
-    if (!body_.neighbour_count) return;
+    body_.near_count = 0;
+    for (int index = 0; index < body_.neighbour_count; ++index) {
+        const Presence& other = context_.agents[body_.neighbours[index]];
+        const float closing =
+            length(other.velocity - self_.velocity) + body_.acceleration * context_.settings.decision_interval;
+        const float reach = other.radius + contact_range() + closing * context_.settings.decision_interval;
+        if (length_squared(other.point - point_) < square(reach)) body_.near_count = index + 1;
+    }
+    if (!body_.near_count) return;
 
     thread_local std::vector<int32_t> seen;
     for_each_wall(access_, {body_.polygon, point_}, 3 * radius, seen, [&](Spot closest, const Edge& edge) {
@@ -77,11 +87,14 @@ bool Walker::join_queue() {
         if (taken || (same_goal && dot(offset, onward) > (body_.settled ? 0 : 0.4f) * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;
+    // Time in the throng round the goal counts too, or each rank would begin its search only when the last had ended.
+    const float thronged = 1.5f * body_.radius * std::sqrt(float(count.all) / packing);
+    const bool waiting = ahead || (count.settled && range < thronged && body_.search_range < 6 * body_.radius);
+    body_.circling_for = std::max(body_.circling_for + (waiting ? 1 : -1) * context_.settings.decision_interval, 0.0f);
     if (!ahead) return false;
     if (body_.planning == Planning::urgent || distance(surface_.origin.to_local(body_.goal), body_.planned_goal) >
                                                   drift_allowed(body_, raised(point_, 0), raised(body_.end, 0)))
         return false;
-    body_.circling_for += context_.settings.decision_interval;
     const float group_radius =
         std::sqrt(square(stopping_distance()) + square(body_.radius) * float(count.settled) / packing);
     const bool walled = wall_count_ && walls_[0].distance_squared < square(0.25f * body_.radius);
@@ -97,10 +110,30 @@ bool Walker::join_queue() {
     return true;
 }
 
+// From 0 to 1. Word of oncoming traffic passes back through those going the same way, so that a whole group bears
+// right before it meets the other, and the two pass in lanes instead of stopping face to face.
+float Walker::sense_oncoming() {
+    float met = 0, heard = 0;
+    for (int index = 0; index < body_.neighbour_count; ++index) {
+        const Presence* other = neighbour(index);
+        if (!other || other->kind != Presence::moving) continue;
+        // Two who close on one corner from either side are merging, not meeting.
+        const bool ahead = dot(other->point - point_, body_.heading) > 0 && clear_ahead_ > 8 * body_.radius;
+
+        if (dot(other->heading, body_.heading) > 0) heard = std::max(heard, hearsay * float(other->oncoming) / 255);
+        else if (ahead && dot(other->heading, body_.heading) < -0.2f && other->goal_key != self_.goal_key) met += 0.4f;
+    }
+    const float oncoming = std::max({std::min(met, 1.0f), heard, fading * float(body_.oncoming) / 255});
+    body_.oncoming = uint8_t(oncoming * 255);
+    return oncoming;
+}
+
 void Walker::avoid() {
     const float speed = dot(body_.preferred, body_.heading);
+    const float veer = widest_veer * sense_oncoming() * std::min(clear_ahead_ / (8 * body_.radius), 1.0f);
     if (!body_.neighbour_count || speed <= 0) return;
     const Vec2 forward = body_.heading, right = -left_of(forward);
+    const Vec2 aim{std::sqrt(1 - square(veer)), veer};
     const auto local = [&](Vec2 vector) { return Vec2{dot(vector, forward), dot(vector, right)}; };
     const float horizon = clamp(clear_ahead_, 0.25f * body_.radius, std::max(speed * look_ahead, 4 * body_.radius));
     Float4 free[fan_parts] = {horizon, horizon, horizon};  // Metres, along each heading.
@@ -125,7 +158,7 @@ void Walker::avoid() {
         }
         hindered = true;
     }
-    if (!hindered || free[0][0] >= horizon) return;
+    if (!hindered || (free[0][0] >= horizon && veer < 0.05f)) return;
     for (int index = 0; index < wall_count_; ++index) {
         const Vec2 a = local(walls_[index].edge->a - point_), b = local(walls_[index].edge->b - point_);
         const float gap = std::max(cross(b, a), 0.0f);
@@ -142,15 +175,16 @@ void Walker::avoid() {
     float least = infinity;
     for (int part = 0; part < fan_parts; ++part) {
         const Float4 share = free[part] * (1 / horizon), cosine = fan.cosines[part], sine = fan.sines[part];
-        const Float4 shortfall = root(greater(Float4(1.0f) + share * (share - cosine * 2.0f), 0.0f));
-        const Float4 cost = shortfall + (Float4(1.0f) - cosine) * 0.05f - sine * share * keep_right -
+        const Float4 agreement = cosine * aim.x + sine * aim.z;
+        const Float4 shortfall = root(greater(Float4(1.0f) + share * (share - agreement * 2.0f), 0.0f));
+        const Float4 cost = shortfall + (Float4(1.0f) - agreement) * (0.05f + veer) - sine * share * keep_right -
                             (cosine * current.x + sine * current.z) * steadiness;
         for (int lane = 0; lane < 4; ++lane)
             if (cost[lane] < least) least = cost[lane], best = 4 * part + lane;
     }
     const Vec2 direction = forward * fan.cosines[best / 4][best % 4] + right * fan.sines[best / 4][best % 4];
     // It never quite gives up, since others give way only to one who is trying to move.
-    body_.preferred = direction * clamp(free[best / 4][best % 4] / 0.3f, 0.6f * speed, speed);
+    body_.preferred = direction * clamp(free[best / 4][best % 4] / 0.3f, 0.92f * speed, speed);
 }
 
 }  // namespace navai

@@ -33,8 +33,11 @@ struct Body {
     Planning planning;
     uint8_t has_route, complete, settled;
     uint8_t on_last_leg, at_link, happenings, neighbour_count;
-    uint8_t in_queue, spare;
+    uint8_t in_queue;
+    uint8_t oncoming;  // How strongly it senses traffic coming the other way, at first or second hand.
     int32_t next_gate;
+    uint32_t goal_key;  // The same for agents with one goal; 0 for none.
+    float clearance;    // How far it can go and still be on its polygon, if that is level.
     Vec2 end;
     Vec3 planned_goal;  // The goal that the route was made for.
     float since_plan;
@@ -46,7 +49,9 @@ struct Body {
     int32_t walls[2];
 
     // Right of way, and progress.
-    Vec2 intent;
+    Vec2 intent, wanted;  // What it would do but for those who must give way, and what it can do.
+    float until_contact;
+    int32_t near_count;  // How many of its neighbours could come within reach before its next decision.
     uint32_t rank, authority;
     Vec2 anchor;
     float blocked_for, circling_for;

@@ -6,9 +6,11 @@
 namespace navai {
 namespace {
 
-constexpr float easing = 0.18f;      // Seconds in which a gap may be closed.
-constexpr float firm_share = 0.9f;   // Of the summed radii: how near one with right of way may come.
-constexpr float hard_share = 0.83f;  // How near anyone may come.
+constexpr float easing = 0.13f;  // Seconds in which a gap may be closed.
+constexpr float contact_interval = 1.0f / 30;
+constexpr float firm_share = 0.9f;    // Of the summed radii: how near one with right of way may come.
+constexpr float queue_share = 0.93f;  // How near those going one way come.
+constexpr float hard_share = 0.83f;   // How near anyone may come.
 constexpr float squeezed_share = 0.3f;
 constexpr uint32_t longest_push = 10;  // Agents through whom a shove is passed on.
 
@@ -19,9 +21,12 @@ struct Limit {
 };
 
 struct Limits {
-    Limit items[neighbour_limit + 2];
+    union {
+        Limit items[neighbour_limit];  // Left unset: clearing them costs more than using them.
+    };
     int count = 0;
 
+    Limits() {}
     void add(Vec2 normal, float most) { items[count++] = {normal, most}; }
 
     bool apply(Vec2& velocity) const {
@@ -43,6 +48,25 @@ bool is_pushed(uint32_t authority) { return authority && (authority & hop_mask) 
 
 }  // namespace
 
+float Walker::contact_range() const { return body_.radius + 1.5f * easing * std::max(body_.max_speed, 2.0f); }
+
+// The velocity for this step. Between two looks at its neighbours, it makes for what the last one allowed.
+Vec2 Walker::accelerate(Vec2 preferred) {
+    body_.until_contact -= dt_;
+    const bool braking =
+        body_.on_last_leg && under_way() && length_squared(preferred) < 0.99f * length_squared(body_.preferred);
+    if (!body_.near_count) {
+        body_.intent = body_.wanted = preferred;
+        body_.authority = body_.rank = under_way() ? own_rank(body_) : 0;
+        body_.until_contact = 0;
+    } else if (body_.until_contact < 1e-4f || braking) {
+        body_.until_contact = contact_interval;
+        return give_way(preferred);
+    }
+    const Vec2 current = body_.velocity.flat();
+    return current + limited(body_.wanted - current, body_.acceleration * dt_);
+}
+
 Vec2 Walker::give_way(Vec2 preferred) {
     const Vec2 current = body_.velocity.flat();
     const float most_change = body_.acceleration * dt_;
@@ -50,14 +74,15 @@ Vec2 Walker::give_way(Vec2 preferred) {
     uint32_t rank = moving ? own_rank(body_) : 0, pushed_by = 0;
     Limits yielding, firm, hard;
     Vec2 apart, aside;
-    for (int index = 0; index < body_.neighbour_count; ++index) {
+    const float reach = contact_range(), hard_rate = 1 / (2 * std::max(dt_, contact_interval));
+    for (int index = 0; index < body_.near_count; ++index) {
         const Presence* found = neighbour(index);
         if (!found) continue;
         const Presence& other = *found;
         const Vec2 offset = other.point - point_;
         float touching = body_.radius + other.radius;
         const float range_squared = length_squared(offset);
-        if (range_squared > square(touching + 3 * easing * std::max(body_.max_speed, 2.0f))) continue;
+        if (range_squared > square(reach + other.radius)) continue;
         const float range = std::sqrt(range_squared);
         Vec2 normal = offset * (1 / std::max(range, 1e-9f));
         if (range < 1e-4f) {  // Two on one spot part along a line that only they share.
@@ -88,15 +113,15 @@ Vec2 Walker::give_way(Vec2 preferred) {
         else yields = other.authority > self_.authority;
 
         const float receding = dot(other.velocity, normal), pressing = dot(other.intent, normal);
-        if (range < 0.97f * touching) apart -= normal * ((touching - range) * (yields ? 1.0f : 0.5f) / easing);
+        if (range < 0.97f * touching) apart -= normal * ((touching - range) * (yields ? 1.0f : 0.5f) * (1 / easing));
         if (range < 0.6f * touching) continue;  // Limits would only keep a pile from coming apart.
-        hard.add(normal, std::max(receding, 0.0f) + std::max(range - hard_share * touching, 0.0f) / (3 * dt_));
+        hard.add(normal, std::max(receding, 0.0f) + std::max(range - hard_share * touching, 0.0f) * hard_rate);
         if (!yields) {
-            firm.add(normal, std::max(receding, 0.0f) + std::max(range - firm_share * touching, 0.0f) / easing);
+            firm.add(normal, std::max(receding, 0.0f) + std::max(range - firm_share * touching, 0.0f) * (1 / easing));
             continue;
         }
-        const float most =
-            std::min(receding, pressing) + std::max(range - (together ? 0.94f : 1.0f) * touching, 0.0f) / easing;
+        const float most = std::min(receding, pressing) +
+                           std::max(range - (together ? queue_share : 1.0f) * touching, 0.0f) * (1 / easing);
         yielding.add(normal, most);
         if (peers || pressing >= -0.1f) continue;
         // Stepping aside clears the way sooner than backing off.
@@ -111,7 +136,7 @@ Vec2 Walker::give_way(Vec2 preferred) {
     }
     body_.rank = rank, body_.authority = std::max(rank, pushed_by);
     if (!hard.count && apart == Vec2{}) {
-        body_.intent = preferred;
+        body_.intent = body_.wanted = preferred;
         return current + limited(preferred - current, most_change);
     }
 
@@ -123,23 +148,27 @@ Vec2 Walker::give_way(Vec2 preferred) {
         const float along = dot(point_ - edge.a, side);
         if (along <= 0 || along >= square(edge.length)) continue;
         const Vec2 outward = left_of(side) * (-1 / edge.length);
-        walls.add(outward, std::max(dot(edge.a - point_, outward), 0.0f) / (2 * dt_));
+        walls.add(outward, std::max(dot(edge.a - point_, outward), 0.0f) * hard_rate);
     }
     const float top_speed = body_.max_speed;
     Vec2 velocity = limited(preferred + aside, top_speed);
-    for (int round = 0; round < 4 && (int(yielding.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+    for (int round = 0; round < 3 && (int(yielding.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
     body_.intent = velocity = limited(velocity, top_speed);
     velocity = limited(velocity + apart, top_speed);
-    for (int round = 0; round < 4 && (int(firm.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+    for (int round = 0; round < 2 && (int(firm.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+
+    const Vec2 wanted = velocity;
 
     // Only to avoid a collision may it brake harder than its acceleration.
-    velocity = current + limited(velocity - current, most_change);
-    for (int round = 0; round < 3 && (int(hard.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
+    const Vec2 eased = velocity = current + limited(velocity - current, most_change);
+    for (int round = 0; round < 2 && (int(hard.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
     float share = 1;
     for (const Limit* limit = hard.items; limit != hard.items + hard.count; ++limit)
         if (const float speed = dot(velocity, limit->normal); speed > limit->most + 0.02f)
             share = std::min(share, (limit->most + 0.02f) / speed);
-    return !moving && length_squared(velocity) < 1e-4f ? Vec2{} : velocity * share;
+    velocity = !moving && length_squared(velocity) < 1e-4f ? Vec2{} : velocity * share;
+    body_.wanted = velocity == eased ? wanted : velocity;
+    return velocity;
 }
 
 }  // namespace navai

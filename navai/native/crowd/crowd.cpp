@@ -20,6 +20,13 @@ uint32_t goal_key_of(const Body& body) {
     return uint32_t(mixed) | 1u << 31;
 }
 
+void prefetch([[maybe_unused]] const void* address) {
+#ifdef __GNUC__
+    __builtin_prefetch(address);
+    __asm__ volatile("");  // Without this, GCC drops calls to a function that does nothing but prefetch.
+#endif
+}
+
 void wake(Body& body) {
     body.settled = body.in_queue = false;
     body.status = body.complete || !body.has_route ? MoveStatus::moving : MoveStatus::unreachable;
@@ -47,13 +54,14 @@ void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
     Body& body = bodies[slot];
     surface().origin.to_world(place.point, body.position);
     body.polygon = place.polygon, body.anchor = place.point.flat();
-    body.link = 0, body.neighbour_count = 0, body.search_range = infinity;
+    body.link = 0, body.clearance = 0, body.near_count = body.neighbour_count = 0, body.search_range = infinity;
     body.walls[0] = body.walls[1] = -1;
     forget_route(bodies, slot);
 }
 
 void Crowd::take_order(Bodies bodies, int32_t slot, bool same_kind) {
     Body& body = bodies[slot];
+    body.goal_key = goal_key_of(body);
     if (!body.travelling()) {
         forget_route(bodies, slot);
         body.settled = false;
@@ -98,9 +106,9 @@ void Crowd::survey(Bodies bodies, int threads) {
         agent.kind = body.settled                ? Presence::settled
                      : body.order == Order::none ? Presence::resting
                                                  : Presence::moving;
-        agent.intent = body.intent, agent.heading = body.heading;
+        agent.intent = body.intent, agent.heading = body.heading, agent.oncoming = body.oncoming;
         agent.rank = body.rank, agent.authority = body.authority;
-        agent.goal_key = goal_key_of(body), agent.blocked_for = body.blocked_for;
+        agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
         if (body.polygon >= 0) agent.planning = body.planning;
     });
     tally_.build(agents_);
@@ -108,7 +116,7 @@ void Crowd::survey(Bodies bodies, int threads) {
 
 void Crowd::plan(Bodies bodies, int64_t work, int threads) {
     survey(bodies, threads);
-    planner.plan({bodies, routes, accesses_, agents_, tally_, work, threads});
+    new_routes_ = planner.plan({bodies, routes, accesses_, agents_, tally_, work, threads});
 }
 
 // Done in slot order on one thread, since who gets a ladder first must not depend on timing.
@@ -142,14 +150,36 @@ void Crowd::admit_to_links(Bodies bodies) {
     std::sort(busy_links_.begin(), busy_links_.end());
 }
 
+// Neighbours, routes and edges lie all over memory, and waiting for them is most of a step. This asks for what the
+// next few agents will need, in two stages since a route must be read to know its edges.
+void Crowd::fetch_ahead(Bodies bodies, size_t slot, float dt) const {
+    const Surface& mesh = surface();
+    const Body &later = bodies[slot + 3], &next = bodies[slot + 1];
+    const bool decides = later.until_decision <= dt;
+    const int count = decides ? later.neighbour_count : later.until_contact < 1.1f * dt ? later.near_count : 0;
+    for (int index = 0; index < count; ++index)
+        prefetch(agents_.data() + std::min(size_t(later.neighbours[index]), agents_.size()));
+    if (later.polygon >= 0) prefetch(&mesh.polygons[later.polygon]);
+    if (decides) prefetch(routes[slot + 3].data() + later.next_gate);
+    if (next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
+    const Polygon& polygon = mesh.polygons[next.polygon];
+    for (int32_t edge = polygon.first_edge; edge < polygon.last_edge; ++edge) prefetch(&mesh.edges[edge]);
+    if (next.until_decision > dt) return;
+    const Gates& gates = routes[slot + 1];
+    for (size_t gate = size_t(next.next_gate); gate < std::min(gates.size(), size_t(next.next_gate) + 6); ++gate)
+        if (!gates[gate].is_link()) prefetch(&mesh.edges[gates[gate].index()]);
+}
+
 std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings, float dt, int threads) {
     if (agents_.size() != bodies.count) throw std::invalid_argument("move must follow plan");
     if (!accesses_[0]->network.links.empty()) admit_to_links(bodies);
     grid_.build(agents_, 5 * surface().layout.agent_radius);
     happenings_.resize(bodies.count);
-    const StepContext context{accesses_, agents_, grid_, tally_, busy_links_, settings, dt};
+    const StepContext context{accesses_,   agents_,  grid_, tally_,
+                              busy_links_, settings, dt,    new_routes_ <= 128 + bodies.count / 64};
     parallel_for(bodies.count, grain, threads, [&](size_t slot) {
         Body& body = bodies[slot];
+        if (slot + 3 < bodies.count && slot % grain + 3 < grain) fetch_ahead(bodies, slot, dt);
         if (body.id) Walker(context, body, int32_t(slot), routes[slot]).step();
         happenings_[slot] = body.happenings, body.happenings = 0;
     });
@@ -179,7 +209,8 @@ void Crowd::check(Bodies bodies) const {
         require(size_t(body.filter) < accesses_.size() && size_t(body.polygon + 1) <= mesh.polygons.size() &&
                 body.stance < 3);
         require(body.polygon < 0 || access(body.filter).open(body.polygon));
-        require(size_t(body.next_gate) <= routes[slot].size() && body.neighbour_count <= neighbour_limit);
+        require(size_t(body.next_gate) <= routes[slot].size() && body.neighbour_count <= neighbour_limit &&
+                size_t(body.near_count) <= body.neighbour_count);
         for (int32_t wall : body.walls) require(size_t(wall + 1) <= mesh.edges.size());
         for (size_t index = size_t(body.next_gate); index < routes[slot].size(); ++index) {
             const Gate gate = routes[slot][index];

@@ -23,6 +23,7 @@ struct StepContext {
     const std::vector<int32_t>& busy_links;  // Single-file links with someone on them, by id, in order.
     const CrowdSettings& settings;
     float dt;
+    bool prompt;  // Few routes are new, so their agents can set off at once instead of at their next decision.
 };
 
 class Crowd {
@@ -62,11 +63,13 @@ public:
 private:
     void survey(Bodies bodies, int threads);
     void admit_to_links(Bodies bodies);
+    void fetch_ahead(Bodies bodies, size_t slot, float dt) const;
 
     Accesses accesses_;
     std::vector<Presence> agents_;
     std::vector<uint8_t> happenings_;
     std::vector<int32_t> busy_links_;
+    size_t new_routes_ = 0;
     NeighbourGrid grid_;
     GoalTally tally_;
 };

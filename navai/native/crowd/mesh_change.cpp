@@ -65,7 +65,7 @@ void Crowd::change_mesh(Bodies bodies, Accesses accesses, bool improved, int thr
         Body& body = bodies[slot];
         if (!body.id || body.external) return;
         const Access& rules = access(body.filter);
-        body.walls[0] = body.walls[1] = -1;
+        body.walls[0] = body.walls[1] = -1, body.clearance = 0;
         const int32_t old_polygon = body.polygon;
         if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
         if (!body.link && (body.polygon < 0 || !rules.open(body.polygon))) {

@@ -12,7 +12,9 @@ namespace {
 constexpr int32_t fewest_sharing = 16;  // Fewer agents than this are served sooner by a search each.
 constexpr size_t most_fields = 8;
 constexpr int32_t steps_until_spare = 12;
-constexpr int64_t refresh_share = 12;  // Agents that already have a route get this fraction of the budget.
+constexpr int64_t urgent_share = 2;   // A field serves so many that it may have this multiple of the budget.
+constexpr int64_t reading_work = 6;   // What copying one route out of a field counts as.
+constexpr int64_t refresh_share = 6;  // Agents that already have a route get this fraction of the budget.
 
 Vec3 goal_of(const Planner::Task& task, const Body& body) {
     const Body* target = body.order == Order::follow ? task.bodies.find(body.target, body.target_id) : nullptr;
@@ -34,7 +36,8 @@ void adopt(Body& body, Gates& route, const Gates& gates, Vec3 goal, Vec2 end, bo
 
 }  // namespace
 
-void Planner::plan(const Task& task) {
+size_t Planner::plan(const Task& task) {
+    new_routes_ = 0;
     for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
     std::vector<int32_t> alone;
@@ -49,16 +52,17 @@ void Planner::plan(const Task& task) {
             groups[{agent.goal_key, body.filter, task.accesses[body.filter]->island_of(body.polygon)}].push_back(
                 int32_t(slot));
     }
-    if (alone.empty() && groups.empty()) return;
+    if (alone.empty() && groups.empty()) return 0;
     task.accesses[0]->network.landmarks(task.threads);
-    int64_t work = task.work;
-    for (const auto& [key, group] : groups) work -= plan_together(task, group, work, alone);
-    plan_alone(task, alone, std::max(work, task.work / 4));
+    int64_t shared = 0;
+    for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
+    plan_alone(task, alone, std::max(task.work - shared, task.work / 4));
+    return new_routes_;
 }
 
-int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t work,
+int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
                                std::vector<int32_t>& alone) {
-    if (work <= 0) return 0;
+    if (spent >= 2 * urgent_share * task.work) return 0;
     const Body& leader = task.bodies[group[0]];
     const Access& access = *task.accesses[leader.filter];
     const Vec3 goal = goal_of(task, leader);
@@ -86,7 +90,8 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
     for (int32_t slot : group) {
         const Body& body = task.bodies[slot];
         const Presence& agent = task.agents[slot];
-        const int64_t limit = body.planning == Planning::urgent ? work : std::min(work, task.work / refresh_share);
+        const int64_t limit =
+            (body.planning == Planning::urgent ? task.work * urgent_share : task.work / refresh_share) - spent;
         if (done >= 2 * limit) continue;  // Searching stops at the limit; reading what is already known goes on.
         if (!(goal_of(task, body) == goal)) {
             alone.push_back(slot);
@@ -111,7 +116,7 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
         const int32_t node =
             spread_to(field->wave, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0)).node;
         done += field->wave.work() - before;
-        if (node >= 0) readings.push_back({slot, node, field}), done += 4;
+        if (node >= 0) readings.push_back({slot, node, field}), done += reading_work, new_routes_ += !body.has_route;
         else if (field->wave.frontier() == infinity) alone.push_back(slot);
     }
     parallel_for(readings.size(), 64, task.threads, [&](size_t index) {
@@ -148,9 +153,10 @@ void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, in
     for (size_t first = 0; first < queue.size();) {
         const int64_t left = (first < urgent ? work : work / 4) - done;
         if (left <= 0) break;
-        const int64_t likely = first ? left * int64_t(first) / done + 1 : work / 4096;
+        const int64_t likely = first ? left * int64_t(first) / done + 1 : work / 512;
         const size_t count = std::min(queue.size() - first, size_t(std::max<int64_t>(likely, 2)));
         costs.assign(count, 0);
+        for (size_t index = first; index < first + count; ++index) new_routes_ += !task.bodies[queue[index]].has_route;
         parallel_for(count, 1, task.threads, [&](size_t index) {
             thread_local Gates gates;
             thread_local std::vector<Corner> corners;

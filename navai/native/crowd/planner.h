@@ -39,7 +39,8 @@ public:
         int threads;
     };
 
-    void plan(const Task& task);
+    // Returns how many agents that had no route now have one.
+    size_t plan(const Task& task);
 
     std::vector<FieldRecord> save() const;
     void restore(const std::vector<FieldRecord>& records, const std::vector<std::shared_ptr<const Access>>& accesses);
@@ -48,10 +49,12 @@ public:
     int32_t next_slot = 0;  // Where the queue of lone agents carries on, so that none is starved.
 
 private:
-    int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t work,
+    int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
     Field* start_field(const Access& access, const FieldRecord& record);
+
+    size_t new_routes_ = 0;
 };
 
 }  // namespace navai

@@ -21,6 +21,7 @@ struct alignas(64) Presence {
     Kind kind = absent;
     Planning planning = Planning::none;
     bool has_link_business = false;
+    uint8_t oncoming = 0;
 };
 
 class NeighbourGrid {

@@ -4,7 +4,7 @@
 namespace navai {
 namespace {
 
-constexpr size_t gates_in_view = 24;
+constexpr size_t gates_in_view = 16;
 constexpr float straight_range = 30;   // In radii: a goal this near is first tried in a straight line.
 constexpr float oldest_route = 3;      // Seconds for which a route may lead to where the goal was.
 constexpr float corner_margin = 0.5f;  // In radii: the berth given to a corner.
@@ -26,7 +26,8 @@ void Walker::follow_goal() {
     if (body_.order == Order::follow) {
         const Presence* target = agent(body_.target, body_.target_id);
         if (!target) {
-            body_.order = Order::none, body_.status = MoveStatus::idle, body_.planning = Planning::none;
+            body_.order = Order::none, body_.goal_key = 0, body_.status = MoveStatus::idle,
+            body_.planning = Planning::none;
             body_.has_route = body_.settled = body_.in_queue = body_.on_last_leg = false;
             gates_.clear(), body_.next_gate = 0;
             return;

@@ -15,9 +15,8 @@ void Walker::step() {
     const bool due = body_.until_decision <= 0;
     if (due) body_.until_decision = std::max(body_.until_decision + context_.settings.decision_interval, 0.0f);
     const bool undecided = body_.has_route && !body_.settled && body_.heading == Vec2{};
-    if (due || undecided || body_.search_range == infinity) decide();
-    const Vec2 velocity = give_way(approach());
-    advance(velocity);
+    if (due || (undecided && context_.prompt)) decide();
+    advance(accelerate(approach()));
     if (under_way()) watch_progress();
     turn(body_.velocity.flat());
 }
@@ -50,7 +49,8 @@ void Walker::cross_link() {
         if (!fits && body_.travelling()) body_.planning = Planning::urgent;
         body_.polygon = place.polygon, body_.link = 0, body_.happenings |= left_link;
         body_.velocity = raised(unit(onward) * std::min(length(body_.velocity.flat()), body_.max_speed), 0);
-        body_.heading = {}, body_.anchor = position.flat(), body_.blocked_for = 0, body_.search_range = infinity;
+        body_.until_decision = body_.clearance = 0, body_.anchor = position.flat(), body_.blocked_for = 0,
+        body_.search_range = infinity;
     }
     surface_.origin.to_world(position, body_.position);
 }
@@ -77,6 +77,12 @@ void Walker::advance(Vec2 velocity) {
         body_.velocity = {};
         return;
     }
+    if (const float stride = length(velocity) * dt_; stride < body_.clearance) {
+        body_.clearance -= stride, body_.velocity = raised(velocity, 0);
+        point_ += velocity * dt_;
+        surface_.origin.to_world(raised(point_, self_.y), body_.position);
+        return;
+    }
     const Spot spot =
         slide(access_, {body_.polygon, point_}, velocity * dt_, [&](int32_t edge) { note_crossing(edge); });
     const Vec3 position = surface_.ground(spot.polygon, spot.point).point;
@@ -84,8 +90,18 @@ void Walker::advance(Vec2 velocity) {
     // it.
     if (spot.point != point_ + velocity * dt_) velocity = limited((spot.point - point_) * (1 / dt_), length(velocity));
     body_.velocity = raised(velocity, clamp((position.y - self_.y) / dt_, -body_.max_speed, body_.max_speed));
-    body_.polygon = spot.polygon, point_ = spot.point;
+    body_.polygon = spot.polygon, body_.clearance = clearance_at(spot), point_ = spot.point;
     surface_.origin.to_world(position, body_.position);
+}
+
+float Walker::clearance_at(Spot spot) const {
+    const Polygon& polygon = surface_.polygons[spot.polygon];
+    if (!polygon.flat || polygon.slope != Vec2{}) return 0;
+    float least = infinity;
+    for (const Edge* edge = &surface_.edges[polygon.first_edge]; edge != surface_.edges.data() + polygon.last_edge;
+         ++edge)
+        least = std::min(least, cross(edge->b - edge->a, spot.point - edge->a) / std::max(edge->length, 1e-9f));
+    return 0.9f * least;  // The rest allows for rounding.
 }
 
 // Keeps the route starting at the polygon that the agent is on, wherever it has been pushed.
@@ -144,6 +160,7 @@ void Walker::turn(Vec2 velocity) {
     if (length_squared(wanted) < 1e-8f) return;
     wanted = unit(wanted);
     const Vec2 facing = body_.facing.flat();
+    if (facing == wanted) return;
     const float half = std::min(body_.turn_rate * dt_ * (pi / 360), 1.5f);
     const float tangent = half * (1 + square(half) / 3), scale = 1 / (1 + square(tangent));
     const float cosine = (1 - square(tangent)) * scale, sine = 2 * tangent * scale;

@@ -1,7 +1,7 @@
 // One agent's step, in three layers:
 //   steering   where its route leads (steering.cpp), a few times a second;
 //   avoidance  which heading near that stays clear the longest (avoidance.cpp), equally often;
-//   contact    who gives way to whom at close quarters (contact.cpp), on every step.
+//   contact    who gives way to whom at close quarters (contact.cpp), thirty times a second.
 #pragma once
 
 #include "crowd/crowd.h"
@@ -40,6 +40,7 @@ private:
     void cross_link();
     void decide();
     void advance(Vec2 velocity);
+    float clearance_at(Spot spot) const;
     void note_crossing(int32_t edge);
     void watch_progress();
     void settle(bool in_queue);
@@ -54,11 +55,14 @@ private:
 
     // avoidance.cpp
     void look_round();
+    float sense_oncoming();
     void avoid();
     bool join_queue();
 
     // contact.cpp
+    Vec2 accelerate(Vec2 preferred);
     Vec2 give_way(Vec2 preferred);
+    float contact_range() const;
 
     // Null if it has gone since it was found.
     const Presence* neighbour(int index) const {

@@ -73,6 +73,7 @@ void for_each_wall(const Access& access, Spot from, const float& reach, std::vec
         for (int32_t index = surface.polygons[polygon].first_edge; index < surface.polygons[polygon].last_edge;
              ++index) {
             const Edge& edge = surface.edges[index];
+            if (std::abs(cross(edge.b - edge.a, from.point - edge.a)) > reach * edge.length) continue;
             const Vec2 closest = closest_on_segment(from.point, edge.a, edge.b);
             if (length_squared(closest - from.point) > square(reach)) continue;
             if (!access.open(edge)) visit(Spot{polygon, closest}, edge);

@@ -1,6 +1,5 @@
 #include "route/search.h"
 
-#include <cstdlib>
 #include <stdexcept>
 
 #include "route/landmarks.h"
@@ -11,7 +10,7 @@ namespace navai {
 namespace {
 
 // Streets offer many routes of nearly one length. Leaning a little towards the goal picks one without trying all.
-const float eagerness = std::getenv("EAGER") ? std::atof(std::getenv("EAGER")) : 1.02f;
+constexpr float eagerness = 1.04f;
 
 struct VertexBound {
     float distance;  // The best bound on what remains.
@@ -40,14 +39,14 @@ public:
         if (bounds_.size() < vertices) bounds_.resize(vertices);
     }
 
-    Estimate edge(const View& view, const Edge& edge, float rate, float) {
+    Estimate edge(const View& view, const Edge& edge, float rate) {
         const VertexBound a = bound(edge.vertex_a, edge.a), b = bound(edge.vertex_b, edge.b);
         // In the edge's own frame, scaled by its length.
         const Vec2 side = edge.b - edge.a, root = view.root - edge.a;
         const float scale = 1 / std::max(length_squared(side), 1e-12f);
         const float root_along = dot(root, side) * scale, root_off = std::abs(cross(side, root)) * scale;
         float fraction;
-        if (a.excess == 0 && b.excess == 0 && rate == weight_ / eagerness) {
+        if (a.excess == 0 && b.excess == 0 && rate * eagerness == weight_) {
             const float goal_along = dot(goal_ - edge.a, side) * scale,
                         goal_off = std::abs(cross(side, goal_ - edge.a)) * scale;
             fraction = root_along + (goal_along - root_along) * root_off / std::max(root_off + goal_off, 1e-9f);

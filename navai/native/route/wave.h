@@ -1,10 +1,12 @@
 // The best-first search behind routes, distance fields and landmarks.
 //
-// It settles each edge once, as Dijkstra's algorithm would, but measures in straight lines from the last corner
-// rather than between edges' midpoints. That keeps its costs close to the truth however the mesh is divided.
+// It goes from edge to edge as Dijkstra's algorithm would, but measures in straight lines from the last corner rather
+// than between edges' midpoints, and keeps a second way through an edge if that is better for one of its ends.
+// That keeps its costs close to the truth however the mesh is divided.
 #pragma once
 
 #include "mesh/walk.h"
+#include "support/float4.h"
 #include "support/marks.h"
 #include "support/queue.h"
 
@@ -17,18 +19,26 @@ struct View {
 
     static View from(Vec2 point, float cost) { return {point, point, point, cost}; }
 
-    // The corner by which a point in the polygon is reached, and the cost there.
-    std::pair<Vec2, float> approach(Vec2 point, float rate) const {
+    float cost_at(Vec2 point, float rate) const {
         const bool past_left = cross(left - root, point - root) > 0, past_right = cross(right - root, point - root) < 0;
-        if (!past_left && !past_right) return {root, cost};
+        if (!past_left && !past_right) return cost + rate * distance(root, point);
         const bool by_left = past_left && (!past_right || length_squared(point - left) < length_squared(point - right));
         const Vec2 corner = by_left ? left : right;
-        return {corner, cost + rate * distance(root, corner)};
+        return cost + rate * (distance(root, corner) + distance(corner, point));
     }
 
-    float cost_at(Vec2 point, float rate) const {
-        const auto [corner, so_far] = approach(point, rate);
-        return so_far + rate * distance(corner, point);
+    // `cost_at` for both ends of an edge. Which corner each is reached by is unpredictable, so this does not branch.
+    std::pair<float, float> costs_at(const Edge& edge, float rate) const {
+        const Float4 x(edge.a.x, edge.b.x, edge.a.x, edge.b.x), z(edge.a.z, edge.b.z, edge.a.z, edge.b.z);
+        const Float4 dx = x - root.x, dz = z - root.z;
+        const Float4 within_left = dx * (left.z - root.z) - dz * (left.x - root.x);
+        const Float4 within_right = dz * (right.x - root.x) - dx * (right.z - root.z);
+        const Float4 leg_x = unless_negative(within_left, unless_negative(within_right, root.x, right.x), left.x) -
+                             Float4(root.x, root.x, edge.a.x, edge.b.x);
+        const Float4 leg_z = unless_negative(within_left, unless_negative(within_right, root.z, right.z), left.z) -
+                             Float4(root.z, root.z, edge.a.z, edge.b.z);
+        const Float4 legs = navai::root(leg_x * leg_x + leg_z * leg_z) * rate;
+        return {cost + legs[0] + legs[2], cost + legs[1] + legs[3]};
     }
 
     // The view on through `edge`, having come in by `entry`, if by an edge at all.
@@ -62,64 +72,65 @@ public:
         access_ = &access, edges_ = access.surface.edges.data();
         source_ = source, inward_ = inward, work_ = 0;
         first_crossing_ = int32_t(access.surface.edges.size());
-        source_node_ = first_crossing_ + int32_t(access.network.crossings.size());
-        if (nodes_.size() <= size_t(source_node_)) nodes_.resize(size_t(source_node_) + 1);
-        reached_.reset(size_t(source_node_) + 1);
+        slack_ = access.surface.layout.agent_radius * access.least_cost;
+        const size_t entrances = size_t(first_crossing_) + access.network.crossings.size();
+        if (latest_.size() < entrances) latest_.resize(entrances);
+        reached_.reset(entrances);
         queue_.clear();
-        offer(source_node_, View::from(source.point, 0), 0, -1, Gate());
+        nodes_.assign(1, {View::from(source.point, 0), 0, 0, source.polygon, -1, -1, Gate()});
+        queue_.push(0, 0);
     }
 
     // Nothing that is still to come has a lower key than this.
     float frontier() const { return queue_.empty() ? infinity : queue_.least_key(); }
     int64_t work() const { return work_; }
-    Spot source() const { return source_; }
 
-    // Settles the next node and returns it, or -1 if there is none. `guide.edge(view, edge, rate, rate_beyond)`
-    // gives an Estimate, and `guide.remaining(spot)` the least that the rest of a route could cost.
+    // Expands the next node and returns it, or -1 if there is none. `guide.edge(view, edge, rate)` gives an
+    // Estimate, and `guide.remaining(spot)` the least that the rest of a route could cost.
     template <class Guide>
     int32_t advance(Guide& guide) {
         int32_t index;
         do {
             if (queue_.empty()) return -1;
             index = queue_.pop();
-        } while (nodes_[index].settled);
+        } while (nodes_[index].outdone);
         ++work_;
-        nodes_[index].settled = true;
-        const View view = nodes_[index].view;
-        const int32_t polygon = polygon_of(index);
-        const Polygon& shape = access_->surface.polygons[polygon];
-        const Edge* entry = index < first_crossing_ ? edges_ + index : nullptr;
+        const Node node = nodes_[index];
+        const Polygon& shape = access_->surface.polygons[node.polygon];
+        const Edge* entry = index && !node.gate.is_link() ? edges_ + node.gate.index() : nullptr;
+        const int32_t way_back = entry ? entry->twin : -1;
         const float rate = access_->zone_costs[shape.zone];
         for (int32_t next = shape.first_edge; next < shape.last_edge; ++next) {
             const Edge& edge = edges_[next];
             const float rate_beyond = access_->cost_beyond(edge);
-            if (rate_beyond == infinity || is_settled(next) || is_settled(edge.twin)) continue;
-            View onward = view.through(edge, entry, rate);
-            const Estimate estimate = guide.edge(onward, edge, rate, rate_beyond);
+            if (rate_beyond == infinity || next == way_back) continue;
+            View view = node.view.through(edge, entry, rate);
+            const auto [cost_a, cost_b] = view.costs_at(edge, rate);
+            if (is_outdone(next, cost_a, cost_b) || is_outdone(edge.twin, cost_b, cost_a)) continue;
+            const Estimate estimate = guide.edge(view, edge, rate);
             Gate gate = Gate::through(next);
             if (rate_beyond != rate) {
                 const Vec2 point = lerp(edge.a, edge.b, estimate.fraction);
-                onward = View::from(point, onward.cost_at(point, rate));
+                view = View::from(point, view.cost_at(point, rate));
                 gate = Gate::pinned(next, estimate.fraction);
             }
-            offer(next, onward, estimate.key, index, gate);
+            add(next, {view, cost_a, cost_b, edge.across, index, -1, gate}, estimate.key);
         }
         const Network& network = access_->network;
-        for (int32_t next = network.first_crossing(polygon); next >= 0; next = network.crossings[next].next) {
+        for (int32_t next = network.first_crossing(node.polygon); next >= 0; next = network.crossings[next].next) {
             const Crossing& crossing = network.crossings[next];
             const float cost =
-                view.cost_at(crossing.from.point.flat(), rate) + access_->crossing_costs[next ^ int(inward_)];
-            if (cost == infinity || is_settled(first_crossing_ + next)) continue;
-            offer(first_crossing_ + next, View::from(crossing.to.point.flat(), cost),
-                  cost + guide.remaining(crossing.to), index, Gate::along(next));
+                node.view.cost_at(crossing.from.point.flat(), rate) + access_->crossing_costs[next ^ int(inward_)];
+            if (cost == infinity || is_outdone(first_crossing_ + next, cost, cost)) continue;
+            add(first_crossing_ + next,
+                {View::from(crossing.to.point.flat(), cost), cost, cost, crossing.to.polygon, index, -1,
+                 Gate::along(next)},
+                cost + guide.remaining(crossing.to));
         }
         return index;
     }
 
-    int32_t polygon_of(int32_t node) const {
-        if (node < first_crossing_) return edges_[node].across;
-        return node == source_node_ ? source_.polygon : access_->network.crossings[node - first_crossing_].to.polygon;
-    }
+    int32_t polygon_of(int32_t node) const { return nodes_[node].polygon; }
 
     struct Arrival {
         int32_t node = -1;
@@ -132,13 +143,11 @@ public:
 
     // The cheapest way into a spot's polygon so far.
     Arrival arrival(Spot spot) const {
-        Arrival best;
-        const auto consider = [&](int32_t node) {
-            if (!reached_.has(node)) return;
-            const Arrival other = arrival_by(node, spot);
-            if (other.cost < best.cost) best = other;
+        Arrival best = spot.polygon == source_.polygon ? arrival_by(0, spot) : Arrival{};
+        const auto consider = [&](int32_t entrance) {
+            for (int32_t node = latest(entrance); node >= 0; node = nodes_[node].earlier)
+                if (const Arrival other = arrival_by(node, spot); other.cost < best.cost) best = other;
         };
-        if (spot.polygon == source_.polygon) consider(source_node_);
         const Polygon& shape = access_->surface.polygons[spot.polygon];
         for (int32_t edge = shape.first_edge; edge < shape.last_edge; ++edge)
             if (edges_[edge].twin >= 0) consider(edges_[edge].twin);
@@ -151,31 +160,44 @@ public:
     // The gates between the source and a node, in the order that a traveller meets them.
     void trace(int32_t node, Gates& gates) const {
         gates.clear();
-        for (; node != source_node_; node = nodes_[node].parent) {
+        for (; node > 0; node = nodes_[node].parent) {
             const Gate gate = nodes_[node].gate;
             if (!inward_) gates.push_back(gate);
             else if (gate.is_link()) gates.push_back(Gate::along(gate.index() ^ 1));
-            else if (gate.is_plain()) gates.push_back(Gate::through(edges_[node].twin));
-            else gates.push_back(Gate::pinned(edges_[node].twin, 1 - gate.pin()));
+            else if (gate.is_plain()) gates.push_back(Gate::through(edges_[gate.index()].twin));
+            else gates.push_back(Gate::pinned(edges_[gate.index()].twin, 1 - gate.pin()));
         }
         if (!inward_) std::reverse(gates.begin(), gates.end());
     }
 
 private:
+    // One way into a polygon, through an entrance: an edge, or after all the edges, a crossing. Node 0 is the source.
     struct Node {
         View view;
-        float key;
-        int32_t parent;
+        float cost_a, cost_b;  // At the edge's ends.
+        int32_t polygon, parent;
+        int32_t earlier;  // Another node at the same entrance.
         Gate gate;
-        bool settled;
+        bool outdone = false;
     };
 
-    bool is_settled(int32_t node) const { return reached_.has(node) && nodes_[node].settled; }
+    int32_t latest(int32_t entrance) const { return reached_.has(entrance) ? latest_[entrance] : -1; }
 
-    void offer(int32_t node, const View& view, float key, int32_t parent, Gate gate) {
-        if (!reached_.add(node) && nodes_[node].key <= key) return;
-        nodes_[node] = {view, key, parent, gate, false};
-        queue_.push(key, node);
+    bool is_outdone(int32_t entrance, float cost_a, float cost_b) const {
+        float least_a = infinity, least_b = infinity;
+        for (int32_t node = latest(entrance); node >= 0; node = nodes_[node].earlier)
+            least_a = std::min(least_a, nodes_[node].cost_a), least_b = std::min(least_b, nodes_[node].cost_b);
+        return (cost_a >= least_a - slack_) & (cost_b >= least_b - slack_);
+    }
+
+    void add(int32_t entrance, Node node, float key) {
+        node.earlier = latest(entrance);
+        for (int32_t other = node.earlier; other >= 0; other = nodes_[other].earlier)
+            nodes_[other].outdone |=
+                (node.cost_a <= nodes_[other].cost_a + slack_) & (node.cost_b <= nodes_[other].cost_b + slack_);
+        reached_.add(entrance), latest_[entrance] = int32_t(nodes_.size());
+        queue_.push(key, int32_t(nodes_.size()));
+        nodes_.push_back(node);
     }
 
     const Access* access_ = nullptr;
@@ -183,15 +205,17 @@ private:
     Spot source_;
     bool inward_ = false;
     int64_t work_ = 0;
-    int32_t first_crossing_ = 0, source_node_ = 0;  // Nodes are the edges, then the crossings, then the source.
+    int32_t first_crossing_ = 0;
+    float slack_ = 0;  // Savings smaller than this are not worth another node.
     std::vector<Node> nodes_;
+    std::vector<int32_t> latest_;  // By entrance.
     Marks reached_;
     Queue queue_;
 };
 
 // The guide for a wave with no goal, which spreads evenly.
 struct Everywhere {
-    Estimate edge(const View& view, const Edge& edge, float rate, float) const {
+    Estimate edge(const View& view, const Edge& edge, float rate) const {
         const Vec2 side = edge.b - edge.a;
         const float fraction = clamp(dot(view.root - edge.a, side) / std::max(length_squared(side), 1e-12f), 0, 1);
         return {fraction, view.cost_at(edge.a + side * fraction, rate)};

@@ -15,6 +15,7 @@ struct alignas(16) Float4 {
 
     Float4() = default;
     Float4(float value) : lanes{value, value, value, value} {}
+    Float4(float a, float b, float c, float d) : lanes{a, b, c, d} {}
     float& operator[](int lane) { return lanes[lane]; }
     float operator[](int lane) const { return lanes[lane]; }
 #ifdef NAVAI_SSE
