@@ -41,7 +41,7 @@ class Arena:
     def capacity(self) -> int:
         """About how many agents can stand on it."""
         mesh = self._mesh
-        share = mesh.are_reachable(self.start, mesh.random_points(1000)).mean()
+        share = float(mesh.are_reachable(self.start, mesh.random_points(1000)).mean())
         return math.ceil(share * mesh.area / (2 * mesh.settings.agent_radius) ** 2)
 
     def horde(self, count: int) -> Floats:

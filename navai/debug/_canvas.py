@@ -38,7 +38,8 @@ class Canvas:
     def covered(self, points: Floats) -> NDArray[np.bool_]:
         """Which points, of shape (n, 3), are beneath the storey that the plan shows."""
         columns, rows = np.clip(self.view.project(points).round(), 0, (self.view.width - 1, self.view.height - 1)).T
-        return np.greater(self._plan.heights[rows.astype(int), columns.astype(int)], points[:, 1] + self._agent_height)
+        shown: Floats = self._plan.heights[rows.astype(int), columns.astype(int)]
+        return shown - points[:, 1] > self._agent_height
 
     def polygon(self, points: Floats, colour: Colour, opacity: float, outline: float = 0.0) -> None:
         """Fill a shape whose corners have shape (n, 3), and stroke it `outline` pixels wide."""

@@ -70,7 +70,8 @@ def draw_figures(canvas: Canvas, figures: list[Figure]) -> None:
         for member in np.flatnonzero(few):
             _draw_nose(canvas, members[member], radii[member] * canvas.view.pixel)
         covered = canvas.covered(points)
-        canvas.dots(points[covered], radii[covered], _colours.WHITE, colour, 2.5 if few.all() else 1.5)
+        rings = np.where(few, radii, np.minimum(radii, 5.0))  # So that a horde below does not hide the storey above.
+        canvas.dots(points[covered], rings[covered], _colours.WHITE, colour, 2.5 if few.all() else 1.5)
         canvas.dots(points[~covered], radii[~covered], colour, width=1.5 if few.all() else 0.5)
         canvas.note("dot", colour, f"{label} ({len(members):,})")
         any_covered |= bool(covered.any())

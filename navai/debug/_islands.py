@@ -8,7 +8,7 @@ from navai.debug._view import Floats
 
 _CANDIDATES = 24
 _SAMPLES = 256
-_WALL_RANGE = 8  # In agents' heights.
+_WALL_RANGE, _ROOMY = 8, 20  # In agents' heights.
 _GOLDEN_ANGLE = np.pi * (3 - 5**0.5)
 _NEIGHBOURLY_GAP = 0.2  # Of the width of what is in the picture already.
 
@@ -63,7 +63,9 @@ class Islands:
         # A hillside is no wall, and nor is the inside of a prop.
         walls = (np.abs(hits.normals[:, 1]) < 0.3) & ~from_behind(level, hits)
         ceilings = overhead.hit & ~from_behind(level, overhead)
-        return float((0.15 + walls.mean()) ** 3 * (1 + 3 * ceilings.mean()))
+        # A cupboard or a culvert is well enclosed too.
+        roominess = min(running[-1] / (_ROOMY * height) ** 2, 1)
+        return float((0.15 + walls.mean()) ** 3 * (1 + 3 * ceilings.mean()) * roominess)
 
 
 def from_behind(level: navai.Level, hits: navai.RayHits) -> NDArray[np.bool_]:

@@ -1,0 +1,50 @@
+import re
+import runpy
+import shutil
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import navai
+from navai.cli import main
+
+CHECKOUT = Path(__file__).parents[1]
+COURTYARD = CHECKOUT / "examples/levels/courtyard.glb"
+
+
+def test_the_first_example_finds_its_path_and_the_horde_catches_the_player(monkeypatch, capsys):
+    monkeypatch.chdir(CHECKOUT)
+    runpy.run_path("examples/first.py")
+    path, ending = capsys.readouterr().out.splitlines()
+    assert "COMPLETE" in path
+    assert ending.startswith("Caught after")
+
+
+def test_the_bundled_level_is_what_its_script_writes(monkeypatch, tmp_path):
+    monkeypatch.setattr(sys, "argv", ["make_courtyard.py", str(tmp_path / "fresh.glb")])
+    runpy.run_path(str(COURTYARD.with_name("make_courtyard.py")), run_name="__main__")
+    fresh, bundled = navai.load_level(tmp_path / "fresh.glb"), navai.load_level(COURTYARD)
+    assert [node.name for node in fresh.nodes] == [node.name for node in bundled.nodes]
+    assert fresh.vertices == pytest.approx(bundled.vertices, abs=1e-4)
+
+
+def test_every_marker_of_the_bundled_level_is_on_its_one_island():
+    mesh = navai.bake(COURTYARD)
+    level, report = mesh.level, mesh.report()
+    points = np.vstack([spawn.position for spawn in level.spawn_points] + [r.points for r in level.routes.values()])
+    assert mesh.nearest_points(points).distances.max() < 0.1
+    assert (len(report.island_areas), report.doors, report.links, report.loose_links) == (1, 1, 1, ())
+    assert mesh.area_costs["flowers"] == 4
+
+
+def test_the_command_line_page_runs_as_written(monkeypatch, tmp_path):
+    page = (CHECKOUT / "docs/command-line.md").read_text()
+    monkeypatch.chdir(tmp_path)
+    shutil.copytree(COURTYARD.parent, "examples/levels")
+    commands, program = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
+    for command in commands.splitlines():
+        assert main([*command.split()[1:], "--picture-size", "100"]) == 0
+    exec(program, {})
+    assert {file.name for file in tmp_path.glob("*.png")} == {"path.png", "run.png", "courtyard.png"}

@@ -1,0 +1,31 @@
+import ast
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+CHECKOUT = Path(__file__).parents[1]
+USERS = {"behaviours": "navai.behaviours", "navai/debug": "navai.debug", "navai/cli": "navai.cli"}
+
+
+def is_private(name):
+    return name.startswith("_") and not name.startswith("__")
+
+
+def test_importing_navai_loads_no_command_line_picture_or_model_packages():
+    script = "import sys, navai, navai.behaviours; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
+    assert "navai.world" in loaded.split()
+    assert not {"typer", "rich", "PIL", "trimesh", "pygltflib"} & set(loaded.split())
+
+
+@pytest.mark.parametrize(("folder", "package"), USERS.items())
+def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
+    nodes = [node for file in (CHECKOUT / folder).glob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    attributes = [node for node in nodes if isinstance(node, ast.Attribute) and is_private(node.attr)]
+    assert [ast.unparse(node) for node in attributes if ast.unparse(node.value) not in ("self", "cls")] == []
+    imported = [
+        f"{node.module}.{name.name}" for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names
+    ]
+    assert [name for name in imported if "._" in name and not name.startswith(f"{package}.")] == []
