@@ -115,7 +115,7 @@ def add_house(build: Builder) -> None:
             build.drum(aisle, "Column", (x, 0, 3.8), 0.9, WALL_HEIGHT)
     library = build.group(house, "Library", (7, 0, 0))
     for x in (-3.5, 0, 3.5):
-        build.box(library, "Bookcase", (x, 0, 2.2), (0.7, 2.4, 3.9), "wood")
+        build.box(library, "Bookcase", (x, 0, 2.25), (0.7, 2.4, 3.9), "wood")
     store = build.group(house, "Store", (7, 0, 27))
     for x, z, yaw in ((-5.6, 1.7, 0), (-4.1, 1.8, 12), (0.5, -1.2, 30), (1.8, -0.4, 5)):
         build.box(store, "Crate", (x, 0, z), (1.3, 1.5, 1.3), "wood", yaw)

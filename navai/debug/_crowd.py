@@ -22,22 +22,31 @@ _FEW = 24
 
 @dataclass(frozen=True)
 class Figure:
-    """An agent as it was when it was added. `cone` is the outline of its view, shape (n, 3)."""
+    """An agent as it was when it was added.
+
+    Attributes:
+        kind: Its behaviour's or team's name, which chooses a row of the palette.
+        shade: Its state's place in its class, which chooses a colour in that row.
+        cone: The outline of its view, shape (n, 3).
+    """
 
     position: Floats
     facing: Floats
     radius: float
     kind: str
+    shade: int
     label: str
     cone: Floats | None
 
     @classmethod
     def of(cls, agent: navai.Agent, colour_by: Grouping, with_cone: bool) -> Self:
         """Copy what is needed to draw an agent."""
-        kind = agent.team if agent.behaviour is None else type(agent.behaviour).__name__
-        state = f"{kind}: {agent.state.replace('_', ' ')}" if agent.state else kind
-        label = {"state": state, "behaviour": kind, "team": agent.team}[colour_by] if agent.alive else _DEAD
-        return cls(agent.position, agent.facing, agent.radius, kind, label, _cone(agent) if with_cone else None)
+        behaviour, shade = agent.behaviour, 0
+        label = kind = agent.team if behaviour is None or colour_by == "team" else type(behaviour).__name__
+        if colour_by == "state" and agent.state:
+            label, shade = f"{kind}: {agent.state.replace('_', ' ')}", _states_of(behaviour).index(agent.state)
+        cone = _cone(agent) if with_cone else None
+        return cls(agent.position, agent.facing, agent.radius, kind, shade, label if agent.alive else _DEAD, cone)
 
 
 def figures_of(agents: list[navai.Agent], colour_by: Grouping, cones: bool) -> list[Figure]:
@@ -56,14 +65,15 @@ def draw_cones(canvas: Canvas, figures: list[Figure]) -> None:
 
 def draw_figures(canvas: Canvas, figures: list[Figure]) -> None:
     """Draw the commonest kind first and the rarest last and largest, so that a horde cannot bury the player."""
-    kinds, labels = Counter(figure.kind for figure in figures), Counter(figure.label for figure in figures)
+    kinds = Counter(figure.kind for figure in figures)
     groups: dict[str, list[Figure]] = {}
-    for figure in sorted(figures, key=lambda figure: (-kinds[figure.kind], figure.kind, -labels[figure.label])):
+    for figure in sorted(figures, key=lambda figure: (-kinds[figure.kind], figure.kind, figure.shade)):
         groups.setdefault(figure.label, []).append(figure)
-    palettes = {kind: cycle(hues) for (kind, _), hues in zip(kinds.most_common(), cycle(_colours.AGENTS))}
+    palettes = {kind: hues for (kind, _), hues in zip(kinds.most_common(), cycle(_colours.AGENTS))}
     any_covered = False
     for label, members in groups.items():
-        colour = _colours.DEAD if label == _DEAD else next(palettes[members[0].kind])
+        hues = palettes[members[0].kind]
+        colour = _colours.DEAD if label == _DEAD else hues[members[0].shade % len(hues)]
         few = np.array([kinds[figure.kind] <= _FEW for figure in members])
         points = np.array([figure.position for figure in members])
         radii = np.maximum([figure.radius / canvas.view.pixel for figure in members], np.where(few, 7.5, 3.0))
@@ -77,6 +87,11 @@ def draw_figures(canvas: Canvas, figures: list[Figure]) -> None:
         any_covered |= bool(covered.any())
     if any_covered:
         canvas.note("ring", _colours.FAINT_INK, "on a lower storey")
+
+
+def _states_of(behaviour: object) -> list[str]:
+    declared = [item for base in reversed(type(behaviour).__mro__) for item in vars(base).items()]
+    return [name for name, value in declared if isinstance(value, navai.State)]
 
 
 def _draw_nose(canvas: Canvas, figure: Figure, radius: float) -> None:
