@@ -57,8 +57,9 @@ def figures_of(agents: list[navai.Agent], colour_by: Grouping, cones: bool) -> l
 
 
 def draw_cones(canvas: Canvas, figures: list[Figure]) -> None:
-    """Draw the figures' cones of vision."""
-    if cones := [figure.cone for figure in figures if figure.cone is not None]:
+    """Draw the cones of vision of the figures on the storeys that show."""
+    cones = [f.cone for f in figures if f.cone is not None and not canvas.covered(f.position[None])[0]]
+    if cones:
         canvas.wash(cones, _colours.CONE, 0.3)
         canvas.note("patch", _colours.CONE, "vision cone")
 
