@@ -35,8 +35,10 @@ class Report:
         lines = [
             f"Area: {self.area:,.1f} m2 in {_counted(self.polygons, 'polygon')} and {_counted(self.tiles, 'tile')}",
             f"Islands: {len(islands):,} ({largest} m2)" if islands else "Islands: none",
-            f"Radius: {settings.effective_radius:.3g} m in effect ({settings.agent_radius:g} asked; cells of {settings.cell_size:.3g} m)",
-            f"Climb: {settings.effective_climb:.3g} m in effect ({settings.max_climb:g} asked; layers of {settings.cell_height:.3g} m)",
+            f"Radius: {settings.effective_radius:.3g} m in effect "
+            f"({settings.agent_radius:g} asked; cells of {settings.cell_size:.3g} m)",
+            f"Climb: {settings.effective_climb:.3g} m in effect "
+            f"({settings.max_climb:g} asked; layers of {settings.cell_height:.3g} m)",
         ]
         if self.doors:
             lines.append(f"Doors: {self.doors:,}")

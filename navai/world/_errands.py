@@ -97,7 +97,8 @@ class Errands:
         due = self._table.columns["errand_due"]
         pausing = stops & (due[slots] == math.inf)
         due[slots[pausing]] = self._simulation.time + self._simulation.random.uniform(*pauses[pausing].T)
-        return slots[~pausing]
+        rest: Integers = slots[~pausing]
+        return rest
 
     def _store_patrol(self, points: Floats, stops: Booleans) -> int:
         # A loop of one point is a post: its agent has to stop there.
