@@ -1,5 +1,6 @@
 """Navigation and AI middleware: navmeshes from level files, and agents that see, decide and move on them."""
 
+from navai import tactics
 from navai._errors import (
     ArgumentError,
     BakeError,
@@ -115,4 +116,5 @@ __all__ = [
     "column",
     "load_level",
     "setting",
+    "tactics",
 ]

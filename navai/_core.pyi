@@ -199,15 +199,18 @@ def sightings(
     /,
 ) -> _Booleans: ...
 def nearest_enemies(scene: Scene, bodies: _Bytes, slots: _Integers, threads: int, /) -> _Integers: ...
-def sweep_shots(
+def cast_shots(
     scene: Scene,
     bodies: _Bytes,
+    stance_heights: list[float],
     origins: _Floats,
     directions: _Floats,
     reaches: _Floats,
-    sizes: _Floats,
-    teams: NDArray[np.int16],
-    anatomy: _Singles,
+    radii: _Floats,
+    spared_teams: _Integers,
+    spared_ids: _Integers,
+    kinds: int,
+    every: bool,
     threads: int,
     /,
-) -> tuple[_Floats, _Integers]: ...
+) -> tuple[_Integers, _Floats, _Floats, _Integers, _Integers, _Integers]: ...

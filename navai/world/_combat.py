@@ -10,7 +10,7 @@ from navai._native import core
 from navai.world._attributes import body_point
 from navai.world._events import EventKind
 from navai.world._groups import WeaponSettings
-from navai.world._table import ANATOMY, Order
+from navai.world._table import STANCE_HEIGHTS, Order
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation
@@ -20,7 +20,6 @@ PROJECTILE = np.dtype(
     + [(name, "f8") for name in ("speed", "size", "damage", "reach")]
     + [(name, "i8") for name in ("team", "shooter", "shooter_id")]
 )
-_MISSED = -1
 _OVERSHOOT = 10  # A projectile that hits nothing flies this many times its weapon's range.
 
 
@@ -105,20 +104,25 @@ class Combat:
         shots, simulation = self.projectiles, self._simulation
         if not len(shots):
             return
-        flown, struck = core.sweep_shots(
+        reaches = np.minimum(shots["speed"] * dt, shots["reach"])
+        _, distances, _, _, _, struck = core.cast_shots(
             simulation.scene,
             self._table.bodies,
+            STANCE_HEIGHTS.tolist(),
             shots["position"].copy(),
             shots["direction"].copy(),
-            np.minimum(shots["speed"] * dt, shots["reach"]),
-            shots["size"].copy(),
-            shots["team"].astype(np.int16),
-            ANATOMY,
+            reaches,
+            shots["size"] / 2,
+            shots["team"].astype(np.int32),
+            shots["shooter_id"].astype(np.int32),
+            core.BLOCKS_BODIES,
+            False,
             simulation.threads,
         )
+        flown = np.minimum(distances, reaches)
         shots["position"] += shots["direction"] * flown[:, None]
         shots["reach"] -= flown
-        self.projectiles = shots[(struck == _MISSED) & (shots["reach"] > 1e-3)]
+        self.projectiles = shots[np.isinf(distances) & (shots["reach"] > 1e-3)]
         if len(hits := shots[struck >= 0]):
             self.damage(struck[struck >= 0], hits["damage"], hits["shooter"], hits["shooter_id"])
 

@@ -23,6 +23,7 @@ class Errand(IntEnum):
     PATROL = 1
     WANDER = 2
     FLEE = 3
+    SEARCH = 4
 
 
 class Errands:
@@ -86,6 +87,8 @@ class Errands:
             self._stroll(self._after_pause(wandering, np.True_, columns["errand_sizes"][wandering, 1:]))
         if len(fleeing := slots[kinds == Errand.FLEE.value]):
             self._run(fleeing)
+        if len(searching := slots[kinds == Errand.SEARCH.value]):
+            self._simulation.searches.advance(searching)
 
     def _begin(self, slots: Integers, errand: Errand, points: Floats, sizes: tuple[float, float, float]) -> None:
         columns = self._table.columns

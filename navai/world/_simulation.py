@@ -18,6 +18,7 @@ from navai.world._errands import Errands
 from navai.world._events import EventKind, EventLog
 from navai.world._groups import CrowdSettings
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
+from navai.world._search import Searches
 from navai.world._table import Order, Stance, Table
 
 if TYPE_CHECKING:
@@ -44,6 +45,7 @@ class Simulation:
         self.log = EventLog()
         self.bodies = Bodies(self)
         self.errands = Errands(self)
+        self.searches = Searches(self)
         self.combat = Combat(self)
         self.minds = Minds(self)
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.

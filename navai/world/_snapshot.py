@@ -19,6 +19,7 @@ from navai.world._events import EVENT
 from navai.world._layouts import converted, layout_of
 from navai.world._minds import SHIFTS
 from navai.world._protocol import Thinker
+from navai.world._search import PLACE
 from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
 
@@ -53,13 +54,14 @@ class Snapshot:
 def take(simulation: Simulation) -> Snapshot:
     """Copy everything that the next step depends on."""
     table, errands, live = simulation.table, simulation.errands, simulation.mesh._live
-    lengths, gates, searches, next_slot = simulation.bodies.crowd.save(table.used)
+    lengths, gates, searches, next_slot = simulation.bodies.crowd_as_it_was.save(table.used)
     simulation.minds.read_settings()
     fields = {
         "mesh": live.fingerprint,
-        "contents": live.contents.record(),
+        "contents": simulation.bodies.contents_seen.record(),
+        "edited_contents": live.contents.record() if simulation.bodies.edits_pending else None,
         "layouts": {"store " + name: layout_of(table.types[name]) for name in sorted(table.types)}
-        | {"projectiles": layout_of(PROJECTILE), "events": layout_of(EVENT)},
+        | {"projectiles": layout_of(PROJECTILE), "places": layout_of(PLACE), "events": layout_of(EVENT)},
         "time": simulation.time,
         "random": simulation.random.bit_generator.state,
         "settings": simulation.settings.model_dump(mode="json"),
@@ -82,6 +84,7 @@ def take(simulation: Simulation) -> Snapshot:
     arrays |= {"route_lengths": lengths, "gates": gates, "searches": searches}
     arrays |= {"patrol_points": errands.points, "patrol_stops": errands.stops, "patrol_following": errands.following}
     arrays |= {
+        "places": simulation.searches.places.view(np.uint8),
         "projectiles": simulation.combat.projectiles.view(np.uint8),
         "events": simulation.log.rows().view(np.uint8),
     }
@@ -167,6 +170,8 @@ def _load(
     simulation.combat.projectiles = converted(arrays["projectiles"], layouts["projectiles"], PROJECTILE).view(
         PROJECTILE
     )
+    places = converted(arrays["places"], layouts["places"], PLACE) if "places" in arrays else np.zeros(0, np.uint8)
+    simulation.searches.places = places.view(PLACE)
     simulation.log.batches = [converted(arrays["events"], layouts["events"], EVENT).view(EVENT)]
     simulation.bodies.teams = [as_name("a team", name) for name in fields["teams"]]
     simulation.bodies.filters = [None, *(AreaFilter(dict(costs), forbid) for costs, forbid in fields["filters"])]
@@ -177,6 +182,8 @@ def _load(
     simulation.bodies.crowd.restore(
         table.bodies, arrays["route_lengths"], arrays["gates"], arrays["searches"].copy(), fields["next_slot"]
     )
+    if edited := fields.get("edited_contents"):
+        live.replace_contents(Contents.from_record(edited, live.contents))
 
 
 def _load_behaviours(simulation: Simulation, fields: dict[str, Any], behaviours: list[Thinker]) -> None:

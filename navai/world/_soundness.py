@@ -7,6 +7,7 @@ from numpy.typing import NDArray
 
 from navai._arguments import MAX_COORDINATE
 from navai._errors import FileError
+from navai.world._errands import Errand
 from navai.world._events import EventKind
 from navai.world._layouts import flat_type, layout_of
 from navai.world._simulation import Simulation
@@ -22,6 +23,7 @@ def check_numbers(simulation: Simulation) -> None:
     _check_values(simulation)
     _check_indices(simulation)
     _check_agents(simulation)
+    _check_searches(simulation)
 
 
 def _require(condition: Any, what: str) -> None:
@@ -64,6 +66,8 @@ def _check_indices(simulation: Simulation) -> None:
         "look": len(Look),
         "happenings": 32,  # Five bits.
         "threat": slots,
+        "blow_target": slots,
+        "has_claim": 2,
         "focus.target": slots,
     }
     for name, values, limit in (
@@ -83,13 +87,21 @@ def _check_agents(simulation: Simulation) -> None:
     _require(len(np.unique(columns["id"][taken])) == len(taken), "id")
     for name in ("height", "acceleration"):
         _require(columns[name][taken] > 0, name)
-    for name in ("max_speed", "turn_rate", "health", "errand_sizes", "patrol_pause"):
+    for name in ("max_speed", "turn_rate", "health", "blow_damage", "next_shot_at", "errand_sizes", "patrol_pause"):
         _require(columns[name][taken] >= 0, name)
     for name, most in (("position", MAX_COORDINATE), ("height", 1e6), ("max_speed", 1000), ("errand_sizes", 1e6)):
         _require(np.abs(columns[name][taken]) <= most, name)
     for pauses in (columns["errand_sizes"][taken, 1:], columns["patrol_pause"][taken]):
         _require(pauses[:, 0] <= pauses[:, 1], "pause")
     _require(np.hypot(*columns["home_facing"][taken][:, ::2].T) > 0, "home_facing")
+
+
+def _check_searches(simulation: Simulation) -> None:
+    columns, places = simulation.table.columns, simulation.searches.places
+    _require(np.abs(places["point"]) <= MAX_COORDINATE, "search's place")
+    _require(np.isfinite(places["due"]) & (places["radius"] > 0) & np.isin(places["cleared"], (0, 1)), "search")
+    _require((np.diff(places["search"], prepend=1) >= 0) & (places["search"] < 2**53), "search's number")
+    _require(np.isin(columns["search"][columns["errand"] == Errand.SEARCH], places["search"]), "searcher")
 
 
 def check_states(simulation: Simulation) -> None:

@@ -84,6 +84,17 @@ _RECORD = np.dtype(
         ("threat_id", "i4"),
         ("patrol", "i8"),  # The patrol point that it is making for.
         ("patrol_pause", "2f8"),
+        ("search", "i8"),
+        ("claim", "3f8"),  # The spot that it has claimed, if `has_claim`.
+        ("has_claim", "i8"),
+        ("next_shot_at", "f8"),
+        ("trigger_held_until", "f8"),
+        ("next_blow_at", "f8"),
+        ("blow_due", "f8"),
+        ("blow_damage", "f8"),
+        ("blow_reach", "f8"),
+        ("blow_target", "i4"),
+        ("blow_target_id", "i4"),  # Zero unless it is winding up.
     ]
 )
 

@@ -17,6 +17,7 @@ DATA = Path(__file__).parents[1] / "data"
 def world():
     world = busy_world(courts(), zombies=8)
     play(world, 47)
+    navai.tactics.search(world.agents[1], world.agents[1].position)
     world.agents[1].shoot((20, 1, 6), navai.WeaponSettings(), 5)
     return world
 

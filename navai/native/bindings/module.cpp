@@ -24,5 +24,6 @@ NB_MODULE(_core, module) {
     navai::bind_detour(module);
     navai::bind_queries(module);
     navai::bind_crowd(module);
+    navai::bind_combat(module);
     navai::bind_senses(module);
 }

@@ -33,6 +33,7 @@ inline Bodies bodies_in(const Bytes& bytes, const Slots& slots) {
 // Describes one field to numpy: its name, its format and where it lies.
 #define NAVAI_FIELD(fields, Record, name, format) fields.append(nb::make_tuple(#name, format, offsetof(Record, name)))
 
+void bind_combat(nb::module_& module);
 void bind_crowd(nb::module_& module);
 void bind_senses(nb::module_& module);
 

@@ -80,32 +80,6 @@ nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int thr
     return found.release();
 }
 
-// Sweeps shots along unit directions. Returns how far each got, and what stopped it: an agent's slot, -1 for nothing
-// or -2 for the level. A shot passes through its own team.
-nb::tuple sweep_shots(const Scene& scene, Bytes bytes, Points origins, Points directions, Input<double> reaches,
-                      Input<double> sizes, Input<int16_t> teams, Input<float> anatomy, int threads) {
-    const Bodies bodies = bodies_in(bytes);
-    const size_t count = common_length(origins, directions, reaches, sizes, teams);
-    Output<double> distances(count);
-    Output<int32_t> struck(count);
-    {
-        nb::gil_scoped_release released;
-        const Origin& origin = scene.level->origin;
-        const auto shape = settings_in<Anatomy>(anatomy);
-        Enemies enemies(origin, bodies, nullptr, 0);
-        for (size_t row = 0; row < count; ++row) enemies.include(origin, bodies, teams(row));
-        parallel_for(count, 64, threads, [&](size_t row) {
-            const Vec3 from = local_point(origin, origins, row), direction = local_point(Origin{}, directions, row);
-            const float wall = scene.first_hit(from, direction, float(reaches(row)), blocks_bodies).distance;
-            float reach = std::min(wall, float(reaches(row)));
-            const int32_t slot = first_enemy_hit(origin, shape, bodies, enemies.of(teams(row)), from, direction,
-                                                 float(sizes(row)) / 2, reach);
-            distances[row] = reach, struck[row] = slot >= 0 ? slot : wall < infinity ? -2 : -1;
-        });
-    }
-    return nb::make_tuple(distances.release(), struck.release());
-}
-
 }  // namespace
 
 void bind_senses(nb::module_& module) {
@@ -116,7 +90,6 @@ void bind_senses(nb::module_& module) {
     module.def("sense", sense);
     module.def("sightings", sightings);
     module.def("nearest_enemies", nearest_enemies);
-    module.def("sweep_shots", sweep_shots);
 }
 
 }  // namespace navai

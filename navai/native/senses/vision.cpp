@@ -160,34 +160,4 @@ int32_t nearest_enemy(const Origin& origin, Bodies bodies, const Enemies& enemie
     return nearest;
 }
 
-int32_t first_enemy_hit(const Origin& origin, const Anatomy& anatomy, Bodies bodies, const Enemies::Side& side,
-                        Vec3 from, Vec3 direction, float size, float& reach) {
-    Box swept{from, from};
-    swept.add(from + direction * reach);
-    int32_t hit = -1;
-    side.tree.overlapping(swept.grown({size, size, size}), [&](int32_t index) {
-        // An agent is an upright cylinder.
-        const Body& body = bodies[side.slots[index]];
-        const Vec3 offset = from - origin.to_local(body.position);
-        const float top = body.height * anatomy.stances[body.stance] + size;
-        float entry = 0, exit = reach;
-        const float level = length_squared(direction.flat()),
-                    outside = length_squared(offset.flat()) - square(body.radius + size);
-        if (level > 1e-12f) {
-            const float closing = -dot(offset.flat(), direction.flat()),
-                        discriminant = square(closing) - level * outside;
-            if (discriminant < 0) return;
-            entry = std::max(entry, (closing - std::sqrt(discriminant)) / level),
-            exit = std::min(exit, (closing + std::sqrt(discriminant)) / level);
-        } else if (outside > 0) {
-            return;
-        }
-        const float climb = std::abs(direction.y) > 1e-9f ? direction.y : 1e-9f;
-        const float at_feet = (-size - offset.y) / climb, at_top = (top - offset.y) / climb;
-        entry = std::max(entry, std::min(at_feet, at_top)), exit = std::min(exit, std::max(at_feet, at_top));
-        if (entry <= exit) reach = entry, hit = side.slots[index];
-    });
-    return hit;
-}
-
 }  // namespace navai

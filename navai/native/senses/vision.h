@@ -85,8 +85,4 @@ struct Senses {
 // The slot of the nearest enemy in a straight line, or -1.
 int32_t nearest_enemy(const Origin& origin, Bodies bodies, const Enemies& enemies, const Body& body);
 
-// The first of `side` that a ball of radius `size` meets along a ray, or -1. Shortens `reach` to it.
-int32_t first_enemy_hit(const Origin& origin, const Anatomy& anatomy, Bodies bodies, const Enemies::Side& side,
-                        Vec3 from, Vec3 direction, float size, float& reach);
-
 }  // namespace navai

@@ -1,0 +1,98 @@
+#include "combat/rays.h"
+
+namespace navai {
+namespace {
+
+constexpr size_t most_faces = 4096;  // On one ray. A ray that lies in a surface could meet it for ever.
+
+// Narrows the stretch of a ray to where one coordinate is from `low` to `high`.
+void clip(float from, float rate, float low, float high, float& entry, float& exit) {
+    if (rate == 0) {
+        if (from < low || from > high) exit = -infinity;
+        return;
+    }
+    const float first = (low - from) / rate, second = (high - from) / rate;
+    entry = std::max(entry, std::min(first, second)), exit = std::min(exit, std::max(first, second));
+}
+
+}  // namespace
+
+Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights)
+    : scene_(scene), kinds_(kinds) {
+    std::vector<Box> boxes;
+    for (size_t slot = 0; slot < bodies.count; ++slot) {
+        const Body& body = bodies[slot];
+        if (!body.id || !body.alive) continue;
+        const Vec3 feet = scene.level->origin.to_local(body.position);
+        const float radius = body.radius, height = body.height * stance_heights.at(body.stance);
+        cylinders_.push_back({feet, radius, height, int32_t(slot), body.id, body.team});
+        boxes.push_back({feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}});
+    }
+    tree_ = BoxTree(boxes);
+}
+
+Impact Targets::Cylinder::meet(const Shot& shot) const {
+    if (team == shot.spared_team || id == shot.spared_id) return {};
+    const Vec3 offset = shot.from - feet;
+    const Vec2 heading = shot.direction.flat();
+    const float level = length_squared(heading), width = square(radius + shot.radius);
+    float entry = 0, exit = shot.reach;
+    Vec3 normal = shot.direction * -1;  // For a shot that starts inside.
+    if (level > 1e-12f) {
+        // Working from the closest approach keeps its precision at long range, which the quadratic formula loses.
+        const float closest = -dot(offset.flat(), heading) / level;
+        const float room = width - length_squared(offset.flat() + heading * closest);
+        if (room < 0) return {};
+        const float half = std::sqrt(room / level);
+        if (closest > half) entry = closest - half, normal = raised(unit(offset.flat() + heading * entry), 0);
+        exit = std::min(exit, closest + half);
+    } else if (length_squared(offset.flat()) > width) {
+        return {};
+    }
+    const float at_side = entry;
+    clip(offset.y, shot.direction.y, -shot.radius, height + shot.radius, entry, exit);
+    if (entry > exit) return {};
+    if (entry > at_side) normal = {0, shot.direction.y > 0 ? -1.0f : 1.0f, 0};
+    return {{entry, -1, -1, normal}, slot};
+}
+
+template <class Visit>
+void Targets::along(const Shot& shot, const float& reach, Visit visit) const {
+    const auto entry_of = [&](const Box& box) {
+        float entry = 0, exit = shot.reach;
+        for (int axis = 0; axis < 3; ++axis)
+            clip(shot.from[axis], shot.direction[axis], box.low[axis] - shot.radius, box.high[axis] + shot.radius,
+                 entry, exit);
+        return entry <= exit ? entry : infinity;
+    };
+    tree_.search(reach, entry_of, [&](int32_t index) { visit(cylinders_[index].meet(shot)); });
+}
+
+Impact Targets::first(const Shot& shot) const {
+    Impact nearest{scene_.first_hit(shot.from, shot.direction, shot.reach, kinds_)};
+    along(shot, nearest.distance, [&](const Impact& impact) {
+        if (impact.distance < nearest.distance) nearest = impact;
+    });
+    return nearest;
+}
+
+std::vector<Impact> Targets::all(const Shot& shot) const {
+    std::vector<Impact> impacts;
+    // Starting again just past each hit counts an edge that two triangles share only once.
+    for (float start = 0; start <= shot.reach && impacts.size() < most_faces;) {
+        SceneHit hit = scene_.first_hit(shot.from + shot.direction * start, shot.direction, shot.reach - start, kinds_);
+        if (hit.distance == infinity) break;
+        hit.distance += start;
+        const bool again = !impacts.empty() && hit.triangle >= 0 && hit.triangle == impacts.back().triangle;
+        if (!again) impacts.push_back({hit});
+        start = hit.distance + 1e-3f + 1e-6f * (hit.distance + length(shot.from));
+    }
+    along(shot, infinity, [&](const Impact& impact) {
+        if (impact.slot >= 0) impacts.push_back(impact);
+    });
+    std::stable_sort(impacts.begin(), impacts.end(),
+                     [](const Impact& a, const Impact& b) { return a.distance < b.distance; });
+    return impacts;
+}
+
+}  // namespace navai

@@ -1,0 +1,47 @@
+// Rays and shots, against the scene and the agents in it.
+#pragma once
+
+#include "crowd/body.h"
+#include "level/scene.h"
+
+namespace navai {
+
+struct Shot {
+    Vec3 from, direction;  // The direction is of unit length.
+    float reach, radius;   // Only agents feel the radius, so that a shot can pass close by a corner.
+    int32_t spared_team, spared_id;
+};
+
+struct Impact : SceneHit {
+    int32_t slot = -1;
+};
+
+// Living agents are upright cylinders, as tall as their stances make them.
+class Targets {
+public:
+    Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights);
+
+    Impact first(const Shot& shot) const;
+
+    // Nearest first: each face of the level, and each door, obstacle and agent where the shot enters it.
+    std::vector<Impact> all(const Shot& shot) const;
+
+private:
+    struct Cylinder {
+        Vec3 feet;
+        float radius, height;
+        int32_t slot, id, team;
+
+        Impact meet(const Shot& shot) const;
+    };
+
+    template <class Visit>
+    void along(const Shot& shot, const float& reach, Visit visit) const;
+
+    const Scene& scene_;
+    uint8_t kinds_;
+    std::vector<Cylinder> cylinders_;
+    BoxTree tree_;
+};
+
+}  // namespace navai
