@@ -37,7 +37,7 @@ def as_floats(name: str, value: ArrayLike, wanted: str) -> Floats:
         array = np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise ArgumentError(f"{name} must be {wanted}, not {reprlib.repr(value)}") from None
-    if array.size and not np.abs(array).max() <= MAX_COORDINATE:
+    if array.size and not -MAX_COORDINATE <= array.min() <= array.max() <= MAX_COORDINATE:
         if array.ndim == 0:
             raise ArgumentError(f"{name} must be {wanted}, not {value!r}")
         place = np.argwhere(~(np.abs(array) <= MAX_COORDINATE))[0].tolist()

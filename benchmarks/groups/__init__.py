@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks.groups import bake, crowd, large_crowd, large_town, load, obstacle, paths, quality, rays
+from benchmarks.groups import bake, crowd, endurance, large_crowd, large_town, load, obstacle, paths, quality, rays
 from benchmarks.rows import Row
 from benchmarks.run import Run
 
@@ -18,4 +18,5 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "small-crowd": crowd.measure_small,
     "large-crowd": large_crowd.measure,
     "quality": quality.measure,
+    "endurance": endurance.measure,
 }

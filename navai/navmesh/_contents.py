@@ -133,6 +133,27 @@ class Contents:
         self.links[self.next_id] = link
         return self.next_id
 
+    def copy(self) -> "Contents":
+        """One that later edits leave as it is."""
+        return Contents(
+            dict(self.area_costs),
+            dict(self.shapes),
+            dict(self.links),
+            list(self.shut_doors),
+            set(self.disabled_links),
+            self.next_id,
+        )
+
+    def may_offer_more_than(self, earlier: "Contents") -> bool:
+        """Whether a door or a link has opened since, or areas have changed, so that any route might be bettered."""
+
+        def areas(contents: Contents) -> object:
+            return contents.area_costs, [shape.record() for shape in contents.shapes.values() if shape.kind == "area"]
+
+        opened = any(before and not now for before, now in zip(earlier.shut_doors, self.shut_doors, strict=False))
+        linked = self.links.keys() - self.disabled_links - (earlier.links.keys() - earlier.disabled_links)
+        return opened or bool(linked) or areas(self) != areas(earlier)
+
     def record(self) -> dict[str, Any]:
         """Its stored form."""
         return {

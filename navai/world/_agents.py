@@ -64,7 +64,9 @@ class Agent(Orders):
     @property
     def path(self) -> Floats:
         """Where it stands and the corners still to come, shape (n, 3)."""
-        return read_only(self._simulation.bodies.crowd.route_points(self._simulation.table.bodies, self._checked()))
+        return read_only(
+            self._simulation.bodies.crowd_as_it_was.route_points(self._simulation.table.bodies, self._checked())
+        )
 
     def _wrap(self, values: Any) -> Any:
         if isinstance(values, np.ndarray):

@@ -40,33 +40,32 @@ class Bodies:
     def restart(self) -> None:
         """Begin again with a crowd that has no routes, on the navmesh as it is now."""
         with self._live._lock:
-            self._crowd = core.Crowd([self._live.access(areas) for areas in self.filters])
+            self.crowd_as_it_was = core.Crowd([self._live.access(areas) for areas in self.filters])
             self._note_mesh()
             self._live.network.prepare(self._simulation.threads)
 
     @property
     def crowd(self) -> core.Crowd:
-        """The crowd, on the navmesh as it is now."""
+        """The crowd, on the navmesh as it is now. Taking in edits changes routes, so only commands may use this."""
         self.catch_up()
-        return self._crowd
+        return self.crowd_as_it_was
+
+    @property
+    def edits_pending(self) -> bool:
+        """Whether the navmesh has been edited since the crowd last took it in."""
+        return self._revision != self._live.revision
 
     def catch_up(self) -> None:
         """Carry agents and routes over any edits to the navmesh."""
-        if self._revision != self._live.revision:
+        if self.edits_pending:
             with self._live._lock:
                 accesses = [self._live.access(areas) for areas in self.filters]
-                ways, costs = self._ways, self._costs
+                improved = self._live.contents.may_offer_more_than(self.contents_seen)
                 self._note_mesh()
-                improved = not self._ways <= ways or self._costs != costs
-                self._crowd.change_mesh(self._table.bodies, accesses, improved, self._simulation.threads)
+                self.crowd_as_it_was.change_mesh(self._table.bodies, accesses, improved, self._simulation.threads)
 
     def _note_mesh(self) -> None:
-        contents = self._live.contents
-        self._revision = self._live.revision
-        self._ways = (contents.links.keys() - contents.disabled_links) | {
-            ~door for door, shut in enumerate(contents.shut_doors) if not shut
-        }
-        self._costs = dict(contents.area_costs), [shape for shape in contents.shapes.values() if shape.kind == "area"]
+        self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
 
     def team_number(self, name: str) -> int:
         """A team's number, given out on first use."""
@@ -156,6 +155,6 @@ class Bodies:
         """Move everyone. It follows `plan`, on the same navmesh even if another thread has edited it between."""
         settings = self._simulation.settings
         times = settings.decision_interval, settings.replan_after, settings.squeeze_after, settings.stuck_after
-        rows = self._crowd.move(self._table.bodies, times, dt, self._simulation.threads)
+        rows = self.crowd_as_it_was.move(self._table.bodies, times, dt, self._simulation.threads)
         if rows is not None:
             self._simulation.note(_EVENT_KINDS[rows[:, 1]], rows[:, 0], link=rows[:, 2])

@@ -102,7 +102,6 @@ def test_default_paths_are_straight_when_clear_and_always_stay_on_the_mesh(seed)
     assert (plan.clear_shares(*legs, slack=1e-3) == 1).all()
 
 
-@pytest.mark.xfail(reason="among long, thin walls the default search averages 0.58% over the shortest")
 def test_default_paths_are_within_half_a_per_cent_of_the_shortest_on_average():
     ratios = []
     for seed in range(6):

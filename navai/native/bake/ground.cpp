@@ -28,9 +28,9 @@ bool fit_plane(const GeometryTree& level, const Layout& layout, const std::vecto
     for (Vec3 corner : corners) box.add(corner), centre.y += corner.y / float(corners.size());
     const RayHit under = level.ground_under(centre, gap);
     if (under.triangle < 0) return false;
-    centre.y -= under.distance;
-    const Vec2 slope = slope_of(level.triangle(under.triangle).normal());
-    const auto plane = [&](Vec2 point) { return centre.y + dot(slope, point - centre.flat()); };
+    const Triangle ground = level.triangle(under.triangle);
+    const Vec2 slope = slope_of(ground.normal());
+    const auto plane = [&](Vec2 point) { return ground.a.y + dot(slope, point - ground.a.flat()); };
     for (Vec3 corner : corners)
         if (!(std::abs(plane(corner.flat()) - corner.y) <= gap)) return false;
 

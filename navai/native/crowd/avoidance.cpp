@@ -13,8 +13,10 @@ constexpr float keep_right = 0.04f;              // Breaks the tie when two meet
 constexpr float steadiness = 0.18f;              // The cost of changing one's mind.
 constexpr float widest_veer = 0.62f;             // The sine of the angle by which it bears right of oncoming traffic.
 constexpr float hearsay = 0.85f, fading = 0.8f;  // What is left of that after each agent, and each decision.
-constexpr float packing = 0.72f;                 // The share of the ground that a settled group covers.
-constexpr float longest_circling = 6;            // Seconds spent looking for a place nearer to a crowded goal.
+constexpr float comfortable = 2.2f;    // In summed radii: the spacing that a group spreads out to, given room.
+constexpr float spreading = 0.4f;      // The sine of the angle at which it does so.
+constexpr float packing = 0.72f;       // The share of the ground that a settled group covers.
+constexpr float longest_circling = 6;  // Seconds spent looking for a place nearer to a crowded goal.
 
 struct Fan {
     Float4 cosines[fan_parts], sines[fan_parts];
@@ -128,9 +130,22 @@ float Walker::sense_oncoming() {
     return oncoming;
 }
 
+// From -1 for the left to 1 for the right: the side on which fewer of those going its way are close by.
+float Walker::elbow_room() const {
+    float push = 0;
+    for (int index = 0; index < body_.neighbour_count; ++index) {
+        const Presence* other = neighbour(index);
+        if (!other || dot(other->heading, body_.heading) < 0.7f) continue;
+        const Vec2 offset = (other->point - point_) * (1 / (body_.radius + other->radius));
+        push += cross(body_.heading, offset) * std::max(1 - length_squared(offset) / square(comfortable), 0.0f);
+    }
+    return clamp(push, -1, 1);
+}
+
 void Walker::avoid() {
     const float speed = dot(body_.preferred, body_.heading);
-    const float veer = widest_veer * sense_oncoming() * std::min(clear_ahead_ / (8 * body_.radius), 1.0f);
+    const float oncoming = sense_oncoming(), leeway = clamp(clear_ahead_ / (8 * body_.radius), 0, 1);
+    const float veer = (widest_veer * oncoming + spreading * elbow_room() * (1 - oncoming) * square(leeway)) * leeway;
     if (!body_.neighbour_count || speed <= 0) return;
     const Vec2 forward = body_.heading, right = -left_of(forward);
     const Vec2 aim{std::sqrt(1 - square(veer)), veer};
@@ -158,7 +173,7 @@ void Walker::avoid() {
         }
         hindered = true;
     }
-    if (!hindered || (free[0][0] >= horizon && veer < 0.05f)) return;
+    if (!hindered || (free[0][0] >= horizon && std::abs(veer) < 0.05f)) return;
     for (int index = 0; index < wall_count_; ++index) {
         const Vec2 a = local(walls_[index].edge->a - point_), b = local(walls_[index].edge->b - point_);
         const float gap = std::max(cross(b, a), 0.0f);
@@ -177,8 +192,8 @@ void Walker::avoid() {
         const Float4 share = free[part] * (1 / horizon), cosine = fan.cosines[part], sine = fan.sines[part];
         const Float4 agreement = cosine * aim.x + sine * aim.z;
         const Float4 shortfall = root(greater(Float4(1.0f) + share * (share - agreement * 2.0f), 0.0f));
-        const Float4 cost = shortfall + (Float4(1.0f) - agreement) * (0.05f + veer) - sine * share * keep_right -
-                            (cosine * current.x + sine * current.z) * steadiness;
+        const Float4 cost = shortfall + (Float4(1.0f) - agreement) * (0.05f + std::abs(veer)) -
+                            sine * share * keep_right - (cosine * current.x + sine * current.z) * steadiness;
         for (int lane = 0; lane < 4; ++lane)
             if (cost[lane] < least) least = cost[lane], best = 4 * part + lane;
     }

@@ -9,12 +9,23 @@
 namespace navai {
 namespace {
 
+// Judged by content, so that it makes no difference whether a tile was baked again to the same result.
+bool same_polygons(const Tile& a, const Tile& b) {
+    const auto alike = [](const TilePolygon& p, const TilePolygon& q) {
+        return p.corner_count == q.corner_count && p.height == q.height && p.area == q.area && p.door == q.door;
+    };
+    return &a == &b || (a.vertices == b.vertices && a.corners == b.corners &&
+                        std::equal(a.polygons.begin(), a.polygons.end(), b.polygons.begin(), b.polygons.end(), alike));
+}
+
 // From an old network's numbers to a new one's; -1 for what is gone.
 class Renumbering {
 public:
     Renumbering(const Network& old_network, const Network& new_network)
         : old_(*old_network.surface), new_(*new_network.surface), crossings_(old_network.crossings.size(), -1) {
         if (old_.tiles.size() != new_.tiles.size()) throw std::invalid_argument("the meshes have different tiles");
+        for (size_t tile = 0; tile < old_.tiles.size(); ++tile)
+            unchanged_.push_back(same_polygons(*old_.tiles[tile], *new_.tiles[tile]));
         std::unordered_map<int32_t, int32_t> links;
         for (size_t index = 0; index < new_network.links.size(); ++index)
             links[new_network.links[index].id] = int32_t(index);
@@ -31,8 +42,7 @@ public:
 
     int32_t polygon(int32_t index) const {
         const int32_t tile = old_.polygons[index].tile;
-        return old_.tiles[tile] == new_.tiles[tile] ? index - old_.starts[tile].polygon + new_.starts[tile].polygon
-                                                    : -1;
+        return unchanged_[tile] ? index - old_.starts[tile].polygon + new_.starts[tile].polygon : -1;
     }
 
     int32_t gate(Gate old_gate) const {
@@ -48,6 +58,7 @@ public:
 private:
     const Surface &old_, &new_;
     std::vector<int32_t> crossings_;
+    std::vector<uint8_t> unchanged_;  // By tile.
 };
 
 }  // namespace

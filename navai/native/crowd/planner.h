@@ -9,6 +9,7 @@
 namespace navai {
 
 // All that is needed to make a field again, so a snapshot need not hold the search itself.
+// Snapshots store these and `Gate`s as they lie in memory: a change to either needs a new version of that format.
 struct FieldRecord {
     Vec3 goal;   // As it was asked for.
     Vec3 point;  // Where routes to it end.

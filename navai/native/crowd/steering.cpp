@@ -65,13 +65,35 @@ bool Walker::go_straight(Vec3 goal) {
     return true;
 }
 
+// A route read from a field, or patched after a shove, may bend where polygons meet though no wall is there.
+bool Walker::cut_across(const Corner& corner) {
+    if (corner.kind > Corner::right || !access_.uniform) return false;
+    const int32_t first = gates_[corner.gate].index();
+    int32_t edge = first;
+    do {
+        const int32_t polygon = surface_.edges[edge].across, twin = surface_.edges[edge].twin;
+        edge = corner.kind == Corner::left ? surface_.previous_edge(polygon, twin) : surface_.next_edge(polygon, twin);
+        if (!access_.open(surface_.edges[edge])) return false;
+    } while (edge != first);
+
+    const Corner next = next_corner(access_.network, gates_, corner.gate + 1, corner.point, body_.end, gates_in_view);
+    thread_local Gates crossed;
+    const Spot target{surface_.edges[gates_[next.gate - 1].index()].across, next.point};
+    if (!walk(access_, {body_.polygon, point_}, target, &crossed).arrived) return false;
+    gates_.erase(gates_.begin(), gates_.begin() + ptrdiff_t(next.gate));
+    gates_.insert(gates_.begin(), crossed.begin(), crossed.end());
+    body_.next_gate = 0;
+    return true;
+}
+
 // Sets the heading, and the preferred velocity as it would be with nobody about.
 void Walker::steer() {
     const Network& network = access_.network;
     const float radius = body_.radius;
     Corner corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
-    if (corner.kind == Corner::pin && distance(corner.point, point_) < radius) {
-        gates_[corner.gate] = Gate::through(gates_[corner.gate].index());  // Near enough.
+    const bool at_pin = corner.kind == Corner::pin && distance(corner.point, point_) < radius;
+    if (at_pin) gates_[corner.gate] = Gate::through(gates_[corner.gate].index());
+    if (at_pin || cut_across(corner)) {
         corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
     }
     const float range = distance(corner.point, point_);

@@ -49,6 +49,7 @@ private:
     // steering.cpp
     void follow_goal();
     bool go_straight(Vec3 goal);
+    bool cut_across(const Corner& corner);
     void steer();
     Vec2 approach();
     float stopping_distance() const;
@@ -56,6 +57,7 @@ private:
     // avoidance.cpp
     void look_round();
     float sense_oncoming();
+    float elbow_room() const;
     void avoid();
     bool join_queue();
 

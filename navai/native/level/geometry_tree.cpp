@@ -9,6 +9,7 @@ constexpr int leaf_size = 4;
 constexpr int bin_count = 12;
 constexpr int balanced_from_depth = 24;  // Below here runs are halved, which bounds the traversal stack.
 constexpr int stack_size = 192;
+constexpr int32_t nothing = INT32_MIN;
 constexpr float seam_overlap = 2e-6f;  // Triangles overlap by this share, so no ray slips between two.
 
 float half_area(const Box& box) {
@@ -43,36 +44,41 @@ struct GeometryTree::Run {
     Item* divide(bool balanced) const {
         Box centres;
         for (const Item* item = first; item != last; ++item) centres.add(item->box.centre());
-        const int axis = centres.longest_axis();
-        const float low = centres.low[axis], extent = centres.high[axis] - low;
-        const auto place = [&](const Item& item) { return item.box.centre()[axis]; };
-        if (balanced || extent < 1e-6f || size() <= 2 * leaf_size) {
-            Item* half = first + (size() / 2 + leaf_size - 1) / leaf_size * leaf_size;
-            std::nth_element(first, half, last, [&](const Item& a, const Item& b) { return place(a) < place(b); });
-            return half;
+        const Vec3 extent = centres.high - centres.low;
+        const auto bin_of = [&](const Item& item, int axis) {
+            return std::min(int((item.box.centre()[axis] - centres.low[axis]) * (bin_count / extent[axis])),
+                            bin_count - 1);
+        };
+        const auto cost_of = [](const Box& side, int count) {
+            return half_area(side) * float((count + leaf_size - 1) / leaf_size);
+        };
+        int best_axis = centres.longest_axis(), best_bin = 0;
+        float least = infinity;
+        for (int axis = 0; axis < 3 && !balanced; ++axis) {
+            if (extent[axis] < 1e-6f) continue;
+            Box boxes[bin_count], side;
+            int counts[bin_count] = {}, count = 0;
+            float cost_above[bin_count] = {};
+            for (const Item* item = first; item != last; ++item) {
+                const int bin = bin_of(*item, axis);
+                boxes[bin].add(item->box), ++counts[bin];
+            }
+            for (int bin = bin_count - 1; bin > 0; --bin)
+                side.add(boxes[bin]), cost_above[bin] = cost_of(side, count += counts[bin]);
+            side = {}, count = 0;
+            for (int bin = 1; bin < bin_count; ++bin) {
+                side.add(boxes[bin - 1]);
+                const float cost = cost_of(side, count += counts[bin - 1]) + cost_above[bin];
+                if (cost < least) least = cost, best_axis = axis, best_bin = bin;
+            }
         }
-        const float scale = bin_count / extent;
-        const auto bin_of = [&](const Item& item) { return std::min(int((place(item) - low) * scale), bin_count - 1); };
-        Box boxes[bin_count];
-        float counts[bin_count] = {}, cost_above[bin_count] = {};
-        for (const Item* item = first; item != last; ++item) {
-            const int bin = bin_of(*item);
-            boxes[bin].add(item->box), ++counts[bin];
-        }
-        Box side;
-        float count = 0, least = infinity;
-        for (int bin = bin_count - 1; bin > 0; --bin) {
-            side.add(boxes[bin]), count += counts[bin];
-            cost_above[bin] = half_area(side) * count;
-        }
-        int best = 1;
-        side = {}, count = 0;
-        for (int bin = 1; bin < bin_count; ++bin) {
-            side.add(boxes[bin - 1]), count += counts[bin - 1];
-            const float cost = half_area(side) * count + cost_above[bin];
-            if (cost < least) least = cost, best = bin;
-        }
-        return std::partition(first, last, [&](const Item& item) { return bin_of(item) < best; });
+        if (best_bin)
+            return std::partition(first, last, [&](const Item& item) { return bin_of(item, best_axis) < best_bin; });
+        Item* half = first + size() / 2;
+        std::nth_element(first, half, last, [&](const Item& a, const Item& b) {
+            return a.box.centre()[best_axis] < b.box.centre()[best_axis];
+        });
+        return half;
     }
 };
 
@@ -110,6 +116,12 @@ int32_t GeometryTree::build(Run run, int depth, const std::vector<uint8_t>& bloc
     if (run.size() <= leaf_size) return add_leaf(run, blocks);
     Run parts[4] = {run};
     int count = 1;
+    // A few triangles as large as the whole, such as a ground plane, would swell every box that they were put in.
+    const float whole = half_area(run.box);
+    Item* large =
+        std::partition(run.first, run.last, [&](const Item& item) { return half_area(item.box) < whole / 3; });
+    if (large != run.last && 4 * (run.last - large) < run.size() && depth < balanced_from_depth)
+        parts[0] = Run(run.first, large), parts[count++] = Run(large, run.last);
     for (; count < 4; ++count) {
         Run* largest = nullptr;
         for (Run* part = parts; part != parts + count; ++part)
@@ -150,26 +162,37 @@ void GeometryTree::trace(Vec3 from, Vec3 direction, float& reach, uint8_t kinds,
     int size = 0;
     stack[size++] = {root_, 0};
     while (size) {
-        const Waiting next = stack[--size];
-        if (next.entry > reach) continue;
-        if (next.node >= 0) {
-            const Node& node = nodes_[next.node];
+        if (stack[--size].entry > reach) continue;
+        int32_t next = stack[size].node;
+        while (next >= 0) {
+            const Node& node = nodes_[next];
             Float4 entry = 0.0f, exit = reach;
             for (int axis = 0; axis < 3; ++axis) {
                 entry = greater(entry, (node.planes[near[axis]] - start[axis]) * inverse[axis]);
                 exit = lesser(exit, (node.planes[far[axis]] - start[axis]) * inverse[axis]);
             }
-            const int base = size;
-            for (int lanes = at_most(entry, exit * 1.000001f); lanes; lanes &= lanes - 1) {
+            int lanes = at_most(entry, exit * 1.000001f);
+            next = lanes ? node.children[first_lane(lanes)] : nothing;
+            const int others = lanes & (lanes - 1);
+            if (!others) continue;
+            if (!(others & (others - 1))) {  // Two children, the usual case, are ordered without a branch.
+                const int one = first_lane(lanes), other = first_lane(others);
+                const int nearer = one ^ ((one ^ other) & -int(entry[other] < entry[one])),
+                          further = one ^ other ^ nearer;
+                stack[size++] = {node.children[further], entry[further]}, next = node.children[nearer];
+                continue;
+            }
+            for (const int base = size; lanes; lanes &= lanes - 1) {
                 const int lane = first_lane(lanes);
                 int slot = size++;
                 for (; slot > base && stack[slot - 1].entry < entry[lane]; --slot) stack[slot] = stack[slot - 1];
                 stack[slot] = {node.children[lane], entry[lane]};
             }
-            continue;
+            next = stack[--size].node;
         }
+        if (next == nothing) continue;
         // Möller and Trumbore's test on four triangles. A degenerate one gives NaN, which fails every comparison.
-        const Leaf& leaf = leaves_[~next.node];
+        const Leaf& leaf = leaves_[~next];
         const Float4 *a = leaf.first_side, *b = leaf.second_side;
         const Float4 s[3] = {start[0] - leaf.corner[0], start[1] - leaf.corner[1], start[2] - leaf.corner[2]};
         const Float4 p[3] = {along[1] * b[2] - along[2] * b[1], along[2] * b[0] - along[0] * b[2],
