@@ -75,14 +75,17 @@ def _unreachable(town: Meshes, starts: Floats, goals: Floats, repeats: int) -> I
     anywhere = mesh.random_points(8 * count, seed=3)
     roofs = anywhere[(anywhere[:, 1] > _LOWEST_ROOF) & ~mesh.are_reachable(scenes.STREET, anywhere)][:count]
     few = count // 10  # Detour searches the whole island for each.
-    unreachable, reachable, theirs = medians(
+    ends = mesh.nearest_points(roofs, reachable_from=scenes.STREET).points
+    unreachable, reachable, same_ends, theirs = medians(
         repeats,
         lambda: seconds(lambda: mesh.find_paths(starts, roofs)) / count,
         lambda: seconds(lambda: mesh.find_paths(starts, goals)) / count,
+        lambda: seconds(lambda: mesh.find_paths(starts, ends)) / count,
         lambda: town.theirs.find_paths(starts[:few], roofs[:few]).seconds / few,
     )
     label = f"{town.name}: an unreachable goal"
     yield cost_row(label, unreachable, reachable, "navai, reachable", Target("at most", 1))
+    yield cost_row(label, unreachable, same_ends, "navai, to where those routes end")
     yield speed_row(label, unreachable, theirs, "Detour")
 
 

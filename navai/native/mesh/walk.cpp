@@ -19,7 +19,7 @@ struct Scratch {
 
 // Routes run from corner to corner and along walls, so lines through vertices are the common case. Rather than
 // pick one exit from each polygon, this tries every open edge that the line touches, the furthest first.
-Walk walk(const Access& access, Spot from, Spot to, Gates* gates, float dearest) {
+Walk walk(const Access& access, Spot from, Spot to, Gates* gates) {
     const Surface& surface = access.surface;
     if (gates) gates->clear();
     if (from.polygon == to.polygon) return {true, to};
@@ -62,7 +62,7 @@ Walk walk(const Access& access, Spot from, Spot to, Gates* gates, float dearest)
             if (last < -slack || first > whole + slack) continue;
             leaves = leaves || (side_a < -slack && side_b > slack && last < whole - slack);
             if (last > furthest) furthest = last, furthest_polygon = polygon;
-            if (access.cost_beyond(edge) > dearest || !seen.add(edge.across)) continue;
+            if (!access.open(edge) || !seen.add(edge.across)) continue;
             waiting.push_back(int32_t(visits.size()));
             visits.push_back({edge.across, index, current});
             if (last < best_child && waiting.size() > first_child + 1)

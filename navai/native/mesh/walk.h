@@ -21,10 +21,9 @@ struct Walk {
     Spot end;  // The furthest that it got.
 };
 
-// Walks a straight line over ground that costs at most `dearest`. It arrives only on `to.polygon`, so a goal
+// Walks a straight line over open ground. It arrives only on `to.polygon`, so a goal
 // overhead is not reached; with no polygon, any will do. On arrival `gates`, if given, holds the edges crossed.
-Walk walk(const Access& access, Spot from, Spot to, Gates* gates = nullptr,
-          float dearest = std::numeric_limits<float>::max());
+Walk walk(const Access& access, Spot from, Spot to, Gates* gates = nullptr);
 
 // Moves towards a point no more than an agent's radius away, sliding along walls. Calls `crossed(edge)` on the way.
 template <class Crossed>

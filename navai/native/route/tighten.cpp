@@ -7,7 +7,7 @@ constexpr int most_rounds = 12;
 constexpr int pin_rounds = 4;
 
 struct Scratch {
-    Gates rebuilt, patch;
+    Gates rebuilt, patch, straight;
 };
 
 class Tightener {
@@ -20,7 +20,8 @@ public:
           gates_(gates),
           corners_(corners),
           rebuilt_(scratch.rebuilt),
-          patch_(scratch.patch) {}
+          patch_(scratch.patch),
+          straight_(scratch.straight) {}
 
     void run() {
         refresh();
@@ -47,9 +48,8 @@ private:
         bool changed = false;
         for (size_t index = 0; index + 1 < corners_.size(); ++index) {
             size_t first, last;
-            if (corners_[index].kind > Corner::right ||
-                !(cut_across(index, first, last) || swing_round(index, first, last)))
-                continue;
+            if (corners_[index].kind > Corner::right || !swing_round(index, first, last)) continue;
+            cut_across(index, first, last);
             if (first < copied) continue;
             for (; copied < first; ++copied) extend(surface_, rebuilt_, gates_[copied]);
             for (Gate gate : patch_) extend(surface_, rebuilt_, gate);
@@ -62,22 +62,16 @@ private:
         return true;
     }
 
-    // Between pins all ground costs the same, and a patch must not stray onto any that costs otherwise.
-    bool patch_costs(float cost) const {
-        return access_.uniform || std::all_of(patch_.begin(), patch_.end(), [&](Gate gate) {
-                   return access_.cost_beyond(surface_.edges[gate.index()]) == cost;
-               });
-    }
-
-    // Goes straight from the corner before to the corner after.
-    bool cut_across(size_t corner, size_t& first, size_t& last) {
+    // Better still than swinging round a corner is a straight line from the corner before it to the one after.
+    void cut_across(size_t corner, size_t& first, size_t& last) {
         const Spot from = before(corner);
         const Corner& next = corners_[corner + 1];
+        if (!walk(access_, from, {polygon_before(next.gate), next.point}, &straight_).arrived) return;
+        // Between pins all ground costs the same, and the line must not stray onto any that costs otherwise.
+        for (Gate gate : straight_)
+            if (access_.cost_beyond(surface_.edges[gate.index()]) != access_.cost_of(from.polygon)) return;
         first = corner ? corners_[corner - 1].gate + 1 : 0, last = next.gate;
-        const Vec2 point = corners_[corner].point;
-        if (std::abs(orient(from.point, next.point, point)) < 1e-3 * distance(from.point, next.point)) return false;
-        if (!walk(access_, from, {polygon_before(last), next.point}, &patch_).arrived) return false;
-        return patch_costs(access_.cost_of(from.polygon));
+        patch_.swap(straight_);
     }
 
     // A corner that touches no wall is only where polygons meet; this passes it on the other side.
@@ -131,7 +125,7 @@ private:
     const Spot start_, end_;
     Gates& gates_;
     std::vector<Corner>& corners_;
-    Gates &rebuilt_, &patch_;
+    Gates &rebuilt_, &patch_, &straight_;
 };
 
 }  // namespace
