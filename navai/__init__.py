@@ -1,6 +1,6 @@
 """Navigation and AI middleware: navmeshes from level files, and agents that see, decide and move on them."""
 
-from navai import tactics
+from navai import tactics, tree
 from navai._errors import (
     ArgumentError,
     BakeError,
@@ -12,7 +12,7 @@ from navai._errors import (
     StaleHandleError,
 )
 from navai.level import Level, Node, RayHit, RayHits, Route, SpawnPoint, Volume, load_level
-from navai.mind import AgentBehaviour, State, column
+from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, column
 from navai.navmesh import (
     AreaFilter,
     AreaVolume,
@@ -45,12 +45,15 @@ from navai.world import (
     Event,
     EventKind,
     Events,
+    Hit,
+    Hits,
     MoveStatus,
     Settings,
     SightExplanation,
     Snapshot,
     Stance,
     StanceVision,
+    Transition,
     VisionSettings,
     WeaponSettings,
     World,
@@ -69,11 +72,15 @@ __all__ = [
     "BakeSettings",
     "BehaviourError",
     "CrowdSettings",
+    "Diagram",
+    "DiagramNode",
     "Door",
     "Event",
     "EventKind",
     "Events",
     "FileError",
+    "Hit",
+    "Hits",
     "Level",
     "LevelError",
     "Line",
@@ -106,6 +113,7 @@ __all__ = [
     "Stance",
     "StanceVision",
     "State",
+    "Transition",
     "VisionSettings",
     "Volume",
     "Wall",
@@ -117,4 +125,5 @@ __all__ = [
     "load_level",
     "setting",
     "tactics",
+    "tree",
 ]

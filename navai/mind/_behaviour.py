@@ -9,10 +9,13 @@ import pydantic
 from navai._arguments import as_instance
 from navai._errors import BehaviourError
 from navai.mind._columns import Column
-from navai.mind._hooks import call, living
+from navai.mind._diagram import Diagram
+from navai.mind._hooks import call, living, noting
 from navai.mind._machine import Machine
 from navai.mind._states import State
-from navai.world import Agent, Agents, AgentSettings, VisionSettings
+from navai.mind._trees.node import Node, as_node
+from navai.mind._trees.tree import Tree
+from navai.world import Agent, Agents, AgentSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
 from navai.world._protocol import Thinker
 
@@ -31,11 +34,15 @@ class AgentBehaviour(Thinker):
 
     Attributes:
         senses: Whether its agents look for other teams. Set it to False in a class that has no use for sight.
+        tree: A behaviour tree from `navai.tree`, ticked on each turn after `update` and before any transitions.
     """
 
     senses: ClassVar[bool] = True
     Settings: ClassVar[type[BaseSettings]] = BaseSettings
+    tree: ClassVar[Node | None] = None
     _machine: ClassVar[Machine]
+    _tree: ClassVar[Tree | None]
+    _trees: ClassVar[tuple[Tree, ...]]  # Its states' too.
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -69,11 +76,20 @@ class AgentBehaviour(Thinker):
                 raise BehaviourError(
                     f"{cls.__name__} cannot name a column {name!r}: agents have that already, or it is private"
                 )
-        for name in ("start", "update", "settings", "senses"):
+        for name in ("start", "update", "settings", "senses", "tree", "diagram"):
             if isinstance(declared[name], State | Column):
                 raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")
         cls._machine = Machine(cls)
         cls._state_names = cls._machine.states
+        cls._tree = None if cls.tree is None else Tree(as_node(f"{cls.__name__}.tree", cls.tree))
+        cls._trees = (*cls._machine.trees.values(), *([cls._tree] if cls._tree else []))
+        for part in (cls._machine.history, *cls._trees):
+            cls._columns = {**cls._columns, **part.columns}
+
+    @classmethod
+    def diagram(cls) -> Diagram:
+        """Its states and trees, to print as text or Mermaid, or to draw."""
+        return Diagram(cls, cls._machine, cls._tree)
 
     def __new__(cls, *_: Any, **__: Any) -> Self:
         behaviour = super().__new__(cls)
@@ -114,7 +130,23 @@ class AgentBehaviour(Thinker):
     def _think(self, agents: Agents, dt: float) -> None:
         if len(agents := living(agents)):
             call(self, "update", None, agents, dt)
+            if self._tree:
+                self._tree.run(self, living(agents), dt)
             self._machine.run(self, agents, dt)
+
+    def _interrupt(self, agents: Agents) -> None:
+        failures: list[BehaviourError] = []
+        for tree in self._trees:
+            with noting(failures):
+                tree.stop(self, agents[agents.exists])
+        if failures:
+            raise failures[0]
+
+    def _force(self, agents: Agents, state: str) -> None:
+        self._machine.force(self, agents, state)
+
+    def _transitions(self, agent: Agent) -> tuple[Transition, ...]:
+        return self._machine.history.of(agent)
 
     def _copy(self) -> Self:
         other = copy.copy(self)

@@ -2,14 +2,20 @@
 
 import reprlib
 from collections import defaultdict
+from collections.abc import Callable
+from contextvars import ContextVar
 
 import numpy as np
 
 from navai._arguments import Booleans
 from navai._errors import BehaviourError
-from navai.mind._hooks import call, living
+from navai.mind._history import FORCED, Change, History
+from navai.mind._hooks import call, living, noting
 from navai.mind._states import ROLES_ATTRIBUTE, Duty, Role, State
 from navai.world import Agents, EventKind
+
+_WAITING: ContextVar[list[Callable[[], None]] | None] = ContextVar("waiting", default=None)
+_LONGEST_CHAIN = 100
 
 
 class Machine:
@@ -45,10 +51,16 @@ class Machine:
                     self.transitions[duty.state.name].append((method, duty.destination.name))
                 else:
                     self.hooks[duty.role, duty.state.name].append(method)
+        self.trees = {name: state._tree for name, state in states.items() if state._tree}
+        self.history = History(
+            [(state, to, method) for state, listed in self.transitions.items() for method, to in listed]
+            + [(state, to, FORCED) for state in ("", *states) for to in states]
+        )
 
     def start(self, behaviour: object, agents: Agents) -> None:
-        """Put new agents into the initial state."""
+        """Put new agents into the initial state, unless they have been forced into one already."""
         if self.initial:
+            agents = _still_in("", agents)
             self._mark(agents, self.initial)
             self._run_hooks(behaviour, "enter", self.initial, agents)
 
@@ -56,7 +68,7 @@ class Machine:
         """One turn: choose transitions, run every exit, run every entry, and then each state's own work."""
         if not self.states:
             return
-        moves: list[tuple[str, str, Agents]] = []
+        moves: list[tuple[Change, Agents]] = []
         groups = self._by_state(agents)
         for state, group in groups:
             for method, destination in self.transitions.get(state, ()):
@@ -64,29 +76,41 @@ class Machine:
                     break
                 going = _as_mask(behaviour, method, call(behaviour, method, state, group), len(group))
                 if going.any():
-                    moves.append((state, destination, group[going]))
+                    moves.append(((state, destination, method), group[going]))
                     group = group[~going]
-        self._switch(behaviour, moves)
+        if moves:
+            _in_turn(lambda: self._switch(behaviour, moves))
         for state, group in self._by_state(agents) if moves else groups:
             self._run_hooks(behaviour, "during", state, group, dt)
+            if state in self.trees and len(group := _still_in(state, group)):
+                self.trees[state].run(behaviour, group, dt)
 
-    def _switch(self, behaviour: object, moves: list[tuple[str, str, Agents]]) -> None:
+    def force(self, behaviour: object, agents: Agents, destination: str) -> None:
+        """Move living agents to a state from any other."""
+
+        def switch() -> None:
+            groups = [(state, group) for state, group in self._by_state(agents) if state != destination]
+            self._switch(behaviour, [((state, destination, FORCED), group) for state, group in groups])
+
+        _in_turn(switch)
+
+    def _switch(self, behaviour: object, moves: list[tuple[Change, Agents]]) -> None:
         """A hook that raises does not stop the rest, which would leave agents out of one state and in no other."""
         failures: list[BehaviourError] = []
-
-        def attempt(role: Role, state: str, group: Agents) -> None:
-            try:
-                self._run_hooks(behaviour, role, state, group)
-            except BehaviourError as error:
-                failures.append(error)
-
-        for state, _, group in moves:
-            attempt("exit", state, group)
-        for _, destination, group in moves:
+        moves = [(change, _still_in(change[0], group)) for change, group in moves]
+        for (state, _, _), group in moves:
+            if state in self.trees:
+                with noting(failures):
+                    self.trees[state].stop(behaviour, living(group))
+            with noting(failures):
+                self._run_hooks(behaviour, "exit", state, group)
+        for change, group in moves:
             group = living(group)
-            self._mark(group, destination)
+            self._mark(group, change[1])
+            self.history.add(group, change)
             group._simulation.note(EventKind.STATE_CHANGED, group._slots)
-            attempt("enter", destination, group)
+            with noting(failures):
+                self._run_hooks(behaviour, "enter", change[1], group)
         if failures:
             raise failures[0]
 
@@ -107,8 +131,40 @@ class Machine:
 
     def _run_hooks(self, behaviour: object, role: Role, state: str, agents: Agents, *arguments: float) -> None:
         for method in self.hooks.get((role, state), ()):
-            if len(agents := living(agents)):
+            if len(agents := _still_in(state, agents)):
                 call(behaviour, method, state, agents, *arguments)
+
+
+def _still_in(state: str, agents: Agents) -> Agents:
+    """The living that no hook has forced out of a state."""
+    agents = living(agents)
+    simulation = agents._simulation
+    staying = simulation.table.columns["state"][agents._checked()] == simulation.minds.state_number(state)
+    return agents if staying.all() else agents[staying]
+
+
+def _in_turn(switch: Callable[[], None]) -> None:
+    """Make a change of state. One that is asked for while agents are between two states waits until they are not."""
+    if (waiting := _WAITING.get()) is not None:
+        waiting.append(switch)
+        return
+    failures: list[BehaviourError] = []
+    waiting = [switch]
+    token = _WAITING.set(waiting)
+    try:
+        for _ in range(_LONGEST_CHAIN):
+            switches, waiting[:] = waiting[:], []
+            for each in switches:
+                with noting(failures):
+                    each()
+            if not waiting:
+                break
+        else:
+            raise BehaviourError(f"on_enter or on_exit hooks called force_state {_LONGEST_CHAIN} times in a chain")
+    finally:
+        _WAITING.reset(token)
+    if failures:
+        raise failures[0]
 
 
 def _as_mask(behaviour: object, method: str, answer: object, count: int) -> Booleans:

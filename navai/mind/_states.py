@@ -5,6 +5,9 @@ from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
 from navai._errors import BehaviourError
+from navai.mind._trees.node import Node, Status, as_node
+from navai.mind._trees.tree import Tree
+from navai.world import Agent, Agents
 
 _MethodT = TypeVar("_MethodT", bound=Callable[..., Any])
 Role = Literal["enter", "exit", "during", "transition"]
@@ -25,14 +28,21 @@ class State:
 
     Duties are noted on the decorated method and not on the state, so a subclass can add to its parent's states
     (`@Guard.idle.to(asleep)`) without changing the parent.
+
+    Args:
+        initial: Whether agents begin in it.
+        tree: Ticked on each turn for the agents in this state, and interrupted when they leave.
     """
 
-    def __init__(self, *, initial: bool = False) -> None:
+    def __init__(self, *, initial: bool = False, tree: Node | None = None) -> None:
         self.initial = initial
         self.name = ""
+        self._root = None if tree is None else as_node("a state's tree", tree)
+        self._tree: Tree | None = None
 
     def __set_name__(self, owner: type, name: str) -> None:
         self.name = name
+        self._tree = Tree(self._root, name) if self._root else None
 
     def to(self, destination: "State") -> Callable[[_MethodT], _MethodT]:
         """Make `method(self, agents)` a transition. It returns which agents go: a mask, or one flag for all.
@@ -54,6 +64,20 @@ class State:
     def during(self, method: _MethodT) -> _MethodT:
         """Call `method(self, agents, dt)` on each turn, after the transitions, with the agents in this state."""
         return _noted(method, Duty("during", self))
+
+    def succeeded(self, agents: Agent | Agents) -> Any:
+        """Whether each is in this state, and its tree succeeded on their last turn. It is meant for transitions."""
+        return self._answered(agents, Status.SUCCESS)
+
+    def failed(self, agents: Agent | Agents) -> Any:
+        """Whether each is in this state, and its tree failed on their last turn."""
+        return self._answered(agents, Status.FAILURE)
+
+    def _answered(self, agents: Agent | Agents, status: Status) -> Any:
+        column = agents._simulation.table.columns.get(self._tree.statuses) if self._tree else None
+        if column is None:
+            raise BehaviourError(f"the state {self.name!r} runs no tree in this world; give it one as State(tree=...)")
+        return agents._per_agent(column[agents._slots, 0] == status)
 
     def __repr__(self) -> str:
         return f"<State {self.name}>"

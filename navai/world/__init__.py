@@ -3,10 +3,12 @@
 from navai.world._agents import Agent, Agents
 from navai.world._events import Event, EventKind, Events
 from navai.world._groups import AgentSettings, CrowdSettings, StanceVision, VisionSettings, WeaponSettings
+from navai.world._rays import Hit, Hits
 from navai.world._settings import Settings, setting
 from navai.world._sight import SightExplanation
 from navai.world._snapshot import Snapshot
 from navai.world._table import MoveStatus, Stance
+from navai.world._transitions import Transition
 from navai.world._world import World
 
 __all__ = [
@@ -17,12 +19,15 @@ __all__ = [
     "Event",
     "EventKind",
     "Events",
+    "Hit",
+    "Hits",
     "MoveStatus",
     "Settings",
     "SightExplanation",
     "Snapshot",
     "Stance",
     "StanceVision",
+    "Transition",
     "VisionSettings",
     "WeaponSettings",
     "World",

@@ -12,6 +12,7 @@ from navai.navmesh import Link
 from navai.world._attributes import has_target
 from navai.world._handle import Handle, gathered
 from navai.world._orders import Orders
+from navai.world._transitions import Transition
 
 if TYPE_CHECKING:
     from navai.world._world import World
@@ -38,6 +39,12 @@ class Agent(Orders):
     def behaviour(self) -> Any:
         """Its `AgentBehaviour`, or None."""
         return self._simulation.minds.behaviour_of(self._checked())
+
+    @property
+    def transitions(self) -> tuple[Transition, ...]:
+        """Its last eight changes of state, oldest first, each with its reason."""
+        behaviour = self._simulation.minds.behaviour_of(self._checked())
+        return behaviour._transitions(self) if behaviour else ()
 
     @property
     def target(self) -> "Agent | None":

@@ -122,7 +122,7 @@ class Handle:
             own = (
                 []
                 if name.startswith("_")
-                else [key[4:] for key in self._simulation.table.columns if key.startswith("own ")]
+                else [key[4:] for key in self._simulation.table.columns if key.startswith("own ") and key[4] != "_"]
             )
             known = [key for key in dir(type(self)) if not key.startswith("_")] + own
             raise AttributeError(f"agents have no {name!r}; {suggest(name, known).partition(' The choices')[0]}")

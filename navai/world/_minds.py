@@ -8,7 +8,7 @@ from weakref import WeakValueDictionary
 import numpy as np
 from numpy.typing import NDArray
 
-from navai._arguments import Booleans, Integers
+from navai._arguments import Booleans, Integers, suggest
 from navai._errors import ArgumentError, BehaviourError
 from navai._native import core
 from navai.world._agents import Agents
@@ -131,6 +131,33 @@ class Minds:
     def state_number(self, name: str) -> int:
         """What the column `state` holds for a state."""
         return int(self.state_names.tolist().index(name))
+
+    def force_state(self, slots: Integers, name: str) -> None:
+        """Move agents to a state, if every one of them has it. The slots must be distinct."""
+        groups = self._by_behaviour(slots)
+        if sum(len(agents) for _, agents in groups) < len(slots):
+            raise ArgumentError("an agent that has no behaviour has no states to force")
+        for behaviour, _ in groups:
+            if name not in behaviour._state_names:
+                advice = suggest(str(name), behaviour._state_names)
+                raise ArgumentError(f"{type(behaviour).__name__} has no state {name!r}; {advice}")
+        for behaviour, agents in groups:
+            behaviour._force(agents, name)
+
+    def interrupt(self, slots: Integers) -> None:
+        """Let behaviours tidy up after agents that have died or are going. Their hooks may despawn any agent."""
+        for behaviour, agents in self._by_behaviour(slots):
+            try:
+                behaviour._interrupt(agents)
+            except BehaviourError as error:  # Raised here, it would leave a shot or a despawning half done.
+                self._simulation._failure = self._simulation._failure or error
+
+    def _by_behaviour(self, slots: Integers) -> list[tuple[Thinker, Agents]]:
+        numbers = self._table.columns["cohort"][slots]
+        return [
+            (self.cohorts[number - 1].behaviour, Agents(self._simulation, slots[numbers == number]))
+            for number in np.unique(numbers[numbers > 0]).tolist()
+        ]
 
     def forget(self, slots: Integers) -> None:
         """Empty the memories of agents that have been spawned, have died or are going, and list members afresh."""

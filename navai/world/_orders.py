@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 from navai._arguments import as_floats, as_instance, as_number, as_points
 from navai._errors import ArgumentError
 from navai.level import Route
+from navai.world import _claims
 from navai.world._attributes import Attributes, level_directions
 from navai.world._groups import WeaponSettings
 from navai.world._handle import Handle
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents
 
 _MOST = 1e6  # Metres or seconds, in an errand.
+_MOST_DAMAGE = 1e12
 
 
 def _as_pause(pause: ArrayLike) -> tuple[float, float]:
@@ -128,14 +130,60 @@ class Orders(Attributes):
         self._simulation.combat.damage(self._slots, self._numbers("amount", amount, 0, 1e12), sources)
 
     def shoot(self, target: "Agent | Agents | ArrayLike", weapon: WeaponSettings, damage: float) -> None:
-        """Fire one projectile from the eye, at a point or at what can be seen of an agent."""
+        """Fire one shot now, whatever the weapon's rate: from the eye, at a point or at what shows of an agent."""
         combat, slots = self._simulation.combat, self._slots
         aims = (
             combat.aim(slots, self._others("target", target))
             if isinstance(target, Handle)
             else self._points("target", target)
         )
-        combat.shoot(slots, aims, as_instance("weapon", weapon, WeaponSettings), as_number("damage", damage, least=0))
+        combat.shoot(
+            slots,
+            aims,
+            as_instance("weapon", weapon, WeaponSettings),
+            as_number("damage", damage, least=0, most=_MOST_DAMAGE),
+        )
+
+    def fire_at(self, target: "Agent | Agents", weapon: WeaponSettings, damage: float) -> Any:
+        """Shoot at the weapon's rate, if a living target is in range with a clear shot. Call it on every turn.
+
+        Returns how many shots each fired.
+        """
+        others, gun = self._others("target", target), as_instance("weapon", weapon, WeaponSettings)
+        harm = as_number("damage", damage, least=0, most=_MOST_DAMAGE)
+        return self._per_agent(self._simulation.combat.fire_at(self._slots, others, gun, harm))
+
+    def strike(
+        self,
+        target: "Agent | Agents",
+        damage: float,
+        *,
+        reach: float = 0.4,
+        wind_up: float = 0.0,
+        cooldown: float = 0.0,
+    ) -> Any:
+        """Start a blow, if it is ready and can touch the target. Returns whether each did.
+
+        Args:
+            reach: Metres between the two bodies. The blow misses if the target is out of reach when it lands.
+            wind_up: Seconds until it lands, in a step.
+            cooldown: Seconds from then until it can start another.
+        """
+        others, harm = self._others("target", target), as_number("damage", damage, least=0, most=_MOST_DAMAGE)
+        sizes = {"reach": reach, "wind_up": wind_up, "cooldown": cooldown}
+        checked = (as_number(name, value, least=0, most=_MOST) for name, value in sizes.items())
+        return self._per_agent(self._simulation.combat.strike(self._slots, others, harm, *checked))
+
+    def claim(self, point: ArrayLike) -> Any:
+        """Reserve a spot in place of its last, unless another agent has one there. Returns whether each got it.
+
+        The claim lasts until it is released or replaced, or the agent dies or is despawned.
+        """
+        return self._per_agent(_claims.claim(self._simulation.table, self._slots, self._points("point", point)))
+
+    def release_claim(self) -> None:
+        """Give up its spot, if it has one."""
+        self._simulation.table.columns["has_claim"][self._slots] = 0
 
     def distance_to(self, target: "Agent | Agents | ArrayLike") -> Any:
         """Metres in a straight line from its feet to a point, or to another agent's."""
@@ -160,6 +208,10 @@ class Orders(Attributes):
         return self._per_agent(
             self._simulation.combat.in_contact(self._slots, others, as_number("reach", reach, least=0))
         )
+
+    def force_state(self, name: str) -> None:
+        """Go to a state now, with the usual exits and entries. The dead, and those already in it, are left alone."""
+        self._simulation.minds.force_state(np.unique(self._slots), name)
 
     def despawn(self) -> None:
         """Remove it from the world. Every handle to it goes stale."""

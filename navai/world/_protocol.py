@@ -6,7 +6,8 @@ from typing import Any, ClassVar
 
 import numpy as np
 
-from navai.world._agents import Agents
+from navai.world._agents import Agent, Agents
+from navai.world._transitions import Transition
 
 
 class Thinker(ABC):
@@ -28,6 +29,18 @@ class Thinker(ABC):
     @abstractmethod
     def _think(self, agents: Agents, dt: float) -> None:
         """Take a turn for agents whose last was `dt` seconds ago."""
+
+    @abstractmethod
+    def _interrupt(self, agents: Agents) -> None:
+        """Stop what is under way for agents that have died or are about to be despawned."""
+
+    @abstractmethod
+    def _force(self, agents: Agents, state: str) -> None:
+        """Move agents to one of its states."""
+
+    @abstractmethod
+    def _transitions(self, agent: Agent) -> tuple[Transition, ...]:
+        """An agent's latest changes of state, oldest first."""
 
     @abstractmethod
     def _copy(self) -> "Thinker":

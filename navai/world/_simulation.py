@@ -112,6 +112,9 @@ class Simulation:
 
     def despawn(self, slots: Integers) -> None:
         """Remove agents. The slots must be distinct."""
+        ids = self.table.columns["id"][slots]
+        self.minds.interrupt(slots)
+        slots = slots[self.table.columns["id"][slots] == ids]
         self.note(EventKind.DESPAWNED, slots)
         self.bodies.order(slots, Order.NONE)
         self.minds.forget(slots)

@@ -1,0 +1,181 @@
+"""One pass over a tree, for a group of agents."""
+
+import reprlib
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from navai._arguments import Booleans
+from navai._errors import BehaviourError
+from navai.mind._hooks import blamed
+from navai.mind._trees.node import FAILURE, RUNNING, SUCCESS, Function, Place, Slots, Statuses, name_of
+from navai.world import Agents
+
+if TYPE_CHECKING:
+    from navai.mind._trees.tree import Tree
+    from navai.world._simulation import Simulation
+
+EARLY = 1e-9  # Seconds. A sum of steps may fall this short of a deadline.
+
+
+@dataclass(frozen=True)
+class Answer:
+    """What a function must return, and what stands in for it when it does not."""
+
+    wanted: str
+    kinds: str  # numpy's letters.
+    instead: Any
+    limits: tuple[float, float] | None = None
+    for_none: Any = None
+
+
+FLAG = Answer("True or False", "b", np.False_)
+STATUS = Answer("SUCCESS, FAILURE, RUNNING or None", "iu", FAILURE, (1, 3), SUCCESS)
+SECONDS = Answer("0 or more seconds", "iuf", np.float64(0), (0, np.inf))
+SCORE = Answer("a number other than NaN", "iuf", np.float64(-np.inf), (-np.inf, np.inf))
+
+
+class Tick:
+    """Calls a tree's functions and keeps its columns.
+
+    A function may kill, despawn or redirect any agent, which stops that agent's tree there and then. Nodes need not
+    care: from then on, this leaves the agent out of every call and every write. Nor need they care about errors. A
+    function that raises counts as having failed, and the error is kept until every node is in a sound state.
+    """
+
+    def __init__(self, tree: "Tree", behaviour: object, simulation: "Simulation", dt: float = 0.0) -> None:
+        self.tree, self.behaviour, self.simulation, self.dt = tree, behaviour, simulation, dt
+        self.now = simulation.time
+        self.failure: BehaviourError | None = None
+        self.choices: list[tuple[Place, int]] = []  # The reactive nodes above this point, and the child being tried.
+        self._columns = simulation.table.columns
+        self._dropped: Booleans | None = None  # By slot.
+
+    def visit(self, place: Place, slots: Slots) -> Statuses:
+        """Tick a node, and note what it answered."""
+        if not len(slots):
+            return np.zeros(0, np.uint8)
+        statuses = place.node._tick(self, place, slots)
+        self._write(self.tree.statuses, place.index, slots, statuses)
+        return statuses
+
+    def marks(self, place: Place, slots: Slots) -> Statuses:
+        """0 where a node is not running. Otherwise 1, or its running child's number, counting from 1."""
+        return self._columns[self.tree.marks][:, place.index][slots]
+
+    def mark(self, place: Place, slots: Slots, values: ArrayLike) -> None:
+        """Set what `marks` reads."""
+        self._write(self.tree.marks, place.index, slots, values)
+
+    def idle(self, place: Place, slots: Slots) -> Slots:
+        """Those for which a node is not running."""
+        return slots.compress(self.marks(place, slots) == 0)
+
+    def counters(self, place: Place, slots: Slots) -> NDArray[np.float64]:
+        """The number that a node keeps for each agent."""
+        return self._columns[self.tree.counters][:, place.counter][slots]
+
+    def count(self, place: Place, slots: Slots, values: ArrayLike) -> None:
+        """Set what `counters` reads."""
+        self._write(self.tree.counters, place.counter, slots, values)
+
+    def halt(self, place: Place, slots: Slots) -> None:
+        """Exit whatever is running in a branch, children before parents."""
+        if not len(slots):
+            return
+        marks = self._columns[self.tree.marks][slots, place.index : place.end]
+        for offset in np.flatnonzero(marks.any(axis=0))[::-1].tolist():
+            inner, running = self.tree.places[place.index + offset], slots.compress(marks[:, offset])
+            answers = self._columns[self.tree.statuses][running, inner.index]
+            self._write(self.tree.statuses, inner.index, running.compress(answers == RUNNING), 0)
+            inner.node._exit(self, inner, running)
+
+    def halt_others(self, place: Place, number: int, slots: Slots) -> None:
+        """Exit a node's running child, unless that is child `number`."""
+        marks = self.marks(place, slots)
+        if len(rows := ((marks != number) & (marks != 0)).nonzero()[0]):
+            slots, marks = slots[rows], marks[rows]
+            for other in np.bincount(marks).nonzero()[0].tolist():
+                self.halt(place.children[other - 1], slots.compress(marks == other))
+            self.mark(place, slots, 0)
+
+    def make_way(self, slots: Slots) -> None:
+        """Exit the branches that something about to act takes over from. Their exits would otherwise undo its work."""
+        for place, number in self.choices:
+            self.halt_others(place, number, slots)
+
+    def drop(self, slots: Slots) -> None:
+        """Leave some agents out from now on."""
+        if self._dropped is None:
+            self._dropped = np.zeros(self.simulation.table.used, np.bool_)
+        self._dropped[slots[slots < len(self._dropped)]] = True
+
+    def tell(self, function: Function, each: bool, slots: Slots) -> None:
+        """Call a function whose answer is not needed."""
+        self._call(function, each, slots, None, ())
+
+    def ask(self, function: Function, each: bool, slots: Slots, answer: Answer, *arguments: float) -> NDArray[Any]:
+        """Call a function, and return a checked value for each agent."""
+        present = None if self._dropped is None else ~self._dropped[slots]
+        values = self._call(function, each, slots, answer, arguments)
+        if present is None and values.shape:
+            return values
+        whole = np.full(len(slots), answer.instead)
+        whole[slice(None) if present is None else present] = values
+        return whole
+
+    def _call(
+        self, function: Function, each: bool, slots: Slots, answer: Answer | None, arguments: tuple[float, ...]
+    ) -> NDArray[Any]:
+        instead = answer.instead if answer else None
+        if self._dropped is not None:
+            slots = slots[~self._dropped[slots]]
+        if not len(slots):
+            return np.asarray(instead)
+        function = self.tree.overriding(type(self.behaviour), function)
+        agents = Agents(self.simulation, slots.astype(np.int32))
+        try:
+            if each:
+                given = self._call_each(function, agents, answer, arguments)
+            else:
+                given = function(self.behaviour, agents, *arguments)
+            if answer:
+                return self._checked(function, given, answer, len(slots))
+        except Exception as error:
+            self.failure = self.failure or blamed(self.behaviour, name_of(function), self.tree.state, error)
+        return np.asarray(instead)
+
+    def _call_each(
+        self, function: Function, agents: Agents, answer: Answer | None, arguments: tuple[float, ...]
+    ) -> list[Any]:
+        given = dict.fromkeys(agents._where.tolist(), answer.instead if answer else None)
+        for_none = answer.for_none if answer else None
+        for agent in agents:
+            if self._dropped is None or not self._dropped[agent._where]:
+                value = function(self.behaviour, agent, *arguments)
+                given[agent._where] = for_none if value is None else value
+        return list(given.values())
+
+    def _checked(self, function: Function, given: object, answer: Answer, count: int) -> NDArray[Any]:
+        try:
+            values = np.asarray(answer.for_none if given is None else given)
+        except ValueError:
+            values = np.asarray(None)
+        if (
+            values.dtype.kind not in answer.kinds
+            or values.shape not in ((), (count,))
+            or (answer.limits and not answer.limits[0] <= values.min() <= values.max() <= answer.limits[1])
+        ):
+            raise BehaviourError(
+                f"{type(self.behaviour).__name__}.{name_of(function)}, in a tree, must return {answer.wanted}, for all "
+                f"or for each of its {count:,} agents, not {reprlib.repr(given)}"
+            )
+        return values.astype(answer.instead.dtype)
+
+    def _write(self, column: str, index: int, slots: Slots, values: ArrayLike) -> None:
+        if self._dropped is not None:
+            present = ~self._dropped[slots]
+            slots, values = slots[present], np.broadcast_to(values, present.shape)[present]
+        self._columns[column][:, index][slots] = values

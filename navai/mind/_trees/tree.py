@@ -1,0 +1,77 @@
+"""A tree laid out for one behaviour or state, with the columns that hold each agent's progress through it."""
+
+import zlib
+from typing import Any
+
+import numpy as np
+
+from navai.mind._trees.node import Function, Node, Place
+from navai.mind._trees.tick import Tick
+from navai.world import Agents
+
+
+class Tree:
+    """Nodes in their places.
+
+    Attributes:
+        state: The name of the state that runs it, if one does.
+        columns: The type and starting value of each column that it needs.
+        marks, statuses, counters: Those columns' keys in the table.
+    """
+
+    def __init__(self, root: Node, state: str | None = None) -> None:
+        self.state = state
+        self.places: list[Place] = []
+        self._size = self._counter_count = 0
+        self.root = self._place(root)
+        self.places.sort(key=lambda place: place.index)
+        # Named after the shape, so a snapshot from before the tree was edited starts it afresh and is not misread.
+        shape = repr([state, *((place.node._label, place.end) for place in self.places)])
+        stem = f"_tree {zlib.crc32(shape.encode()):08x}"
+        self.columns: dict[str, tuple[np.dtype[Any], Any]] = {
+            f"{stem} marks": (np.dtype(("u1", (self._size,))), 0),
+            f"{stem} statuses": (np.dtype(("u1", (self._size,))), 0),
+            f"{stem} counters": (np.dtype(("f8", (max(self._counter_count, 1),))), 0),
+        }
+        self.marks, self.statuses, self.counters = ("own " + name for name in self.columns)
+        self._under_way: list[Tick] = []
+        self._overrides: dict[tuple[type, int], bool] = {}
+
+    def _place(self, node: Node) -> Place:
+        index, counter = self._size, self._counter_count
+        self._size += 1
+        self._counter_count += node._counts
+        children = tuple(self._place(child) for child in node._children)
+        self.places.append(Place(node, index, self._size, counter, children))
+        return self.places[-1]
+
+    def run(self, behaviour: object, agents: Agents, dt: float) -> None:
+        """Tick it once for some living agents."""
+        self._pass(Tick(self, behaviour, agents._simulation, dt), agents, halting=False)
+
+    def stop(self, behaviour: object, agents: Agents) -> None:
+        """Exit whatever is running for some agents, even from inside one of its own functions."""
+        for tick in tuple(self._under_way):
+            if tick.simulation is agents._simulation:
+                tick.drop(agents._slots.astype(np.intp))
+        self._pass(Tick(self, behaviour, agents._simulation), agents, halting=True)
+
+    def _pass(self, tick: Tick, agents: Agents, *, halting: bool) -> None:
+        slots = agents._slots.astype(np.intp)
+        # Seen as one item, a row is cleared many times faster.
+        rows = tick.simulation.table.columns[self.statuses].view(f"V{self._size}")[:, 0]
+        rows[slots] = np.zeros((), rows.dtype)
+        self._under_way.append(tick)
+        try:
+            (tick.halt if halting else tick.visit)(self.root, slots)
+        finally:
+            self._under_way.remove(tick)
+        if tick.failure:
+            raise tick.failure
+
+    def overriding(self, owner: type, function: Function) -> Function:
+        """A function, or the method that replaces it in a subclass."""
+        name, key = getattr(function, "__name__", ""), (owner, id(function))
+        if key not in self._overrides:
+            self._overrides[key] = any(vars(base).get(name) is function for base in owner.__mro__)
+        return getattr(owner, name) if self._overrides[key] else function
