@@ -15,11 +15,12 @@ from navai.mind._machine import Machine
 from navai.mind._states import State
 from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
-from navai.world import Agent, Agents, AgentSettings, Transition, VisionSettings
+from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
 from navai.world._protocol import Thinker
+from navai.world._settings import merged
 
-_GROUPS = {"vision": VisionSettings, "agent": AgentSettings}
+_GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 
 
 class AgentBehaviour(Thinker):
@@ -83,8 +84,8 @@ class AgentBehaviour(Thinker):
         cls._state_names = cls._machine.states
         cls._tree = None if cls.tree is None else Tree(as_node(f"{cls.__name__}.tree", cls.tree))
         cls._trees = (*cls._machine.trees.values(), *([cls._tree] if cls._tree else []))
-        for part in (cls._machine.history, *cls._trees):
-            cls._columns = {**cls._columns, **part.columns}
+        for columns in (cls._machine.history.columns, *(tree.columns for tree in cls._trees)):
+            cls._columns = {**cls._columns, **columns}
 
     @classmethod
     def diagram(cls) -> Diagram:
@@ -102,12 +103,12 @@ class AgentBehaviour(Thinker):
         for name, value in values.items():
             group = getattr(self._settings, name, None)
             if isinstance(group, BaseSettings) and isinstance(value, Mapping):
-                value = _merged(group.model_dump(), value)
+                value = merged(group.model_dump(), value)
             setattr(self._settings, name, value)
 
     @property
     def settings(self) -> Any:
-        """Its `Settings`, which always have the groups `vision` and `agent`. A change acts from the next step."""
+        """Its `Settings`, which always have the groups `vision`, `hearing` and `agent`. A change acts from the next step."""
         return self._settings
 
     @settings.setter
@@ -152,13 +153,6 @@ class AgentBehaviour(Thinker):
         other = copy.copy(self)
         other.settings = self._settings.model_copy(deep=True)
         return other
-
-
-def _merged(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    return base | {
-        name: _merged(base[name], value) if isinstance(value, Mapping) and isinstance(base.get(name), dict) else value
-        for name, value in changes.items()
-    }
 
 
 AgentBehaviour._declare()

@@ -6,8 +6,10 @@ from typing import Any, ClassVar, TypeVar
 
 import pydantic
 
-from navai._arguments import suggest
+from navai._archive import reading
+from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError
+from navai.world import _settings_file
 
 _T = TypeVar("_T")
 
@@ -36,6 +38,36 @@ class Settings(pydantic.BaseModel):
             super().__setattr__(name, value)
         self._changes[0] += 1
 
+    @pydantic.field_validator("*", mode="before")
+    @classmethod
+    def _complete(cls, value: Any, context: pydantic.ValidationInfo) -> Any:
+        field = cls.model_fields[context.field_name or ""]
+        if isinstance(value, bool) and field.annotation in (int, float):
+            raise ValueError("it should be a number")
+        # A group's defaults are those that it is declared with here, which need not be its class's.
+        if isinstance(value, Mapping) and isinstance(default := field.get_default(call_default_factory=True), Settings):
+            return type(default)(**merged(default.model_dump(), value))
+        return value
+
+    def load(self, path: FilePath) -> None:
+        """Take the values in a TOML file. Those that it leaves out go back to their defaults.
+
+        Raises:
+            FileError: The file cannot be read, or a name or a value in it is wrong. Nothing has then changed.
+        """
+        values = _settings_file.read(path)
+        with reading(path):
+            loaded = type(self)(**values)
+        self._assign(loaded)
+
+    def save(self, path: FilePath) -> None:
+        """Write every value to a TOML file, atomically. One that exists keeps its comments and its order.
+
+        Raises:
+            FileError: The file cannot be written, or holds something other than these settings. It is left as it was.
+        """
+        _settings_file.write(path, self)
+
     def _load(self, values: Mapping[str, Any]) -> None:
         """Take stored values. Settings that have been added since get their defaults; dropped ones are ignored."""
         self._assign(type(self)(**self._known(values)))
@@ -54,7 +86,17 @@ class Settings(pydantic.BaseModel):
             if isinstance(own, Settings) and type(own) is type(value):
                 own._assign(value)
             elif own != value:
-                setattr(self, name, value)
+                # They are valid together. Checked one at a time, a rule that links two might refuse the first.
+                vars(self)[name] = value
+                self._changes[0] += 1
+
+
+def merged(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested values, with some replaced."""
+    return base | {
+        name: merged(base[name], value) if isinstance(value, Mapping) and isinstance(base.get(name), dict) else value
+        for name, value in changes.items()
+    }
 
 
 @contextmanager
@@ -68,5 +110,7 @@ def _in_words(owner: type[Settings]) -> Iterator[None]:
             raise ArgumentError(f"in {name}, {inner}") from None
         if problem["type"] in ("extra_forbidden", "no_such_attribute"):
             raise ArgumentError(f"there is no setting {name!r}; {suggest(name, owner.model_fields)}") from None
-        reason = problem["msg"].replace("Input should", "it should")
+        reason = problem["msg"].replace("Input should", "it should").removeprefix("Value error, ")
+        if not name:  # A rule of the class's own, on several settings.
+            raise ArgumentError(f"these settings do not fit together; {reason}") from None
         raise ArgumentError(f"the setting {name} cannot be {problem['input']!r}; {reason}") from None

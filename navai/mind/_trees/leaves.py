@@ -46,7 +46,8 @@ class _Leaf(Node):
 
 class _Condition(_Leaf):
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
-        return FAILURE - tick.ask(self._function, self._each, slots, FLAG)
+        statuses: Statuses = FAILURE - tick.ask(self._function, self._each, slots, FLAG)
+        return statuses
 
 
 class _WaitUntil(_Leaf):

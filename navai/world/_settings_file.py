@@ -1,0 +1,108 @@
+"""Settings as TOML."""
+
+import codecs
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+import pydantic
+
+from navai._archive import reading
+from navai._arguments import FilePath, suggest
+from navai._errors import FileError
+from navai._files import as_path, read_file, write_file
+
+_VERSION_KEY, _VERSION = "navai_settings", 1
+
+
+def read(path: FilePath) -> dict[str, Any]:
+    """A file's values, not yet checked."""
+    content = read_file(path)
+    with reading(path):
+        return _values(_text(content))
+
+
+def write(path: FilePath, settings: pydantic.BaseModel) -> None:
+    """Bring a file up to date, leaving alone every line whose value is right."""
+    import tomlkit
+
+    values = settings.model_dump(mode="json")
+    content = read_file(path) if as_path(path).is_file() else b""
+    try:
+        old = _text(content)
+        _values(old)
+        # Among dotted keys, a new table's heading would capture the lines after it. Inline tables do not.
+        for headings in (True, False):
+            document = tomlkit.parse(old)
+            _update(document, values, settings, "", headings)
+            text = tomlkit.dumps(document)
+            if _VERSION_KEY not in document:
+                text = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n\n{text}"
+            with suppress(FileError):
+                if _values(text) == _without_none(values):
+                    break
+        else:
+            raise FileError("its layout cannot be kept; save to a new file")
+    except (FileError, TypeError, ValueError) as error:
+        raise FileError(f"cannot write {path}, which is left as it was: {error}") from None
+    write_file(path, (text.replace("\n", "\r\n") if b"\r\n" in content else text).encode())
+
+
+def _text(content: bytes) -> str:
+    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # As Windows PowerShell writes.
+    try:
+        return content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
+    except UnicodeDecodeError as error:
+        line = content[: error.start].count(b"\n") + 1
+        raise FileError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
+
+
+def _values(text: str) -> dict[str, Any]:
+    try:
+        values = tomllib.loads(text)
+    except tomllib.TOMLDecodeError as error:
+        raise FileError(f"it is not valid TOML: {error}") from None
+    version = values.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
+    if version != _VERSION:
+        raise FileError(f"its {_VERSION_KEY} is {version!r}, and this navai reads version {_VERSION}; upgrade navai")
+    return values
+
+
+def _update(table: Any, values: Mapping[str, Any], settings: pydantic.BaseModel, prefix: str, headings: bool) -> None:
+    import tomlkit
+    from tomlkit.items import InlineTable
+
+    for name in table:
+        if name not in values and prefix + name != _VERSION_KEY:
+            raise FileError(f"it holds {prefix + name!r}, which is not one of these settings; {suggest(name, values)}")
+    for name, value in sorted(values.items(), key=lambda pair: isinstance(pair[1], dict)):  # Tables go last.
+        own, field = getattr(settings, name), type(settings).model_fields[name]
+        inline = isinstance(table, InlineTable)
+        if value is None:
+            if field.get_default(call_default_factory=True) is not None:
+                raise FileError(f"{prefix}{name} is None, which TOML can say only by leaving a default of None alone")
+            table.pop(name, None)
+        elif isinstance(own, pydantic.BaseModel):
+            if isinstance(table.get(name), Mapping):
+                _update(table[name], value, own, f"{prefix}{name}.", headings)
+            else:
+                group = tomlkit.inline_table() if inline or not headings else tomlkit.table()
+                _update(group, value, own, f"{prefix}{name}.", headings)
+                table[name] = group
+        elif name not in table:
+            item = tomlkit.item(value)
+            unit = field.json_schema_extra.get("unit") if isinstance(field.json_schema_extra, dict) else None
+            if not inline and (note := f"{field.description or ''} {f'({unit})' if unit else ''}".split()):
+                item.comment(" ".join(note))
+            table[name] = item
+        elif table[name] != value or isinstance(table[name], bool) != isinstance(value, bool):
+            table[name] = value
+
+
+def _without_none(values: Mapping[str, Any]) -> dict[str, Any]:
+    return {
+        name: _without_none(value) if isinstance(value, dict) else value
+        for name, value in values.items()
+        if value is not None
+    }
