@@ -4,28 +4,34 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai import Agents, MoveStatus
+from navai import Agents, MoveStatus, tactics
 
 Mask = NDArray[np.bool_]
 
 
 class Guard(navai.AgentBehaviour):
-    """Patrols or keeps its post, looks into what it glimpses, and fights what it has detected.
+    """Patrols or keeps its post, looks into what it glimpses or hears, and fights what it has detected.
 
     Give it a route with `agent.patrol(...)`. Until it is in combat, it acts only on what it has sensed.
     """
 
     class Settings(navai.Settings):
         vision: navai.VisionSettings = navai.VisionSettings()
+        hearing: navai.HearingSettings = navai.HearingSettings()
         agent: navai.AgentSettings = navai.AgentSettings()
         weapon: navai.WeaponSettings = navai.WeaponSettings()
         suspicion: float = navai.setting(0.5, 0, 1, doc="The meter's level past which it investigates.")
         investigation_time: float = navai.setting(3.0, 0, 600, unit="s", doc="How long it looks round.")
+        search_suspicion: float = navai.setting(0.8, 0, 1, doc="The meter's level from which it also searches.")
+        search_after_sight: bool = navai.setting(False, doc="Whether a glimpse of an enemy can lead to a search.")
+        search_radius: float = navai.setting(10.0, 0.1, 1000, unit="m", doc="How far a search spreads.")
+        search_time: float = navai.setting(20.0, 0, 600, unit="s", doc="The longest that it searches.")
+        alert_radius: float = navai.setting(15.0, 0, 1000, unit="m", doc="How far its shout carries as combat begins.")
         holding_distance: float = navai.setting(4.0, 0, 100, unit="m", doc="How close it comes in combat.")
 
     left_at = navai.column("float64", (0, 0, 0))  # Where it left its route.
     looked_for = navai.column("float64")
-    next_shot_at = navai.column("float64")
+    will_search = navai.column("bool", False)
 
     idle = navai.State(initial=True)
     investigating = navai.State()
@@ -43,11 +49,12 @@ class Guard(navai.AgentBehaviour):
     def suspicious(self, agents: Agents) -> Mask:
         # A meter that is still high from what it has just looked into is not fresh suspicion.
         level: float = self.settings.suspicion
-        return (agents.awareness > level) & (agents.time_unseen <= agents.time_in_state)
+        return (agents.awareness > level) & (agents.time_unsensed <= agents.time_in_state)
 
     @investigating.to(returning)
     def gave_up(self, agents: Agents) -> Mask:
-        done: Mask = (agents.looked_for >= self.settings.investigation_time - 1e-9) & (agents.looked_for > 0)
+        allowed = self.settings.investigation_time + self.settings.search_time * tactics.is_searching(agents)
+        done: Mask = (agents.looked_for >= allowed - 1e-9) & (agents.looked_for > 0)
         return done
 
     @returning.to(idle)
@@ -68,23 +75,40 @@ class Guard(navai.AgentBehaviour):
 
     @investigating.on_enter
     def go_and_look(self, agents: Agents) -> None:
-        agents.looked_for = 0
-        agents.move_to(agents.last_known_position)
+        agents.will_search = False
+        self._follow_up(agents)
 
     @investigating.during
-    def search(self, agents: Agents, dt: float) -> None:
-        tracking = agents.time_unseen <= self.settings.agent.tracking_time
-        if len(chasing := agents[tracking]):
-            self.go_and_look(chasing)
-            chasing.look_at(chasing.last_known_position)
-        there = _got_there(agents) & ~tracking
-        agents[~there & ~tracking].look_ahead()
-        if len(looking := agents[there]):
-            looking.looked_for += dt
+    def investigate(self, agents: Agents, dt: float) -> None:
+        settings = self.settings
+        fresh = (agents.time_unseen <= settings.agent.tracking_time) | (agents.time_unsensed <= dt + 1e-9)
+        if fresh.any():
+            self._follow_up(agents[fresh])
+            agents = agents[~fresh]
+        watching, searching, there = agents.ally_is_nearer, tactics.is_searching(agents), _got_there(agents)
+        agents[there | searching].looked_for += dt
+        agents[~there].look_ahead()
+        if len(looking := agents[there & ~watching & ~searching]):
             # One whole turn in the time that it has.
-            angle = min(2 * np.pi * dt / max(self.settings.investigation_time, dt), 1.5)
+            angle = min(2 * np.pi * dt / max(settings.investigation_time, dt), 1.5)
             x, y, z = looking.facing.T
             looking.face(np.stack([x * np.cos(angle) + z * np.sin(angle), y, z * np.cos(angle) - x * np.sin(angle)], 1))
+        if len(ready := agents[agents.will_search & (agents.looked_for >= settings.investigation_time - 1e-9)]):
+            ready.will_search = False
+            tactics.search(ready, _lead(ready), radius=settings.search_radius)
+
+    def _follow_up(self, agents: Agents) -> None:
+        settings, places, watching = self.settings, _lead(agents), agents.ally_is_nearer
+        grave = agents.awareness >= settings.search_suspicion
+        glimpsed = agents.has_target & (agents.time_unseen <= agents.time_unsensed)
+        agents.will_search |= grave & (~glimpsed | settings.search_after_sight)
+        agents.look_at(places)
+        agents.looked_for = 0
+        agents[~watching].move_to(places[~watching])
+        if len(watchers := agents[watching]):
+            # They keep watch until the one who went has had time to get there, too.
+            watchers.stop()
+            watchers.looked_for = -watchers.distance_to(places[watching]) / max(settings.agent.speed, 1)
 
     @returning.on_enter
     def walk_back(self, agents: Agents) -> None:
@@ -96,17 +120,21 @@ class Guard(navai.AgentBehaviour):
         posted = agents[~agents.has_patrol & _got_there(agents)]
         posted.face(posted.origin_facing)
 
+    @in_combat.on_enter
+    def shout(self, agents: Agents) -> None:
+        agents.alert_allies(self.settings.alert_radius)
+
     @in_combat.during
     def fight(self, agents: Agents, dt: float) -> None:
         if not (known := agents.has_target).all():
             # The alarm is up, so one that has lost track of its enemy is told where the nearest is.
             lost, enemies = agents[~known], agents[~known].nearest_enemy
             lost[~enemies.exists].stop()
-            self._engage(lost[enemies.exists], enemies[enemies.exists], dt)
+            self._engage(lost[enemies.exists], enemies[enemies.exists])
         fighters = agents[known]
-        self._engage(fighters, fighters.target, dt)
+        self._engage(fighters, fighters.target)
 
-    def _engage(self, agents: Agents, enemies: Agents, dt: float) -> None:
+    def _engage(self, agents: Agents, enemies: Agents) -> None:
         if not len(agents):
             return
         settings = self.settings
@@ -115,16 +143,13 @@ class Guard(navai.AgentBehaviour):
         agents.look_at(enemies)
         agents[holding].stop()
         agents[~holding].follow(enemies[~holding])
-        aiming = clear & (distance <= settings.weapon.range)
-        self._fire(agents[aiming], enemies[aiming], dt)
+        agents[clear].fire_at(enemies[clear], settings.weapon, settings.agent.damage)
 
-    def _fire(self, agents: Agents, enemies: Agents, dt: float) -> None:
-        # Shots fall on turns. Counting from when each was due keeps the rate, even one of several shots a turn.
-        weapon, now = self.settings.weapon, agents.world.time
-        agents[agents.next_shot_at < now - dt].next_shot_at = now
-        while (due := agents.next_shot_at <= now + 1e-9).any():
-            agents[due].shoot(enemies[due], weapon, self.settings.agent.damage)
-            agents[due].next_shot_at += 1 / weapon.rate
+
+def _lead(agents: Agents) -> NDArray[np.float64]:
+    """The place to look into. One that was forced to investigate, having sensed nothing, looks where it stands."""
+    places = agents.last_known_position
+    return np.where(np.isnan(places), agents.position, places)
 
 
 def _got_there(agents: Agents) -> Mask:

@@ -158,6 +158,7 @@ BODY_SIZE: int
 TRACK_FIELDS: list[tuple[str, str, int]]
 TRACK_SIZE: int
 TRACK_LIMIT: int
+CROWDING_SHARE: float
 
 class Crowd:
     def __init__(self, accesses: Sequence[Access], /) -> None: ...
@@ -177,20 +178,53 @@ class Crowd:
 
 _Singles: TypeAlias = NDArray[np.float32]
 
+UNKNOWN_SOURCE: int
+
+class Acoustics:
+    def __init__(self, network: Network, shut_doors: Sequence[int], /) -> None: ...
+    def earshot(
+        self,
+        scene: Scene,
+        bodies: _Bytes,
+        slots: _Integers,
+        sources: _Floats,
+        radii: _Floats,
+        through_door: float,
+        threads: int,
+        /,
+    ) -> tuple[_Integers, _Floats]:
+        """Rows of a sound's index and a listener's slot, and their distances."""
+
+def take_reports(
+    memories: _Bytes,
+    slots: _Integers,
+    positions: _Floats,
+    targets: _Integers,
+    least: _Floats,
+    ally_is_nearer: NDArray[np.bool_],
+    rise: float,
+    most_suspicion: float,
+    now: float,
+    /,
+) -> None: ...
 def sense(
     scene: Scene,
+    acoustics: Acoustics,
     bodies: _Bytes,
     memories: _Bytes,
+    clues: _Bytes,
     slots: _Integers,
     anatomy: _Singles,
     vision: _Singles,
+    hearing: _Singles,
     now: float,
     threads: int,
     /,
-) -> _Booleans: ...
+) -> _Integers: ...
 def sightings(
     scene: Scene,
     bodies: _Bytes,
+    memories: _Bytes,
     observers: _Integers,
     targets: _Integers,
     anatomy: _Singles,

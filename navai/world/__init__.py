@@ -1,8 +1,18 @@
 """Agents on a navmesh: movement, senses, health, events and snapshots."""
 
 from navai.world._agents import Agent, Agents
+from navai.world._clues import Clue
 from navai.world._events import Event, EventKind, Events
-from navai.world._groups import AgentSettings, CrowdSettings, StanceVision, VisionSettings, WeaponSettings
+from navai.world._groups import (
+    AgentSettings,
+    CrowdSettings,
+    HearingSettings,
+    StanceVision,
+    VisionSettings,
+    WeaponSettings,
+)
+from navai.world._occluders import Occluder
+from navai.world._perception import Recollection
 from navai.world._rays import Hit, Hits
 from navai.world._settings import Settings, setting
 from navai.world._sight import SightExplanation
@@ -15,13 +25,17 @@ __all__ = [
     "Agent",
     "AgentSettings",
     "Agents",
+    "Clue",
     "CrowdSettings",
     "Event",
     "EventKind",
     "Events",
+    "HearingSettings",
     "Hit",
     "Hits",
     "MoveStatus",
+    "Occluder",
+    "Recollection",
     "Settings",
     "SightExplanation",
     "Snapshot",

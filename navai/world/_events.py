@@ -16,7 +16,16 @@ if TYPE_CHECKING:
     from navai.world._simulation import Simulation
 
 EVENT = np.dtype(
-    [("value", "f8"), ("kind", "i4"), ("slot", "i4"), ("id", "i4"), ("other", "i4"), ("other_id", "i4"), ("link", "i4")]
+    [
+        ("value", "f8"),
+        ("kind", "i4"),
+        ("slot", "i4"),
+        ("id", "i4"),
+        ("other", "i4"),
+        ("other_id", "i4"),
+        ("link", "i4"),
+        ("point", "3f8"),
+    ]
 )
 NO_EVENTS = np.zeros(0, EVENT)
 
@@ -35,9 +44,15 @@ class EventKind(IntEnum):
     """Its meter for `other` has filled."""
     STATE_CHANGED = 8
     FIRED = 9
+    """`point` is where a hitscan shot ended, or where a projectile began."""
     DAMAGED = 10
     """It lost `value` health, to `other` if that is known."""
     DIED = 11
+    """`other` did the last damage, if that is known."""
+    SWUNG = 12
+    """It began a blow at `other`."""
+    CLUE_FOUND = 13
+    """It has found the clue whose id is `value`."""
 
 
 @dataclass(frozen=True)
@@ -50,6 +65,7 @@ class Event:
         other: Who was seen, or did the damage.
         value: The damage done.
         link: The link entered or left.
+        point: For a shot, a point (x, y, z): see `EventKind.FIRED`.
     """
 
     kind: EventKind
@@ -57,6 +73,7 @@ class Event:
     other: Agent | None = None
     value: float = 0.0
     link: Link | None = None
+    point: tuple[float, ...] | None = None
 
 
 class Events:
@@ -90,13 +107,14 @@ class Events:
 
     def __iter__(self) -> Iterator[Event]:
         simulation = self._simulation
-        for value, kind, slot, number, other, other_id, link in self._rows.tolist():
+        for value, kind, slot, number, other, other_id, link, point in self._rows.tolist():
             yield Event(
                 EventKind(kind),
                 Agent(simulation, slot, number),
                 Agent(simulation, other, other_id) if other_id else None,
                 value,
                 Link(simulation.mesh._live, link) if link else None,
+                tuple(point.tolist()) if kind == EventKind.FIRED else None,
             )
 
     def __repr__(self) -> str:

@@ -39,6 +39,19 @@ class VisionSettings(Settings):
         )
 
 
+class HearingSettings(Settings):
+    """Noises, alerts and footsteps. Every radius is a walking distance."""
+
+    sensitivity: float = setting(1.0, 0, 100, doc="Multiplies the radius of every sound. At 0 it is deaf.")
+    through_door: float = setting(0.5, 0, 1, doc="The share of a sound's radius that is left behind a shut door.")
+    noise_suspicion: float = setting(0.6, 0, 1, doc="What one noise adds to the meter.")
+    most_suspicion: float = setting(0.9, 0.01, 0.99, doc="How full anything but the sight of an enemy makes a meter.")
+    crouch_footsteps: float = setting(0.0, 0, 100, unit="m", doc="How far a crouching enemy's footsteps carry.")
+    walk_footsteps: float = setting(1.5, 0, 100, unit="m", doc="How far a walking enemy's footsteps carry.")
+    run_footsteps: float = setting(8.0, 0, 100, unit="m", doc="How far a running enemy's footsteps carry.")
+    footstep_time: float = setting(1.5, 0.01, 600, unit="s", doc="Footsteps raise a meter at the rate of one in this.")
+
+
 class AgentSettings(Settings):
     """The body and the memory. Changing one changes it for all the behaviour's agents."""
 
@@ -57,8 +70,10 @@ class AgentSettings(Settings):
 
 
 class WeaponSettings(Settings):
-    """A gun that fires projectiles."""
+    """A gun."""
 
+    hitscan: bool = setting(False, doc="Whether a shot lands at once, within `range`, instead of flying.")
+    friendly_fire: bool = setting(False, doc="Whether shots hit the shooter's own team, instead of passing through.")
     projectile_size: float = setting(0.1, 0, 10, unit="m", doc="A projectile's diameter.")
     projectile_speed: float = setting(100.0, 0.1, 10_000, unit="m/s", doc="A projectile's speed.")
     rate: float = setting(2.0, 0.01, 100, unit="1/s", doc="Shots a second.")
@@ -88,3 +103,10 @@ def pack_vision(vision: VisionSettings, agent: AgentSettings) -> NDArray[np.floa
     values += [vision.radius_height, vision.rays_needed, vision.near_detection_time, vision.far_detection_time]
     values += [vision.drain_time, agent.reaction_delay, agent.tracking_time, agent.memory_time]
     return np.array(values, np.float32)
+
+
+def pack_hearing(hearing: HearingSettings) -> NDArray[np.float32]:
+    """The core's `Hearing` structure."""
+    footsteps = hearing.crouch_footsteps, hearing.walk_footsteps, hearing.run_footsteps
+    radii = (radius * hearing.sensitivity for radius in footsteps)
+    return np.array([*radii, hearing.footstep_time, hearing.through_door, hearing.most_suspicion], np.float32)

@@ -13,7 +13,7 @@ from navai._errors import ArgumentError, BehaviourError
 from navai._native import core
 from navai.world._agents import Agents
 from navai.world._events import EventKind
-from navai.world._groups import AgentSettings, VisionSettings, pack_vision
+from navai.world._groups import AgentSettings, VisionSettings, pack_hearing, pack_vision
 from navai.world._protocol import Thinker
 from navai.world._settings import Settings
 from navai.world._table import ANATOMY
@@ -49,6 +49,7 @@ class Cohort:
     last_turns: list[float]  # By shift.
     applied: dict[str, float]  # The body settings that its agents were last given.
     vision: NDArray[np.float32] = field(init=False)
+    hearing: NDArray[np.float32] = field(init=False)
     interval: float = field(init=False)
     members: list[tuple[int, Integers]] | None = None  # The living, by shift; None when that is out of date.
 
@@ -61,6 +62,7 @@ class Sightings:
     in_frustum: Booleans
     in_radius: Booleans
     clear: Booleans  # Head, chest and waist.
+    line_of_sight: Booleans
     visible: Booleans
 
 
@@ -164,7 +166,7 @@ class Minds:
         columns = self._table.columns
         columns["tracks"][slots] = columns["focus"][slots] = 0
         columns["focus"]["last_known"][slots], columns["focus"]["unseen_for"][slots] = np.nan, np.inf
-        columns["sensed_at"][slots] = self._simulation.time
+        columns["sensed_at"][slots], columns["stood_at"][slots] = self._simulation.time, columns["position"][slots]
         for number in np.unique(columns["cohort"][slots]).tolist():
             if number:
                 self.cohorts[number - 1].members = None
@@ -193,19 +195,24 @@ class Minds:
         if not cohort.behaviour.senses:
             return
         simulation, table, slots = self._simulation, self._table, agents._slots
-        filled = core.sense(
+        topped = core.sense(
             simulation.scene,
+            simulation.hearing.acoustics,
             table.bodies,
             table.bytes_of("memory"),
+            simulation.clues.rows.view(np.uint8),
             slots,
             ANATOMY,
             cohort.vision,
+            cohort.hearing,
             simulation.time,
             simulation.threads,
         )
-        if len(sure := slots[filled]):
-            focus = table.columns["focus"]
-            simulation.note(EventKind.DETECTED, sure, other=focus["target"][sure], other_id=focus["target_id"][sure])
+        if len(topped):
+            detected, found = topped[topped[:, 2] > 0], topped[topped[:, 2] < 0]
+            simulation.note(EventKind.DETECTED, detected[:, 0], other=detected[:, 1], other_id=detected[:, 2])
+            if len(found):
+                simulation.clues.mark_found(found[:, 0], core.UNKNOWN_SOURCE - found[:, 2])
 
     def settings_of(self, slot: int) -> tuple[VisionSettings, AgentSettings]:
         """What an agent sees with. One that has no behaviour has the defaults."""
@@ -224,14 +231,16 @@ class Minds:
             rows[chosen] = core.sightings(
                 simulation.scene,
                 self._table.bodies,
+                self._table.bytes_of("memory"),
                 observers[chosen],
                 targets[chosen],
                 ANATOMY,
                 pack_vision(vision, agent),
                 simulation.threads,
             )
-        visible = (rows[:, 1] | rows[:, 2]) & (rows[:, 3:].sum(axis=1) >= needed)
-        return Sightings(rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3:], visible)
+        line = rows[:, 3:].sum(axis=1) >= needed
+        visible = (rows[:, 1] | rows[:, 2]) & line & (self._table.columns["dimness"][targets] < 1)
+        return Sightings(rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3:], line, visible)
 
     def read_settings(self) -> None:
         """Act on any settings that have changed."""
@@ -242,6 +251,7 @@ class Minds:
         for cohort in self.cohorts:
             settings: Any = cohort.behaviour.settings
             cohort.vision, cohort.interval = pack_vision(settings.vision, settings.agent), settings.agent.think_interval
+            cohort.hearing = pack_hearing(settings.hearing)
             values = body_values(settings.agent)
             for name, value in values.items():
                 if value != cohort.applied[name]:  # Otherwise what was set on single agents stands.

@@ -9,9 +9,10 @@ from navai._arguments import as_floats, as_instance, as_number, as_points
 from navai._errors import ArgumentError
 from navai.level import Route
 from navai.world import _claims
-from navai.world._attributes import Attributes, level_directions
+from navai.world._attributes import level_directions
 from navai.world._groups import WeaponSettings
 from navai.world._handle import Handle
+from navai.world._perception import Perception
 from navai.world._table import Look, Order
 
 if TYPE_CHECKING:
@@ -29,7 +30,7 @@ def _as_pause(pause: ArrayLike) -> tuple[float, float]:
     return float(times.flat[0]), float(times.flat[-1])
 
 
-class Orders(Attributes):
+class Orders(Perception):
     """A new movement order replaces the last. On `Agents`, a point or an agent may be one for all or one for each."""
 
     __slots__ = ()
@@ -194,10 +195,6 @@ class Orders(Attributes):
         offsets = points - positions[self._slots]
         return self._per_agent(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
 
-    def can_see(self, target: "Agent | Agents") -> Any:
-        """Whether another agent is in its frustum or radius, and in clear sight, right now."""
-        return self._per_agent(self._simulation.minds.sightings(self._slots, self._others("target", target)).visible)
-
     def can_shoot(self, target: "Agent | Agents") -> Any:
         """Whether nothing solid, not even glass, lies between its eye and another agent's chest or head."""
         return self._per_agent(self._simulation.combat.clear_shots(self._slots, self._others("target", target)))
@@ -216,9 +213,6 @@ class Orders(Attributes):
     def despawn(self) -> None:
         """Remove it from the world. Every handle to it goes stale."""
         self._simulation.despawn(np.unique(self._slots))
-
-    def _per_agent(self, values: Any) -> Any:
-        return self._wrap(values[0] if isinstance(self._where, int) else values)
 
     def _movers(self) -> Any:
         slots = self._slots

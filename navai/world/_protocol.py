@@ -20,7 +20,7 @@ class Thinker(ABC):
     @property
     @abstractmethod
     def settings(self) -> Any:
-        """`Settings` that have the groups `agent` and `vision`."""
+        """`Settings` that have the groups `agent`, `vision` and `hearing`."""
 
     @abstractmethod
     def _start(self, agents: Agents) -> None:

@@ -21,7 +21,7 @@ class SightExplanation:
     """The checks behind a sighting. `str()` puts them into words.
 
     Attributes:
-        visible: Whether the target is in the frustum or the radius, and enough rays reach it.
+        visible: Whether the target is in the frustum or the radius, enough rays reach it, and its visibility is not 0.
         distance: Metres between the two.
         in_range: Whether that is within the range for the target's stance.
         in_frustum: Whether it is in range and inside the frustum's angles.
@@ -59,8 +59,8 @@ def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> S
         part: None if clear else _obstruction(simulation, observer, target, part)
         for part, clear in zip(SIGHT_POINTS, seen.clear[0], strict=True)
     }
-    tracks = simulation.table.columns["tracks"][observer._where]
-    awareness = float(tracks["awareness"][tracks["target_id"] == target.id].sum())
+    memory, visibility = observer.recall(target), target.visibility
+    awareness = memory.awareness
 
     if in_frustum:
         clauses = ["in range and in the frustum"]
@@ -72,18 +72,26 @@ def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> S
         clauses = [f"in range but outside the frustum ({_how_far_outside(observer, target, cone)})"]
     if in_frustum or in_radius:
         clauses.append(_describe_rays(hidden_by))
-        if not visible and any(name is None for name in hidden_by.values()):
+        if not seen.line_of_sight[0] and any(name is None for name in hidden_by.values()):
             clauses.append(f"{vision.rays_needed} must be clear")
+        if visibility != 1:
+            clauses.append(f"its visibility is {visibility:g}")
 
     time_to_detect = math.inf
     if reason := _why_no_meter(observer, target):
         clauses.append(f"no meter runs, as {reason}")
+    elif visible and not memory.known and _is_crowded_out(simulation, observer, distance):
+        clauses.append(f"no meter runs, as all {core.TRACK_LIMIT} are taken by targets in sight that matter more")
     elif visible:
         farness = min(distance / max(cone.range, 1e-6), 1)
-        time_to_detect = (1 - awareness) * (
-            vision.near_detection_time + (vision.far_detection_time - vision.near_detection_time) * farness
+        time_to_detect = (
+            (1 - awareness)
+            / visibility
+            * (vision.near_detection_time + (vision.far_detection_time - vision.near_detection_time) * farness)
         )
         clauses.append(f"the meter fills in {time_to_detect:.1f} s" if awareness < 1 else "the meter is full")
+    elif memory.time_unsensed < memory.time_unseen:
+        clauses.append(f"heard, or told of, {memory.time_unsensed:.1f} s ago; the meter is at {awareness:.0%}")
     elif awareness:
         clauses.append(f"the meter is at {awareness:.0%} and not filling")
     words = f"{'Seen' if visible else 'Not seen'}: {'; '.join(clauses)}."
@@ -93,7 +101,7 @@ def explain_sight(simulation: "Simulation", observer: Agent, target: Agent) -> S
 
 
 def _obstruction(simulation: "Simulation", observer: Agent, target: Agent, part: str) -> str:
-    scene, shapes = simulation.mesh._live.scene()
+    scene, shapes = simulation.occluders.scene()
     eye = body_point(simulation, observer._slots, "head")
     offset = body_point(simulation, target._slots, part) - eye
     _, _, _, triangles, prisms = scene.cast_rays(
@@ -119,11 +127,20 @@ def _describe_rays(hidden_by: dict[str, str | None]) -> str:
 def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision) -> str:
     x, y, z = target.eye_position - observer.eye_position
     ahead, across = x * observer.facing[0] + z * observer.facing[2], x * observer.facing[2] - z * observer.facing[0]
+    pitch = math.radians(observer.pitch)
+    ahead, y = ahead * math.cos(pitch) + y * math.sin(pitch), y * math.cos(pitch) - ahead * math.sin(pitch)
     sideways = math.degrees(math.atan2(abs(across), ahead))
     if sideways > cone.horizontal_angle / 2:
         return f"{sideways:.0f} degrees to the side; the limit is {cone.horizontal_angle / 2:g}"
     upward = math.degrees(math.atan2(abs(y), ahead))
     return f"{upward:.0f} degrees {'up' if y > 0 else 'down'}; the limit is {cone.vertical_angle / 2:g}"
+
+
+def _is_crowded_out(simulation: "Simulation", observer: Agent, distance: float) -> bool:
+    columns = simulation.table.columns
+    tracks = columns["tracks"][observer._where]
+    others = tracks["distance"][tracks["target_id"] != columns["focus.target_id"][observer._where]]
+    return bool(tracks["visible"].all() and distance >= core.CROWDING_SHARE * others.max())
 
 
 def _why_no_meter(observer: Agent, target: Agent) -> str | None:

@@ -13,11 +13,14 @@ from navai._native import core
 from navai.navmesh import NavMesh
 from navai.world._agents import Agents
 from navai.world._bodies import Bodies
+from navai.world._clues import Clues
 from navai.world._combat import Combat
 from navai.world._errands import Errands
 from navai.world._events import EventKind, EventLog
 from navai.world._groups import CrowdSettings
+from navai.world._hearing import Hearing
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
+from navai.world._occluders import Occluders
 from navai.world._search import Searches
 from navai.world._table import Order, Stance, Table
 
@@ -48,6 +51,7 @@ class Simulation:
         self.searches = Searches(self)
         self.combat = Combat(self)
         self.minds = Minds(self)
+        self.hearing, self.clues, self.occluders = Hearing(self), Clues(self), Occluders(self)
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
         self._turns: list[tuple[Cohort, Agents, float]] = []
         self._failure: BehaviourError | None = None
@@ -55,7 +59,7 @@ class Simulation:
     @property
     def scene(self) -> core.Scene:
         """What blocks sight and shots now."""
-        return self.mesh._live.scene()[0]
+        return self.occluders.scene()[0]
 
     def note(self, kinds: ArrayLike, slots: Integers, **fields: ArrayLike) -> None:
         """Log an event for each of some agents."""

@@ -70,6 +70,8 @@ def take(simulation: Simulation) -> Snapshot:
         "next_slot": next_slot,
         "teams": simulation.bodies.teams,
         "filters": [[areas.costs, areas.forbid] for areas in simulation.bodies.filters if areas],
+        "clues": simulation.clues.record(),
+        "occluders": simulation.occluders.record(),
         "states": simulation.minds.state_names.tolist(),
         "behaviours": [
             {
@@ -175,6 +177,8 @@ def _load(
     simulation.log.batches = [converted(arrays["events"], layouts["events"], EVENT).view(EVENT)]
     simulation.bodies.teams = [as_name("a team", name) for name in fields["teams"]]
     simulation.bodies.filters = [None, *(AreaFilter(dict(costs), forbid) for costs, forbid in fields["filters"])]
+    simulation.clues.load(fields.get("clues"))
+    simulation.occluders.load(fields.get("occluders"))
     if check:
         _soundness.check_numbers(simulation)
     _soundness.check_states(simulation)

@@ -11,11 +11,11 @@ from navai.world._errands import Errand
 from navai.world._events import EventKind
 from navai.world._layouts import flat_type, layout_of
 from navai.world._simulation import Simulation
-from navai.world._table import Look, MoveStatus, Order, Stance
+from navai.world._table import MOST_VISIBILITY, Look, MoveStatus, Order, Stance
 
 _LARGEST = 1e13
 _MAY_BE_UNKNOWN = ("focus.last_known",)
-_MAY_BE_INFINITE = ("focus.unseen_for", "errand_due", "search_range")
+_MAY_BE_INFINITE = ("unseen_for", "errand_due", "search_range")
 
 
 def check_numbers(simulation: Simulation) -> None:
@@ -23,6 +23,7 @@ def check_numbers(simulation: Simulation) -> None:
     _check_values(simulation)
     _check_indices(simulation)
     _check_agents(simulation)
+    _check_senses(simulation)
     _check_searches(simulation)
 
 
@@ -42,10 +43,11 @@ def _check_values(simulation: Simulation) -> None:
             if values.dtype.kind == "b":
                 _require(values.view(np.uint8) <= 1, name)
             elif values.dtype.kind == "f" and name not in _MAY_BE_UNKNOWN:
-                _require((np.abs(values) <= _LARGEST) | ((values == np.inf) & (name in _MAY_BE_INFINITE)), name)
+                _require((np.abs(values) <= _LARGEST) | ((values == np.inf) & name.endswith(_MAY_BE_INFINITE)), name)
+    _require(np.abs(simulation.log.rows()["point"]) <= _LARGEST, "event's point")
     _require(np.abs(simulation.errands.points) <= _LARGEST, "patrol point")
     _require(np.abs(np.linalg.norm(shots["direction"], axis=1) - 1) < 1e-3, "projectile's direction")
-    for name in ("speed", "size", "damage", "reach"):
+    for name in ("speed", "size", "damage", "reach", "friendly_fire"):
         _require(shots[name] >= 0, f"projectile's {name}")
 
 
@@ -93,6 +95,7 @@ def _check_agents(simulation: Simulation) -> None:
         _require(np.abs(columns[name][taken]) <= most, name)
     for pauses in (columns["errand_sizes"][taken, 1:], columns["patrol_pause"][taken]):
         _require(pauses[:, 0] <= pauses[:, 1], "pause")
+    _require(columns["trigger_held_until"][taken] <= columns["next_shot_at"][taken] + 61, "trigger")
     _require(np.hypot(*columns["home_facing"][taken][:, ::2].T) > 0, "home_facing")
 
 
@@ -102,6 +105,15 @@ def _check_searches(simulation: Simulation) -> None:
     _require(np.isfinite(places["due"]) & (places["radius"] > 0) & np.isin(places["cleared"], (0, 1)), "search")
     _require((np.diff(places["search"], prepend=1) >= 0) & (places["search"] < 2**53), "search's number")
     _require(np.isin(columns["search"][columns["errand"] == Errand.SEARCH], places["search"]), "searcher")
+
+
+def _check_senses(simulation: Simulation) -> None:
+    table = simulation.table
+    columns, tracks = table.columns, table.columns["tracks"]
+    _require((tracks["target"] >= 0) & (tracks["target"] < max(table.used, 1)), "track's target")
+    _require((tracks["awareness"] >= 0) & (tracks["awareness"] <= 1), "awareness")
+    _require((columns["dimness"] <= 1) & (columns["dimness"] >= 1 - MOST_VISIBILITY), "visibility")
+    _require(np.abs(columns["pitch"]) <= 90, "pitch")
 
 
 def check_states(simulation: Simulation) -> None:

@@ -11,6 +11,7 @@ from navai._errors import ArgumentError
 from navai._native import core
 
 MOST_AGENTS = 2_000_000
+MOST_VISIBILITY = 10
 _MOST_IDS = 2**31 - 1
 
 
@@ -61,7 +62,17 @@ def _structure(fields: list[tuple[str, str, int]], size: int) -> np.dtype[Any]:
 
 BODY = _structure(core.BODY_FIELDS, core.BODY_SIZE)
 TRACK = _structure(core.TRACK_FIELDS, core.TRACK_SIZE)
-MEMORY = np.dtype([("focus", TRACK), ("tracks", TRACK, core.TRACK_LIMIT), ("sensed_at", "f8")])
+MEMORY = np.dtype(
+    [
+        ("focus", TRACK),
+        ("tracks", TRACK, core.TRACK_LIMIT),
+        ("sensed_at", "f8"),
+        ("stood_at", "3f8"),
+        ("moved_at", "f8"),
+        ("dimness", "f4"),
+        ("pitch", "f4"),
+    ]
+)
 
 # Heights as shares of a standing agent's: of each stance, and then of the eye, chest and waist within a stance.
 STANCE_HEIGHTS = np.array([0.6, 1.0, 1.0])

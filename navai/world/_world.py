@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from navai._arguments import (
+    MAX_COORDINATE,
     Floats,
     as_flag,
     as_instance,
@@ -20,13 +21,17 @@ from navai._arguments import (
     read_only,
 )
 from navai._errors import ArgumentError, BehaviourError
+from navai.level import Volume
 from navai.navmesh import NavMesh
 from navai.world import _snapshot
 from navai.world._agents import Agent, Agents
 from navai.world._attributes import level_directions
+from navai.world._clues import Clue
 from navai.world._events import Events
 from navai.world._groups import CrowdSettings
+from navai.world._occluders import Occluder
 from navai.world._protocol import Thinker
+from navai.world._rays import Hit, Hits, Scenery, cast_rays
 from navai.world._sight import SightExplanation, explain_sight
 from navai.world._simulation import PHASES, Simulation
 from navai.world._snapshot import Snapshot
@@ -90,6 +95,18 @@ class World:
     def projectiles(self) -> Floats:
         """Where the projectiles in flight are, shape (n, 3)."""
         return read_only(self._simulation.combat.projectiles["position"].copy())
+
+    @property
+    def clues(self) -> tuple[Clue, ...]:
+        """Every clue that there is now, oldest first."""
+        clues = self._simulation.clues
+        return tuple(Clue(clues, number) for number in clues.rows["id"].tolist())
+
+    @property
+    def occluders(self) -> tuple[Occluder, ...]:
+        """Every occluder that there is now, oldest first."""
+        occluders = self._simulation.occluders
+        return tuple(Occluder(occluders, number) for number in occluders.placed)
 
     @property
     def timings(self) -> dict[str, float]:
@@ -162,6 +179,82 @@ class World:
         events = Events(simulation, simulation.log.rows())
         simulation.log.batches = []
         return events
+
+    def raycast(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        *,
+        max_distance: float = math.inf,
+        scenery: Scenery = "solid",
+        agents: bool = True,
+        ignore: Agent | None = None,
+        ignore_team: str | None = None,
+    ) -> Hit:
+        """The nearest thing on a ray: the level, a shut door, an obstacle or a living agent.
+
+        Args:
+            scenery: Which of it stops the ray: "solid", as for shots; "opaque", as for sight; or "none".
+            agents: Whether agents stop it. Each is an upright cylinder, as tall as its stance makes it.
+            ignore: An agent that it passes through, such as the shooter.
+            ignore_team: A team that it passes through.
+        """
+        ray = as_point("origin", origin), as_point("direction", direction)
+        return self.raycasts(
+            *ray, max_distance=max_distance, scenery=scenery, agents=agents, ignore=ignore, ignore_team=ignore_team
+        )[0]
+
+    def raycasts(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        *,
+        max_distance: ArrayLike = math.inf,
+        scenery: Scenery = "solid",
+        agents: bool = True,
+        ignore: Agent | Agents | None = None,
+        ignore_team: str | None = None,
+        all_hits: bool = False,
+    ) -> Hits:
+        """`raycast` for arrays of shape (n, 3). `max_distance` and `ignore` are one for all, or one for each ray.
+
+        Args:
+            all_hits: Give a row for everything on each ray, nearest first, instead of one row for each ray.
+        """
+        return cast_rays(
+            self._simulation,
+            origins,
+            directions,
+            max_distance=max_distance,
+            scenery=scenery,
+            agents=agents,
+            ignore=ignore,
+            ignore_team=ignore_team,
+            all_hits=all_hits,
+        )
+
+    def make_noise(self, point: ArrayLike, radius: float = 15.0, *, source: Agent | None = None) -> Agents:
+        """Raise the suspicion of all within `radius` metres' walk of a point, at once. Returns those who heard it.
+
+        Args:
+            source: Who made it. Its own team ignores the noise, and others add it to their meters for that agent.
+        """
+        if source is not None and as_instance("source", source, Agent).world is not self:
+            raise ArgumentError("source is an agent of another world")
+        slots = self._simulation.hearing.make_noise(
+            as_point("point", point),
+            as_number("radius", radius, least=0, most=MAX_COORDINATE),
+            None if source is None else source._checked(),
+        )
+        return Agents(self._simulation, slots)
+
+    def add_clue(self, point: ArrayLike, *, noticed_by: str = "npc", visibility: float = 1.0) -> Clue:
+        """Leave something, such as a body or a bag, that makes the team `noticed_by` suspicious when they see it."""
+        return self._simulation.clues.add(point, as_name("noticed_by", noticed_by), visibility)
+
+    def add_occluder(self, volume: Volume, *, name: str = "occluder", solid: bool = False) -> Occluder:
+        """Block sight, and shots too if it is `solid`. Agents walk through it, and moving it rebakes nothing."""
+        return self._simulation.occluders.add(volume, name, solid)
 
     def explain_sight(self, observer: Agent, target: Agent) -> SightExplanation:
         """Why one agent does or does not see another right now. Print it, or read its fields."""

@@ -25,5 +25,6 @@ NB_MODULE(_core, module) {
     navai::bind_queries(module);
     navai::bind_crowd(module);
     navai::bind_combat(module);
+    navai::bind_hearing(module);
     navai::bind_senses(module);
 }

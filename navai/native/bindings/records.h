@@ -35,6 +35,7 @@ inline Bodies bodies_in(const Bytes& bytes, const Slots& slots) {
 
 void bind_combat(nb::module_& module);
 void bind_crowd(nb::module_& module);
+void bind_hearing(nb::module_& module);
 void bind_senses(nb::module_& module);
 
 }  // namespace navai

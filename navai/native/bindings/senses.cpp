@@ -1,7 +1,7 @@
 #include <cstring>
 
 #include "bindings/records.h"
-#include "senses/vision.h"
+#include "senses/meters.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -21,35 +21,56 @@ nb::list track_fields() {
 #define FIELD(name, format) NAVAI_FIELD(fields, Track, name, format)
     FIELD(last_known, "3f8"), FIELD(target, "i4"), FIELD(target_id, "i4"), FIELD(awareness, "f4"),
         FIELD(unseen_for, "f4");
-    FIELD(visible, "i4"), FIELD(clear_rays, "i4");
+    FIELD(visible, "i4"), FIELD(clear_rays, "i4"), FIELD(distance, "f4");
+    FIELD(heard_at, "f8"), FIELD(heard, "i2"), FIELD(ally_is_nearer, "i2");
 #undef FIELD
     return fields;
 }
 
-// Returns, for each observer, whether a meter has just filled.
-nb::object sense(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots slots, Input<float> anatomy,
-                 Input<float> vision, double now, int threads) {
+Memory* memories_in(const Bytes& bytes, Bodies bodies) {
+    const auto [first, count] = records_in<Memory>(bytes);
+    if (count < bodies.count) throw std::invalid_argument("each agent needs a memory");
+    return first;
+}
+
+// Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
+nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+                 Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now,
+                 int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
-    const auto memories = records_in<Memory>(memory_bytes);
-    if (memories.second < bodies.count) throw std::invalid_argument("each agent needs a memory");
-    Output<bool> detected(slots.shape(0));
+    Memory* memories = memories_in(memory_bytes, bodies);
+    const auto clues = records_in<Clue>(clue_bytes);
+    std::vector<int32_t> rows;
     {
         nb::gil_scoped_release released;
-        const Enemies enemies(scene.level->origin, bodies, slots.data(), slots.shape(0));
         const auto shape = settings_in<Anatomy>(anatomy);
         const auto eyes = settings_in<Vision>(vision);
-        const Senses senses{scene, shape, eyes, bodies, enemies};
-        parallel_for(slots.shape(0), 64, threads,
-                     [&](size_t row) { detected[row] = senses.sense(slots(row), memories.first[slots(row)], now); });
+        const auto ears = settings_in<Hearing>(hearing);
+        const Senses senses{scene, acoustics, shape, eyes, ears, bodies, memories, clues.first, clues.second, now};
+        std::map<int16_t, Targets> targets;
+        for (size_t row = 0; row < slots.shape(0); ++row) {
+            const int16_t team = bodies[slots(row)].team;
+            if (targets.count(team)) continue;
+            const float reach = senses.reach({true, true, true});
+            senses.watch_feet(targets.try_emplace(team, scene.level->origin, bodies, team, reach).first->second);
+        }
+        std::vector<int> topped(slots.shape(0));
+        parallel_for(topped.size(), 64, threads,
+                     [&](size_t row) { topped[row] = senses.sense(slots(row), targets.at(bodies[slots(row)].team)); });
+        for (size_t row = 0; row < topped.size(); ++row)
+            for (int index = 0; topped[row] >> index; ++index)
+                if (const Track& track = memories[slots(row)].tracks[index]; topped[row] >> index & 1)
+                    rows.insert(rows.end(), {slots(row), track.target, track.target_id});
     }
-    return detected.release();
+    return to_array<3>(rows);
 }
 
 // For each pair: in range, in the frustum, in the radius, and whether the head, chest and waist are clear.
-nb::object sightings(const Scene& scene, Bytes bytes, Slots observers, Slots targets, Input<float> anatomy,
-                     Input<float> vision, int threads) {
+nb::object sightings(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots observers, Slots targets,
+                     Input<float> anatomy, Input<float> vision, int threads) {
     const Bodies bodies = bodies_in(bytes, observers);
     bodies_in(bytes, targets);
+    const Memory* memories = memories_in(memory_bytes, bodies);
     Output<bool, 6> rows(common_length(observers, targets));
     {
         nb::gil_scoped_release released;
@@ -57,7 +78,8 @@ nb::object sightings(const Scene& scene, Bytes bytes, Slots observers, Slots tar
         const auto eyes = settings_in<Vision>(vision);
         parallel_for(observers.shape(0), 64, threads, [&](size_t row) {
             const Body &observer = bodies[observers(row)], &target = bodies[targets(row)];
-            const Sighting seen = frame(scene.level->origin, shape, eyes, observer, target);
+            const Eye eye(scene.level->origin, shape, observer, memories[observers(row)].pitch);
+            const Sighting seen = frame(scene.level->origin, shape, eyes, eye, target);
             const int rays = cast_sight_rays(scene, shape, observer, target, sight_points);
             const bool answers[6] = {seen.in_range,  seen.in_frustum, seen.in_radius,
                                      bool(rays & 1), bool(rays & 2),  bool(rays & 4)};
@@ -83,10 +105,11 @@ nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int thr
 }  // namespace
 
 void bind_senses(nb::module_& module) {
-    static_assert(sizeof(Memory) == (1 + track_limit) * sizeof(Track) + sizeof(double));
+    static_assert(sizeof(Memory) == (1 + track_limit) * sizeof(Track) + 5 * sizeof(double) + 2 * sizeof(float));
     module.attr("TRACK_FIELDS") = track_fields();
     module.attr("TRACK_SIZE") = sizeof(Track);
     module.attr("TRACK_LIMIT") = track_limit;
+    module.attr("CROWDING_SHARE") = crowding_share;
     module.def("sense", sense);
     module.def("sightings", sightings);
     module.def("nearest_enemies", nearest_enemies);

@@ -1,4 +1,4 @@
-// Seeing: frustums, rays, and a detection meter for each observer and target.
+// Seeing: frustums and rays.
 #pragma once
 
 #include <map>
@@ -8,7 +8,7 @@
 
 namespace navai {
 
-constexpr int stance_count = 3, sight_points = 3, track_limit = 4;
+constexpr int stance_count = 3, sight_points = 3;
 
 // One behaviour's settings. Python fills it as an array of floats.
 struct Vision {
@@ -28,18 +28,31 @@ struct Anatomy {
     }
 };
 
-// What an observer knows of one target.
-struct Track {
-    double last_known[3];
-    int32_t target, target_id;  // An id of zero is no track.
-    float awareness, unseen_for;
-    int32_t visible, clear_rays;
-};
+// Where an observer looks from, and which way.
+struct Eye {
+    Vec3 feet, point;
+    Vec2 facing;
+    float run = 1, rise = 0;  // The cosine and sine of its pitch.
 
-struct Memory {
-    Track focus;  // A copy of the track that matters most. Its position outlasts it.
-    Track tracks[track_limit];
-    double sensed_at;
+    Eye(const Origin& origin, const Anatomy& anatomy, const Body& body, float pitch)
+        : feet(origin.to_local(body.position)), point(anatomy.point(origin, body, 0)), facing(body.facing.flat()) {
+        constexpr float radians_per_degree = 0.01745329252f;
+        if (pitch != 0) run = std::cos(pitch * radians_per_degree), rise = std::sin(pitch * radians_per_degree);
+    }
+
+    // Whether a point is within a frustum's angles.
+    bool frames(const Vision::Cone& cone, Vec3 other) const {
+        const Vec3 offset = other - point;
+        const float level = dot(offset.flat(), facing), ahead = level * run + offset.y * rise;
+        return std::abs(cross(facing, offset.flat())) <= ahead * cone.tan_half_width &&
+               std::abs(offset.y * run - level * rise) <= ahead * cone.tan_half_height;
+    }
+
+    // Whether a point is within the radius.
+    bool touches(const Vision& vision, const Vision::Cone& cone, Vec3 other) const {
+        return length_squared((other - point).flat()) <= square(cone.radius) && other.y >= feet.y &&
+               other.y <= feet.y + vision.radius_height;
+    }
 };
 
 struct Sighting {
@@ -49,8 +62,9 @@ struct Sighting {
     bool in_view() const { return in_frustum || in_radius; }
 };
 
-Sighting frame(const Origin& origin, const Anatomy& anatomy, const Vision& vision, const Body& observer,
-               const Body& target);
+Sighting frame(const Origin& origin, const Anatomy& anatomy, const Vision& vision, const Eye& eye, const Body& target);
+
+inline int count_bits(int bits) { return (bits & 1) + (bits >> 1 & 1) + (bits >> 2 & 1); }
 
 // A bit for each of the target's points that a ray reaches. It stops once `enough` have.
 int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& observer, const Body& target, int enough);
@@ -69,17 +83,6 @@ public:
 
 private:
     std::map<int16_t, Side> sides_;
-};
-
-struct Senses {
-    const Scene& scene;
-    const Anatomy& anatomy;
-    const Vision& vision;
-    Bodies bodies;
-    const Enemies& enemies;
-
-    // Brings an observer's memory up to `now`. True if a meter has just filled.
-    bool sense(int32_t slot, Memory& memory, double now) const;
 };
 
 // The slot of the nearest enemy in a straight line, or -1.

@@ -1,0 +1,73 @@
+// What an observer knows. Python owns the array of these, and reads and writes it as numpy columns.
+#pragma once
+
+#include <tuple>
+
+#include "support/geometry.h"
+
+namespace navai {
+
+constexpr int track_limit = 4;
+
+// With every track in sight, a new target takes that of the furthest if it is within this share of its distance.
+constexpr float crowding_share = 0.75f;
+
+// A track's `target_id` is an agent's id, zero for no track, or one of these.
+constexpr int32_t unknown_source = -1;
+constexpr int32_t clue_track_id(int32_t clue) { return unknown_source - clue; }
+
+// What an observer knows of one target.
+struct Track {
+    double last_known[3];
+    double heard_at;  // It means nothing unless `heard` is set.
+    int32_t target, target_id;
+    float awareness, unseen_for;
+    float distance;  // While it is visible.
+    int32_t visible, clear_rays;
+    int16_t heard, ally_is_nearer;
+
+    static Track of(int32_t target, int32_t target_id) {
+        Track track{};
+        track.target = target, track.target_id = target_id, track.unseen_for = infinity;
+        return track;
+    }
+
+    float unsensed_for(double now) const { return heard ? std::min(unseen_for, float(now - heard_at)) : unseen_for; }
+
+    bool matters_more_than(const Track& other, double now) const {
+        if (!target_id || !other.target_id) return target_id;
+        return std::tuple(awareness, visible, -unsensed_for(now), -distance) >
+               std::tuple(other.awareness, other.visible, -other.unsensed_for(now), -other.distance);
+    }
+};
+
+// Zero is the default of every field, which is what a snapshot from before the field restores.
+struct Memory {
+    Track focus;  // A copy of the track that matters most. Its position outlasts it.
+    Track tracks[track_limit];
+    double sensed_at;
+    double stood_at[3], moved_at;  // Of an agent that the host moves, for its footsteps.
+    float dimness;                 // One less its visibility to others.
+    float pitch;                   // Degrees that it looks up.
+
+    Track* find(int32_t target_id) {
+        for (Track& track : tracks)
+            if (track.target_id == target_id) return &track;
+        return nullptr;
+    }
+
+    // A free track, or else the least important that is out of sight.
+    Track* spare(double now) {
+        Track* found = nullptr;
+        for (Track& track : tracks)
+            if (!track.visible && (!found || found->matters_more_than(track, now))) found = &track;
+        return found;
+    }
+
+    const Track& best(double now) const {
+        return *std::min_element(tracks, tracks + track_limit,
+                                 [&](const Track& a, const Track& b) { return a.matters_more_than(b, now); });
+    }
+};
+
+}  // namespace navai

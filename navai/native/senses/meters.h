@@ -1,0 +1,57 @@
+// A detection meter for each observer and target, filled by what is seen and raised by what is heard.
+#pragma once
+
+#include "senses/memory.h"
+#include "senses/sound.h"
+#include "senses/targets.h"
+
+namespace navai {
+
+// One behaviour's settings. Python fills it as an array of floats.
+struct Hearing {
+    float footsteps[stance_count];  // How far they carry, by the target's stance.
+    float footstep_time, through_door, most_suspicion;
+};
+
+// A thing to notice that is not an agent.
+struct Clue {
+    double position[3];
+    float visibility;
+    int32_t id, team;
+    int32_t found;
+};
+
+// What is heard of a target, at first or second hand.
+struct Report {
+    const double* position;
+    int32_t target, target_id;
+    float rise, least;  // The meter goes up by the first, and to the second at least.
+    bool ally_is_nearer;
+};
+
+// Takes in a noise or an alert between turns.
+void take_report(Memory& memory, Report report, float most_suspicion, double now);
+
+struct Senses {
+    const Scene& scene;
+    const Acoustics& acoustics;
+    const Anatomy& anatomy;
+    const Vision& vision;
+    const Hearing& hearing;
+    Bodies bodies;
+    Memory* memories;
+    const Clue* clues;
+    size_t clue_count;
+    double now;
+
+    // How far off anything in these stances can be sensed.
+    float reach(const bool (&stances)[stance_count]) const;
+
+    // Notes which of the host's agents have moved. Their velocity will not do: it lasts for one short step only.
+    void watch_feet(const Targets& targets) const;
+
+    // Brings an observer's memory up to `now`. Returns a bit for each track whose meter has just reached its top.
+    int sense(int32_t slot, const Targets& targets) const;
+};
+
+}  // namespace navai

@@ -1,0 +1,64 @@
+// The agents that one team might sense, packed into a grid that is quick to make afresh for every turn.
+#pragma once
+
+#include <vector>
+
+#include "senses/vision.h"
+
+namespace navai {
+
+struct Target {
+    Vec3 feet;
+    int32_t slot, id;
+    int32_t stance;
+};
+
+class Targets {
+public:
+    Targets(const Origin& origin, Bodies bodies, int16_t team, float reach) {
+        std::vector<Target> found;
+        for (size_t slot = 0; slot < bodies.count; ++slot) {
+            const Body& body = bodies[slot];
+            if (body.team == team || !body.id || !body.alive) continue;
+            found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance});
+            bounds_.add(found.back().feet), stances[body.stance] = true;
+        }
+        if (found.empty()) return;
+        const Vec3 size = bounds_.high - bounds_.low;
+        const float most_cells = std::min(std::sqrt(float(found.size())), 256.0f);
+        per_metre_ = 1 / std::max({reach / 4, size.x / most_cells, size.z / most_cells, 1e-3f});
+        columns_ = int(size.x * per_metre_) + 1, rows_ = int(size.z * per_metre_) + 1;
+        const auto cell_of = [&](const Target& target) {
+            return row(target.feet.z) * columns_ + column(target.feet.x);
+        };
+        starts_.assign(size_t(columns_ * rows_) + 2, 0);
+        for (const Target& target : found) ++starts_[cell_of(target) + 2];
+        std::partial_sum(starts_.begin(), starts_.end(), starts_.begin());
+        all.resize(found.size());
+        for (const Target& target : found) all[starts_[cell_of(target) + 1]++] = target;
+    }
+
+    std::vector<Target> all;
+    bool stances[stance_count] = {};  // Which are among them.
+
+    // Visits at least those within `reach` of a point, seen from above.
+    template <class Visit>
+    void near(Vec3 point, float reach, Visit visit) const {
+        if (all.empty()) return;
+        const int first = column(point.x - reach), last = column(point.x + reach);
+        for (int at = row(point.z - reach), end = row(point.z + reach); at <= end; ++at)
+            for (int32_t index = starts_[at * columns_ + first]; index < starts_[at * columns_ + last + 1]; ++index)
+                visit(all[index]);
+    }
+
+private:
+    int column(float x) const { return int(clamp((x - bounds_.low.x) * per_metre_, 0, float(columns_ - 1))); }
+    int row(float z) const { return int(clamp((z - bounds_.low.z) * per_metre_, 0, float(rows_ - 1))); }
+
+    Box bounds_;
+    float per_metre_ = 1;
+    int columns_ = 1, rows_ = 1;
+    std::vector<int32_t> starts_;  // By cell, into `all`.
+};
+
+}  // namespace navai
