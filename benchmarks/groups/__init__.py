@@ -2,7 +2,20 @@
 
 from collections.abc import Callable, Iterator
 
-from benchmarks.groups import bake, crowd, endurance, large_crowd, large_town, load, obstacle, paths, quality, rays
+from benchmarks.groups import (
+    bake,
+    crowd,
+    guards,
+    endurance,
+    large_crowd,
+    large_town,
+    load,
+    obstacle,
+    paths,
+    quality,
+    rays,
+    trees,
+)
 from benchmarks.rows import Row
 from benchmarks.run import Run
 
@@ -17,6 +30,8 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "goals": crowd.measure_goals,
     "small-crowd": crowd.measure_small,
     "large-crowd": large_crowd.measure,
+    "trees": trees.measure,
+    "guards": guards.measure,
     "quality": quality.measure,
     "endurance": endurance.measure,
 }
