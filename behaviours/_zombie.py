@@ -18,7 +18,6 @@ class Zombie(navai.AgentBehaviour):
         cooldown: float = navai.setting(1.0, 0, 60, unit="s", doc="Time from a blow to the next wind-up.")
 
     senses = False
-    ready_at = navai.column("float64")
 
     chasing = navai.State(initial=True)
     striking = navai.State()
@@ -30,16 +29,16 @@ class Zombie(navai.AgentBehaviour):
             agents[~found].stop()
             agents, enemies = agents[found], enemies[found]
         agents.follow(enemies)
+        own = self.settings
+        agents.strike(enemies, own.agent.damage, reach=own.reach, wind_up=own.wind_up, cooldown=own.cooldown)
 
     @chasing.to(striking)
     def in_reach(self, agents: Agents) -> Mask:
-        ready: Mask = agents.ready_at <= agents.world.time + 1e-9
-        return ready & self._touching(agents, agents.nearest_enemy)
+        return agents.winding_up
 
     @striking.to(chasing)
-    def wound_up(self, agents: Agents) -> Mask:
-        wind_up: float = self.settings.wind_up
-        return agents.time_in_state >= wind_up - 1e-9
+    def struck(self, agents: Agents) -> Mask:
+        return ~agents.winding_up
 
     @striking.on_enter
     def rear_up(self, agents: Agents) -> None:
@@ -47,14 +46,5 @@ class Zombie(navai.AgentBehaviour):
         agents[enemies.exists].look_at(enemies[enemies.exists])
 
     @striking.on_exit
-    def strike(self, agents: Agents) -> None:
-        agents.ready_at = agents.world.time + self.settings.cooldown
+    def recover(self, agents: Agents) -> None:
         agents.look_ahead()
-        enemies = agents.nearest_enemy
-        landed = self._touching(agents, enemies)
-        enemies[landed].take_damage(self.settings.agent.damage, source=agents[landed])
-
-    def _touching(self, agents: Agents, enemies: Agents) -> Mask:
-        touching = np.array(enemies.exists)
-        touching[touching] = agents[touching].can_touch(enemies[touching], self.settings.reach)
-        return touching

@@ -94,6 +94,11 @@ def _goal(simulation: "Simulation", where: Any) -> Any:
     return np.where(travelling[..., None], columns["goal"][where], np.nan)
 
 
+def _claimed_point(simulation: "Simulation", where: Any) -> Any:
+    columns = simulation.table.columns
+    return np.where(columns["has_claim"][where][..., None], columns["claim"][where], np.nan)
+
+
 def _finished(simulation: "Simulation", where: Any) -> Any:
     columns = simulation.table.columns
     return columns["settled"][where] | (columns["order"][where] == Order.NONE)
@@ -118,9 +123,7 @@ class Attributes(Handle):
         _set_facing,
     )
     stance = Attribute[Stance, NDArray[np.uint8]]("A `Stance`.", "stance", _number(0, 2, whole=True), Stance)
-    team = Attribute[str, NDArray[np.str_]](
-        "Its team's name. It senses, and its shots hit, other teams only.", _team, _set_team
-    )
+    team = Attribute[str, NDArray[np.str_]]("Its team's name. It senses other teams only.", _team, _set_team)
     external = _Flag("Whether the host moves it.", "external")
     health = _Number("At zero it dies. Setting it above zero again revives it.", "health", _set_health)
     alive = _Flag(
@@ -167,6 +170,15 @@ class Attributes(Handle):
     )
     has_patrol = _Flag(
         "Whether it has a patrol to resume.", lambda simulation, where: simulation.table.columns["patrol"][where] != 0
+    )
+
+    has_claim = _Flag(
+        "Whether it has claimed a spot.", lambda simulation, where: simulation.table.columns["has_claim"][where] != 0
+    )
+    claimed_point = _Point("The spot that it has claimed; NaN if none.", _claimed_point)
+    winding_up = _Flag(
+        "Whether it has started a blow that has yet to land.",
+        lambda simulation, where: simulation.table.columns["blow_target_id"][where] != 0,
     )
 
     has_target = _Flag("Whether it has a target in mind.", has_target)

@@ -12,6 +12,12 @@ class Watcher(navai.AgentBehaviour):
     """Senses, and does nothing."""
 
 
+class Timed(navai.AgentBehaviour):
+    """Has a column, and does nothing."""
+
+    ready_at = navai.column("float64")
+
+
 def bake(*parts, **named_parts):
     """A 40 m floor round the origin, with things on it."""
     return navai.bake(level(floor(-20, -20, 20, 20), *parts, **named_parts))

@@ -3,7 +3,7 @@ import pytest
 
 import navai
 from navai.behaviours import Guard, Zombie
-from tests.world.stage import add_player, empty_world, plain, run
+from tests.world.stage import Timed, add_player, empty_world, plain, run
 
 POINTS = [(0, 0, 0), (3, 0, 0), (6, 0, 0)]
 
@@ -81,7 +81,7 @@ def test_augmented_assignment_writes_through():
 
 
 def test_a_misspelt_attribute_is_answered_with_the_right_one():
-    agents = empty_world().spawn_many(POINTS, Zombie())
+    agents = empty_world().spawn_many(POINTS, Timed())
     for handle in (agents, agents[0]):
         with pytest.raises(AttributeError, match="did you mean 'max_speed'"):
             handle.maxspeed = 3
@@ -116,12 +116,12 @@ def test_a_wrong_value_is_refused_by_name_and_changes_nothing(name, value):
 
 def test_a_stale_handle_raises_even_after_its_slot_is_taken_again():
     world = empty_world()
-    agents = world.spawn_many(POINTS, Zombie())
+    agents = world.spawn_many(POINTS, Timed())
     gone = agents[1]
     gone.health, gone.max_speed, gone.ready_at = 3, 9, 50
     gone.move_to((9, 0, 9))
     gone.despawn()
-    heir = world.spawn((0, 0, 5), Zombie())
+    heir = world.spawn((0, 0, 5), Timed())
 
     assert (heir.health, heir.max_speed, heir.ready_at, heir.move_status) == (100, 2, 0, navai.MoveStatus.IDLE)
     assert (gone.exists, heir == gone, heir in agents) == (False, False, False)

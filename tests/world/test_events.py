@@ -16,7 +16,7 @@ def test_events_come_once_and_in_the_order_that_they_happened():
         (EventKind.SPAWNED, victim, None, 0),
         (EventKind.SPAWNED, killer, None, 0),
         (EventKind.DAMAGED, victim, killer, 120),
-        (EventKind.DIED, victim, None, 0),
+        (EventKind.DIED, victim, killer, 0),
         (EventKind.DESPAWNED, victim, None, 0),
     ]
     assert not world.step(0.01)

@@ -13,7 +13,7 @@ import navai
 from navai import EventKind
 from navai.behaviours import Guard, Zombie
 from tests.world.busy import busy_world, courts, play
-from tests.world.stage import empty_world
+from tests.world.stage import Timed, empty_world
 
 
 def test_a_busy_run_is_the_same_on_any_number_of_threads():
@@ -27,8 +27,8 @@ def test_a_busy_run_is_the_same_on_any_number_of_threads():
 def test_the_hash_tells_seeds_and_small_changes_apart():
     assert empty_world(seed=1).state_hash() != empty_world(seed=2).state_hash()
     world = empty_world()
-    zombie, before = world.spawn((0, 0, 0), Zombie()), world.state_hash()
-    zombie.ready_at = 1e-9
+    agent, before = world.spawn((0, 0, 0), Timed()), world.state_hash()
+    agent.ready_at = 1e-9
     assert world.state_hash() != before
 
 

@@ -1,0 +1,60 @@
+"""A bystander."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai import Agents, Stance
+
+Mask = NDArray[np.bool_]
+
+
+class Civilian(navai.AgentBehaviour):
+    """Strolls near where it was spawned, runs from other teams and from being hurt, and calms down in time."""
+
+    class Settings(navai.Settings):
+        vision: navai.VisionSettings = navai.VisionSettings(near_detection_time=0.25, far_detection_time=2)
+        agent: navai.AgentSettings = navai.AgentSettings(speed=1.3)
+        stroll_radius: float = navai.setting(8.0, 0.1, 1000, unit="m", doc="How far from home it strolls.")
+        alarm: float = navai.setting(0.3, 0, 1, doc="The meter's level past which it runs.")
+        running_speed: float = navai.setting(4.5, 0, 100, unit="m/s", doc="Its speed when fleeing.")
+        safe_distance: float = navai.setting(20.0, 0.1, 1000, unit="m", doc="How far it runs from a threat.")
+        calming_time: float = navai.setting(8.0, 0, 600, unit="s", doc="Time with no new fright before it calms down.")
+
+    last_health = navai.column("float64")
+    frightened_at = navai.column("float64", -np.inf)
+    danger = navai.column("float64", (0, 0, 0))
+
+    calm = navai.State(initial=True)
+    fleeing = navai.State()
+
+    def start(self, agents: Agents) -> None:
+        agents.last_health = agents.health
+
+    def update(self, agents: Agents, dt: float) -> None:
+        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unseen <= dt)
+        if len(scared := agents[alarmed | (agents.health < agents.last_health)]):
+            # One that is hurt by something unseen runs from the place where it happened.
+            scared.danger = np.where(scared.has_target[:, None], scared.last_known_position, scared.position)
+            scared.frightened_at = agents.world.time
+            self.run(scared[scared.state == "fleeing"])
+        agents.last_health = agents.health
+
+    @calm.to(fleeing)
+    def frightened(self, agents: Agents) -> Mask:
+        recent: Mask = agents.world.time - agents.frightened_at <= self.settings.calming_time
+        return recent
+
+    @fleeing.to(calm)
+    def calmed_down(self, agents: Agents) -> Mask:
+        return ~self.frightened(agents)
+
+    @calm.on_enter
+    def stroll(self, agents: Agents) -> None:
+        agents.stance, agents.max_speed = Stance.WALK, self.settings.agent.speed
+        agents.wander(self.settings.stroll_radius, centre=agents.origin)
+
+    @fleeing.on_enter
+    def run(self, agents: Agents) -> None:
+        agents.stance, agents.max_speed = Stance.RUN, self.settings.running_speed
+        agents.flee(agents.danger, self.settings.safe_distance)

@@ -1,0 +1,167 @@
+"""The leaves that a gunfighter's tree is made from."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai import Agents, MoveStatus, Stance, tactics
+from navai.tree import FAILURE, RUNNING, SUCCESS, Status
+
+Mask = NDArray[np.bool_]
+Statuses = NDArray[np.integer]
+
+_RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
+
+
+def _sight() -> navai.StanceVision:
+    return navai.StanceVision(horizontal_angle=90, vertical_angle=150, range=30, radius=2)
+
+
+class Fighter(navai.AgentBehaviour):
+    """Leaves for behaviour trees, with the settings and columns that they use. Subclass it, and give it a `tree`.
+
+    Every leaf but `engaged` and `stand_down` is for agents that have an enemy, so put it under `engaged`.
+    """
+
+    class Settings(navai.Settings):
+        vision: navai.VisionSettings = navai.VisionSettings(crouch=_sight(), walk=_sight(), run=_sight(), rays_needed=3)
+        agent: navai.AgentSettings = navai.AgentSettings(health=50, damage=6, speed=3, replan_interval=0.4)
+        weapon: navai.WeaponSettings = navai.WeaponSettings(hitscan=True, rate=1 / 1.4, spread=3.4, range=30)
+        engage_distance: float = navai.setting(30.0, 0, 1000, unit="m", doc="It is idle while enemies are beyond this.")
+        holding_distance: float = navai.setting(11.0, 0.1, 1000, unit="m", doc="The range that it fights at.")
+        holding_slack: float = navai.setting(1.5, 0, 100, unit="m", doc="How far from that range it will stand.")
+        replan_distance: float = navai.setting(
+            2.5, 0, 100, unit="m", doc="It replans if a hidden enemy moves this far."
+        )
+        flank_chance: float = navai.setting(0.3, 0, 1, doc="How often it goes round the side of a hidden enemy.")
+        flank_interval: float = navai.setting(6.0, 0, 600, unit="s", doc="The least time between chances to flank.")
+        hurt_below: float = navai.setting(1.0, 0, 1, doc="It takes cover with less than this share of its health.")
+        hide_time: float = navai.setting(1.5, 0, 600, unit="s", doc="How long it stays in cover.")
+        peek_time: float = navai.setting(1.5, 0, 600, unit="s", doc="How long it stays out to shoot.")
+
+    senses = False
+    replan_at = navai.column("float64")
+    planned_for = navai.column("float64", (0, 0, 0))  # Where its enemy was then.
+    seek_cover_at = navai.column("float64")
+    flank_at = navai.column("float64")
+
+    def enemies(self, agents: Agents) -> Agents:
+        """Whom each one fights. Override it to choose otherwise."""
+        return agents.nearest_enemy
+
+    # Conditions.
+
+    def engaged(self, agents: Agents) -> Mask:
+        """Whether its enemy is near, and can be shot at or walked to."""
+        enemies = self.enemies(agents)
+        engaged = np.array(enemies.exists)
+        agents, enemies = agents[engaged], enemies[engaged]
+        within = agents.can_shoot(enemies) | agents.world.mesh.are_reachable(agents.position, enemies.position)
+        engaged[engaged.copy()] = within & (agents.distance_to(enemies) <= self.settings.engage_distance)
+        return engaged
+
+    def has_line(self, agents: Agents) -> Mask:
+        """Whether it sees its enemy, and has a clear shot."""
+        enemies = self.enemies(agents)
+        clear: Mask = agents.can_see(enemies) & agents.can_shoot(enemies)
+        return clear
+
+    def hurt(self, agents: Agents) -> Mask:
+        """Whether its health is under `hurt_below`."""
+        low: Mask = agents.health < self.settings.hurt_below * self.settings.agent.health
+        return low
+
+    def found_cover(self, agents: Agents) -> Mask:
+        """Claim a spot out of its enemy's line of fire."""
+        found = np.array(agents.seek_cover_at <= agents.world.time)
+        if len(seeking := agents[found]):
+            found[found.copy()] = luck = tactics.find_cover(seeking, self.enemies(seeking))
+            seeking[~luck].seek_cover_at = agents.world.time + _RETRY
+        return found
+
+    def found_peek(self, agents: Agents) -> Mask:
+        """Claim the nearest spot to shoot from."""
+        found: Mask = tactics.find_firing_position(agents, self.enemies(agents))
+        agents[~found].seek_cover_at = agents.world.time + _RETRY
+        return found
+
+    def found_flank(self, agents: Agents) -> Mask:
+        """Now and then, claim a spot to its enemy's side."""
+        world, settings = agents.world, self.settings
+        found = np.array(agents.flank_at <= world.time)
+        agents[found].flank_at = world.time + settings.flank_interval
+        found[found.copy()] = world.random.random(found.sum()) < settings.flank_chance
+        if len(going := agents[found]):
+            found[found.copy()] = tactics.find_flank(going, self.enemies(going), distance=settings.holding_distance)
+        return found
+
+    # Deeds, for `do`, `on_enter` and `on_exit`.
+
+    def aim_and_fire(self, agents: Agents) -> None:
+        """Turn to its enemy, and shoot if it has a line."""
+        agents.look_at(self.enemies(agents))
+        if len(firing := agents[self.has_line(agents)]):
+            firing.fire_at(self.enemies(firing), self.settings.weapon, self.settings.agent.damage)
+
+    def stand_down(self, agents: Agents) -> None:
+        """Stop, and give up its spot."""
+        agents.stop()
+        agents.look_ahead()
+        agents.release_claim()
+
+    def crouch(self, agents: Agents) -> None:
+        """Get down."""
+        agents.stance = Stance.CROUCH
+
+    def stand_up(self, agents: Agents) -> None:
+        """Get up."""
+        agents.stance = Stance.WALK
+
+    # Actions.
+
+    def hold_range(self, agents: Agents, dt: float) -> Status:
+        """Advance, back off or stand, to stay at `holding_distance`. It never finishes."""
+        enemies, settings = self.enemies(agents), self.settings
+        distances = agents.distance_to(enemies)
+        far = distances > settings.holding_distance + settings.holding_slack
+        near = distances < settings.holding_distance - settings.holding_slack
+        agents.release_claim()
+        agents[~far & ~near].claim(agents.position[~far & ~near])  # So that others choose somewhere else.
+        agents[far].follow(enemies[far])
+        agents[near].steer(-agents[near].facing * agents[near].max_speed[:, None])
+        agents[~far & ~near].stop()
+        return RUNNING
+
+    def reposition(self, agents: Agents, dt: float) -> Status:
+        """Make for a spot with a clear shot, or for the enemy if none is near. It never finishes."""
+        enemies, settings, now = self.enemies(agents), self.settings, agents.world.time
+        due = (agents.replan_at <= now + 1e-9) | (enemies.distance_to(agents.planned_for) >= settings.replan_distance)
+        if due.any():
+            agents, enemies = agents[due], enemies[due]
+            agents.replan_at, agents.planned_for = now + settings.agent.replan_interval, enemies.position
+            found = tactics.find_firing_position(agents, enemies, distance=settings.holding_distance)
+            agents[found].move_to(agents[found].claimed_point)
+            agents[~found].release_claim()
+            agents[~found].follow(enemies[~found])
+        return RUNNING
+
+    def go_to_claim(self, agents: Agents, dt: float) -> Statuses:
+        """Walk to the spot that it has claimed. It fails if there is none, or it cannot get there."""
+        going = agents[agents.has_claim]
+        going.move_to(going.claimed_point)
+        failed = ~agents.has_claim | np.isin(agents.move_status, (MoveStatus.STUCK, MoveStatus.UNREACHABLE))
+        return np.where(failed, FAILURE, np.where(agents.finished_moving, SUCCESS, RUNNING))
+
+    def stay_hidden(self, agents: Agents, dt: float) -> Statuses:
+        """Wait, and fail as soon as its enemy has a shot at it."""
+        return np.where(self.enemies(agents).can_shoot(agents), FAILURE, RUNNING)
+
+    # Durations, for `wait`.
+
+    def hide_time(self, agents: Agents) -> float:
+        """Seconds in cover."""
+        return float(self.settings.hide_time)
+
+    def peek_time(self, agents: Agents) -> float:
+        """Seconds out of it."""
+        return float(self.settings.peek_time)

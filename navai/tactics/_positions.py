@@ -1,0 +1,79 @@
+"""Ready-made choices of where to stand. Scores are in metres, so that they trade against walking."""
+
+from typing import Any
+
+import numpy as np
+
+from navai._arguments import Floats, as_number
+from navai.tactics._spots import Spots, Target, feet_of, sample_points
+from navai.world import Agent, Agents
+
+_ELBOW_ROOM = 3.0  # Metres.
+_SPOTS_ACROSS = 12  # From the middle of a sample to its rim, unless they would be further apart than a body is wide.
+_LEAST_FLANK, _BEST_FLANK = 60.0, 100.0  # Degrees from the way that the target faces.
+
+
+def _spacing(radius: float) -> float:
+    return max(min(as_number("radius", radius, above=0) / _SPOTS_ACROSS, 1.0), radius / 50, 0.4)
+
+
+def _claim_apart(spots: Spots, scores: Floats) -> Any:
+    """Agents that shoot from side by side are easy marks, and get in each other's way."""
+    return spots.claim_best(scores - 2 * np.maximum(_ELBOW_ROOM - spots.distance_to_claims(), 0))
+
+
+def find_cover(agents: Agent | Agents, threat: Target, *, radius: float = 10.0, keep_away: float = 3.0) -> Any:
+    """Claim a nearby spot where a crouching agent is wholly out of a threat's line of fire.
+
+    It prefers a short walk, a spot close behind its shelter, and one that is no nearer to the threat.
+    Returns whether each agent found one, which is then its `claimed_point`.
+
+    Args:
+        radius: How far from the agent to look, in metres.
+        keep_away: The nearest that the spot may be to the threat.
+    """
+    spots = sample_points(agents, radius=radius, spacing=_spacing(radius))
+    spots = spots[spots.distance_to(feet_of(agents, "threat", threat)) >= as_number("keep_away", keep_away, least=0)]
+    spots = spots[spots.exposure(threat) == 0]
+    approach = np.atleast_1d(agents.distance_to(threat))[spots.owners] - spots.distance_to(threat)
+    from_wall = agents.world.mesh.nearest_walls(spots.points).distances
+    return spots.claim_best(-spots.walking_distances - np.maximum(approach, 0) - 2 * np.fmin(from_wall, radius))
+
+
+def find_firing_position(
+    agents: Agent | Agents, target: Target, *, distance: float | None = None, radius: float = 10.0
+) -> Any:
+    """Claim a nearby spot with a clear shot at all of a target.
+
+    Returns whether each agent found one, which is then its `claimed_point`.
+
+    Args:
+        distance: The range that it prefers, in metres. With none, it takes the shortest walk.
+        radius: How far from the agent to look.
+    """
+    spots = sample_points(agents, radius=radius, spacing=_spacing(radius))
+    spots = spots[spots.can_shoot(target)]
+    error = 0 if distance is None else np.abs(spots.distance_to(target) - as_number("distance", distance, least=0))
+    return _claim_apart(spots, -spots.walking_distances - 2 * error)
+
+
+def find_flank(agents: Agent | Agents, target: Target, *, distance: float = 8.0) -> Any:
+    """Claim a spot with a clear shot at a target's side or back, at least 60 degrees from the way that it faces.
+
+    A target that is a point is taken to face the agent. Returns whether each agent found a spot, which is then its
+    `claimed_point`.
+
+    Args:
+        distance: The range that it prefers, in metres.
+    """
+    radius = 1.25 * as_number("distance", distance, least=0.1, most=1000)
+    spots = sample_points(agents, target, radius=radius, spacing=_spacing(radius))
+    spots = spots[spots.can_shoot(target)]
+    feet = feet_of(agents, "target", target)
+    facings = target.facing if isinstance(target, Agent | Agents) else agents.position - feet
+    x, _, z = np.broadcast_to(facings, feet.shape)[spots.owners].T
+    across, _, along = (spots.points - feet[spots.owners]).T
+    angles = np.degrees(np.abs(np.arctan2(across * z - along * x, across * x + along * z)))
+    scores = -spots.walking_distances / 2 - 2 * np.abs(spots.distance_to(target) - distance)
+    scores -= np.abs(angles - _BEST_FLANK) / 10
+    return _claim_apart(spots[angles >= _LEAST_FLANK], scores[angles >= _LEAST_FLANK])

@@ -1,0 +1,177 @@
+"""Spots that agents might go to, and the measures that they are chosen by."""
+
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import Booleans, Floats, Integers, as_instance, as_number, read_only
+from navai._errors import ArgumentError
+from navai.tactics._arguments import as_agents
+from navai.world import Agent, Agents, Stance
+from navai.world._attributes import body_point
+from navai.world._claims import unclaimed
+from navai.world._places import MOST_ACROSS, clear_lines, spread_places
+from navai.world._rays import Scenery, blocks_of
+from navai.world._table import SIGHT_POINTS, STANCE_HEIGHTS
+
+Target: TypeAlias = "Agent | Agents | ArrayLike"
+
+# Shares of a body's height and of its radius: the head, the waist, the chest and a shoulder on each side of it.
+_HEAD, _CHEST, _WAIST = (SIGHT_POINTS[part] for part in ("head", "chest", "waist"))
+_SILHOUETTE = ((_HEAD, 0), (_WAIST, 0), (_CHEST, 0), (_CHEST, -1), (_CHEST, 1))
+_LONGEST_DETOUR = 3  # A spot is dropped if walking to it takes this many times the way to the sample's far rim.
+
+
+def feet_of(agents: Agent | Agents, name: str, target: Target) -> Floats:
+    """Where a target stands, with a row for each agent."""
+    if isinstance(target, Agent | Agents):
+        feet: Floats = agents._simulation.table.columns["position"][agents._others(name, target)]
+        return feet
+    return agents._points(name, target)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Spots:
+    """Points from `sample_points`, each for one agent. Index it with a mask to keep some.
+
+    A target or a threat is an agent, or the point where someone stands: one for all the agents, or one for each.
+
+    Attributes:
+        points: On the navmesh, shape (n, 3).
+        owners: The index, in the group that was sampled for, of each one's agent; shape (n,).
+        walking_distances: Metres from that agent, as it stood then; shape (n,).
+    """
+
+    points: Floats
+    owners: Integers
+    walking_distances: Floats
+    _agents: Agent | Agents
+
+    def distance_to(self, target: Target) -> Floats:
+        """Metres in a straight line from each spot to a target's feet."""
+        distances: Floats = np.linalg.norm(self.points - feet_of(self._agents, "target", target)[self.owners], axis=1)
+        return distances
+
+    def distance_to_claims(self) -> Floats:
+        """Metres in a straight line from each spot to the nearest that another agent has claimed; infinite if none."""
+        table, distances = self._agents._simulation.table, np.full(len(self), np.inf)
+        holders = np.flatnonzero(table.columns["has_claim"][: table.used])
+        for owner, slot in enumerate(self._agents._slots.tolist()):
+            rows, claims = self.owners == owner, table.columns["claim"][holders[holders != slot]]
+            distances[rows] = np.linalg.norm(self.points[rows, None] - claims, axis=2).min(axis=1, initial=np.inf)
+        return distances
+
+    def exposure(self, threat: Target, *, stance: Stance = Stance.CROUCH, scenery: Scenery = "solid") -> Floats:
+        """How much of its agent would be open to a threat's eye at each spot, from 0 to 1, whichever way that faces.
+
+        Args:
+            scenery: What counts as shelter: "solid" for shots, or "opaque" for sight.
+        """
+        simulation, blocks = self._agents._simulation, blocks_of(scenery)
+        columns, slots = simulation.table.columns, self._agents._slots[self.owners]
+        eyes = self._part_of("threat", threat, "head")
+        across = self._across(eyes)
+        up = np.outer(columns["height"][slots] * STANCE_HEIGHTS[as_instance("stance", stance, Stance)], (0, 1, 0))
+        clear = [
+            clear_lines(simulation, eyes, self.points + up * height + across * side, blocks)
+            for height, side in _SILHOUETTE
+        ]
+        shares: Floats = np.mean(clear, axis=0)
+        return shares
+
+    def can_shoot(self, target: Target) -> Booleans:
+        """Whether its agent, standing at each spot, would have nothing solid between its eye and all of a target."""
+        simulation, solid = self._agents._simulation, blocks_of("solid")
+        heights = simulation.table.columns["height"][self._agents._slots[self.owners]]
+        eyes = self.points + np.outer(heights * _HEAD, (0, 1, 0))
+        parts = [self._part_of("target", target, part) for part in SIGHT_POINTS]
+        # An agent stops a little off its spot, so the line must also be clear from just to each side.
+        across = self._across(parts[1]) / 2
+        lines = [*((eyes, part) for part in parts), (eyes - across, parts[1]), (eyes + across, parts[1])]
+        clear: Booleans = np.all([clear_lines(simulation, start, end, solid) for start, end in lines], axis=0)
+        return clear
+
+    def claim_best(self, scores: ArrayLike) -> Any:
+        """Have each agent in turn claim its highest-scoring spot that is still free. Returns whether each got one.
+
+        The spot is then its `claimed_point`. One that gets none keeps any claim that it had.
+        """
+        try:
+            values = np.broadcast_to(np.asarray(scores, np.float64), len(self))
+        except (TypeError, ValueError):
+            raise ArgumentError(f"scores must be one number for each of {len(self):,} spots") from None
+        if np.isnan(values).any():
+            raise ArgumentError("scores holds NaN; drop those spots first, as in spots[mask]")
+        simulation, slots = self._agents._simulation, self._agents._slots
+        found, order = np.zeros(len(slots), np.bool_), np.lexsort((-values, self.owners))
+        bounds = np.searchsorted(self.owners[order], np.arange(len(slots) + 1))
+        for owner, slot in enumerate(slots.tolist()):
+            points = self.points[order[bounds[owner] : bounds[owner + 1]]]
+            if len(free := points[unclaimed(simulation.table, slot, points)]):
+                found[owner] = Agent(simulation, slot).claim(free[0])
+        return self._agents._per_agent(found)
+
+    def _across(self, others: Floats) -> Floats:
+        """Level vectors as long as each agent's radius, square to the line from its spot to another point."""
+        radii = self._agents._simulation.table.columns["radius"][self._agents._slots[self.owners]]
+        across = (self.points - others)[:, ::-1] * (1, 0, -1)
+        scaled: Floats = across * (radii / np.maximum(np.linalg.norm(across, axis=1), 1e-9))[:, None]
+        return scaled
+
+    def _part_of(self, name: str, target: Target, part: str) -> Floats:
+        """A row for each spot. Someone known only by a point is taken to stand as tall as the spot's agent."""
+        agents = self._agents
+        if isinstance(target, Agent | Agents):
+            points: Floats = body_point(agents._simulation, agents._others(name, target), part)
+        else:
+            heights = agents._simulation.table.columns["height"][agents._slots] * SIGHT_POINTS[part]
+            points = agents._points(name, target) + np.outer(heights, (0, 1, 0))
+        return points[self.owners]
+
+    def __len__(self) -> int:
+        return len(self.points)
+
+    def __getitem__(self, index: slice | ArrayLike) -> Self:
+        try:
+            rows = np.arange(len(self))[index if isinstance(index, slice) else np.asarray(index)]
+        except IndexError:
+            rows = np.zeros(())
+        if rows.ndim != 1:
+            raise ArgumentError(f"spots take a slice, indices, or a mask with a flag for each of {len(self):,}")
+        points, owners, walks = self.points[rows], self.owners[rows], self.walking_distances[rows]
+        return type(self)(read_only(points), read_only(owners), read_only(walks), self._agents)
+
+    def __repr__(self) -> str:
+        return f"<Spots: {len(self):,}>"
+
+
+def sample_points(
+    agents: Agent | Agents, around: "Target | None" = None, *, radius: float = 10.0, spacing: float = 1.0
+) -> Spots:
+    """Spots that each agent can walk to without a long detour, and that no other has claimed. It changes nothing.
+
+    Args:
+        around: The middle of the sample, by default where each agent stands.
+        radius: In metres. Every storey within this of the middle's height is sampled.
+        spacing: Metres between spots, roughly.
+    """
+    simulation, slots = as_agents("agents", agents)._simulation, agents._slots
+    reach = as_number("radius", radius, least=0.01, most=10_000)
+    gap = as_number("spacing", spacing, least=reach / MOST_ACROSS)
+    columns, mesh = simulation.table.columns, simulation.mesh
+    centres = feet_of(agents, "around", agents if around is None else around)
+    points, owners, walks = [np.zeros((0, 3))], [np.zeros(0, np.int32)], [np.zeros(0)]
+    for owner, (slot, centre) in enumerate(zip(slots.tolist(), centres, strict=True)):
+        here, areas = columns["position"][slot], simulation.bodies.filters[columns["filter"][slot]]
+        places = spread_places(mesh, centre, reach, gap, areas)
+        limit = _LONGEST_DETOUR * (reach + float(np.linalg.norm(centre - here)))
+        lengths = mesh.distances(here, places, max_distance=limit, areas=areas, threads=simulation.threads)
+        usable = np.isfinite(lengths) & unclaimed(simulation.table, slot, places)
+        points.append(places[usable])
+        owners.append(np.full(usable.sum(), owner, np.int32))
+        walks.append(lengths[usable])
+    return Spots(
+        read_only(np.concatenate(points)), read_only(np.concatenate(owners)), read_only(np.concatenate(walks)), agents
+    )

@@ -1,0 +1,33 @@
+"""Claims on spots of ground, which keep two agents from choosing the same one."""
+
+import numpy as np
+
+from navai._arguments import Booleans, Floats, Integers
+from navai.world._table import Table
+
+_GAP = 0.2  # Metres between the bodies of two agents that stand on their claims.
+
+
+def unclaimed(table: Table, slot: int, points: Floats) -> Booleans:
+    """Which points an agent could stand on without touching another that stood on its own claim."""
+    columns = table.columns
+    holders = np.flatnonzero(columns["has_claim"][: table.used])
+    spans = columns["radius"][holders] + columns["radius"][slot] + _GAP
+    claims = columns["claim"][holders]
+    low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
+    near = (holders != slot) & (np.maximum(low - claims, claims - high)[:, ::2].max(axis=1) < spans)
+    offsets = points[:, None] - claims[near]
+    touching = (np.hypot(offsets[..., 0], offsets[..., 2]) < spans[near]) & (
+        np.abs(offsets[..., 1]) < columns["height"][slot]
+    )
+    free: Booleans = np.logical_not(touching.any(axis=1))
+    return free
+
+
+def claim(table: Table, slots: Integers, points: Floats) -> Booleans:
+    """Give living agents the points that are free, first come first served."""
+    columns, granted = table.columns, np.zeros(len(slots), np.bool_)
+    for row, slot in enumerate(slots.tolist()):
+        if columns["alive"][slot] and unclaimed(table, slot, points[row : row + 1])[0]:
+            columns["claim"][slot], columns["has_claim"][slot], granted[row] = points[row], 1, True
+    return granted

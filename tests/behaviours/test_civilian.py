@@ -1,0 +1,35 @@
+"""The Civilian."""
+
+import numpy as np
+
+from navai.behaviours import Civilian
+from tests.world.stage import add_player, empty_world, run, run_until
+
+
+def test_left_alone_it_strolls_near_home():
+    world = empty_world()
+    crowd = world.spawn_many([(x, 0, 0) for x in (-4, 0, 4)], Civilian(stroll_radius=3))
+    run(world, 8)
+    assert set(crowd.state) == {"calm"}
+    assert 0 < crowd.distance_to(crowd.origin).min() <= crowd.distance_to(crowd.origin).max() < 3.5
+
+
+def test_it_runs_from_another_team_and_calms_down_once_that_has_gone():
+    world = empty_world()
+    civilian, player = world.spawn((0, 0, 10), Civilian(calming_time=6)), add_player(world, (0, 0, 10.9))
+    run_until(world, lambda: civilian.state == "fleeing", 1)
+    run(world, 5)
+    assert civilian.distance_to(player) > 18
+    player.despawn()
+    run_until(world, lambda: civilian.state == "calm", 3)
+    run(world, 1)
+    assert np.linalg.norm(civilian.velocity) <= 1.31
+
+
+def test_it_runs_from_where_something_unseen_hurt_it():
+    world = empty_world()
+    civilian = world.spawn((0, 0, 0), Civilian())
+    civilian.take_damage(10)
+    run(world, 3)
+    assert civilian.state == "fleeing"
+    assert civilian.distance_to((0, 0, 0)) > 9
