@@ -92,7 +92,8 @@ bool Walker::join_queue() {
     // Time in the throng round the goal counts too, or each rank would begin its search only when the last had ended.
     const float thronged = 1.5f * body_.radius * std::sqrt(float(count.all) / packing);
     const bool waiting = ahead || (count.settled && range < thronged && body_.search_range < 6 * body_.radius);
-    body_.circling_for = std::max(body_.circling_for + (waiting ? 1 : -1) * context_.settings.decision_interval, 0.0f);
+    if (waiting) body_.circling_for += context_.settings.decision_interval;
+    if (!count.settled) body_.circling_for = 0;
     if (!ahead) return false;
     if (body_.planning == Planning::urgent || distance(surface_.origin.to_local(body_.goal), body_.planned_goal) >
                                                   drift_allowed(body_, raised(point_, 0), raised(body_.end, 0)))

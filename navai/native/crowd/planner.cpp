@@ -56,7 +56,9 @@ size_t Planner::plan(const Task& task) {
     task.accesses[0]->network.landmarks(task.threads);
     int64_t shared = 0;
     for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
-    plan_alone(task, alone, std::max(task.work - shared, task.work / 4));
+    // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
+    const auto work = int64_t(double(task.work) * (0.75 + 0.75 * double(alone.size()) / double(count)));
+    plan_alone(task, alone, std::max(work - shared, work / 4));
     return new_routes_;
 }
 

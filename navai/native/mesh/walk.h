@@ -42,9 +42,24 @@ Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
                 length_squared(candidate - to) * (access.open(edge) ? 0.999f : 1.0f);  // Openings win ties.
             if (gap < least) least = gap, closest = candidate, exit = index;
         }
-        if (exit < 0 || !access.open(surface.edges[exit]) || hops == 32) return {polygon, closest};
-        crossed(exit);
-        polygon = surface.edges[exit].across;
+        if (exit < 0 || hops == 32) return {polygon, closest};
+        if (access.open(surface.edges[exit])) {
+            crossed(exit);
+            polygon = surface.edges[exit].across;
+            continue;
+        }
+        // At a wall's end the way on may lie round it, through edges that `to` is not beyond.
+        const bool at_start = closest == surface.edges[exit].a;
+        if (!at_start && closest != surface.edges[exit].b) return {polygon, closest};
+        int32_t fan[32], count = 0, beyond = polygon;
+        for (int32_t edge = exit;
+             count == 0 || length_squared(surface.closest_point(beyond, to) - to) >= 0.999f * least;) {
+            edge = at_start ? surface.previous_edge(beyond, edge) : surface.next_edge(beyond, edge);
+            if (!access.open(surface.edges[edge]) || count == 32) return {polygon, closest};
+            fan[count++] = edge, beyond = surface.edges[edge].across, edge = surface.edges[edge].twin;
+        }
+        std::for_each(fan, fan + count, crossed);
+        polygon = beyond;
     }
 }
 
