@@ -23,7 +23,7 @@ _PEER = "DetourCrowd"
 _TURN = 20
 _TWO_SECONDS = round(2 / STEP)
 _PACKED_SPACING = 0.85  # Bodies are 0.8 m wide.
-_WALKED = 0.5  # Metres from its start at which an agent has plainly set off.
+_WALKED = 0.5  # Metres along the ground after which an agent has plainly set off.
 
 
 class _Record:
@@ -35,12 +35,15 @@ class _Record:
         self.speeds: list[float] = []
         self.routed: list[int] = []
         self.ever_routed = np.zeros(len(self.starts), np.bool_)
+        self.walked = np.zeros(len(self.starts))
 
     def advance(self, steps: int) -> None:
         for _ in range(steps):
             before = self.crowd.position
             self.times.append(self.crowd.step())
-            self.speeds.append(float(np.linalg.norm(self.crowd.position - before, axis=1).mean()) / STEP)
+            strides = np.linalg.norm(self.crowd.position - before, axis=1)
+            self.walked += strides
+            self.speeds.append(float(strides.mean()) / STEP)
             self.ever_routed |= self.crowd.has_route
             self.routed.append(int(self.ever_routed.sum()))
 
@@ -51,8 +54,8 @@ class _Record:
         return self.routed.index(len(self.starts)) + 1 if self.ever_routed.all() else math.inf
 
     def under_way(self) -> int:
-        """Agents that have had a whole route, and have left their start."""
-        return int((self.ever_routed & (np.linalg.norm(self.crowd.position - self.starts, axis=1) > _WALKED)).sum())
+        """Agents that have had a whole route and have walked, even if only to give way."""
+        return int((self.ever_routed & (self.walked > _WALKED)).sum())
 
 
 def measure_following(run: Run) -> Iterator[Row]:
@@ -79,6 +82,7 @@ def measure_goals(run: Run) -> Iterator[Row]:
     _take_turns(ours, theirs, _TWO_SECONDS)
     means = float(np.mean(ours.times)), float(np.mean(theirs.times))
     yield speed_row(f"{name}: a step in the first 2 s", *means, _PEER, 10)
+    yield Row(f"{name}: with a whole route after 2 s", ours.routed[-1], theirs.routed[-1], _PEER, unit="count")
     moving = ours.under_way(), theirs.under_way()
     yield Row(f"{name}: under way after 2 s", *moving, _PEER, None, Target("at least", count), "count")
     _take_turns(ours, theirs, run.choose(100, 20))
