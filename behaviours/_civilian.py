@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 
 
 class Civilian(navai.AgentBehaviour):
-    """Strolls near where it was spawned, runs from other teams and from being hurt, and calms down in time."""
+    """Strolls near where it was spawned, runs from other teams, noises and pain, and calms down in time."""
 
     class Settings(navai.Settings):
         vision: navai.VisionSettings = navai.VisionSettings(near_detection_time=0.25, far_detection_time=2)
@@ -32,10 +32,10 @@ class Civilian(navai.AgentBehaviour):
         agents.last_health = agents.health
 
     def update(self, agents: Agents, dt: float) -> None:
-        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unseen <= dt)
+        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unseen < 2 * dt)
         if len(scared := agents[alarmed | (agents.health < agents.last_health)]):
             # One that is hurt by something unseen runs from the place where it happened.
-            scared.danger = np.where(scared.has_target[:, None], scared.last_known_position, scared.position)
+            scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
             scared.frightened_at = agents.world.time
             self.run(scared[scared.state == "fleeing"])
         agents.last_health = agents.health

@@ -26,7 +26,7 @@ class Fighter(navai.AgentBehaviour):
     class Settings(navai.Settings):
         vision: navai.VisionSettings = navai.VisionSettings(crouch=_sight(), walk=_sight(), run=_sight(), rays_needed=3)
         agent: navai.AgentSettings = navai.AgentSettings(health=50, damage=6, speed=3, replan_interval=0.4)
-        weapon: navai.WeaponSettings = navai.WeaponSettings(hitscan=True, rate=1 / 1.4, spread=3.4, range=30)
+        weapon: navai.WeaponSettings = navai.WeaponSettings(hitscan=True, rate=1 / 1.4, spread=3.4, range=30, noise=30)
         engage_distance: float = navai.setting(30.0, 0, 1000, unit="m", doc="It is idle while enemies are beyond this.")
         holding_distance: float = navai.setting(11.0, 0.1, 1000, unit="m", doc="The range that it fights at.")
         holding_slack: float = navai.setting(1.5, 0, 100, unit="m", doc="How far from that range it will stand.")

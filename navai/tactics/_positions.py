@@ -9,7 +9,7 @@ from navai.tactics._spots import Spots, Target, feet_of, sample_points
 from navai.world import Agent, Agents
 
 _ELBOW_ROOM = 3.0  # Metres.
-_SPOTS_ACROSS = 12  # From the middle of a sample to its rim, unless they would be further apart than a body is wide.
+_SPOTS_ACROSS = 10  # From the middle of a sample to its rim; more in a wide one, to keep them about a metre apart.
 _LEAST_FLANK, _BEST_FLANK = 60.0, 100.0  # Degrees from the way that the target faces.
 
 

@@ -137,7 +137,7 @@ class Spots:
         try:
             rows = np.arange(len(self))[index if isinstance(index, slice) else np.asarray(index)]
         except IndexError:
-            rows = np.zeros(())
+            rows = np.zeros((), np.intp)
         if rows.ndim != 1:
             raise ArgumentError(f"spots take a slice, indices, or a mask with a flag for each of {len(self):,}")
         points, owners, walks = self.points[rows], self.owners[rows], self.walking_distances[rows]

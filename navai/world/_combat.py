@@ -108,6 +108,8 @@ class Combat:
         shots["reach"] = _OVERSHOOT * weapon.range + np.linalg.norm(offsets, axis=1)
         shots["team"], shots["shooter"], shots["shooter_id"] = columns["team"][slots], slots, columns["id"][slots]
         shots["friendly_fire"] = weapon.friendly_fire
+        for slot in np.unique(slots).tolist() if weapon.noise else ():
+            simulation.hearing.make_noise(columns["position"][slot].copy(), weapon.noise, slot)
         if not weapon.hitscan:
             self.projectiles = np.concatenate([self.projectiles, shots])
             simulation.note(EventKind.FIRED, slots, point=shots["position"])

@@ -79,6 +79,7 @@ class WeaponSettings(Settings):
     rate: float = setting(2.0, 0.01, 100, unit="1/s", doc="Shots a second.")
     spread: float = setting(1.0, 0, 90, unit="degrees", doc="The full angle of the cone that shots fall in.")
     range: float = setting(6.0, 0, 1000, unit="m", doc="It fires at targets within this.")
+    noise: float = setting(0.0, 0, 1000, unit="m", doc="How far other teams hear a shot. Zero is silent.")
 
 
 class CrowdSettings(Settings):

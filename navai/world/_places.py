@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from navai.world._simulation import Simulation
 
 MOST_ACROSS = 200  # Places from the middle of a sample to its rim.
-_DARTS_PER_PLACE = 6
+_DARTS_PER_PLACE = 4
 
 
 def spread_places(mesh: NavMesh, centre: Floats, radius: float, spacing: float, areas: AreaFilter | None) -> Floats:

@@ -29,7 +29,7 @@ class Hit:
         distance: Metres to the hit; infinite for a miss.
         point: Shape (3,); NaN for a miss.
         normal: Of unit length and facing the ray, shape (3,); NaN for a miss.
-        node: The name of the level's node, the door or the obstacle that it met, or None.
+        node: The name of the level's node, the door, the obstacle or the occluder that it met, or None.
         agent: The agent that it met, or None.
     """
 
@@ -106,7 +106,7 @@ def cast_rays(
     ids = np.full(count, -1, np.int32) if ignore is None else columns["id"][rays._others("ignore", ignore)]
     spared = ignore_team is not None and as_name("ignore_team", ignore_team) in teams
 
-    scene, shapes = simulation.mesh._live.scene()
+    scene, shapes = simulation.occluders.scene()
     rows, distances, normals, triangles, prisms, slots = core.cast_shots(
         scene,
         simulation.table.bodies[: None if as_flag("agents", agents) else 0],

@@ -191,7 +191,7 @@ class World:
         ignore: Agent | None = None,
         ignore_team: str | None = None,
     ) -> Hit:
-        """The nearest thing on a ray: the level, a shut door, an obstacle or a living agent.
+        """The nearest thing on a ray: the level, a shut door, an obstacle, an occluder or a living agent.
 
         Args:
             scenery: Which of it stops the ray: "solid", as for shots; "opaque", as for sight; or "none".

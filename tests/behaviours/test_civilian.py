@@ -1,7 +1,9 @@
 """The Civilian."""
 
 import numpy as np
+import pytest
 
+import navai
 from navai.behaviours import Civilian
 from tests.world.stage import add_player, empty_world, run, run_until
 
@@ -33,3 +35,15 @@ def test_it_runs_from_where_something_unseen_hurt_it():
     run(world, 3)
     assert civilian.state == "fleeing"
     assert civilian.distance_to((0, 0, 0)) > 9
+
+
+@pytest.mark.parametrize("noise", ["a crash", "a shot"])
+def test_it_runs_from_a_noise_behind_it(noise):
+    world = empty_world()
+    civilian = world.spawn((0, 0, 0), Civilian(vision={"walk": {"range": 0}}))
+    if noise == "a crash":
+        world.make_noise((0, 0, -6))
+    else:
+        add_player(world, (0, 0, -6)).shoot((9, 1, -6), navai.WeaponSettings(noise=10), 1)
+    run(world, 3)
+    assert civilian.position[2] > 8

@@ -17,15 +17,18 @@ nb::tuple cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stanc
     std::vector<int32_t> shots(impacts.size());
     {
         nb::gil_scoped_release released;
-        const Targets targets(scene, kinds, bodies, stance_heights);
-        std::vector<std::vector<Impact>> lists(every ? count : 0);
-        parallel_for(count, 128, threads, [&](size_t row) {
-            const Shot shot{local_point(scene.level->origin, origins, row),
+        std::vector<Shot> flights(count);
+        for (size_t row = 0; row < count; ++row)
+            flights[row] = {local_point(scene.level->origin, origins, row),
                             local_point(Origin{}, directions, row),
                             float(std::min(reaches(row), 1e15)),
                             float(radii(row)),
                             spared_teams(row),
                             spared_ids(row)};
+        const Targets targets(scene, kinds, bodies, stance_heights, flights);
+        std::vector<std::vector<Impact>> lists(every ? count : 0);
+        parallel_for(count, 128, threads, [&](size_t row) {
+            const Shot& shot = flights[row];
             if (every) lists[row] = targets.all(shot);
             else impacts[row] = targets.first(shot), shots[row] = int32_t(row);
         });

@@ -1,9 +1,12 @@
 #include "combat/rays.h"
 
+#include <bitset>
+
 namespace navai {
 namespace {
 
-constexpr size_t most_faces = 4096;  // On one ray. A ray that lies in a surface could meet it for ever.
+constexpr size_t shots_worth_a_tree = 32;  // Fewer are tested against every agent sooner than a tree is built.
+constexpr size_t most_faces = 4096;        // On one ray. A ray that lies in a surface could meet it for ever.
 
 // Narrows the stretch of a ray to where one coordinate is from `low` to `high`.
 void clip(float from, float rate, float low, float high, float& entry, float& exit) {
@@ -15,20 +18,63 @@ void clip(float from, float rate, float low, float high, float& entry, float& ex
     entry = std::max(entry, std::min(first, second)), exit = std::min(exit, std::max(first, second));
 }
 
+// The ground that shots pass over, on a coarse grid that wraps round. In a crowd it rules out nearly everyone, and
+// building the tree is most of the cost of a few shots.
+class Footprint {
+public:
+    explicit Footprint(const std::vector<Shot>& shots) {
+        for (const Shot& shot : shots) {
+            Box box{shot.from, shot.from};
+            box.add(shot.from + shot.direction * shot.reach);
+            const auto mark = [&](size_t cell) { return cells_.set(cell), false; };
+            if ((everywhere_ = any_cell(box.grown({shot.radius + margin, 0, shot.radius + margin}), mark))) break;
+        }
+    }
+
+    bool may_meet(const Box& box) const {
+        return everywhere_ || any_cell(box, [&](size_t cell) { return cells_[cell]; });
+    }
+
+private:
+    static constexpr int side = 256, most_across = 32;
+    static constexpr float cell_size = 2, margin = 0.1f;
+
+    // Also true of a box that is too large to go through.
+    template <class Test>
+    static bool any_cell(const Box& box, Test test) {
+        if (!(std::max(box.high.x - box.low.x, box.high.z - box.low.z) < most_across * cell_size)) return true;
+        const auto cell = [](float value) { return int64_t(value / cell_size); };
+        for (int64_t z = cell(box.low.z); z <= cell(box.high.z); ++z)
+            for (int64_t x = cell(box.low.x); x <= cell(box.high.x); ++x)
+                if (test(size_t(z) % side * side + size_t(x) % side)) return true;
+        return false;
+    }
+
+    std::bitset<side * side> cells_;
+    bool everywhere_ = false;
+};
+
 }  // namespace
 
-Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights)
+Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights,
+                 const std::vector<Shot>& shots)
     : scene_(scene), kinds_(kinds) {
+    const Footprint footprint(shots);
+    int32_t spared_by_all = shots.empty() ? -1 : shots[0].spared_team;
+    for (const Shot& shot : shots)
+        if (shot.spared_team != spared_by_all) spared_by_all = -1;
     std::vector<Box> boxes;
     for (size_t slot = 0; slot < bodies.count; ++slot) {
         const Body& body = bodies[slot];
-        if (!body.id || !body.alive) continue;
+        if (!body.id || !body.alive || body.team == spared_by_all) continue;
         const Vec3 feet = scene.level->origin.to_local(body.position);
         const float radius = body.radius, height = body.height * stance_heights.at(body.stance);
+        const Box box{feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}};
+        if (!footprint.may_meet(box)) continue;
         cylinders_.push_back({feet, radius, height, int32_t(slot), body.id, body.team});
-        boxes.push_back({feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}});
+        boxes.push_back(box);
     }
-    tree_ = BoxTree(boxes);
+    if (shots.size() >= shots_worth_a_tree) tree_ = BoxTree(boxes);
 }
 
 Impact Targets::Cylinder::meet(const Shot& shot) const {
@@ -58,6 +104,10 @@ Impact Targets::Cylinder::meet(const Shot& shot) const {
 
 template <class Visit>
 void Targets::along(const Shot& shot, const float& reach, Visit visit) const {
+    if (!tree_) {
+        for (const Cylinder& cylinder : cylinders_) visit(cylinder.meet(shot));
+        return;
+    }
     const auto entry_of = [&](const Box& box) {
         float entry = 0, exit = shot.reach;
         for (int axis = 0; axis < 3; ++axis)
@@ -65,7 +115,7 @@ void Targets::along(const Shot& shot, const float& reach, Visit visit) const {
                  entry, exit);
         return entry <= exit ? entry : infinity;
     };
-    tree_.search(reach, entry_of, [&](int32_t index) { visit(cylinders_[index].meet(shot)); });
+    tree_->search(reach, entry_of, [&](int32_t index) { visit(cylinders_[index].meet(shot)); });
 }
 
 Impact Targets::first(const Shot& shot) const {

@@ -1,6 +1,8 @@
 // Rays and shots, against the scene and the agents in it.
 #pragma once
 
+#include <optional>
+
 #include "crowd/body.h"
 #include "level/scene.h"
 
@@ -19,7 +21,9 @@ struct Impact : SceneHit {
 // Living agents are upright cylinders, as tall as their stances make them.
 class Targets {
 public:
-    Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights);
+    // Only agents that one of `shots` might meet are taken in.
+    Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights,
+            const std::vector<Shot>& shots);
 
     Impact first(const Shot& shot) const;
 
@@ -41,7 +45,7 @@ private:
     const Scene& scene_;
     uint8_t kinds_;
     std::vector<Cylinder> cylinders_;
-    BoxTree tree_;
+    std::optional<BoxTree> tree_;
 };
 
 }  // namespace navai
