@@ -32,7 +32,7 @@ class Civilian(navai.AgentBehaviour):
         agents.last_health = agents.health
 
     def update(self, agents: Agents, dt: float) -> None:
-        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unseen < 2 * dt)
+        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unsensed < 2 * dt)
         if len(scared := agents[alarmed | (agents.health < agents.last_health)]):
             # One that is hurt by something unseen runs from the place where it happened.
             scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)

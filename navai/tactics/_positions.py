@@ -37,7 +37,7 @@ def find_cover(agents: Agent | Agents, threat: Target, *, radius: float = 10.0, 
     spots = spots[spots.exposure(threat) == 0]
     approach = np.atleast_1d(agents.distance_to(threat))[spots.owners] - spots.distance_to(threat)
     from_wall = agents.world.mesh.nearest_walls(spots.points).distances
-    return spots.claim_best(-spots.walking_distances - np.maximum(approach, 0) - 2 * np.fmin(from_wall, radius))
+    return spots.claim_best(-spots.walking_distances - np.maximum(approach, 0) - 3 * np.fmin(from_wall, radius))
 
 
 def find_firing_position(
