@@ -138,12 +138,14 @@ class Guard(navai.AgentBehaviour):
         if not len(agents):
             return
         settings = self.settings
-        clear, distance = agents.sees_target & agents.can_shoot(enemies), agents.distance_to(enemies)
-        holding = clear & (distance <= settings.holding_distance)
+        seeing = agents.sees_target
+        holding = seeing & (agents.distance_to(enemies) <= settings.holding_distance)
+        if holding.any():
+            holding[holding] = agents[holding].can_shoot(enemies[holding])
+            agents[holding].stop()
         agents.look_at(enemies)
-        agents[holding].stop()
         agents[~holding].follow(enemies[~holding])
-        agents[clear].fire_at(enemies[clear], settings.weapon, settings.agent.damage)
+        agents[seeing].fire_at(enemies[seeing], settings.weapon, settings.agent.damage)
 
 
 def _lead(agents: Agents) -> NDArray[np.float64]:

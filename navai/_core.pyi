@@ -195,6 +195,7 @@ class Acoustics:
     ) -> tuple[_Integers, _Floats]:
         """Rows of a sound's index and a listener's slot, and their distances."""
 
+def agents_near(bodies: _Bytes, points: _Floats, radius: float, /) -> _Integers: ...
 def take_reports(
     memories: _Bytes,
     slots: _Integers,

@@ -1,9 +1,10 @@
 """Whole steps of Guards in the 300 m town: sensing, thinking, planning and moving. A quick run has a fifth as many.
 
 The patrolling guards each walk round the block that they start by, and four players run round blocks of their own.
-Guards who detect a player fight it, so the figure includes some combat. DetourCrowd only moves as many agents, with
-avoidance, to a goal each. The two teams are mixed through the streets, and nobody's health runs out. A step's time is
-the median of the means of turns of 24 steps, which holds four turns to sense and think for every guard.
+Meters run, but so slowly that the guards keep to their routes. A second row has the usual meters and players who cannot
+die, so that a growing part of the town is investigating, shouting and shooting. DetourCrowd only moves as many agents,
+with avoidance, to a goal each. The two teams are mixed through the streets, and nobody's health runs out. A step's time
+is the median of the means of turns of 24 steps, which holds four turns to sense and think for every guard.
 """
 
 import time
@@ -30,10 +31,10 @@ _PLAYER_SHIFTS = BLOCK * np.array([(-3, 0, -3), (3, 0, -3), (3, 0, 3), (-3, 0, 3
 class Patrols:
     """Guards that walk round blocks, and players who run round others."""
 
-    def __init__(self, mesh: navai.NavMesh, count: int, threads: int | None = None) -> None:
+    def __init__(self, mesh: navai.NavMesh, count: int, guard: Guard, threads: int | None = None) -> None:
         self.world, self._quarry, self._steps = navai.World(mesh, seed=1, threads=threads), Quarry(mesh), 0
         starts = scenes.street_points(mesh, count, seed=1)
-        self.guards = self.world.spawn_many(starts, Guard())
+        self.guards = self.world.spawn_many(starts, guard)
         corners, blocks = np.unique(starts // BLOCK * BLOCK * (1, 0, 1), axis=0, return_inverse=True)
         for number, corner in enumerate(corners):
             self.guards[blocks.ravel() == number].patrol(corner + _CORNERS, stops=[0])
@@ -66,20 +67,24 @@ class Battle:
 def measure(run: Run) -> Iterator[Row]:
     """Many guards and a few targets, many of both, and a few of each."""
     mesh, count, turns = run.town.ours, run.choose(10_000, 2000), run.choose(7, 1)
-    patrols, battle, few = Patrols(mesh, count), Battle(mesh, count // 4), Patrols(mesh, 8)
+    unwary = Guard(vision={"near_detection_time": 600, "far_detection_time": 600}, hearing={"footstep_time": 600})
+    patrols, pursuit = Patrols(mesh, count, unwary), Patrols(mesh, count, Guard())
+    battle, few = Battle(mesh, count // 4), Patrols(mesh, 8, Guard())
     starts, goals = (scenes.street_points(mesh, count, seed) for seed in (1, 2))
     baseline = BaselineCrowd(run.town.theirs, mesh.settings, starts, goals)
-    for scene in (patrols, battle, few):
+    for scene in (patrols, pursuit, battle, few):
         for _ in range(run.choose(300, 120)):  # Routes are planned, and meters fill.
             scene.step()
-    theirs, ours, fighting, small = medians(
+    theirs, ours, pursuing, fighting, small = medians(
         turns,
         lambda: sum(baseline.step() for _ in range(_TURN)) / _TURN,
-        *(_mean_step(scene) for scene in (patrols, battle, few)),
+        *(_mean_step(scene) for scene in (patrols, pursuit, battle, few)),
     )
     name, teams = f"{count:,} patrolling, {_PLAYERS} targets", f"two teams of {count // 4:,}"
     yield speed_row(f"{name}: a whole step", ours, theirs, "DetourCrowd, movement alone", 10)
     yield Row(f"{name}: mean speed", float(np.linalg.norm(patrols.guards.velocity, axis=1).mean()), unit="m/s")
+    yield speed_row(f"{name}, in pursuit: a whole step", pursuing, theirs, "DetourCrowd, movement alone")
+    yield Row(f"{name}, in pursuit: off their routes", float(np.mean(pursuit.guards.state != "idle")), unit="share")
     yield cost_row(f"{teams}: a whole step", fighting, ours, "navai, patrolling", Target("under", 3))
     yield Row(f"{teams}: in combat", float(np.mean(battle.guards.state == "in_combat")), unit="share")
     yield cost_row("8 patrolling: a whole step", small, STEP, "a 60 Hz frame", Target("under", 0.02))

@@ -108,7 +108,7 @@ class AgentBehaviour(Thinker):
 
     @property
     def settings(self) -> Any:
-        """Its `Settings`, which always have the groups `vision`, `hearing` and `agent`. A change acts from the next step."""
+        """Its `Settings`, which always have `vision`, `hearing` and `agent`. A change acts from the next step."""
         return self._settings
 
     @settings.setter
@@ -130,9 +130,11 @@ class AgentBehaviour(Thinker):
 
     def _think(self, agents: Agents, dt: float) -> None:
         if len(agents := living(agents)):
-            call(self, "update", None, agents, dt)
+            if getattr(self.update, "__func__", None) is not AgentBehaviour.update:
+                call(self, "update", None, agents, dt)
+                agents = living(agents) if self._tree else agents
             if self._tree:
-                self._tree.run(self, living(agents), dt)
+                self._tree.run(self, agents, dt)
             self._machine.run(self, agents, dt)
 
     def _interrupt(self, agents: Agents) -> None:

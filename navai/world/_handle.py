@@ -81,7 +81,7 @@ class Handle:
 
     @property
     def _slots(self) -> Integers:
-        return np.atleast_1d(np.asarray(self._checked(), np.int32))
+        return np.array(self._checked(), np.int32, copy=None, ndmin=1)
 
     def _spread(self, name: str, values: NDArray[Any], shape: tuple[int, ...] = ()) -> NDArray[Any]:
         """Values with a row for each agent, from one for all or one for each."""
@@ -91,7 +91,7 @@ class Handle:
             raise ArgumentError(
                 f"{name} must be {wanted}, or one for each of {count:,} agents, not of shape {values.shape}"
             )
-        return np.broadcast_to(values, (count, *shape))
+        return np.full((count, *shape), values) if values.shape == shape else values
 
     def _points(self, name: str, value: Any) -> NDArray[np.float64]:
         return np.ascontiguousarray(self._spread(name, as_floats(name, value, "a point, or one for each agent"), (3,)))
@@ -137,6 +137,12 @@ class Handle:
             object.__setattr__(self, name, value)
             return
         column = self._own_column(name)
+        if (type(value) is float and column.dtype == np.float64) or (
+            isinstance(value, np.ndarray)
+            and (value.dtype, value.shape) == (column.dtype, np.shape(self._where) + column.shape[1:])
+        ):
+            column[self._checked()] = value  # The usual cases need no conversion, which costs more than the write.
+            return
         try:
             values = np.asarray(value)
             with np.errstate(invalid="ignore", over="ignore"):

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navai._arguments import Booleans, Floats, Integers
+from navai._arguments import Floats, Integers
 from navai._native import core
 from navai.world._attributes import has_target
 from navai.world._groups import HearingSettings
@@ -44,11 +44,10 @@ class Hearing:
 
     def make_noise(self, point: Floats, radius: float, source: int | None) -> Integers:
         """Raise the suspicion of all in earshot but the source's own team, and return their slots."""
-        columns, used = self._table.columns, self._table.used
-        listening = columns["alive"][:used]
+        columns, listening = self._table.columns, self._near(point[None], radius)
         target = 0, core.UNKNOWN_SOURCE
         if source is not None:
-            listening = listening & (columns["team"][:used] != columns["team"][source])
+            listening = listening[columns["team"][listening] != columns["team"][source]]
             target = (source, columns["id"][source]) if columns["alive"][source] else target
         audiences = list(self._audiences(listening, point[None], radius))
         nearest = self._nearest_of_each_kind(audiences)
@@ -71,7 +70,7 @@ class Hearing:
 
     def alert(self, callers: Integers, radius: float) -> None:
         """Pass each caller's fullest meter to its team in earshot."""
-        columns, used = self._table.columns, self._table.used
+        columns = self._table.columns
         callers = callers[columns["alive"][callers] & (columns["focus.awareness"][callers] > 0)]
         for team in np.unique(columns["team"][callers]).tolist():
             own = callers[columns["team"][callers] == team]
@@ -79,8 +78,8 @@ class Hearing:
             targets = np.stack([news["target"], news["target_id"]], axis=1)
             targets[~has_target(self._simulation, own)] = 0, core.UNKNOWN_SOURCE
             # One that has detected an enemy itself has nothing to gain, and in a battle that is nearly everyone.
-            listening = columns["alive"][:used] & (columns["team"][:used] == team)
-            listening &= columns["focus.awareness"][:used] < 1
+            near = self._near(columns["position"][own], radius)
+            listening = near[(columns["team"][near] == team) & (columns["focus.awareness"][near] < 1)]
             for audience in self._audiences(listening, columns["position"][own], radius):
                 others = audience.slots != own[audience.sounds]
                 slots, sounds = audience.slots[others], audience.sounds[others]
@@ -96,17 +95,22 @@ class Hearing:
                     self._simulation.time,
                 )
 
-    def _audiences(self, listening: Booleans, points: Floats, radius: float) -> Iterator[_Audience]:
+    def _near(self, points: Floats, radius: float) -> Integers:
+        """The living that might be in earshot."""
+        cohorts = self._simulation.minds.cohorts
+        keenest = max((cohort.behaviour.settings.hearing.sensitivity for cohort in cohorts), default=0)
+        return core.agents_near(self._table.bodies, points, radius * keenest)
+
+    def _audiences(self, listening: Integers, points: Floats, radius: float) -> Iterator[_Audience]:
         simulation, table = self._simulation, self._table
         for cohort in simulation.minds.cohorts:
             settings: HearingSettings = cohort.behaviour.settings.hearing
             if not cohort.behaviour.senses or not settings.sensitivity:
                 continue
-            slots = np.flatnonzero(listening & (table.columns["cohort"][: table.used] == cohort.number))
             pairs, distances = self.acoustics.earshot(
                 simulation.scene,
                 table.bodies,
-                slots.astype(np.int32),
+                listening[table.columns["cohort"][listening] == cohort.number],
                 points,
                 np.full(len(points), radius * settings.sensitivity),
                 settings.through_door,

@@ -5,6 +5,20 @@
 namespace navai {
 namespace {
 
+// The living agents within a radius of any of some points, seen from above. Sifting a crowd is slow in numpy.
+nb::object agents_near(Bytes bytes, Points points, double radius) {
+    const Bodies bodies = bodies_in(bytes);
+    std::vector<int32_t> slots;
+    for (size_t slot = 0; slot < bodies.count; ++slot)
+        for (size_t row = 0; row < points.shape(0); ++row) {
+            const double x = bodies[slot].position[0] - points(row, 0), z = bodies[slot].position[2] - points(row, 2);
+            if (x * x + z * z > radius * radius) continue;
+            if (bodies[slot].alive) slots.push_back(int32_t(slot));
+            break;
+        }
+    return to_array(slots);
+}
+
 // Who hears which sound: a row of the sound's index and the listener's slot, and the least radius that would do.
 nb::tuple earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots slots, Points sources,
                   Input<double> radii, float through_door, int threads) {
@@ -61,6 +75,7 @@ void bind_hearing(nb::module_& module) {
     nb::class_<Acoustics>(module, "Acoustics")
         .def(nb::init<std::shared_ptr<const Network>, std::vector<uint8_t>>())
         .def("earshot", earshot);
+    module.def("agents_near", agents_near);
     module.def("take_reports", take_reports);
 }
 

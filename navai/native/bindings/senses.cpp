@@ -47,7 +47,7 @@ nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, By
         const auto eyes = settings_in<Vision>(vision);
         const auto ears = settings_in<Hearing>(hearing);
         const Senses senses{scene, acoustics, shape, eyes, ears, bodies, memories, clues.first, clues.second, now};
-        std::map<int16_t, Targets> targets;
+        std::map<int16_t, TargetGrid> targets;
         for (size_t row = 0; row < slots.shape(0); ++row) {
             const int16_t team = bodies[slots(row)].team;
             if (targets.count(team)) continue;

@@ -41,7 +41,7 @@ public:
           last_turn_(memory_.sensed_at),
           elapsed_(float(now_ - last_turn_)) {}
 
-    int take(const Targets& targets) {
+    int take(const TargetGrid& targets) {
         memory_.sensed_at = now_;
         for (Track& track : memory_.tracks)
             if (track.target_id) update(track);
@@ -141,7 +141,7 @@ private:
     }
 
     // Lists those that might be seen or heard, by tests that need nothing but the grid.
-    void gather(const Targets& targets, Candidates& framed, Candidates& audible) const {
+    void gather(const TargetGrid& targets, Candidates& framed, Candidates& audible) const {
         framed.clear(), audible.clear();
         const float within = vacancy().second, reach = std::min(senses_.reach(targets.stances), within);
         targets.near(eye_.feet, reach, [&](const Target& target) {
@@ -220,7 +220,7 @@ float Senses::reach(const bool (&stances)[stance_count]) const {
     return most;
 }
 
-void Senses::watch_feet(const Targets& targets) const {
+void Senses::watch_feet(const TargetGrid& targets) const {
     const Origin& origin = scene.level->origin;
     for (const Target& target : targets.all) {
         const Body& body = bodies[target.slot];
@@ -232,6 +232,6 @@ void Senses::watch_feet(const Targets& targets) const {
     }
 }
 
-int Senses::sense(int32_t slot, const Targets& targets) const { return Turn(*this, slot).take(targets); }
+int Senses::sense(int32_t slot, const TargetGrid& targets) const { return Turn(*this, slot).take(targets); }
 
 }  // namespace navai

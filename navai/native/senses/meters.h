@@ -3,7 +3,7 @@
 
 #include "senses/memory.h"
 #include "senses/sound.h"
-#include "senses/targets.h"
+#include "senses/target_grid.h"
 
 namespace navai {
 
@@ -48,10 +48,10 @@ struct Senses {
     float reach(const bool (&stances)[stance_count]) const;
 
     // Notes which of the host's agents have moved. Their velocity will not do: it lasts for one short step only.
-    void watch_feet(const Targets& targets) const;
+    void watch_feet(const TargetGrid& targets) const;
 
     // Brings an observer's memory up to `now`. Returns a bit for each track whose meter has just reached its top.
-    int sense(int32_t slot, const Targets& targets) const;
+    int sense(int32_t slot, const TargetGrid& targets) const;
 };
 
 }  // namespace navai

@@ -13,9 +13,9 @@ struct Target {
     int32_t stance;
 };
 
-class Targets {
+class TargetGrid {
 public:
-    Targets(const Origin& origin, Bodies bodies, int16_t team, float reach) {
+    TargetGrid(const Origin& origin, Bodies bodies, int16_t team, float reach) {
         std::vector<Target> found;
         for (size_t slot = 0; slot < bodies.count; ++slot) {
             const Body& body = bodies[slot];
