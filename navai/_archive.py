@@ -59,6 +59,8 @@ class Format:
             if not _PLAIN_NUMBER.fullmatch(kind) or min(shape, default=0) < 0:
                 raise FileError(f"its array {name!r} does not hold plain numbers")
             array = arrays[name] = np.frombuffer(content, kind, math.prod(shape), offset).reshape(shape)
+            if not array.flags.aligned:  # Another writer may not have padded the JSON.
+                arrays[name] = array.copy()
             offset += array.nbytes + -array.nbytes % _ALIGNMENT
         if offset != len(content):
             raise FileError("its arrays do not add up to its size")
