@@ -180,10 +180,13 @@ class Minds:
                 cohort.members = self._list_members(cohort)
             due = [now - last >= cohort.interval - 1e-9 for last in cohort.last_turns]
             if any(due):
+                together: dict[float, list[Integers]] = {}  # Shifts that have waited equally long share a turn.
+                for shift, slots in cohort.members:
+                    if due[shift]:
+                        together.setdefault(now - cohort.last_turns[shift], []).append(slots)
                 turns += [
-                    (cohort, Agents(self._simulation, slots), now - cohort.last_turns[shift])
-                    for shift, slots in cohort.members
-                    if due[shift]
+                    (cohort, Agents(self._simulation, np.sort(np.concatenate(parts), kind="stable")), elapsed)
+                    for elapsed, parts in together.items()
                 ]
                 cohort.last_turns = [
                     now if is_due else last for is_due, last in zip(due, cohort.last_turns, strict=True)

@@ -1,6 +1,7 @@
 """Settings as TOML."""
 
 import codecs
+import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -9,8 +10,8 @@ from typing import Any
 import pydantic
 
 from navai._archive import reading
-from navai._arguments import FilePath, suggest
-from navai._errors import FileError
+from navai._arguments import FilePath, as_integer, suggest
+from navai._errors import FileError, NavaiError
 from navai._files import as_path, read_file, write_file
 
 _VERSION_KEY, _VERSION = "navai_settings", 1
@@ -44,7 +45,7 @@ def write(path: FilePath, settings: pydantic.BaseModel) -> None:
                     break
         else:
             raise FileError("its layout cannot be kept; save to a new file")
-    except (FileError, TypeError, ValueError) as error:
+    except (NavaiError, TypeError, ValueError) as error:
         raise FileError(f"cannot write {path}, which is left as it was: {error}") from None
     write_file(path, (text.replace("\n", "\r\n") if b"\r\n" in content else text).encode())
 
@@ -62,9 +63,11 @@ def _values(text: str) -> dict[str, Any]:
     try:
         values = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise FileError(f"it is not valid TOML: {error}") from None
+        place = re.search(r"at line (\d+)", str(error))
+        line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
+        raise FileError(f"it is not valid TOML: {error}, in {line[:80]!r}") from None  # Invisible letters show.
     version = values.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
-    if version != _VERSION:
+    if as_integer(_VERSION_KEY, version, 1, 10**6) > _VERSION:
         raise FileError(f"its {_VERSION_KEY} is {version!r}, and this navai reads version {_VERSION}; upgrade navai")
     return values
 

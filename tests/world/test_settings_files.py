@@ -84,10 +84,12 @@ def test_what_is_saved_over_any_layout_loads_again(file, text):
         ("[agent]\nspeed = nan", "speed cannot be nan"),
         ("[agent]\nspeed = 2,5", "not valid TOML.*line 3"),
         ("navai_settings = 2", "upgrade navai"),
+        ("navai_settings = '1'", "must be a whole number"),
+        ("suspicion =\u00a00.2", "xa0"),
     ],
 )
 def test_a_wrong_file_is_explained_and_changes_nothing(file, text, words):
-    file.write_text("holding_distance = 1\n" + text)
+    file.write_text("holding_distance = 1\n" + text, "utf-8")
     settings = Guard(holding_distance=9).settings
     with pytest.raises(navai.FileError, match=f"guard.toml.*{words}"):
         settings.load(file)

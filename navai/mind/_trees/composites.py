@@ -41,30 +41,35 @@ class _Chain(_Composite):
 class _Resuming(_Chain):
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         statuses = np.full(len(slots), self._onward)
-        due = np.clip(tick.marks(place, slots), np.uint8(1), np.uint8(len(place.children)))
+        before = tick.marks(place, slots)
+        due = before + (before == 0)
         for number, child in enumerate(place.children, 1):
             if len(rows := (due == number).nonzero()[0]):
-                statuses[rows] = answers = tick.visit(child, slots[rows])
+                statuses[rows] = answers = tick.visit(child, slots.take(rows))
                 if number < len(place.children):
-                    due[rows] = (answers == self._onward) + np.uint8(number)
-        tick.mark(place, slots, due * (statuses == RUNNING))
+                    due[rows.compress(answers == self._onward)] = number + 1
+        due *= statuses == RUNNING
+        changed = (due != before).nonzero()[0]
+        tick.mark(place, slots.take(changed), due.take(changed))
         return statuses
 
 
 class _Reactive(_Chain):
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
-        statuses = np.full(len(slots), self._onward)
-        rows, trying = np.arange(len(slots)), slots
+        statuses, reached = np.full(len(slots), self._onward), np.ones(len(slots), np.uint8)
+        rows, trying = None, slots
         for number, child in enumerate(place.children, 1):
-            if isinstance(child.node, Deed) and self._onward == SUCCESS and number < len(place.children):
-                tick.visit(child, trying)  # It always leads on to the running child, so it takes over from nothing.
-                continue
-            statuses[rows] = answers = _try(tick, place, number, trying, self._onward)
-            if not len(going_on := (answers == self._onward).nonzero()[0]):
+            last = number == len(place.children)
+            if isinstance(child.node, Deed) and self._onward == SUCCESS and not last:
+                answers = tick.visit(child, trying)  # It always leads on, so it takes over from nothing.
+            else:
+                answers = _try(tick, place, number, trying)
+            statuses[slice(None) if rows is None else rows] = answers
+            if last or not len(going_on := (answers == self._onward).nonzero()[0]):
                 break
-            rows, trying = rows[going_on], trying[going_on]
-        else:
-            tick.mark(place, trying, 0)
+            reached += statuses == self._onward
+            rows, trying = going_on if rows is None else rows.take(going_on), trying.take(going_on)
+        _settle(tick, place, slots, reached * (statuses == RUNNING))
         return statuses
 
 
@@ -80,27 +85,31 @@ class _Utility(_Composite):
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         scores = np.stack([tick.ask(score, False, slots, SCORE) for score in self._scores], axis=1)
         scores += self._margin * (tick.marks(place, slots)[:, None] == np.arange(1, len(self._scores) + 1))
-        statuses, rows = np.full(len(slots), FAILURE), np.arange(len(slots))
+        statuses, reached, rows = np.full(len(slots), FAILURE), np.zeros(len(slots), np.uint8), np.arange(len(slots))
         while len(rows := rows[(statuses[rows] == FAILURE) & (scores[rows] > -np.inf).any(axis=1)]):
             best = scores[rows].argmax(axis=1)
             scores[rows, best] = -np.inf
             for index in np.bincount(best).nonzero()[0].tolist():
                 chosen = rows.compress(best == index)
-                statuses[chosen] = _try(tick, place, index + 1, slots[chosen], FAILURE)
-        tick.halt(place, slots.compress(statuses == FAILURE))
+                statuses[chosen] = _try(tick, place, index + 1, slots[chosen])
+                reached[chosen] = index + 1
+        _settle(tick, place, slots, reached * (statuses == RUNNING))
         return statuses
 
 
-def _try(tick: Tick, place: Place, number: int, slots: Slots, onward: np.uint8) -> Statuses:
-    """Tick a child of a reactive node. Unless it answers `onward`, it takes over from the one that was running."""
+def _try(tick: Tick, place: Place, number: int, slots: Slots) -> Statuses:
+    """Tick a child that may take over from the one that is running."""
     tick.choices.append((place, number))
     answers = tick.visit(place.children[number - 1], slots)
     tick.choices.pop()
-    if len(rows := (answers != onward).nonzero()[0]):
-        settled = slots[rows]
-        tick.halt_others(place, number, settled)
-        tick.mark(place, settled, (answers[rows] == RUNNING) * np.uint8(number))
     return answers
+
+
+def _settle(tick: Tick, place: Place, slots: Slots, running: Statuses) -> None:
+    """Note the number of each agent's running child, or 0, and exit any other that nothing has interrupted yet."""
+    if len(rows := (tick.marks(place, slots) != running).nonzero()[0]):
+        tick.halt_others(place, 0, slots[rows])
+        tick.mark(place, slots[rows], running[rows])
 
 
 class _Parallel(_Composite):

@@ -10,12 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from navai._arguments import Booleans
 from navai._errors import BehaviourError
 from navai.mind._hooks import blamed
-from navai.mind._trees.node import FAILURE, RUNNING, SUCCESS, Function, Place, Slots, Statuses, name_of
+from navai.mind._trees.node import FAILURE, SUCCESS, Function, Place, Slots, Statuses, name_of
 from navai.world import Agents
 
 if TYPE_CHECKING:
     from navai.mind._trees.tree import Tree
-    from navai.world._simulation import Simulation
 
 EARLY = 1e-9  # Seconds. A sum of steps may fall this short of a deadline.
 
@@ -45,13 +44,18 @@ class Tick:
     function that raises counts as having failed, and the error is kept until every node is in a sound state.
     """
 
-    def __init__(self, tree: "Tree", behaviour: object, simulation: "Simulation", dt: float = 0.0) -> None:
+    def __init__(self, tree: "Tree", behaviour: object, agents: Agents, dt: float = 0.0) -> None:
+        simulation = agents._simulation
         self.tree, self.behaviour, self.simulation, self.dt = tree, behaviour, simulation, dt
         self.now = simulation.time
         self.failure: BehaviourError | None = None
         self.choices: list[tuple[Place, int]] = []  # The reactive nodes above this point, and the child being tried.
         self._columns = simulation.table.columns
         self._dropped: Booleans | None = None  # By slot.
+        self.slots = np.asarray(agents._checked(), np.intp)  # numpy indexes far faster with these than with int32.
+        # Every call needs its agents' ids, which in the table lie too far apart to gather quickly.
+        self._ids = np.empty(simulation.table.used, agents._ids.dtype)
+        self._ids[self.slots] = agents._ids
 
     def visit(self, place: Place, slots: Slots) -> Statuses:
         """Tick a node, and note what it answered."""
@@ -85,11 +89,10 @@ class Tick:
         """Exit whatever is running in a branch, children before parents."""
         if not len(slots):
             return
-        marks = self._columns[self.tree.marks][slots, place.index : place.end]
-        for offset in np.flatnonzero(marks.any(axis=0))[::-1].tolist():
-            inner, running = self.tree.places[place.index + offset], slots.compress(marks[:, offset])
-            answers = self._columns[self.tree.statuses][running, inner.index]
-            self._write(self.tree.statuses, inner.index, running.compress(answers == RUNNING), 0)
+        marks = self._columns[self.tree.marks].take(slots, axis=0)[:, place.index : place.end].T.copy() != 0
+        for offset in marks.any(axis=1).nonzero()[0][::-1].tolist():
+            inner, running = self.tree.places[place.index + offset], slots.compress(marks[offset])
+            self._write(self.tree.statuses, inner.index, running, 0)
             inner.node._exit(self, inner, running)
 
     def halt_others(self, place: Place, number: int, slots: Slots) -> None:
@@ -97,8 +100,10 @@ class Tick:
         marks = self.marks(place, slots)
         if len(rows := ((marks != number) & (marks != 0)).nonzero()[0]):
             slots, marks = slots[rows], marks[rows]
-            for other in np.bincount(marks).nonzero()[0].tolist():
-                self.halt(place.children[other - 1], slots.compress(marks == other))
+            present = marks.tobytes()
+            for other, child in enumerate(place.children, 1):
+                if other in present:
+                    self.halt(child, slots.compress(marks == other))
             self.mark(place, slots, 0)
 
     def make_way(self, slots: Slots) -> None:
@@ -135,7 +140,8 @@ class Tick:
         if not len(slots):
             return np.asarray(instead)
         function = self.tree.overriding(type(self.behaviour), function)
-        agents = Agents(self.simulation, slots.astype(np.int32))
+        agents = Agents(self.simulation, slots, self._ids.take(slots))
+        object.__setattr__(agents, "_epoch", self.simulation.table.epoch)  # Any that have gone were dropped.
         try:
             if each:
                 given = self._call_each(function, agents, answer, arguments)
@@ -172,10 +178,10 @@ class Tick:
                 f"{type(self.behaviour).__name__}.{name_of(function)}, in a tree, must return {answer.wanted}, for all "
                 f"or for each of its {count:,} agents, not {reprlib.repr(given)}"
             )
-        return values.astype(answer.instead.dtype)
+        return values if values.dtype == np.bool_ else values.astype(answer.instead.dtype)
 
     def _write(self, column: str, index: int, slots: Slots, values: ArrayLike) -> None:
         if self._dropped is not None:
             present = ~self._dropped[slots]
             slots, values = slots[present], np.broadcast_to(values, present.shape)[present]
-        self._columns[column][:, index][slots] = values
+        self._columns[column][:, index][slots] = np.asarray(values, self._columns[column].dtype)

@@ -47,17 +47,17 @@ class Tree:
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
         """Tick it once for some living agents."""
-        self._pass(Tick(self, behaviour, agents._simulation, dt), agents, halting=False)
+        self._pass(Tick(self, behaviour, agents, dt), halting=False)
 
     def stop(self, behaviour: object, agents: Agents) -> None:
         """Exit whatever is running for some agents, even from inside one of its own functions."""
         for tick in tuple(self._under_way):
             if tick.simulation is agents._simulation:
                 tick.drop(agents._slots.astype(np.intp))
-        self._pass(Tick(self, behaviour, agents._simulation), agents, halting=True)
+        self._pass(Tick(self, behaviour, agents), halting=True)
 
-    def _pass(self, tick: Tick, agents: Agents, *, halting: bool) -> None:
-        slots = agents._slots.astype(np.intp)
+    def _pass(self, tick: Tick, *, halting: bool) -> None:
+        slots = tick.slots
         # Seen as one item, a row is cleared many times faster.
         rows = tick.simulation.table.columns[self.statuses].view(f"V{self._size}")[:, 0]
         rows[slots] = np.zeros((), rows.dtype)
