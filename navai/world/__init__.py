@@ -14,6 +14,9 @@ from navai.world._groups import (
 from navai.world._occluders import Occluder
 from navai.world._perception import Recollection
 from navai.world._rays import Hit, Hits
+from navai.world._recording._divergence import Divergence
+from navai.world._recording._recorder import Recorder
+from navai.world._recording._replay import Replay
 from navai.world._settings import Settings, setting
 from navai.world._sight import SightExplanation
 from navai.world._snapshot import Snapshot
@@ -27,6 +30,7 @@ __all__ = [
     "Agents",
     "Clue",
     "CrowdSettings",
+    "Divergence",
     "Event",
     "EventKind",
     "Events",
@@ -36,6 +40,8 @@ __all__ = [
     "MoveStatus",
     "Occluder",
     "Recollection",
+    "Recorder",
+    "Replay",
     "Settings",
     "SightExplanation",
     "Snapshot",

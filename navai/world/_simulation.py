@@ -25,6 +25,7 @@ from navai.world._search import Searches
 from navai.world._table import Order, Stance, Table
 
 if TYPE_CHECKING:
+    from navai.world._recording._recorder import Recorder
     from navai.world._world import World
 
 PHASES = ("commands", "sense", "think", "plan", "move", "projectiles")
@@ -39,6 +40,7 @@ class Simulation:
     table: Table
     bodies: Bodies
     minds: Minds
+    recorder: "Recorder | None" = None
 
     def __init__(self, world: "World", mesh: NavMesh, seed: int, threads: int, settings: CrowdSettings) -> None:
         self.world, self.mesh, self.threads, self.settings = world, mesh, threads, settings

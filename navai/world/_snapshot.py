@@ -53,9 +53,14 @@ class Snapshot:
 
 def take(simulation: Simulation) -> Snapshot:
     """Copy everything that the next step depends on."""
+    simulation.minds.read_settings()
+    return Snapshot(SNAPSHOT.pack(*gather(simulation)), tuple(cohort.behaviour for cohort in simulation.minds.cohorts))
+
+
+def gather(simulation: Simulation) -> tuple[dict[str, Any], Arrays]:
+    """A snapshot's fields and arrays, not copied. It must change nothing, since a recording calls it at every turn."""
     table, errands, live = simulation.table, simulation.errands, simulation.mesh._live
     lengths, gates, searches, next_slot = simulation.bodies.crowd_as_it_was.save(table.used)
-    simulation.minds.read_settings()
     fields = {
         "mesh": live.fingerprint,
         "contents": simulation.bodies.contents_seen.record(),
@@ -90,7 +95,7 @@ def take(simulation: Simulation) -> Snapshot:
         "projectiles": simulation.combat.projectiles.view(np.uint8),
         "events": simulation.log.rows().view(np.uint8),
     }
-    return Snapshot(SNAPSHOT.pack(fields, arrays), tuple(cohort.behaviour for cohort in simulation.minds.cohorts))
+    return fields, arrays
 
 
 def digest(snapshot: Snapshot) -> str:

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 
 from navai._arguments import (
     MAX_COORDINATE,
+    FilePath,
     Floats,
     as_flag,
     as_instance,
@@ -32,6 +33,8 @@ from navai.world._groups import CrowdSettings
 from navai.world._occluders import Occluder
 from navai.world._protocol import Thinker
 from navai.world._rays import Hit, Hits, Scenery, cast_rays
+from navai.world._recording._calls import intercept
+from navai.world._recording._recorder import Recorder
 from navai.world._sight import SightExplanation, explain_sight
 from navai.world._simulation import PHASES, Simulation
 from navai.world._snapshot import Snapshot
@@ -286,9 +289,26 @@ class World:
         """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""
         return _snapshot.digest(self.snapshot())
 
+    def record(self, path: FilePath, *, hash_every: int = 1, keyframe_every: int = 600) -> Recorder:
+        """Write the run from now on to a file for `navai.Replay`, until the recorder is closed.
+
+        Args:
+            path: Replaced only once the recording has started. Each step is added to it as it ends.
+            hash_every: Steps between the hashes by which a replay is checked.
+            keyframe_every: Steps between snapshots. Fewer make seeking quicker and the file larger.
+
+        Raises:
+            FileError: The file cannot be written.
+        """
+        self._refuse_inside_step("record")
+        return Recorder(self._simulation, path, hash_every, keyframe_every)
+
     def _refuse_inside_step(self, name: str) -> None:
         if self._stepping:
             raise BehaviourError(f"world.{name}() cannot be called during a step, from a hook or from another thread")
 
     def __repr__(self) -> str:
         return f"<World: {self._simulation.table.count:,} agents at {self.time:.2f} s>"
+
+
+intercept(World)

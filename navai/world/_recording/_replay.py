@@ -1,0 +1,184 @@
+"""Playing a recording."""
+
+from bisect import bisect_right
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import numpy as np
+
+from navai._archive import Arrays, reading
+from navai._arguments import FilePath, Floats, as_integer, as_number, as_threads, read_only
+from navai._errors import ArgumentError, BehaviourError, FileError, NavaiError
+from navai._files import read_file
+from navai.navmesh import NavMesh, _storage
+from navai.world._events import Events
+from navai.world._minds import Minds
+from navai.world._protocol import Thinker
+from navai.world._recording._calls import allowed
+from navai.world._recording._cast import Cast, MissingBehaviourError
+from navai.world._recording._changes import changed, from_whole
+from navai.world._recording._divergence import Divergence, compare
+from navai.world._recording._frames import Frame, Kind, whole_frames
+from navai.world._recording._state import State
+from navai.world._recording._values import decoded
+from navai.world._world import World
+
+
+class Replay:
+    """A recording, played in a world of its own. It opens at step 0, and no code is run from the file.
+
+    Args:
+        path: A file from `world.record`. One that was cut short opens up to its last whole step.
+        behaviours: Instances for the recording's behaviours, matched by class in the order that they first appear.
+            Any not given are made from the class of that name, if it has been imported. Each takes the saved settings.
+        threads: How many a step may use. By default, all cores.
+
+    Raises:
+        FileError: The file is missing, damaged or from a newer navai.
+    """
+
+    def __init__(self, path: FilePath, *, behaviours: Iterable[Thinker] = (), threads: int | None = None) -> None:
+        self._path, self._cast = path, Cast([Minds.as_behaviour(each) for each in behaviours])
+        content, count = read_file(path), as_threads(threads)
+        self._frames: list[Frame] = []
+        self._keyframes: dict[int, Frame] = {}
+        with reading(path):
+            frames = list(whole_frames(content))
+            if len(frames) < 2:
+                raise FileError("it is cut short before the end of its first snapshot")
+            if [frame.kind for frame in frames[:2]] != [Kind.NAVMESH, Kind.KEYFRAME]:
+                raise FileError("it does not begin with a navmesh and a snapshot")
+            mesh = NavMesh(_storage.unpack(frames[0].content(), count))
+        for frame in frames:
+            if frame.kind == Kind.STEP:
+                self._frames.append(frame)
+            elif frame.kind == Kind.KEYFRAME:
+                self._keyframes[len(self._frames)] = frame
+        self._times = read_only(np.array([frame.time for frame in (frames[1], *self._frames)]))
+        self._complete = frames[-1].kind == Kind.END
+        self._world = World(mesh, threads=count)
+        self._simulation = self._world._simulation
+        self._divergence: Divergence | None = None
+        self._load_keyframe(0)
+
+    @property
+    def world(self) -> World:
+        """The world, just after step number `step`. It may be changed and stepped; the next `seek` undoes that."""
+        return self._world
+
+    @property
+    def step(self) -> int:
+        """How many of the recording's steps have been played."""
+        return self._step
+
+    @property
+    def steps(self) -> int:
+        """How many steps the recording holds."""
+        return len(self._frames)
+
+    @property
+    def times(self) -> Floats:
+        """The recording's `world.time` at the start and after each step, in seconds; shape (steps + 1,)."""
+        return self._times
+
+    @property
+    def complete(self) -> bool:
+        """Whether its recorder was closed. False for a file that was cut short, or is still being written."""
+        return self._complete
+
+    @property
+    def divergence(self) -> Divergence | None:
+        """The earliest difference from the recording in the steps played so far, or None."""
+        return self._divergence
+
+    def seek(self, step: int) -> None:
+        """Go forwards or backwards to just after a step, from 0 to `steps`, by way of the last keyframe before it."""
+        wanted, starts = as_integer("step", step, 0, self.steps), list(self._keyframes)
+        start = starts[bisect_right(starts, wanted) - 1]
+        if not start <= self._step <= wanted or self._disturbed():
+            self._load_keyframe(start)
+        while self._step < wanted:
+            self._play()
+
+    def advance(self) -> Events:
+        """Play the next step, and return its events."""
+        if self._step == self.steps:
+            raise ArgumentError(f"the recording ends at step {self.steps}; seek to an earlier one first")
+        self.seek(self._step)
+        return self._play()
+
+    def first_divergence(self) -> Divergence | None:
+        """Play from the start, with no help from keyframes, and stop after the first step that differs, if any does."""
+        self._load_keyframe(0)
+        self._divergence = None
+        while self._step < self.steps and self._divergence is None:
+            self._play()
+        return self._divergence
+
+    def __repr__(self) -> str:
+        return f"<Replay of {self._path}: step {self._step:,} of {self.steps:,}>"
+
+    def _present(self) -> State:
+        return State.of(self._simulation, self._cast)
+
+    def _disturbed(self) -> bool:
+        return self._present().hashes() != self._hashes
+
+    def _load_keyframe(self, step: int) -> None:
+        with self._reading():
+            from_whole(*self._keyframes[step].unpack()).load_into(self._simulation, self._cast)
+        self._step, self._hashes = step, self._present().hashes()
+
+    @contextmanager
+    def _reading(self) -> Iterator[None]:
+        """`reading`, but a behaviour that must be given is the caller's to mend, and no fault of the file."""
+        missing = None
+        with reading(self._path):
+            try:
+                yield
+            except MissingBehaviourError as error:
+                missing = ArgumentError(*error.args)
+        if missing:
+            raise missing
+
+    def _play(self) -> Events:
+        """Repeat one step and what came before it. If that raises, `_hashes` shows that the world is out of place."""
+        events = Events(self._simulation, self._simulation.log.rows()[:0])
+        with self._reading():
+            fields, attached = self._frames[self._step].unpack()
+            reasons = [self._repeat(entry, attached) for entry in fields["before"]]
+            dt, raised = as_number("a step's length", fields["dt"], above=0), fields["raised"]
+            recorded = attached[fields["hashes"]].ravel().tolist() if "hashes" in fields else None
+        try:
+            events = self._world.step(dt)
+            reasons.append("a hook raised in the recording, and none does now" if raised else None)
+        except BehaviourError as error:
+            reasons.append(None if raised else str(error))
+        self._step, self._hashes = self._step + 1, self._present().hashes()
+        reasons.append(None if recorded is None else compare(self._hashes, recorded))
+        reason = next(filter(None, reasons), None)
+        if reason and (self._divergence is None or self._step < self._divergence.step):
+            self._divergence = Divergence(self._step, float(self._times[self._step]), reason)
+        return events
+
+    def _repeat(self, entry: dict[str, Any], attached: Arrays) -> str | None:
+        """Do one thing that was done between steps. Returns why it could not be done, if so."""
+        if "call" in entry:
+            values = [entry["agents"], entry["arguments"], list(entry["options"].values())]
+            agents, arguments, named = decoded(values, self._simulation, self._cast, attached)
+            method = allowed(self._world if agents is None else agents, entry["call"], arguments)
+            try:
+                method(*arguments, **dict(zip(entry["options"], named, strict=True)))
+            except (NavaiError, AttributeError) as error:  # The latter is for a column that has gone.
+                return f"the call {entry['call']!r} before it now fails: {error}"
+            return None
+        if "state" in entry:
+            from_whole(entry["state"], attached).load_into(self._simulation, self._cast)
+            return None
+        state = changed(self._present(), entry["change"], attached)
+        if state is not None:
+            with suppress(FileError):  # A restore that fails changes nothing.
+                state.load_into(self._simulation, self._cast)
+                return None
+        return "a change that was made before it no longer fits the world"
