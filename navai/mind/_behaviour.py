@@ -129,7 +129,7 @@ class AgentBehaviour(Thinker):
             self._machine.start(self, living(agents))
 
     def _think(self, agents: Agents, dt: float) -> None:
-        if len(agents := living(agents)):
+        if len(agents):
             if getattr(self.update, "__func__", None) is not AgentBehaviour.update:
                 call(self, "update", None, agents, dt)
                 agents = living(agents) if self._tree else agents

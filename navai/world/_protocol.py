@@ -28,7 +28,7 @@ class Thinker(ABC):
 
     @abstractmethod
     def _think(self, agents: Agents, dt: float) -> None:
-        """Take a turn for agents whose last was `dt` seconds ago."""
+        """Take a turn for living agents whose last was `dt` seconds ago."""
 
     @abstractmethod
     def _interrupt(self, agents: Agents) -> None:

@@ -158,6 +158,9 @@ class Simulation:
 
     def _think(self, _: float) -> None:
         for cohort, agents, elapsed in self._turns:
+            if cohort.members is None:  # Some may have died or gone since the turns were listed.
+                agents = agents[agents.exists]
+                agents = agents[agents.alive]
             try:
                 cohort.behaviour._think(agents, elapsed)
             except BehaviourError as error:

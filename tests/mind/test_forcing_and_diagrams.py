@@ -109,3 +109,13 @@ def test_a_diagram_shows_what_each_agent_is_doing():
     assert {'n0 -->|"finished"| n4', "n0 -.- n1", "n1 --- n3", 'n2("action dig")'} <= {
         line.strip() for line in diagram.mermaid().splitlines()
     }
+
+
+def test_a_forced_state_is_replayed_from_a_recording(tmp_path):
+    world, agents, _ = stage()
+    with world.record(tmp_path / "run.recording"):
+        agents[0].force_state("resting")
+        run(world, 0.1)
+    replay = navai.Replay(tmp_path / "run.recording")
+    replay.seek(3)
+    assert replay.world.state_hash() == world.state_hash()

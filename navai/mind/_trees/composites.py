@@ -68,7 +68,7 @@ class _Reactive(_Chain):
             if last or not len(going_on := (answers == self._onward).nonzero()[0]):
                 break
             reached += statuses == self._onward
-            rows, trying = going_on if rows is None else rows.take(going_on), trying.take(going_on)
+            rows, trying = going_on if rows is None else rows[going_on], trying[going_on]
         _settle(tick, place, slots, reached * (statuses == RUNNING))
         return statuses
 

@@ -45,6 +45,8 @@ class _Leaf(Node):
 
 
 class _Condition(_Leaf):
+    _lasts = False
+
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         statuses: Statuses = FAILURE - tick.ask(self._function, self._each, slots, FLAG)
         return statuses
@@ -57,6 +59,8 @@ class _WaitUntil(_Leaf):
 
 class Deed(_Leaf):
     """What `do` makes."""
+
+    _lasts = False
 
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         tick.make_way(slots)

@@ -89,11 +89,12 @@ class Tick:
         """Exit whatever is running in a branch, children before parents."""
         if not len(slots):
             return
-        marks = self._columns[self.tree.marks].take(slots, axis=0)[:, place.index : place.end].T.copy() != 0
-        for offset in marks.any(axis=1).nonzero()[0][::-1].tolist():
-            inner, running = self.tree.places[place.index + offset], slots.compress(marks[offset])
-            self._write(self.tree.statuses, inner.index, running, 0)
-            inner.node._exit(self, inner, running)
+        marks = self._columns[self.tree.marks].take(slots, axis=0)
+        for inner in self.tree.lasting[place]:
+            if len(rows := marks[:, inner.index].nonzero()[0]):
+                running = slots[rows]
+                self._write(self.tree.statuses, inner.index, running, 0)
+                inner.node._exit(self, inner, running)
 
     def halt_others(self, place: Place, number: int, slots: Slots) -> None:
         """Exit a node's running child, unless that is child `number`."""
@@ -184,4 +185,5 @@ class Tick:
         if self._dropped is not None:
             present = ~self._dropped[slots]
             slots, values = slots[present], np.broadcast_to(values, present.shape)[present]
-        self._columns[column][:, index][slots] = np.asarray(values, self._columns[column].dtype)
+        target = self._columns[column]
+        target[:, index][slots] = np.asarray(values, target.dtype)

@@ -15,6 +15,7 @@ class Tree:
 
     Attributes:
         state: The name of the state that runs it, if one does.
+        lasting: For each place, those in its branch that can be left running, children before parents.
         columns: The type and starting value of each column that it needs.
         marks, statuses, counters: Those columns' keys in the table.
     """
@@ -25,6 +26,10 @@ class Tree:
         self._size = self._counter_count = 0
         self.root = self._place(root)
         self.places.sort(key=lambda place: place.index)
+        self.lasting = {
+            place: [inner for inner in reversed(self.places[place.index : place.end]) if inner.node._lasts]
+            for place in self.places
+        }
         # Named after the shape, so a snapshot from before the tree was edited starts it afresh and is not misread.
         shape = repr([state, *((place.node._label, place.end) for place in self.places)])
         stem = f"_tree {zlib.crc32(shape.encode()):08x}"

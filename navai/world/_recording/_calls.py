@@ -11,9 +11,10 @@ from navai.world._agents import Agent, Agents
 from navai.world._handle import Handle
 
 SET = "set"
-WORLD_CALLS = frozenset({"spawn", "spawn_many"})
+WORLD_CALLS = frozenset({"make_noise", "spawn", "spawn_many"})
 AGENT_CALLS = frozenset(
     {
+        "alert_allies",
         "claim",
         "despawn",
         "face",
@@ -21,6 +22,7 @@ AGENT_CALLS = frozenset(
         "fire_at",
         "flee",
         "follow",
+        "forget",
         "force_state",
         "look_ahead",
         "look_at",
