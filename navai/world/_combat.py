@@ -93,7 +93,11 @@ class Combat:
 
     def clear_shots(self, slots: Integers, targets: Integers) -> Booleans:
         """Whether nothing solid lies between each eye and what it would aim at."""
-        return self._clear(body_point(self._simulation, slots, "head"), self.aim(slots, targets))
+        eyes = body_point(self._simulation, slots, "head")
+        clear = self._clear(eyes, body_point(self._simulation, targets, "chest"))
+        if (covered := ~clear).any():
+            clear[covered] = self._clear(eyes[covered], body_point(self._simulation, targets[covered], "head"))
+        return clear
 
     def shoot(self, slots: Integers, aims: Floats, weapon: WeaponSettings, damage: float) -> None:
         """Fire one shot from each living agent."""

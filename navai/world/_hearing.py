@@ -120,11 +120,12 @@ class Hearing:
                 yield _Audience(type(cohort.behaviour), settings, pairs[:, 0], pairs[:, 1].copy(), distances)
 
     def _nearest_of_each_kind(self, audiences: list[_Audience]) -> dict[tuple[type, int], int]:
-        """By behaviour class and team, the slot of the nearest listener that could walk to the noise."""
+        """By behaviour class and team, the slot of the nearest listener that is free to go to the noise."""
         columns = self._table.columns
         best: dict[tuple[type, int], tuple[float, int]] = {}
         for audience in audiences:
-            teams, walking = columns["team"][audience.slots], ~columns["external"][audience.slots]
+            teams = columns["team"][audience.slots]
+            walking = ~columns["external"][audience.slots] & (columns["focus.awareness"][audience.slots] < 1)
             for team in np.unique(teams[walking]).tolist():
                 row = np.where(walking & (teams == team), audience.distances, np.inf).argmin()
                 entry = float(audience.distances[row]), int(audience.slots[row])
