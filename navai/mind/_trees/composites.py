@@ -107,9 +107,12 @@ def _try(tick: Tick, place: Place, number: int, slots: Slots) -> Statuses:
 
 def _settle(tick: Tick, place: Place, slots: Slots, running: Statuses) -> None:
     """Note the number of each agent's running child, or 0, and exit any other that nothing has interrupted yet."""
-    if len(rows := (tick.marks(place, slots) != running).nonzero()[0]):
-        tick.halt_others(place, 0, slots[rows])
-        tick.mark(place, slots[rows], running[rows])
+    before = tick.marks(place, slots)
+    if len(rows := (before != running).nonzero()[0]):
+        slots, before, running = slots[rows], before[rows], running[rows]
+        for number in np.bincount(running[before != 0]).nonzero()[0].tolist():
+            tick.halt(place, slots.compress((running == number) & (before != 0)), number)
+        tick.mark(place, slots, running)
 
 
 class _Parallel(_Composite):

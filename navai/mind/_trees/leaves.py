@@ -45,8 +45,6 @@ class _Leaf(Node):
 
 
 class _Condition(_Leaf):
-    _lasts = False
-
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         statuses: Statuses = FAILURE - tick.ask(self._function, self._each, slots, FLAG)
         return statuses
@@ -59,8 +57,6 @@ class _WaitUntil(_Leaf):
 
 class Deed(_Leaf):
     """What `do` makes."""
-
-    _lasts = False
 
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         tick.make_way(slots)
@@ -75,6 +71,7 @@ class _Action(_Leaf):
         super().__init__("action", function, name, each)
         self._on_enter = None if on_enter is None else as_function("on_enter", on_enter)
         self._on_exit = None if on_exit is None else as_function("on_exit", on_exit)
+        self._has_exit = on_exit is not None
 
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
         if len(entering := tick.idle(place, slots)):

@@ -38,7 +38,7 @@ class Node(ABC):
     """A part of a behaviour tree. It holds nothing about any agent, so it can be used in any number of places."""
 
     _counts: ClassVar[bool] = False  # Whether it keeps a number, such as a deadline, for each agent.
-    _lasts: ClassVar[bool] = True  # Whether it can be left running.
+    _has_exit = False  # Whether interrupting it takes more than clearing its mark.
 
     def __init__(self, kind: str, detail: str = "", children: tuple["Node", ...] = ()) -> None:
         if len(children) > _MOST_CHILDREN:

@@ -85,32 +85,28 @@ class Tick:
         """Set what `counters` reads."""
         self._write(self.tree.counters, place.counter, slots, values)
 
-    def halt(self, place: Place, slots: Slots) -> None:
-        """Exit whatever is running in a branch, children before parents."""
+    def halt(self, place: Place, slots: Slots, sparing: int = 0) -> None:
+        """Exit whatever is running in a branch, other than under the child whose number is `sparing`."""
         if not len(slots):
             return
-        marks = self._columns[self.tree.marks].take(slots, axis=0)
-        for inner in self.tree.lasting[place]:
-            if len(rows := marks[:, inner.index].nonzero()[0]):
-                running = slots[rows]
+        inside, with_exits = self.tree.branch(place, sparing)
+        for inner in with_exits:
+            if len(running := slots.compress(self.marks(inner, slots))):
                 self._write(self.tree.statuses, inner.index, running, 0)
                 inner.node._exit(self, inner, running)
-
-    def halt_others(self, place: Place, number: int, slots: Slots) -> None:
-        """Exit a node's running child, unless that is child `number`."""
-        marks = self.marks(place, slots)
-        if len(rows := ((marks != number) & (marks != 0)).nonzero()[0]):
-            slots, marks = slots[rows], marks[rows]
-            present = marks.tobytes()
-            for other, child in enumerate(place.children, 1):
-                if other in present:
-                    self.halt(child, slots.compress(marks == other))
-            self.mark(place, slots, 0)
+        if self._dropped is not None:
+            slots = slots[~self._dropped[slots]]
+        columns = self._columns[self.tree.marks], self._columns[self.tree.statuses]
+        marks, statuses = (column.take(slots, axis=0) for column in columns)
+        kept = marks * inside == 0
+        for column, rows in zip(columns, (marks, statuses), strict=True):
+            whole_rows(column)[slots] = whole_rows(rows * kept)
 
     def make_way(self, slots: Slots) -> None:
         """Exit the branches that something about to act takes over from. Their exits would otherwise undo its work."""
         for place, number in self.choices:
-            self.halt_others(place, number, slots)
+            marks = self.marks(place, slots)
+            self.halt(place, slots.compress((marks != number) & (marks != 0)), number)
 
     def drop(self, slots: Slots) -> None:
         """Leave some agents out from now on."""
@@ -187,3 +183,8 @@ class Tick:
             slots, values = slots[present], np.broadcast_to(values, present.shape)[present]
         target = self._columns[column]
         target[:, index][slots] = np.asarray(values, target.dtype)
+
+
+def whole_rows(table: Statuses) -> NDArray[np.void]:
+    """A view with each row as one item, which numpy copies many times faster."""
+    return table.view(f"V{table.shape[1]}")[:, 0]

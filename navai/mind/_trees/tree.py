@@ -5,8 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from navai._arguments import Booleans
 from navai.mind._trees.node import Function, Node, Place
-from navai.mind._trees.tick import Tick
+from navai.mind._trees.tick import Tick, whole_rows
 from navai.world import Agents
 
 
@@ -15,7 +16,6 @@ class Tree:
 
     Attributes:
         state: The name of the state that runs it, if one does.
-        lasting: For each place, those in its branch that can be left running, children before parents.
         columns: The type and starting value of each column that it needs.
         marks, statuses, counters: Those columns' keys in the table.
     """
@@ -26,10 +26,7 @@ class Tree:
         self._size = self._counter_count = 0
         self.root = self._place(root)
         self.places.sort(key=lambda place: place.index)
-        self.lasting = {
-            place: [inner for inner in reversed(self.places[place.index : place.end]) if inner.node._lasts]
-            for place in self.places
-        }
+        self._branches: dict[tuple[Place, int], tuple[Booleans, list[Place]]] = {}
         # Named after the shape, so a snapshot from before the tree was edited starts it afresh and is not misread.
         shape = repr([state, *((place.node._label, place.end) for place in self.places)])
         stem = f"_tree {zlib.crc32(shape.encode()):08x}"
@@ -63,8 +60,7 @@ class Tree:
 
     def _pass(self, tick: Tick, *, halting: bool) -> None:
         slots = tick.slots
-        # Seen as one item, a row is cleared many times faster.
-        rows = tick.simulation.table.columns[self.statuses].view(f"V{self._size}")[:, 0]
+        rows = whole_rows(tick.simulation.table.columns[self.statuses])
         rows[slots] = np.zeros((), rows.dtype)
         self._under_way.append(tick)
         try:
@@ -73,6 +69,18 @@ class Tree:
             self._under_way.remove(tick)
         if tick.failure:
             raise tick.failure
+
+    def branch(self, place: Place, sparing: int) -> tuple[Booleans, list[Place]]:
+        """Which places are in a branch and not under its child `sparing`; and those of them with exits, last first."""
+        if (place, sparing) not in self._branches:
+            inside = np.zeros(self._size, np.bool_)
+            inside[place.index : place.end] = True
+            if sparing:
+                spared = place.children[sparing - 1]
+                inside[spared.index : spared.end] = False
+            with_exits = [inner for inner in self.places[::-1] if inside[inner.index] and inner.node._has_exit]
+            self._branches[place, sparing] = inside, with_exits
+        return self._branches[place, sparing]
 
     def overriding(self, owner: type, function: Function) -> Function:
         """A function, or the method that replaces it in a subclass."""
