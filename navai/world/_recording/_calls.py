@@ -11,7 +11,7 @@ from navai.world._agents import Agent, Agents
 from navai.world._handle import Handle
 
 SET = "set"
-WORLD_CALLS = frozenset({"make_noise", "spawn", "spawn_many"})
+WORLD_CALLS = frozenset({"add_clue", "make_noise", "spawn", "spawn_many"})
 AGENT_CALLS = frozenset(
     {
         "alert_allies",
@@ -41,7 +41,18 @@ AGENT_CALLS = frozenset(
     }
 )
 _PLAIN_ATTRIBUTES = frozenset(
-    {"facing", "stance", "radius", "height", "max_speed", "acceleration", "turn_rate", "stopping_distance", "priority"}
+    {
+        "facing",
+        "stance",
+        "radius",
+        "height",
+        "max_speed",
+        "acceleration",
+        "turn_rate",
+        "stopping_distance",
+        "priority",
+        "pitch",
+    }
 )
 
 

@@ -1,6 +1,5 @@
 """Naming behaviours in a file, and finding instances for those names."""
 
-from collections import Counter
 from collections.abc import Iterable
 from typing import Any
 from weakref import WeakValueDictionary
@@ -9,6 +8,8 @@ from navai._arguments import as_integer, as_name
 from navai._errors import ArgumentError
 from navai.world._protocol import Thinker
 from navai.world._snapshot import _match_behaviours
+
+Role = tuple[str, int]
 
 
 class MissingBehaviourError(Exception):
@@ -19,17 +20,23 @@ class Roles:
     """Gives each behaviour a role: its class's name, and how many of that class were met before it."""
 
     def __init__(self) -> None:
+        # Part of the recorded state, so that a behaviour which a hook makes gets the same role on every playing.
+        self.counts: dict[str, int] = {}
         self._met: WeakValueDictionary[int, Thinker] = WeakValueDictionary()
-        self._roles: dict[int, list[Any]] = {}
-        self._counts: Counter[str] = Counter()
+        self._roles: dict[int, Role] = {}
 
-    def of(self, behaviour: Thinker) -> list[Any]:
+    def of(self, behaviour: Thinker) -> Role:
         """A behaviour's role, given out on first use."""
-        key, name = id(behaviour), type(behaviour).__qualname__
-        if key not in self._met:
-            self._met[key], self._roles[key] = behaviour, [name, self._counts[name]]
-            self._counts[name] += 1
-        return self._roles[key]
+        name = type(behaviour).__qualname__
+        count = self.counts.get(name, 0)
+        if id(behaviour) not in self._met:
+            self._give((name, count), behaviour)
+        role = self._roles[id(behaviour)]
+        self.counts[name] = max(count, role[1] + 1)
+        return role
+
+    def _give(self, role: Role, behaviour: Thinker) -> None:
+        self._met[id(behaviour)], self._roles[id(behaviour)] = behaviour, role
 
 
 class Cast(Roles):
@@ -37,19 +44,24 @@ class Cast(Roles):
 
     def __init__(self, given: Iterable[Thinker]) -> None:
         super().__init__()
-        self._players = {tuple(self.of(behaviour)): behaviour for behaviour in given}
+        self._players: dict[Role, Thinker] = {}
+        for behaviour in given:
+            self.of(behaviour)
 
-    def player(self, role: list[Any]) -> Thinker:
+    def player(self, stored: list[Any]) -> Thinker:
         """The one given for a role, or a copy of the first of its class, or a new one."""
-        name, number = as_name("a class", role[0]), as_integer("a behaviour's number", role[1], 0, 2**62)
-        if (name, number) not in self._players:
+        name, _ = role = as_name("a class", stored[0]), as_integer("a behaviour's number", stored[1], 0, 2**62)
+        if role not in self._players:
             first = self._players.get((name, 0))
             try:
-                (behaviour,) = _match_behaviours([name], [], () if first is None else (first,))
+                self._give(role, *_match_behaviours([name], [], () if first is None else (first,)))
             except ArgumentError:
                 raise MissingBehaviourError(
                     f"the recording needs a {name}; pass one, as in Replay(path, behaviours=[{name}()])"
                 ) from None
-            self._players[name, number] = self._met[id(behaviour)] = behaviour
-            self._roles[id(behaviour)] = [name, number]
-        return self._players[name, number]
+        self.of(self._players[role])
+        return self._players[role]
+
+    def _give(self, role: Role, behaviour: Thinker) -> None:
+        super()._give(role, behaviour)
+        self._players[role] = behaviour

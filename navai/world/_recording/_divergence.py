@@ -21,6 +21,7 @@ _WORDS = {
     "behaviours": "behaviours' settings or turns",
     "applied": "behaviours' settings or turns",
     "roles": "which behaviours there are",
+    "role_counts": "which behaviours there are",
     "states": "which states there are",
     "layouts": "which columns there are",
     "used": "the number of agents",

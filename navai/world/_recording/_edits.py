@@ -18,9 +18,8 @@ def edited(value: Any, edits: list[Any]) -> Any:
     """Apply edits, in place where that can be done."""
     root = [value]
     for path, new in edits:
-        *way, last = 0, *path
-        holder = root
-        for key in way:
-            holder = holder[key]
+        holder, last = root, 0
+        for key in path:
+            holder, last = holder[last], key
         holder[last] = new
     return root[0]

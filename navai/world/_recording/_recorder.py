@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -26,6 +27,9 @@ _MOST_CALLS = 16
 
 class Recorder:
     """A recording in progress, from `world.record(path)`. Close it, or use it in a `with` statement."""
+
+    _path: Path
+    _behind: bool
 
     def __init__(self, simulation: Simulation, path: FilePath, hash_every: int, keyframe_every: int) -> None:
         self._hash_every = as_integer("hash_every", hash_every, 1, 2**62)
@@ -117,13 +121,13 @@ class Recorder:
 
     def _mirror(self, agents: Handle, column: str) -> Any:
         """A column in the logged state. A plain assignment is repeated there, which spares it both passes."""
-        store = column if column.startswith("own ") else "body"
         types, arrays, slots = self._simulation.table.types, self._logged.arrays, agents._slots
+        store = next(name for name, kind in types.items() if column in (kind.names or (name,)))
         ids = arrays["store body"].view(types["body"])["id"]
         if "store " + store not in arrays or slots.max(initial=0) >= len(ids) or (ids[slots] != agents._ids).any():
             return None  # The log has yet to hear of them.
         rows = arrays["store " + store].view(types[store].base).reshape(-1, *types[store].shape)
-        return rows[column] if store == "body" else rows
+        return rows if store == column else rows[column]
 
     def _restore(self, run: Callable[[], Any]) -> None:
         run()

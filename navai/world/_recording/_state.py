@@ -47,6 +47,7 @@ class State:
         fields, arrays = _snapshot.gather(simulation)
         cohorts = simulation.minds.cohorts
         fields["roles"] = [roles.of(cohort.behaviour) for cohort in cohorts]
+        fields["role_counts"] = sorted(roles.counts.items())
         # A snapshot acts on changed settings first. Doing so here could overwrite what is next set on single agents.
         fields["applied"] = [cohort.applied for cohort in cohorts]
         if fields["edited_contents"] is not None:  # Opening a door should not store every obstacle.
@@ -64,16 +65,13 @@ class State:
         arrays = {name: checksum(array) for name, array in self.arrays.items()}
         return {name: fields.get(name, 0) ^ arrays.get(name, 0) for name in sorted(fields | arrays)}
 
-    def behaviours(self, cast: Cast) -> list[Any]:
-        """Who plays each of its behaviours."""
-        return [cast.player(role) for role in json.loads(self.fields["roles"])]
-
     def load_into(self, simulation: Simulation, cast: Cast) -> None:
         """Put a world into this state, with all the checks that a snapshot from a file gets."""
         fields = {name: json.loads(text) for name, text in self.fields.items()}
         if fields["edited_contents"] is not None:
             fields["edited_contents"] = edited(json.loads(self.fields["contents"]), fields["edited_contents"])
         snapshot = _snapshot.Snapshot(_snapshot.SNAPSHOT.pack(fields, self.arrays), _from_file=True)
-        _snapshot.restore(simulation, snapshot, self.behaviours(cast))
+        _snapshot.restore(simulation, snapshot, [cast.player(role) for role in fields["roles"]])
+        cast.counts = {str(name): int(count) for name, count in fields["role_counts"]}
         for cohort, applied in zip(simulation.minds.cohorts, fields["applied"], strict=True):
             cohort.applied = {name: applied.get(name, value) for name, value in cohort.applied.items()}
