@@ -6,7 +6,12 @@ from pathlib import Path
 import pytest
 
 CHECKOUT = Path(__file__).parents[1]
-USERS = {"behaviours": "navai.behaviours", "navai/debug": "navai.debug", "navai/cli": "navai.cli"}
+USERS = {
+    "behaviours": "navai.behaviours",
+    "inspector": "navai.inspector",
+    "navai/debug": "navai.debug",
+    "navai/cli": "navai.cli",
+}
 
 
 def is_private(name):
@@ -17,12 +22,14 @@ def test_importing_navai_loads_no_command_line_picture_or_model_packages():
     script = "import sys, navai, navai.behaviours; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
     assert "navai.world" in loaded.split()
-    assert not {"typer", "rich", "PIL", "trimesh", "pygltflib"} & set(loaded.split())
+    assert not {"typer", "rich", "PIL", "trimesh", "pygltflib", "glfw", "moderngl", "imgui_bundle"} & set(
+        loaded.split()
+    )
 
 
 @pytest.mark.parametrize(("folder", "package"), USERS.items())
 def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
-    nodes = [node for file in (CHECKOUT / folder).glob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
     attributes = [node for node in nodes if isinstance(node, ast.Attribute) and is_private(node.attr)]
     assert [ast.unparse(node) for node in attributes if ast.unparse(node.value) not in ("self", "cls")] == []
     imported = [

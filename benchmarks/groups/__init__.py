@@ -5,8 +5,8 @@ from collections.abc import Callable, Iterator
 from benchmarks.groups import (
     bake,
     crowd,
-    guards,
     endurance,
+    guards,
     large_crowd,
     large_town,
     load,

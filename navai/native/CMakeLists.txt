@@ -48,5 +48,7 @@ install(TARGETS _core LIBRARY DESTINATION navai)
 navai_carry_recast(navai)
 
 if(SKBUILD_STATE STREQUAL "editable")
-  file(CREATE_LINK ../behaviours "${CMAKE_CURRENT_SOURCE_DIR}/../behaviours" SYMBOLIC)
+  foreach(package behaviours inspector)
+    file(CREATE_LINK ../${package} "${CMAKE_CURRENT_SOURCE_DIR}/../${package}" SYMBOLIC)
+  endforeach()
 endif()

@@ -1,0 +1,1 @@
+"""Watch, tune, question and rewind agents in a window."""
