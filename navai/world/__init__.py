@@ -11,6 +11,7 @@ from navai.world._groups import (
     VisionSettings,
     WeaponSettings,
 )
+from navai.world._observer import Observer
 from navai.world._occluders import Occluder
 from navai.world._perception import Recollection
 from navai.world._rays import Hit, Hits
@@ -38,6 +39,7 @@ __all__ = [
     "Hit",
     "Hits",
     "MoveStatus",
+    "Observer",
     "Occluder",
     "Recollection",
     "Recorder",

@@ -130,6 +130,13 @@ class Agents(Orders):
         ids = np.where(slots >= 0, self._simulation.table.columns["id"][slots], -1)
         return Agents(self._simulation, np.maximum(slots, 0), ids)
 
+    def has_behaviour(self, behaviour: object) -> Booleans:
+        """Which are served by one instance or, given a class, by any instance of it or of a subclass."""
+        simulation = self._simulation
+        serving = (cohort.behaviour for cohort in simulation.minds.cohorts)
+        wanted = [isinstance(each, behaviour) if isinstance(behaviour, type) else each is behaviour for each in serving]
+        return gathered(np.array([behaviour is None, *wanted])[simulation.table.columns["cohort"][self._checked()]])
+
     def _wrap(self, values: Any) -> Any:
         return gathered(values)
 

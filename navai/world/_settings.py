@@ -49,6 +49,12 @@ class Settings(pydantic.BaseModel):
             return type(default)(**merged(default.model_dump(), value))
         return value
 
+    def assign(self, values: Mapping[str, Any]) -> None:
+        """Change several at once, with groups as nested dictionaries. If any is refused, none changes."""
+        if not isinstance(values, Mapping):
+            raise ArgumentError(f"values must be a dictionary of settings by name, not {type(values).__name__}")
+        self._assign(type(self)(**merged(self.model_dump(), values)))
+
     def load(self, path: FilePath) -> None:
         """Take the values in a TOML file. Those that it leaves out go back to their defaults.
 

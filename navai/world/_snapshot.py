@@ -47,8 +47,13 @@ class Snapshot:
         """Write it to a file, atomically. The navmesh is not in it, but its doors, links and obstacles are."""
         write_file(path, self._content)
 
+    @property
+    def size(self) -> int:
+        """The bytes that it takes, in memory and in a file."""
+        return len(self._content)
+
     def __repr__(self) -> str:
-        return f"<Snapshot: {len(self._content):,} bytes>"
+        return f"<Snapshot: {self.size:,} bytes>"
 
 
 def take(simulation: Simulation) -> Snapshot:

@@ -28,8 +28,9 @@ from navai.world import _snapshot
 from navai.world._agents import Agent, Agents
 from navai.world._attributes import level_directions
 from navai.world._clues import Clue
-from navai.world._events import Events
+from navai.world._events import NO_EVENTS, Events
 from navai.world._groups import CrowdSettings
+from navai.world._observer import Observer
 from navai.world._occluders import Occluder
 from navai.world._protocol import Thinker
 from navai.world._rays import Hit, Hits, Scenery, cast_rays
@@ -63,6 +64,7 @@ class World:
             self, as_instance("mesh", mesh, NavMesh), as_seed(seed), as_threads(threads), crowd
         )
         self._stepping = False
+        self._observers: tuple[Observer, ...] = ()
 
     @property
     def mesh(self) -> NavMesh:
@@ -164,13 +166,27 @@ class World:
         A long step is cut into equal ones of at most 1/30 s, and no step advances by more than 10 s. Zero does nothing.
 
         Raises:
-            BehaviourError: A hook raised. The world is still usable, and the next step returns this one's events.
+            BehaviourError: A hook raised, and no observer dealt with it. Either way the world is still usable, and the
+                next step returns this one's events.
         """
+        started = self.time
+        try:
+            events = self._step(dt)
+        except BehaviourError as error:
+            if self._stepping or True not in [observer.failed(error) for observer in self._observers]:
+                raise
+            events = Events(self._simulation, NO_EVENTS)
+        if self.time != started:
+            for observer in self._observers:
+                observer.stepped(events)
+        return events
+
+    def _step(self, dt: float) -> Events:
         seconds = min(as_number("dt", dt, least=0), LONGEST_STEP)
         simulation = self._simulation
         self._refuse_inside_step("step")
         if seconds < 1e-9:
-            return Events(simulation, simulation.log.rows()[:0])
+            return Events(simulation, NO_EVENTS)
         simulation.timings = dict.fromkeys(PHASES, 0.0)
         count = max(math.ceil(seconds / LONGEST_SUBSTEP - 1e-6), 1)
         self._stepping = True
@@ -284,6 +300,8 @@ class World:
         self._refuse_inside_step("restore")
         given = [self._simulation.minds.as_behaviour(each) for each in behaviours]
         _snapshot.restore(self._simulation, as_instance("snapshot", snapshot, Snapshot), given)
+        for observer in self._observers:
+            observer.restored()
 
     def state_hash(self) -> str:
         """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""
@@ -302,6 +320,15 @@ class World:
         """
         self._refuse_inside_step("record")
         return Recorder(self._simulation, path, hash_every, keyframe_every)
+
+    def add_observer(self, observer: Observer) -> None:
+        """Tell an `Observer` of every step, restore and failed hook from now on, whoever makes the call."""
+        if as_instance("observer", observer, Observer) not in self._observers:
+            self._observers += (observer,)
+
+    def remove_observer(self, observer: Observer) -> None:
+        """Stop telling it. One that is not being told is ignored."""
+        self._observers = tuple(each for each in self._observers if each is not observer)
 
     def _refuse_inside_step(self, name: str) -> None:
         if self._stepping:

@@ -58,8 +58,9 @@ _PLAIN_ATTRIBUTES = frozenset(
 
 def intercept(world: type) -> None:
     """Route the listed calls, steps, restores and every assignment to agents through the world's recorder, if any."""
-    for name in (*WORLD_CALLS, "step", "restore"):
-        setattr(world, name, _intercepted(name, getattr(world, name)))
+    # Observers come outside the recorder, so that it sees an error which one of them then deals with.
+    for method in (*WORLD_CALLS, "_step", "restore"):
+        setattr(world, method, _intercepted(method.removeprefix("_"), getattr(world, method)))
     for kind in (Agent, Agents):
         for name in (*AGENT_CALLS, SET):
             method = "__setattr__" if name == SET else name

@@ -129,6 +129,8 @@ class Replay:
         with self._reading():
             from_whole(*self._keyframes[step].unpack()).load_into(self._simulation, self._cast)
         self._step, self._hashes = step, self._present().hashes()
+        for observer in self._world._observers:
+            observer.restored()
 
     @contextmanager
     def _reading(self) -> Iterator[None]:
