@@ -13,6 +13,7 @@ _Booleans: TypeAlias = NDArray[np.bool_]
 _Bytes: TypeAlias = NDArray[np.uint8]
 _Point: TypeAlias = Sequence[float] | _Floats
 _Path: TypeAlias = tuple[int, float, _Floats, _Integers | None]
+_Shapes: TypeAlias = tuple[_Floats, _Integers]  # Corners (n, 2 or 3, 3), and the row that each shape came from.
 _Tiles: TypeAlias = Sequence[tuple[int, int]]
 
 AREA_LIMIT: int
@@ -136,6 +137,7 @@ class Access:
     def reachable(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> _Booleans: ...
     def walk(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> tuple[_Booleans, _Floats]: ...
     def slide(self, starts: _Floats, goals: _Floats, snap: float, threads: int, /) -> _Floats: ...
+    def drape(self, starts: _Floats, ends: _Floats, /) -> _Shapes: ...
     def nearest_walls(
         self, points: _Floats, limit: float, snap: float, threads: int, /
     ) -> tuple[_Floats, _Floats, _Floats]: ...
@@ -158,6 +160,7 @@ BODY_SIZE: int
 TRACK_FIELDS: list[tuple[str, str, int]]
 TRACK_SIZE: int
 TRACK_LIMIT: int
+VISION_LENGTH: int
 CROWDING_SHARE: float
 
 class Crowd:
@@ -170,7 +173,7 @@ class Crowd:
     def finish_links(self, bodies: _Bytes, slots: _Integers, /) -> None: ...
     def plan(self, bodies: _Bytes, work: int, threads: int, /) -> None: ...
     def move(self, bodies: _Bytes, times: Sequence[float], dt: float, threads: int, /) -> _Integers | None: ...
-    def route_points(self, bodies: _Bytes, slot: int, /) -> _Floats: ...
+    def route_segments(self, bodies: _Bytes, slots: _Integers, /) -> _Shapes: ...
     def save(self, count: int, /) -> tuple[_Integers, NDArray[np.uint32], _Bytes, int]: ...
     def restore(
         self, bodies: _Bytes, lengths: _Integers, gates: NDArray[np.uint32], searches: _Bytes, next_slot: int, /
@@ -233,6 +236,21 @@ def sightings(
     threads: int,
     /,
 ) -> _Booleans: ...
+def visible_ground(
+    scene: Scene,
+    layout: Layout,
+    bodies: _Bytes,
+    memories: _Bytes,
+    observers: _Integers,
+    anatomy: _Singles,
+    visions: _Singles,
+    height: float,
+    stance: int,
+    threads: int,
+    /,
+) -> tuple[_Shapes, _Shapes]:
+    """Triangles, and their outline."""
+
 def nearest_enemies(scene: Scene, bodies: _Bytes, slots: _Integers, threads: int, /) -> _Integers: ...
 def cast_shots(
     scene: Scene,

@@ -47,14 +47,14 @@ class Canvas:
         if outline:
             self.line(np.concatenate([points, points[:1]]), colour, outline)
 
-    def wash(self, shapes: list[Floats], colour: Colour, opacity: float) -> None:
-        """Tint and outline the level under some polygons. The tint is no stronger where they overlap."""
+    def wash(self, triangles: Floats, edges: Floats, colour: Colour, opacity: float) -> None:
+        """Tint the level under some triangles, and stroke some segments. It is no stronger where they overlap."""
         mask = Image.new("L", self._plan.image.size)
         draw = ImageDraw.Draw(mask)
-        for shape in shapes:
-            draw.polygon(self._flat(shape), round(255 * opacity))
-        for shape in shapes:
-            draw.line(self._flat(np.concatenate([shape, shape[:1]])), 230, SUPERSAMPLING)
+        for triangle in triangles:
+            draw.polygon(self._flat(triangle), round(255 * opacity))
+        for edge in edges:
+            draw.line(self._flat(edge), 230, SUPERSAMPLING)
         mask.paste(0, mask=Image.fromarray(self._plan.void).resize(mask.size))
         self._plan.image.paste(colour, mask=mask)
 

@@ -15,7 +15,6 @@ from navai.debug._view import Floats
 Grouping = Literal["state", "behaviour", "team"]
 
 _DEAD = "dead"
-_CONE_RAYS = 48
 _MOST_CONES = 64  # More would only paint the whole floor.
 _FEW = 24
 
@@ -27,7 +26,7 @@ class Figure:
     Attributes:
         kind: Its behaviour's or team's name, which chooses a row of the palette.
         shade: Its state's place in its class, which chooses a colour in that row.
-        cone: The outline of its view, shape (n, 3).
+        cone: The ground that it sees.
     """
 
     position: Floats
@@ -36,7 +35,7 @@ class Figure:
     kind: str
     shade: int
     label: str
-    cone: Floats | None
+    cone: navai.VisibleGround | None
 
     @classmethod
     def of(cls, agent: navai.Agent, colour_by: Grouping, with_cone: bool) -> Self:
@@ -45,13 +44,13 @@ class Figure:
         label = kind = agent.team if behaviour is None or colour_by == "team" else type(behaviour).__name__
         if colour_by == "state" and agent.state:
             label, shade = f"{kind}: {agent.state.replace('_', ' ')}", _states_of(behaviour).index(agent.state)
-        cone = _cone(agent) if with_cone else None
+        cone = agent.visible_ground() if with_cone else None
         return cls(agent.position, agent.facing, agent.radius, kind, shade, label if agent.alive else _DEAD, cone)
 
 
 def figures_of(agents: list[navai.Agent], colour_by: Grouping, cones: bool) -> list[Figure]:
     """A figure for each agent."""
-    watchers = [agent for agent in agents if cones and agent.alive and agent.behaviour and agent.behaviour.senses]
+    watchers = [agent for agent in agents if cones and agent.alive and agent.has_senses]
     with_cones = set(watchers[:_MOST_CONES])
     return [Figure.of(agent, colour_by, agent in with_cones) for agent in agents]
 
@@ -60,7 +59,8 @@ def draw_cones(canvas: Canvas, figures: list[Figure]) -> None:
     """Draw the cones of vision of the figures on the storeys that show."""
     cones = [f.cone for f in figures if f.cone is not None and not canvas.covered(f.position[None])[0]]
     if cones:
-        canvas.wash(cones, _colours.CONE, 0.3)
+        triangles = np.concatenate([cone.triangles for cone in cones])
+        canvas.wash(triangles, np.concatenate([cone.outline.ends for cone in cones]), _colours.CONE, 0.3)
         canvas.note("patch", _colours.CONE, "vision cone")
 
 
@@ -99,13 +99,3 @@ def _draw_nose(canvas: Canvas, figure: Figure, radius: float) -> None:
     ahead = figure.facing * radius
     side = np.cross(ahead, (0, 0.85, 0))
     canvas.polygon(figure.position + np.array([side, 1.9 * ahead, -side]), _colours.INK, 1.0)
-
-
-def _cone(agent: navai.Agent) -> Floats:
-    """Its frustum for a walking target, cut at eye level by the level's triangles."""
-    vision, eye = agent.behaviour.settings.vision.walk, agent.eye_position
-    offsets = np.radians(vision.horizontal_angle) * np.linspace(-0.5, 0.5, _CONE_RAYS)
-    angles = np.arctan2(agent.facing[2], agent.facing[0]) + offsets
-    directions = np.stack([np.cos(angles), np.zeros(_CONE_RAYS), np.sin(angles)], axis=1)
-    distances = np.minimum(agent.world.mesh.level.raycasts(eye, directions, vision.range).distances, vision.range)
-    return np.vstack([eye, eye + directions * distances[:, None]])

@@ -1,6 +1,6 @@
 """Shapes as arrays that any engine can draw."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
 from typing import Any, TypeAlias
 
@@ -10,9 +10,9 @@ from numpy.typing import ArrayLike, NDArray
 Singles: TypeAlias = NDArray[np.float32]
 
 
-def _none(*shape: int) -> Any:
-    empty = np.zeros((0, *shape), np.float32)
-    return field(default_factory=lambda: empty)
+def _none(*row: int) -> Callable[[], Singles]:
+    empty = np.zeros((0, *row), np.float32)
+    return lambda: empty
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -35,16 +35,16 @@ class Drawing:
         label_points: Where each belongs, shape (len(labels), 3).
     """
 
-    lines: Singles = _none(2, 3)
-    line_colours: Singles = _none(2, 4)
-    line_widths: Singles = _none()
-    triangles: Singles = _none(3, 3)
-    triangle_colours: Singles = _none(3, 4)
-    points: Singles = _none(3)
-    point_colours: Singles = _none(4)
-    point_sizes: Singles = _none()
+    lines: Singles = field(default_factory=_none(2, 3))
+    line_colours: Singles = field(default_factory=_none(2, 4))
+    line_widths: Singles = field(default_factory=_none())
+    triangles: Singles = field(default_factory=_none(3, 3))
+    triangle_colours: Singles = field(default_factory=_none(3, 4))
+    points: Singles = field(default_factory=_none(3))
+    point_colours: Singles = field(default_factory=_none(4))
+    point_sizes: Singles = field(default_factory=_none())
     labels: tuple[str, ...] = ()
-    label_points: Singles = _none(3)
+    label_points: Singles = field(default_factory=_none(3))
 
     @staticmethod
     def join(drawings: Iterable["Drawing"]) -> "Drawing":
@@ -66,6 +66,12 @@ class Drawing:
 
 _ARRAYS = [each.name for each in fields(Drawing) if each.name != "labels"]
 NOTHING = Drawing()
+
+
+def alike(first: Drawing, second: Drawing) -> bool:
+    """Whether two drawings hold the same."""
+    arrays = (np.array_equal(getattr(first, name), getattr(second, name)) for name in _ARRAYS)
+    return first.labels == second.labels and all(arrays)
 
 
 def _filled(values: ArrayLike, leading: tuple[int, ...], *row: int) -> Singles:

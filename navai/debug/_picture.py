@@ -13,6 +13,7 @@ from PIL import Image
 
 import navai
 from navai.debug import _colours
+from navai.debug._arguments import as_points
 from navai.debug._canvas import Canvas
 from navai.debug._crowd import Figure, Grouping, draw_cones, draw_figures, figures_of
 from navai.debug._fixtures import draw_fixtures
@@ -54,7 +55,7 @@ class Picture:
             raise navai.ArgumentError(f"size must be a whole number of pixels from 100 to 4,000, not {size!r}")
         self._size = int(size)
         self._title = (mesh.level.source or "navmesh") if title is None else str(title)
-        self._bounds = None if bounds is None else _as_points("bounds", bounds)[:, ::2]
+        self._bounds = None if bounds is None else as_points("bounds", bounds)[:, ::2]
         if self._bounds is not None and (len(self._bounds) != 2 or np.ptp(self._bounds, axis=0).min() < 1e-3):
             raise navai.ArgumentError(f"bounds must be two corners that differ in x and z, not {reprlib.repr(bounds)}")
         self._marks: list[_Mark] = []
@@ -63,15 +64,15 @@ class Picture:
     def add_path(self, path: navai.Path | ArrayLike, *, label: str = "path") -> None:
         """Add a `Path`, or points of shape (n, 3), as a bold line from a ring to a dot. One label has one colour."""
         points = path.points if isinstance(path, navai.Path) else path
-        self._marks.append(_Mark("path", _as_points("path", points), str(label)))
+        self._marks.append(_Mark("path", as_points("path", points), str(label)))
 
     def add_trail(self, points: ArrayLike, *, label: str = "trail") -> None:
         """Add a thin line through points of shape (n, 3), such as where an agent has been."""
-        self._marks.append(_Mark("trail", _as_points("points", points), str(label)))
+        self._marks.append(_Mark("trail", as_points("points", points), str(label)))
 
     def add_points(self, points: ArrayLike, *, label: str = "point") -> None:
         """Mark one point, or many of shape (n, 3)."""
-        self._marks.append(_Mark("points", _as_points("points", points), str(label)))
+        self._marks.append(_Mark("points", as_points("points", points), str(label)))
 
     def add_agents(
         self, agents: navai.Agent | navai.Agents, *, colour_by: Grouping = "state", cones: bool = True
@@ -81,7 +82,6 @@ class Picture:
         Args:
             colour_by: "state", "behaviour" or "team". An agent with no behaviour goes by its team.
             cones: Whether to show where a walking target would be seen, for the first 64 that have senses.
-                Every triangle of the level cuts a cone, even glass or an open door, and obstacles do not.
         """
         if not isinstance(agents, navai.Agent | navai.Agents):
             raise navai.ArgumentError(f"agents must be an Agent or Agents, such as world.agents, not {agents!r}")
@@ -158,14 +158,3 @@ class Picture:
                 canvas.dots(mark.points[-1:], 6.5, colour, width=1.5)
             else:
                 canvas.dots(mark.points, 6.5, colour, width=1.5)
-
-
-def _as_points(name: str, value: ArrayLike) -> Floats:
-    """A copy of shape (n, 3)."""
-    try:
-        points = np.array(value, np.float64, ndmin=2)
-        if not points.size or (points.shape[1:] == (3,) and (np.abs(points) <= 1e12).all()):
-            return points.reshape(-1, 3)
-    except (TypeError, ValueError):
-        pass
-    raise navai.ArgumentError(f"{name} must be finite points of shape (n, 3), not {reprlib.repr(value)}")

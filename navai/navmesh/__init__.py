@@ -5,8 +5,9 @@ from navai.navmesh._explain import PathExplanation, PathReason, PointExplanation
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._mesh import NavMesh
+from navai.navmesh._polygons import Polygons
 from navai.navmesh._report import Report
-from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, PathStatus, Wall, Walls
+from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, PathStatus, Segments, Wall, Walls
 from navai.navmesh._settings import BakeSettings
 
 __all__ = [
@@ -28,7 +29,9 @@ __all__ = [
     "Paths",
     "PointExplanation",
     "PointReason",
+    "Polygons",
     "Report",
+    "Segments",
     "Wall",
     "Walls",
     "bake",

@@ -16,6 +16,7 @@ from navai.navmesh._editing import Editing
 from navai.navmesh._explain import PathExplanation, PointExplanation, explain_path, explain_point
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh
+from navai.navmesh._polygons import Polygons, describe_polygons
 from navai.navmesh._queries import Queries
 from navai.navmesh._report import Report
 from navai.navmesh._settings import BakeSettings
@@ -106,7 +107,7 @@ class NavMesh(Queries, Editing):
 
     @property
     def vertices(self) -> Floats:
-        """Its triangles' corners in world space, shape (n, 3)."""
+        """Its triangles' corners in world space, shape (n, 3). It is one array until the ground is rebaked."""
         return self._triangulation.vertices
 
     @property
@@ -118,6 +119,16 @@ class NavMesh(Queries, Editing):
     def area(self) -> float:
         """Square metres of ground, doorways included."""
         return float(self._triangulation.sizes.sum())
+
+    @property
+    def revision(self) -> int:
+        """A number that rises with every edit, so that what is worked out from the navmesh can be kept until then."""
+        return self._live.revision
+
+    def polygons(self) -> Polygons:
+        """Its polygons' areas, islands, tiles and edges."""
+        with self._live._lock:
+            return describe_polygons(self._live, self._triangulation)
 
     def explain_point(self, point: ArrayLike, *, areas: AreaFilter | None = None) -> PointExplanation:
         """Why there is no navmesh on the ground at a point, and which settings of `bake` would put some there."""

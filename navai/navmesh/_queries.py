@@ -23,7 +23,7 @@ from navai._arguments import (
 from navai._errors import ArgumentError
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh
-from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, Wall, Walls
+from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, Segments, Wall, Walls
 
 _MOST_RANDOM_POINTS = 100_000_000
 
@@ -208,6 +208,11 @@ class Queries:
         """`slide_point` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
         return self._live.access(areas).slide(*pairs, _snap(snap), self._threads(threads))
+
+    def drape_lines(self, starts: ArrayLike, ends: ArrayLike) -> Segments:
+        """Straight lines, cut into segments that follow the ground, for drawing. One that cannot be walked is whole."""
+        pairs = as_point_pairs("starts", starts, "ends", ends)
+        return Segments(*map(read_only, self._live.access().drape(*pairs)))
 
     def is_reachable(
         self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None

@@ -186,3 +186,16 @@ class Walls:
     distances: Floats
     points: Floats
     normals: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Segments:
+    """Straight pieces of many lines, in order.
+
+    Attributes:
+        ends: Shape (n, 2, 3).
+        owners: The index, in the batch or group that was asked about, of each one's line or agent; shape (n,).
+    """
+
+    ends: Floats
+    owners: Integers

@@ -5,10 +5,10 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, as_instance, as_number, read_only
+from navai._arguments import Booleans, Floats, as_instance, as_number, read_only
 from navai._errors import ArgumentError
 from navai.tactics._arguments import as_agents
-from navai.world import Agent, Agents
+from navai.world import Agent, Agents, World
 from navai.world._errands import Errand
 
 
@@ -46,3 +46,9 @@ def unsearched_points(agent: Agent) -> Floats:
     places = simulation.searches.places_of(number)
     points: Floats = places["point"][(places["cleared"] == 0) & (places["due"] <= simulation.time)]
     return read_only(points)
+
+
+def search_places(world: World) -> tuple[Floats, Booleans]:
+    """The places that all a world's searches have spread to, shape (n, 3), and whether each has been cleared."""
+    places = as_instance("world", world, World)._simulation.searches.reached()
+    return read_only(places["point"]), read_only(places["cleared"] != 0)

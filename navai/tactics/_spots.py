@@ -108,7 +108,9 @@ class Spots:
         found, order = np.zeros(len(slots), np.bool_), np.lexsort((-values, self.owners))
         bounds = np.searchsorted(self.owners[order], np.arange(len(slots) + 1))
         for owner, slot in enumerate(slots.tolist()):
-            points = self.points[order[bounds[owner] : bounds[owner + 1]]]
+            rows = order[bounds[owner] : bounds[owner + 1]]
+            points = self.points[rows]
+            simulation.traces.note_scores(slot, points, values[rows])
             if len(free := points[unclaimed(simulation.table, slot, points)]):
                 found[owner] = Agent(simulation, slot).claim(free[0])
         return self._agents._per_agent(found)

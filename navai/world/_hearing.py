@@ -45,6 +45,7 @@ class Hearing:
     def make_noise(self, point: Floats, radius: float, source: int | None) -> Integers:
         """Raise the suspicion of all in earshot but the source's own team, and return their slots."""
         columns, listening = self._table.columns, self._near(point[None], radius)
+        self._simulation.traces.noises.add(point[None], radius)
         target = 0, core.UNKNOWN_SOURCE
         if source is not None:
             listening = listening[columns["team"][listening] != columns["team"][source]]
@@ -72,6 +73,7 @@ class Hearing:
         """Pass each caller's fullest meter to its team in earshot."""
         columns = self._table.columns
         callers = callers[columns["alive"][callers] & (columns["focus.awareness"][callers] > 0)]
+        self._simulation.traces.noises.add(columns["position"][callers], radius)
         for team in np.unique(columns["team"][callers]).tolist():
             own = callers[columns["team"][callers] == team]
             news = columns["focus"][own]

@@ -5,9 +5,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import as_floats, as_instance, as_number, as_points
+from navai._arguments import as_floats, as_instance, as_number, as_points, read_only
 from navai._errors import ArgumentError
 from navai.level import Route
+from navai.navmesh import Segments
 from navai.world import _claims
 from navai.world._attributes import level_directions
 from navai.world._groups import WeaponSettings
@@ -205,6 +206,11 @@ class Orders(Perception):
         return self._per_agent(
             self._simulation.combat.in_contact(self._slots, others, as_number("reach", reach, least=0))
         )
+
+    def path_segments(self) -> Segments:
+        """The straight legs that are left of its route, starting where it stands."""
+        crowd, bodies = self._simulation.bodies.crowd_as_it_was, self._simulation.table.bodies
+        return Segments(*map(read_only, crowd.route_segments(bodies, self._slots)))
 
     def force_state(self, name: str) -> None:
         """Go to a state now, with the usual exits and entries. The dead, and those already in it, are left alone."""

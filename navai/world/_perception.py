@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navai._arguments import MAX_COORDINATE, Booleans, Floats, as_number
-from navai.world._attributes import Attributes
+from navai._arguments import MAX_COORDINATE, Booleans, Floats, as_instance, as_number
+from navai.world._attributes import Attributes, body_point
 from navai.world._handle import Attribute, Handle
-from navai.world._table import MOST_VISIBILITY, TRACK
+from navai.world._table import MOST_VISIBILITY, SIGHT_POINTS, TRACK, Stance
+from navai.world._views import VisibleGround, visible_ground
 
 if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents
@@ -56,6 +57,15 @@ def _set_visibility(agents: Handle, name: str, value: Any) -> None:
     agents._simulation.table.columns["dimness"][agents._slots] = 1 - agents._numbers(name, value, 0, MOST_VISIBILITY)
 
 
+def _has_senses(simulation: "Simulation", where: Any) -> Any:
+    sensing = np.array([False, *(cohort.behaviour.senses for cohort in simulation.minds.cohorts)], np.bool_)
+    return sensing.take(simulation.table.columns["cohort"][where])
+
+
+def _sight_points(simulation: "Simulation", where: Any) -> Any:
+    return np.stack([body_point(simulation, where, part) for part in SIGHT_POINTS], axis=-2)
+
+
 def _set_pitch(agents: Handle, name: str, value: Any) -> None:
     agents._simulation.table.columns[name][agents._slots] = agents._numbers(name, value, -90, 90)
 
@@ -65,6 +75,10 @@ class Perception(Attributes):
 
     __slots__ = ()
 
+    has_senses = Attribute[bool, Booleans]("Whether it has a behaviour that runs detection meters.", _has_senses)
+    sight_points = Attribute[Floats, Floats](
+        "Its head, chest and waist, where others' sight rays go; shape (3, 3).", _sight_points
+    )
     visibility = Attribute[float, Floats](
         "How many times as fast as usual it fills others' meters, for light or disguise. At 0 it is not seen.",
         _visibility,
@@ -95,6 +109,14 @@ class Perception(Attributes):
     def can_see(self, target: "Agent | Agents") -> Any:
         """Whether another agent is in its frustum or radius, in line of sight, and has a visibility above zero."""
         return self._per_agent(self._sightings(target).visible)
+
+    def visible_ground(self, stance: Stance = Stance.WALK) -> VisibleGround:
+        """Where a target of the usual height would be in its frustum and in line of sight, for drawing.
+
+        It covers the ground that carries on from its feet, up slopes and stairs and down over edges, and no storey
+        above that. Something narrower than 3 degrees may cast no shadow.
+        """
+        return visible_ground(self._simulation, self._slots, as_instance("stance", stance, Stance))
 
     def recall(self, target: "Agent | Agents") -> Recollection:
         """Its meter for one target, and where and when it last sensed that one."""

@@ -69,11 +69,19 @@ class Searches:
         first, last = np.searchsorted(self.places["search"], (number, number + 1))
         return self.places[first:last]
 
+    def reached(self) -> NDArray[Any]:
+        """A copy of the rows that are due, in the searches that are still under way."""
+        places = self._in_use() if len(self.places) else self.places
+        return places[places["due"] <= self._simulation.time]
+
     def _searchers(self) -> Integers:
         return np.flatnonzero(self._table.columns["errand"][: self._table.used] == Errand.SEARCH.value).astype(np.int32)
 
     def _drop_abandoned(self) -> None:
-        self.places = self.places[np.isin(self.places["search"], self._table.columns["search"][self._searchers()])]
+        self.places = self._in_use()
+
+    def _in_use(self) -> NDArray[Any]:
+        return self.places[np.isin(self.places["search"], self._table.columns["search"][self._searchers()])]
 
     def _under_way(self, slot: int, centre: Floats, radius: float) -> int:
         columns, searchers = self._table.columns, self._searchers()

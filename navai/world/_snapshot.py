@@ -22,6 +22,7 @@ from navai.world._protocol import Thinker
 from navai.world._search import PLACE
 from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
+from navai.world._traces import Traces
 
 SNAPSHOT = Format("snapshot", b"NAVAIsnp", 1)
 _LATEST = 1e12  # Seconds.
@@ -127,6 +128,7 @@ def restore(simulation: Simulation, snapshot: Snapshot, given: Iterable[Thinker]
     try:
         with reading("the snapshot"):
             _load(simulation, fields, arrays, behaviours, check=snapshot._from_file)
+        simulation.traces = Traces(simulation)
     except BaseException:
         for behaviour, before in zip(behaviours, settings, strict=True):
             behaviour.settings._assign(before)

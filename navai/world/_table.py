@@ -74,6 +74,7 @@ MEMORY = np.dtype(
     ]
 )
 
+HEIGHT_SHARE = 1.75 / 1.8  # An agent stands a little under the headroom that its navmesh was baked for.
 # Heights as shares of a standing agent's: of each stance, and then of the eye, chest and waist within a stance.
 STANCE_HEIGHTS = np.array([0.6, 1.0, 1.0])
 SIGHT_POINTS = {"head": 1.65 / 1.75, "chest": 0.74, "waist": 0.55}

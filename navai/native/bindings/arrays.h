@@ -71,6 +71,25 @@ inline std::vector<Vec3> local_points(const Origin& origin, const Points& points
     return local;
 }
 
+// Shapes of a few points each, in world space, with the row of a batch that each came from.
+template <size_t Corners>
+class Shapes {
+public:
+    void add(const Origin& origin, size_t row, const std::array<Vec3, Corners>& corners) {
+        for (Vec3 corner : corners) {
+            numbers_.resize(numbers_.size() + 3);
+            origin.to_world(corner, &numbers_[numbers_.size() - 3]);
+        }
+        rows_.push_back(int32_t(row));
+    }
+
+    nb::tuple release() const { return nb::make_tuple(to_array<Corners, 3>(numbers_), to_array(rows_)); }
+
+private:
+    std::vector<double> numbers_;
+    std::vector<int32_t> rows_;
+};
+
 template <class First, class... Rest>
 size_t common_length(const First& first, const Rest&... rest) {
     if (((rest.shape(0) != first.shape(0)) || ...)) throw std::invalid_argument("arrays differ in length");

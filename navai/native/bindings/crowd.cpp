@@ -95,9 +95,7 @@ nb::object move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt,
 }
 
 // The corners still to come, from where the agent stands.
-nb::object route_points(const Crowd& crowd, Bytes bytes, int32_t slot) {
-    const Bodies bodies = bodies_in(bytes);
-    if (size_t(slot) >= bodies.count) throw std::out_of_range("no such agent");
+std::vector<Vec3> route_points(const Crowd& crowd, Bodies bodies, int32_t slot) {
     const Body& body = bodies[slot];
     const Surface& surface = crowd.surface();
     const Network& network = crowd.access(0).network;
@@ -118,9 +116,19 @@ nb::object route_points(const Crowd& crowd, Bytes bytes, int32_t slot) {
                                               : surface.ground(spot.polygon, spot.point).point);
         }
     }
-    Output<double, 3> rows(points.size());
-    for (size_t row = 0; row < points.size(); ++row) surface.origin.to_world(points[row], rows.row(row));
-    return rows.release();
+    return points;
+}
+
+// The segments between each agent's corners, and the row of the agent that each belongs to.
+nb::tuple route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    Shapes<2> segments;
+    for (size_t row = 0; row < slots.shape(0); ++row) {
+        const std::vector<Vec3> points = route_points(crowd, bodies, slots(row));
+        for (size_t at = 1; at < points.size(); ++at)
+            segments.add(crowd.surface().origin, row, {points[at - 1], points[at]});
+    }
+    return segments.release();
 }
 
 nb::tuple save(const Crowd& crowd, size_t count) {
@@ -186,7 +194,7 @@ void bind_crowd(nb::module_& module) {
             },
             unlocked)
         .def("move", move)
-        .def("route_points", route_points)
+        .def("route_segments", route_segments)
         .def("save", save)
         .def("restore", restore);
 }

@@ -1,4 +1,5 @@
 #include "bindings/arrays.h"
+#include "mesh/drape.h"
 #include "mesh/sampler.h"
 #include "route/path.h"
 #include "support/parallel.h"
@@ -137,6 +138,22 @@ nb::object slide_points(const Access& access, Points starts, Points goals, float
     return ends.release();
 }
 
+// Segments, and the line that each is part of.
+nb::tuple drape_lines(const Access& access, Points starts, Points ends) {
+    const Origin& origin = access.surface.origin;
+    Shapes<2> segments;
+    {
+        nb::gil_scoped_release released;
+        std::vector<Vec3> points;
+        for (size_t row = 0, count = common_length(starts, ends); row < count; ++row) {
+            points.assign(1, local_point(origin, starts, row));
+            drape(access, points[0], local_point(origin, ends, row), points);
+            for (size_t at = 1; at < points.size(); ++at) segments.add(origin, row, {points[at - 1], points[at]});
+        }
+    }
+    return segments.release();
+}
+
 nb::tuple nearest_walls(const Access& access, Points points, float limit, float snap, int threads) {
     const size_t count = points.shape(0);
     Output<double> distances(count);
@@ -266,6 +283,7 @@ void bind_queries(nb::module_& module) {
         .def("reachable", are_reachable)
         .def("walk", walk_lines)
         .def("slide", slide_points)
+        .def("drape", drape_lines)
         .def("nearest_walls", nearest_walls)
         .def("random_points", random_points, nb::arg("count"), nb::arg("seed"), nb::arg("reachable_from").none(),
              nb::arg("centre"), nb::arg("radius"), nb::arg("threads"))

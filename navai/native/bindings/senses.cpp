@@ -2,10 +2,13 @@
 
 #include "bindings/records.h"
 #include "senses/meters.h"
+#include "senses/visible_ground.h"
 #include "support/parallel.h"
 
 namespace navai {
 namespace {
+
+constexpr size_t vision_length = sizeof(Vision) / sizeof(float);
 
 template <class Settings>
 Settings settings_in(const Input<float>& values) {
@@ -89,6 +92,35 @@ nb::object sightings(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots 
     return rows.release();
 }
 
+// Triangles and the observers' rows, then the same for the outline's segments. `visions` has a row for each observer.
+nb::tuple visible_ground(const Scene& scene, const Layout& layout, Bytes bytes, Bytes memory_bytes, Slots observers,
+                         Input<float> anatomy, Input<float, vision_length> visions, float height, uint8_t stance,
+                         int threads) {
+    const Bodies bodies = bodies_in(bytes, observers);
+    const Memory* memories = memories_in(memory_bytes, bodies);
+    if (stance >= stance_count) throw std::invalid_argument("no such stance");
+    Shapes<3> triangles;
+    Shapes<2> outline;
+    {
+        nb::gil_scoped_release released;
+        const auto shape = settings_in<Anatomy>(anatomy);
+        Body target{};
+        target.height = height, target.stance = stance;
+        std::vector<VisibleGround> grounds(common_length(observers, visions));
+        parallel_for(grounds.size(), 2, threads, [&](size_t row) {
+            Vision eyes;
+            std::memcpy(&eyes, &visions(row, 0), sizeof eyes);
+            const int32_t slot = observers(row);
+            grounds[row] = find_visible_ground(scene, layout, shape, eyes, bodies[slot], memories[slot].pitch, target);
+        });
+        for (size_t row = 0; row < grounds.size(); ++row) {
+            for (const auto& [a, b, c] : grounds[row].triangles) triangles.add(scene.level->origin, row, {a, b, c});
+            for (const auto& ends : grounds[row].outline) outline.add(scene.level->origin, row, ends);
+        }
+    }
+    return nb::make_tuple(triangles.release(), outline.release());
+}
+
 nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
     Output<int32_t> found(slots.shape(0));
@@ -109,9 +141,11 @@ void bind_senses(nb::module_& module) {
     module.attr("TRACK_FIELDS") = track_fields();
     module.attr("TRACK_SIZE") = sizeof(Track);
     module.attr("TRACK_LIMIT") = track_limit;
+    module.attr("VISION_LENGTH") = vision_length;
     module.attr("CROWDING_SHARE") = crowding_share;
     module.def("sense", sense);
     module.def("sightings", sightings);
+    module.def("visible_ground", visible_ground);
     module.def("nearest_enemies", nearest_enemies);
 }
 

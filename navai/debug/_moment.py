@@ -1,0 +1,96 @@
+"""What one call of `Overlay.draw` looks at, and which agents it is worth drawing."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Literal, NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai.debug._shapes import UP
+from navai.debug._view import Floats
+
+Mask: TypeAlias = NDArray[np.bool_]
+Colouring: TypeAlias = Literal["area", "island", "tile"]
+
+MOST_SELECTED = 32
+_AWARE_NEARNESS = 0.75  # A full meter takes this share off an agent's distance from the focus.
+
+
+class Chosen(NamedTuple):
+    """Some agents, and which of them are in the selection."""
+
+    agents: navai.Agents
+    bold: Mask
+
+
+@dataclass(frozen=True)
+class Ground:
+    """A navmesh, and how to colour it."""
+
+    mesh: navai.NavMesh
+    colour_by: Colouring
+
+    @cached_property
+    def unit(self) -> float:
+        """What stands for a metre, so that marks suit a level of any scale."""
+        return self.mesh.settings.agent_height / 1.8
+
+    def lift(self, rank: int) -> Floats:
+        """How far above the ground to draw, to stay clear of it and of whatever has a lower rank."""
+        return UP * (0.02 * (rank + 1) * self.unit)
+
+
+@dataclass(frozen=True)
+class Moment(Ground):
+    """A world now. Whatever several layers need is read once."""
+
+    world: navai.World
+    selection: navai.Agent | navai.Agents | None
+    focus: Floats | None
+    stance: navai.Stance
+
+    @cached_property
+    def everyone(self) -> navai.Agents:
+        """Living or dead."""
+        return self.world.agents
+
+    @cached_property
+    def awareness(self) -> Floats:
+        """Everyone's fullest meter."""
+        return self.everyone.awareness
+
+    @cached_property
+    def selected(self) -> Mask:
+        """Which of everyone are in the selection, as far as its cap."""
+        chosen = self.selection
+        if isinstance(chosen, navai.Agents):
+            return np.isin(self.everyone.id, chosen[np.flatnonzero(chosen.exists)[:MOST_SELECTED]].id)
+        if chosen is None or not chosen.exists:
+            return np.zeros(len(self.everyone), np.bool_)
+        return np.equal(self.everyone.id, chosen.id)
+
+    @cached_property
+    def _alive(self) -> Mask:
+        return self.everyone.alive
+
+    @cached_property
+    def _remoteness(self) -> Floats:
+        """Low for those that matter. With nothing to be near, the earliest slots come first."""
+        centre = self.focus
+        if centre is None and self.selected.any():
+            centre = self.everyone[self.selected.argmax()].position
+        if centre is None:
+            return np.arange(len(self.everyone)) / (1e3 * len(self.everyone)) - self.awareness
+        offsets = self.everyone.position - centre
+        distances: Floats = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        return distances * (1 - _AWARE_NEARNESS * self.awareness)
+
+    def choose(self, wanted: Mask, cap: int) -> Chosen:
+        """The living of the selection, and up to `cap` of the others that are wanted."""
+        others = np.flatnonzero(wanted & self._alive & ~self.selected)
+        if len(others) > cap:
+            others = np.sort(others[np.argpartition(self._remoteness[others], cap)[:cap]])
+        rows = np.concatenate([others, np.flatnonzero(self.selected & self._alive)])
+        return Chosen(self.everyone[rows], self.selected[rows])
