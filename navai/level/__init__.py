@@ -1,9 +1,30 @@
-"""Level files become world-space triangles, with the nodes, materials and markup that they came with."""
+"""Level files become world-space triangles, with the nodes, materials, markup and looks that they came with."""
 
+from navai.level._appearance import Appearance, Light, Material, Primitive, Texture
 from navai.level._level import Level, Node
 from navai.level._loading import load_level
 from navai.level._markup import Route, SpawnPoint
+from navai.level._model import Model, Pose, load_model
 from navai.level._rays import RayHit, RayHits
+from navai.level._rigging import RiggedPrimitive
 from navai.level._volumes import Volume
 
-__all__ = ["Level", "Node", "RayHit", "RayHits", "Route", "SpawnPoint", "Volume", "load_level"]
+__all__ = [
+    "Appearance",
+    "Level",
+    "Light",
+    "Material",
+    "Model",
+    "Node",
+    "Pose",
+    "Primitive",
+    "RayHit",
+    "RayHits",
+    "RiggedPrimitive",
+    "Route",
+    "SpawnPoint",
+    "Texture",
+    "Volume",
+    "load_level",
+    "load_model",
+]

@@ -8,13 +8,17 @@ from navai.level._scene import drop_unused
 
 
 def clip_to_box(geometry: Geometry, box: Floats) -> Geometry:
-    """What lies in or on a box, shape (2, 3). Pieces keep their winding, node and material."""
+    """What lies in or on a box, shape (2, 3). Pieces keep their winding, node and material.
+
+    Vertices may have further columns after x, y and z, which are interpolated.
+    """
     for axis in range(3):
         geometry = _clip_to_plane(geometry, axis, box[0, axis], 1.0)
         geometry = _clip_to_plane(geometry, axis, box[1, axis], -1.0)
     vertices, triangles = drop_unused(geometry.vertices, geometry.triangles)
     # A later cut can round a point back over an earlier plane.
-    return geometry._replace(vertices=vertices.clip(box[0], box[1]), triangles=triangles)
+    vertices[:, :3] = vertices[:, :3].clip(box[0], box[1])
+    return geometry._replace(vertices=vertices, triangles=triangles)
 
 
 def _clip_to_plane(geometry: Geometry, axis: int, position: float, inwards: float) -> Geometry:

@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -10,10 +10,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
+from navai._arguments import Booleans, Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
 from navai._errors import ArgumentError
 from navai._native import core
+from navai.level._appearance import Appearance
 from navai.level._markup import Markup, Route, SpawnPoint
+from navai.level._plain import plain_appearance
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
 from navai.level._tags import as_extras
@@ -80,6 +82,8 @@ class Level:
         if source is not None and not isinstance(source, str):
             raise ArgumentError(f"source must be a string or None, not {reprlib.repr(source)}")
         self._source = source
+        # `load_level` sets this if the source has looks. It takes the level and a flag for each node to draw.
+        self._read_appearance: Callable[[Level, Booleans], Appearance | None] | None = None
         self._vertices = read_only(as_points("vertices", vertices).copy())
         self._triangles = _as_indices("triangles", triangles, (None, 3), 0, len(self._vertices), "vertices")
         self._nodes: tuple[Node, ...] = (Node("level"),) if nodes is None else _as_tuple("nodes", nodes, Node)
@@ -160,7 +164,7 @@ class Level:
         nodes = [
             replace(node, extras={**node.extras, **extras}) if node.name in names else node for node in self._nodes
         ]
-        return Level(
+        level = Level(
             self._vertices,
             self._triangles,
             nodes=nodes,
@@ -169,6 +173,16 @@ class Level:
             triangle_materials=self._triangle_materials,
             source=self._source,
         )
+        level._read_appearance = self._read_appearance
+        return level
+
+    def appearance(self) -> Appearance:
+        """How the level looks: world-space primitives with their materials, and lights. Markup is left out.
+
+        The first call reads the level's file again, with its textures. A level whose format has no looks gets
+        plain colours from its materials' names, as does, with a warning, one whose file has gone or changed.
+        """
+        return self._appearance
 
     def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = math.inf) -> RayHit:
         """The first triangle that a ray meets, from either side. Ignored nodes and volumes are passed through."""
@@ -191,6 +205,11 @@ class Level:
         )
 
     @cached_property
+    def _appearance(self) -> Appearance:
+        drawn = self._markup.drawn
+        return (self._read_appearance and self._read_appearance(self, drawn)) or plain_appearance(self, drawn)
+
+    @cached_property
     def _markup(self) -> Markup:
         return Markup(self)
 
@@ -205,7 +224,7 @@ class Level:
         return core.GeometryTree(self._origin, self._vertices, self._triangles, self._markup.blocks)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name != "_tree"}
+        return {name: value for name, value in vars(self).items() if name not in ("_tree", "_appearance")}
 
     def __repr__(self) -> str:
         name = f" {self._source!r}" if self._source else ""

@@ -1,43 +1,40 @@
-"""`load_level`: choose a reader, then select, place and clip what it returns."""
+"""`load_level`: select, place and clip what a reader returns."""
 
-import os
 import reprlib
-import sys
-from collections.abc import Callable, Iterable
-from functools import partial
-from pathlib import Path
+import warnings
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import MAX_COORDINATE, FilePath, Floats, as_choice, as_flag, as_floats, as_integer, as_number
-from navai._errors import ArgumentError, LevelError
-from navai._files import as_path, read_file
+from navai._arguments import (
+    MAX_COORDINATE,
+    Booleans,
+    FilePath,
+    Floats,
+    as_choice,
+    as_flag,
+    as_floats,
+    as_integer,
+    as_number,
+)
+from navai._errors import ArgumentError, LevelError, NavaiError, NavaiWarning
+from navai.level._appearance import Appearance
 from navai.level._clipping import clip_to_box
-from navai.level._gltf import GLB_MAGIC, read_gltf, read_pygltflib
+from navai.level._dressing import dress, warn_of
 from navai.level._level import Level
-from navai.level._obj import read_obj
-from navai.level._placing import Geometry, place_nodes, place_triangles
-from navai.level._ply import read_ply
-from navai.level._scene import Request, Scene
+from navai.level._placing import Geometry, place_nodes, place_parts
+from navai.level._scene import Scene
 from navai.level._selection import as_patterns, select_nodes
-from navai.level._stl import read_stl
+from navai.level._sources import open_source, reading
 
 if TYPE_CHECKING:
     import pygltflib
     import trimesh
 
-READERS: dict[str, Callable[[bytes, Request], Scene]] = {
-    ".gltf": read_gltf,
-    ".glb": read_gltf,
-    ".obj": read_obj,
-    ".ply": read_ply,
-    ".stl": read_stl,
-}
-
 _TO_Y_UP = {"y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)), "z": ((1, 0, 0), (0, 0, 1), (0, -1, 0))}
-_LFS_POINTER = b"version https://git-lfs"
 
 
 def load_level(
@@ -84,66 +81,67 @@ def load_level(
     for name, flag in (("allow_outside", allow_outside), ("concave_faces", concave_faces), ("flip", flip)):
         as_flag(name, flag)
 
-    path, read = _open(source, scene, allow_outside, concave_faces)
-    try:
-        # Damaged numbers may overflow on the way. The results are checked, which gives an error in words instead.
-        with np.errstate(all="ignore"):
-            loaded = read()
-            nodes = place_nodes(loaded, to_world)
-            geometry = place_triangles(loaded, select_nodes(loaded, included, excluded), to_world)
-    except LevelError as error:
-        raise LevelError(f"cannot load {path or f'the {type(source).__name__}'}: {error}") from None
-    if box is not None and len(geometry.triangles):
-        geometry = _clip(geometry, box)
-    return Level(
-        geometry.vertices,
-        geometry.triangles[:, ::-1] if flip else geometry.triangles,
-        nodes=nodes,
-        triangle_nodes=geometry.nodes,
-        materials=loaded.materials,
-        triangle_materials=geometry.materials,
-        source=path.name if path else None,
-    )
+    return _Recipe(source, to_world, flip, included, excluded, box, scene, allow_outside, concave_faces).load()[0]
 
 
-def _open(
-    source: Any, scene: int | str | None, allow_outside: bool, concave_faces: bool
-) -> tuple[Path | None, Callable[[], Scene]]:
-    """The source's path, if it has one, and a call that reads it."""
-    if _is_instance(source, "pygltflib", "GLTF2"):
-        return None, partial(read_pygltflib, source, scene, allow_outside)
-    if _is_instance(source, "trimesh", "Trimesh") or _is_instance(source, "trimesh", "Scene"):
-        from navai.level._trimesh import read_trimesh
+@dataclass(frozen=True, eq=False)
+class _Recipe:
+    """A source and its checked options. A level keeps this, and not the file's bytes, in case it is drawn."""
 
-        _refuse_scene(scene)
-        return None, partial(read_trimesh, source)
-    if not isinstance(source, str | os.PathLike):
-        raise ArgumentError(
-            f"source must be a file name, a pygltflib.GLTF2, or a trimesh Trimesh or Scene, not {type(source).__name__}"
+    source: Any
+    to_world: Floats
+    flip: bool
+    include: tuple[str, ...]
+    exclude: tuple[str, ...]
+    box: Floats | None
+    scene: int | str | None
+    allow_outside: bool
+    concave_faces: bool
+
+    def load(self) -> tuple[Level, Scene, Booleans]:
+        """The level, the scene that it came from, and which nodes were selected."""
+        path, read = open_source(self.source, self.scene, self.allow_outside, self.concave_faces)
+        with reading(path or f"the {type(self.source).__name__}"):
+            scene = read()
+            nodes, wanted = place_nodes(scene, self.to_world), select_nodes(scene, self.include, self.exclude)
+            geometry = place_parts(list(scene.parts(wanted)), scene.names, self.to_world)
+        if self.box is not None and len(geometry.triangles):
+            geometry = _clip(geometry, self.box)
+        level = Level(
+            geometry.vertices,
+            geometry.triangles[:, ::-1] if self.flip else geometry.triangles,
+            nodes=nodes,
+            triangle_nodes=geometry.nodes,
+            materials=scene.materials,
+            triangle_materials=geometry.materials,
+            source=path.name if path else None,
         )
+        if scene.looks is not None:
+            level._read_appearance = replace(self, source=path.absolute() if path else self.source).appearance
+        return level, scene, wanted
 
-    path = as_path(source)
-    content = read_file(path, LevelError)
-    if not content:
-        raise LevelError(f"cannot load {path}: it is empty")
-    if content.startswith(_LFS_POINTER):
-        raise LevelError(f"cannot load {path}: it is only a Git LFS pointer; run `git lfs pull` to get the file")
-    reader = read_gltf if content.startswith(GLB_MAGIC) else READERS.get(path.suffix.lower())
-    if reader is None:
-        raise LevelError(f"cannot load {path}: its suffix is not one of {', '.join(READERS)}; export it as one of them")
-    if reader is not read_gltf:
-        _refuse_scene(scene)
-    return path, partial(reader, content, Request(path, scene, allow_outside, concave_faces))
+    def appearance(self, level: Level, drawn: Booleans) -> Appearance | None:
+        """The looks of a level that was loaded earlier; None, with a warning, if they can no longer be had."""
+        name = level.source or "the level"
+        try:
+            again, scene, wanted = self.load()
+            if scene.looks is None or not _same_shape(level, again):
+                raise LevelError("its source has changed since it was loaded; load it again")
+            with reading("its looks"):
+                looks = scene.looks(wanted & drawn)
+                appearance = dress(looks, scene.names, self.to_world, self.box, self.flip)
+        except NavaiError as error:
+            warnings.warn(f"{name} will be drawn in plain colours: {error}", NavaiWarning, 5)
+            return None
+        warn_of(looks.doubts, name)
+        return appearance
 
 
-def _is_instance(value: object, module: str, name: str) -> bool:
-    """An `isinstance` that imports nothing: whoever made such an object has loaded its module already."""
-    return isinstance(value, getattr(sys.modules.get(module), name, ()))
-
-
-def _refuse_scene(scene: int | str | None) -> None:
-    if scene is not None:
-        raise ArgumentError(f"scene={scene!r} cannot be used, as only glTF has scenes to choose from; leave it out")
+def _same_shape(first: Level, second: Level) -> bool:
+    return len(first.nodes) == len(second.nodes) and all(
+        np.array_equal(getattr(first, name), getattr(second, name))
+        for name in ("vertices", "triangles", "triangle_nodes")
+    )
 
 
 def _as_box(bounds: ArrayLike) -> Floats:
@@ -151,7 +149,7 @@ def _as_box(bounds: ArrayLike) -> Floats:
     box = as_floats("bounds", bounds, wanted)
     if box.shape != (2, 3) or not (box[0] < box[1]).all():
         raise ArgumentError(f"bounds must be {wanted}, not {reprlib.repr(box.tolist())}")
-    return box
+    return box.copy()
 
 
 def _clip(geometry: Geometry, box: Floats) -> Geometry:

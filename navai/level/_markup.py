@@ -106,6 +106,16 @@ class Markup:
         ]
         return np.array(codes, np.uint8)[self._level.triangle_nodes]
 
+    @property
+    def drawn(self) -> Booleans:
+        """Which nodes are scenery, and not just markup. A link that is solid, such as a ladder, is scenery."""
+        flags: list[bool] = []
+        for node, tags in zip(self._level.nodes, self._tags, strict=True):
+            marker = tags.get("spawn") is not None or tags.get("route") or (tags.get("link") and tags.get("ignore"))
+            volume = tags.get("volume") and not tags.get("door")
+            flags.append(not (marker or volume) and (node.parent < 0 or flags[node.parent]))
+        return np.array(flags, np.bool_)
+
     def _note_area(self, name: str, tags: dict[str, Any]) -> None:
         self.area_costs.setdefault(tags["area"], 1.0)
         if "cost" in tags and not tags.get("link"):

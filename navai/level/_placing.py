@@ -1,13 +1,14 @@
 """Meshes are copied to where their nodes stand."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from navai._arguments import MAX_COORDINATE, Booleans, Floats
+from navai._arguments import MAX_COORDINATE, Floats
 from navai._errors import LevelError
 from navai.level._level import Node
-from navai.level._scene import Indices, Scene
+from navai.level._scene import Indices, Part, Scene
 
 
 class Geometry(NamedTuple):
@@ -27,13 +28,12 @@ def place_nodes(scene: Scene, to_world: Floats) -> list[Node]:
     return [Node(*row) for row in zip(scene.names, scene.parents, scene.extras, matrices, strict=True)]
 
 
-def place_triangles(scene: Scene, wanted: Booleans, to_world: Floats) -> Geometry:
-    """The triangles of the wanted nodes.
+def place_parts(parts: Sequence[Part], names: Sequence[str], to_world: Floats) -> Geometry:
+    """The triangles of every copy of every part, in order; `names` are the nodes'.
 
     A level is often hundreds of tiny meshes, for which a numpy call costs more than its arithmetic. So
     whatever can be is done once for all copies of all meshes.
     """
-    parts = list(scene.parts(wanted))
     copies = np.array([len(part.nodes) for part in parts], np.intp)
     nodes = np.array([node for part in parts for node in part.nodes], np.int32)
     vertex_counts = np.array([len(part.vertices) for part in parts], np.intp).repeat(copies)
@@ -57,7 +57,7 @@ def place_triangles(scene: Scene, wanted: Booleans, to_world: Floats) -> Geometr
         materials[rows].reshape(count, -1)[:] = part.materials
 
     if (vertex := _first_out_of_reach(vertices)) is not None:
-        raise _too_far(scene.names[nodes.repeat(vertex_counts)[vertex]])
+        raise _too_far(names[nodes.repeat(vertex_counts)[vertex]])
     # A mirror turns counter-clockwise into clockwise, and would leave a floor facing down.
     mirrored = np.flatnonzero(np.repeat(np.linalg.det(axes) < 0, triangle_counts))
     triangles[mirrored, 1:] = triangles[mirrored, :0:-1]

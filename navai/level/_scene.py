@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from navai._arguments import Booleans, Floats
 from navai._errors import LevelError
+from navai.level._appearance import Light, Primitive
 from navai.level._limits import MAX_NODES, MAX_TRIANGLES, check_limit
 
 Indices: TypeAlias = NDArray[np.integer[Any]]
@@ -35,12 +36,29 @@ class Part(NamedTuple):
     matrices: Floats  # (k, 4, 4)
 
 
+class Copies(NamedTuple):
+    """A mesh as it is drawn, and the k places where it stands. Meshes of one material have equally many UV sets."""
+
+    primitive: Primitive  # In the mesh's own space. Its `triangle_nodes` are not used
+    nodes: Sequence[int]  # k of them
+    matrices: Floats  # (k, 4, 4)
+
+
+class Looks(NamedTuple):
+    """What a file has to draw, in its own units and axes. It need not be the triangles that are walked on."""
+
+    copies: Sequence[Copies]
+    lights: Sequence[Light] = ()
+    doubts: Sequence[str] = ()  # What had to be left out, in words
+
+
 @dataclass(frozen=True)
 class Scene:
     """A file's nodes, parents first, in the file's own units and axes.
 
     `parts` is given a flag for each node and decodes only what those nodes need, so what is
-    excluded costs nothing and counts towards no limit.
+    excluded costs nothing and counts towards no limit. `looks` is given such flags too, and is called only if the
+    level is drawn. A format that has none gets plain colours.
     """
 
     names: Sequence[str]
@@ -49,6 +67,7 @@ class Scene:
     matrices: Floats  # (nodes, 4, 4), to the world
     materials: Sequence[str]
     parts: Callable[[Booleans], Iterable[Part]]
+    looks: Callable[[Booleans], Looks] | None = None
 
 
 def drop_unused(vertices: NDArray[Any], triangles: Indices) -> tuple[NDArray[Any], Indices]:

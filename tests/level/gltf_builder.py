@@ -2,6 +2,7 @@
 
 import base64
 import copy
+import io
 import json
 import struct
 
@@ -13,7 +14,7 @@ QUAD_TRIANGLES = np.array([[0, 1, 2], [0, 2, 3]], np.uint16)
 FLOOR = QUAD[QUAD_TRIANGLES]
 
 COMPONENT_TYPES = {"int8": 5120, "uint8": 5121, "int16": 5122, "uint16": 5123, "uint32": 5125, "float32": 5126}
-TYPES = {1: "SCALAR", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
+TYPES = {1: "SCALAR", 2: "VEC2", 3: "VEC3", 4: "VEC4", 16: "MAT4"}
 
 
 class GltfBuilder:
@@ -166,4 +167,50 @@ def every_feature():
     root = gltf.node(children=[child], translation=[1, 2, 3], rotation=[0, 0, 0, 1], scale=[-1, 1, 1], extras={"a": 1})
     skin = gltf.add("skins", joints=[root, child], inverseBindMatrices=gltf.accessor([np.eye(4).ravel()] * 2))
     gltf.node(mesh=gltf.mesh(skinned_primitive(gltf, [(0.5, 0.5)] * 4)), skin=skin)
+    return gltf
+
+
+def shaded_primitive(gltf, attributes, **fields):
+    """The floor, with more attributes: arrays by name."""
+    primitive = gltf.primitive(**fields)
+    primitive["attributes"] |= {name: gltf.accessor(rows) for name, rows in attributes.items()}
+    return primitive
+
+
+def picture(pixels, kind="PNG"):
+    """An image file's bytes."""
+    from PIL import Image
+
+    stream = io.BytesIO()
+    Image.fromarray(pixels).save(stream, kind, lossless=True, exact=True)
+    return stream.getvalue()
+
+
+def add_clip(gltf, name, node, path, times, values, interpolation="LINEAR"):
+    sampler = {"input": gltf.accessor(times), "output": gltf.accessor(values), "interpolation": interpolation}
+    channel = {"sampler": 0, "target": {"node": node, "path": path}}
+    gltf.add("animations", name=name, samplers=[sampler], channels=[channel])
+
+
+def every_look():
+    """`every_feature`, with all that only drawing and animation read."""
+    gltf = every_feature()
+    image = gltf.add("images", bufferView=gltf.view(picture(np.zeros((2, 2, 3), np.uint8))))
+    texture = gltf.add("textures", source=image, sampler=gltf.add("samplers", wrapS=33071, magFilter=9728))
+    use = {"index": texture, "extensions": {"KHR_texture_transform": {"rotation": 1, "scale": [2, 2], "texCoord": 0}}}
+    material = gltf.add(
+        "materials",
+        pbrMetallicRoughness={"baseColorTexture": use, "baseColorFactor": [1, 1, 1, 1], "metallicFactor": 0},
+        normalTexture={"index": texture, "scale": 2},
+        emissiveFactor=[1, 1, 1],
+        alphaMode="MASK",
+        extensions={"KHR_materials_emissive_strength": {"emissiveStrength": 2}},
+    )
+    attributes = {"NORMAL": [[0, 1, 0]] * 4, "TEXCOORD_0": QUAD[:, ::2], "COLOR_0": QUAD / 10}
+    light = {"type": "spot", "range": 5, "color": [1, 1, 1], "spot": {"outerConeAngle": 1}}
+    gltf.document["extensions"] = {"KHR_lights_punctual": {"lights": [light]}}
+    mesh = gltf.mesh(shaded_primitive(gltf, attributes, material=material))
+    gltf.node(mesh=mesh, extensions={"KHR_lights_punctual": {"light": 0}})
+    add_clip(gltf, "Turn", 1, "rotation", [0, 1], [[0, 0, 0, 1]] * 6, "CUBICSPLINE")
+    add_clip(gltf, "Swell", 0, "weights", [0, 1], [0, 1])
     return gltf

@@ -35,3 +35,8 @@ def owners(level):
 def surfaces(level):
     """The name of each triangle's material, or None."""
     return [level.materials[material] if material >= 0 else None for material in level.triangle_materials]
+
+
+def drawn_corners(appearance):
+    """The corners of every triangle of every primitive, shape (m, 3, 3)."""
+    return np.concatenate([np.zeros((0, 3, 3)), *(corners(primitive) for primitive in appearance.primitives)])

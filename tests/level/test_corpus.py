@@ -7,15 +7,19 @@ from pathlib import Path
 import numpy as np
 import pytest
 
-from navai.level import load_level
-from tests.level.measures import area_vectors, corners
+from navai.level import Level, load_level, load_model
+from tests.level.measures import area_vectors, corners, drawn_corners
 
 
-def expected_levels():
+def expected_levels(most_triangles=np.inf):
     if not os.environ.get("NAVAI_CORPUS"):
         return [pytest.param(None, None, id="corpus")]
     entries = json.loads(Path(os.environ["NAVAI_CORPUS"], "expected.json").read_text(encoding="utf-8"))
-    return [pytest.param(name, entry.get("posed", entry), id=name) for name, entry in entries.items()]
+    return [
+        pytest.param(name, entry.get("posed", entry), id=name)
+        for name, entry in entries.items()
+        if entry["triangles"] <= most_triangles
+    ]
 
 
 def totals(level):
@@ -37,7 +41,19 @@ def totals(level):
 
 @pytest.mark.parametrize(("name", "expected"), expected_levels())
 def test_a_level_matches_what_other_readers_find(corpus, name, expected):
-    level = load_level(corpus / name)
+    assert_matches(load_level(corpus / name), expected)
+
+
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(("name", "expected"), expected_levels(most_triangles=100_000))
+def test_so_does_what_is_drawn_of_it_as_a_level_and_as_a_model(corpus, name, expected):
+    modelled = name.endswith((".glb", ".gltf")) and expected["triangles"]
+    for load in [load_level, load_model] if modelled else [load_level]:
+        points = drawn_corners(load(corpus / name).appearance()).reshape(-1, 3)
+        assert_matches(Level(points, np.arange(len(points)).reshape(-1, 3)), expected)
+
+
+def assert_matches(level, expected):
     assert len(level.triangles) == expected["triangles"]
     if not expected["triangles"]:
         return

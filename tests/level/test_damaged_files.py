@@ -12,8 +12,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from navai import LevelError
-from navai.level import load_level
-from tests.level.gltf_builder import QUAD, draco_primitive, every_feature, meshopt_primitive, one_floor, pack_glb
+from navai.level import load_level, load_model
+from tests.level.gltf_builder import (
+    QUAD,
+    draco_primitive,
+    every_feature,
+    every_look,
+    meshopt_primitive,
+    one_floor,
+    pack_glb,
+)
 
 
 @contextlib.contextmanager
@@ -131,7 +139,8 @@ def places(value, path=()):
         yield from places(item, (*path, key))
 
 
-FEATURES = every_feature()
+FEATURES, LOOKS = every_feature(), every_look()
+ONLY_LOOKS = sorted(set(places(LOOKS.finished())) - set(places(FEATURES.finished())), key=str)
 WRONG_VALUES = [None, True, -1, 0, 1, 2, 1.5, 10**15, 10**400, 1e308, "", "text", [], [[]], [0], {}, {"a": 0}]
 BOX = trimesh.creation.box()
 SAMPLES = {
@@ -156,6 +165,24 @@ def test_any_wrong_json_value_gives_a_level_or_a_level_error(load, path, value):
     replace(document, path, value)
     with contextlib.suppress(LevelError):
         load(pack_glb(document, FEATURES.binary))
+
+
+@pytest.mark.filterwarnings("ignore::navai.NavaiWarning")
+@settings(max_examples=60)
+@given(st.sampled_from(ONLY_LOOKS), st.sampled_from(WRONG_VALUES))
+def test_no_wrong_json_value_stops_a_level_being_drawn_or_crashes_a_model(load, tmp_path, path, value):
+    document = LOOKS.finished()
+    replace(document, path, value)
+    try:
+        level = load(pack_glb(document, LOOKS.binary))
+    except LevelError:
+        return
+    looks = [level.appearance()]
+    with contextlib.suppress(LevelError):
+        model = load_model(tmp_path / "level.glb")
+        looks += [model.appearance(clip, 0.5) for clip in model.clips]
+    for primitive in (primitive for look in looks for primitive in look.primitives):
+        assert np.isfinite(np.c_[primitive.vertices, primitive.normals, primitive.uvs[:, 0]]).all()
 
 
 @pytest.mark.parametrize("name", SAMPLES)

@@ -124,14 +124,20 @@ class Fields:
                 )
         return [int(value) for value in values]
 
+    def number(self, key: str, default: float) -> float:
+        """A finite number."""
+        value = self.values.get(key)
+        if value is None:
+            return default
+        if not _is_number(value):
+            self.refuse(key, "a finite number")
+        return float(value)
+
     def numbers(self, key: str, default: tuple[float, ...] = ()) -> tuple[float, ...]:
         """A list of finite numbers. If there is a default, the list must be as long."""
         if self.values.get(key) is None or not (values := self._list(key)):
             return default
-        valid = not default or len(values) == len(default)
-        for value in values:
-            valid = valid and type(value) in _NUMBER_TYPES and -_MAX_FLOAT <= value <= _MAX_FLOAT
-        if not valid:
+        if (default and len(values) != len(default)) or not all(map(_is_number, values)):
             self.refuse(key, f"a list of {len(default)} finite numbers" if default else "a list of finite numbers")
         return tuple(map(float, values))
 
@@ -142,6 +148,10 @@ class Fields:
         if not isinstance(value, list):
             self.refuse(key, "a list")
         return value
+
+
+def _is_number(value: Any) -> bool:
+    return type(value) in _NUMBER_TYPES and bool(-_MAX_FLOAT <= value <= _MAX_FLOAT)
 
 
 def _is_index(value: Any, count: int) -> bool:

@@ -37,7 +37,29 @@ class Hierarchy:
                     )
                 self.parents[child] = parent
         self._roots = [node for node, parent in enumerate(self.parents) if parent < 0]
-        self.matrices = self._world_matrices()
+        self._generations, self._given = self._list_generations(), self._given_matrices()
+        self._rest = {
+            key: np.array([node.numbers(key, unmoved) for node in self.nodes]).reshape(-1, len(unmoved))
+            for key, unmoved in _UNMOVED.items()
+        }
+        self.matrices: Floats = self.moved({}, 1)[0]
+
+    def moved(self, moves: dict[tuple[int, str], Floats], count: int) -> Floats:
+        """The world transforms at `count` moments, shape (count, nodes, 4, 4).
+
+        `moves` has a row for each moment, for a node's "translation", "rotation" or "scale". The rest stay as they are.
+        """
+        columns = {key: np.tile(rest, (count, 1, 1)) for key, rest in self._rest.items()}
+        for (node, key), rows in moves.items():
+            columns[key][:, node] = rows
+        matrices = compose(*(column.reshape(-1, column.shape[2]) for column in columns.values()))
+        matrices = matrices.reshape(count, len(self.nodes), 4, 4)
+        for node in self._given.keys() - {node for node, _ in moves}:
+            matrices[:, node, :3] = self._given[node]
+        # One product for each generation, not for each node.
+        for generation, parents in self._generations:
+            matrices[:, generation] = matrices[:, parents] @ matrices[:, generation]
+        return matrices
 
     def scene_nodes(self, choice: int | str | None) -> list[int]:
         """The nodes of a scene, depth first. A document without scenes gives all of its nodes."""
@@ -71,32 +93,24 @@ class Hierarchy:
                 )
         return roots
 
-    def _world_matrices(self) -> Floats:
-        """One product for each generation, not for each node."""
-        matrices = self._local_matrices()
-        parents = np.array(self.parents, np.intp)
-        reached = parents < 0
-        generation, depth = self._roots, 1
+    def _list_generations(self) -> list[tuple[list[int], list[int]]]:
+        """The roots' children, then theirs, and so on; each with their parents."""
+        generations = []
+        reached = np.array(self.parents, np.intp) < 0
+        generation = self._roots
         while generation := [child for node in generation for child in self._children[node]]:
-            depth += 1
-            check_limit(f"nodes[{generation[0]}]", depth, MAX_DEPTH, "levels of nesting")
-            matrices[generation] = matrices[parents[generation]] @ matrices[generation]
+            generations.append((generation, [self.parents[node] for node in generation]))
+            check_limit(f"nodes[{generation[0]}]", len(generations) + 1, MAX_DEPTH, "levels of nesting")
             reached[generation] = True
         if not reached.all():
             raise LevelError(f"nodes[{reached.argmin()}] has no root: its ancestors form a cycle")
-        return matrices
+        return generations
 
-    def _local_matrices(self) -> Floats:
-        columns = (
-            np.array([node.numbers(key, unmoved) for node in self.nodes]).reshape(-1, len(unmoved))
-            for key, unmoved in _UNMOVED.items()
-        )
-        matrices = compose(*columns)
-        for index, node in enumerate(self.nodes):
-            # Some exporters write an identity matrix beside the real translation, rotation and scale.
-            if (matrix := node.numbers("matrix", _IDENTITY)) != _IDENTITY:
-                matrices[index, :3] = np.reshape(matrix, (4, 4)).T[:3]
-        return matrices
+    def _given_matrices(self) -> dict[int, Floats]:
+        """The top three rows for each node that has a matrix in place of a translation, rotation and scale."""
+        # Some exporters write an identity matrix beside the real translation, rotation and scale.
+        given = ((index, node.numbers("matrix", _IDENTITY)) for index, node in enumerate(self.nodes))
+        return {index: np.reshape(matrix, (4, 4)).T[:3] for index, matrix in given if matrix != _IDENTITY}
 
 
 def compose(translations: Floats, rotations: Floats, scales: Floats) -> Floats:

@@ -62,6 +62,17 @@ class Primitive:
             topologies[key] = used_vertices(self._vertex_count, self._read_triangles(indices, mode))
         self._used, self.triangles = topologies[key]
 
+    def __len__(self) -> int:
+        return len(self._used)
+
+    def accessor(self, name: str) -> Fields:
+        """The description of a vertex attribute's accessor."""
+        return self._accessors.find(self.attributes, name)
+
+    def reserve(self, size: int) -> None:
+        """Count bytes that are about to be allocated for it."""
+        self._accessors.buffers.reserve(self.fields.place, size)
+
     def floats(self, name: str, kind: str, target: Fields | None = None) -> Floats:
         """A vertex attribute, or a morph target's change to it, shape (n, width)."""
         owner = target or self.attributes

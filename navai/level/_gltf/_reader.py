@@ -1,55 +1,22 @@
 """A glTF scene becomes nodes, and meshes to place."""
 
-import json
 from collections.abc import Iterator
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from navai._arguments import Booleans, Floats
-from navai._errors import LevelError
 from navai.level._gltf._accessors import Accessors
 from navai.level._gltf._buffers import Buffers
-from navai.level._gltf._container import open_container
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._hierarchy import Hierarchy, count_instances, instance_matrices
-from navai.level._gltf._posing import apply_skin, joint_matrices, morphed_positions
+from navai.level._gltf._posing import apply_skin, morphed_positions, read_skin
 from navai.level._gltf._primitives import Primitive, Topologies, count_triangles
 from navai.level._limits import MAX_EXTRAS, MAX_INSTANCES, MAX_PRIMITIVES, MAX_TRIANGLES, check_limit
-from navai.level._scene import Indices, Part, Request, Scene
+from navai.level._scene import Indices, Part, Scene
 
 
-def read_gltf(content: bytes, request: Request) -> Scene:
-    """A .gltf or .glb file; the content tells which."""
-    document, binary = open_container(content)
-    buffers = Buffers(document, binary, request.path.parent, request.allow_outside)
-    return _Reader(document, buffers, request.scene).scene()
-
-
-def read_pygltflib(gltf: Any, scene: int | str | None, allow_outside: bool) -> Scene:
-    """A `pygltflib.GLTF2`. Its buffer files are sought where it was loaded from, or else in the current folder."""
-    import pygltflib
-
-    try:
-        # Its own `to_json` would drop every empty string and list from the extras.
-        text = json.dumps(pygltflib.gltf_asdict(gltf), default=_numpy_to_json)
-        blob = gltf.binary_blob()
-        binary = None if blob is None else memoryview(bytes(blob))
-    except (TypeError, ValueError, RecursionError) as error:
-        raise LevelError(f"it cannot be written as glTF: {error}") from None
-    document, _ = open_container(text.encode())
-    buffers = Buffers(document, binary, Path(getattr(gltf, "_path", None) or "."), allow_outside)
-    return _Reader(document, buffers, scene).scene()
-
-
-def _numpy_to_json(value: object) -> Any:
-    if isinstance(value, np.ndarray | np.generic):
-        return value.tolist()
-    raise TypeError(f"it holds a {type(value).__name__}")
-
-
-class _Shape(NamedTuple):
+class Shape(NamedTuple):
     """Nodes with equal shapes share their vertices, which are then decoded once."""
 
     mesh: int
@@ -57,61 +24,61 @@ class _Shape(NamedTuple):
     skinned_node: int | None
 
 
-class _Reader:
-    """A node's number is its place in the scene, depth first; `_order` gives its index in the document."""
+class Reader:
+    """A node's number is its place in the scene, depth first; `order` gives its index in the document."""
 
     def __init__(self, document: Fields, buffers: Buffers, scene: int | str | None) -> None:
-        self._accessors = Accessors(document, buffers)
-        self._hierarchy = Hierarchy(document)
+        self.document, self.accessors = document, Accessors(document, buffers)
+        self.hierarchy = Hierarchy(document)
         self._meshes, self._skins = document.children("meshes"), document.children("skins")
         self._materials = document.children("materials")
-        self._order = self._hierarchy.scene_nodes(scene)
-        self._nodes = [self._hierarchy.nodes[index] for index in self._order]
-        self._matrices = self._hierarchy.matrices[self._order]
+        self.order = self.hierarchy.scene_nodes(scene)
+        self.nodes = [self.hierarchy.nodes[index] for index in self.order]
+        self.matrices = self.hierarchy.matrices[self.order]
         self._node_meshes = [
-            node.index("mesh", len(self._meshes), "meshes") if "mesh" in node else None for node in self._nodes
+            node.index("mesh", len(self._meshes), "meshes") if "mesh" in node else None for node in self.nodes
         ]
         self._topologies: Topologies = {}
         self._surveys: dict[int, tuple[list[Fields], int, tuple[float, ...]]] = {}
 
     def scene(self) -> Scene:
-        numbers = {-1: -1} | {index: number for number, index in enumerate(self._order)}
+        numbers = {-1: -1} | {index: number for number, index in enumerate(self.order)}
         mesh_names = [mesh.text("name") for mesh in self._meshes]
         names, extras, entries = [], [], 0
-        for index, node, mesh in zip(self._order, self._nodes, self._node_meshes, strict=True):
+        for index, node, mesh in zip(self.order, self.nodes, self._node_meshes, strict=True):
             names.append(node.text("name") or (mesh is not None and mesh_names[mesh]) or f"node_{index}")
             extras.append(node.extras() if mesh is None else self._meshes[mesh].extras() | node.extras())
             entries += len(extras[-1])
             check_limit(node.place, entries, MAX_EXTRAS, "extras")
         return Scene(
             names,
-            [numbers[self._hierarchy.parents[index]] for index in self._order],
+            [numbers[self.hierarchy.parents[index]] for index in self.order],
             extras,
-            self._matrices,
+            self.matrices,
             [material.text("name") or f"material_{index}" for index, material in enumerate(self._materials)],
             self._parts,
         )
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
-        for shape, users in self._plan(wanted).items():
-            nodes, matrices = self._placements(shape, users)
+        for shape, users in self.plan(wanted).items():
+            nodes, matrices = self.placements(shape, users)
             vertices, triangles, materials = self._decode(shape)
             if len(triangles):
                 yield Part(vertices, triangles, materials, nodes, matrices)
 
-    def _plan(self, wanted: Booleans) -> dict[_Shape, list[int]]:
+    def plan(self, wanted: Booleans) -> dict[Shape, list[int]]:
         """The nodes that use each shape. Limits are checked here, on declared counts, before anything is decoded."""
-        users: dict[_Shape, list[int]] = {}
+        users: dict[Shape, list[int]] = {}
         triangles = instances = primitives = 0
         for number in np.flatnonzero(wanted).tolist():
-            node, mesh = self._nodes[number], self._node_meshes[number]
+            node, mesh = self.nodes[number], self._node_meshes[number]
             if mesh is None:
                 continue
             solids, size, weights = self._survey(mesh)
-            copies = count_instances(node, self._accessors)
+            copies = count_instances(node, self.accessors)
             if not size or not copies:
                 continue
-            shape = _Shape(mesh, node.numbers("weights") or weights, number if "skin" in node else None)
+            shape = Shape(mesh, node.numbers("weights") or weights, number if "skin" in node else None)
             sharers = users.setdefault(shape, [])
             primitives += 0 if sharers else len(solids)
             sharers.append(number)
@@ -122,24 +89,32 @@ class _Reader:
             check_limit(place, primitives, MAX_PRIMITIVES, "primitives")
         return users
 
+    def solids(self, mesh: int) -> list[Fields]:
+        """A mesh's primitives that have triangles."""
+        return self._survey(mesh)[0]
+
+    def primitive(self, fields: Fields) -> Primitive:
+        """Decode one of those."""
+        return Primitive(fields, self.accessors, self._topologies)
+
     def _survey(self, mesh: int) -> tuple[list[Fields], int, tuple[float, ...]]:
         """A mesh's primitives that have triangles, how many they have in all, and its default morph weights."""
         if mesh not in self._surveys:
             primitives = self._meshes[mesh].children("primitives")
-            counts = [count_triangles(primitive, self._accessors) for primitive in primitives]
+            counts = [count_triangles(primitive, self.accessors) for primitive in primitives]
             solids = [primitive for primitive, count in zip(primitives, counts, strict=True) if count]
             self._surveys[mesh] = solids, sum(counts), self._meshes[mesh].numbers("weights")
         return self._surveys[mesh]
 
-    def _decode(self, shape: _Shape) -> tuple[Floats, Indices, Indices | int]:
+    def _decode(self, shape: Shape) -> tuple[Floats, Indices, Indices | int]:
         """A shape's primitives, joined: vertices, triangles and each triangle's material."""
-        skin = None if shape.skinned_node is None else self._skin(shape.skinned_node)
+        skin = None if shape.skinned_node is None else self.skin_matrices(shape.skinned_node)
         vertices, triangles, materials, offset = [], [], [], 0
-        for fields in self._survey(shape.mesh)[0]:
-            primitive = Primitive(fields, self._accessors, self._topologies)
+        for fields in self.solids(shape.mesh):
+            primitive = self.primitive(fields)
             points, corners = morphed_positions(primitive, shape.weights), primitive.triangles
             if skin is not None:
-                points, corners = apply_skin(primitive, points, *skin)
+                points, corners = apply_skin(primitive, points, skin)
             material = fields.index("material", len(self._materials), "materials") if "material" in fields else -1
             vertices.append(points)
             triangles.append(corners + offset if offset else corners)
@@ -149,21 +124,29 @@ class _Reader:
             return vertices[0], triangles[0], materials[0]
         return np.concatenate(vertices), np.concatenate(triangles), np.repeat(materials, list(map(len, triangles)))
 
-    def _skin(self, number: int) -> tuple[Floats, Floats]:
-        """A skinned node's joint matrices, and its own matrix."""
-        node = self._nodes[number]
-        skin = self._skins[node.index("skin", len(self._skins), "skins")]
-        joints = joint_matrices(skin, self._hierarchy.matrices, self._accessors)
-        self._accessors.buffers.reserve(node.place, joints.nbytes)
-        return joints, self._matrices[number]
+    def skin(self, number: int) -> tuple[list[int], Floats]:
+        """A skinned node's joints, as indices in the document, and their inverse bind matrices.
 
-    def _placements(self, shape: _Shape, users: list[int]) -> tuple[list[int], Floats]:
+        The node itself comes last, to carry the vertices that no joint holds.
+        """
+        node = self.nodes[number]
+        skin = self._skins[node.index("skin", len(self._skins), "skins")]
+        joints, binds = read_skin(skin, len(self.hierarchy.nodes), self.accessors)
+        self.accessors.buffers.reserve(node.place, binds.nbytes)
+        return [*joints, self.order[number]], np.concatenate([binds, np.eye(4)[None]])
+
+    def skin_matrices(self, number: int) -> Floats:
+        """Those joints' transforms from the mesh's own space to the world, shape (joints, 4, 4)."""
+        joints, binds = self.skin(number)
+        return self.hierarchy.matrices[joints] @ binds
+
+    def placements(self, shape: Shape, users: list[int]) -> tuple[list[int], Floats]:
         """The node and the matrix of every copy of a shape."""
         nodes, matrices = [], []
         for number in users:
             # A skin's joints have already taken the vertices to the world, so its node's transform does not apply.
-            matrix = self._matrices[number] if shape.skinned_node is None else np.eye(4)
-            instances = instance_matrices(self._nodes[number], self._accessors)
+            matrix = self.matrices[number] if shape.skinned_node is None else np.eye(4)
+            instances = instance_matrices(self.nodes[number], self.accessors)
             matrices.append(matrix[None] if instances is None else matrix @ instances)
             nodes += [number] * len(matrices[-1])
         return nodes, np.concatenate(matrices)
