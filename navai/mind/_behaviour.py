@@ -26,7 +26,7 @@ _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentS
 class AgentBehaviour(Thinker):
     """What agents do. One instance serves all the agents that are spawned with it, and gets them in groups.
 
-    A subclass may override `start` and `update`, and may declare a nested `Settings` class, `column`s and `State`s.
+    A subclass may override `start`, `update` and `on_death`, and declare a `Settings` class, `column`s and `State`s.
     Keep what differs from agent to agent, or changes with time, in columns: only those are saved with the world.
 
     Args:
@@ -77,7 +77,7 @@ class AgentBehaviour(Thinker):
                 raise BehaviourError(
                     f"{cls.__name__} cannot name a column {name!r}: agents have that already, or it is private"
                 )
-        for name in ("start", "update", "settings", "senses", "tree", "diagram"):
+        for name in ("start", "update", "on_death", "settings", "senses", "tree", "diagram"):
             if isinstance(declared[name], State | Column):
                 raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")
         cls._machine = Machine(cls)
@@ -122,6 +122,9 @@ class AgentBehaviour(Thinker):
     def update(self, agents: Agents, dt: float) -> None:
         """Called on each turn, before any transitions, with living agents whose last turn was `dt` seconds ago."""
 
+    def on_death(self, agents: Agents) -> None:
+        """Called at once with agents that have died. It may despawn them, or revive them by setting their health."""
+
     def _start(self, agents: Agents) -> None:
         try:
             call(self, "start", None, agents)
@@ -144,6 +147,10 @@ class AgentBehaviour(Thinker):
                 tree.stop(self, agents[agents.exists])
         if failures:
             raise failures[0]
+
+    def _mourn(self, agents: Agents) -> None:
+        if len(agents):
+            call(self, "on_death", None, agents)
 
     def _force(self, agents: Agents, state: str) -> None:
         self._machine.force(self, agents, state)

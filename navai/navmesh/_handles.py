@@ -9,6 +9,7 @@ from navai._arguments import Floats, as_flag, format_point, read_only
 from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
 from navai.navmesh._contents import LinkRecord, Shape
+from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh, open_access
 
 
@@ -43,6 +44,16 @@ class _Placed(_Handle):
     def volume(self) -> Volume:
         """The space that it fills."""
         return self._shape.volume
+
+    @property
+    def see_through(self) -> bool:
+        """Whether agents can see through it."""
+        return self._shape.see_through
+
+    @property
+    def baked(self) -> bool:
+        """Whether it came with the level, rather than being added since the bake."""
+        return self._shape.baked
 
     def __repr__(self) -> str:
         shape = self._live.contents.shapes.get(self._number)
@@ -126,6 +137,30 @@ class Link(_Handle):
     def area(self) -> str:
         """The area whose cost applies to it, and by which a filter can forbid it."""
         return self._record.area
+
+    @property
+    def cost(self) -> float | None:
+        """What taking it counts as, in metres of walking; None for its length."""
+        return self._record.cost
+
+    @property
+    def duration(self) -> float | None:
+        """Seconds that an agent takes over it; None for as long as walking its length."""
+        return self._record.duration
+
+    @property
+    def single_file(self) -> bool:
+        """Whether only one agent may be on it at a time."""
+        return self._record.single_file
+
+    @property
+    def baked(self) -> bool:
+        """Whether the level marks it or the bake found it, rather than its being added since."""
+        record = self._record
+        if record.area in (DROP_AREA, JUMP_AREA) and record.name.removeprefix(f"{record.area} ").isdecimal():
+            return True
+        marked = self._live.level._markup.links
+        return any(each.name == record.name and each.ends and (each.ends[0] == record.start).all() for each in marked)
 
     @property
     def enabled(self) -> bool:

@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from navai._arguments import Booleans, Floats, format_point, read_only
 from navai._errors import ArgumentError
+from navai.level import Route
 from navai.navmesh import Link
 from navai.world._attributes import has_target
 from navai.world._handle import Handle, gathered
@@ -71,9 +72,13 @@ class Agent(Orders):
     @property
     def path(self) -> Floats:
         """Where it stands and the corners still to come, shape (n, 3)."""
-        return read_only(
-            self._simulation.bodies.crowd_as_it_was.route_points(self._simulation.table.bodies, self._checked())
-        )
+        return read_only(np.vstack([self.position, self.path_segments().ends[:, 1]]))
+
+    @property
+    def patrol_route(self) -> Route | None:
+        """The loop that it was last told to patrol, or None."""
+        leg = int(self._simulation.table.columns["patrol"][self._checked()])
+        return self._simulation.errands.route_of(leg) if leg else None
 
     def _wrap(self, values: Any) -> Any:
         if isinstance(values, np.ndarray):

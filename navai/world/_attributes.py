@@ -171,6 +171,7 @@ class Attributes(Handle):
     has_patrol = _Flag(
         "Whether it has a patrol to resume.", lambda simulation, where: simulation.table.columns["patrol"][where] != 0
     )
+    patrol_pause = _Point("The shortest and longest pause at its patrol's stops, in seconds.", "patrol_pause")
 
     has_claim = _Flag(
         "Whether it has claimed a spot.", lambda simulation, where: simulation.table.columns["has_claim"][where] != 0

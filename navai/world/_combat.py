@@ -48,7 +48,7 @@ class Combat:
             self._simulation.note(
                 EventKind.DIED, died, **{name: values[was_alive & ~alive][rows] for name, values in blame.items()}
             )
-            self._simulation.minds.interrupt(died)
+            self._simulation.minds.interrupt(died, died=True)
 
     def damage(
         self, slots: Integers, amounts: Floats, sources: Integers | None, source_ids: Integers | None = None
@@ -201,7 +201,9 @@ class Combat:
             self._simulation.threads,
         )
         flown = np.minimum(distances, reaches)
-        shots["position"] += shots["direction"] * flown[:, None]
+        ends = shots["position"] + shots["direction"] * flown[:, None]
+        self._simulation.traces.shots.add(shots["position"], ends)
+        shots["position"] = ends
         shots["reach"] -= flown
         return struck, np.isfinite(distances)
 

@@ -6,7 +6,8 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navai._arguments import Booleans, Floats, Integers
+from navai._arguments import Booleans, Floats, Integers, read_only
+from navai.level import Route
 from navai.world._table import MoveStatus, Order
 
 if TYPE_CHECKING:
@@ -34,6 +35,7 @@ class Errands:
         # Every patrol's points, one patrol after another, with each one's stop flag and the index of the next.
         # Row 0 is unused, so that 0 in the column `patrol` can mean none.
         self.points, self.stops, self.following = np.zeros((1, 3)), np.zeros(1, np.bool_), np.zeros(1, np.int32)
+        self._listed: tuple[Floats, list[int], tuple[Route, ...]] = self.points, [], ()
 
     def patrol(self, slots: Integers, points: Floats, stops: Booleans, pause: tuple[float, float]) -> None:
         """Start agents on a loop."""
@@ -50,6 +52,22 @@ class Errands:
         slots = slots[(columns["patrol"][slots] != 0) & columns["alive"][slots]]
         columns["errand"][slots] = Errand.PATROL
         self._walk_patrol(slots)
+
+    def route_of(self, leg: int) -> Route:
+        """The whole loop that a patrol point belongs to."""
+        while self.following[leg] > leg:
+            leg += 1
+        rows = slice(self.following[leg], leg + 1)
+        return Route(read_only(self.points[rows].copy()), read_only(self.stops[rows].copy()))
+
+    def routes(self) -> tuple[Route, ...]:
+        """The loops of the living."""
+        columns, used, loops = self._table.columns, self._table.used, self._loops()
+        legs = columns["patrol"][:used] * columns["alive"][:used] if len(loops) > 1 else np.zeros(0, np.intp)
+        numbers = np.unique(loops[legs[legs != 0]]).tolist()
+        if self._listed[0] is not self.points or self._listed[1] != numbers:
+            self._listed = self.points, numbers, tuple(map(self.route_of, np.searchsorted(loops, numbers).tolist()))
+        return self._listed[2]
 
     def wander(self, slots: Integers, centres: Floats, radius: float, pause: tuple[float, float]) -> None:
         """Start agents strolling."""
@@ -123,9 +141,13 @@ class Errands:
         self.following = np.concatenate([self.following, first + (np.arange(count, dtype=np.int32) + 1) % count])
         return first
 
+    def _loops(self) -> Integers:
+        """The number of the loop that each point is on."""
+        return np.concatenate([[0], np.cumsum(self.following <= np.arange(len(self.following)))[:-1]])
+
     def _drop_unused_patrols(self) -> None:
         legs = self._table.columns["patrol"][: self._table.used]
-        loops = np.concatenate([[0], np.cumsum(self.following <= np.arange(len(self.following)))[:-1]])
+        loops = self._loops()
         wanted = np.zeros(loops[-1] + 1, np.bool_)
         wanted[0] = wanted[loops[legs]] = True
         keep = wanted[loops]

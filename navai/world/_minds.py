@@ -146,11 +146,13 @@ class Minds:
         for behaviour, agents in groups:
             behaviour._force(agents, name)
 
-    def interrupt(self, slots: Integers) -> None:
+    def interrupt(self, slots: Integers, *, died: bool = False) -> None:
         """Let behaviours tidy up after agents that have died or are going. Their hooks may despawn any agent."""
         for behaviour, agents in self._by_behaviour(slots):
             try:
                 behaviour._interrupt(agents)
+                if died:
+                    behaviour._mourn(agents[agents.exists])
             except BehaviourError as error:  # Raised here, it would leave a shot or a despawning half done.
                 self._simulation._failure = self._simulation._failure or error
 

@@ -35,6 +35,10 @@ class Thinker(ABC):
         """Stop what is under way for agents that have died or are about to be despawned."""
 
     @abstractmethod
+    def _mourn(self, agents: Agents) -> None:
+        """Act on the death of agents, which have been interrupted already."""
+
+    @abstractmethod
     def _force(self, agents: Agents, state: str) -> None:
         """Move agents to one of its states."""
 

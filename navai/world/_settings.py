@@ -116,6 +116,8 @@ def _in_words(owner: type[Settings]) -> Iterator[None]:
             raise ArgumentError(f"in {name}, {inner}") from None
         if problem["type"] in ("extra_forbidden", "no_such_attribute"):
             raise ArgumentError(f"there is no setting {name!r}; {suggest(name, owner.model_fields)}") from None
+        if problem["type"] == "missing":
+            raise ArgumentError(f"{name} is missing, and has no default") from None
         reason = problem["msg"].replace("Input should", "it should").removeprefix("Value error, ")
         if not name:  # A rule of the class's own, on several settings.
             raise ArgumentError(f"these settings do not fit together; {reason}") from None

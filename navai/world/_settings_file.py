@@ -1,7 +1,5 @@
 """Settings as TOML."""
 
-import codecs
-import re
 import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
@@ -11,17 +9,17 @@ import pydantic
 
 from navai._archive import reading
 from navai._arguments import FilePath, as_integer, suggest
-from navai._errors import FileError, NavaiError
-from navai._files import as_path, read_file, write_file
+from navai._errors import FileError
+from navai.files import read_toml, rewrite_toml
 
 _VERSION_KEY, _VERSION = "navai_settings", 1
 
 
 def read(path: FilePath) -> dict[str, Any]:
     """A file's values, not yet checked."""
-    content = read_file(path)
+    values = read_toml(path)
     with reading(path):
-        return _values(_text(content))
+        return _without_version(values)
 
 
 def write(path: FilePath, settings: pydantic.BaseModel) -> None:
@@ -29,10 +27,9 @@ def write(path: FilePath, settings: pydantic.BaseModel) -> None:
     import tomlkit
 
     values = settings.model_dump(mode="json")
-    content = read_file(path) if as_path(path).is_file() else b""
-    try:
-        old = _text(content)
-        _values(old)
+
+    def edit(old: str) -> str:
+        _without_version(tomllib.loads(old))
         # Among dotted keys, a new table's heading would capture the lines after it. Inline tables do not.
         for headings in (True, False):
             document = tomlkit.parse(old)
@@ -40,32 +37,15 @@ def write(path: FilePath, settings: pydantic.BaseModel) -> None:
             text = tomlkit.dumps(document)
             if _VERSION_KEY not in document:
                 text = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n\n{text}"
-            with suppress(FileError):
-                if _values(text) == _without_none(values):
-                    break
-        else:
-            raise FileError("its layout cannot be kept; save to a new file")
-    except (NavaiError, TypeError, ValueError) as error:
-        raise FileError(f"cannot write {path}, which is left as it was: {error}") from None
-    write_file(path, (text.replace("\n", "\r\n") if b"\r\n" in content else text).encode())
+            with suppress(tomllib.TOMLDecodeError):
+                if _without_version(tomllib.loads(text)) == _without_none(values):
+                    return text
+        raise FileError("its layout cannot be kept; save to a new file")
+
+    rewrite_toml(path, edit)
 
 
-def _text(content: bytes) -> str:
-    wide = content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))  # As Windows PowerShell writes.
-    try:
-        return content.decode("utf-16" if wide else "utf-8-sig").replace("\r\n", "\n").replace("\r", "\n")
-    except UnicodeDecodeError as error:
-        line = content[: error.start].count(b"\n") + 1
-        raise FileError(f"line {line} is not UTF-8 text; save the file as UTF-8") from None
-
-
-def _values(text: str) -> dict[str, Any]:
-    try:
-        values = tomllib.loads(text)
-    except tomllib.TOMLDecodeError as error:
-        place = re.search(r"at line (\d+)", str(error))
-        line = text.split("\n")[int(place[1]) - 1] if place else text.rpartition("\n")[2]
-        raise FileError(f"it is not valid TOML: {error}, in {line[:80]!r}") from None  # Invisible letters show.
+def _without_version(values: dict[str, Any]) -> dict[str, Any]:
     version = values.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
     if as_integer(_VERSION_KEY, version, 1, 10**6) > _VERSION:
         raise FileError(f"its {_VERSION_KEY} is {version!r}, and this navai reads version {_VERSION}; upgrade navai")
