@@ -10,6 +10,7 @@ USERS = {
     "behaviours": "navai.behaviours",
     "inspector": "navai.inspector",
     "navai/debug": "navai.debug",
+    "navai/scenario": "navai.scenario",
     "navai/cli": "navai.cli",
 }
 

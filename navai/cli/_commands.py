@@ -8,16 +8,13 @@ from typing import Annotated, Any
 import typer
 
 import navai
-from navai.cli._files import check_output, open_mesh
-from navai.cli._options import Shared, point_option
+from navai.cli._files import check_output, open_mesh, open_stage
+from navai.cli._options import Cast, Shared, point_option
 from navai.cli._output import Outcome, in_option_words, progress
-from navai.cli._scenario import Scenario
 from navai.cli._summary import Summary
 from navai.debug import Picture
 
-_STEPS_A_SECOND = 60
 _LONGEST_RUN = 86_400
-_MOST_AGENTS = 500_000
 
 Start = Annotated[Any, point_option("--from", "Where the path starts.")]
 Goal = Annotated[Any, point_option("--to", "Where it should end.")]
@@ -88,25 +85,25 @@ def explain(
 
 def simulate(
     shared: Shared,
-    zombies: Annotated[
-        int, typer.Option(min=0, max=_MOST_AGENTS, metavar="COUNT", help="They chase the player.")
-    ] = 100,
-    guards: Annotated[int, typer.Option(min=0, max=_MOST_AGENTS, metavar="COUNT", help="They patrol and watch.")] = 4,
+    cast: Cast,
     seconds: Annotated[float, typer.Option(metavar="TIME", help="How long to simulate.")] = 30,
-    seed: Annotated[int, typer.Option(min=0, metavar="NUMBER", help="The same seed gives the same run.")] = 0,
+    save: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write the set-up as a scenario.")] = None,
 ) -> Outcome:
-    """Run zombies and guards against a scripted player who roams the level."""
+    """Play a scenario; or, on a level, run 100 zombies and 4 guards against a stand-in player."""
     if not 0 <= seconds <= _LONGEST_RUN:
         raise navai.ArgumentError(f"--seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds:g}")
-    mesh = open_mesh(shared)
-    scenario = Scenario(navai.World(mesh, seed=seed, threads=shared.threads), zombies, guards)
-    summary, steps = Summary(scenario), round(seconds * _STEPS_A_SECOND)
+    if save:
+        check_output("--save", save, (".toml",), shared.level)
+    stage = open_stage(shared, cast)
+    if save:
+        stage.scenario.save(save)
+    summary = Summary(stage)
     with progress("Simulating") as report:
-        for step in range(steps):
-            summary.record(scenario.step(1 / _STEPS_A_SECOND))
-            report(step, steps)
-    data = {"seed": seed} | summary.data()
-    return _finish(shared, mesh, Summary.words(data), data, summary.draw)
+        for events in stage.play(seconds):
+            summary.record(events)
+            report(round(stage.world.time * 1000), round(seconds * 1000))
+    data = summary.data()
+    return _finish(shared, stage.world.mesh, Summary.words(data), data, summary.draw)
 
 
 def _draw_path(picture: Picture, found: navai.Path, start: Any, goal: Any, why: navai.PathExplanation | None) -> None:

@@ -12,6 +12,8 @@ import typer
 
 import navai
 
+_MOST_AGENTS = 500_000
+
 
 def _numbers(text: str, count: int, example: str) -> tuple[float, ...]:
     try:
@@ -105,7 +107,7 @@ class Baking:
 class Shared:
     """What every command takes."""
 
-    level: Annotated[Path, typer.Argument(metavar="LEVEL", help="A level file, or a baked .nav or Detour .bin file.")]
+    level: Annotated[Path, typer.Argument(metavar="LEVEL", help="A level, a baked .nav or .bin, or a .toml scenario.")]
     loading: Loading
     baking: Baking
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False
@@ -114,21 +116,50 @@ class Shared:
     threads: Annotated[int | None, typer.Option(metavar="COUNT", help="By default, one for each core.")] = None
 
 
+def _agents(name: str, description: str, metavar: str = "COUNT", **details: Any) -> Any:
+    return typer.Option(name, help=description, metavar=metavar, rich_help_panel="Agents", **details)
+
+
+def _group(text: str) -> tuple[str, int]:
+    name, _, count = text.partition("=")
+    if not (name and count.isdecimal()):
+        raise typer.BadParameter(f"it must be a behaviour and a count, such as Shooter=6, not {text!r}")
+    return name, int(count)
+
+
+@dataclass(frozen=True)
+class Cast:
+    """Who is put in a level, or added to a scenario, by the commands that run agents."""
+
+    zombies: Annotated[int | None, _agents("--zombies", "They chase the player.", min=0, max=_MOST_AGENTS)] = None
+    guards: Annotated[int | None, _agents("--guards", "They patrol and watch.", min=0, max=_MOST_AGENTS)] = None
+    spawn: Annotated[
+        list[Any] | None, _agents("--spawn", "Agents of any behaviour. Repeatable.", "NAME=COUNT", parser=_group)
+    ] = None
+    imports: Annotated[
+        list[str] | None, _agents("--import", "A file or module of your own behaviours. Repeatable.", "FILE.py")
+    ] = None
+    seed: Annotated[int | None, _agents("--seed", "The same seed gives the same run.", "NUMBER", min=0)] = None
+
+
 def given(options: Loading | Baking) -> dict[str, Any]:
     """The options that were used, as keyword arguments."""
     return {name: value for name, value in vars(options).items() if value is not None}
 
 
 def with_shared_options(command: Callable[..., Any]) -> Callable[..., Any]:
-    """Typer reads a flat signature, so spread the command's first parameter, a `Shared`, into one."""
+    """Typer reads a flat signature, so spread each parameter that is a group, such as `Shared`, into one."""
+    declared = inspect.signature(command).parameters.values()
+    groups = {each.name: each.annotation for each in declared if is_dataclass(each.annotation)}
 
     @functools.wraps(command)
     def run(**values: Any) -> Any:
-        shared = _gather(Shared, values)
-        return command(shared, **values)
+        gathered = {name: _gather(group, values) for name, group in groups.items()}
+        return command(**gathered, **values)
 
-    own = list(inspect.signature(command).parameters.values())[1:]
-    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in own + _spread(Shared)]
+    flat = [each for each in declared if each.name not in groups]
+    flat += [each for group in reversed(groups.values()) for each in _spread(group)]
+    parameters = [parameter.replace(kind=inspect.Parameter.KEYWORD_ONLY) for parameter in flat]
     run.__dict__["__signature__"] = inspect.Signature(parameters)
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     return run

@@ -4,11 +4,11 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import navai
-from navai.cli._placing import Floats
-from navai.cli._scenario import Scenario
 from navai.debug import Picture
+from navai.scenario import Stage
 
 _TRAIL_INTERVAL = 0.1
 _MOST_ROUTES = 16
@@ -17,79 +17,86 @@ _MOST_ROUTES = 16
 class Summary:
     """A record of a run."""
 
-    def __init__(self, scenario: Scenario) -> None:
-        self._scenario = scenario
+    def __init__(self, stage: Stage) -> None:
+        self._stage, self._player = stage, stage.player
         self._events = np.zeros(max(navai.EventKind) + 1, np.int64)
-        self._damage = 0.0
+        self._damage, self._times_caught = 0.0, 0
         self._step_times: list[float] = []
-        self._trails: dict[int, list[Floats]] = {0: [scenario.player.position]}  # One for each life.
+        # One for each life.
+        self._trails: dict[int, list[NDArray[np.float64]]] = {0: [self._player.position]} if self._player else {}
         self._sample_at = 0.0
 
     def record(self, events: navai.Events) -> None:
         """Note the step that has just been made."""
-        scenario, world = self._scenario, self._scenario.world
+        world, player = self._stage.world, self._player
         self._step_times.append(sum(world.timings.values()))
         self._events += np.bincount(events.kinds, minlength=len(self._events))
-        self._damage += float(events.of(navai.EventKind.DAMAGED).values.sum())
-        if world.time >= self._sample_at:
+        if player is None or not player.exists:
+            return
+        self._damage += sum(event.value for event in events.of(navai.EventKind.DAMAGED) if event.agent == player)
+        self._times_caught = player.times_caught
+        if world.time >= self._sample_at and player.alive:
             self._sample_at = world.time + _TRAIL_INTERVAL
-            self._trails.setdefault(scenario.times_caught, []).append(scenario.player.position)
+            self._trails.setdefault(self._times_caught, []).append(player.position)
 
     def data(self) -> dict[str, Any]:
         """The run so far. All but `step_ms` is the same for the same seed."""
-        scenario, milliseconds = self._scenario, np.array(self._step_times or [0.0]) * 1000
+        stage, milliseconds = self._stage, np.array(self._step_times or [0.0]) * 1000
         walked = sum(np.linalg.norm(np.diff(trail, axis=0), axis=1).sum() for trail in self._trails.values())
+        everybody = stage.world.agents
+        player = self._player and {
+            "distance": float(walked),
+            "damage": self._damage,
+            "times_caught": self._times_caught,
+            "position": self._player.position if self._player.exists else None,
+        }
         return {
-            "seconds": round(scenario.world.time, 6),
+            "seed": stage.scenario.seed,
+            "seconds": round(stage.world.time, 6),
             "steps": len(self._step_times),
-            "player": {
-                "distance": float(walked),
-                "damage": self._damage,
-                "times_caught": int(self._events[navai.EventKind.DIED]),
-                "position": scenario.player.position,
+            "player": player,
+            "behaviours": {
+                name: _census(everybody[everybody.has_behaviour(each)]) for name, each in stage.behaviours.items()
             },
-            "zombies": _census(scenario.zombies),
-            "guards": _census(scenario.guards),
             "events": {kind.name.lower(): int(self._events[kind]) for kind in navai.EventKind},
             "step_ms": {"mean": milliseconds.mean(), "p99": np.percentile(milliseconds, 99), "max": milliseconds.max()},
-            "state_hash": scenario.world.state_hash(),
+            "state_hash": stage.world.state_hash(),
         }
 
     @staticmethod
     def words(data: dict[str, Any]) -> str:
         """`data` for a person to read."""
-        player, times = data["player"], data["step_ms"]
-        caught = {0: "never caught", 1: "caught once"}.get(
-            player["times_caught"], f"caught {player['times_caught']} times"
-        )
-        return "\n".join(
-            [
-                f"Simulated: {data['seconds']:g} s in {data['steps']:,} steps",
-                f"Player: covered {player['distance']:,.1f} m, took {player['damage']:,.0f} damage, {caught}",
-                f"Zombies: {_listed(data['zombies']['states'])}",
-                f"Guards: {_listed(data['guards']['states'])}",
-                f"Events: {_listed(data['events'])}",
-                f"Step time: {times['mean']:.2f} ms on average, {times['p99']:.2f} ms at the 99th percentile",
-                f"State hash: {data['state_hash']}",
-            ]
-        )
+        lines, times = [f"Simulated: {data['seconds']:g} s in {data['steps']:,} steps"], data["step_ms"]
+        if player := data["player"]:
+            count = player["times_caught"]
+            caught = {0: "never caught", 1: "caught once"}.get(count, f"caught {count} times")
+            lines.append(f"Player: covered {player['distance']:,.1f} m, took {player['damage']:,.0f} damage, {caught}")
+        for name, census in data["behaviours"].items():
+            lines.append(f"{name}: {_listed(census['states'] or census['move_statuses'])}")
+        lines += [
+            f"Events: {_listed(data['events'])}",
+            f"Step time: {times['mean']:.2f} ms on average, {times['p99']:.2f} ms at the 99th percentile",
+            f"State hash: {data['state_hash']}",
+        ]
+        return "\n".join(lines)
 
     def draw(self, picture: Picture) -> None:
-        """Add the player's trail, the guards' routes and everybody's last place."""
-        scenario = self._scenario
+        """Add the player's trail, the patrols' routes and everybody's last place."""
+        world = self._stage.world
         for trail in self._trails.values():
             picture.add_trail(trail, label="player's trail")
-        for post in scenario.posts[:_MOST_ROUTES]:
-            if post.route:
-                stops = post.route.points
-                legs = scenario.world.mesh.find_paths(stops, np.roll(stops, -1, axis=0))
-                picture.add_trail(np.concatenate([leg.points for leg in legs]), label="patrol route")
-        picture.add_agents(scenario.world.agents)
+        routes = [agent.patrol_route for agent in world.agents[world.agents.has_patrol][:_MOST_ROUTES]]
+        for stops in {route.points.tobytes(): route.points for route in routes if route}.values():
+            legs = world.mesh.find_paths(stops, np.roll(stops, -1, axis=0))
+            if len(corners := np.concatenate([leg.points for leg in legs])):
+                picture.add_trail(corners, label="patrol route")
+        picture.add_agents(world.agents)
 
 
 def _census(agents: navai.Agents) -> dict[str, Any]:
     statuses = Counter(navai.MoveStatus(status).name.lower() for status in agents.move_status.tolist())
-    return {"count": len(agents), "states": dict(Counter(agents.state.tolist())), "move_statuses": dict(statuses)}
+    states = Counter(filter(None, np.where(agents.alive, agents.state, "dead").tolist()))
+    return {"count": len(agents), "states": dict(states), "move_statuses": dict(statuses)}
 
 
 def _listed(counts: dict[str, int]) -> str:

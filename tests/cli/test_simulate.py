@@ -1,3 +1,6 @@
+import sys
+from pathlib import Path
+
 import numpy as np
 import pytest
 from PIL import Image
@@ -31,7 +34,8 @@ def test_a_run_depends_on_its_seed_and_not_on_its_threads(run):
     line = "simulate floors.obj --zombies 20 --guards 2 --seconds 2 --json"
     first, again, other = (run(f"{line} {more}").data for more in ("--threads 1", "--threads 2", "--seed 1"))
     assert first["state_hash"] == again["state_hash"] != other["state_hash"]
-    assert (first["steps"], first["zombies"]["count"], first["guards"]["count"]) == (120, 20, 2)
+    assert first["steps"] == 120
+    assert {name: census["count"] for name, census in first["behaviours"].items()} == {"Zombie": 20, "Guard": 2}
     assert first["state_hash"] in run(line.removesuffix("--json")).out
 
 
@@ -73,8 +77,30 @@ def test_a_horde_runs_on_the_playable_floor_of_a_level_made_by_others(run, corpu
     assert not any("room for" in warning for warning in data["warnings"])
     assert lowest <= data["player"]["position"][1] <= highest
     assert data["player"]["distance"] > 0
-    assert data["zombies"]["move_statuses"]["moving"] > 400
+    assert data["behaviours"]["Zombie"]["move_statuses"]["moving"] > 400
     assert data["events"]["unreachable"] == 0
     with Image.open("a.png") as image:
         red, green, blue = np.asarray(image, int)[:, :160].T
     assert np.count_nonzero(green > np.maximum(red, blue) + 25) > 200
+
+
+def test_a_saved_scenario_plays_as_the_options_did_and_options_override_it(run):
+    first = run("simulate floors.obj --zombies 5 --guards 1 --seed 4 --max-climb 0.7 --seconds 1 --save a.toml --json")
+    again, other = (run(f"simulate a.toml --seconds 1 --json {more}").data for more in ("", "--seed 5 --zombies 2"))
+    assert first.data["state_hash"] == again["state_hash"]
+    assert (other["seed"], other["behaviours"]["Zombie"]["count"]) == (5, 7)
+    line = "path a.toml --from 0,0,0 --to 13,0.6,0 --json"
+    assert (run(line).data["complete"], run(f"{line} --max-climb 0.3").data["complete"]) == (True, False)
+
+
+def test_a_behaviour_of_the_user_s_own_is_found_only_once_it_is_imported(run, monkeypatch):
+    monkeypatch.setattr(sys, "path", list(sys.path))
+    Path("my_moles.py").write_text(
+        "import navai\nclass Mole(navai.AgentBehaviour):\n  digging = navai.State(initial=True)"
+    )
+    Path("a.toml").write_text('level = "floors.obj"\n[[agents]]\nbehaviour = "Mole"\ncount = 3')
+    assert "--import" in run("simulate a.toml").err
+    assert "Mole: 3 digging" in run("simulate a.toml --seconds 0.1 --import my_moles.py --picture a.png").out
+    assert list(run("simulate floors.obj --seconds 0 --spawn Mole=2 --json").data["behaviours"]) == ["Mole"]
+    Path("my_slip.py").write_text("\n1 / 0")
+    assert "ZeroDivisionError at my_slip.py, line 2" in run("simulate a.toml --import my_slip").err

@@ -1,0 +1,197 @@
+"""The tables of a scenario. As `navai.Settings`, they check each value and answer a wrong name with the right one."""
+
+import reprlib
+from typing import Annotated, Any, Literal, Self
+
+import numpy as np
+import pydantic
+
+import navai
+from navai.scenario._placing import MOST_AGENTS
+from navai.scenario._stand_in import StandIn
+
+AUTOMATIC = "auto"
+_FURTHEST = 1e9
+
+
+def _numbers(value: Any, shapes: str, *dimensions: int) -> np.ndarray:
+    try:
+        array = np.asarray(value)
+    except ValueError:  # Rows of unequal length.
+        array = np.array(None)
+    sound = array.dtype.kind in "iuf" and array.ndim in dimensions and array.shape[-1] == 3 and array.size
+    if not (sound and (np.abs(array) <= _FURTHEST).all()):
+        raise ValueError(f"it should be {shapes}")
+    return array
+
+
+def _point(value: Any) -> Any:
+    return _numbers(value, "three numbers, such as [-4, 0, 2.5]", 1).tolist()
+
+
+def _points(value: Any) -> Any:
+    return _numbers(value, "a point, such as [-4, 0, 2.5], or a list of points", 1, 2).reshape(-1, 3).tolist()
+
+
+def _pause(value: Any) -> Any:
+    return (value, value) if isinstance(value, int | float) else value
+
+
+def _globs(value: Any) -> Any:
+    return [value] if isinstance(value, str) else value
+
+
+Point = Annotated[tuple[float, float, float], pydantic.BeforeValidator(_point)]
+Points = Annotated[
+    list[tuple[float, float, float]],
+    pydantic.BeforeValidator(_points),
+    pydantic.PlainSerializer(lambda points: list(points[0]) if len(points) == 1 else [list(row) for row in points]),
+]
+_Pause = Annotated[tuple[pydantic.NonNegativeFloat, pydantic.NonNegativeFloat], pydantic.BeforeValidator(_pause)]
+_Globs = Annotated[list[str], pydantic.BeforeValidator(_globs)]
+
+
+class LoadOptions(navai.Settings):
+    """Arguments of `navai.load_level`."""
+
+    scale: float = 1.0
+    up: Literal["y", "z"] = "y"
+    flip: bool = False
+    include: _Globs | None = None
+    exclude: _Globs | None = None
+    bounds: tuple[Point, Point] | None = None
+    scene: int | str | None = None
+    allow_outside: bool = False
+    concave_faces: bool = False
+
+
+class BakeOptions(navai.Settings):
+    """Arguments of `navai.bake`, which checks their ranges: `navai.bake(level, **dict(options))`."""
+
+    model_config = pydantic.ConfigDict(allow_inf_nan=True)
+
+    agent_radius: float = navai.setting(0.4, unit="m", doc="How far the navmesh keeps from walls and ledges.")
+    agent_height: float = navai.setting(1.8, unit="m", doc="The headroom that an agent needs.")
+    max_climb: float = navai.setting(0.4, unit="m", doc="The highest step.")
+    max_slope: float = navai.setting(45.0, unit="degrees", doc="The steepest ground.")
+    max_drop: float = navai.setting(0.0, unit="m", doc="Find one-way links down ledges up to this high.")
+    max_jump: float = navai.setting(0.0, unit="m", doc="Find links over gaps up to this wide.")
+    cell_size: float | None = navai.setting(None, unit="m", doc="A voxel's width. Smaller is finer, and slower.")
+    cell_height: float | None = navai.setting(None, unit="m", doc="A voxel's height.")
+    tile_size: float | None = navai.setting(None, unit="m", doc="A tile's width.")
+    min_island_area: float | None = navai.setting(None, unit="m2", doc="Smaller islands are dropped.")
+    mode: Literal["auto", "solo", "tiled"] = navai.setting("auto", doc="One piece, or tiles that rebake quickly.")
+    keep_enclosed: bool = navai.setting(False, doc="Whether to keep ground that is inside a solid.")
+    reachable_from: Points | None = navai.setting(None, doc="Keep only what can be reached from these points.")
+
+
+class Group(navai.Settings):
+    """One agent, or many that are alike.
+
+    Attributes:
+        behaviour: A key of the scenario's `behaviours`, or a class's name. Without one, they stand still.
+        count: How many. By default, one for each point of `at`; more than that gather round the points.
+        at: A point, or a list of them. Without it, they start on their route, or else where `spawn` says.
+        spawn: One of the level's spawn groups. If it has none of that name, they start anywhere away from the player.
+        facing: A direction, or one for each.
+        patrol: A route's name; or "auto", for the level's routes and posts, and then random loops.
+        pause: Seconds at each stop of the patrol, or the shortest and longest.
+    """
+
+    behaviour: str | None = None
+    team: str = "npc"
+    count: int | None = navai.setting(None, 0, MOST_AGENTS)
+    at: Points | None = None
+    spawn: str | None = None
+    facing: Points | None = None
+    patrol: str | None = None
+    pause: _Pause = (4.0, 8.0)
+
+    @property
+    def size(self) -> int:
+        """How many agents it has."""
+        return len(self.at or [None]) if self.count is None else self.count
+
+    @pydantic.model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.at and self.spawn is not None:
+            raise ValueError("give `at` or `spawn`, not both")
+        if self.facing and len(self.facing) not in (1, self.size):
+            raise ValueError(f"facing has {len(self.facing)} directions for {self.size} agents; give one, or one each")
+        return self
+
+
+class Player(StandIn.Settings):
+    """The stand-in player: the settings of `StandIn`, and where it starts. By default, that is as `Placer` says."""
+
+    at: Point | None = None
+    facing: Point | None = None
+    team: str = "player"
+    route: str | None = None
+    pause: _Pause = (0.0, 0.0)
+
+    @pydantic.model_validator(mode="after")
+    def _fits(self) -> Self:
+        if self.moves == "route" and self.route is None:
+            raise ValueError('moves = "route" needs the name of a `route`')
+        return self
+
+
+class RouteEntry(navai.Settings):
+    """A loop, and the indices of the points at which to pause."""
+
+    points: Points
+    stops: list[int] = navai.setting([])
+
+    @pydantic.model_validator(mode="after")
+    def _fits(self) -> Self:
+        if any(not 0 <= stop < len(self.points) for stop in self.stops):
+            raise ValueError(f"stops must be from 0 to {len(self.points) - 1}, not {reprlib.repr(self.stops)}")
+        return self
+
+    def route(self) -> navai.Route:
+        """What `patrol` takes."""
+        return navai.Route(np.array(self.points), np.isin(np.arange(len(self.points)), self.stops))
+
+
+class ObstacleEntry(navai.Settings):
+    """A box, by `centre`, `size` and `yaw`; or the upright hull round `points`, which reaches `height` above them."""
+
+    name: str = "obstacle"
+    centre: Point | None = None
+    size: Point | None = None
+    yaw: float = 0.0
+    points: Points | None = None
+    height: float = 0.0
+    see_through: bool = False
+
+    @pydantic.model_validator(mode="after")
+    def _fits(self) -> Self:
+        self.volume()
+        return self
+
+    def volume(self) -> navai.Volume:
+        """The space that it fills."""
+        if self.centre and self.size and not (self.points or self.height):
+            return navai.Volume.box(self.centre, self.size, self.yaw)
+        if self.points and not (self.centre or self.size or self.yaw):
+            return navai.Volume.convex(self.points, self.height)
+        raise ValueError("an obstacle needs either `centre` and `size`, or `points` and `height`")
+
+
+class LinkEntry(navai.Settings):
+    """Arguments of `add_link`."""
+
+    name: str = "link"
+    start: Point
+    end: Point
+    bidirectional: bool = True
+    cost: float | None = None
+    duration: float | None = None
+    area: str = "ground"
+    single_file: bool = False
+
+
+def rounded(values: Any) -> Any:
+    """Numbers or arrays to the millimetre, as plain Python."""
+    return (np.round(values, 3) + 0.0).tolist()

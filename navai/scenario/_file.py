@@ -1,0 +1,103 @@
+"""Scenarios as TOML."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from contextlib import suppress
+from pathlib import Path, PureWindowsPath
+from typing import Any, TypeVar
+
+import navai
+from navai.files import read_toml, rewrite_toml
+from navai.scenario._classes import differences
+from navai.scenario._layout import revise
+
+_ScenarioT = TypeVar("_ScenarioT", bound=navai.Settings)
+_VERSION_KEY, _VERSION = "navai_scenario", 1
+
+
+def read(path: str | os.PathLike[str], kind: type[_ScenarioT]) -> _ScenarioT:
+    """The scenario in a file."""
+    values = read_toml(path)
+    try:
+        return _parsed(values, kind, Path(path))
+    except (navai.ArgumentError, RecursionError) as error:
+        raise navai.FileError(f"cannot load {path}: {error}") from None
+
+
+def write(path: str | os.PathLike[str], scenario: navai.Settings) -> None:
+    """Bring a file up to date."""
+    if not (isinstance(path, str | os.PathLike) and Path(path).suffix.lower() == ".toml"):
+        raise navai.ArgumentError(f"path must be a file name that ends in .toml, not {path!r}")
+    file, kind = Path(path), type(scenario)
+    if dict(scenario)["level"] is None:
+        raise navai.ArgumentError("this scenario has no level; save its navmesh, and set `level` to that file")
+
+    def edit(text: str) -> str:
+        written = tomllib.loads(text)
+        old = _values(_parsed(written, kind, file), file) if written else {}
+        new = _values(scenario, file)
+        for headings in (True, False):
+            with suppress(navai.ArgumentError, tomllib.TOMLDecodeError):
+                revised = revise(text, old, new, _defaults(scenario), headings)
+                if _VERSION_KEY not in written:
+                    revised = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n{revised}"
+                if _values(_parsed(tomllib.loads(revised), kind, file), file) == new:
+                    return revised
+        raise navai.FileError("its layout cannot be kept; save to a new file")
+
+    rewrite_toml(file, edit)
+
+
+def _parsed(values: Mapping[str, Any], kind: type[_ScenarioT], file: Path) -> _ScenarioT:
+    fields = dict(values)
+    version = fields.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
+    if type(version) is not int or not 1 <= version <= _VERSION:
+        remedy = "; upgrade navai" if type(version) is int and version > 0 else ""
+        raise navai.ArgumentError(f"its {_VERSION_KEY} is {version!r}, and this navai reads version {_VERSION}{remedy}")
+    if isinstance(level := fields.get("level"), str):
+        if not (level.strip() and level.isprintable()):
+            raise navai.ArgumentError(f"level cannot be {level!r}; give a file's name, with / between folders")
+        fields["level"] = os.path.normpath(file.resolve().parent / PureWindowsPath(level).as_posix())
+    scenario = kind(**fields)
+    if level is None:
+        raise navai.ArgumentError('it names no level; add a line such as level = "town.glb", above every [table]')
+    return scenario
+
+
+def _values(scenario: navai.Settings, file: Path) -> dict[str, Any]:
+    """What a new file would hold."""
+    level = Path(os.path.realpath(dict(scenario)["level"]))
+    with suppress(ValueError):  # They may be on different drives.
+        level = Path(os.path.relpath(level, file.resolve().parent))
+    return _sparse(scenario) | {"level": level.as_posix()}
+
+
+def _sparse(model: navai.Settings) -> dict[str, Any]:
+    """The values that are not defaults."""
+    values, defaults = model.model_dump(mode="json"), _defaults(model)
+    for name, value in model:
+        if isinstance(value, list) and value and isinstance(value[0], navai.Settings):
+            values[name] = [_sparse(entry) for entry in value]
+        elif isinstance(value, dict):
+            values[name] = {
+                key: _sparse(entry) if isinstance(entry, navai.Settings) else values[name][key]
+                for key, entry in value.items()
+            }
+    sparse = differences(values, defaults)
+    # A table that may be absent says something even when it is empty.
+    return sparse | {name: _sparse(value) for name, value in model if _is_optional_table(model, name)}
+
+
+def _defaults(model: navai.Settings) -> dict[str, Any]:
+    defaults = {}
+    for name, field in type(model).model_fields.items():
+        default = type(getattr(model, name))() if _is_optional_table(model, name) else field.default
+        if not field.is_required():
+            plain = list(default) if isinstance(default, tuple) else default
+            defaults[name] = default.model_dump(mode="json") if isinstance(default, navai.Settings) else plain
+    return defaults
+
+
+def _is_optional_table(model: navai.Settings, name: str) -> bool:
+    return isinstance(getattr(model, name), navai.Settings) and type(model).model_fields[name].default is None
