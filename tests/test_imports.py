@@ -8,6 +8,8 @@ import pytest
 CHECKOUT = Path(__file__).parents[1]
 USERS = {
     "behaviours": "navai.behaviours",
+    "demos": "navai.demos",
+    "navai/integrations": "navai.integrations",
     "inspector": "navai.inspector",
     "navai/debug": "navai.debug",
     "navai/scenario": "navai.scenario",

@@ -48,7 +48,7 @@ install(TARGETS _core LIBRARY DESTINATION navai)
 navai_carry_recast(navai)
 
 if(SKBUILD_STATE STREQUAL "editable")
-  foreach(package behaviours inspector)
+  foreach(package behaviours demos inspector)
     file(CREATE_LINK ../${package} "${CMAKE_CURRENT_SOURCE_DIR}/../${package}" SYMBOLIC)
   endforeach()
 endif()

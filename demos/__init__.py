@@ -1,0 +1,1 @@
+"""Three first-person games, built on the public API alone."""
