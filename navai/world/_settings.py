@@ -34,8 +34,13 @@ class Settings(pydantic.BaseModel):
             super().__init__(**values)
 
     def __setattr__(self, name: str, value: Any) -> None:
-        with _in_words(type(self)):
-            super().__setattr__(name, value)
+        before = dict(vars(self))
+        try:
+            with _in_words(type(self)):
+                super().__setattr__(name, value)
+        except BaseException:
+            vars(self).update(before)  # pydantic stores the value before it tries the rules on several settings.
+            raise
         self._changes[0] += 1
 
     @pydantic.field_validator("*", mode="before")

@@ -1,4 +1,5 @@
 import numpy as np
+import pydantic
 import pytest
 
 import navai
@@ -62,3 +63,20 @@ def test_what_was_set_on_one_agent_stands_until_that_setting_changes():
     watcher.settings.agent.speed = 3
     world.step(0.1)
     assert agents.max_speed.tolist() == [3, 3]
+
+
+def test_a_value_that_breaks_a_rule_on_several_settings_is_not_kept():
+    class Span(navai.Settings):
+        low: float = 1.0
+        high: float = 2.0
+
+        @pydantic.model_validator(mode="after")
+        def _ordered(self):
+            if self.low > self.high:
+                raise ValueError("low is above high")
+            return self
+
+    span = Span()
+    with pytest.raises(navai.ArgumentError, match="low is above high"):
+        span.low = 3
+    assert span.low == 1
