@@ -1,5 +1,6 @@
 """What the panels and the viewport share."""
 
+import logging
 import traceback
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -8,18 +9,23 @@ from typing import Any, Literal, TypeVar
 
 import navai
 from navai.inspector._sketch import Floats, Sketch
+from navai.inspector._timeline import Timeline
+from navai.scenario import Stage
 
 _T = TypeVar("_T")
 _MESSAGES_KEPT = 4
+MEMORY = 256 * 2**20
+"""The bytes kept for rewinding, by default."""
 
 
-@dataclass(frozen=True)
+@dataclass
 class Message:
     """A notice. An error stays until it is dismissed; `details` is its traceback, if that would help."""
 
     text: str
     error: bool = False
     details: str = ""
+    age: float = 0.0
 
 
 @dataclass(frozen=True)
@@ -63,7 +69,7 @@ class Panel:
 
     title: str
     draw: Callable[["Session"], None]
-    side: Literal["left", "right", "lower left", "bottom"] = "right"
+    side: Literal["left", "right", "lower right", "bottom"] = "right"
     update: Callable[["Session"], None] | None = None
 
 
@@ -72,19 +78,22 @@ class Session:
 
     Attributes:
         owns_world: Whether the inspector made the world, and so may replace it. False in a game's own loop.
+        has_viewport: False where only the panels are drawn, so that tools and the sketch do nothing.
         paused: Whether the world is to be left as it is.
         tool: What the left button does in the viewport; None selects agents.
         sketch: Shapes for this frame.
     """
 
-    def __init__(self, world: navai.World, *, owns_world: bool = False) -> None:
+    def __init__(self, world: navai.World, *, owns_world: bool = False, memory: int = MEMORY) -> None:
         self.world, self.owns_world = world, owns_world
-        self.paused = False
+        self._stage: Stage | None = None
+        self.paused = self.has_viewport = False
         self.tool: Tool | None = None
         self.sketch = Sketch()
         self.messages: list[Message] = []
         self._selection: navai.Agent | None = None
         self._states: dict[type, Any] = {}
+        self.timeline = Timeline(self, memory)
 
     @property
     def selection(self) -> navai.Agent | None:
@@ -95,6 +104,17 @@ class Session:
     def selection(self, agent: navai.Agent | None) -> None:
         self._selection = agent
 
+    @property
+    def stage(self) -> Stage:
+        """The world with its scenario, and names for its behaviours and routes. If none was set, an empty one."""
+        if self._stage is None or self._stage.world is not self.world:
+            self._stage = Stage(self.world)
+        return self._stage
+
+    @stage.setter
+    def stage(self, stage: Stage) -> None:
+        self._stage = stage
+
     def state(self, kind: type[_T]) -> _T:
         """This session's one instance of a class, made with no arguments when first wanted: a panel's memory."""
         if kind not in self._states:
@@ -104,7 +124,9 @@ class Session:
 
     def replace_world(self, world: navai.World) -> None:
         """Inspect another world, as after a rebake. Spawn it with the same behaviours to keep their tuning."""
+        self.world.remove_observer(self.timeline)
         self.world, self._selection = world, None
+        self.timeline.restart()
 
     def say(self, text: str) -> None:
         """Show a notice for a few seconds."""
@@ -113,9 +135,12 @@ class Session:
     def fail(self, error: BaseException) -> None:
         """Show an error until it is dismissed, and pause the world."""
         ours = isinstance(error, navai.NavaiError)
-        cause = error.__cause__ if ours else error
+        cause = error.__cause__ if isinstance(error, navai.BehaviourError) else None if ours else error
         details = "".join(traceback.format_exception(cause)) if cause else ""
-        self._post(Message(str(error) if ours else f"{type(error).__name__}: {error}", True, details))
+        text = str(error) if ours else f"{type(error).__name__}: {error}"
+        if details and all(each.text != text for each in self.messages):
+            logging.getLogger("navai.inspector").error("%s\n%s", text, details.rstrip())
+        self._post(Message(text, True, details))
         self.paused = True
 
     @contextmanager

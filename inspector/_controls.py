@@ -1,0 +1,179 @@
+"""What `Inspector` and `Panels` have in common."""
+
+import math
+import os
+import time
+from collections.abc import Callable, Iterator
+from numbers import Real
+from pathlib import Path
+from typing import Self
+
+from imgui_bundle import imgui
+
+import navai
+from navai.inspector._kinds import matching
+from navai.inspector._panels import PANELS
+from navai.inspector._panels._time import FASTEST, SLOWEST
+from navai.inspector._session import Panel, Session
+from navai.inspector._tuning import Tuning
+from navai.inspector._widgets import BAD, note
+from navai.scenario import Stage
+
+Subject = navai.World | navai.Replay | Stage
+
+_STEPPING_SECONDS = 1 / 30  # After this long a frame is drawn, however far behind the world is.
+
+
+class Controls:
+    """Time, the selection and the panels."""
+
+    def __init__(self, subject: Subject, memory: int) -> None:
+        if not isinstance(subject, Subject):
+            raise navai.ArgumentError(f"world must be a navai.World, a Replay or a Stage, not {subject!r:.60}")
+        world = subject if isinstance(subject, navai.World) else subject.world
+        self._session = Session(world, memory=int(number("memory", memory, 0, 2**48)))
+        if isinstance(subject, navai.Replay):
+            self._session.timeline.restart(subject)
+        elif isinstance(subject, Stage):
+            self._session.stage = subject
+        self._panels = {panel.title: panel for panel in PANELS}
+        self._front: list[str] = []
+        self._broken: set[str] = set()
+
+    @property
+    def world(self) -> navai.World:
+        """The world being inspected."""
+        return self._session.world
+
+    @property
+    def paused(self) -> bool:
+        """Whether the world is to be left as it is. An error, a breakpoint and rewinding all set it."""
+        return self._session.paused
+
+    @paused.setter
+    def paused(self, paused: bool) -> None:
+        self._session.paused = bool(paused)
+
+    @property
+    def speed(self) -> float:
+        """Simulated seconds in each real one, from 0.05 to 16."""
+        return self._session.timeline.clock.speed
+
+    @speed.setter
+    def speed(self, speed: float) -> None:
+        self._session.timeline.clock.speed = number("speed", speed, SLOWEST, FASTEST)
+
+    @property
+    def blend(self) -> float:
+        """How far the present is from the step before last to the last, from 0 to 1, for drawing smoothly."""
+        return self._session.timeline.clock.blend(self.paused)
+
+    @property
+    def errors(self) -> tuple[str, ...]:
+        """The errors that are on show."""
+        return tuple(message.text for message in self._session.messages if message.error)
+
+    @property
+    def selection(self) -> navai.Agent | None:
+        """The selected agent. Set it to an agent, to None, or to the list's filter words for the most aware match."""
+        return self._session.selection
+
+    @selection.setter
+    def selection(self, wanted: navai.Agent | str | None) -> None:
+        if isinstance(wanted, str):
+            if not len(found := matching(self.world, wanted)):
+                raise navai.ArgumentError(f"no agent fits {wanted!r}; give an id, a behaviour, a team or a state")
+            wanted = found[found.awareness.argmax()]
+        if wanted is not None and not (isinstance(wanted, navai.Agent) and wanted.world is self.world):
+            raise navai.ArgumentError(f"selection must be an agent of this world, words or None, not {wanted!r:.60}")
+        self._session.selection = wanted
+
+    def steps(self, elapsed: float) -> Iterator[None]:
+        """Yield for each step that is due after `elapsed` real seconds. Step the world once each time.
+
+        This is a fixed-step loop that obeys pausing, single steps, speed and breakpoints.
+        """
+        session, clock = self._session, self._session.timeline.clock
+        clock.advance(number("elapsed", elapsed, 0, math.inf), session.paused)
+        deadline = time.perf_counter() + _STEPPING_SECONDS
+        while clock.due(session.paused):
+            before = session.world.time
+            yield
+            if session.world.time == before or time.perf_counter() > deadline:
+                return
+
+    def show(self, title: str) -> None:
+        """Bring a panel to the front of its tabs."""
+        self._front.append(self._panel(title).title)
+
+    def add_panel(self, title: str, draw: Callable[[], None]) -> None:
+        """Add a tab. `draw` makes its ImGui widgets."""
+        if not (isinstance(title, str) and title and callable(draw)) or title in self._panels:
+            raise navai.ArgumentError(f"a panel needs a new title and a function, not {title!r} and {draw!r:.60}")
+        self._panels[title] = Panel(title, lambda _: draw())
+
+    def watch(self, settings: navai.Settings, path: str | os.PathLike[str]) -> None:
+        """Load a TOML file into some settings now, and again whenever it is edited."""
+        if not isinstance(settings, navai.Settings) or not isinstance(path, str | os.PathLike):
+            raise navai.ArgumentError("watch takes a behaviour's settings and a path: watch(guard.settings, 'a.toml')")
+        settings.load(path)
+        self._session.state(Tuning).load(settings, Path(path))
+
+    def close(self) -> None:
+        """Stop following the world."""
+        self.world.remove_observer(self._session.timeline)
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def _panel(self, title: str) -> Panel:
+        for name, panel in self._panels.items():
+            if name.lower() == str(title).lower():
+                return panel
+        raise navai.ArgumentError(f"there is no panel {title!r}; choose from {', '.join(self._panels)}")
+
+    def _update_panels(self) -> None:
+        self._session.sketch.clear()
+        for panel in self._panels.values():
+            if panel.update and panel.title not in self._broken:
+                self._run(panel, panel.update)
+
+    def _draw_panel(self, panel: Panel) -> None:
+        if panel.title in self._broken:
+            note("This panel raised an error.", BAD)
+            if imgui.button("Try again"):
+                self._broken.remove(panel.title)
+            return
+        stacks = imgui.internal.ErrorRecoveryState()
+        imgui.internal.error_recovery_store_state(stacks)
+        if not self._run(panel, panel.draw):
+            _unwind(stacks)
+
+    def _run(self, panel: Panel, function: Callable[[Session], None]) -> bool:
+        """Run code that may call a user's. A panel that raises is left out until it is asked for."""
+        try:
+            function(self._session)
+        except Exception as error:
+            self._session.fail(error)
+            self._broken.add(panel.title)
+            return False
+        return True
+
+
+def _unwind(stacks: imgui.internal.ErrorRecoveryState) -> None:
+    """End whatever ImGui has begun since, without the assertion that it would make of each."""
+    io = imgui.get_io()
+    before = io.config_error_recovery_enable_assert, io.config_error_recovery_enable_debug_log
+    io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
+    imgui.internal.error_recovery_try_to_recover_state(stacks)
+    io.config_error_recovery_enable_assert, io.config_error_recovery_enable_debug_log = before
+
+
+def number(name: str, value: object, least: float, most: float) -> float:
+    """An argument that must be within a range."""
+    if not isinstance(value, Real) or not least <= float(value) <= most:
+        raise navai.ArgumentError(f"{name} must be a number from {least:g} to {most:g}, not {value!r:.60}")
+    return float(value)

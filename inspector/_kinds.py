@@ -1,0 +1,89 @@
+"""Sorting agents into named kinds, and the colour of each name."""
+
+import zlib
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+
+Rgb = tuple[float, float, float]
+Sorting = Literal["state", "team", "behaviour"]
+
+NO_BEHAVIOUR = "no behaviour"
+_WEIGHTS = np.random.default_rng(0).integers(1, 2**32, 256, np.uint32)
+_BLUE, _AMBER, _RED, _GREEN = (0.27, 0.53, 0.93), (1.0, 0.74, 0.2), (0.95, 0.25, 0.22), (0.47, 0.68, 0.3)
+_TEAL, _VIOLET, _ORANGE, _WHITE = (0.2, 0.76, 0.74), (0.66, 0.45, 0.92), (0.98, 0.5, 0.18), (0.93, 0.93, 0.95)
+_PINK, _SAND, _SKY, _LIME = (0.95, 0.47, 0.72), (0.82, 0.7, 0.52), (0.55, 0.8, 0.98), (0.75, 0.87, 0.3)
+_OTHERS = (_VIOLET, _TEAL, _PINK, _ORANGE, _SKY, _LIME, _SAND, _BLUE, _AMBER, _GREEN, _RED)
+_FAMILIAR = {
+    **dict.fromkeys(("idle", "Guard", "npc", "blue"), _BLUE),
+    **dict.fromkeys(("chasing", "Zombie", "green"), _GREEN),
+    **dict.fromkeys(("in_combat", "red"), _RED),
+    **dict.fromkeys(("player", "StandIn", NO_BEHAVIOUR), _WHITE),
+    **dict.fromkeys(("calm", "Civilian"), _SAND),
+    "investigating": _AMBER,
+    "returning": _TEAL,
+    "striking": _ORANGE,
+    "fleeing": _PINK,
+    "Shooter": _VIOLET,
+}
+
+
+def colour_of(name: str) -> Rgb:
+    """The same for a name on every run."""
+    return _FAMILIAR.get(name) or _OTHERS[zlib.crc32(name.encode()) % len(_OTHERS)]
+
+
+def classes_in(world: navai.World) -> list[type[navai.AgentBehaviour]]:
+    """The classes of its behaviours, each after those that it derives from."""
+    return sorted(dict.fromkeys(map(type, world.behaviours)), key=lambda kind: len(kind.__mro__))
+
+
+def sort_agents(agents: navai.Agents, by: Sorting) -> tuple[list[str], NDArray[np.intp]]:
+    """Names, and each agent's index in them. One that has no state goes by its behaviour's name."""
+    if by != "behaviour":
+        names, indices = _distinct(agents.team if by == "team" else agents.state)
+        if "" in names:
+            stateless = indices == names.index("")
+            more, theirs = sort_agents(agents[stateless], "behaviour")
+            indices[stateless] = len(names) + theirs
+            names += more
+        return names, indices
+    classes, indices = classes_in(agents.world), np.zeros(len(agents), np.intp)
+    for number, kind in enumerate(classes, 1):
+        indices[agents.has_behaviour(kind)] = number
+    return [NO_BEHAVIOUR, *(kind.__name__ for kind in classes)], indices
+
+
+def _distinct(texts: NDArray[np.str_]) -> tuple[list[str], NDArray[np.intp]]:
+    """`np.unique` by way of a hash of each, which is many times as quick as sorting text."""
+    letters = np.asarray(texts).view(np.uint32).reshape(-1, texts.itemsize // 4)
+    hashes = letters @ np.resize(_WEIGHTS, letters.shape[1])
+    keys = np.unique(hashes)
+    indices, examples = np.searchsorted(keys, hashes), np.zeros(len(keys), np.intp)
+    examples[indices] = np.arange(len(indices))
+    return texts[examples].tolist(), indices
+
+
+def matching(world: navai.World, query: str) -> navai.Agents:
+    """The agents that fit every word: an id, "dead", "alive", or part of a behaviour's, team's or state's name."""
+    agents = world.agents
+    for word in query.lower().split():
+        if word.isdecimal():
+            fits = agents.id == int(word[:18])
+        elif word in ("alive", "dead"):
+            fits = agents.alive == (word == "alive")
+        else:
+            fits = np.zeros(len(agents), np.bool_)
+            for by in ("behaviour", "team", "state"):
+                names, indices = sort_agents(agents, by)
+                fits |= np.array([word in name.lower() for name in names], np.bool_)[indices]
+        agents = agents[fits]
+    return agents
+
+
+def behaviour_name(agent: navai.Agent) -> str:
+    """Its behaviour's class, for people."""
+    return NO_BEHAVIOUR if agent.behaviour is None else type(agent.behaviour).__name__

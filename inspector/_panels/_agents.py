@@ -1,0 +1,94 @@
+"""The Agents panel: a list to choose from, and all about the one chosen."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from imgui_bundle import imgui
+
+import navai
+from navai.inspector._kinds import behaviour_name, colour_of, matching
+from navai.inspector._panels._selection import describe
+from navai.inspector._recent import recent
+from navai.inspector._session import Panel, Session
+from navai.inspector._widgets import DIM, WARN, explain, ink, note, swatch
+
+_LIST_SHARE = 0.27
+_COLUMNS = {"Id": 0.8, "Behaviour": 1.6, "State": 2.4, "Health": 1.1}
+_TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+
+
+@dataclass
+class Listing:
+    """The filter, and the selection that the list was last scrolled to."""
+
+    query: str = ""
+    shown: navai.Agent | None = None
+
+
+def draw(session: Session) -> None:
+    """Make the widgets."""
+    listing, world = session.state(Listing), session.world
+    imgui.set_next_item_width(-6.5 * imgui.get_font_size())
+    _, listing.query = imgui.input_text_with_hint("##filter", "Filter: guard, idle, 12...", listing.query)
+    explain('Words that must all fit: an id, "dead", "alive", or part of a behaviour, a team or a state.')
+    agents = world.agents
+    total = len(agents)
+    if listing.query:
+        agents = recent(session, "matching", lambda: matching(world, listing.query), listing.query)
+        agents = agents[agents.exists]
+    imgui.same_line()
+    imgui.text_colored(DIM, f"{len(agents):,} of {total:,}" if listing.query else f"{total:,} in all")
+
+    height = max(imgui.get_content_region_avail().y * _LIST_SHARE, 5 * imgui.get_frame_height())
+    if imgui.begin_table("agents", len(_COLUMNS), _TABLE, (0, height)):
+        _list(session, listing, agents)
+        imgui.end_table()
+    if imgui.begin_child("selection"):
+        if agent := session.selection:
+            describe(session, agent)
+        else:
+            note("Select an agent to see what it senses and why it acts." if total else "There are no agents yet.")
+    imgui.end_child()
+
+
+def _list(session: Session, listing: Listing, agents: navai.Agents) -> None:
+    """Only the rows in view are made."""
+    for name, weight in _COLUMNS.items():
+        imgui.table_setup_column(name, imgui.TableColumnFlags_.width_stretch, weight)
+    imgui.table_setup_scroll_freeze(0, 1)
+    imgui.table_headers_row()
+    selection, clipper = session.selection, imgui.ListClipper()
+    clipper.begin(len(agents))
+    scroll_to = np.flatnonzero(agents.id == selection.id).tolist() if selection and selection != listing.shown else []
+    for index in scroll_to:
+        clipper.include_item_by_index(index)
+    listing.shown = selection
+    while clipper.step():
+        rows = agents[clipper.display_start : clipper.display_end]
+        for agent, state in zip(rows, rows.state.tolist(), strict=True):
+            if _row(agent, state, agent == selection):
+                session.selection = listing.shown = agent
+            if scroll_to and agent == selection:
+                imgui.set_scroll_here_y()
+
+
+def _row(agent: navai.Agent, state: str, selected: bool) -> bool:
+    imgui.table_next_column()
+    clicked, _ = imgui.selectable(f"{agent.id}##agent", selected, imgui.SelectableFlags_.span_all_columns)
+    if awareness := agent.awareness:
+        low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
+        top = high.y - (high.y - low.y) * awareness
+        imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), ink(WARN))
+    imgui.table_next_column()
+    imgui.text(name := behaviour_name(agent))
+    imgui.table_next_column()
+    if agent.alive:
+        swatch(colour_of(state or name), state or agent.move_status.name.lower())
+    else:
+        imgui.text_colored(DIM, "dead")
+    imgui.table_next_column()
+    imgui.text(f"{agent.health:.0f}")
+    return clicked
+
+
+PANEL = Panel("Agents", draw, "left")

@@ -1,0 +1,118 @@
+"""The Tuning panel: every setting of every behaviour."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from imgui_bundle import imgui
+
+import navai
+from navai.inspector._fields import edit_settings
+from navai.inspector._panels._subject import choose_behaviour
+from navai.inspector._recent import recent
+from navai.inspector._session import Panel, Session
+from navai.inspector._tuning import Tuning
+from navai.inspector._widgets import DIM, WARN, button, explain, heading, note
+
+
+@dataclass
+class Files:
+    """The name that has been typed for each set of settings, and how many changes the timeline knows of."""
+
+    names: dict[int, str] = field(default_factory=dict)
+    changes_seen: int = 0
+
+
+def draw(session: Session) -> None:
+    """Make the widgets."""
+    behaviour = choose_behaviour(session)
+    if behaviour is None:
+        note("No agent has a behaviour.")
+    else:
+        _commands(session, behaviour)
+        _file(session, behaviour.settings, type(behaviour).__name__.lower())
+    if imgui.begin_child("settings"):
+        if behaviour is not None:
+            imgui.push_id(type(behaviour).__name__)
+            _own_widgets(session, behaviour)
+            edit_settings(session, behaviour.settings)
+            imgui.pop_id()
+        if imgui.tree_node_ex("Crowd (the whole world)", imgui.TreeNodeFlags_.framed):
+            _file(session, session.world.settings, "crowd")
+            edit_settings(session, session.world.settings)
+            imgui.tree_pop()
+    imgui.end_child()
+    _leave_recording_if_tuned(session)
+
+
+def update(session: Session) -> None:
+    """Reload files that have been edited outside."""
+    tuning = session.state(Tuning)
+
+    def reload() -> None:
+        for settings, file in tuning.edited_files():
+            with session.attempt():
+                tuning.load(settings, file)
+                session.say(f"Reloaded {file}.")
+
+    recent(session, "reload", reload)
+    _leave_recording_if_tuned(session)
+
+
+def _leave_recording_if_tuned(session: Session) -> None:
+    """A recording's next step would put the old settings back."""
+    files, changes = session.state(Files), session.state(Tuning).changes
+    if changes != files.changes_seen and session.timeline.on_record:
+        session.timeline.leave_recording()
+        session.say("Left the recording, to play on with these settings.")
+    files.changes_seen = changes
+
+
+def _commands(session: Session, behaviour: navai.AgentBehaviour) -> None:
+    tuning, settings = session.state(Tuning), behaviour.settings
+    others = [each for each in session.world.behaviours if type(each) is type(behaviour) and each is not behaviour]
+    with session.attempt():
+        if button("Undo", enabled=bool(tuning.undoable)):
+            tuning.undo()
+        imgui.same_line()
+        if button("Redo", enabled=bool(tuning.redoable)):
+            tuning.redo()
+        imgui.same_line()
+        if button("Reset", "Go back to the values that it had when the inspector first showed it."):
+            tuning.assign(settings, tuning.original(settings))
+        if others:
+            imgui.same_line()
+            if button("Copy to all", f"Give these values to the {len(others):,} other instances of this class."):
+                for other in others:
+                    tuning.assign(other.settings, settings.model_dump())
+    record = tuning.record(settings)
+    if record.tuned or record.file:
+        values = recent(session, "values", settings.model_dump, behaviour, tuning.changes)
+        unsaved = values != (record.saved or record.original)
+        imgui.same_line()
+        imgui.text_colored(WARN if unsaved else DIM, "unsaved" if unsaved else "saved" if record.file else "")
+
+
+def _file(session: Session, settings: navai.Settings, stem: str) -> None:
+    tuning, names = session.state(Tuning), session.state(Files).names
+    name = names.get(id(settings), str(tuning.record(settings).file or f"{stem}.toml"))
+    imgui.set_next_item_width(-7.6 * imgui.get_font_size())
+    changed, name = imgui.input_text("##file", name)
+    explain("A TOML file. Once loaded or saved, it is reloaded whenever it is edited.")
+    if changed:
+        names[id(settings)] = name
+    for label, action, done in (("Load", tuning.load, "Loaded"), ("Save", tuning.save, "Saved")):
+        imgui.same_line()
+        if button(label, width=3.2):
+            with session.attempt():
+                action(settings, Path(name))
+                session.say(f"{done} {Path(name).absolute()}.")
+
+
+def _own_widgets(session: Session, behaviour: navai.AgentBehaviour) -> None:
+    if draw_widgets := getattr(behaviour, "draw_widgets", None):
+        agents = session.world.agents
+        draw_widgets(agents[agents.has_behaviour(behaviour)])
+        heading("Settings")
+
+
+PANEL = Panel("Tuning", draw, "right", update)

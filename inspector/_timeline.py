@@ -1,0 +1,139 @@
+"""Following a world as it is stepped, and taking it back."""
+
+import math
+from collections import deque
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import navai
+from navai.inspector._clock import Clock
+from navai.inspector._history import HORIZON, Marks, Meters, Snapshots
+from navai.inspector._tuning import Tuning
+
+if TYPE_CHECKING:
+    from navai.inspector._session import Session
+
+_TIMINGS_KEPT = 120
+
+
+class Timeline(navai.Observer):
+    """A session's past and its pace.
+
+    Attributes:
+        replay: The recording that the world came from, if any.
+        on_record: Whether that is being played. False once the world has gone its own way.
+        breakpoints: The states whose entry pauses the world.
+        selection_only: Whether it must be the selected agent that enters one.
+        keep_tuning: Whether settings changed in the panels stay as they are when the world is taken back.
+        timings: Each phase's seconds, for the last steps.
+    """
+
+    def __init__(self, session: "Session", memory: int) -> None:
+        self._session, self._memory = session, memory
+        self.clock = Clock()
+        self.breakpoints: set[str] = set()
+        self.selection_only, self.keep_tuning = False, True
+        self._seeking = False
+        self.restart()
+
+    def restart(self, replay: navai.Replay | None = None) -> None:
+        """Forget the past, and follow the session's world."""
+        self.replay, self.on_record = replay, replay is not None
+        self.snapshots, self.marks, self.meters = Snapshots(self._memory), Marks(), Meters()
+        self.timings: deque[dict[str, float]] = deque(maxlen=_TIMINGS_KEPT)
+        self._time, self._jumped = self._session.world.time, False
+        self._session.world.add_observer(self)
+
+    @property
+    def moments(self) -> Sequence[float]:
+        """The times that the world can be taken to, in order."""
+        return self.replay.times if self.replay and self.on_record else self.snapshots.times  # type: ignore[return-value]
+
+    def step(self, dt: float) -> None:
+        """Play the recording's next step, or else advance by `dt` seconds."""
+        if not (self.replay and self.on_record):
+            self._session.world.step(dt)
+        elif self.replay.step < self.replay.steps:
+            self.replay.advance()
+        else:
+            self._session.paused, self.clock.step_wanted = True, False
+
+    def go_to(self, time: float, *, direction: int = 0) -> None:
+        """Pause at the moment nearest to a time or, given a direction of 1 or -1, at the next one that way."""
+        session = self._session
+        session.paused = True
+        if not self.on_record:
+            self.snapshots.note(session.world, now=True)  # So that the present can be come back to.
+        offsets = np.asarray(self.moments) - time
+        distances = np.where(offsets * direction > 0, abs(offsets), np.inf) if direction else abs(offsets)
+        if np.isfinite(distances).any() and self.moments[index := int(distances.argmin())] != session.world.time:
+            self._seek(index)
+
+    def leave_recording(self) -> None:
+        """Let the world go its own way from here."""
+        if self.on_record:
+            self.on_record, self._jumped = False, True
+            self.snapshots = Snapshots(self._memory)
+            self.snapshots.note(self._session.world)
+
+    def rejoin_recording(self) -> None:
+        """Go back to what was recorded, as near to this time as it goes."""
+        if self.replay:
+            self.on_record, self.marks, self._session.paused = True, Marks(), True
+            self._seek(int(abs(self.replay.times - self._session.world.time).argmin()))
+
+    def stepped(self, events: navai.Events) -> None:
+        world = self._session.world
+        if self._jumped:
+            self._forget_after(self._time)
+        if len(events):
+            self.marks.note(world.time, events)
+        self.meters.note(world)
+        if not self.on_record:
+            self.snapshots.note(world)
+            self.marks.keep(world.time - HORIZON, math.inf)
+        if not self._seeking:
+            self.clock.stepped(world.time - self._time)
+            self.timings.append(world.timings)
+            if self.breakpoints and len(events):
+                self._break_on(events.of(navai.EventKind.STATE_CHANGED).agents)
+        self._time = world.time
+
+    def restored(self) -> None:
+        self._time, self._jumped = self._session.world.time, True
+
+    def failed(self, error: navai.BehaviourError) -> bool:
+        self._session.fail(error)
+        return not self.on_record  # A replay has to see the error, to compare it with what was recorded.
+
+    def _seek(self, index: int) -> None:
+        session, self._seeking = self._session, True
+        try:
+            if self.replay and self.on_record:
+                self.replay.seek(index)
+            else:
+                session.world.restore(self.snapshots.at(index))
+                if self.keep_tuning:
+                    session.state(Tuning).reapply()
+        finally:
+            self._seeking = False
+
+    def _forget_after(self, time: float) -> None:
+        self._jumped = False
+        self.meters.forget_after(time)
+        if not self.on_record:
+            self.snapshots.forget_after(time)
+            self.marks.keep(-math.inf, time)
+
+    def _break_on(self, changed: navai.Agents) -> None:
+        session = self._session
+        changed = changed[changed.exists]
+        stopped = changed[np.isin(changed.state, list(self.breakpoints))]
+        if self.selection_only:
+            stopped = stopped[stopped.id == (session.selection.id if session.selection else 0)]
+        if len(stopped):
+            session.paused, session.selection = True, (agent := stopped[0])
+            why = f" ({agent.transitions[-1].reason})" if agent.transitions else ""
+            session.say(f"Paused: agent {agent.id} entered {agent.state}{why}.")
