@@ -1,0 +1,96 @@
+"""Checks that turn what a caller gives into float32 arrays. They run every frame, so each is a few numpy calls."""
+
+import math
+import numbers
+import reprlib
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+import navai
+
+Singles = NDArray[np.float32]
+Floats = NDArray[np.float64]
+Integers = NDArray[np.int64]
+Rectangle = tuple[float, float, float, float]
+GAMMA = 2.2
+
+
+def as_numbers(name: str, value: ArrayLike) -> Singles:
+    """Finite numbers of any shape."""
+    try:
+        array = np.asarray(value, np.float32)
+    except (TypeError, ValueError):
+        raise navai.ArgumentError(f"{name} must be numbers, not {reprlib.repr(value)}") from None
+    if not (np.isfinite(array).all() if array.ndim else math.isfinite(array)):
+        raise navai.ArgumentError(f"{name} must be finite, not {reprlib.repr(value)}")
+    return array
+
+
+def as_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
+    """One finite number within limits."""
+    if not isinstance(value, float | int | numbers.Real) or not math.isfinite(value):
+        raise navai.ArgumentError(f"{name} must be a finite number, not {reprlib.repr(value)}")
+    if not least <= float(value) <= most:
+        raise navai.ArgumentError(f"{name} must be from {least:g} to {most:g}, not {value}")
+    return float(value)
+
+
+def as_point(name: str, value: ArrayLike, size: int = 3) -> Floats:
+    """One point, at full precision."""
+    if as_numbers(name, value).shape != (size,):
+        raise navai.ArgumentError(f"{name} must be {size} numbers, not {reprlib.repr(value)}")
+    return np.array(value, np.float64)
+
+
+def as_rows(name: str, value: ArrayLike, *shape: int) -> Singles:
+    """Shape (n, *shape), from that, from one row or from nothing."""
+    array = as_numbers(name, value)
+    if array.shape[1:] != shape and array.shape != shape and array.shape != (0,):
+        raise navai.ArgumentError(f"{name} must have shape (n, {', '.join(map(str, shape))}), not {array.shape}")
+    return array.reshape(-1, *shape)
+
+
+def fill(target: NDArray[Any], name: str, value: ArrayLike) -> None:
+    """Copy one value, or one for each row, into some columns."""
+    array = as_numbers(name, value)
+    try:
+        target[...] = array
+    except ValueError:
+        wanted = f"one value or one for each of {len(target):,} items, shape {target.shape}"
+        raise navai.ArgumentError(f"{name} must be {wanted}, not of shape {array.shape}") from None
+
+
+def as_colours(value: ArrayLike, name: str = "colour") -> Singles:
+    """RGBA from 0 to 1 along the last axis, from RGB or RGBA as floats or as a uint8 array."""
+    array = as_numbers(name, value)
+    if array.shape == (0,):
+        return array.reshape(0, 4)
+    if array.shape[-1:] not in ((3,), (4,)):
+        raise navai.ArgumentError(f"{name} must be RGB or RGBA, not {reprlib.repr(value)}")
+    if getattr(value, "dtype", None) == np.uint8:
+        array = array / np.float32(255)
+    elif array.size and (array.max() > 1.001 or array.min() < 0):
+        raise navai.ArgumentError(f"{name} must run from 0 to 1, or be a uint8 array, not {reprlib.repr(value)}")
+    if array.shape[-1] == 4:
+        return array
+    opaque = np.ones((*array.shape[:-1], 4), np.float32)
+    opaque[..., :3] = array
+    return opaque
+
+
+def as_ids(ids: ArrayLike | None, count: int) -> Integers | None:
+    """A whole number from 0 up for each of `count` items."""
+    if ids is None:
+        return None
+    array = np.atleast_1d(ids)
+    if array.shape != (count,) or (count and (array.dtype.kind not in "iu" or array.min() < 0)):
+        raise navai.ArgumentError(f"ids must be {count:,} whole numbers from 0 up, not {reprlib.repr(ids)}")
+    return array.astype(np.int64)
+
+
+def as_instance(name: str, value: object, kind: type) -> None:
+    """Refuse anything but a `kind`."""
+    if not isinstance(value, kind):
+        raise navai.ArgumentError(f"{name} must be a {kind.__name__}, not {reprlib.repr(value)}")

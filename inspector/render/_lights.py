@@ -1,0 +1,137 @@
+"""Point and spot lights: choosing those that matter, and telling each pixel which of them reach it.
+
+A light is a row of 12 numbers: position, range; linear colour times intensity, whether it wants shadows; direction,
+and the cosine of half its cone. The cosine of the cone's bright core follows as a thirteenth.
+"""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import navai
+from navai.inspector.render._arguments import GAMMA, Integers, Singles, as_colours, as_rows, fill
+from navai.inspector.render._frame import Frame
+from navai.inspector.render._gpu import UNITS, Gpu
+
+MOST_SHADOWED = 4
+_COLUMNS = 13
+_SLICES = 128
+_MOST = 64
+_EVERYWHERE = (-3.0, -2.0)  # Cosines that every direction passes.
+_DIMMEST = 0.08
+_LUMENS_A_WATT = 683
+
+
+def light_rows(
+    positions: ArrayLike,
+    colour: ArrayLike,
+    intensity: ArrayLike,
+    reach: ArrayLike,
+    direction: ArrayLike | None,
+    cone: ArrayLike,
+    shadows: ArrayLike,
+) -> Singles:
+    points = as_rows("positions", positions, 3)
+    rows = np.zeros((len(points), _COLUMNS), np.float32)
+    rows[:, 0:3], rows[:, 11:13] = points, _EVERYWHERE
+    fill(rows[:, 3], "range", reach)
+    fill(rows[:, 4:7], "colour", as_colours(colour)[..., :3] ** GAMMA)
+    fill(rows[:, 7], "intensity", intensity)
+    rows[:, 4:7] *= rows[:, 7:8]
+    fill(rows[:, 7], "shadows", shadows)
+    if direction is None:
+        if rows[:, 7].any():
+            raise navai.ArgumentError("only spot lights cast shadows; give a direction, or leave shadows off")
+        return rows
+    fill(rows[:, 8:11], "direction", direction)
+    fill(rows[:, 11], "cone", cone)
+    lengths = np.linalg.norm(rows[:, 8:11], axis=1, keepdims=True)
+    if not lengths.all() or not ((rows[:, 11] > 0) & (rows[:, 11] < 180)).all():
+        raise navai.ArgumentError("a spot light needs a direction that is not zero, and a cone between 0 and 180")
+    rows[:, 8:11] /= lengths
+    rows[:, 11:13] = np.cos(np.radians(rows[:, 11:12]) * (0.5, 0.3))
+    return rows
+
+
+def level_light_rows(lights: Sequence[navai.Light]) -> tuple[Singles, Integers]:
+    """A row and a node for each light. A directional one stays dark, since the sun is the `Sky`'s."""
+    strengths = [light.intensity for light in lights if light.kind != "directional"]
+    # Blender's exporter writes real candelas, which suit a sun of 100,000 lux. Ours is about 3.
+    scale = 1 / _LUMENS_A_WATT if strengths and np.median(strengths) > 1000 else 1.0
+    rows = np.zeros((len(lights), _COLUMNS), np.float32)
+    for row, light in zip(rows, lights, strict=True):
+        intensity, spot = light.intensity * scale * (light.kind != "directional"), light.kind == "spot"
+        reach = light.range if math.isfinite(light.range) else math.sqrt(max(intensity, 0) / _DIMMEST)
+        cosines = np.cos(np.radians([light.outer_angle, light.inner_angle])) if spot else _EVERYWHERE
+        row[:] = *light.position, reach, *np.multiply(light.colour, intensity), spot, *light.direction, *cosines
+    return rows, np.array([light.node for light in lights], np.int64)
+
+
+class LightGatherer:
+    """Cuts space into slices along each axis, with a bit for each light that touches a slice.
+
+    A pixel ANDs the masks of its three slices, and visits only the lights that are left.
+    """
+
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._table = gpu.table((3, _MOST))
+        self._masks = gpu.table((_SLICES, 3), "u4", 2)
+        self._written = b""
+        self._block = np.zeros(8, np.float32)
+        # A kind of light stays compiled in once it has been seen, or each muzzle flash would swap every shader.
+        self._kinds: set[str] = set()
+
+    def gather(self, frame: Frame, blocks: list[Singles]) -> None:
+        rows = _most_relevant(frame, np.concatenate(blocks)) if blocks else np.zeros((0, _COLUMNS), np.float32)
+        shadowed = np.flatnonzero(rows[:, 7])[:MOST_SHADOWED]
+        if len(rows):
+            self._kinds.add("LIGHTS")
+        if len(shadowed):
+            self._kinds.add("SPOT_SHADOWS")
+            shadowed = shadowed[np.lexsort(rows[shadowed, :3].T)]  # A steady order keeps cached maps in their places.
+            rows = np.concatenate([rows[shadowed], np.delete(rows, shadowed, axis=0)])
+            frame.spots = list(rows[: len(shadowed)])
+        frame.lighting += tuple(sorted(self._kinds))
+        if self._kinds:
+            if rows.tobytes() != self._written:
+                self._write(rows, len(shadowed))
+            self._gpu.set_block("Lights", self._block)
+            self._table.use(UNITS["light_table"])
+            self._masks.use(UNITS["light_masks"])
+
+    def _write(self, rows: Singles, shadowed: int) -> None:
+        self._written = rows.tobytes()
+        touched = np.zeros((3, _SLICES, _MOST), np.bool_)
+        if len(rows):
+            low, high = _boxes(rows)
+            corner = low.min(axis=0)
+            # The outermost slices stay empty, and stand for everything beyond them.
+            scale = (_SLICES - 2.01) / np.maximum(high.max(axis=0) - corner, 1e-3)
+            corner -= 1.001 / scale
+            first, last = (((side - corner) * scale).astype(np.int16).T[:, None] for side in (low, high))
+            slices = np.arange(_SLICES, dtype=np.int16)[:, None]
+            touched[:, :, : len(rows)] = (first <= slices) & (slices <= last)
+            self._block[:] = *corner, shadowed, *scale, 0
+            table = rows[:, :12].copy()
+            table[:, 7] = 1 / np.maximum(rows[:, 12] - rows[:, 11], 1e-4)
+            self._table.write(table, (0, 0, 3, len(rows)))
+        self._masks.write(np.packbits(touched, bitorder="little"))
+
+
+def _most_relevant(frame: Frame, rows: Singles) -> Singles:
+    """The lit lights that reach into view, those that look brightest first."""
+    located, power = frame.view.locate(rows[:, :3]), rows[:, 4] + rows[:, 5] + rows[:, 6]
+    useful = np.flatnonzero(frame.view.sees(located, rows[:, 3]) & (power > 0) & (rows[:, 3] > 0))
+    weights = power / ((located * located).sum(axis=0) + 25)
+    return rows[useful[np.argsort(-weights[useful], kind="stable")[: frame.preset.lights]]]
+
+
+def _boxes(rows: Singles) -> tuple[Singles, Singles]:
+    """The box round each light's cone: along an axis it reaches as far as its ray that is nearest to that axis."""
+    half_cone = np.arccos(np.maximum(rows[:, 11:12], -1))
+    angles = np.arccos(np.clip(rows[:, 8:11], -1, 1))
+    less, more = (np.cos(np.clip(angle - half_cone, 0, np.pi / 2)) * rows[:, 3:4] for angle in (np.pi - angles, angles))
+    return rows[:, :3] - less, rows[:, :3] + more

@@ -1,0 +1,90 @@
+"""Lit triangles, and the sky behind them."""
+
+import contextlib
+from collections.abc import Iterator
+
+from navai.inspector.render._frame import NO_CUT, Draw, Frame
+from navai.inspector.render._gpu import Defines, Gpu
+from navai.inspector.render._libraries import moderngl
+
+_CLIP_DISTANCE = 0x3000
+_DETAIL_MAPS = ("NORMAL_MAP", "ROUGHNESS_MAP", "OCCLUSION_MAP")
+# Colours are premultiplied. What covers a glow dims it, and adds none.
+OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
+_IN_VIEW_DEPTH = 0.02
+
+
+@contextlib.contextmanager
+def cutting(gpu: Gpu, frame: Frame) -> Iterator[None]:
+    """Clip away what is above the cut, if there is one."""
+    if frame.cut_height != NO_CUT:
+        gpu.context.enable_direct(_CLIP_DISTANCE)
+    try:
+        yield
+    finally:
+        gpu.context.disable_direct(_CLIP_DISTANCE)
+
+
+@contextlib.contextmanager
+def blending(gpu: Gpu, scene: moderngl.Framebuffer) -> Iterator[None]:
+    """Test depth without writing it, and lay colours over what is there."""
+    gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
+    gpu.context.blend_func = OVER
+    scene.depth_mask = False
+    scene.use()
+    try:
+        yield
+    finally:
+        scene.depth_mask = True
+
+
+def draw_opaque(gpu: Gpu, frame: Frame, grid: bool) -> None:
+    gpu.context.enable_only(moderngl.DEPTH_TEST)
+    _draw(gpu, frame, frame.opaque, ("GRID",) * grid)
+    if frame.cut_height != NO_CUT:
+        _draw_sections(gpu, frame)
+
+
+def draw_sky(gpu: Gpu, frame: Frame) -> None:
+    """It comes after the level, so that only the pixels left over are shaded."""
+    gpu.context.depth_func = "<="
+    gpu.fill_screen("sky.frag", ("STARS",) * (frame.sky.stars > 0))
+
+
+def draw_in_view(gpu: Gpu, frame: Frame) -> None:
+    """What the player holds, squeezed into the nearest sliver of depth, where no wall can be."""
+    if frame.in_view:
+        projection = frame.view.projection(0.01, 20.0)
+        projection[2] = projection[2] * _IN_VIEW_DEPTH - projection[3] * (1 - _IN_VIEW_DEPTH)
+        gpu.set_view(projection, frame.view.camera.position.tolist(), NO_CUT)
+        gpu.context.enable_only(moderngl.DEPTH_TEST)
+        _draw(gpu, frame, frame.in_view)
+        frame.look_through_camera(gpu)
+
+
+def draw_blended(gpu: Gpu, frame: Frame) -> None:
+    _draw(gpu, frame, frame.blended, ("TRANSLUCENT",))
+
+
+def _draw(gpu: Gpu, frame: Frame, draws: list[Draw], extra: Defines = ()) -> None:
+    context, detail = gpu.context, frame.preset.detail
+    shared = frame.lighting + ("DETAIL",) * detail
+    for draw in draws:
+        (context.disable if draw.two_sided or draw.surface.two_sided else context.enable)(moderngl.CULL_FACE)
+        # Leaving out what changes nothing lets more materials share a program, and so fewer are compiled.
+        own = draw.surface.defines if detail else tuple(n for n in draw.surface.defines if n not in _DETAIL_MAPS)
+        draw.run(
+            gpu, "surface.frag", own + shared + (extra if extra != ("GRID",) or draw.shader == "level.vert" else ())
+        )
+    context.disable(moderngl.CULL_FACE)
+
+
+def _draw_sections(gpu: Gpu, frame: Frame) -> None:
+    """The insides that the cut lays open are painted flat, so that a wall looks solid."""
+    context = gpu.context
+    context.enable(moderngl.CULL_FACE)
+    context.cull_face, context.polygon_offset = "front", (0.0, -4.0)
+    for draw in frame.level_casters[:1]:
+        draw.run(gpu, "section.frag", ())
+    context.cull_face, context.polygon_offset = "back", (0.0, 0.0)
+    context.disable(moderngl.CULL_FACE)

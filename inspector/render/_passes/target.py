@@ -1,0 +1,46 @@
+"""The picture that the scene is drawn into, and its way to the window."""
+
+from navai.inspector.render._frame import Frame
+from navai.inspector.render._gpu import Gpu, use_target
+from navai.inspector.render._libraries import moderngl
+
+
+class Target:
+    def __init__(self, gpu: Gpu) -> None:
+        self._gpu = gpu
+        self._shape = (0, 0), 0
+
+    def begin(self, frame: Frame) -> moderngl.Framebuffer:
+        """Start an empty picture, seen through the camera."""
+        context = self._gpu.context
+        samples = min(frame.preset.samples, context.max_samples)
+        if self._shape != (frame.size, samples):
+            self._shape = frame.size, samples
+            self._picture = self._gpu.target(frame.size)
+            colour = (
+                context.renderbuffer(frame.size, samples=samples) if samples else self._picture.color_attachments[0]
+            )
+            self._scene = context.framebuffer(colour, context.depth_texture(frame.size, samples=samples))
+        self._scene.use()
+        self._scene.clear()
+        frame.look_through_camera(self._gpu)
+        return self._scene
+
+    def resolve(self) -> moderngl.Framebuffer:
+        """The picture with one sample to a pixel."""
+        if self._shape[1]:
+            self._gpu.context.copy_framebuffer(self._picture, self._scene)
+        return self._picture
+
+    def present(
+        self, canvas: moderngl.Framebuffer, corner: tuple[int, int], bloom: moderngl.Framebuffer | None
+    ) -> None:
+        """Copy it to the window, with its bloom, and with edges smoothed if they were not multisampled."""
+        self._gpu.context.enable_only(moderngl.NOTHING)
+        canvas.viewport = (*corner, *self._picture.size)
+        canvas.use()
+        use_target(self._picture)
+        if bloom:
+            use_target(bloom, "second_source")
+        self._gpu.fill_screen("present.frag", ("BLOOM",) * bool(bloom) + ("SMOOTH_EDGES",) * (not self._shape[1]))
+        canvas.viewport = (0, 0, *canvas.size)

@@ -1,0 +1,7 @@
+#include "material.glsl"
+
+void main() {
+#ifdef MASK
+    surface_colour();
+#endif
+}
