@@ -122,6 +122,9 @@ class Controls:
     def close(self) -> None:
         """Stop following the world."""
         self.world.remove_observer(self._session.timeline)
+        for panel in self._panels.values():
+            if panel.close:
+                panel.close(self._session)
 
     def __enter__(self) -> Self:
         return self

@@ -15,7 +15,7 @@ from pydantic_core import to_json
 import navai
 from navai.inspector._session import Session
 from navai.inspector._tuning import Tuning
-from navai.inspector._widgets import ACCENT, choice, explain, row, words
+from navai.inspector._widgets import ACCENT, GRAB, choice, coloured, explain, row, words
 
 _LARGEST_INTEGER = 2**30  # ImGui's sliders take half the range of their type.
 _OPEN_AT_FIRST = ("vision", "vision.walk")
@@ -44,14 +44,15 @@ class Refusal:
 
 def edit_settings(session: Session, settings: navai.Settings) -> bool:
     """A widget for each setting, and a fold for each group. Returns whether any was changed."""
-    return _edit_group(session, settings, settings, session.state(Tuning).original(settings), ())
+    with coloured(imgui.Col_.slider_grab, GRAB):
+        return _edit_group(session, settings, settings, session.state(Tuning).original(settings), ())
 
 
 def _edit_group(
     session: Session, root: navai.Settings, group: navai.Settings, original: dict[str, Any], path: tuple[str, ...]
 ) -> bool:
     changed = False
-    for field in _fields_of(type(group)):
+    for field in _fields_of(type(group), groups_last=not path):
         value, place = getattr(group, field.name), (*path, field.name)
         if not isinstance(value, navai.Settings):
             changed |= _edit_one(session, root, place, field, value, original.get(field.name, value))
@@ -128,10 +129,10 @@ def _number(label: str, field: Field, value: float) -> tuple[bool, float]:
 
 
 @cache
-def _fields_of(kind: type[pydantic.BaseModel]) -> list[Field]:
-    """Plain values first, and then groups."""
+def _fields_of(kind: type[pydantic.BaseModel], *, groups_last: bool) -> list[Field]:
     fields = [_describe(name, declared) for name, declared in kind.model_fields.items()]
-    return sorted(fields, key=lambda field: isinstance(field.kind, type) and issubclass(field.kind, navai.Settings))
+    groups = [each for each in fields if isinstance(each.kind, type) and issubclass(each.kind, navai.Settings)]
+    return [each for each in fields if each not in groups] + groups if groups_last else fields
 
 
 def _describe(name: str, declared: FieldInfo) -> Field:

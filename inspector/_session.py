@@ -65,12 +65,14 @@ class Panel:
         draw: Makes its widgets. Called only while it can be seen.
         side: Where it is docked at first.
         update: Called on every frame, seen or not.
+        close: Called when the inspector closes.
     """
 
     title: str
     draw: Callable[["Session"], None]
     side: Literal["left", "right", "lower right", "bottom"] = "right"
     update: Callable[["Session"], None] | None = None
+    close: Callable[["Session"], None] | None = None
 
 
 class Session:
@@ -82,6 +84,7 @@ class Session:
         paused: Whether the world is to be left as it is.
         tool: What the left button does in the viewport; None selects agents.
         sketch: Shapes for this frame.
+        trial_mesh: A navmesh that is drawn in place of the world's, when the world cannot be replaced.
     """
 
     def __init__(self, world: navai.World, *, owns_world: bool = False, memory: int = MEMORY) -> None:
@@ -90,6 +93,7 @@ class Session:
         self.paused = self.has_viewport = False
         self.tool: Tool | None = None
         self.sketch = Sketch()
+        self.trial_mesh: navai.NavMesh | None = None
         self.messages: list[Message] = []
         self._selection: navai.Agent | None = None
         self._states: dict[type, Any] = {}
@@ -125,7 +129,7 @@ class Session:
     def replace_world(self, world: navai.World) -> None:
         """Inspect another world, as after a rebake. Spawn it with the same behaviours to keep their tuning."""
         self.world.remove_observer(self.timeline)
-        self.world, self._selection = world, None
+        self.world, self._selection, self.trial_mesh = world, None, None
         self.timeline.restart()
 
     def say(self, text: str) -> None:

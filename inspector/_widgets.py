@@ -14,6 +14,7 @@ ACCENT: Colour = (0.33, 0.66, 1.0, 1.0)
 GOOD: Colour = (0.36, 0.80, 0.52, 1.0)
 WARN: Colour = (1.0, 0.76, 0.26, 1.0)
 BAD: Colour = (1.0, 0.38, 0.35, 1.0)
+GRAB: Colour = (0.33, 0.66, 1.0, 0.38)  # Faint enough to read a slider's value through.
 WELL: Colour = (0.0, 0.0, 0.0, 0.25)
 
 _LABEL_SHARE = 0.5

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterator
 from benchmarks.groups import (
     bake,
     crowd,
+    drawing,
     endurance,
     guards,
     large_crowd,
@@ -32,6 +33,7 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "large-crowd": large_crowd.measure,
     "trees": trees.measure,
     "guards": guards.measure,
+    "drawing": drawing.measure,
     "quality": quality.measure,
     "endurance": endurance.measure,
 }

@@ -1,6 +1,14 @@
 """The panels, in the order of their tabs. Each is a plain function of a `Session`."""
 
-from navai.inspector._panels import _agents, _mind, _profile, _time, _tuning
+from navai.inspector._panels import _agents, _mind, _navmesh, _profile, _scene, _time, _tuning
 from navai.inspector._session import Panel
 
-PANELS: list[Panel] = [_agents.PANEL, _tuning.PANEL, _mind.PANEL, _profile.PANEL, _time.PANEL]
+PANELS: list[Panel] = [
+    _agents.PANEL,
+    _scene.PANEL,
+    _navmesh.PANEL,
+    _tuning.PANEL,
+    _mind.PANEL,
+    _profile.PANEL,
+    _time.PANEL,
+]

@@ -13,6 +13,7 @@ from navai.inspector._widgets import (
     ACCENT,
     BAD,
     DIM,
+    GRAB,
     TEXT,
     WARN,
     WELL,
@@ -63,7 +64,8 @@ def _transport(session: Session) -> None:
     imgui.same_line()
     imgui.set_next_item_width(6 * imgui.get_font_size())
     flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
-    changed, speed = imgui.slider_float("##speed", timeline.clock.speed, SLOWEST, FASTEST, "speed %.2f", flags)
+    with coloured(imgui.Col_.slider_grab, GRAB):
+        changed, speed = imgui.slider_float("##speed", timeline.clock.speed, SLOWEST, FASTEST, "speed %.2f", flags)
     explain("Steps keep their length, so the run is the same at any speed. Right-click for real time.")
     if changed or imgui.is_item_clicked(imgui.MouseButton_.right):
         timeline.clock.speed = speed if changed else 1.0

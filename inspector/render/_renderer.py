@@ -73,6 +73,11 @@ class Renderer(Submissions):
         self._view: View | None = None
 
     @property
+    def window(self) -> Window:
+        """Where it draws."""
+        return self._window
+
+    @property
     def quality(self) -> Quality:
         """The preset, which may be changed at any time."""
         return self._quality

@@ -11,13 +11,14 @@ import typer
 
 import navai
 from navai.cli._commands import bake, explain, path, simulate
+from navai.cli._inspect import inspect
 from navai.cli._options import with_shared_options
 from navai.cli._output import Outcome, in_option_words, to_json
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (bake, path, explain, simulate):
+for _command in (bake, path, explain, simulate, inspect):
     app.command()(with_shared_options(_command))
 
 
@@ -63,6 +64,8 @@ def _run(words: list[str]) -> Outcome | int:
         result = typer.main.get_command(app).main(words, "navai", standalone_mode=False)
     except typer.TyperException as error:
         return _failure(error.format_message(), MISUSED)
+    except navai.FileError as error:  # What it names is in the file, and is no option.
+        return _failure(str(error), FAILED)
     except navai.NavaiError as error:
         return _failure(in_option_words(str(error)), MISUSED if isinstance(error, navai.ArgumentError) else FAILED)
     except MemoryError:

@@ -1,0 +1,108 @@
+"""The viewport's cameras."""
+
+import math
+from dataclasses import replace
+
+import numpy as np
+
+import navai
+from navai.inspector._session import Session
+from navai.inspector._sketch import Floats
+from navai.inspector.render import Camera, FlyCamera, FollowCamera, Input, OrbitCamera, TopDownCamera
+
+_CLOSE_UP = 9.0  # In agents' heights.
+_MARGIN = 5.0
+_DEGREES_A_PIXEL = 0.25
+_NARROWEST, _WIDEST = 20.0, 120.0
+
+
+class Cameras:
+    """One controller of each kind, so that each is found as it was left."""
+
+    def __init__(self, world: navai.World) -> None:
+        self.frame_all(world)
+        self._fly = FlyCamera(self.orbit.camera)
+        self._follow = FollowCamera(distance=_CLOSE_UP * world.mesh.settings.agent_height * 0.6)
+        self._mode, self.camera = "orbit", self.orbit.camera
+
+    def frame_all(self, world: navai.World) -> None:
+        """Look at the part of the level where things happen."""
+        bounds = _busy_part(world)
+        self.orbit, self._top = OrbitCamera.framing(bounds), TopDownCamera.framing(bounds)
+
+    def look(self, world: navai.World, at: Floats | None, start: Floats | None) -> None:
+        """Put the orbit's target and camera at points. Either that is None is chosen to show the busy part."""
+        self.frame_all(world)
+        if at is not None:
+            self.orbit.target, self._top.target = at, at.copy()
+        if start is not None:
+            if not (distance := float(np.linalg.norm(start - self.orbit.target))):
+                raise navai.ArgumentError("the camera cannot look at the very point that it is at")
+            camera = Camera.looking_at(start, self.orbit.target)
+            self.orbit = OrbitCamera(self.orbit.target, distance, camera.yaw, camera.pitch)
+        self.camera = self.orbit.camera
+
+    def close_in(self, agent: navai.Agent) -> None:
+        """Look at an agent from nearby."""
+        self.orbit.target = self._top.target = np.array(agent.position)
+        self.orbit.distance = min(self.orbit.distance, _CLOSE_UP * agent.height)
+
+    def turn(self, right: float, down: float) -> None:
+        """Swing round the target, as for a drag of so many pixels."""
+        if self._mode in ("orbit", "follow"):
+            circling = self.orbit if self._mode == "orbit" else self._follow
+            circling.yaw -= right * _DEGREES_A_PIXEL
+            circling.pitch = min(max(circling.pitch - down * _DEGREES_A_PIXEL, -89), 89)
+
+    @property
+    def focus(self) -> Floats:
+        """Roughly where the viewer is looking."""
+        target = {"orbit": self.orbit.target, "top": self._top.target}.get(self._mode, self.camera.position)
+        return np.asarray(target, np.float64)
+
+    def update(self, session: Session, mode: str, controls: Input, dt: float, game: Camera | None) -> Camera:
+        """Move the camera of a mode. One that lacks its agent, or its game, gives way to the orbit."""
+        agent = session.selection
+        if mode == "fly" and self._mode != "fly":
+            self._fly = FlyCamera(self.orbit.camera if self.camera.extent else self.camera)
+        if mode == "follow" and self._mode != "follow" and agent:
+            self._follow = FollowCamera(agent.eye_position, self._follow.distance, self.camera.yaw, self._follow.pitch)
+        self._mode = mode
+        if mode == "game" and game is not None:
+            self.camera = game
+        elif mode == "follow" and agent:
+            self._follow.target = _lagging(session, agent, agent.eye_position)
+            self.camera = self._follow.update(controls, dt)
+        elif mode == "eye" and agent:
+            self.camera = _through_eyes(session, agent)
+        else:
+            self.camera = {"fly": self._fly, "top": self._top}.get(mode, self.orbit).update(controls, dt)
+        return self.camera
+
+
+def _lagging(session: Session, agent: navai.Agent, point: Floats) -> Floats:
+    """Where a point on an agent is drawn, which is somewhere within its last step."""
+    clock = session.timeline.clock
+    return point - agent.velocity * (1 - clock.blend(session.paused)) * clock.step_length
+
+
+def _through_eyes(session: Session, agent: navai.Agent) -> Camera:
+    vision = navai.VisionSettings() if agent.behaviour is None else agent.behaviour.settings.vision
+    pitch = math.radians(min(max(agent.pitch, -89), 89))
+    direction = agent.facing * math.cos(pitch) + (0, math.sin(pitch), 0)
+    camera = Camera.facing(_lagging(session, agent, agent.eye_position), direction)
+    return replace(camera, fov=min(max(vision.walk.vertical_angle, _NARROWEST), _WIDEST))
+
+
+def _busy_part(world: navai.World) -> Floats:
+    """The navmesh's box, without outliers such as the far corners of a ground plane; shape (2, 3)."""
+    mesh = world.mesh
+    points = mesh.vertices if len(mesh.vertices) else mesh.level.bounds
+    bounds: Floats = np.array([points.min(axis=0), points.max(axis=0)])
+    if len(agents := world.agents):
+        margin = _MARGIN * mesh.settings.agent_height
+        low, high = np.percentile(agents.position, (2, 98), axis=0)
+        near = np.array([np.maximum(low - margin, bounds[0]), np.minimum(high + margin, bounds[1])])
+        if (near[1] >= near[0]).all() and np.linalg.norm(near[1] - near[0]) < 0.6 * np.linalg.norm(np.ptp(bounds, 0)):
+            return near
+    return bounds

@@ -1,0 +1,63 @@
+"""What lies over the viewport: the camera buttons, the legend and the hint."""
+
+from collections.abc import Sequence
+
+from imgui_bundle import imgui
+
+from navai.inspector._kinds import Rgb
+from navai.inspector._layout import Rectangle
+from navai.inspector._messages import FLOATING
+from navai.inspector._session import Session
+from navai.inspector._view import CameraMode, View
+from navai.inspector._widgets import DIM, TEXT, WARN, button, elided, ink, toggle
+
+_CAMERAS: dict[CameraMode, str] = {
+    "game": "The game's own view.",
+    "orbit": "Drag to turn. The middle button, or W, A, S and D, slide. The wheel zooms.",
+    "fly": "W, A, S, D, Q and E move. Drag with the right button to look.",
+    "top": "From straight above, with no perspective.",
+    "follow": "Keep to the selected agent.",
+    "eye": "See what the selected agent sees.",
+}
+_HINT = "Click an agent to select it. Drag to turn, middle-drag to slide; the wheel zooms, F closes in."
+_SHADE = (0.05, 0.06, 0.08, 0.78)
+_LONGEST_LEGEND = 12
+
+
+def draw_camera_buttons(session: Session, view: View, area: Rectangle, *, over_game: bool) -> None:
+    """In the top left corner."""
+    unit = imgui.get_font_size()
+    imgui.set_next_window_pos((area.x + unit / 2, area.y + unit / 2))
+    imgui.set_next_window_bg_alpha(_SHADE[3])
+    imgui.push_style_var(imgui.StyleVar_.window_padding, (unit / 4, unit / 4))
+    imgui.begin("navai's cameras", None, FLOATING)
+    imgui.pop_style_var()
+    for mode, tooltip in _CAMERAS.items():
+        if mode in ("follow", "eye") and session.selection is None:
+            button(mode.title(), "Select an agent first.", enabled=False)
+        elif (over_game or mode != "game") and toggle(mode.title(), view.camera == mode, tooltip):
+            view.camera = mode
+        imgui.same_line(0, unit / 4)
+    imgui.end()
+
+
+def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str, Rgb, int]]) -> None:
+    """The agents' colours in the top right corner, and what the mouse does along the foot."""
+    canvas, unit = imgui.get_background_draw_list(), imgui.get_font_size()
+    rows = [(f"{name}  {count:,}", colour) for name, colour, count in legend[:_LONGEST_LEGEND]]
+    if rows:
+        right, top = area.x + area.width - unit / 2, area.y + unit / 2
+        left = right - max(imgui.calc_text_size(text).x for text, _ in rows) - 2.1 * unit
+        canvas.add_rect_filled((left, top), (right, top + (len(rows) * 1.2 + 0.5) * unit), ink(_SHADE), unit / 4)
+        for number, (text, colour) in enumerate(rows):
+            y = top + (0.35 + 1.2 * number) * unit
+            canvas.add_circle_filled((left + 0.8 * unit, y + 0.55 * unit), 0.3 * unit, ink(colour))
+            canvas.add_text((left + 1.5 * unit, y), ink(TEXT), text)
+    tool = session.tool
+    hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
+    if hint or session.selection is None:
+        text = elided(hint or _HINT, area.width - 2 * unit)
+        width, y = imgui.calc_text_size(text).x, area.y + area.height - 1.8 * unit
+        x = area.x + (area.width - width) / 2
+        canvas.add_rect_filled((x - unit / 2, y - unit / 4), (x + width + unit / 2, y + 1.3 * unit), ink(_SHADE), 4)
+        canvas.add_text((x, y), ink(WARN if hint else DIM), text)

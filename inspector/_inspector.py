@@ -1,0 +1,190 @@
+"""The inspector: panels round a view of the world."""
+
+import math
+import os
+import time
+from collections.abc import Iterator
+from contextlib import ExitStack
+from functools import partial
+from typing import Any
+
+import numpy as np
+from imgui_bundle import imgui
+from numpy.typing import ArrayLike
+
+import navai
+from navai.inspector._controls import Controls, Subject, number
+from navai.inspector._layout import Layout
+from navai.inspector._messages import draw_messages
+from navai.inspector._panels import _viewing
+from navai.inspector._panels._profile import Frames
+from navai.inspector._session import MEMORY, Panel
+from navai.inspector._view import View
+from navai.inspector._viewport import Viewport
+from navai.inspector.render import Camera, Quality, Renderer, Window
+
+_SETTLING_FRAMES = 4  # ImGui sizes windows and chooses tabs from the frame before.
+
+
+class Inspector(Controls):
+    """Watch, tune, question and rewind a world.
+
+    `with Inspector(world) as inspector: while inspector.sync(): world.step(dt)`
+
+    Args:
+        world: A `World`, a `Replay` or a scenario's `Stage`.
+        renderer: A game's own. The inspector then opens no window, starts hidden, and is drawn by `draw`.
+        title, size, headless: For its own `Window`.
+        quality: For its own `Renderer`.
+        character: A glTF file with an animated figure to draw the agents as.
+        memory: The most bytes to keep for rewinding. Zero turns that off.
+
+    Attributes:
+        visible: Whether `draw` draws the inspector, or only the game.
+
+    Raises:
+        DisplayError: There is no display, and `headless` is false.
+    """
+
+    def __init__(
+        self,
+        world: Subject,
+        *,
+        renderer: Renderer | None = None,
+        title: str = "navai",
+        size: tuple[int, int] = (1600, 900),
+        headless: bool = False,
+        quality: Quality | str | None = None,
+        character: str | os.PathLike[str] | None = None,
+        memory: int = MEMORY,
+    ) -> None:
+        if renderer is not None and not isinstance(renderer, Renderer):
+            raise navai.ArgumentError(f"renderer must be a Renderer or None, not {renderer!r:.60}")
+        super().__init__(world, memory)
+        self._over_game, self.visible = renderer is not None, renderer is None
+        with ExitStack() as stack:
+            stack.callback(super().close)
+            if renderer is None:
+                renderer = Renderer(stack.enter_context(Window(title, size=size, headless=headless)), quality=quality)
+            self._renderer, self._window = renderer, renderer.window
+            figure = None if character is None else character
+            self._viewport = Viewport(self._session, self._window, renderer, over_game=self._over_game, figure=figure)
+            stack.callback(self._viewport.close)
+            self._closing = stack.pop_all()
+        self._session.has_viewport = True
+        self._panels["View"] = Panel("View", partial(_viewing.draw, renderer=renderer))
+        self._front += {panel.side: panel.title for panel in reversed(self._panels.values())}.values()
+        self._due: Iterator[None] = iter(())
+        self._borrowed: tuple[bool, float | None] | None = None
+        self._open = True
+        self.view.camera = "game" if self._over_game else "orbit"
+
+    @property
+    def view(self) -> View:
+        """Settings for the viewport: `camera`, `layers`, `cut_height`, `agent_colours` and `navmesh_colours`."""
+        return self._session.state(View)
+
+    def sync(self) -> bool:
+        """Draw until a step is due, and return True; or False once the window is closed. Step once after each call.
+
+        It keeps the world to real time, so it may draw no frame or many, and waits while the world is paused. A
+        headless inspector has nobody to resume it, so it returns False instead of waiting.
+        """
+        self._need_own_window("sync")
+        while next(self._due, False) is False:
+            if not self._frame() or (self._window.headless and self.paused and not self._step_wanted()):
+                return False
+            self._due = self.steps(self._window.dt)
+        return True
+
+    def run(self, dt: float = 1 / 60, *, seconds: float = math.inf) -> None:
+        """Step the world, or play the recording, until the window is closed or `seconds` have been simulated.
+
+        With the loop in its hands the inspector can also rebake and load scenarios, which replaces `world`.
+        """
+        self._need_own_window("run")
+        step, left = number("dt", dt, 1e-4, 10), number("seconds", seconds, 0, math.inf)
+        if self._window.headless and left == math.inf:
+            raise navai.ArgumentError("nobody can close a headless inspector, so give run some seconds")
+        self._session.owns_world = True
+        while left > 1e-9 and self.sync():
+            with self._session.attempt():
+                self._session.timeline.step(step)
+            left -= self._session.timeline.clock.step_length
+
+    def draw(self, camera: Camera) -> None:
+        """Call this in a game's frame in place of `renderer.draw(camera)`, which is all that it does when hidden."""
+        if not self._over_game:
+            raise navai.ArgumentError("draw is for an Inspector that was given a renderer; call sync instead")
+        controls, renderer = self._window.input, self._renderer
+        if self.visible:
+            self._borrowed = self._borrowed or (controls.pointer_locked, renderer.cut_height)
+            controls.pointer_locked = False
+            self._draw_all(camera)
+            return
+        if self._borrowed:
+            (controls.pointer_locked, renderer.cut_height), self._borrowed = self._borrowed, None
+        renderer.draw(camera)
+
+    def look(self, at: ArrayLike | None = None, start: ArrayLike | None = None) -> None:
+        """Point the orbit camera at a place, from another. With neither, it takes in all the agents."""
+        self._viewport.cameras.look(self.world, _point("at", at), _point("start", start))
+
+    def screenshot(self, path: str | os.PathLike[str]) -> None:
+        """Draw the world as it is now, panels included, and save that as a PNG file."""
+        self._need_own_window("screenshot")
+        for _ in range(_SETTLING_FRAMES):
+            self._frame()
+        self._window.screenshot(path)
+
+    def close(self) -> None:
+        """Stop following the world, and close the window if it is the inspector's own."""
+        self._open = False
+        self._closing.close()
+
+    def _need_own_window(self, name: str) -> None:
+        if self._over_game:
+            raise navai.ArgumentError(f"{name} needs the inspector's own window; over a game, use steps and draw")
+
+    def _step_wanted(self) -> bool:
+        return self._session.timeline.clock.step_wanted
+
+    def _frame(self) -> bool:
+        if not (self._open and self._window.begin_frame()):
+            return False
+        self._draw_all(None)
+        self._window.end_frame()
+        return True
+
+    def _draw_all(self, game: Camera | None) -> None:
+        session, started = self._session, time.perf_counter()
+        area = session.state(Layout).begin(self._panels.values())
+        self._update_panels()
+        self._listen()
+        for title, panel in self._panels.items():
+            if imgui.begin(title, None, imgui.WindowFlags_.no_focus_on_appearing)[0]:
+                self._draw_panel(panel)
+            imgui.end()
+        self._front = [title for title in self._front if not Layout.bring_forward(title)]
+        camera = self._viewport.compose(session, area, game)
+        draw_messages(session, area.x, area.y + 3 * imgui.get_font_size(), area.width)
+        session.state(Frames).append(time.perf_counter() - started)
+        self._renderer.draw(camera, viewport=area)
+
+    def _listen(self) -> None:
+        try:
+            self._viewport.listen(self._session)
+        except Exception as error:  # A tool may spawn an agent, and so run a user's code.
+            self._session.fail(error)
+
+
+def _point(name: str, value: ArrayLike | None) -> Any:
+    if value is None:
+        return None
+    try:
+        point = np.asarray(value, np.float64)
+    except (TypeError, ValueError):
+        point = np.zeros(0)
+    if point.shape != (3,) or not np.isfinite(point).all():
+        raise navai.ArgumentError(f"{name} must be a point (x, y, z), not {value!r:.60}")
+    return point

@@ -1,0 +1,30 @@
+"""How the viewport shows the world."""
+
+from typing import Any, Literal
+
+import pydantic
+
+import navai
+from navai.debug import LAYERS
+from navai.inspector._kinds import Sorting
+
+CameraMode = Literal["game", "orbit", "fly", "top", "follow", "eye"]
+
+
+class View(navai.Settings):
+    """What the View panel and the viewport's buttons set. A wrong value is refused."""
+
+    camera: CameraMode = navai.setting("orbit", doc='"follow" and "eye" need a selection; "game" is the host\'s own.')
+    agent_colours: Sorting = navai.setting("state", doc="What the agents' colours show.")
+    navmesh_colours: Literal["area", "island", "tile"] = navai.setting("area", doc="What the navmesh's colours show.")
+    cut_height: float | None = navai.setting(None, unit="m", doc="The level is cut away above this, to show interiors.")
+    layers: frozenset[str] = navai.setting(
+        frozenset(name for name, layer in LAYERS.items() if layer.default), doc="The overlays that are drawn."
+    )
+
+    @pydantic.field_validator("layers")
+    @classmethod
+    def _known_layers(cls, names: frozenset[str]) -> Any:
+        if not names <= LAYERS.keys():
+            raise ValueError(f"the layers are {', '.join(LAYERS)}")
+        return names
