@@ -33,7 +33,9 @@ def open_stage(shared: Shared, cast: Cast, *, zombies: int = 100, guards: int = 
     counts = {name: count if getattr(cast, name) is None else getattr(cast, name) for name, count in usual.items()}
     if is_level or any(counts.values()):
         scenario = scenario.populated(mesh, **counts)
-    return scenario.build(mesh, threads=shared.threads)
+    stage = scenario.build(mesh, threads=shared.threads)
+    stage.file = None if is_level else shared.level
+    return stage
 
 
 def _is_scenario(shared: Shared) -> bool:

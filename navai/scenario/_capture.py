@@ -56,20 +56,20 @@ class Transcript:
         self._world, self._old, self._behaviours, self._routes = world, old, behaviours, dict(routes)
         self._route_names = {_key(route): name for name, route in reversed(self._routes.items())}
 
-    def player(self, agent: navai.Agent | None) -> Player | None:
+    def player(self, agent: navai.Agent | None, declared: Mapping[navai.Agent, Player]) -> Player | None:
         """The stand-in's entry. An external agent becomes one that stands where it is now."""
         if agent is None:
             return None
-        old, values = self._old.player, {"team": agent.team, **self._patrol(agent, "route")}
+        old, values = declared.get(agent), {"team": agent.team, **self._patrol(agent, "route")}
         if not isinstance(agent.behaviour, StandIn):
             values["stance"] = agent.stance.name.lower()
             return Player(at=rounded(agent.position), facing=rounded(agent.facing), **values)
         values |= agent.behaviour.settings.model_dump()
         if values["moves"] == "route" and "route" not in values:
             values["moves"] = "still"
-        if old and np.array_equal(agent.home, agent.origin) and agent.id == 1:  # It is the one that was built.
+        if old and np.array_equal(agent.home, agent.origin):
             return Player(at=old.at, facing=old.facing, **values)
-        return Player(at=rounded(agent.home), facing=_facings(agent.origin_facing[None], one=True), **values)
+        return Player(at=rounded(agent.home), facing=rounded(agent.origin_facing), **values)
 
     def groups(self, casts: Sequence[Cast], player: navai.Agent | None) -> list[Group]:
         """The groups that are intact, and then one for each kind of agent that is left."""
@@ -127,8 +127,9 @@ def _defaults(behaviour: navai.AgentBehaviour) -> Any:
         return behaviour.Settings()
 
 
-def _facings(directions: Floats, one: bool = False) -> Any:
+def _facings(directions: Floats) -> Any:
+    """One for each, one for all, or None for the default."""
     rows = rounded(directions)
-    if one or all(row == rows[0] for row in rows):
-        return None if tuple(rows[0]) == AHEAD and not one else rows[0]
-    return rows
+    if any(row != rows[0] for row in rows):
+        return rows
+    return None if tuple(rows[0]) == AHEAD else rows[0]

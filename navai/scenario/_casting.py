@@ -10,56 +10,29 @@ import navai
 from navai.scenario._classes import look_up
 from navai.scenario._entries import AUTOMATIC, Group, Player
 from navai.scenario._placing import AHEAD, Floats, Placer
-from navai.scenario._scenario import Scenario
 from navai.scenario._stand_in import StandIn
 
 
-def spawn_all(
-    world: navai.World,
-    scenario: Scenario,
-    behaviours: Mapping[str, navai.AgentBehaviour],
-    routes: Mapping[str, navai.Route],
-) -> list[navai.Agents]:
-    """Add the player and then each group, and return the groups' agents."""
-    if not (scenario.player or scenario.agents):
-        return []
-    placer = Placer(world.mesh, seed=scenario.seed, start=scenario.player.at if scenario.player else None)
-    if (total := sum(group.size for group in scenario.agents if not group.at)) > (room := placer.capacity()):
-        warnings.warn(
-            f"the player's part of the navmesh has room for about {room:,} agents, not {total:,}; "
-            "use fewer, or a smaller agent_radius",
-            navai.NavaiWarning,
-            stacklevel=2,
-        )
-    if scenario.player:
-        _spawn_player(world, scenario.player, placer, routes)
-    spawned = []
-    for index, group in enumerate(scenario.agents):
-        behaviour = None if group.behaviour is None else behaviours[group.behaviour]
-        try:
-            spawned.append(_spawn_group(world, group, behaviour, placer, routes))
-        except navai.ArgumentError as error:
-            raise navai.ArgumentError(f"in agents.{index}, {error}") from None
-    return spawned
-
-
-def _spawn_player(world: navai.World, player: Player, placer: Placer, routes: Mapping[str, navai.Route]) -> None:
+def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Mapping[str, navai.Route]) -> navai.Agents:
+    """Add a stand-in."""
     route = None if player.route is None else look_up("route", player.route, routes)
     behaviour = StandIn(**{name: player.model_dump()[name] for name in StandIn.Settings.model_fields})
     at = _grounded(world.mesh, [player.at], "the player")[0] if player.at else placer.start
-    agent = world.spawn(at, behaviour, team=player.team, facing=player.facing or placer.facing)
+    agents = world.spawn_many(at, behaviour, team=player.team, facing=player.facing or placer.facing)
     if route:
-        agent.patrol(route, pause=player.pause)
-        agent.stop()  # It sets off by itself, if that is how it moves.
+        agents.patrol(route, pause=player.pause)
+        agents.stop()  # It sets off by itself, if that is how it moves.
+    return agents
 
 
-def _spawn_group(
+def spawn_group(
     world: navai.World,
     group: Group,
     behaviour: navai.AgentBehaviour | None,
     placer: Placer,
     routes: Mapping[str, navai.Route],
 ) -> navai.Agents:
+    """Add a group's agents, and start their patrols."""
     count, automatic = group.size, group.patrol == AUTOMATIC
     route = None if automatic or group.patrol is None else look_up("route", group.patrol, routes)
     facings: ArrayLike = AHEAD

@@ -1,14 +1,18 @@
 """A world together with the scenario that it came from."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import warnings
+from collections.abc import Iterator, Mapping
+from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import navai
 from navai.scenario._capture import Cast, Transcript
-from navai.scenario._casting import spawn_all
-from navai.scenario._classes import make_behaviours
-from navai.scenario._entries import BakeOptions
+from navai.scenario._casting import spawn_group, spawn_player
+from navai.scenario._classes import make_behaviours, scale_lengths
+from navai.scenario._entries import BakeOptions, Group, Player
 from navai.scenario._fixtures import furnish, link_entries, named_doors, obstacle_entries
+from navai.scenario._placing import Placer
 from navai.scenario._scenario import BAKED_SUFFIXES, Scenario
 from navai.scenario._stand_in import StandIn
 
@@ -23,22 +27,37 @@ class Stage:
 
     Args:
         scenario: What the world cannot tell about itself: its level's file, its options and its seed.
+        behaviours: Names for instances. Any others are called after their classes.
 
     Attributes:
         routes: Patrol routes by name: the level's, and the scenario's own. Add to it to have a route saved.
+        file: Where a tool should offer to save it, if that is known.
     """
 
-    def __init__(self, world: navai.World, scenario: Scenario | None = None) -> None:
-        if not isinstance(world, navai.World):
-            raise navai.ArgumentError(f"world must be a navai.World, not {type(world).__name__}")
-        self.world, self.scenario = world, Scenario() if scenario is None else scenario
+    def __init__(
+        self,
+        world: navai.World,
+        scenario: Scenario | None = None,
+        behaviours: Mapping[str, navai.AgentBehaviour] | None = None,
+    ) -> None:
+        if not (isinstance(world, navai.World) and isinstance(scenario, Scenario | None)):
+            raise navai.ArgumentError(f"a stage takes a World and a Scenario, not {world!r:.60} and {scenario!r:.60}")
+        self.world, self.scenario = world, Scenario() if scenario is None else scenario.model_copy(deep=True)
         self.routes = {**world.mesh.level.routes, **{name: each.route() for name, each in self.scenario.routes.items()}}
-        self._behaviours: dict[str, navai.AgentBehaviour] = {}
-        self._casts: Sequence[Cast] = ()
+        self.file: Path | None = None
+        self._behaviours = dict(behaviours or {})
+        self._casts: list[Cast] = []
+        self._players: dict[navai.Agent, Player] = {}
+
+    @cached_property
+    def placer(self) -> Placer:
+        """What chooses the places that its entries leave open."""
+        player = self.scenario.player
+        return Placer(self.world.mesh, seed=self.scenario.seed, start=player.at if player else None)
 
     @property
     def behaviours(self) -> dict[str, navai.AgentBehaviour]:
-        """Behaviours by name, bar the player's. One that the scenario does not name is called after its class."""
+        """Behaviours by name, bar the player's."""
         named = self._behaviours
         for behaviour in self.world.behaviours:
             if not isinstance(behaviour, StandIn) and all(behaviour is not each for each in named.values()):
@@ -62,6 +81,22 @@ class Stage:
         told = ("agent_radius", "agent_height", "max_climb", "max_slope", "keep_enclosed")
         return BakeOptions(**{name: getattr(self.world.mesh.settings, name) for name in told})
 
+    def add(self, entry: Group | Player) -> navai.Agents:
+        """Spawn a group or a stand-in player now. A behaviour that is new here is scaled to the bake's height."""
+        if isinstance(entry, Player):
+            agents = spawn_player(self.world, entry, self.placer, self.routes)
+            self._players[agents[0]] = entry.model_copy(deep=True)
+            return agents
+        if not isinstance(entry, Group):
+            raise navai.ArgumentError(f"entry must be a Group or a Player, not {entry!r:.60}")
+        name, known = entry.behaviour, self.behaviours
+        if name is not None and name not in known:
+            known[name] = self._behaviours[name] = make_behaviours({}, [entry], {})[name]
+            scale_lengths(known[name].settings, self.world.mesh.settings.agent_height)
+        agents = spawn_group(self.world, entry, None if name is None else known[name], self.placer, self.routes)
+        self._casts.append(Cast.of(entry.model_copy(deep=True), agents))
+        return agents
+
     def play(self, seconds: float) -> Iterator[navai.Events]:
         """Step the world at 60 steps a second, giving each step's events: `for events in stage.play(30): ...`"""
         if not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_PLAY):
@@ -77,7 +112,7 @@ class Stage:
         parts: dict[str, Any] = {
             "bake": self.bake_options if to_bake and self.bake_options != BakeOptions() else old.bake,
             "crowd": self.world.settings,
-            "player": transcript.player(self.player),
+            "player": transcript.player(self.player, self._players),
             "agents": transcript.groups(self._casts, self.player),
             "behaviours": transcript.behaviours(),
             "routes": transcript.routes(),  # After the agents, who may add to them.
@@ -91,16 +126,6 @@ class Stage:
         return f"<Stage of {self.world!r}>"
 
 
-class _BuiltStage(Stage):
-    """One that knows which of its scenario's groups each agent came from."""
-
-    def __init__(self, world: navai.World, scenario: Scenario, behaviours: Mapping[str, navai.AgentBehaviour]) -> None:
-        super().__init__(world, scenario.model_copy(deep=True))
-        self._behaviours = dict(behaviours)
-        spawned = spawn_all(world, self.scenario, behaviours, self.routes)
-        self._casts = [Cast.of(*pair) for pair in zip(self.scenario.agents, spawned, strict=True)]
-
-
 def build(
     scenario: Scenario, mesh: navai.NavMesh | None, given: Mapping[str, navai.AgentBehaviour], threads: int | None
 ) -> Stage:
@@ -109,4 +134,24 @@ def build(
     ground = scenario.open_mesh(threads=threads) if mesh is None else mesh
     world = navai.World(ground, seed=scenario.seed, threads=threads, settings=scenario.crowd.model_copy())
     furnish(ground, scenario.obstacles, scenario.links, scenario.doors)
-    return _BuiltStage(world, scenario, made)
+    stage = Stage(world, scenario, made)
+    if (unplaced := sum(group.size for group in scenario.agents if not group.at)) > 1:
+        _warn_if_crowded(unplaced, stage.placer.capacity())
+    entries = {"player": scenario.player, **{f"agents.{index}": each for index, each in enumerate(scenario.agents)}}
+    for place, entry in entries.items():
+        try:
+            if entry is not None:
+                stage.add(entry)
+        except navai.ArgumentError as error:
+            raise navai.ArgumentError(f"in {place}, {error}") from None
+    return stage
+
+
+def _warn_if_crowded(count: int, room: int) -> None:
+    if count > room:
+        warnings.warn(
+            f"the player's part of the navmesh has room for about {room:,} agents, not {count:,}; "
+            "use fewer, or a smaller agent_radius",
+            navai.NavaiWarning,
+            stacklevel=4,
+        )

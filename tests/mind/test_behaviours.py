@@ -121,3 +121,19 @@ def test_a_hook_cannot_step_or_save_its_world():
         world.step(0.2)
     meddler.despawn()
     world.step(0.2)
+
+
+def test_on_death_is_called_once_for_each_death_and_not_for_a_despawning():
+    class Cat(navai.AgentBehaviour):
+        lives = navai.column("int8", 2)
+
+        def on_death(self, agents):
+            agents.lives -= 1
+            agents[agents.lives > 0].health = 5
+            agents[agents.lives == 0].despawn()
+
+    cats = empty_world().spawn_many(POINTS, Cat())
+    cats[:2].take_damage(1000)
+    cats[0].take_damage(1000)
+    assert cats.exists.tolist() == [False, True, True]
+    assert (cats[1:].lives.tolist(), cats[1:].health.tolist()) == ([1, 2], [5, 100])

@@ -1,0 +1,200 @@
+"""The Scene panel: who and what is in the level."""
+
+from collections.abc import Iterator, Sequence
+from typing import TypeVar
+
+from imgui_bundle import imgui
+
+import navai
+from navai.inspector._panels import _routes
+from navai.inspector._panels._agent_tools import NoiseTool, PlayerTool, SpawnTool
+from navai.inspector._panels._ground_tools import DoorTool, EraseTool, LinkTool, ObstacleTool
+from navai.inspector._panels._scene_file import draw_file
+from navai.inspector._panels._tools import SceneTool, editing, stand_in, tool_button
+from navai.inspector._recent import recent
+from navai.inspector._session import Panel, Session
+from navai.inspector._widgets import (
+    ACCENT,
+    TEXT,
+    WARN,
+    button,
+    choice,
+    elided,
+    explain,
+    heading,
+    note,
+    row,
+    toggle,
+)
+
+_T = TypeVar("_T")
+_TOOLS: dict[str, type[SceneTool]] = {
+    "Spawn": SpawnTool,
+    "Player": PlayerTool,
+    "Route": _routes.RouteTool,
+    "Noise": NoiseTool,
+    "Obstacle": ObstacleTool,
+    "Link": LinkTool,
+    "Door": DoorTool,
+    "Erase": EraseTool,
+}
+_ACROSS = 4
+_BUTTON = 4.2  # Font sizes.
+_WAYS = {"stands still": "still", "roams": "roaming"}
+
+
+def draw(session: Session) -> None:
+    """Make the widgets."""
+    draw_file(session)
+    heading("Tools")
+    _palette(session)
+    heading("Player")
+    _player(session)
+    if imgui.begin_child("contents"):
+        _agents(session)
+        _route_list(session)
+        _doors(session)
+        _fixtures(session)
+    imgui.end_child()
+
+
+def update(session: Session) -> None:
+    """Keep the route tool's marks in the view."""
+    session.state(_routes.RouteTool).follow(session)
+
+
+def _share(count: int) -> float:
+    """The width, in font sizes, of each of some buttons that fill a line."""
+    gaps = (count - 1) * imgui.get_style().item_spacing.x
+    return max(imgui.get_content_region_avail().x - gaps, count) / count / imgui.get_font_size()
+
+
+def _palette(session: Session) -> None:
+    width = _share(_ACROSS)
+    for index, (label, kind) in enumerate(_TOOLS.items()):
+        if index % _ACROSS:
+            imgui.same_line()
+        tool_button(session, label, kind, width)
+    if isinstance(session.tool, SceneTool):
+        session.tool.options(session)
+    elif not session.has_viewport:
+        note("The tools work in the inspector's own view of the level.")
+
+
+def _player(session: Session) -> None:
+    player = stand_in(session)
+    if player is None:
+        whose = "The game moves its own" if session.stage.player else "There is none"
+        note(f"{whose}. The Player tool adds a stand-in.")
+        return
+    settings, routes, width = player.behaviour.settings, session.stage.routes, _share(_ACROSS)
+    for index, stance in enumerate(("auto", "crouch", "walk", "run")):
+        if index:
+            imgui.same_line()
+        tooltip = "It walks, and runs from enemies." if stance == "auto" else ""
+        if toggle(stance.capitalize(), settings.stance == stance, tooltip, width=width):
+            with editing(session):
+                settings.stance = stance
+                player.stance = navai.Stance["WALK" if stance == "auto" else stance.upper()]  # Even while paused.
+    walked = next((name for name, route in routes.items() if _routes.walks(player, route)), "a route")
+    current = next((words for words, way in _WAYS.items() if way == settings.moves), f"walks {walked}")
+    row("Movement")
+    chosen = choice("##moves", current, [*_WAYS, *(f"walks {name}" for name in routes)])
+    caught = {0: "Never caught", 1: "Caught once"}.get(player.times_caught, f"Caught {player.times_caught:,} times")
+    note(f"{caught}. Health {player.health:,.0f}.")
+    if chosen == current:
+        return
+    if chosen in _WAYS:
+        with editing(session):
+            settings.moves = _WAYS[chosen]
+    else:
+        _routes.give(session, player, chosen.removeprefix("walks "))
+
+
+def _agents(session: Session) -> None:
+    behaviours = session.stage.behaviours
+
+    def members(name: str) -> navai.Agents:
+        agents = session.world.agents
+        return agents[agents.has_behaviour(behaviours.get(name)) & ~agents.external]
+
+    def count() -> list[tuple[str, int]]:
+        return [(name, size) for name in (*behaviours, "No behaviour") if (size := len(members(name)))]
+
+    for name, size in _listed("Agents", recent(session, "cast", count, len(session.world.agents))):
+        _entry(f"{name} ({size:,})", 1)
+        if button(f"Remove##remove {name}", width=_BUTTON):
+            with editing(session):
+                members(name).despawn()
+
+
+def _route_list(session: Session) -> None:
+    routes, agent, marked = session.stage.routes, session.selection, session.world.mesh.level.routes
+    for name in _listed("Routes", list(routes)):
+        if _entry(name, 2):
+            _routes.mark(session, name, routes[name], ACCENT)
+        tooltip = f"Have agent {agent.id} walk it." if agent else "Select an agent to have it walk this route."
+        if button(f"Assign##assign {name}", tooltip, enabled=agent is not None, width=_BUTTON) and agent:
+            _routes.give(session, agent, name)
+        imgui.same_line()
+        if button(f"Remove##remove {name}", enabled=name not in marked, width=_BUTTON):
+            if walking := _routes.walkers(session, routes[name]):
+                session.say(f"Agent {walking[0].id} walks {name}. Give it another route, or remove it, first.")
+            else:
+                del routes[name]
+
+
+def _doors(session: Session) -> None:
+    for door in _listed("Doors", session.world.mesh.doors):
+        if _entry(door.name, 1):
+            session.sketch.label(door.volume.centre, door.name, ACCENT)
+        if button(f"{'Shut' if door.is_open else 'Open'}###door {door.name}", width=_BUTTON):
+            with editing(session):
+                door.is_open = not door.is_open
+
+
+def _fixtures(session: Session) -> None:
+    mesh = session.world.mesh
+
+    def added() -> list[navai.Obstacle | navai.Link]:
+        everything: list[navai.Obstacle | navai.Link] = [*mesh.obstacles, *mesh.links]
+        return [each for each in everything if not each.baked]
+
+    for each in _listed("Obstacles and links", recent(session, "fixtures", added, mesh.revision)):
+        problem = each.problem if isinstance(each, navai.Link) else None
+        if _entry(each.name, 1, problem and f"It did not attach: {problem}."):
+            session.sketch.label(each.start if isinstance(each, navai.Link) else each.volume.centre, each.name, ACCENT)
+        if button(f"Remove##remove {each.name}", width=_BUTTON):
+            with editing(session):
+                each.remove()
+
+
+def _listed(title: str, things: Sequence[_T]) -> Iterator[_T]:
+    """A heading, if there are any, and then each whose line is in view."""
+    if not things:
+        return
+    heading(title)
+    imgui.push_id(title)
+    clipper = imgui.ListClipper()
+    clipper.begin(len(things), imgui.get_frame_height_with_spacing())
+    while clipper.step():
+        for index in range(clipper.display_start, clipper.display_end):
+            imgui.push_id(index)
+            yield things[index]
+            imgui.pop_id()
+    imgui.pop_id()
+
+
+def _entry(text: str, buttons: int, warning: str | None = None) -> bool:
+    """Begin a line of a list, leaving room for its buttons. Returns whether the mouse is on its words."""
+    taken = buttons * (_BUTTON * imgui.get_font_size() + imgui.get_style().item_spacing.x)
+    room = imgui.get_content_region_avail().x - taken
+    imgui.align_text_to_frame_padding()
+    imgui.text_colored(WARN if warning else TEXT, elided(text, room))
+    hovered = imgui.is_item_hovered()
+    explain(warning or "")
+    imgui.same_line(room + imgui.get_style().item_spacing.x)
+    return hovered
+
+
+PANEL = Panel("Scene", draw, "left", update)

@@ -1,0 +1,96 @@
+"""What the tools of the Scene and Navmesh panels share. A session has one of each, which keeps its options."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from imgui_bundle import imgui
+
+import navai
+from navai.inspector._panels._baking import telling
+from navai.inspector._session import Pointer, Session, Tool
+from navai.inspector._sketch import Floats
+from navai.inspector._widgets import row, toggle
+from navai.scenario import StandIn
+
+
+def tool_button(session: Session, label: str, kind: type[Tool], width: float) -> None:
+    """Picks a tool up, or puts it down. Its width is in font sizes."""
+    held = isinstance(session.tool, kind)
+    imgui.begin_disabled(not session.has_viewport)
+    if toggle(label, held, kind.hint, width=width):
+        session.tool = None if held else session.state(kind)
+    imgui.end_disabled()
+
+
+@contextmanager
+def editing(session: Session) -> Iterator[None]:
+    """Put it round a change to the world. A recording is left, and errors and warnings are shown."""
+    session.timeline.leave_recording()
+    with session.attempt(), telling(session):
+        yield
+
+
+def body(session: Session) -> tuple[float, float]:
+    """The radius and height that the navmesh was baked for, which set the scale of every tool."""
+    settings = session.world.mesh.settings
+    return settings.agent_radius, settings.agent_height
+
+
+def stand_in(session: Session) -> navai.Agent | None:
+    """The player, unless there is none or the game moves it."""
+    player = session.stage.player
+    return player if player is not None and isinstance(player.behaviour, StandIn) else None
+
+
+def metres(label: str, value: float, tooltip: str = "") -> float:
+    """A row for a length."""
+    row(label, tooltip)
+    flags = imgui.SliderFlags_.always_clamp
+    changed, new = imgui.drag_float(f"##{label}", value, max(value / 100, 0.005), 0.01, 1000, "%.3g m", flags)
+    return float(f"{new:.4g}") if changed else value
+
+
+class SceneTool(Tool):
+    """A tool with widgets of its own, shown while it is held."""
+
+    def options(self, session: Session) -> None:
+        """Make them."""
+
+
+class StrokeTool(SceneTool):
+    """Acts when the button comes up, on the points where it went down and came up. A click gives one point twice."""
+
+    _ends: tuple[Floats, Floats] | None = None
+
+    def preview(self, session: Session, start: Floats, end: Floats) -> None:
+        """Sketch what it would do."""
+
+    def act(self, session: Session, start: Floats, end: Floats) -> None:
+        """Do it."""
+
+    def hover(self, session: Session, pointer: Pointer) -> None:
+        if pointer.point is not None:
+            self.preview(session, pointer.point, pointer.point)
+
+    def press(self, session: Session, pointer: Pointer) -> None:
+        self._ends = None if pointer.point is None else (pointer.point, pointer.point)
+
+    def drag(self, session: Session, pointer: Pointer) -> None:
+        if self._ends and pointer.point is not None:
+            start, (radius, height) = self._ends[0], body(session)
+            steady = (abs(pointer.point - start) < (radius, height / 2, radius)).all()  # A hand shakes as it clicks.
+            self._ends = start, start if steady else pointer.point
+        if self._ends:
+            self.preview(session, *self._ends)
+
+    def release(self, session: Session, pointer: Pointer) -> None:
+        self.drag(session, pointer)
+        ends, self._ends = self._ends, None
+        if ends:
+            with editing(session):
+                self.act(session, ends[0].round(2), ends[1].round(2))
+
+
+def free_name(stem: str, taken: set[str]) -> str:
+    """The first of "Stem 1", "Stem 2" and so on that is not taken."""
+    return next(name for number in range(1, len(taken) + 2) if (name := f"{stem} {number}") not in taken)
