@@ -12,6 +12,7 @@ from navai.inspector.render._picking import Pick
 from navai.inspector.render._props import Prop, transforms
 from navai.inspector.render._quality import Quality
 from navai.inspector.render._renderer import Renderer, Stats
+from navai.inspector.render._skinned import Character
 from navai.inspector.render._sky import Sky
 from navai.inspector.render._window import Window
 
@@ -20,6 +21,7 @@ __all__ = [
     "Animator",
     "Batch",
     "Camera",
+    "Character",
     "DisplayError",
     "FlyCamera",
     "FollowCamera",

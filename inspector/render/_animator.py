@@ -1,6 +1,8 @@
 """What a character is doing, and how far through it is."""
 
 import enum
+from collections.abc import Callable
+from typing import NamedTuple, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,7 +12,6 @@ from navai.inspector.render._arguments import Singles, as_ids, as_number, fill
 
 _WALKS_FROM, _RUNS_FROM = 0.15, 2.8
 _IDLE_CYCLES_A_SECOND = 0.3
-_ATTACK_SECONDS, _FALL_SECONDS = 0.6, 0.9
 _MOST_IDS = 1 << 22
 
 
@@ -24,15 +25,55 @@ class Action(enum.IntEnum):
     FALL = 4
 
 
-class Animator:
-    """Chooses each character's action from its speed and what has happened to it, and keeps its feet in step."""
+def _usual_cadence(speeds: Singles, heights: Singles) -> Singles:
+    """A stride lengthens with speed, as a real one does."""
+    return np.maximum(speeds / (0.8 + 0.47 * speeds), _IDLE_CYCLES_A_SECOND, dtype=np.float32)
 
-    def __init__(self) -> None:
+
+class Timing(NamedTuple):
+    """How fast a figure's actions play. The defaults are the built-in figure's."""
+
+    cadence: Callable[[Singles, Singles], Singles] = _usual_cadence  # Cycles a second, from speeds and heights
+    attack_seconds: float = 0.6
+    fall_seconds: float = 0.9
+    attack_restarts: float = 0.0  # How far through an attack must be before another can start
+
+
+@runtime_checkable
+class Timed(Protocol):
+    """A figure with a timing of its own."""
+
+    @property
+    def timing(self) -> Timing: ...
+
+
+class Animator:
+    """Chooses each character's action from its speed and what has happened to it, and keeps its feet in step.
+
+    Args:
+        figure: The `Character` that will be drawn, whose strides and clips then set the pace.
+
+    Attributes:
+        stride: The phase of the legs at the last update, shape (n,), which carries on through an attack.
+    """
+
+    def __init__(self, figure: Timed | None = None) -> None:
+        if figure is not None and not isinstance(figure, Timed):
+            raise navai.ArgumentError(f"figure must be a Character or None, not {figure!r:.60}")
+        self._timing = Timing() if figure is None else figure.timing
+        self.stride: Singles = np.zeros(0, np.float32)
         # For each id: strides taken, and how far through an attack and a fall it is.
         self._state: Singles = np.zeros((3, 0), np.float32)
 
     def update(
-        self, ids: ArrayLike, speed: ArrayLike, dt: float, *, attacked: ArrayLike = False, fallen: ArrayLike = False
+        self,
+        ids: ArrayLike,
+        speed: ArrayLike,
+        dt: float,
+        *,
+        attacked: ArrayLike = False,
+        fallen: ArrayLike = False,
+        height: ArrayLike = 1.8,
     ) -> tuple[NDArray[np.int8], Singles]:
         """Advance, and return the `action` and `phase` for `Renderer.add_characters`, each of shape (n,).
 
@@ -42,21 +83,23 @@ class Animator:
             dt: Seconds since the last update.
             attacked: Who starts an attack now.
             fallen: Who is down. They fall when it turns true, and stand again when it turns false.
+            height: Metres, standing. A shorter `Character` takes shorter strides.
         """
         rows = self._rows(ids)
         dt = as_number("dt", dt, 0)
-        given = np.empty((3, len(rows)), np.float32)
-        for target, name, value in zip(given, ("speed", "attacked", "fallen"), (speed, attacked, fallen), strict=True):
+        given, timing = np.empty((4, len(rows)), np.float32), self._timing
+        values = {"speed": speed, "attacked": attacked, "fallen": fallen, "height": height}
+        for target, (name, value) in zip(given, values.items(), strict=True):
             fill(target, name, value)
         speeds, striking, down = abs(given[0]), given[1] != 0, given[2] != 0
         strides, attack, fall = self._state.take(rows, axis=1)
-        # A stride lengthens with speed, as a real one does.
-        strides += np.maximum(speeds / (0.8 + 0.47 * speeds), _IDLE_CYCLES_A_SECOND) * dt
+        strides += timing.cadence(speeds, given[3]) * dt
         strides -= np.floor(strides)
-        attack = np.minimum(attack + dt / _ATTACK_SECONDS, 1) * ~striking
-        fall = np.minimum(fall + dt / _FALL_SECONDS, 1) * down
-        for kept, values in zip(self._state, (strides, attack, fall), strict=True):
-            kept[rows] = values
+        attack = np.minimum(attack + dt / timing.attack_seconds, 1) * ~(striking & (attack >= timing.attack_restarts))
+        fall = np.minimum(fall + dt / timing.fall_seconds, 1) * down
+        for kept, phases in zip(self._state, (strides, attack, fall), strict=True):
+            kept[rows] = phases
+        self.stride = strides
         action = (speeds > _WALKS_FROM).astype(np.int8) + (speeds > _RUNS_FROM)
         action[attack < 1] = Action.ATTACK
         action[down] = Action.FALL

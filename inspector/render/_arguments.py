@@ -15,6 +15,7 @@ Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Rectangle = tuple[float, float, float, float]
 GAMMA = 2.2
+_LARGEST = 1e30
 
 
 def as_numbers(name: str, value: ArrayLike) -> Singles:
@@ -23,14 +24,14 @@ def as_numbers(name: str, value: ArrayLike) -> Singles:
         array = np.asarray(value, np.float32)
     except (TypeError, ValueError):
         raise navai.ArgumentError(f"{name} must be numbers, not {reprlib.repr(value)}") from None
-    if not (np.isfinite(array).all() if array.ndim else math.isfinite(array)):
+    if not np.isfinite(array).all():
         raise navai.ArgumentError(f"{name} must be finite, not {reprlib.repr(value)}")
     return array
 
 
 def as_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
     """One finite number within limits."""
-    if not isinstance(value, float | int | numbers.Real) or not math.isfinite(value):
+    if not isinstance(value, (float, int, numbers.Real)) or not math.isfinite(value):
         raise navai.ArgumentError(f"{name} must be a finite number, not {reprlib.repr(value)}")
     if not least <= float(value) <= most:
         raise navai.ArgumentError(f"{name} must be from {least:g} to {most:g}, not {value}")
@@ -39,9 +40,13 @@ def as_number(name: str, value: object, least: float = -math.inf, most: float = 
 
 def as_point(name: str, value: ArrayLike, size: int = 3) -> Floats:
     """One point, at full precision."""
-    if as_numbers(name, value).shape != (size,):
-        raise navai.ArgumentError(f"{name} must be {size} numbers, not {reprlib.repr(value)}")
-    return np.array(value, np.float64)
+    try:
+        point = np.array(value, np.float64)
+        if point.shape == (size,) and math.hypot(*point.tolist()) < _LARGEST:
+            return point
+    except (TypeError, ValueError):
+        pass
+    raise navai.ArgumentError(f"{name} must be {size} finite numbers, not {reprlib.repr(value)}")
 
 
 def as_rows(name: str, value: ArrayLike, *shape: int) -> Singles:
@@ -54,12 +59,12 @@ def as_rows(name: str, value: ArrayLike, *shape: int) -> Singles:
 
 def fill(target: NDArray[Any], name: str, value: ArrayLike) -> None:
     """Copy one value, or one for each row, into some columns."""
-    array = as_numbers(name, value)
+    array = value if isinstance(value, (int, float)) and abs(value) < _LARGEST else as_numbers(name, value)
     try:
         target[...] = array
     except ValueError:
         wanted = f"one value or one for each of {len(target):,} items, shape {target.shape}"
-        raise navai.ArgumentError(f"{name} must be {wanted}, not of shape {array.shape}") from None
+        raise navai.ArgumentError(f"{name} must be {wanted}, not of shape {np.shape(array)}") from None
 
 
 def as_colours(value: ArrayLike, name: str = "colour") -> Singles:

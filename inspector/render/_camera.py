@@ -92,7 +92,7 @@ class Camera:
         """The (4, 4) transform to the world from the camera's space, where X is right, Y up and -Z ahead."""
         angles = [math.radians(angle) for angle in (self.yaw, self.pitch, self.roll)]
         rows = rotation_rows(list(map(math.sin, angles)), list(map(math.cos, angles)))
-        matrix = np.array([*((*row, at) for row, at in zip(rows, self.position, strict=True)), (0, 0, 0, 1)])
+        matrix = np.array([*((*row, at) for row, at in zip(rows, self.position.tolist(), strict=True)), (0, 0, 0, 1)])
         matrix.flags.writeable = False
         return matrix
 

@@ -5,7 +5,7 @@ A row is 16 floats, which the shaders read as four vectors:
     place   x, y and z of the feet; height
     motion  x and z of the facing; phase; speed
     paint   sRGB colour; flash
-    state   action; crouch; a number from 0 to 1 that varies skin and hair; look
+    state   action; crouch; a number from 0 to 1 that varies skin and hair; look, plus a quarter of the stride
 """
 
 import enum
@@ -28,7 +28,7 @@ from navai.inspector.render._materials import Surfaces
 ROW_FORMAT = "4f 4f 4f 4f/i", "place motion paint state"
 _USUAL_SPEEDS = np.array([0, 1.4, 4.5, 0, 0], np.float32)
 _USUAL_COLOURS = np.array([(0.93, 0.56, 0.22), (0.25, 0.42, 0.74), (0.52, 0.42, 0.50)], np.float32)
-_SHADOW_REACH = 25.0
+SHADOW_REACH = 25.0
 
 
 class Look(enum.IntEnum):
@@ -62,6 +62,7 @@ def character_rows(
     ids: Integers | None,
     colour: ArrayLike | None,
     speed: ArrayLike | None,
+    stride: ArrayLike | None,
     **numbers: ArrayLike,
 ) -> Singles:
     points = as_rows("positions", positions, 3)
@@ -72,6 +73,8 @@ def character_rows(
     for column, name in ((3, "height"), (6, "phase"), (11, "flash"), (12, "action"), (13, "crouch"), (15, "look")):
         fill(columns[column], name, numbers[name])
     actions, looks = _members("action", columns[12], Action), _members("look", columns[15], Look)
+    fill(columns[14], "stride", columns[6] if stride is None else stride)
+    columns[15] = looks + (columns[14] - np.floor(columns[14])) / 4
     fill(columns[7], "speed", _USUAL_SPEEDS.take(actions) if speed is None else speed)
     fill(
         columns[8:11].T, "colour", _USUAL_COLOURS.take(looks, axis=0) if colour is None else as_colours(colour)[..., :3]
@@ -115,8 +118,10 @@ class BuiltInFigure:
         unseen = ~view.sees(located, heights * 1.15)
         details[unseen] = DETAILS
         groups = details * np.uint8(len(Look)) + rows[:, 15].astype(np.uint8)
-        groups[unseen & (distances > (_SHADOW_REACH if frame.preset.moving_shadows else -math.inf))] = 255
-        order = np.argsort(groups, kind="stable")
+        groups[unseen & (distances > (SHADOW_REACH if frame.preset.moving_shadows else -math.inf))] = 255
+        # Nearest first within a group, so that the depth test spares the pixels of those behind.
+        nearness = np.minimum(np.sqrt(distances) * 12, 255).astype(np.uint16)
+        order = np.argsort(groups.astype(np.uint16) << 8 | nearness, kind="stable")
         ends = np.bincount(groups, minlength=256)[: (DETAILS + 1) * len(Look)].cumsum().tolist()
         for group, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             if end > start:

@@ -40,7 +40,7 @@ class OrbitCamera:
         """One that shows the whole of a box, given as its lowest and highest corner."""
         low, high = _corners(bounds)
         target = (low + high) / 2 - (0, (high[1] - low[1]) / 4, 0)
-        return cls(target, max(1.15 * math.dist(low, high), 2.0))
+        return cls(target, max(1.05 * math.dist(low, high), 2.0))
 
     @property
     def camera(self) -> Camera:
@@ -50,12 +50,12 @@ class OrbitCamera:
     def update(self, devices: Input, dt: float) -> Camera:
         """Act on this frame's input, which spans `dt` seconds."""
         self._turn_and_zoom(devices)
-        heading = Camera((0, 0, 0), self.yaw)
         x, y = _drag(devices, panning=True)
         a_pixel = 2 * self.distance * math.tan(math.radians(_ORBIT_FOV / 2)) / imgui.get_io().display_size.y
         ahead = y / max(abs(math.sin(math.radians(self.pitch))), 0.3)
         move = _keys(devices) * self.distance * 0.7 * dt + np.array([-x, 0, -ahead]) * a_pixel
-        self.target = self.target + heading.matrix[:3, :3] @ move
+        if move.any():
+            self.target = self.target + Camera((0, 0, 0), self.yaw).matrix[:3, :3] @ move
         return self.camera
 
     def _turn_and_zoom(self, devices: Input) -> None:
@@ -63,7 +63,9 @@ class OrbitCamera:
         self.distance = min(max(self.distance * _zoom(devices), 0.3), 1e5)
 
     def _looking_at(self, target: Floats) -> Camera:
-        position = target - Camera(target, self.yaw, self.pitch).forward * self.distance
+        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
+        back = math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
+        position = target + np.multiply(back, self.distance)
         near = max(self.distance / 100, 0.05)
         return Camera(position, self.yaw, self.pitch, fov=_ORBIT_FOV, near=near, far=4000 + self.distance * 10)
 

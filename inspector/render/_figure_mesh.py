@@ -130,10 +130,12 @@ def _zombie() -> list[_Tube]:
 
 def _distant(look: str) -> list[_Tube]:
     """For a figure a few pixels tall. Its colour takes more of it, so that it can still be told from others."""
+    top = {"plain": _LOCKS, "guard": _SHIRT, "zombie": _FLESH}[look]
     return [
-        _Tube(_HEAD, _FLESH, [(0.75, 0.085, 0.085, 0), (0.98, 0.095, 0.095, 0)], square=True),
+        _Tube(_HEAD, _FLESH, [(0.75, 0.08, 0.08, 0), (0.93, 0.092, 0.088, 0)], square=True),
+        _Tube(_HEAD, top, [(0.905, 0.098, 0.096, -0.002), (0.99, 0.08, 0.08, -0.002)], square=True),
         _Tube(_CHEST, _SHIRT, [(0.42, 0.105, 0.075, 0), (0.74, 0.125, 0.075, 0)], square=True),
-        _Tube(_LEG, _TROUSERS[look], [(0.08, 0.04, 0.044, 0), (0.45, 0.052, 0.056, 0)], 0.056),
+        _Tube(_LEG, _TROUSERS[look], [(0, 0.04, 0.044, 0), (0.45, 0.052, 0.056, 0)], 0.056),
         _Tube(_ARM, _SHIRT, [(0.41, 0.03, 0.03, 0), (0.72, 0.042, 0.044, 0)], 0.15),
     ]
 

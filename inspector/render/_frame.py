@@ -1,6 +1,8 @@
 """What the passes are given to draw."""
 
+import math
 from dataclasses import dataclass, field
+from functools import cached_property
 from typing import TYPE_CHECKING
 
 from navai.inspector.render._arguments import Floats, Singles
@@ -53,6 +55,7 @@ class Frame:
 
     Attributes:
         size: Of the 3D view, in the framebuffer's pixels.
+        line_scale: Those pixels to each one of a line's width.
         bounds: The box round the level, if there is one.
         level_version: Changes whenever the level's shadows would.
         lighting: The defines that say which kinds of light there are.
@@ -65,6 +68,8 @@ class Frame:
     preset: Preset
     sky: Sky
     cut_height: float
+    line_scale: float
+    grid: bool
     bounds: Floats | None = None
     level_version: object = None
     lighting: Defines = ()
@@ -78,6 +83,14 @@ class Frame:
     particles: list[Singles] = field(default_factory=list)
     kept_batches: list["Batch"] = field(default_factory=list)
     passing_batches: list["Batch"] = field(default_factory=list)
+
+    @cached_property
+    def gap(self) -> float:
+        """Metres from the camera to the level's box. Shadows and fog are measured from there."""
+        if self.bounds is None:
+            return 0.0
+        sides = zip(*self.bounds.tolist(), self.view.camera.position.tolist(), strict=True)
+        return math.hypot(*(max(low - at, at - high, 0) for low, high, at in sides))
 
     def look_through_camera(self, gpu: Gpu) -> None:
         """Point the View block at the camera."""

@@ -29,7 +29,8 @@ class Geometry:
         self.parts: list[Part] = []
         vertices, indices = [np.zeros((0, 15), np.float32)], [np.zeros(0, np.uint32)]
         vertex_count = index_count = 0
-        for primitive in sorted(primitives, key=lambda primitive: _ORDER.index(primitive.material.alpha_mode)):
+        self.primitives = sorted(primitives, key=lambda primitive: _ORDER.index(primitive.material.alpha_mode))
+        for primitive in self.primitives:
             vertices.append(_vertex_rows(primitive))
             indices.append((primitive.triangles.ravel() + vertex_count).astype(np.uint32))
             self.parts.append(Part(surfaces.upload(primitive.material), index_count, primitive.triangles.size))

@@ -14,7 +14,7 @@ from navai.inspector.render._libraries import moderngl
 # Every shader finds a uniform block or a texture of a given name in the same place, so binding is by name.
 BLOCKS = {name: slot for slot, name in enumerate(["View", "Frame", "Shadows", "Lights", "Material"])}
 _MATERIAL_MAPS = ["colour_map", "emission_map", "normal_map", "roughness_map", "occlusion_map"]
-_OTHER_MAPS = ["shadow_map", "light_table", "light_masks", "vertex_table", "source", "second_source"]
+_OTHER_MAPS = ["shadow_map", "light_masks", "vertex_table", "source", "second_source"]
 UNITS = {name: unit for unit, name in enumerate(_MATERIAL_MAPS + _OTHER_MAPS)}
 
 Defines = tuple[str, ...]

@@ -77,30 +77,29 @@ class LightGatherer:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._table = gpu.table((3, _MOST))
         self._masks = gpu.table((_SLICES, 3), "u4", 2)
-        self._written = b""
-        self._block = np.zeros(8, np.float32)
-        # A kind of light stays compiled in once it has been seen, or each muzzle flash would swap every shader.
+        self._written: bytes | None = None
+        self._block = np.zeros(8 + 12 * _MOST, np.float32)
+        # A kind of light stays compiled in once one is given, or each muzzle flash would swap every shader.
         self._kinds: set[str] = set()
 
     def gather(self, frame: Frame, blocks: list[Singles]) -> None:
-        rows = _most_relevant(frame, np.concatenate(blocks)) if blocks else np.zeros((0, _COLUMNS), np.float32)
-        shadowed = np.flatnonzero(rows[:, 7])[:MOST_SHADOWED]
+        rows = np.concatenate(blocks) if blocks else np.zeros((0, _COLUMNS), np.float32)
         if len(rows):
-            self._kinds.add("LIGHTS")
+            self._kinds |= {"LIGHTS", "SPOT_SHADOWS"} if rows[:, 7].any() else {"LIGHTS"}
+            rows = _most_relevant(frame, rows)
+        if not self._kinds:
+            return
+        shadowed = np.flatnonzero(rows[:, 7])[:MOST_SHADOWED]
         if len(shadowed):
-            self._kinds.add("SPOT_SHADOWS")
             shadowed = shadowed[np.lexsort(rows[shadowed, :3].T)]  # A steady order keeps cached maps in their places.
             rows = np.concatenate([rows[shadowed], np.delete(rows, shadowed, axis=0)])
             frame.spots = list(rows[: len(shadowed)])
         frame.lighting += tuple(sorted(self._kinds))
-        if self._kinds:
-            if rows.tobytes() != self._written:
-                self._write(rows, len(shadowed))
-            self._gpu.set_block("Lights", self._block)
-            self._table.use(UNITS["light_table"])
-            self._masks.use(UNITS["light_masks"])
+        if rows.tobytes() != self._written:
+            self._write(rows, len(shadowed))
+        self._gpu.set_block("Lights", self._block)
+        self._masks.use(UNITS["light_masks"])
 
     def _write(self, rows: Singles, shadowed: int) -> None:
         self._written = rows.tobytes()
@@ -114,10 +113,10 @@ class LightGatherer:
             first, last = (((side - corner) * scale).astype(np.int16).T[:, None] for side in (low, high))
             slices = np.arange(_SLICES, dtype=np.int16)[:, None]
             touched[:, :, : len(rows)] = (first <= slices) & (slices <= last)
-            self._block[:] = *corner, shadowed, *scale, 0
-            table = rows[:, :12].copy()
+            self._block[:8] = *corner, shadowed, *scale, 0
+            table = self._block[8:].reshape(-1, 12)[: len(rows)]
+            table[:] = rows[:, :12]
             table[:, 7] = 1 / np.maximum(rows[:, 12] - rows[:, 11], 1e-4)
-            self._table.write(table, (0, 0, 3, len(rows)))
         self._masks.write(np.packbits(touched, bitorder="little"))
 
 

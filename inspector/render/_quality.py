@@ -22,7 +22,7 @@ class Preset:
         shadow_taps: The side of the square of samples that softens a shadow.
         moving_shadows: Whether characters and props cast shadows, and the level's follow it in every frame.
         lights: The most point and spot lights in a frame.
-        detail: Whether there are normal, roughness and occlusion maps, and highlights from point and spot lights.
+        detail: Whether there are normal, roughness and occlusion maps, highlights and reflections.
         figure_pixels: The heights on screen below which a character loses its first and second level of detail.
     """
 
@@ -38,7 +38,7 @@ class Preset:
 
 
 PRESETS = {
-    Quality.LOW: Preset(0, 3072, 1, False, 32, False, False, False, (110, 36)),
-    Quality.MEDIUM: Preset(4, 3072, 2, True, 64, True, True, False, (80, 28)),
-    Quality.HIGH: Preset(4, 4096, 3, True, 64, True, True, True, (60, 22)),
+    Quality.LOW: Preset(0, 3072, 1, False, 32, False, False, False, (130, 56)),
+    Quality.MEDIUM: Preset(4, 3072, 2, True, 64, True, True, False, (100, 36)),
+    Quality.HIGH: Preset(4, 4096, 3, True, 64, True, True, True, (80, 30)),
 }

@@ -52,6 +52,7 @@ class Renderer(Submissions):
         cut_height: The level and its shadows are cut away above this height, to show interiors; None for no cut.
         level_lights: Multiplies the level's own lights: one number, or one for each of `appearance().lights`.
         grid: Whether the level has faint lines a metre apart. Setting `level` turns it on if that has no textures.
+        resolution: From 0.1 to 1. Below 1 the scene is drawn smaller and stretched, which is quicker; ImGui is not.
         stats: The cost of the last draw.
     """
 
@@ -65,6 +66,7 @@ class Renderer(Submissions):
         self.cut_height: float | None = None
         self.level_lights: ArrayLike = 1.0
         self.grid = False
+        self.resolution = 1.0
         self.stats = Stats()
         self._scenery: Scenery | None = None
         self._props, self._lights, self._passes = PropGatherer(self._gpu), LightGatherer(self._gpu), Passes(self._gpu)
@@ -136,16 +138,17 @@ class Renderer(Submissions):
         as_instance("sky", self.sky, Sky)
         gpu, window = self._gpu, self._window
         gpu.context, canvas = window.context, window.canvas
-        left, top, width, height = rectangle = self._rectangle(viewport)
-        self._view, self._drawn = View(camera, rectangle), submitted
-        density = canvas.size[0] / window.size[0]
-        size = max(round(width * density), 1), max(round(height * density), 1)
-        frame = self._gather(Frame(self._view, size, PRESETS[self._quality], self.sky, self._cut()), submitted)
-        corner = round(left * density), canvas.size[1] - round(top * density) - size[1]
+        self._view, self._drawn = View(camera, self._rectangle(viewport)), submitted
+        density, part = canvas.size[0] / window.size[0], as_number("resolution", self.resolution, 0.1, 1)
+        left, top, width, height = (round(side * density) for side in self._view.rectangle)
+        size = max(round(width * part), 1), max(round(height * part), 1)
+        line_scale = density * part * window.scale
+        frame = Frame(self._view, size, PRESETS[self._quality], self.sky, self._cut(), line_scale, bool(self.grid))
+        self._gather(frame, submitted)
         gpu.draw_calls = gpu.triangles = 0
         self._timers.append(self._timers.popleft() if len(self._timers) == _TIMERS else gpu.context.query(time=True))
         with self._timers[-1]:
-            self._passes.run(frame, canvas, corner, line_scale=density * window.scale, grid=self.grid)
+            self._passes.run(frame, canvas, (left, canvas.size[1] - top - height, width, height))
         elapsed = self._timers[0].elapsed if len(self._timers) == _TIMERS else 0
         self.stats = Stats(gpu.draw_calls, gpu.triangles, elapsed / 1e6)
         if submitted.labels:
@@ -176,8 +179,7 @@ class Renderer(Submissions):
         found += [pick for placed in self._drawn.props for pick in pick_props(placed, *ray)]
         return min(found, key=lambda pick: pick.distance, default=None)
 
-    def _gather(self, frame: Frame, submitted: Submitted) -> Frame:
-        # Near things come first, so that the depth test spares the level's pixels behind them.
+    def _gather(self, frame: Frame, submitted: Submitted) -> None:
         gather_characters(self._gpu, frame, submitted.crowds)
         lights = submitted.lights
         if self._scenery:
@@ -190,7 +192,6 @@ class Renderer(Submissions):
         self._lights.gather(frame, lights)
         frame.particles = submitted.particles
         frame.kept_batches, frame.passing_batches = submitted.kept_batches, submitted.passing_batches
-        return frame
 
     def _rectangle(self, viewport: ArrayLike | None) -> Rectangle:
         if viewport is None:

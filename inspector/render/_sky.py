@@ -24,21 +24,21 @@ class Sky:
         ambient_colour: The light from above, in shade.
         bounce_colour: The light from below.
         ambient_intensity: Multiplies both.
-        fog_distance: Metres at which fog hides half of a surface; infinite for none.
+        fog_distance: Metres into the level at which fog hides half of a surface; infinite for none.
         stars: Their brightness, from 0 to 1.
         exposure: Multiplies all light, before tone mapping.
     """
 
-    sun_direction: Triple = (-0.52, 0.70, 0.49)
+    sun_direction: Triple = (-0.62, 0.68, 0.39)
     sun_colour: Triple = (1.0, 0.95, 0.86)
-    sun_intensity: float = 2.9
+    sun_intensity: float = 2.8
     zenith: Triple = (0.30, 0.52, 0.84)
     horizon: Triple = (0.78, 0.86, 0.93)
-    ground: Triple = (0.36, 0.42, 0.50)
+    ground: Triple = (0.21, 0.25, 0.31)
     ambient_colour: Triple = (0.80, 0.88, 1.0)
     bounce_colour: Triple = (0.66, 0.62, 0.58)
-    ambient_intensity: float = 0.46
-    fog_distance: float = 900.0
+    ambient_intensity: float = 0.4
+    fog_distance: float = 1500.0
     stars: float = 0.0
     exposure: float = 1.0
 

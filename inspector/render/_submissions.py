@@ -47,6 +47,7 @@ class Submissions:
         *,
         action: ArrayLike = Action.IDLE,
         phase: ArrayLike = 0.0,
+        stride: ArrayLike | None = None,
         speed: ArrayLike | None = None,
         look: ArrayLike = Look.PLAIN,
         colour: ArrayLike | None = None,
@@ -63,6 +64,7 @@ class Submissions:
             facings: Directions; only X and Z count.
             action: An `Action`. An `Animator` gives this and `phase`.
             phase: How far through the action, in cycles.
+            stride: The phase of the legs, so that they can walk on through an attack; by default, `phase`.
             speed: Metres a second. Given, it blends idling, walking and running smoothly.
             look: A `Look`.
             colour: Of their clothes; by default, one that suits the look.
@@ -70,14 +72,14 @@ class Submissions:
             crouch: From 0 to 1.
             flash: From 0 to 1: how brightly they light up, as when hit.
             ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
-            figure: A model to draw in place of the built-in one.
+            figure: A `Character` to draw in place of the built-in one.
         """
         if figure is not None and figure is not self._figure:
             as_instance("figure", figure, Figure)
         points = as_rows("positions", positions, 3)
         numbers = as_ids(ids, len(points))
         others = {"action": action, "phase": phase, "look": look, "height": height, "crouch": crouch, "flash": flash}
-        rows = character_rows(points, facings, numbers, colour, speed, **others)
+        rows = character_rows(points, facings, numbers, colour, speed, stride, **others)
         self._submitted.crowds.append(Crowd(rows, numbers, figure or self._figure))
 
     def add_props(

@@ -8,7 +8,7 @@ import math
 
 import numpy as np
 
-from navai.inspector.render._arguments import GAMMA
+from navai.inspector.render._arguments import GAMMA, Singles
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import Gpu
 from navai.inspector.render._libraries import moderngl
@@ -29,15 +29,14 @@ class Passes:
         self._shadows, self._target, self._occlusion = Shadows(gpu), Target(gpu), Occlusion(gpu)
         self._sprites, self._overlays, self._bloom = Sprites(gpu), Overlays(gpu), Bloom(gpu)
 
-    def run(
-        self, frame: Frame, canvas: moderngl.Framebuffer, corner: tuple[int, int], *, line_scale: float, grid: bool
-    ) -> None:
+    def run(self, frame: Frame, canvas: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> None:
         gpu = self._gpu
-        gpu.set_block("Frame", _frame_block(frame, line_scale))
+        gpu.set_block("Frame", _frame_block(frame))
         with surfaces.cutting(gpu, frame):
             self._shadows.draw(frame)
             scene = self._target.begin(frame)
-            surfaces.draw_opaque(gpu, frame, grid)
+            surfaces.draw_depth(gpu, frame, scene)
+            surfaces.draw_opaque(gpu, frame)
         surfaces.draw_sky(gpu, frame)
         self._occlusion.draw(frame, scene)
         surfaces.draw_in_view(gpu, frame)
@@ -48,10 +47,10 @@ class Passes:
                 self._overlays.draw(frame)
             self._sprites.draw_particles(frame)
         picture = self._target.resolve()
-        self._target.present(canvas, corner, self._bloom.draw(frame, picture))
+        self._target.present(canvas, viewport, self._bloom.draw(frame, picture))
 
 
-def _frame_block(frame: Frame, line_scale: float) -> np.ndarray[tuple[int], np.dtype[np.float32]]:
+def _frame_block(frame: Frame) -> Singles:
     """The Frame block of frame.glsl, a row at a time."""
     view, camera, sky = frame.view, frame.view.camera, frame.sky
     right, up, back, eye = camera.matrix[:3].T.tolist()
@@ -64,12 +63,12 @@ def _frame_block(frame: Frame, line_scale: float) -> np.ndarray[tuple[int], np.d
         *eye, view.flat,
         *right, view.half_width,
         *up, view.half_height,
-        *back, line_scale,
+        *back, frame.line_scale,
         *frame.size, camera.near, camera.far,
         *(part / length for part in sky.sun_direction), sky.exposure,
         *linear(sky.sun_colour, sky.sun_intensity / math.pi), 0 if view.flat else 1 / sky.fog_distance,
         *linear(sky.zenith), sky.stars,
-        *linear(sky.horizon), 0,
+        *linear(sky.horizon), frame.gap,
         *linear(sky.ground), 0,
         *linear(sky.ambient_colour, sky.ambient_intensity), 0,
         *linear(sky.bounce_colour, sky.ambient_intensity), 0,

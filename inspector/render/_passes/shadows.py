@@ -101,15 +101,14 @@ class Shadows:
         eye = view.camera.position
         low, high = frame.bounds if frame.bounds is not None else np.round(eye / 50) * 50 + [[-200], [200]]
         middle, half = ((low + high) / 2 @ axes).tolist(), (((high - low) / 2 + 3) @ abs(axes)).tolist()
-        gap = math.hypot(*np.maximum(np.maximum(low - eye, eye - high), 0).tolist())
         (x, y, _), (ahead_x, ahead_y, _) = (eye @ axes).tolist(), (view.camera.forward @ axes).tolist()
         top, depth = middle[2] + half[2], 2 * half[2]
         to_sun = np.eye(4)
         to_sun[:3, :3], to_sun[2, 3] = (axes * (1, 1, -1 / depth)).T, top / depth
         block[0:4] = to_sun.T
-        maps, start = [], gap
+        maps, start = [], frame.gap
         for index, (tile, (times, more)) in enumerate(zip(_SUN_TILES, _SPLITS, strict=True)):
-            end = gap + more if view.flat else gap * times + more
+            end = frame.gap * (1 if view.flat else times) + more
             along, radius = _sphere_round_slice(view, start, end)
             radius = 1.25 ** math.ceil(math.log(radius * (1 + 1 / _STEPS), 1.25))
             step = radius / _STEPS

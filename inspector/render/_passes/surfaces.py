@@ -31,23 +31,30 @@ def blending(gpu: Gpu, scene: moderngl.Framebuffer) -> Iterator[None]:
     gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
     gpu.context.blend_func = OVER
     scene.depth_mask = False
-    scene.use()
     try:
         yield
     finally:
         scene.depth_mask = True
 
 
-def draw_opaque(gpu: Gpu, frame: Frame, grid: bool) -> None:
-    gpu.context.enable_only(moderngl.DEPTH_TEST)
-    _draw(gpu, frame, frame.opaque, ("GRID",) * grid)
+def draw_depth(gpu: Gpu, frame: Frame, scene: moderngl.Framebuffer) -> None:
+    """The level's depth alone, in one call, so that nothing behind a wall is ever shaded."""
+    gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+    gpu.context.depth_func = "<="
+    scene.color_mask = False, False, False, False
+    for draw in _solid_level(frame):
+        draw.run(gpu, "depth.frag", ())
+    scene.color_mask = True, True, True, True
+
+
+def draw_opaque(gpu: Gpu, frame: Frame) -> None:
+    _draw(gpu, frame, frame.opaque)
     if frame.cut_height != NO_CUT:
         _draw_sections(gpu, frame)
 
 
 def draw_sky(gpu: Gpu, frame: Frame) -> None:
     """It comes after the level, so that only the pixels left over are shaded."""
-    gpu.context.depth_func = "<="
     gpu.fill_screen("sky.frag", ("STARS",) * (frame.sky.stars > 0))
 
 
@@ -66,16 +73,19 @@ def draw_blended(gpu: Gpu, frame: Frame) -> None:
     _draw(gpu, frame, frame.blended, ("TRANSLUCENT",))
 
 
+def _solid_level(frame: Frame) -> list[Draw]:
+    return [draw for draw in frame.level_casters[:1] if "OPAQUE" in draw.surface.defines]
+
+
 def _draw(gpu: Gpu, frame: Frame, draws: list[Draw], extra: Defines = ()) -> None:
     context, detail = gpu.context, frame.preset.detail
-    shared = frame.lighting + ("DETAIL",) * detail
+    shared = frame.lighting + ("DETAIL",) * detail + extra
     for draw in draws:
         (context.disable if draw.two_sided or draw.surface.two_sided else context.enable)(moderngl.CULL_FACE)
         # Leaving out what changes nothing lets more materials share a program, and so fewer are compiled.
         own = draw.surface.defines if detail else tuple(n for n in draw.surface.defines if n not in _DETAIL_MAPS)
-        draw.run(
-            gpu, "surface.frag", own + shared + (extra if extra != ("GRID",) or draw.shader == "level.vert" else ())
-        )
+        grid = ("GRID",) if frame.grid and draw.shader == "level.vert" else ()
+        draw.run(gpu, "surface.frag", own + shared + grid)
     context.disable(moderngl.CULL_FACE)
 
 
@@ -84,7 +94,7 @@ def _draw_sections(gpu: Gpu, frame: Frame) -> None:
     context = gpu.context
     context.enable(moderngl.CULL_FACE)
     context.cull_face, context.polygon_offset = "front", (0.0, -4.0)
-    for draw in frame.level_casters[:1]:
+    for draw in _solid_level(frame):
         draw.run(gpu, "section.frag", ())
     context.cull_face, context.polygon_offset = "back", (0.0, 0.0)
     context.disable(moderngl.CULL_FACE)

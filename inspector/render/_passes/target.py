@@ -33,14 +33,16 @@ class Target:
         return self._picture
 
     def present(
-        self, canvas: moderngl.Framebuffer, corner: tuple[int, int], bloom: moderngl.Framebuffer | None
+        self, canvas: moderngl.Framebuffer, viewport: tuple[int, int, int, int], bloom: moderngl.Framebuffer | None
     ) -> None:
-        """Copy it to the window, with its bloom, and with edges smoothed if they were not multisampled."""
+        """Copy it to the window, with its bloom, smoothing edges that neither multisampling nor stretching has."""
         self._gpu.context.enable_only(moderngl.NOTHING)
-        canvas.viewport = (*corner, *self._picture.size)
+        canvas.viewport = viewport
         canvas.use()
         use_target(self._picture)
         if bloom:
             use_target(bloom, "second_source")
-        self._gpu.fill_screen("present.frag", ("BLOOM",) * bool(bloom) + ("SMOOTH_EDGES",) * (not self._shape[1]))
+        stretched = self._picture.size != viewport[2:]
+        method = "STRETCH" if stretched else "COPY" if self._shape[1] else "SMOOTH_EDGES"
+        self._gpu.fill_screen("present.frag", (method, "BLOOM") if bloom else (method,))
         canvas.viewport = (0, 0, *canvas.size)

@@ -38,7 +38,7 @@ Pose read_pose() {
     float drop = min(time / 0.7, 1.0);
     pose.fall = falling * (drop * drop - 0.07 * sin(PI * max(time - 0.7, 0.0) / 0.3));
     pose.buckle = falling * sin(PI * drop);
-    pose.cycle = 2.0 * PI * fract(motion.z) * (1.0 - falling);
+    pose.cycle = 2.0 * PI * 4.0 * fract(state.w) * (1.0 - falling);
     pose.walk = smoothstep(0.05, 0.9, motion.w) * (1.0 - falling);
     pose.run = smoothstep(2.0, 4.2, motion.w) * (1.0 - falling);
     pose.crouch = clamp(state.y, 0.0, 1.0) * (1.0 - pose.fall) + 0.3 * pose.buckle;

@@ -15,7 +15,7 @@ layout(std140) uniform Frame {
     vec3 sun_direction; float exposure;
     vec3 sun_light;     float fog_density;
     vec3 zenith;        float stars;
-    vec3 horizon;
+    vec3 horizon;       float fog_start;
     vec3 ground;
     vec3 sky_light;
     vec3 bounce_light;
@@ -49,9 +49,15 @@ vec3 to_linear(vec3 colour) {
     return colour * colour * (0.75 + 0.25 * colour);
 }
 
+// Within a hundredth of the inverse of that.
+vec3 to_display(vec3 light) {
+    vec3 root = sqrt(light);
+    return root * 0.975 + sqrt(root) * 0.08 - light * 0.055;
+}
+
 // How much of a point shows through the fog.
 float clearness(vec3 offset) {
-    float thickness = length(offset) * fog_density;
+    float thickness = max(length(offset) - fog_start, 0.0) * fog_density;
     return exp2(-thickness * (0.4 + 0.6 * thickness));
 }
 
@@ -64,7 +70,7 @@ vec4 develop(vec3 light) {
     float over = max(peak - KNEE, 0.0);
     float shown = min(peak, KNEE) + (1.0 - KNEE) * over / (over + 1.0 - KNEE);
     vec3 colour = mix(light * (shown / peak), vec3(shown), 0.75 * over * over / (over * over + 24.0));
-    return vec4(pow(colour, vec3(1.0 / 2.2)), clamp((peak - 1.1) / 8.0, 0.0, 1.0));
+    return vec4(to_display(max(colour, 0.0)), clamp((peak - 1.1) / 8.0, 0.0, 1.0));
 }
 
 // Half a step of 8-bit colour either way, which hides banding in dark gradients.

@@ -3,9 +3,9 @@
 layout(std140) uniform Lights {
     vec3 slices_corner; float shadowed_lights;
     vec3 slices_scale;
+    vec4 light_table[3 * 64];
 };
 
-uniform sampler2D light_table;
 uniform usampler2D light_masks;
 
 // A bit for each light that may reach a point.
@@ -26,9 +26,10 @@ int take_light(inout uvec2 mask) {
 
 // The light that arrives at a point, over pi; and the way to its source.
 vec3 light_at(int index, vec3 world, out vec3 way) {
-    vec4 place = texelFetch(light_table, ivec2(0, index), 0);
-    vec4 colour = texelFetch(light_table, ivec2(1, index), 0);
-    vec4 cone = texelFetch(light_table, ivec2(2, index), 0);
+    index &= 63;
+    vec4 place = light_table[3 * index];
+    vec4 colour = light_table[3 * index + 1];
+    vec4 cone = light_table[3 * index + 2];
     way = place.xyz - world;
     float squared = dot(way, way) + 1e-6, part = squared / (place.w * place.w);
     vec3 unit = way * inversesqrt(squared);

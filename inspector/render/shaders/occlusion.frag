@@ -10,7 +10,8 @@ const int SAMPLES = 10;
 
 // In the camera's space, with z ahead.
 vec3 point_at(ivec2 texel) {
-    float depth = texelFetch(source, clamp(texel, ivec2(0), ivec2(resolution) - 1), 0).r;
+    texel = clamp(texel, ivec2(0), ivec2(resolution) - 1);
+    float depth = texelFetch(source, texel, 0).r;
     float ahead = orthographic > 0.5 ? mix(near_plane, far_plane, depth)
                                      : near_plane * far_plane / mix(far_plane, near_plane, depth);
     vec2 aside = (2.0 * (vec2(texel) + 0.5) / resolution - 1.0) * vec2(half_width, half_height);
@@ -25,8 +26,7 @@ void main() {
     // Four bilinear samples cover the 4 by 4 pattern in which the spiral turns.
     for (int corner = 0; corner < 4; ++corner) {
         vec2 found = texture(second_source, v_uv + (2.0 * vec2(corner & 1, corner >> 1) - 1.0) * texel).rg;
-        float weight = 1.0 / (0.01 + abs(found.g - ahead) / ahead * 8.0);
-        weight = min(weight, 6.0);
+        float weight = 1.0 / max(abs(found.g - ahead) / ahead * 50.0, 1.0);
         sum += found.r * weight * weight;
         weights += weight * weight;
     }
@@ -42,7 +42,7 @@ vec3 slope(ivec2 texel, vec3 point, ivec2 way) {
 }
 
 void main() {
-    ivec2 cell = ivec2(gl_FragCoord.xy), texel = 2 * cell;
+    ivec2 cell = ivec2(gl_FragCoord.xy), texel = clamp(2 * cell, ivec2(1), ivec2(resolution) - 2);
     vec3 point = point_at(texel);
     vec3 normal = normalize(cross(slope(texel, point, ivec2(0, 1)), slope(texel, point, ivec2(1, 0))));
     float a_pixel = 2.0 * half_height / resolution.y * mix(point.z, 1.0, orthographic);
@@ -56,7 +56,7 @@ void main() {
         shade += max(dot(way, normal) * inversesqrt(squared) - 0.15, 0.0) * max(1.0 - squared / (3.0 * radius * radius), 0.0);
     }
     shade *= clearness(point) * float(point.z < 0.99 * far_plane);
-    pixel = vec4(1.0 - min(1.15 * shade / float(SAMPLES), 0.45), min(point.z, 6e4), 0.0, 0.0);
+    pixel = vec4(1.0 - min(1.7 * shade / float(SAMPLES), 0.5), min(point.z, 6e4), 0.0, 0.0);
 }
 
 #endif

@@ -37,7 +37,8 @@ float sun_shadow(vec3 world, vec3 normal) {
 
 // `way` is from the point to the light.
 float spot_shadow(int index, vec3 way, vec3 normal) {
-    vec4 place = to_spot[index] * vec4(normal * (0.01 + 0.006 * length(way)) - way, 1.0);
+    mat4 matrix = index < 2 ? (index == 0 ? to_spot[0] : to_spot[1]) : (index == 2 ? to_spot[2] : to_spot[3]);
+    vec4 place = matrix * vec4(normal * (0.01 + 0.006 * length(way)) - way, 1.0);
     vec2 tile = 0.5 + 0.25 * vec2(index & 1, index >> 1);
     return lit_part(vec3(clamp(place.xy / place.w, tile + 0.001, tile + 0.249), place.z / place.w));
 }

@@ -12,12 +12,16 @@ struct Surface {
 
 // What a surface sends to the eye, of light from one direction: Lambert's law and a GGX highlight.
 vec3 reflected(Surface surface, vec3 way) {
+#ifdef DETAIL
     vec3 halfway = normalize(way + surface.view);
     float facing = max(dot(surface.normal, way), 0.0), peak = dot(surface.normal, halfway);
     float grazing = dot(way, halfway), alpha = surface.roughness * surface.roughness;
     float spread = peak * peak * (alpha * alpha - 1.0) + 1.0;
     float shine = alpha * alpha / (spread * spread * max(grazing * grazing, 0.1) * (4.0 * surface.roughness + 2.0));
     return (surface.diffuse + surface.specular * min(shine, 200.0)) * facing;
+#else
+    return (surface.diffuse + 0.4 * surface.specular) * max(dot(surface.normal, way), 0.0);
+#endif
 }
 
 // Brighter from above, and a little from the sun's side, so that walls in shade differ from each other.
@@ -38,20 +42,23 @@ vec3 ambient_light(Surface surface) {
 #endif
 }
 
+// The lights with shadows come first, in a loop of their own: a software renderer runs both sides of every branch.
 vec3 lamp_light(Surface surface, vec3 world, vec3 flat_normal) {
     vec3 sum = vec3(0.0), way;
-    for (uvec2 mask = lights_near(world); (mask.x | mask.y) != 0u;) {
-        int index = take_light(mask);
-        vec3 light = light_at(index, world, way);
+    uvec2 mask = lights_near(world);
 #ifdef SPOT_SHADOWS
-        if (index < int(shadowed_lights)) light *= spot_shadow(index, way, flat_normal);
+    uvec2 shadowed = uvec2(mask.x & ((1u << uint(shadowed_lights)) - 1u), 0u);
+    mask ^= shadowed;
+    if (shadowed.x != 0u) do {
+        int index = take_light(shadowed);
+        vec3 light = light_at(index, world, way);
+        sum += light * spot_shadow(index, way, flat_normal) * reflected(surface, normalize(way));
+    } while (shadowed.x != 0u);
 #endif
-#ifdef DETAIL
+    if ((mask.x | mask.y) != 0u) do {
+        vec3 light = light_at(take_light(mask), world, way);
         sum += light * reflected(surface, normalize(way));
-#else
-        sum += light * (surface.diffuse + 0.5 * surface.specular) * max(dot(surface.normal, normalize(way)), 0.0);
-#endif
-    }
+    } while ((mask.x | mask.y) != 0u);
     return sum;
 }
 

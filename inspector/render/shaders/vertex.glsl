@@ -1,5 +1,8 @@
 // What every lit vertex shader hands on.
 
+// The depth pass and the colour pass must agree to the last bit.
+invariant gl_Position;
+
 out vec3 v_offset;
 out vec3 v_normal;
 out vec4 v_uv;
