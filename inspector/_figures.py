@@ -9,8 +9,10 @@ from numpy.typing import NDArray
 import navai
 from navai.behaviours import Fighter, Guard, Zombie
 from navai.inspector._controls import number
-from navai.inspector._kinds import Rgb, Sorting, colour_of, sort_agents
+from navai.inspector._kinds import CROWD, CROWD_INTERVAL, Rgb, Sorting, colour_of, sort_agents
 from navai.inspector.render import Animator, Look, Renderer
+
+Rows = dict[str, NDArray[Any]]
 
 _LOOKS: dict[type[navai.AgentBehaviour], Look] = {Guard: Look.GUARD, Fighter: Look.GUARD, Zombie: Look.ZOMBIE}
 _FLASH_SECONDS, _CROUCH_SECONDS = 0.2, 0.15
@@ -57,32 +59,29 @@ class Figures(navai.Observer):
             hide: An agent to leave out, such as the one whose eyes the camera is in.
         """
         back = 1 - number("blend", blend, 0, 1)
-        agents = self._world.agents
-        ids, alive = agents.id, agents.alive
-        self._line_up(ids)
-        now = self._world.time - back * self._step_length
-        dt, self._drawn_at = max(now - self._drawn_at, 0.0), now
-        rows, velocity = self._rows, agents.velocity
-        speed = np.sqrt(np.einsum("ij,ij->i", velocity, velocity))
-        positions, facings = self._between_steps(agents, speed, back)
+        agents, time = self._world.agents, self._world.time
+        ids, alive, rows = agents.id, agents.alive, self._rows_for(agents)
+        if not back:  # The world may have been edited since its step, as it often is while paused.
+            _read_motion(rows, agents)
+        now = time - back * self._step_length
         # After a jump in time, those who are dead have long been down.
-        dt, self._jumped = _LONG_AGO if self._jumped else dt, False
-        attacked = rows["attacked_at"] > self._world.time - _FLASH_SECONDS
-        action, phase = self._animator.update(rows["number"], speed, dt, attacked=attacked, fallen=~alive)
+        dt = _LONG_AGO if self._drawn_at is None else max(now - self._drawn_at, 0.0)
+        if len(ids) <= CROWD or not (dt or back) or abs(time - self._dressed_at) >= CROWD_INTERVAL:
+            self._dress(rows, agents, alive)
+        self._drawn_at, attacked = now, rows["attacked_at"] > time - _FLASH_SECONDS
+        action, phase = self._animator.update(rows["number"], rows["speed"], dt, attacked=attacked, fallen=~alive)
         rows["attacked_at"][:] = -np.inf
         limit = dt / _CROUCH_SECONDS if dt else 1.0
-        rows["crouch"] += np.clip((agents.stance == navai.Stance.CROUCH) - rows["crouch"], -limit, limit)
-        flash = np.clip(1 - (self._world.time - rows["hurt_at"]) / _FLASH_SECONDS, 0, 1)
-        looks = np.full(len(ids), Look.PLAIN, np.uint8)
-        for kind, look in self._looks.items():
-            looks[agents.has_behaviour(kind)] = look
-        values = {"action": action, "phase": phase, "speed": speed, "look": looks, "height": agents.height, "ids": ids}
-        values |= {"colour": self._colour(agents, alive), "crouch": rows["crouch"], "flash": flash}
+        rows["crouch"] += np.minimum(np.maximum(rows["crouching"] - rows["crouch"], -limit), limit)
+        values = {name: rows[name] for name in ("speed", "look", "height", "colour", "crouch")}
+        values |= {"action": action, "phase": phase, "ids": ids}
+        values["flash"] = np.maximum(1 - (time - rows["hurt_at"]) / _FLASH_SECONDS, 0)
+        values["positions"] = rows["position"] - back * rows["moved"]
+        values["facings"] = rows["facing"] - back * rows["turned"]
         if hide is not None and hide.exists:
             shown = np.flatnonzero(ids != hide.id)
-            positions, facings = positions.take(shown, axis=0), facings.take(shown, axis=0)
             values = {name: array.take(shown, axis=0) for name, array in values.items()}
-        renderer.add_characters(positions, facings, figure=self._figure, **values)
+        renderer.add_characters(figure=self._figure, **values)
 
     def close(self) -> None:
         """Stop following the world."""
@@ -90,61 +89,70 @@ class Figures(navai.Observer):
 
     def stepped(self, events: navai.Events) -> None:
         agents, time = self._world.agents, self._world.time
-        self._line_up(agents.id)
-        rows = self._rows
-        rows["from"], rows["from_facing"] = rows["to"], rows["to_facing"]
-        rows["to"], rows["to_facing"] = agents.position, agents.facing
+        rows = self._rows_for(agents)
         self._step_length, self._time = time - self._time, time
-        if len(events) and (events.kinds >= navai.EventKind.FIRED).any():
+        position, facing = rows["position"], rows["facing"]
+        _read_motion(rows, agents)
+        moved, turned = rows["moved"], rows["turned"] = rows["position"] - position, rows["facing"] - facing
+        teleported = _squared(moved) > (rows["speed"] * self._step_length + _SLACK) ** 2
+        moved[teleported] = turned[teleported | (_squared(turned) > 2)] = 0
+        if len(events) and events.kinds.max() >= navai.EventKind.FIRED:
             rows["attacked_at"][self._among(events.of(navai.EventKind.FIRED, navai.EventKind.SWUNG).agents)] = time
             rows["hurt_at"][self._among(events.of(navai.EventKind.DAMAGED).agents)] = time
 
     def restored(self) -> None:
-        self._time = self._drawn_at = self._world.time
-        self._step_length, self._animator, self._jumped = 0.0, Animator(), True
-        self._ids, self._rows = np.zeros(0, np.int32), _new_rows(0)
+        self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
+        self._drawn_at: float | None = None
+        self._animator, self._ids, self._rows = Animator(), np.zeros(0, np.int32), _new_rows(0)
 
-    def _among(self, some: navai.Agents) -> NDArray[np.bool_]:
-        return np.isin(self._ids, some[some.exists].id)
+    def _among(self, some: navai.Agents) -> NDArray[np.bool_] | slice:
+        return np.isin(self._ids, some[some.exists].id) if len(some) else slice(0)
 
-    def _line_up(self, ids: NDArray[np.int32]) -> None:
-        """Keep a row for each agent, in the world's order, through spawning and despawning."""
-        if np.array_equal(ids, self._ids):
-            return
-        _, kept, old = np.intersect1d(ids, self._ids, assume_unique=True, return_indices=True)
-        rows = _new_rows(len(ids))
-        for name, values in rows.items():
-            values[kept] = self._rows[name][old]
-        # The animator wants small numbers, which ids in a long game are not.
-        new = rows["number"] < 0
-        rows["number"][new] = np.setdiff1d(np.arange(len(ids) + len(self._ids)), self._rows["number"])[: new.sum()]
-        self._ids, self._rows = ids, rows
+    def _rows_for(self, agents: navai.Agents) -> Rows:
+        """A row for each agent, in the world's order, kept through spawning and despawning."""
+        if not np.array_equal(ids := agents.id, self._ids):
+            _, kept, old = np.intersect1d(ids, self._ids, assume_unique=True, return_indices=True)
+            rows = _new_rows(len(ids))
+            _read_motion(rows, agents)
+            for name, values in rows.items():
+                values[kept] = self._rows[name][old]
+            # The animator wants small numbers, which ids in a long game are not.
+            new, free = rows["number"] < 0, np.setdiff1d(np.arange(len(ids) + len(self._ids)), self._rows["number"])
+            rows["number"][new] = free[: new.sum()]
+            self._ids, self._rows, self._dressed_at = ids, rows, -np.inf
+        return self._rows
 
-    def _between_steps(self, agents: navai.Agents, speed: NDArray[Any], back: float) -> tuple[NDArray[Any], ...]:
-        if not back:
-            return agents.position, agents.facing
-        rows = self._rows
-        moved, turned = rows["to"] - rows["from"], rows["to_facing"] - rows["from_facing"]
-        smooth = np.einsum("ij,ij->i", moved, moved) < (speed * self._step_length + _SLACK) ** 2  # False for NaN.
-        moved[~smooth] = turned[~smooth | (np.einsum("ij,ij->i", turned, turned) > 2)] = 0
-        return agents.position - back * moved, agents.facing - back * turned
-
-    def _colour(self, agents: navai.Agents, alive: NDArray[np.bool_]) -> NDArray[np.float32]:
+    def _dress(self, rows: Rows, agents: navai.Agents, alive: NDArray[np.bool_]) -> None:
+        """Read what changes slowly."""
         if self.colour_by not in get_args(Sorting):
             raise navai.ArgumentError(f"colour_by must be one of {get_args(Sorting)}, not {self.colour_by!r}")
         names, indices = sort_agents(agents, self.colour_by)
         palette = [self._colours.get(name) or colour_of(name) for name in names]
         counts = np.bincount(indices[alive], minlength=len(names)).tolist()
         self.legend = sorted(entry for entry in zip(names, palette, counts, strict=True) if entry[2])
-        colours = np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
-        colours[~alive] *= _DEAD_SHADE
-        return colours
+        rows["colour"] = np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
+        rows["colour"][~alive] *= _DEAD_SHADE
+        rows["height"][:], rows["crouching"][:] = agents.height, agents.stance == int(navai.Stance.CROUCH)
+        for kind, look in self._looks.items():
+            rows["look"][agents.has_behaviour(kind)] = look
+        self._dressed_at = self._world.time
 
 
-def _new_rows(count: int) -> dict[str, NDArray[Any]]:
-    return {name: np.full((count, 3), np.nan) for name in ("from", "to", "from_facing", "to_facing")} | {
+def _read_motion(rows: Rows, agents: navai.Agents) -> None:
+    rows["position"], rows["facing"] = np.array(agents.position), np.array(agents.facing)
+    rows["speed"] = np.sqrt(_squared(agents.velocity))
+
+
+def _squared(vectors: NDArray[Any]) -> NDArray[Any]:
+    lengths: NDArray[Any] = np.square(np.asarray(vectors)) @ np.ones(3)
+    return lengths
+
+
+def _new_rows(count: int) -> Rows:
+    return {
+        **{name: np.zeros((count, 3)) for name in ("position", "facing", "moved", "turned", "colour")},
+        **{name: np.zeros(count) for name in ("speed", "height", "crouch", "crouching")},
+        **{name: np.full(count, -np.inf) for name in ("attacked_at", "hurt_at")},
         "number": np.full(count, -1),
-        "attacked_at": np.full(count, -np.inf),
-        "hurt_at": np.full(count, -np.inf),
-        "crouch": np.zeros(count),
+        "look": np.full(count, Look.PLAIN, np.uint8),
     }

@@ -12,6 +12,9 @@ Rgb = tuple[float, float, float]
 Sorting = Literal["state", "team", "behaviour"]
 
 NO_BEHAVIOUR = "no behaviour"
+CROWD, CROWD_INTERVAL = 256, 0.1
+"""With more agents than this, their colours and overlays are brought up to date once in so many simulated seconds."""
+
 _WEIGHTS = np.random.default_rng(0).integers(1, 2**32, 256, np.uint32)
 _BLUE, _AMBER, _RED, _GREEN = (0.27, 0.53, 0.93), (1.0, 0.74, 0.2), (0.95, 0.25, 0.22), (0.47, 0.68, 0.3)
 _TEAL, _VIOLET, _ORANGE, _WHITE = (0.2, 0.76, 0.74), (0.66, 0.45, 0.92), (0.98, 0.5, 0.18), (0.93, 0.93, 0.95)

@@ -121,5 +121,6 @@ class Viewport:
         agents = world.agents
         for agent in agents[agents.id == picked.id]:
             if math.dist(agent.position, picked.point) < 2 * agent.height:  # A game's props may use ids too.
-                return Pointer(np.array(agent.position), agent, shift)
+                behind = world.mesh.level.raycast(picked.point, self._renderer.ray(controls.pointer)[1])
+                return Pointer(np.array(behind.point if behind.hit else agent.position), agent, shift)
         return Pointer(picked.point, None, shift)

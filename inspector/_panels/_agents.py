@@ -1,6 +1,7 @@
 """The Agents panel: a list to choose from, and all about the one chosen."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from imgui_bundle import imgui
@@ -15,6 +16,19 @@ from navai.inspector._widgets import DIM, WARN, explain, ink, note, swatch
 _LIST_SHARE = 0.27
 _COLUMNS = {"Id": 0.8, "Behaviour": 1.6, "State": 2.4, "Health": 1.1}
 _TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
+_WHOLE_ROW = imgui.SelectableFlags_.span_all_columns.value
+
+
+class Row(NamedTuple):
+    """An agent, in words."""
+
+    agent: navai.Agent
+    label: str
+    behaviour: str
+    state: str
+    colour: tuple[float, ...]
+    health: str
+    awareness: float
 
 
 @dataclass
@@ -64,30 +78,46 @@ def _list(session: Session, listing: Listing, agents: navai.Agents) -> None:
         clipper.include_item_by_index(index)
     listing.shown = selection
     while clipper.step():
-        rows = agents[clipper.display_start : clipper.display_end]
-        for agent, state in zip(rows, rows.state.tolist(), strict=True):
-            if _row(agent, state, agent == selection):
-                session.selection = listing.shown = agent
-            if scroll_to and agent == selection:
+        for row in _rows(session, agents, clipper.display_start, clipper.display_end):
+            if _draw_row(row, row.agent == selection):
+                session.selection = listing.shown = row.agent
+            if scroll_to and row.agent == selection:
                 imgui.set_scroll_here_y()
 
 
-def _row(agent: navai.Agent, state: str, selected: bool) -> bool:
+def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[Row]:
+    def read() -> list[Row]:
+        return [
+            Row(
+                agent,
+                f"{agent.id}##agent",
+                name := behaviour_name(agent),
+                (state or agent.move_status.name.lower()) if agent.alive else "dead",
+                colour_of(state or name) if agent.alive else DIM,
+                f"{agent.health:.0f}",
+                agent.awareness,
+            )
+            for agent, state in zip(some, some.state.tolist(), strict=True)
+        ]
+
+    # The clipper asks for the first row alone, to measure it, and then for the rest.
+    some = agents[start:end]
+    return recent(session, "later rows" if start else "first rows", read, some.id.tobytes())
+
+
+def _draw_row(row: Row, selected: bool) -> bool:
     imgui.table_next_column()
-    clicked, _ = imgui.selectable(f"{agent.id}##agent", selected, imgui.SelectableFlags_.span_all_columns)
-    if awareness := agent.awareness:
+    clicked, _ = imgui.selectable(row.label, selected, _WHOLE_ROW)
+    if row.awareness:
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
-        top = high.y - (high.y - low.y) * awareness
+        top = high.y - (high.y - low.y) * row.awareness
         imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), ink(WARN))
     imgui.table_next_column()
-    imgui.text(name := behaviour_name(agent))
+    imgui.text(row.behaviour)
     imgui.table_next_column()
-    if agent.alive:
-        swatch(colour_of(state or name), state or agent.move_status.name.lower())
-    else:
-        imgui.text_colored(DIM, "dead")
+    swatch(row.colour, row.state)
     imgui.table_next_column()
-    imgui.text(f"{agent.health:.0f}")
+    imgui.text(row.health)
     return clicked
 
 

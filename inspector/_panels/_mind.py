@@ -44,7 +44,7 @@ def draw(session: Session) -> None:
         return
     agent = session.selection if session.selection and session.selection.behaviour is behaviour else None
     statuses, counts, taken = recent(
-        session, "mind", lambda: _activity(session.world, behaviour, agent), behaviour, agent, agent and agent.state
+        session, "mind", lambda: _activity(session.world, behaviour, agent), behaviour, agent
     )
     if imgui.begin_child("graph"):
         corner, unit, width = imgui.get_cursor_screen_pos(), imgui.get_font_size(), imgui.get_content_region_avail().x

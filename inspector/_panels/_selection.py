@@ -6,12 +6,14 @@ from functools import cache
 
 import numpy as np
 from imgui_bundle import imgui
+from numpy.typing import NDArray
 
 import navai
 from navai.inspector._history import METER_INTERVAL, METER_SAMPLES
 from navai.inspector._kinds import behaviour_name, colour_of
 from navai.inspector._recent import recent
 from navai.inspector._session import Session
+from navai.inspector._sketch import Colour
 from navai.inspector._widgets import (
     BAD,
     DIM,
@@ -24,10 +26,13 @@ from navai.inspector._widgets import (
     coloured,
     fact,
     heading,
+    ink,
     note,
     place,
     swatch,
 )
+
+Facts = list[tuple[str, str, Colour]]
 
 _USUAL_HEALTH = 100
 _NEAREST = "its target, or the nearest enemy"
@@ -43,67 +48,100 @@ class Question:
 
 def describe(session: Session, agent: navai.Agent) -> None:
     """Make the widgets."""
-    _body(agent)
-    _meter(session, agent)
+    body, memory, columns, transitions, past = recent(
+        session,
+        "selection",
+        lambda: (
+            _body(agent),
+            _memory(agent),
+            _columns(agent),
+            agent.transitions,
+            session.timeline.meters.of(agent.id, session.world.time),
+        ),
+        agent,
+    )
+    _headline(agent)
+    _facts(body)
+    _meter(agent.awareness, past)
+    _facts(memory)
     _sight(session, agent)
-    if transitions := recent(session, "transitions", lambda: agent.transitions, agent, agent.state):
-        heading("Transitions")
-        for each in reversed(transitions):
-            imgui.text_colored(DIM, f"{each.time:.1f} s")
-            imgui.same_line(3.6 * imgui.get_font_size())
-            swatch(colour_of(each.destination), each.destination)
-            imgui.same_line()
-            imgui.text_colored(DIM, each.reason)
-            imgui.set_item_tooltip(str(each))
-    if agent.behaviour is not None and (names := _columns_of(type(agent.behaviour))):
+    _transitions(transitions)
+    if columns:
         heading("Columns")
-        for name in names:
-            value = getattr(agent, name)
-            fact(name, place(value.ravel()) if isinstance(value, np.ndarray) else f"{value:g}")
+        _facts(columns)
 
 
-def _body(agent: navai.Agent) -> None:
-    name, state = behaviour_name(agent), agent.state
-    heading(f"Agent {agent.id}: {name}, team {agent.team}")
-    if state:
+def _facts(facts: Facts) -> None:
+    for each in facts:
+        fact(*each)
+
+
+def _headline(agent: navai.Agent) -> None:
+    heading(f"Agent {agent.id}: {behaviour_name(agent)}, team {agent.team}")
+    if state := agent.state:
         swatch(colour_of(state), state)
         imgui.same_line()
         imgui.text_colored(DIM, f"for {agent.time_in_state:.1f} s")
-    share = agent.health / (_USUAL_HEALTH if agent.behaviour is None else agent.behaviour.settings.agent.health)
-    bar(share, f"Health {agent.health:.0f}" if agent.alive else "Dead", GOOD if share > 0.35 else BAD)
+    health, behaviour = agent.health, agent.behaviour
+    share = health / (_USUAL_HEALTH if behaviour is None else behaviour.settings.agent.health)
+    bar(share, f"Health {health:.0f}" if agent.alive else "Dead", GOOD if share > 0.35 else BAD)
+
+
+def _body(agent: navai.Agent) -> Facts:
     status = "moved by the game" if agent.external else agent.move_status.name.lower()
     trouble = agent.move_status in (navai.MoveStatus.STUCK, navai.MoveStatus.UNREACHABLE)
     speed = math.hypot(*agent.velocity.tolist())
-    fact("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else None)
-    fact("Position", place(agent.position.tolist()))
+    return [
+        ("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else TEXT),
+        ("Position", place(agent.position.tolist()), TEXT),
+    ]
 
 
-def _meter(session: Session, agent: navai.Agent) -> None:
-    heading(f"Meter: {agent.awareness:.0%}")
-    past = recent(session, "meter", lambda: session.timeline.meters.of(agent.id, session.world.time), agent)
-    size = (imgui.get_content_region_avail().x, 3.2 * imgui.get_font_size())
-    with (
-        coloured(imgui.Col_.plot_histogram, BAD if agent.awareness >= 1 else WARN),
-        coloured(imgui.Col_.frame_bg, WELL),
-    ):
-        imgui.plot_histogram("##meter", past, 0, f"last {METER_SAMPLES * METER_INTERVAL:g} s", 0, 1, size)
-    target, known = agent.target, agent.last_known_position.tolist()
-    if target:
-        unseen = agent.time_unseen
-        when = "in sight" if agent.sees_target else "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
-        fact("Target", f"agent {target.id}, {when}")
+def _meter(awareness: float, past: NDArray[np.float32]) -> None:
+    heading(f"Meter: {awareness:.0%}")
+    corner, unit = imgui.get_cursor_screen_pos(), imgui.get_font_size()
+    with coloured(imgui.Col_.plot_histogram, WARN), coloured(imgui.Col_.frame_bg, WELL):
+        imgui.plot_histogram("##meter", past, 0, None, 0, 1, (imgui.get_content_region_avail().x, 3.4 * unit))
+    caption = f"last {METER_SAMPLES * METER_INTERVAL:g} s"
+    imgui.get_window_draw_list().add_text((corner.x + 0.4 * unit, corner.y + 0.2 * unit), ink(DIM), caption)
+
+
+def _memory(agent: navai.Agent) -> Facts:
+    target, known, unseen = agent.target, agent.last_known_position.tolist(), agent.time_unseen
     if math.isnan(known[0]):
-        fact("Memory", "it has sensed nothing", DIM)
-    else:
-        fact("Last known", place(known))
-        if 0.15 < agent.time_unsensed < math.inf:
-            fact("Sensed", f"{agent.time_unsensed:.1f} s ago")
+        return [("Memory", "it has sensed nothing", DIM)]
+    when = "in sight" if agent.sees_target else "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
+    age = f", {agent.time_unsensed:.1f} s ago" if 0.15 < agent.time_unsensed < math.inf else ""
+    return [
+        ("Target", f"agent {target.id}, {when}" if target else "none", TEXT),
+        ("Last known", place(known) + age, TEXT),
+    ]
+
+
+def _columns(agent: navai.Agent) -> Facts:
+    values = {name: np.ravel(getattr(agent, name)).tolist() for name in _columns_of(type(agent.behaviour))}
+    return [
+        (name, ", ".join(str(round(each, 2) if isinstance(each, float) else each) for each in parts), TEXT)
+        for name, parts in values.items()
+    ]
+
+
+def _transitions(transitions: tuple[navai.Transition, ...]) -> None:
+    if transitions:
+        heading("Transitions")
+    for each in reversed(transitions):
+        imgui.text_colored(DIM, f"{each.time:.1f} s")
+        imgui.same_line(3.6 * imgui.get_font_size())
+        swatch(colour_of(each.destination), each.destination)
+        imgui.same_line()
+        imgui.text_colored(DIM, each.reason)
+        imgui.set_item_tooltip(str(each))
 
 
 def _sight(session: Session, agent: navai.Agent) -> None:
     heading("Sight")
     question = session.state(Question)
-    enemies = recent(session, "enemies", lambda: _nearest_enemies(agent), agent)
+    enemies = recent(session, "enemies", lambda: _nearest_enemies(agent), agent, life=0.5)
     if question.about and question.about.world is session.world and question.about.exists and question.about != agent:
         enemies = {_title(question.about): question.about} | enemies
     current = next((title for title, other in enemies.items() if other == question.about), _NEAREST)

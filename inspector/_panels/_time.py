@@ -128,7 +128,11 @@ def _timeline(session: Session) -> None:
 
     bins = max(int(width / 3), 1)
     marks = recent(
-        session, "marks", lambda: [timeline.marks.present(name, start, start + span, bins) for name in LANES], span
+        session,
+        "marks",
+        lambda: [timeline.marks.present(name, start, start + span, bins) for name in LANES],
+        span,
+        bins,
     )
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (0, 0.15 * lane))
     for number, (name, colour) in enumerate(_LANE_COLOURS.items()):

@@ -150,7 +150,7 @@ def test_misuse_is_named(drive, watch):
         "navai.World": lambda: Panels("world"),
         "memory": lambda: Panels(watch[0], memory=-1),
         "new_frame": panels.draw,
-        "Agents, Tuning": lambda: panels.show("Brain"),
+        "Tuning, Mind": lambda: panels.show("Brain"),
         "speed": lambda: setattr(panels, "speed", 0),
         "no agent fits": lambda: setattr(panels, "selection", "elk"),
         "this world": lambda: setattr(panels, "selection", empty_world().spawn((0, 0, 0))),

@@ -11,8 +11,8 @@ from tests.world.stage import STEP, add_player, empty_world, run_until
 class Catcher:
     """Stands where a renderer would, and keeps what it is given."""
 
-    def add_characters(self, positions, facings, **values):
-        self.values = {"position": positions, "facing": facings, **values}
+    def add_characters(self, positions, **values):
+        self.values = {"position": positions, **{name: np.copy(value) for name, value in values.items()}}
 
 
 def drawn(figures, **options):
