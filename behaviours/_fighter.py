@@ -1,5 +1,7 @@
 """The leaves that a gunfighter's tree is made from."""
 
+import math
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -11,10 +13,18 @@ Mask = NDArray[np.bool_]
 Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
+_SEEKING_SHARE = 6  # One in this many may look for cover on a turn.
 
 
 def _sight() -> navai.StanceVision:
     return navai.StanceVision(horizontal_angle=90, vertical_angle=150, range=30, radius=2)
+
+
+def _earliest(wanted: Mask, times: NDArray[np.float64], count: int) -> Mask:
+    """Up to `count` of those that are wanted, by their times."""
+    chosen, rows = np.zeros(len(wanted), np.bool_), np.flatnonzero(wanted)
+    chosen[rows[np.argsort(times[rows], kind="stable")[:count]]] = True
+    return chosen
 
 
 class Fighter(navai.AgentBehaviour):
@@ -56,15 +66,17 @@ class Fighter(navai.AgentBehaviour):
         enemies = self.enemies(agents)
         engaged = np.array(enemies.exists)
         agents, enemies = agents[engaged], enemies[engaged]
-        within = agents.can_shoot(enemies) | agents.world.mesh.are_reachable(agents.position, enemies.position)
+        within = agents.can_shoot(enemies)
+        if not within.all():
+            within = within | agents.world.mesh.are_reachable(agents.position, enemies.position)
         engaged[engaged.copy()] = within & (agents.distance_to(enemies) <= self.settings.engage_distance)
         return engaged
 
     def has_line(self, agents: Agents) -> Mask:
         """Whether it sees its enemy, and has a clear shot."""
         enemies = self.enemies(agents)
-        clear: Mask = agents.can_see(enemies) & agents.can_shoot(enemies)
-        return clear
+        clear: Mask = agents.can_shoot(enemies)
+        return clear & agents.can_see(enemies) if clear.any() else clear
 
     def hurt(self, agents: Agents) -> Mask:
         """Whether its health is under `hurt_below`."""
@@ -72,8 +84,9 @@ class Fighter(navai.AgentBehaviour):
         return low
 
     def found_cover(self, agents: Agents) -> Mask:
-        """Claim a spot out of its enemy's line of fire."""
-        found = np.array(agents.seek_cover_at <= agents.world.time)
+        """Claim a spot out of its enemy's line of fire. Of several that are hurt at once, some wait a turn or two."""
+        due = agents.seek_cover_at
+        found = _earliest(due <= agents.world.time, due, math.ceil(len(agents) / _SEEKING_SHARE))
         if len(seeking := agents[found]):
             found[found.copy()] = luck = tactics.find_cover(seeking, self.enemies(seeking))
             seeking[~luck].seek_cover_at = agents.world.time + _RETRY
@@ -89,6 +102,8 @@ class Fighter(navai.AgentBehaviour):
         """Now and then, claim a spot to its enemy's side."""
         world, settings = agents.world, self.settings
         found = np.array(agents.flank_at <= world.time)
+        if not found.any():
+            return found
         agents[found].flank_at = world.time + settings.flank_interval
         found[found.copy()] = world.random.random(found.sum()) < settings.flank_chance
         if len(going := agents[found]):
@@ -99,9 +114,10 @@ class Fighter(navai.AgentBehaviour):
 
     def aim_and_fire(self, agents: Agents) -> None:
         """Turn to its enemy, and shoot if it has a line."""
-        agents.look_at(self.enemies(agents))
-        if len(firing := agents[self.has_line(agents)]):
-            firing.fire_at(self.enemies(firing), self.settings.weapon, self.settings.agent.damage)
+        enemies = self.enemies(agents)
+        agents.look_at(enemies)
+        if (firing := self.has_line(agents)).any():
+            agents[firing].fire_at(enemies[firing], self.settings.weapon, self.settings.agent.damage)
 
     def stand_down(self, agents: Agents) -> None:
         """Stop, and give up its spot."""
@@ -126,10 +142,13 @@ class Fighter(navai.AgentBehaviour):
         far = distances > settings.holding_distance + settings.holding_slack
         near = distances < settings.holding_distance - settings.holding_slack
         agents.release_claim()
-        agents[~far & ~near].claim(agents.position[~far & ~near])  # So that others choose somewhere else.
-        agents[far].follow(enemies[far])
-        agents[near].steer(-agents[near].facing * agents[near].max_speed[:, None])
-        agents[~far & ~near].stop()
+        if len(standing := agents[~far & ~near]):
+            standing.claim(standing.position)  # So that others choose somewhere else.
+            standing.stop()
+        if far.any():
+            agents[far].follow(enemies[far])
+        if len(backing := agents[near]):
+            backing.steer(-backing.facing * backing.max_speed[:, None])
         return RUNNING
 
     def reposition(self, agents: Agents, dt: float) -> Status:
@@ -137,19 +156,25 @@ class Fighter(navai.AgentBehaviour):
         enemies, settings, now = self.enemies(agents), self.settings, agents.world.time
         due = (agents.replan_at <= now + 1e-9) | (enemies.distance_to(agents.planned_for) >= settings.replan_distance)
         if due.any():
+            # No more than must on each turn for all to keep their interval, so that they do not all plan on one.
+            turns = max(settings.agent.replan_interval / max(dt, 1e-3), 1)
+            due = _earliest(due, agents.replan_at, math.ceil(len(agents) / turns - 1e-6))
             agents, enemies = agents[due], enemies[due]
             agents.replan_at, agents.planned_for = now + settings.agent.replan_interval, enemies.position
             found = tactics.find_firing_position(agents, enemies, distance=settings.holding_distance)
             agents[found].move_to(agents[found].claimed_point)
-            agents[~found].release_claim()
-            agents[~found].follow(enemies[~found])
+            if len(chasing := agents[~found]):
+                chasing.release_claim()
+                chasing.follow(enemies[~found])
         return RUNNING
 
     def go_to_claim(self, agents: Agents, dt: float) -> Statuses:
         """Walk to the spot that it has claimed. It fails if there is none, or it cannot get there."""
-        going = agents[agents.has_claim]
+        claimed = agents.has_claim
+        going = agents[claimed]
         going.move_to(going.claimed_point)
-        failed = ~agents.has_claim | np.isin(agents.move_status, (MoveStatus.STUCK, MoveStatus.UNREACHABLE))
+        status = agents.move_status
+        failed = ~claimed | (status == MoveStatus.STUCK.value) | (status == MoveStatus.UNREACHABLE.value)
         return np.where(failed, FAILURE, np.where(agents.finished_moving, SUCCESS, RUNNING))
 
     def stay_hidden(self, agents: Agents, dt: float) -> Statuses:

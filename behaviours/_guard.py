@@ -8,6 +8,8 @@ from navai import Agents, MoveStatus, tactics
 
 Mask = NDArray[np.bool_]
 
+_STARING_DISTANCE = 2.0  # Metres. Any nearer, and someone crouching would drop out of the bottom of its view.
+
 
 class Guard(navai.AgentBehaviour):
     """Patrols or keeps its post, looks into what it glimpses or hears, and fights what it has detected.
@@ -105,6 +107,8 @@ class Guard(navai.AgentBehaviour):
         agents.look_at(places)
         agents.looked_for = 0
         agents[~watching].move_to(places[~watching])
+        if (staring := agents.sees_target & (agents.distance_to(places) <= _STARING_DISTANCE)).any():
+            agents[staring].stop()
         if len(watchers := agents[watching]):
             # They keep watch until the one who went has had time to get there, too.
             watchers.stop()

@@ -35,6 +35,7 @@ class Scene:
         self, origins: _Floats, directions: _Floats, reaches: _Floats, kinds: int, threads: int, /
     ) -> tuple[_Floats, _Floats, _Floats, _Integers, _Integers]:
         """Distances, points, normals, triangles and prisms."""
+    def clear_lines(self, starts: _Floats, ends: _Floats, kinds: int, threads: int, /) -> _Booleans: ...
 
 class Layout:
     def __init__(
@@ -144,6 +145,7 @@ class Access:
     def random_points(
         self, count: int, seed: int, reachable_from: _Point | None, centre: _Point, radius: float, threads: int
     ) -> _Floats: ...
+    def spread(self, centre: _Point, radius: float, spacing: float, /) -> _Floats: ...
     def find_path(
         self, start: object, goal: object, snap: float, exact: bool, follow_ground: bool, threads: int, /
     ) -> _Path: ...
@@ -238,7 +240,7 @@ def sightings(
 ) -> _Booleans: ...
 def visible_ground(
     scene: Scene,
-    layout: Layout,
+    surface: Surface,
     bodies: _Bytes,
     memories: _Bytes,
     observers: _Integers,
@@ -250,6 +252,11 @@ def visible_ground(
     /,
 ) -> tuple[_Shapes, _Shapes]:
     """Triangles, and their outline."""
+
+def clear_shots(
+    scene: Scene, bodies: _Bytes, shooters: _Integers, targets: _Integers, anatomy: _Singles, threads: int, /
+) -> _Booleans:
+    """For each pair, whether the chest is open to a shot, and whether the chest or the head is."""
 
 def nearest_enemies(scene: Scene, bodies: _Bytes, slots: _Integers, threads: int, /) -> _Integers: ...
 def cast_shots(

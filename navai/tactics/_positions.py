@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 
 from navai._arguments import Floats, as_number
-from navai.tactics._spots import Spots, Target, feet_of, sample_points
+from navai.tactics._spots import Spots, Target, feet_of, scattered, walkable
 from navai.world import Agent, Agents
 
 _ELBOW_ROOM = 3.0  # Metres.
@@ -32,9 +32,9 @@ def find_cover(agents: Agent | Agents, threat: Target, *, radius: float = 10.0, 
         radius: How far from the agent to look, in metres.
         keep_away: The nearest that the spot may be to the threat.
     """
-    spots = sample_points(agents, radius=radius, spacing=_spacing(radius))
+    spots = scattered(agents, None, radius, _spacing(radius))
     spots = spots[spots.distance_to(feet_of(agents, "threat", threat)) >= as_number("keep_away", keep_away, least=0)]
-    spots = spots[spots.exposure(threat) == 0]
+    spots = walkable(spots[spots.exposure(threat) == 0])
     approach = np.atleast_1d(agents.distance_to(threat))[spots.owners] - spots.distance_to(threat)
     from_wall = agents.world.mesh.nearest_walls(spots.points).distances
     return spots.claim_best(-spots.walking_distances - np.maximum(approach, 0) - 3 * np.fmin(from_wall, radius))
@@ -51,8 +51,8 @@ def find_firing_position(
         distance: The range that it prefers, in metres. With none, it takes the shortest walk.
         radius: How far from the agent to look.
     """
-    spots = sample_points(agents, radius=radius, spacing=_spacing(radius))
-    spots = spots[spots.can_shoot(target)]
+    spots = scattered(agents, None, radius, _spacing(radius))
+    spots = walkable(spots[spots.can_shoot(target)])
     error = 0 if distance is None else np.abs(spots.distance_to(target) - as_number("distance", distance, least=0))
     return _claim_apart(spots, -spots.walking_distances - 2 * error)
 
@@ -67,8 +67,8 @@ def find_flank(agents: Agent | Agents, target: Target, *, distance: float = 8.0)
         distance: The range that it prefers, in metres.
     """
     radius = 1.25 * as_number("distance", distance, least=0.1, most=1000)
-    spots = sample_points(agents, target, radius=radius, spacing=_spacing(radius))
-    spots = spots[spots.can_shoot(target)]
+    spots = scattered(agents, target, radius, _spacing(radius))
+    spots = walkable(spots[spots.can_shoot(target)])
     feet = feet_of(agents, "target", target)
     facings = target.facing if isinstance(target, Agent | Agents) else agents.position - feet
     x, _, z = np.broadcast_to(facings, feet.shape)[spots.owners].T

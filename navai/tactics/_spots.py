@@ -20,7 +20,7 @@ Target: TypeAlias = "Agent | Agents | ArrayLike"
 
 # Shares of a body's height and of its radius: the head, the waist, the chest and a shoulder on each side of it.
 _HEAD, _CHEST, _WAIST = (SIGHT_POINTS[part] for part in ("head", "chest", "waist"))
-_SILHOUETTE = ((_HEAD, 0), (_WAIST, 0), (_CHEST, 0), (_CHEST, -1), (_CHEST, 1))
+_SILHOUETTE = np.array([(_HEAD, 0), (_WAIST, 0), (_CHEST, 0), (_CHEST, -1), (_CHEST, 1)])
 _LONGEST_DETOUR = 3  # A spot is dropped if walking to it takes this many times the way to the sample's far rim.
 
 
@@ -60,7 +60,8 @@ class Spots:
         holders = np.flatnonzero(table.columns["has_claim"][: table.used])
         for owner, slot in enumerate(self._agents._slots.tolist()):
             rows, claims = self.owners == owner, table.columns["claim"][holders[holders != slot]]
-            distances[rows] = np.linalg.norm(self.points[rows, None] - claims, axis=2).min(axis=1, initial=np.inf)
+            squares = np.square(self.points[rows].T[:, None] - claims.T[..., None]).sum(axis=0)
+            distances[rows] = np.sqrt(squares.min(axis=0, initial=np.inf))
         return distances
 
     def exposure(self, threat: Target, *, stance: Stance = Stance.CROUCH, scenery: Scenery = "solid") -> Floats:
@@ -74,11 +75,8 @@ class Spots:
         eyes = self._part_of("threat", threat, "head")
         across = self._across(eyes)
         up = np.outer(columns["height"][slots] * STANCE_HEIGHTS[as_instance("stance", stance, Stance)], (0, 1, 0))
-        clear = [
-            clear_lines(simulation, eyes, self.points + up * height + across * side, blocks)
-            for height, side in _SILHOUETTE
-        ]
-        shares: Floats = np.mean(clear, axis=0)
+        marks = self.points + up * _SILHOUETTE[:, :1, None] + across * _SILHOUETTE[:, 1:, None]
+        shares: Floats = clear_lines(simulation, np.full(marks.shape, eyes), marks, blocks).mean(axis=0)
         return shares
 
     def can_shoot(self, target: Target) -> Booleans:
@@ -86,11 +84,13 @@ class Spots:
         simulation, solid = self._agents._simulation, blocks_of("solid")
         heights = simulation.table.columns["height"][self._agents._slots[self.owners]]
         eyes = self.points + np.outer(heights * _HEAD, (0, 1, 0))
-        parts = [self._part_of("target", target, part) for part in SIGHT_POINTS]
-        # An agent stops a little off its spot, so the line must also be clear from just to each side.
-        across = self._across(parts[1]) / 2
-        lines = [*((eyes, part) for part in parts), (eyes - across, parts[1]), (eyes + across, parts[1])]
-        clear: Booleans = np.all([clear_lines(simulation, start, end, solid) for start, end in lines], axis=0)
+        head, chest, waist = (self._part_of("target", target, part) for part in SIGHT_POINTS)
+        clear = clear_lines(simulation, eyes, waist, solid)
+        if clear.any():
+            # An agent stops a little off its spot, so the line must also be clear from just to each side.
+            eyes, head, chest, across = eyes[clear], head[clear], chest[clear], self._across(chest)[clear] / 2
+            starts, ends = np.array([eyes, eyes, eyes - across, eyes + across]), np.array([head, chest, chest, chest])
+            clear[clear.copy()] = clear_lines(simulation, starts, ends, solid).all(axis=0)
         return clear
 
     def claim_best(self, scores: ArrayLike) -> Any:
@@ -159,21 +159,34 @@ def sample_points(
         radius: In metres. Every storey within this of the middle's height is sampled.
         spacing: Metres between spots, roughly.
     """
+    return walkable(scattered(agents, around, radius, spacing))
+
+
+def scattered(agents: Agent | Agents, around: "Target | None", radius: float, spacing: float) -> Spots:
+    """A sample before any walk is measured, which costs more than rays do. Each distance is the longest allowed."""
     simulation, slots = as_agents("agents", agents)._simulation, agents._slots
     reach = as_number("radius", radius, least=0.01, most=10_000)
     gap = as_number("spacing", spacing, least=reach / MOST_ACROSS)
-    columns, mesh = simulation.table.columns, simulation.mesh
+    columns, filters = simulation.table.columns, simulation.bodies.filters
     centres = feet_of(agents, "around", agents if around is None else around)
-    points, owners, walks = [np.zeros((0, 3))], [np.zeros(0, np.int32)], [np.zeros(0)]
-    for owner, (slot, centre) in enumerate(zip(slots.tolist(), centres, strict=True)):
-        here, areas = columns["position"][slot], simulation.bodies.filters[columns["filter"][slot]]
-        places = spread_places(mesh, centre, reach, gap, areas)
-        limit = _LONGEST_DETOUR * (reach + float(np.linalg.norm(centre - here)))
-        lengths = mesh.distances(here, places, max_distance=limit, areas=areas, threads=simulation.threads)
-        usable = np.isfinite(lengths) & unclaimed(simulation.table, slot, places)
-        points.append(places[usable])
-        owners.append(np.full(usable.sum(), owner, np.int32))
-        walks.append(lengths[usable])
-    return Spots(
-        read_only(np.concatenate(points)), read_only(np.concatenate(owners)), read_only(np.concatenate(walks)), agents
-    )
+    samples = [
+        spread_places(simulation.mesh, centre, reach, gap, filters[number])
+        for centre, number in zip(centres, columns["filter"][slots].tolist(), strict=True)
+    ]
+    owners = np.repeat(np.arange(len(slots), dtype=np.int32), [len(sample) for sample in samples])
+    limits = _LONGEST_DETOUR * (reach + np.linalg.norm(centres - columns["position"][slots], axis=1))
+    return Spots(np.concatenate([np.zeros((0, 3)), *samples]), owners, limits[owners], agents)
+
+
+def walkable(spots: Spots) -> Spots:
+    """Those of a `scattered` sample that are within its limits and unclaimed, with their walks measured."""
+    simulation, slots, walks = spots._agents._simulation, spots._agents._slots, np.full(len(spots), np.inf)
+    columns, bounds = simulation.table.columns, np.searchsorted(spots.owners, np.arange(len(slots) + 1)).tolist()
+    for slot, first, last in zip(slots.tolist(), bounds, bounds[1:], strict=False):
+        if first < last:
+            points, areas = spots.points[first:last], simulation.bodies.filters[columns["filter"][slot]]
+            lengths = simulation.mesh._live.access(areas).distances(
+                columns["position"][slot].tolist(), points, spots.walking_distances[first], -1, simulation.threads
+            )
+            walks[first:last] = np.where(unclaimed(simulation.table, slot, points), lengths, np.inf)
+    return Spots(spots.points, spots.owners, walks, spots._agents)[np.isfinite(walks)]

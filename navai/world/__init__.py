@@ -22,7 +22,9 @@ from navai.world._settings import Settings, setting
 from navai.world._sight import SightExplanation
 from navai.world._snapshot import Snapshot
 from navai.world._table import MoveStatus, Stance
+from navai.world._traces import Noises, Shots
 from navai.world._transitions import Transition
+from navai.world._views import VisibleGround
 from navai.world._world import World
 
 __all__ = [
@@ -39,17 +41,20 @@ __all__ = [
     "Hit",
     "Hits",
     "MoveStatus",
+    "Noises",
     "Observer",
     "Occluder",
     "Recollection",
     "Recorder",
     "Replay",
     "Settings",
+    "Shots",
     "SightExplanation",
     "Snapshot",
     "Stance",
     "StanceVision",
     "Transition",
+    "VisibleGround",
     "VisionSettings",
     "WeaponSettings",
     "World",

@@ -6,21 +6,22 @@ from navai._arguments import Booleans, Floats, Integers
 from navai.world._table import Table
 
 _GAP = 0.2  # Metres between the bodies of two agents that stand on their claims.
+_FEW = 16  # Claims, below which it is not worth ruling out the far ones first.
 
 
 def unclaimed(table: Table, slot: int, points: Floats) -> Booleans:
     """Which points an agent could stand on without touching another that stood on its own claim."""
     columns = table.columns
     holders = np.flatnonzero(columns["has_claim"][: table.used])
-    spans = columns["radius"][holders] + columns["radius"][slot] + _GAP
-    claims = columns["claim"][holders]
-    low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
-    near = (holders != slot) & (np.maximum(low - claims, claims - high)[:, ::2].max(axis=1) < spans)
-    offsets = points[:, None] - claims[near]
-    touching = (np.hypot(offsets[..., 0], offsets[..., 2]) < spans[near]) & (
-        np.abs(offsets[..., 1]) < columns["height"][slot]
-    )
-    free: Booleans = np.logical_not(touching.any(axis=1))
+    holders = holders[holders != slot]
+    spans, claims = columns["radius"][holders] + (columns["radius"][slot] + _GAP), columns["claim"][holders]
+    if len(holders) > _FEW:
+        low, high = points.min(axis=0, initial=np.inf), points.max(axis=0, initial=-np.inf)
+        near = np.maximum(low - claims, claims - high)[:, ::2].max(axis=1) < spans
+        spans, claims = spans[near], claims[near]
+    x, y, z = points.T[:, None] - claims.T[..., None]
+    touching = (x * x + z * z < (spans * spans)[:, None]) & (np.abs(y) < columns["height"][slot])
+    free: Booleans = np.logical_not(touching.any(axis=0))
     return free
 
 

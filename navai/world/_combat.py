@@ -12,7 +12,7 @@ from navai.world._attributes import body_point
 from navai.world._events import EventKind
 from navai.world._groups import WeaponSettings
 from navai.world._places import clear_lines
-from navai.world._table import STANCE_HEIGHTS, Order
+from navai.world._table import ANATOMY, STANCE_HEIGHTS, Order
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation
@@ -80,24 +80,19 @@ class Combat:
         apart = np.hypot(offsets[:, 0], offsets[:, 2]) - columns["radius"][slots] - columns["radius"][others]
         touching: Booleans = (apart <= reach) & (np.abs(offsets[:, 1]) <= 0.75 * columns["height"][slots])
         if touching.any():
-            chests = [body_point(self._simulation, each[touching], "chest") for each in (slots, others)]
-            touching[touching] = self._clear(*chests)
+            ours, theirs = (body_point(self._simulation, each[touching], "chest") for each in (slots, others))
+            touching[touching] = clear_lines(self._simulation, ours, theirs, core.BLOCKS_BODIES)
         return touching
 
     def aim(self, slots: Integers, targets: Integers) -> Floats:
         """Each target's chest, or its head if the chest is behind something."""
-        eyes = body_point(self._simulation, slots, "head")
         chests, heads = (body_point(self._simulation, targets, part) for part in ("chest", "head"))
-        aims: Floats = np.where(self._clear(eyes, chests)[:, None], chests, heads)
+        aims: Floats = np.where(self._open_to(slots, targets)[:, :1], chests, heads)
         return aims
 
     def clear_shots(self, slots: Integers, targets: Integers) -> Booleans:
         """Whether nothing solid lies between each eye and what it would aim at."""
-        eyes = body_point(self._simulation, slots, "head")
-        clear = self._clear(eyes, body_point(self._simulation, targets, "chest"))
-        if (covered := ~clear).any():
-            clear[covered] = self._clear(eyes[covered], body_point(self._simulation, targets[covered], "head"))
-        return clear
+        return self._open_to(slots, targets)[:, 1].copy()
 
     def shoot(self, slots: Integers, aims: Floats, weapon: WeaponSettings, damage: float) -> None:
         """Fire one shot from each living agent."""
@@ -211,8 +206,9 @@ class Combat:
         if len(hits := shots[struck >= 0]):
             self.damage(struck[struck >= 0], hits["damage"], hits["shooter"], hits["shooter_id"])
 
-    def _clear(self, starts: Floats, ends: Floats) -> Booleans:
-        return clear_lines(self._simulation, starts, ends, core.BLOCKS_BODIES)
+    def _open_to(self, slots: Integers, targets: Integers) -> Booleans:
+        simulation = self._simulation
+        return core.clear_shots(simulation.scene, self._table.bodies, slots, targets, ANATOMY, simulation.threads)
 
 
 def _scattered(directions: Floats, half_angle: float, random: np.random.Generator) -> Floats:

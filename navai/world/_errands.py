@@ -64,7 +64,7 @@ class Errands:
         """The loops of the living."""
         columns, used, loops = self._table.columns, self._table.used, self._loops()
         legs = columns["patrol"][:used] * columns["alive"][:used] if len(loops) > 1 else np.zeros(0, np.intp)
-        numbers = np.unique(loops[legs[legs != 0]]).tolist()
+        numbers = sorted(set(loops[np.bincount(legs)[1:].nonzero()[0] + 1].tolist()))
         if self._listed[0] is not self.points or self._listed[1] != numbers:
             self._listed = self.points, numbers, tuple(map(self.route_of, np.searchsorted(loops, numbers).tolist()))
         return self._listed[2]

@@ -229,8 +229,9 @@ class Minds:
         simulation = self._simulation
         rows, needed = np.zeros((len(observers), 6), np.bool_), np.zeros(len(observers))
         cohorts = self._table.columns["cohort"][observers]
-        for number in np.unique(cohorts).tolist():
-            chosen = cohorts == number
+        kinds = set(cohorts.tolist())
+        for number in kinds:
+            chosen = cohorts == number if len(kinds) > 1 else slice(None)
             vision, agent = self.settings_of(observers[chosen][0])
             needed[chosen] = vision.rays_needed
             rows[chosen] = core.sightings(

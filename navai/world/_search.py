@@ -23,7 +23,9 @@ _MOST_ACROSS = 25
 _SAME_PLACE = 2.0  # Metres.
 _UNDERFOOT = 1.0  # A place this near is cleared whichever way the searcher faces.
 _ELBOW_ROOM = 6.0  # Searchers prefer places at least this far from each other's.
-_LOOK_INTERVAL = 0.2  # Seconds.
+_LOOK_INTERVAL, _LONGEST_STEP = 0.2, 1 / 30  # Seconds.
+_AT_ONCE = 2
+_SHORTLIST = 16
 _HIDING_HEIGHT = STANCE_HEIGHTS[Stance.CROUCH] * SIGHT_POINTS["chest"]
 
 
@@ -39,25 +41,31 @@ class Searches:
         columns = self._table.columns
         self._drop_abandoned()
         living = columns["alive"][slots]
-        for slot, centre in zip(slots[living].tolist(), centres[living], strict=True):
+        parties: dict[tuple[float, ...], list[int]] = {}
+        for slot, centre in zip(slots[living].tolist(), centres[living].tolist(), strict=True):
+            parties.setdefault((columns["team"][slot], *centre), []).append(slot)
+        for (_, *centre), party in parties.items():
             ground = self._simulation.mesh.nearest(centre)
-            middle = ground.point if ground else centre
-            number = self._under_way(slot, middle, radius) or self._start(slot, middle, radius, speed)
-            if columns["errand"][slot] != Errand.SEARCH or columns["search"][slot] != number:
-                self._simulation.bodies.order(np.array([slot], np.int32), Order.NONE)
-                columns["errand"][slot], columns["search"][slot] = Errand.SEARCH, number
-                columns["errand_due"][slot], columns["look"][slot] = self._simulation.time, Look.AHEAD
+            middle, joining = ground.point if ground else np.array(centre), np.array(party, np.int32)
+            number = self._under_way(party[0], middle, radius) or self._start(party[0], middle, radius, speed)
+            joining = joining[(columns["errand"][joining] != Errand.SEARCH) | (columns["search"][joining] != number)]
+            self._simulation.bodies.order(joining, Order.NONE)
+            columns["errand"][joining], columns["search"][joining] = Errand.SEARCH, number
+            columns["errand_due"][joining], columns["look"][joining] = self._simulation.time, Look.AHEAD
 
     def advance(self, slots: Integers) -> None:
-        """Clear what these searchers see, and send on those whose places are done."""
-        columns = self._table.columns
+        """Clear what these searchers see, and send on those whose places are done. Some may wait for the next step."""
+        columns, searchers = self._table.columns, self._searchers()
+        # Taking the longest overdue, a few at a time, spreads a party's turns over the steps between them.
+        share = max(_AT_ONCE, math.ceil(len(searchers) * _LONGEST_STEP / _LOOK_INTERVAL))
+        slots = slots[np.argsort(columns["errand_due"][slots], kind="stable")[:share]]
         columns["errand_due"][slots] = self._simulation.time + _LOOK_INTERVAL
-        for number in np.unique(columns["search"][slots]).tolist():
-            places, looking = self.places_of(number), slots[columns["search"][slots] == number]
+        numbers = columns["search"][slots]
+        for number in sorted(set(numbers.tolist())):
+            places, looking = self.places_of(number), slots[numbers == number]
             for slot in looking.tolist():
                 self._look(slot, places)
-            members = self._searchers()
-            members = members[columns["search"][members] == number]
+            members = searchers[columns["search"][searchers] == number]
             if places["cleared"].all():
                 self._simulation.bodies.order(members, Order.NONE)
                 self._drop_abandoned()
@@ -98,7 +106,7 @@ class Searches:
         areas = simulation.bodies.filters[self._table.columns["filter"][slot]]
         points = spread_places(mesh, centre, radius, max(min(_SPACING, radius / 3), radius / _MOST_ACROSS), areas)
         walks = mesh.distances(centre, points, max_distance=radius, areas=areas, threads=simulation.threads)
-        within = walks <= radius
+        within = (walks <= radius) & (walks > radius / 1000)  # The centre has a row already.
         rows = np.zeros(1 + within.sum(), PLACE)
         rows["point"], rows["due"] = [centre, *points[within]], simulation.time + np.append(0, walks[within]) / speed
         rows["search"] = number = int(self.places["search"].max(initial=0)) + 1
@@ -121,7 +129,8 @@ class Searches:
             & (np.abs(offsets @ (z, 0, -x)) <= ahead * math.tan(math.radians(cone.horizontal_angle) / 2))
             & (np.abs(offsets[:, 1]) <= ahead * math.tan(math.radians(cone.vertical_angle) / 2))
         )
-        places["cleared"][rows[framed][clear_lines(simulation, eye, chests[framed], core.BLOCKS_SIGHT)]] = 1
+        rows, chests = rows[framed], chests[framed]
+        places["cleared"][rows[clear_lines(simulation, np.full(chests.shape, eye), chests, core.BLOCKS_SIGHT)]] = 1
         if columns["order"][slot] != Order.NONE and (
             columns["settled"][slot] or columns["status"][slot] == MoveStatus.STUCK
         ):
@@ -145,14 +154,28 @@ class Searches:
             if not free.any():
                 simulation.bodies.send(one, Order.NONE)
                 continue
-            here, areas = columns["position"][slot], simulation.bodies.filters[columns["filter"][slot]]
-            walks = simulation.mesh.distances(here, points, areas=areas, threads=simulation.threads)
             # Near places first, then those near the centre and those ahead, and away from the other searchers.
             costs = (
-                np.minimum(walks, 1e6)
-                + np.linalg.norm(points - places["point"][0], axis=1) / 2
-                + np.where((points - here) @ columns["facing"][slot] < 0, _SPACING, 0)
+                np.linalg.norm(points - places["point"][0], axis=1) / 2
+                + np.where((points - columns["position"][slot]) @ columns["facing"][slot] < 0, _SPACING, 0)
                 + 2 * np.maximum(_ELBOW_ROOM - gaps, 0)
             )
-            columns["errand_point"][slot] = points[free][costs[free].argmin()]
+            columns["errand_point"][slot] = self._cheapest(slot, points[free], costs[free])
             simulation.bodies.send(one, Order.MOVE, columns["errand_point"][one])
+
+    def _cheapest(self, slot: int, points: Floats, costs: Floats) -> Floats:
+        """The point whose cost and walk come to least. Straight lines rule out most, so few walks are measured."""
+        simulation, here = self._simulation, self._table.columns["position"][slot]
+        areas = simulation.bodies.filters[self._table.columns["filter"][slot]]
+
+        def totals(rows: NDArray[np.intp]) -> Floats:
+            walks = simulation.mesh.distances(here, points[rows], areas=areas, threads=simulation.threads)
+            return np.minimum(walks, 1e6) + costs[rows]
+
+        least = costs + np.linalg.norm(points - here, axis=1)
+        order = np.argsort(least, kind="stable")
+        measured = totals(order[:_SHORTLIST])
+        if len(rivals := order[_SHORTLIST : np.count_nonzero(least < measured.min())]):
+            measured = np.append(measured, totals(rivals))
+        best: Floats = points[order[measured.argmin()]]
+        return best

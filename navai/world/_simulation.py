@@ -22,14 +22,14 @@ from navai.world._hearing import Hearing
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
 from navai.world._occluders import Occluders
 from navai.world._search import Searches
-from navai.world._table import Order, Stance, Table
+from navai.world._table import HEIGHT_SHARE, Order, Stance, Table
+from navai.world._traces import Traces
 
 if TYPE_CHECKING:
     from navai.world._recording._recorder import Recorder
     from navai.world._world import World
 
 PHASES = ("commands", "sense", "think", "plan", "move", "projectiles")
-_HEIGHT_SHARE = 1.75 / 1.8  # An agent stands a little under the headroom that its navmesh was baked for.
 _GOLDEN_RATIO = 0.6180339887
 
 
@@ -48,6 +48,7 @@ class Simulation:
         self.random = np.random.Generator(np.random.PCG64(seed))
         self.table = Table()
         self.log = EventLog()
+        self.traces = Traces(self)
         self.bodies = Bodies(self)
         self.errands = Errands(self)
         self.searches = Searches(self)
@@ -82,7 +83,7 @@ class Simulation:
             "home_facing": facings,
             "last_position": points - self.mesh._live.grid.origin,
             "radius": sizes.agent_radius,
-            "height": sizes.agent_height * _HEIGHT_SHARE,
+            "height": sizes.agent_height * HEIGHT_SHARE,
             "stance": Stance.WALK,
             "alive": True,
             "external": external,

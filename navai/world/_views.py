@@ -36,19 +36,19 @@ class VisibleGround:
 
 def visible_ground(simulation: "Simulation", slots: Integers, stance: Stance) -> VisibleGround:
     """See `Agents.visible_ground`."""
-    table, grid = simulation.table, simulation.mesh._live.grid
+    table, live = simulation.table, simulation.mesh._live
     _, firsts, rows = np.unique(table.columns["cohort"][slots], return_index=True, return_inverse=True)
     kinds = [simulation.minds.settings_of(slot) for slot in slots[firsts].tolist()]
     visions = np.array([pack_vision(*each) for each in kinds], np.float32).reshape(-1, core.VISION_LENGTH)[rows]
     (triangles, owners), outline = core.visible_ground(
         simulation.scene,
-        grid.layout(),
+        live.surface,
         table.bodies,
         table.bytes_of("memory"),
         slots,
         ANATOMY,
         visions,
-        grid.settings.agent_height * HEIGHT_SHARE,
+        live.grid.settings.agent_height * HEIGHT_SHARE,
         stance,
         simulation.threads,
     )

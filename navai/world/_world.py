@@ -22,7 +22,7 @@ from navai._arguments import (
     read_only,
 )
 from navai._errors import ArgumentError, BehaviourError
-from navai.level import Volume
+from navai.level import Route, Volume
 from navai.navmesh import NavMesh
 from navai.world import _snapshot
 from navai.world._agents import Agent, Agents
@@ -39,6 +39,7 @@ from navai.world._recording._recorder import Recorder
 from navai.world._sight import SightExplanation, explain_sight
 from navai.world._simulation import PHASES, Simulation
 from navai.world._snapshot import Snapshot
+from navai.world._traces import Noises, Shots
 
 LONGEST_SUBSTEP = 1 / 30
 LONGEST_STEP = 10.0
@@ -100,6 +101,22 @@ class World:
     def projectiles(self) -> Floats:
         """Where the projectiles in flight are, shape (n, 3)."""
         return read_only(self._simulation.combat.projectiles["position"].copy())
+
+    @property
+    def recent_noises(self) -> Noises:
+        """The noises and alerts of the last two seconds, up to 256, for drawing. A restore empties it."""
+        points, radii, ages = self._simulation.traces.noises.recent()
+        return Noises(points, radii[:, 0], ages)
+
+    @property
+    def recent_shots(self) -> Shots:
+        """Where shots have flown in the last two seconds, up to 256 rows, for drawing. A restore empties it."""
+        return Shots(*self._simulation.traces.shots.recent())
+
+    @property
+    def patrols(self) -> tuple[Route, ...]:
+        """Each loop that a living agent walks or can resume, once. It is the same tuple until they change."""
+        return self._simulation.errands.routes()
 
     @property
     def clues(self) -> tuple[Clue, ...]:

@@ -56,6 +56,7 @@ def call(function, world, player, guards):
         **dict.fromkeys(["amount", "damage"], np.float32(2.5)),
         **dict.fromkeys(["observer", "agent"], guards[0]),
         "agents": guards,
+        "world": world,
         "weapon": navai.WeaponSettings(range=30, spread=9),
         "name": "returning",
         "volume": BOX,

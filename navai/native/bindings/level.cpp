@@ -48,6 +48,18 @@ nb::tuple cast_rays(const Scene& scene, Points origins, Points directions, Input
                           prisms.release());
 }
 
+nb::object clear_lines(const Scene& scene, Points starts, Points ends, uint8_t kinds, int threads) {
+    Output<bool> clear(common_length(starts, ends));
+    {
+        nb::gil_scoped_release released;
+        const Origin& origin = scene.level->origin;
+        parallel_for(starts.shape(0), 512, threads, [&](size_t row) {
+            clear[row] = scene.clear(local_point(origin, starts, row), local_point(origin, ends, row), kinds);
+        });
+    }
+    return clear.release();
+}
+
 nb::object overlapping(const GeometryTree& tree, Point low, Point high, uint8_t kinds) {
     std::vector<int32_t> found;
     tree.overlapping({local_point(tree.origin, low.data()), local_point(tree.origin, high.data())}, kinds, found);
@@ -65,7 +77,8 @@ void bind_level(nb::module_& module) {
     nb::class_<Prism>(module, "Prism").def("__init__", make_prism);
     nb::class_<Scene>(module, "Scene")
         .def(nb::init<std::shared_ptr<const GeometryTree>, std::vector<Prism>, std::vector<uint8_t>>())
-        .def("cast_rays", cast_rays);
+        .def("cast_rays", cast_rays)
+        .def("clear_lines", clear_lines);
 }
 
 }  // namespace navai

@@ -1,6 +1,7 @@
 #include "bindings/arrays.h"
 #include "mesh/drape.h"
 #include "mesh/sampler.h"
+#include "mesh/spread.h"
 #include "route/path.h"
 #include "support/parallel.h"
 
@@ -194,6 +195,18 @@ nb::object random_points(const Access& access, size_t count, uint64_t seed, std:
     return points.release();
 }
 
+nb::object spread(const Access& access, Point centre, float radius, float spacing) {
+    const Origin& origin = access.surface.origin;
+    std::vector<Vec3> places;
+    {
+        nb::gil_scoped_release released;
+        places = spread_places(access, local_point(origin, centre.data()), radius, spacing);
+    }
+    Output<double, 3> points(places.size());
+    for (size_t row = 0; row < places.size(); ++row) origin.to_world(places[row], points.row(row));
+    return points.release();
+}
+
 // Status, length, points, and the links from them; None where it takes no link.
 nb::tuple describe(const Access& access, const Path& path) {
     Output<double, 3> points(path.points.size());
@@ -287,6 +300,7 @@ void bind_queries(nb::module_& module) {
         .def("nearest_walls", nearest_walls)
         .def("random_points", random_points, nb::arg("count"), nb::arg("seed"), nb::arg("reachable_from").none(),
              nb::arg("centre"), nb::arg("radius"), nb::arg("threads"))
+        .def("spread", spread)
         .def("find_path", one_path)
         .def("find_paths", many_paths)
         .def("find_path_to_nearest", path_to_nearest)

@@ -93,7 +93,7 @@ nb::object sightings(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots 
 }
 
 // Triangles and the observers' rows, then the same for the outline's segments. `visions` has a row for each observer.
-nb::tuple visible_ground(const Scene& scene, const Layout& layout, Bytes bytes, Bytes memory_bytes, Slots observers,
+nb::tuple visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Bytes memory_bytes, Slots observers,
                          Input<float> anatomy, Input<float, vision_length> visions, float height, uint8_t stance,
                          int threads) {
     const Bodies bodies = bodies_in(bytes, observers);
@@ -111,7 +111,7 @@ nb::tuple visible_ground(const Scene& scene, const Layout& layout, Bytes bytes, 
             Vision eyes;
             std::memcpy(&eyes, &visions(row, 0), sizeof eyes);
             const int32_t slot = observers(row);
-            grounds[row] = find_visible_ground(scene, layout, shape, eyes, bodies[slot], memories[slot].pitch, target);
+            grounds[row] = find_visible_ground(scene, surface, shape, eyes, bodies[slot], memories[slot].pitch, target);
         });
         for (size_t row = 0; row < grounds.size(); ++row) {
             for (const auto& [a, b, c] : grounds[row].triangles) triangles.add(scene.level->origin, row, {a, b, c});
@@ -119,6 +119,28 @@ nb::tuple visible_ground(const Scene& scene, const Layout& layout, Bytes bytes, 
         }
     }
     return nb::make_tuple(triangles.release(), outline.release());
+}
+
+// For each pair: whether nothing solid lies between the shooter's eye and the target's chest; and either that or head.
+nb::object clear_shots(const Scene& scene, Bytes bytes, Slots shooters, Slots targets, Input<float> anatomy,
+                       int threads) {
+    const Bodies bodies = bodies_in(bytes, shooters);
+    bodies_in(bytes, targets);
+    Output<bool, 2> rows(common_length(shooters, targets));
+    {
+        nb::gil_scoped_release released;
+        const auto shape = settings_in<Anatomy>(anatomy);
+        const Origin& origin = scene.level->origin;
+        parallel_for(shooters.shape(0), 256, threads, [&](size_t row) {
+            const auto reaches = [&](int part) {
+                return scene.clear(shape.point(origin, bodies[shooters(row)], 0),
+                                   shape.point(origin, bodies[targets(row)], part), blocks_bodies);
+            };
+            rows.row(row)[0] = reaches(1);
+            rows.row(row)[1] = rows.row(row)[0] || reaches(0);
+        });
+    }
+    return rows.release();
 }
 
 nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int threads) {
@@ -146,6 +168,7 @@ void bind_senses(nb::module_& module) {
     module.def("sense", sense);
     module.def("sightings", sightings);
     module.def("visible_ground", visible_ground);
+    module.def("clear_shots", clear_shots);
     module.def("nearest_enemies", nearest_enemies);
 }
 

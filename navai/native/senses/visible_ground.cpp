@@ -1,10 +1,13 @@
 #include "senses/visible_ground.h"
 
+#include "mesh/nearest.h"
+
 namespace navai {
 namespace {
 
 constexpr float spoke_angle = 3 * pi / 180;
-constexpr int angle_halvings = 4, distance_halvings = 4, short_steps = 5, most_strides = 48;
+constexpr int angle_halvings = 4, distance_halvings = 6, short_steps = 5, most_strides = 48;
+constexpr size_t most_floors = 8;
 
 struct Sample {
     float distance, height;
@@ -13,26 +16,28 @@ struct Sample {
 
 // The visible ground along one direction from the observer.
 struct Spoke {
-    float angle;
+    float angle = 0;
     Vec2 direction;
+    float clear_until = 0, bare_until = 0;  // How far level rays get, at the eye and at the ankle.
     std::vector<std::vector<Sample>> stretches;
     Vec3 wall, wall_normal;  // Where a wall ends it, if one does.
 };
 
 class Surveyor {
 public:
-    Surveyor(const Scene& scene, const Layout& layout, const Anatomy& anatomy, const Vision& vision,
+    Surveyor(const Scene& scene, const Surface& surface, const Anatomy& anatomy, const Vision& vision,
              const Body& observer, float pitch, const Body& target)
         : scene_(scene),
+          surface_(surface),
           anatomy_(anatomy),
           vision_(vision),
           observer_(observer),
           target_(target),
           cone_(vision.cones[target.stance]),
           eye_(scene.level->origin, anatomy, observer, pitch),
-          stride_(std::max(0.9f * layout.agent_height, cone_.range / most_strides)),
-          climb_(layout.max_climb + stride_ / short_steps),
-          tolerance_(layout.agent_height / 30) {}
+          stride_(std::max(0.9f * surface.layout.agent_height, cone_.range / most_strides)),
+          climb_(surface.layout.max_climb + stride_ / short_steps),
+          tolerance_(surface.layout.agent_height / 30) {}
 
     VisibleGround survey() {
         // A tilted frustum covers more of the compass than its own width.
@@ -56,31 +61,75 @@ private:
         return raised(eye_.feet.flat() + spoke.direction * sample.distance, sample.height);
     }
 
+    // Most of a survey is of open, level floor. Up to `bare_until`, triangles already met spare it the rays.
+    bool on_known_floor(Vec2 point) const {
+        const auto inside = [&](const Triangle& floor) {
+            const Vec2 a = floor.a.flat() - point, b = floor.b.flat() - point, c = floor.c.flat() - point;
+            return cross(a, b) <= 0 && cross(b, c) <= 0 && cross(c, a) <= 0;
+        };
+        return std::any_of(floors_.rbegin(), floors_.rend(), inside);
+    }
+
+    // The height of the ground under a point, or NaN.
+    float ground_below(Vec3 top) {
+        const RayHit hit = scene_.level->ground_under(top - Vec3{0, cone_.range, 0}, cone_.range);
+        if (hit.triangle < 0) return NAN;
+        const Triangle face = scene_.level->triangle(hit.triangle);
+        if (is_level(face.a.y) && is_level(face.b.y) && is_level(face.c.y) && !on_known_floor(top.flat())) {
+            if (floors_.size() == most_floors) floors_.erase(floors_.begin());
+            floors_.push_back(face);
+        }
+        return top.y - cone_.range - hit.distance;
+    }
+
+    bool is_level(float height) const { return std::abs(height - eye_.feet.y) <= tolerance_ / 16; }
+
+    // Where a target would stand, given the ground `found` there and the height `before` it. The navmesh smooths
+    // stairs, and tells them from a bench, which is passed under.
+    float standing_height(Vec3 found, float before) const {
+        const Layout& layout = surface_.layout;
+        const Snap snap{2 * layout.agent_radius, 0.75f * layout.max_climb + tolerance_};
+        const Place place = nearest_where(surface_, found, snap, nullptr, [](int32_t) { return true; });
+        if (!place) return std::min(found.y, before);
+        if (surface_.polygons[place.polygon].flat) return found.y;
+        return std::max(found.y, surface_.rough_height(place.polygon, place.point.flat()));
+    }
+
     // Looks for ground no more than `rise` above `height`. Over a void, that height is carried on.
     Sample sample(const Spoke& spoke, float distance, float height, float rise) {
-        const Vec3 top = point_of(spoke, {distance, height + rise, false});
-        const RayHit hit = scene_.level->ground_under(top - Vec3{0, cone_.range, 0}, cone_.range);
-        if (hit.triangle < 0) return {distance, height, false};
-        const Vec3 feet = top - Vec3{0, cone_.range + hit.distance, 0};
+        Vec3 feet = point_of(spoke, {distance, height + rise, false});
+        const bool known = distance < spoke.bare_until && is_level(height) && on_known_floor(feet.flat());
+        feet.y = known ? eye_.feet.y : ground_below(feet);
+        if (std::isnan(feet.y)) return {distance, height, false};
+        if (!is_level(feet.y)) feet.y = standing_height(feet, height);
         const Origin& origin = scene_.level->origin;
         origin.to_world(feet, target_.position);
+        if (!frame(origin, anatomy_, vision_, eye_, target_).in_frustum) return {distance, feet.y, false};
         const int needed = int(vision_.rays_needed);
+        const bool eye_to_eye = needed == 1 && distance < spoke.clear_until &&
+                                std::abs(anatomy_.point(origin, target_, 0).y - eye_.point.y) <= tolerance_ / 16;
         return {distance, feet.y,
-                frame(origin, anatomy_, vision_, eye_, target_).in_frustum &&
-                    count_bits(cast_sight_rays(scene_, anatomy_, observer_, target_, needed)) >= needed};
+                eye_to_eye || count_bits(cast_sight_rays(scene_, anatomy_, observer_, target_, needed)) >= needed};
     }
 
     Spoke trace(float angle) {
-        Spoke spoke{angle, eye_.facing * std::cos(angle) + left_of(eye_.facing) * std::sin(angle), {}, {}, {}};
+        Spoke spoke;
+        spoke.angle = angle, spoke.direction = eye_.facing * std::cos(angle) + left_of(eye_.facing) * std::sin(angle);
+        const Vec3 along = raised(spoke.direction, 0), ankle = eye_.feet + Vec3{0, tolerance_, 0};
         const float range = cone_.range - tolerance_ / 2;
-        const SceneHit wall = scene_.first_hit(eye_.point, raised(spoke.direction, 0), range, blocks_sight);
+        const SceneHit wall = scene_.first_hit(eye_.point, along, range, blocks_sight);
+        const float limit = std::min(wall.distance - tolerance_ / 2, range);
+        spoke.clear_until = wall.distance;
+        spoke.bare_until = scene_.level->first_hit(ankle, along, limit, blocks_bodies).distance;
         Sample last = sample(spoke, tolerance_, eye_.feet.y, climb_);
-        if (last.seen) spoke.stretches.push_back({last});
-        last = march(spoke, last, std::min(wall.distance - tolerance_ / 2, range));
+        if (last.seen) spoke.stretches.push_back({{0, last.height, true}});
+        last = march(spoke, last, limit);
         if (wall.distance == infinity) return spoke;
         // What stops a level gaze may be a hillside or a stair, or may have the ground pass beneath it.
-        if (std::abs(last.height - eye_.feet.y) > climb_) march(spoke, last, range);
-        else spoke.wall = eye_.point + raised(spoke.direction, 0) * wall.distance, spoke.wall_normal = wall.normal;
+        if (std::abs(last.height - eye_.feet.y) > climb_)
+            while (last.seen && last.distance < range)
+                last = march(spoke, last, std::min(last.distance + stride_, range));
+        spoke.wall = eye_.point + along * wall.distance, spoke.wall_normal = wall.normal;
         return spoke;
     }
 
@@ -105,7 +154,7 @@ private:
         if (!from.seen && !to.seen) return;
         if (from.seen && to.seen && std::abs(to.height - from.height) <= climb_) {
             std::vector<Sample>& line = spoke.stretches.back();
-            if (line.size() > 1 && is_straight(line[line.size() - 2], from, to)) line.pop_back();
+            if (line.size() > 1 && is_straight(line[line.size() - 2], line.back(), to)) line.pop_back();
             line.push_back(to);
         } else if (halvings) {
             const Sample middle = sample(spoke, (from.distance + to.distance) / 2, from.height, climb_);
@@ -118,7 +167,7 @@ private:
 
     bool is_straight(Sample a, Sample b, Sample c) const {
         const float share = (b.distance - a.distance) / (c.distance - a.distance);
-        return std::abs(a.height + (c.height - a.height) * share - b.height) <= tolerance_ / 4;
+        return std::abs(a.height + (c.height - a.height) * share - b.height) <= tolerance_ / 2;
     }
 
     // Whether straight lines between two spokes' stretches would be true to the ground between them.
@@ -158,7 +207,9 @@ private:
         for (size_t i = 0, j = 0; i + 1 < p.size() || j + 1 < q.size();) {
             const Vec3 first = point_of(a, p[i]), second = point_of(b, q[j]);
             const bool along_p = j + 1 == q.size() || (i + 1 < p.size() && p[i + 1].distance < q[j + 1].distance);
-            ground_.triangles.push_back({first, second, along_p ? point_of(a, p[++i]) : point_of(b, q[++j])});
+            const Vec3 third = along_p ? point_of(a, p[++i]) : point_of(b, q[++j]);
+            if (first.flat() != second.flat() && second.flat() != third.flat() && third.flat() != first.flat())
+                ground_.triangles.push_back({first, second, third});
         }
         if (p.front().distance > tolerance_) add_edge(point_of(a, p.front()), point_of(b, q.front()));
         add_edge(point_of(a, p.back()), point_of(b, q.back()));
@@ -176,6 +227,7 @@ private:
     }
 
     const Scene& scene_;
+    const Surface& surface_;
     const Anatomy& anatomy_;
     const Vision& vision_;
     const Body& observer_;
@@ -183,14 +235,15 @@ private:
     const Vision::Cone& cone_;
     const Eye eye_;
     const float stride_, climb_, tolerance_;
+    std::vector<Triangle> floors_;  // The last few that were found at the level of the observer's feet.
     VisibleGround ground_;
 };
 
 }  // namespace
 
-VisibleGround find_visible_ground(const Scene& scene, const Layout& layout, const Anatomy& anatomy,
+VisibleGround find_visible_ground(const Scene& scene, const Surface& surface, const Anatomy& anatomy,
                                   const Vision& vision, const Body& observer, float pitch, const Body& target) {
-    return Surveyor(scene, layout, anatomy, vision, observer, pitch, target).survey();
+    return Surveyor(scene, surface, anatomy, vision, observer, pitch, target).survey();
 }
 
 }  // namespace navai

@@ -4,7 +4,7 @@
 #include <array>
 #include <vector>
 
-#include "mesh/tile.h"
+#include "mesh/surface.h"
 #include "senses/vision.h"
 
 namespace navai {
@@ -16,7 +16,7 @@ struct VisibleGround {
 
 // Only the height and the stance of `target` matter. The ground is that which carries on from the observer's feet:
 // up slopes and stairs, and down over edges.
-VisibleGround find_visible_ground(const Scene& scene, const Layout& layout, const Anatomy& anatomy,
+VisibleGround find_visible_ground(const Scene& scene, const Surface& surface, const Anatomy& anatomy,
                                   const Vision& vision, const Body& observer, float pitch, const Body& target);
 
 }  // namespace navai
