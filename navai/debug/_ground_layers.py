@@ -9,16 +9,19 @@ from navai.debug._drawing import Drawing, dots, labels, lines, triangles
 from navai.debug._inks import faded
 from navai.debug._moment import Ground, Moment
 from navai.debug._shapes import UP, arrowheads, joined, prisms
+from navai.debug._view import Floats
 
 _ARC = np.linspace(0, 1, 13)[:, None]
 _MOST_LABELS = 16
 _MANY_LINKS = 30
+_QUARTERS = np.array([(0, 3, 5), (3, 1, 4), (5, 4, 2), (3, 4, 5)])  # From three corners and three midpoints.
+_MOST_QUARTERINGS, _MOST_QUARTERED = 4, 20_000
 
 
 def navmesh(ground: Ground) -> Drawing:
     """Filled polygons, with bold edges at walls and faint ones between."""
     mesh, lift = ground.mesh, ground.lift(0)
-    polygons, corners = mesh.polygons(), mesh.vertices[mesh.triangles]
+    polygons, (corners, origins) = mesh.polygons(), _raised_triangles(ground)
     kinds = _kinds(ground, polygons)
     inks = _inks.KINDS[np.where(kinds > 0, 1 + (kinds - 1) % (len(_inks.KINDS) - 1), 0)]
     inks[kinds < 0] = _inks.SHUT_OFF
@@ -26,10 +29,28 @@ def navmesh(ground: Ground) -> Drawing:
     walls, pale = polygons.is_wall[edges.owners], (1 + inks[polygons.edges.owners[edges.owners]]) / 2
     return Drawing.join(
         [
-            triangles(corners + lift, faded(inks[polygons.of_triangles], 0.26)[:, None]),
+            triangles(corners + lift, faded(inks[polygons.of_triangles[origins]], 0.24)[:, None]),
             lines(edges.ends + lift, faded(pale, np.where(walls, 0.85, 0.22))[:, None], np.where(walls, 1.6, 1.0)),
         ]
     )
+
+
+def _raised_triangles(ground: Ground) -> tuple[Floats, NDArray[np.intp]]:
+    """The navmesh's triangles, quartered and raised wherever they dip under the level; and where each came from."""
+    mesh, unit = ground.mesh, ground.unit
+    corners, origins, done = mesh.vertices[mesh.triangles], np.arange(len(mesh.triangles)), []
+    for _ in range(_MOST_QUARTERINGS):
+        points = np.concatenate([corners, (corners + corners[:, (1, 2, 0)]) / 2], axis=1)
+        found = mesh.nearest_points(points.reshape(-1, 3), max_distance=unit / 2).points.reshape(points.shape)
+        overhead = np.abs(found - points)[..., ::2].max(axis=2) < unit / 100
+        rises = np.where(overhead, np.fmax(found[..., 1] - points[..., 1], 0), 0)
+        points[..., 1] += rises
+        dips = rises[:, 3:].max(axis=1) > ground.lift(0)[1] / 2
+        dips &= dips.sum() <= _MOST_QUARTERED
+        done.append((points[~dips, :3], origins[~dips]))
+        corners, origins = points[dips][:, _QUARTERS].reshape(-1, 3, 3), np.repeat(origins[dips], 4)
+    parts, sources = zip(*done, (corners, origins), strict=True)
+    return np.concatenate(parts), np.concatenate(sources)
 
 
 def _kinds(ground: Ground, polygons: navai.Polygons) -> NDArray[np.integer]:
@@ -38,7 +59,7 @@ def _kinds(ground: Ground, polygons: navai.Polygons) -> NDArray[np.integer]:
         return polygons.tiles
     if ground.colour_by == "area":
         names = np.array(list(ground.mesh.area_costs))
-        return np.argmax(polygons.areas[:, None] == names, axis=1)
+        return np.equal(polygons.areas[:, None], names).argmax(axis=1).astype(np.int32)
     # Ranking by size keeps the main island's colour when an edit renumbers them.
     islands = polygons.islands
     ranks = np.argsort(np.argsort(-np.bincount(islands[islands >= 0]), kind="stable"))

@@ -9,7 +9,7 @@ from navai.debug._drawing import Singles
 
 Ink: TypeAlias = tuple[float, float, float, float]
 
-GROUND: Ink = (0.10, 0.62, 0.92, 1.0)
+GROUND: Ink = (0.04, 0.50, 0.95, 1.0)
 SHUT_OFF: Ink = (0.60, 0.62, 0.66, 1.0)
 LINK: Ink = (0.95, 0.45, 1.0, 1.0)
 OPEN: Ink = (0.30, 0.92, 0.50, 1.0)
@@ -19,7 +19,7 @@ OCCLUDER: Ink = (0.78, 0.80, 0.92, 1.0)
 ROUTE: Ink = (0.66, 0.56, 1.0, 1.0)
 PATH: Ink = (1.0, 1.0, 1.0, 1.0)
 VELOCITY: Ink = (0.30, 1.0, 0.90, 1.0)
-CALM: Ink = (0.62, 1.0, 0.52, 1.0)
+CALM: Ink = (0.42, 0.95, 0.34, 1.0)
 SUSPICIOUS: Ink = (1.0, 0.80, 0.15, 1.0)
 NOISE: Ink = (0.55, 0.92, 1.0, 1.0)
 SHOT: Ink = (1.0, 0.93, 0.60, 1.0)

@@ -10,7 +10,7 @@ from navai.debug import _movement_layers as movement
 from navai.debug import _sense_layers as senses
 from navai.debug._drawing import Drawing
 from navai.debug._inks import Ink
-from navai.debug._moment import Ground, Moment
+from navai.debug._moment import MOST_SUSPICIOUS, Ground, Moment
 
 
 @dataclass(frozen=True)
@@ -43,6 +43,9 @@ MOVING: dict[str, Callable[[Moment], Drawing]] = {
     )
 }
 
+# The costly layers, which `Overlay.interval` applies to, by how far into an interval each is redrawn.
+TURNS = {"vision": 0.25, "frustums": 0.25} | dict.fromkeys(("paths", "velocities", "cover", "sight", "memory"), 0.75)
+
 _METER = {"calm": inks.CALM, "suspicious": inks.SUSPICIOUS, "detected": inks.BLOCKED}
 _OFF_AT_FIRST = {"velocities", "cover"}
 _WORDS: dict[str, tuple[str, dict[str, Ink]]] = {
@@ -56,7 +59,7 @@ _WORDS: dict[str, tuple[str, dict[str, Ink]]] = {
     "occluders": ("Volumes that block sight.", {"occluder": inks.OCCLUDER}),
     "routes": (f"Up to {movement.MOST_ROUTES} patrols, with a ring at each stop.", {"patrol": inks.ROUTE}),
     "vision": (f"The ground in sight, and the radius, of the selection and {senses.MOST_CONES} others.", _METER),
-    "frustums": (f"The whole frustums of up to {senses.MOST_FRUSTUMS} of the selection.", _METER),
+    "frustums": (f"The start of the frustum, for up to {senses.MOST_FRUSTUMS} of the selection.", _METER),
     "paths": (
         f"The way ahead of the selection and {movement.MOST_PATHS} others.",
         {"on its way": inks.PATH, "stuck, or cannot get there": inks.BLOCKED},
@@ -71,10 +74,10 @@ _WORDS: dict[str, tuple[str, dict[str, Ink]]] = {
         {"worst": inks.POOR, "good": inks.VELOCITY, "best": inks.SHOT},
     ),
     "sight": (
-        f"Rays to the target's head, chest and waist, from the selection and {senses.MOST_SIGHTINGS} others.",
+        f"Rays to the target's head, chest and waist, from the selection and {MOST_SUSPICIOUS} others.",
         {"clear": inks.OPEN, "blocked": inks.BLOCKED},
     ),
-    "memory": (f"The last known positions of the selection and {senses.MOST_MEMORIES} others.", _METER),
+    "memory": (f"The last known positions of the selection and {MOST_SUSPICIOUS} others.", _METER),
     "noises": (f"The latest {senses.MOST_NOISES} noises and alerts, spreading to their radii.", {"noise": inks.NOISE}),
     "shots": ("Tracers, and projectiles in flight.", {"shot": inks.SHOT}),
 }

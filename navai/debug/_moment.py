@@ -8,13 +8,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.debug._shapes import UP
 from navai.debug._view import Floats
 
 Mask: TypeAlias = NDArray[np.bool_]
 Colouring: TypeAlias = Literal["area", "island", "tile"]
 
-MOST_SELECTED = 32
+MOST_SELECTED, MOST_SUSPICIOUS = 32, 8
 _AWARE_NEARNESS = 0.75  # A full meter takes this share off an agent's distance from the focus.
 
 
@@ -39,7 +38,7 @@ class Ground:
 
     def lift(self, rank: int) -> Floats:
         """How far above the ground to draw, to stay clear of it and of whatever has a lower rank."""
-        return UP * (0.02 * (rank + 1) * self.unit)
+        return np.array([0, 0.02 * (rank + 1) * self.unit, 0])
 
 
 @dataclass(frozen=True)
@@ -70,6 +69,11 @@ class Moment(Ground):
         if chosen is None or not chosen.exists:
             return np.zeros(len(self.everyone), np.bool_)
         return np.equal(self.everyone.id, chosen.id)
+
+    @cached_property
+    def suspicious(self) -> Chosen:
+        """The selection, and others that have something on their minds."""
+        return self.choose(self.awareness > 0, MOST_SUSPICIOUS)
 
     @cached_property
     def _alive(self) -> Mask:

@@ -40,7 +40,7 @@ def routes(moment: Moment) -> Drawing:
 
 def paths(moment: Moment) -> Drawing:
     """What is left of each route, with a dot at its end."""
-    agents, bold = moment.choose(moment.everyone.has_route & ~moment.everyone.finished_moving, MOST_PATHS)
+    agents, bold = moment.choose(~moment.everyone.finished_moving, MOST_PATHS)
     if not len(agents) or not len((legs := agents.path_segments()).owners):
         return Drawing()
     draped = moment.mesh.drape_lines(legs.ends[:, 0], legs.ends[:, 1])
@@ -54,7 +54,7 @@ def paths(moment: Moment) -> Drawing:
 
 def velocities(moment: Moment) -> Drawing:
     """An arrow to where each agent will be in half a second."""
-    agents, bold = moment.choose(moment.everyone.velocity.any(axis=1), MOST_VELOCITIES)
+    agents, bold = moment.choose(np.abs(moment.everyone.velocity).max(axis=1) > 0, MOST_VELOCITIES)
     starts, moves = agents.position + moment.lift(4), agents.velocity * _VELOCITY_TIME
     moving = np.abs(moves).max(axis=1) > 0.05 * moment.unit
     shafts, widths = np.stack([starts, starts + moves], axis=1)[moving], np.where(bold, 3, 1.5)[moving]
@@ -68,7 +68,7 @@ def search(moment: Moment) -> Drawing:
     if not len(points):
         return Drawing()
     inks = np.where(cleared[:, None], faded(_inks.OPEN, 0.55), _inks.OBSTACLE)
-    return dots(points + moment.lift(4), inks, np.where(cleared, 4, 8))
+    return dots(points + moment.lift(4), inks, np.where(cleared, 5, 8))
 
 
 def cover(moment: Moment) -> Drawing:

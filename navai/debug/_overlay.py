@@ -1,5 +1,6 @@
 """What a world's agents know and intend, as things to draw."""
 
+import math
 import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
@@ -10,7 +11,7 @@ from numpy.typing import ArrayLike
 import navai
 from navai.debug._arguments import as_points
 from navai.debug._drawing import NOTHING, Drawing, alike
-from navai.debug._layers import LAYERS, MOVING, STATIC
+from navai.debug._layers import LAYERS, MOVING, STATIC, TURNS
 from navai.debug._moment import Colouring, Ground, Moment
 
 
@@ -27,6 +28,8 @@ class Overlay:
             By default it is where the selection is.
         colour_by: What the navmesh's colours show: one of `COLOURINGS`.
         stance: The stance of the target that vision is drawn for.
+        interval: While the world runs, the costly layers take turns, and each is redrawn once in this many simulated
+            seconds. With 0, or if no step has been taken since the last call, all are drawn afresh.
     """
 
     COLOURINGS: tuple[Colouring, ...] = get_args(Colouring)
@@ -40,12 +43,16 @@ class Overlay:
         focus: ArrayLike | None = None,
         colour_by: Colouring = "area",
         stance: navai.Stance = navai.Stance.WALK,
+        interval: float = 1 / 30,
     ) -> None:
         if not isinstance(source, navai.World | navai.NavMesh):
             raise navai.ArgumentError(f"source must be a navai.World or a navai.NavMesh, not {reprlib.repr(source)}")
-        self._world, self._mesh = (source, source.mesh) if isinstance(source, navai.World) else (None, source)
+        self._world = source if isinstance(source, navai.World) else None
+        self._mesh = source.mesh if isinstance(source, navai.World) else source
         self.layers = (name for name, layer in LAYERS.items() if layer.default) if layers is None else layers
         self.selection, self.focus, self.colour_by, self.stance = selection, focus, colour_by, stance
+        self.interval = interval
+        self._drawn_at = math.nan
         self._kept: dict[str, tuple[tuple[Any, ...], Drawing]] = {}
         self._look()
 
@@ -70,6 +77,10 @@ class Overlay:
             ArgumentError: An attribute has been set to something that it cannot be.
         """
         names, subject = _known(self._layers), self._look()
+        if self._world is not None:
+            before, self._drawn_at = self._drawn_at, self._world.time
+            if not 0 < self._drawn_at - before < self.interval:
+                self._kept = {name: kept for name, kept in self._kept.items() if name not in TURNS}
         return {name: self._layer(name, subject) for name in LAYERS if name in names}
 
     def _layer(self, name: str, subject: Ground) -> Drawing:
@@ -87,6 +98,9 @@ class Overlay:
             return self._keep(
                 name, None, [each.volume for each in subject.world.occluders], lambda: MOVING[name](subject)
             )
+        if name in TURNS and self.interval:
+            turn = math.floor(self._drawn_at / self.interval + TURNS[name])
+            return self._keep(name, self.selection, (turn, self.stance), lambda: MOVING[name](subject))
         return MOVING[name](subject) or NOTHING
 
     def _keep(self, name: str, source: object, version: object, draw: Callable[[], Drawing]) -> Drawing:
@@ -94,7 +108,7 @@ class Overlay:
         (old_source, old_version), old = self._kept.get(name, ((NOTHING, None), NOTHING))
         if old_source is not source or old_version != version:
             new = draw()
-            old = old if alike(old, new) else new
+            old = old if name not in TURNS and alike(old, new) else new or NOTHING
             self._kept[name] = (source, version), old
         return old
 
@@ -105,6 +119,8 @@ class Overlay:
             raise navai.ArgumentError(f"colour_by must be one of {', '.join(self.COLOURINGS)}, not {self.colour_by!r}")
         if not isinstance(self.stance, navai.Stance):
             raise navai.ArgumentError(f"stance must be a navai.Stance, not {self.stance!r}")
+        if not isinstance(self.interval, int | float) or not (self.interval == 0 or 1e-6 <= self.interval <= 10):
+            raise navai.ArgumentError(f"interval must be a number of seconds from 0 to 10, not {self.interval!r}")
         if selection is not None and not (
             isinstance(selection, navai.Agent | navai.Agents) and selection.world is self._world
         ):

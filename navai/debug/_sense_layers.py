@@ -8,15 +8,12 @@ from navai.debug._drawing import Drawing, dots, labels, lines, triangles
 from navai.debug._inks import faded, graded
 from navai.debug._moment import Moment
 from navai.debug._shapes import LARGE_RING, SMALL_RING, UP, joined, placed
-from navai.debug._view import Floats
 
-MOST_CONES, MOST_FRUSTUMS, MOST_SIGHTINGS, MOST_MEMORIES, MOST_NOISES = 12, 4, 8, 16, 12
+MOST_CONES, MOST_FRUSTUMS, MOST_NOISES = 8, 4, 8
 _NOISE_TIME, _SHOT_TIME = 1.0, 0.3  # Seconds for which each shows.
 
-_RIM = np.linspace(-1, 1, 9)[:-1]
-_ONES = np.ones(len(_RIM))
-# Round the edge of a square from corner to corner, as (across, up).
-_SQUARE = np.array([[*_RIM, *_ONES, *-_RIM, *-_ONES, -1], [*-_ONES, *_RIM, *_ONES, *-_RIM, -1]]).T
+_FRUSTUM_DEPTH = 2.0  # Metres. Drawn to its range, it would hide the level that it is there to explain.
+_CORNERS = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)])  # Across, and up.
 _PIN_TOP = np.array([(0, 0.8, 0), (0.16, 1.05, 0), (0, 1.3, 0), (-0.16, 1.05, 0), (0, 0.8, 0)])
 _PIN = np.concatenate([0.35 * SMALL_RING, [(0 * UP, 0.8 * UP)], joined(_PIN_TOP), joined(_PIN_TOP[:, ::-1])])
 
@@ -28,43 +25,48 @@ def vision(moment: Moment) -> Drawing:
         return Drawing()
     seen, feet, lift = agents.visible_ground(moment.stance), agents.position, moment.lift(2)
     inks, outline = graded(_inks.METER, agents.awareness), seen.outline
-    offsets = seen.triangles - feet[seen.owners, None]
-    farness = np.sqrt(np.einsum("ijk,ijk->ij", offsets, offsets)) / seen.ranges[seen.owners, None]
-    opacities = np.where(bold, 0.5, 0.36)[seen.owners, None] * (1 - 0.72 * farness)
+    # Rows of three are slow to broadcast, so the thousands of corners are worked on an axis at a time.
+    corners, owners = seen.triangles.astype(np.float32).reshape(-1, 3), np.repeat(seen.owners, 3)
+    x, z = corners[:, 0] - feet[:, 0].take(owners), corners[:, 2] - feet[:, 2].take(owners)
+    colours, farness = inks.take(owners, axis=0), np.sqrt(x * x + z * z) / seen.ranges.take(owners)
+    colours[:, 3] = np.where(bold, 0.5, 0.36).take(owners) * (1 - 0.72 * farness)
+    corners[:, 1] += lift[1]
     edges, widths = faded(inks, np.where(bold, 0.95, 0.55)), np.where(bold, 2, 1.2)
     return Drawing.join(
         [
-            triangles(seen.triangles + lift, faded(inks[seen.owners, None], opacities)),
-            lines(outline.ends + lift, edges[outline.owners, None], widths[outline.owners]),
+            Drawing(triangles=corners.reshape(-1, 3, 3), triangle_colours=colours.reshape(-1, 3, 4)),
+            lines(outline.ends + lift, edges.take(outline.owners, axis=0)[:, None], widths.take(outline.owners)),
             lines(placed(SMALL_RING, feet + lift, seen.radii), edges[:, None, None], widths[:, None]),
         ]
     )
 
 
 def frustums(moment: Moment) -> Drawing:
-    """The edges of the selection's frustums, which no wall cuts."""
+    """The start of each of the selection's frustums, which shows its angles and its tilt."""
     if not moment.selected.any():
         return Drawing()
     chosen = moment.everyone[moment.selected]
-    return Drawing.join(_frustum(agent, moment.stance) for agent in chosen[chosen.alive][:MOST_FRUSTUMS])
+    depth = _FRUSTUM_DEPTH * moment.unit
+    return Drawing.join(_frustum(agent, moment.stance, depth) for agent in chosen[chosen.alive][:MOST_FRUSTUMS])
 
 
-def _frustum(agent: navai.Agent, stance: navai.Stance) -> Drawing:
+def _frustum(agent: navai.Agent, stance: navai.Stance, depth: float) -> Drawing:
     settings = agent.behaviour.settings.vision if agent.behaviour else navai.VisionSettings()
     cone: navai.StanceVision = getattr(settings, stance.name.lower())
     pitch, facing, eye = np.radians(agent.pitch), agent.facing, agent.eye_position
     ahead, up = facing * np.cos(pitch) + UP * np.sin(pitch), UP * np.cos(pitch) - facing * np.sin(pitch)
     halves = np.tan(np.radians([cone.horizontal_angle, cone.vertical_angle]) / 2)
-    rays = ahead + (_SQUARE * halves) @ (facing[::-1] * (1, 0, -1), up)
-    rim: Floats = eye + rays * (cone.range / np.linalg.norm(rays, axis=1, keepdims=True))
-    spokes = np.stack(np.broadcast_arrays(eye, rim[: -1 : len(_RIM)]), axis=1)
+    rays = ahead + (_CORNERS * halves) @ (facing[::-1] * (1, 0, -1), up)
+    rim = joined(eye + rays * min(depth, cone.range) / max(halves.max(), 1))
+    faces = np.insert(rim, 0, eye, axis=1)
     ink = graded(_inks.METER, np.array([agent.awareness]))[0]
-    return Drawing.join([lines(spokes, faded(ink, (0.8, 0.3)), 1.2), lines(joined(rim), faded(ink, 0.3), 1.2)])
+    edges = lines(np.concatenate([faces[:, :2], rim]), faded(ink, 0.7), 1.2)
+    return Drawing.join([triangles(faces, faded(ink, (0.25, 0.03, 0.03))), edges])
 
 
 def sight(moment: Moment) -> Drawing:
     """The three rays from each suspicious agent to its target, as far as they get."""
-    agents, bold = moment.choose(moment.awareness > 0, MOST_SIGHTINGS)
+    agents, bold = moment.suspicious
     if not len(agents) or not (aiming := agents.has_target).any():
         return Drawing()
     agents, bold = agents[aiming], bold[aiming]
@@ -82,7 +84,7 @@ def sight(moment: Moment) -> Drawing:
 
 def memory(moment: Moment) -> Drawing:
     """A pin where each agent thinks that something is, unless it sees its target there."""
-    agents, bold = moment.choose(moment.awareness > 0, MOST_MEMORIES)
+    agents, bold = moment.suspicious
     if not len(agents) or not (guessing := (agents.awareness > 0) & ~agents.sees_target).any():
         return Drawing()
     agents, bold = agents[guessing], bold[guessing]

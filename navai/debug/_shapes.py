@@ -27,7 +27,8 @@ SMALL_RING, LARGE_RING = circle(20), circle(48)
 
 def placed(shape: Floats, centres: Floats, sizes: ArrayLike) -> Floats:
     """A copy of some segments at each centre, shape (n, segments, 2, 3)."""
-    return centres[:, None, None] + np.reshape(sizes, (-1, 1, 1, 1)) * shape
+    copies: Floats = centres[:, None, None] + np.reshape(sizes, (-1, 1, 1, 1)) * shape
+    return copies
 
 
 def arrowheads(segments: Floats, size: float) -> Floats:
