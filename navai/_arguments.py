@@ -37,7 +37,7 @@ def as_floats(name: str, value: ArrayLike, wanted: str) -> Floats:
         array = np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise ArgumentError(f"{name} must be {wanted}, not {reprlib.repr(value)}") from None
-    if array.size and not -MAX_COORDINATE <= array.min() <= array.max() <= MAX_COORDINATE:
+    if array.size and not _within_limits(array):
         if array.ndim == 0:
             raise ArgumentError(f"{name} must be {wanted}, not {value!r}")
         place = np.argwhere(~(np.abs(array) <= MAX_COORDINATE))[0].tolist()
@@ -45,6 +45,13 @@ def as_floats(name: str, value: ArrayLike, wanted: str) -> Floats:
             f"{name}{place} is {array[tuple(place)]}; it must be finite and within {MAX_COORDINATE:g} of zero"
         )
     return array
+
+
+def _within_limits(array: Floats) -> bool:
+    # For a few numbers, such as a point or a matrix, plain Python is several times quicker than numpy. NaN fails both.
+    if array.size <= 16 and math.hypot(*array.ravel().tolist()) <= MAX_COORDINATE:
+        return True
+    return bool(-MAX_COORDINATE <= array.min() <= array.max() <= MAX_COORDINATE)
 
 
 def as_point(name: str, value: ArrayLike) -> Floats:
@@ -103,7 +110,7 @@ def as_number(
 
 def as_integer(name: str, value: object, least: int, most: int) -> int:
     """A whole number from `least` to `most`."""
-    if isinstance(value, numbers.Integral) and not isinstance(value, bool) and least <= int(value) <= most:
+    if isinstance(value, (int, numbers.Integral)) and not isinstance(value, bool) and least <= int(value) <= most:
         return int(value)
     raise ArgumentError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}")
 

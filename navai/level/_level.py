@@ -40,7 +40,7 @@ class Node:
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
             raise ArgumentError(f"a node's name must be a string, not {reprlib.repr(self.name)}")
-        if not isinstance(self.extras, Mapping):
+        if not isinstance(self.extras, (dict, Mapping)):
             raise ArgumentError(f"a node's extras must be a mapping, not {reprlib.repr(self.extras)}")
         matrix = as_floats("matrix", self.matrix, "a (4, 4) array")
         if matrix.shape != (4, 4):
@@ -144,8 +144,8 @@ class Level:
             return read_only(np.zeros((2, 3)))
         used = np.zeros(len(self._vertices), np.bool_)
         used[self._triangles] = True
-        points = self._vertices[used]
-        return read_only(np.array([points.min(axis=0), points.max(axis=0)]))
+        by_axis = self._vertices.T.compress(used, axis=1)  # numpy reduces long rows far faster than short ones.
+        return read_only(np.array([by_axis.min(axis=1), by_axis.max(axis=1)]))
 
     @property
     def spawn_points(self) -> tuple[SpawnPoint, ...]:

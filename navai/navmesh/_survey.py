@@ -22,8 +22,11 @@ class Survey:
                 "and the `scene`, `include` and `exclude` given to load_level"
             )
         solid = (level._markup.blocks & core.BLOCKS_BODIES) != 0
-        a, b, c = (level.vertices[level.triangles[solid, corner]] for corner in range(3))
-        normals = np.cross(b - a, c - a)
+        # Each axis lies together in memory, since numpy is slow along rows of three.
+        by_axis, corners = level.vertices.T.copy(), level.triangles.T.compress(solid, axis=1)
+        a, b, c = (by_axis.take(corner, axis=1).T for corner in corners)
+        (ux, uy, uz), (vx, vy, vz) = (b - a).T, (c - a).T
+        normals = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]).T
         self._sizes = np.linalg.norm(normals, axis=1) / 2
         self._normals = normals / np.maximum(2 * self._sizes, 1e-300)[:, None]
         self._least_upward = max(math.cos(math.radians(max_slope)) - 1e-6, 1e-9)
@@ -35,7 +38,7 @@ class Survey:
         if not ground.any():
             raise BakeError(f"{self._name} has nothing to stand on: {self._wrong_way_up() or self._why_no_ground()}")
         self._ground_triangles = np.flatnonzero(solid)[ground]
-        self.ground_lows, self.ground_highs = lows[ground], highs[ground]
+        self.ground_lows, self.ground_highs = (each.T.compress(ground, axis=1).T for each in (lows, highs))
         self.ground_bounds = self.ground_lows.min(axis=0), self.ground_highs.max(axis=0)
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
         self.ground_area = float(min(self._sizes[ground].sum(), width * depth))

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "crowd/walker.h"
+#include "support/large_pages.h"
 #include "support/parallel.h"
 #include "support/random.h"
 
@@ -88,6 +89,7 @@ void Crowd::finish_link(Bodies bodies, int32_t slot) {
 
 void Crowd::survey(Bodies bodies, int threads) {
     routes.resize(std::max(routes.size(), bodies.count));
+    reserve_large(agents_, bodies.count);
     agents_.resize(bodies.count);
     const Origin origin = surface().origin;
     parallel_for(bodies.count, 8 * grain, threads, [&](size_t slot) {

@@ -108,6 +108,7 @@ float Walker::clearance_at(Spot spot) const {
 void Walker::note_crossing(int32_t edge) {
     if (!body_.has_route) return;
     constexpr size_t lookahead = 8;
+    constexpr float shoved_replan_after = 4;  // Seconds. Until then, cutting across mends the route.
     const int32_t entered = surface_.edges[edge].across;
     auto next = size_t(body_.next_gate);
     for (size_t index = next; index < std::min(next + lookahead, gates_.size()) && !gates_[index].is_link(); ++index) {
@@ -115,12 +116,13 @@ void Walker::note_crossing(int32_t edge) {
         body_.next_gate = int32_t(index + 1);
         return;
     }
-    if (next == 0) gates_.insert(gates_.begin(), next = 4, Gate());
+    const bool out_of_room = next == 0;
+    if (out_of_room) gates_.insert(gates_.begin(), next = 4, Gate());
     gates_[next - 1] = Gate::through(surface_.edges[edge].twin);
     body_.next_gate = int32_t(next - 1);
     body_.on_last_leg = false;
     // The way back may no longer be the best way on.
-    if (next == 4 && !body_.settled && body_.planning == Planning::none && body_.since_plan > 1)
+    if (out_of_room && !body_.settled && body_.planning == Planning::none && body_.since_plan > shoved_replan_after)
         body_.planning = Planning::refresh;
 }
 

@@ -12,10 +12,19 @@ constexpr int stack_size = 192;
 constexpr int32_t nothing = INT32_MIN;
 constexpr float seam_overlap = 2e-6f;  // Triangles overlap by this share, so no ray slips between two.
 
-float half_area(const Box& box) {
-    const Vec3 size = box.high - box.low;
-    return size.x * size.y + size.y * size.z + size.z * size.x;
-}
+// A box whose three axes are worked on at once, which is most of building a tree.
+struct PackedBox {
+    Float4 low = infinity, high = -infinity;
+
+    void add(const PackedBox& box) { low = lesser(low, box.low), high = greater(high, box.high); }
+    Float4 centre() const { return (low + high) * 0.5f; }
+    float half_area() const {
+        const Float4 size = high - low;
+        return size[0] * size[1] + size[1] * size[2] + size[2] * size[0];
+    }
+};
+
+Float4 packed(Vec3 point) { return {point.x, point.y, point.z, 0}; }
 
 Box bounds_of(const Triangle& triangle) {
     return {lower(lower(triangle.a, triangle.b), triangle.c), upper(upper(triangle.a, triangle.b), triangle.c)};
@@ -26,54 +35,56 @@ float safe_inverse(float value) { return 1 / (std::abs(value) > 1e-20f ? value :
 }  // namespace
 
 struct GeometryTree::Item {
-    Box box;
+    PackedBox box;
     int32_t triangle;
 };
 
 struct GeometryTree::Run {
     Item *first = nullptr, *last = nullptr;
-    Box box;
+    PackedBox box, centres;
 
     Run() = default;
     Run(Item* begin, Item* end) : first(begin), last(end) {
-        for (const Item* item = first; item != last; ++item) box.add(item->box);
+        for (const Item* item = first; item != last; ++item)
+            box.add(item->box), centres.add({item->box.centre(), item->box.centre()});
     }
     ptrdiff_t size() const { return last - first; }
 
     // Reorders the run into two parts, by the surface area heuristic, and returns where the second starts.
     Item* divide(bool balanced) const {
-        Box centres;
-        for (const Item* item = first; item != last; ++item) centres.add(item->box.centre());
-        const Vec3 extent = centres.high - centres.low;
-        const auto bin_of = [&](const Item& item, int axis) {
-            return std::min(int((item.box.centre()[axis] - centres.low[axis]) * (bin_count / extent[axis])),
-                            bin_count - 1);
+        const Float4 extent = centres.high - centres.low;
+        const int bins = int(std::min<ptrdiff_t>(size() / 2 + 2, bin_count));
+        const Float4 scale = Float4(float(bins) * 0.9999f) / greater(extent, 1e-6f);
+        const auto bins_of = [&](const Item& item) { return (item.box.centre() - centres.low) * scale; };
+        const auto cost_of = [](const PackedBox& side, int count) {
+            return side.half_area() * float((count + leaf_size - 1) / leaf_size);
         };
-        const auto cost_of = [](const Box& side, int count) {
-            return half_area(side) * float((count + leaf_size - 1) / leaf_size);
-        };
-        int best_axis = centres.longest_axis(), best_bin = 0;
+        PackedBox boxes[3][bin_count];
+        int counts[3][bin_count] = {};
+        for (const Item* item = first; item != last && !balanced; ++item) {
+            const Float4 bin = bins_of(*item);
+            for (int axis = 0; axis < 3; ++axis)
+                boxes[axis][int(bin[axis])].add(item->box), ++counts[axis][int(bin[axis])];
+        }
+        int best_axis = int(std::max_element(extent.lanes, extent.lanes + 3) - extent.lanes), best_bin = 0;
         float least = infinity;
         for (int axis = 0; axis < 3 && !balanced; ++axis) {
             if (extent[axis] < 1e-6f) continue;
-            Box boxes[bin_count], side;
-            int counts[bin_count] = {}, count = 0;
+            PackedBox side;
+            int count = 0;
             float cost_above[bin_count] = {};
-            for (const Item* item = first; item != last; ++item) {
-                const int bin = bin_of(*item, axis);
-                boxes[bin].add(item->box), ++counts[bin];
-            }
-            for (int bin = bin_count - 1; bin > 0; --bin)
-                side.add(boxes[bin]), cost_above[bin] = cost_of(side, count += counts[bin]);
+            for (int bin = bins - 1; bin > 0; --bin)
+                side.add(boxes[axis][bin]), cost_above[bin] = cost_of(side, count += counts[axis][bin]);
             side = {}, count = 0;
-            for (int bin = 1; bin < bin_count; ++bin) {
-                side.add(boxes[bin - 1]);
-                const float cost = cost_of(side, count += counts[bin - 1]) + cost_above[bin];
+            for (int bin = 1; bin < bins; ++bin) {
+                side.add(boxes[axis][bin - 1]);
+                const float cost = cost_of(side, count += counts[axis][bin - 1]) + cost_above[bin];
                 if (cost < least) least = cost, best_axis = axis, best_bin = bin;
             }
         }
         if (best_bin)
-            return std::partition(first, last, [&](const Item& item) { return bin_of(item, best_axis) < best_bin; });
+            return std::partition(first, last,
+                                  [&](const Item& item) { return bins_of(item)[best_axis] < float(best_bin); });
         Item* half = first + size() / 2;
         std::nth_element(first, half, last, [&](const Item& a, const Item& b) {
             return a.box.centre()[best_axis] < b.box.centre()[best_axis];
@@ -91,8 +102,10 @@ GeometryTree::GeometryTree(Origin level_origin, std::vector<Vec3> vertices,
     for (size_t index = 0; index < triangles_.size(); ++index) {
         for (int32_t corner : triangles_[index])
             if (size_t(corner) >= vertices_.size()) throw std::invalid_argument("a triangle names a missing vertex");
-        if (blocks[index]) items.push_back({bounds_of(triangle(int32_t(index))), int32_t(index)});
+        const Box box = bounds_of(triangle(int32_t(index)));
+        if (blocks[index]) items.push_back({{packed(box.low), packed(box.high)}, int32_t(index)});
     }
+    leaves_.reserve(items.size() / 3), nodes_.reserve(items.size() / 7);
     root_ = build(Run(items.data(), items.data() + items.size()), 0, blocks);
 }
 
@@ -117,15 +130,15 @@ int32_t GeometryTree::build(Run run, int depth, const std::vector<uint8_t>& bloc
     Run parts[4] = {run};
     int count = 1;
     // A few triangles as large as the whole, such as a ground plane, would swell every box that they were put in.
-    const float whole = half_area(run.box);
+    const float whole = run.box.half_area();
     Item* large =
-        std::partition(run.first, run.last, [&](const Item& item) { return half_area(item.box) < whole / 3; });
+        std::partition(run.first, run.last, [&](const Item& item) { return item.box.half_area() < whole / 3; });
     if (large != run.last && 4 * (run.last - large) < run.size() && depth < balanced_from_depth)
         parts[0] = Run(run.first, large), parts[count++] = Run(large, run.last);
     for (; count < 4; ++count) {
         Run* largest = nullptr;
         for (Run* part = parts; part != parts + count; ++part)
-            if (part->size() > leaf_size && (!largest || half_area(part->box) > half_area(largest->box)))
+            if (part->size() > leaf_size && (!largest || part->box.half_area() > largest->box.half_area()))
                 largest = part;
         if (!largest) break;
         Item* half = largest->divide(depth >= balanced_from_depth);
@@ -136,9 +149,9 @@ int32_t GeometryTree::build(Run run, int depth, const std::vector<uint8_t>& bloc
     nodes_.emplace_back();
     Node node{};
     for (int lane = 0; lane < 4; ++lane) {
-        const Box box = parts[lane].box.grown({2e-4f, 2e-4f, 2e-4f});  // Unused lanes stay empty, and are never hit.
+        const PackedBox& box = parts[lane].box;  // Unused lanes stay empty, and are never hit.
         for (int axis = 0; axis < 3; ++axis)
-            node.planes[axis][lane] = box.low[axis], node.planes[axis + 3][lane] = box.high[axis];
+            node.planes[axis][lane] = box.low[axis] - 2e-4f, node.planes[axis + 3][lane] = box.high[axis] + 2e-4f;
         if (lane < count) node.children[lane] = build(parts[lane], depth + 1, blocks);
     }
     nodes_[index] = node;

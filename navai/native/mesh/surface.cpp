@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "support/large_pages.h"
+
 namespace navai {
 
 Surface::Surface(Origin level_origin, Layout tile_layout, std::vector<TilePointer> ordered_tiles,
@@ -40,8 +42,8 @@ void Surface::number_tiles() {
             if (other >= 0)
                 starts[index].neighbours[border] = other, starts[other].neighbours[border ^ 1] = int32_t(index);
     }
-    polygons.reserve(starts.back().polygon);
-    edges.reserve(corners + corners / 3);
+    reserve_large(polygons, size_t(starts.back().polygon));
+    reserve_large(edges, corners + corners / 3);
 }
 
 int32_t Surface::find_tile(int32_t x, int32_t z) const {
