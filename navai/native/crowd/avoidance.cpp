@@ -11,7 +11,7 @@ constexpr float look_ahead = 1.5f;  // Seconds.
 constexpr float personal_space = 1.05f;
 constexpr float keep_right = 0.04f;              // Breaks the tie when two meet head on, and sorts traffic into lanes.
 constexpr float steadiness = 0.18f;              // The cost of changing one's mind.
-constexpr float widest_veer = 0.62f;             // The sine of the angle by which it bears right of oncoming traffic.
+constexpr float widest_veer = 0.72f;             // The sine of the angle by which it bears right of oncoming traffic.
 constexpr float hearsay = 0.85f, fading = 0.8f;  // What is left of that after each agent, and each decision.
 constexpr float comfortable = 2.2f;    // In summed radii: the spacing that a group spreads out to, given room.
 constexpr float spreading = 0.4f;      // The sine of the angle at which it does so.
