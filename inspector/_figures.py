@@ -10,7 +10,7 @@ import navai
 from navai.behaviours import Fighter, Guard, Zombie
 from navai.inspector._controls import number
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL, Rgb, Sorting, colour_of, sort_agents
-from navai.inspector.render import Animator, Look, Renderer
+from navai.inspector.render import Animator, Character, Look, Renderer
 
 Rows = dict[str, NDArray[Any]]
 
@@ -41,7 +41,7 @@ class Figures(navai.Observer):
         colour_by: Sorting = "state",
         colours: Mapping[str, Rgb] | None = None,
         looks: Mapping[type[navai.AgentBehaviour], Look] | None = None,
-        figure: Any = None,
+        figure: Character | None = None,
     ) -> None:
         if not isinstance(world, navai.World):
             raise navai.ArgumentError(f"world must be a navai.World, not {world!r:.60}")
@@ -69,12 +69,14 @@ class Figures(navai.Observer):
         if len(ids) <= CROWD or not (dt or back) or abs(time - self._dressed_at) >= CROWD_INTERVAL:
             self._dress(rows, agents, alive)
         self._drawn_at, attacked = now, rows["attacked_at"] > time - _FLASH_SECONDS
-        action, phase = self._animator.update(rows["number"], rows["speed"], dt, attacked=attacked, fallen=~alive)
+        action, phase = self._animator.update(
+            rows["number"], rows["speed"], dt, attacked=attacked, fallen=~alive, height=rows["height"]
+        )
         rows["attacked_at"][:] = -np.inf
         limit = dt / _CROUCH_SECONDS if dt else 1.0
         rows["crouch"] += np.minimum(np.maximum(rows["crouching"] - rows["crouch"], -limit), limit)
         values = {name: rows[name] for name in ("speed", "look", "height", "colour", "crouch")}
-        values |= {"action": action, "phase": phase, "ids": ids}
+        values |= {"action": action, "phase": phase, "stride": self._animator.stride, "ids": ids}
         values["flash"] = np.maximum(1 - (time - rows["hurt_at"]) / _FLASH_SECONDS, 0)
         values["positions"] = rows["position"] - back * rows["moved"]
         values["facings"] = rows["facing"] - back * rows["turned"]
@@ -103,7 +105,7 @@ class Figures(navai.Observer):
     def restored(self) -> None:
         self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
         self._drawn_at: float | None = None
-        self._animator, self._ids, self._rows = Animator(), np.zeros(0, np.int32), _new_rows(0)
+        self._animator, self._ids, self._rows = Animator(self._figure), np.zeros(0, np.int32), _new_rows(0)
 
     def _among(self, some: navai.Agents) -> NDArray[np.bool_] | slice:
         return np.isin(self._ids, some[some.exists].id) if len(some) else slice(0)

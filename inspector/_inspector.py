@@ -21,8 +21,9 @@ from navai.inspector._panels._profile import Frames
 from navai.inspector._session import MEMORY, Panel
 from navai.inspector._view import View
 from navai.inspector._viewport import Viewport
-from navai.inspector.render import Camera, Quality, Renderer, Window
+from navai.inspector.render import Camera, Character, Quality, Renderer, Window
 
+_CHARACTER_TINT = 0.6  # Enough to tell an agent's state by, and still to see its textures.
 _SETTLING_FRAMES = 4  # ImGui sizes windows and chooses tabs from the frame before.
 
 
@@ -36,7 +37,7 @@ class Inspector(Controls):
         renderer: A game's own. The inspector then opens no window, starts hidden, and is drawn by `draw`.
         title, size, headless: For its own `Window`.
         quality: For its own `Renderer`.
-        character: A glTF file with an animated figure to draw the agents as.
+        character: A `Character` to draw the agents as, or the glTF file of one.
         memory: The most bytes to keep for rewinding. Zero turns that off.
 
     Attributes:
@@ -55,11 +56,12 @@ class Inspector(Controls):
         size: tuple[int, int] = (1600, 900),
         headless: bool = False,
         quality: Quality | str | None = None,
-        character: str | os.PathLike[str] | None = None,
+        character: Character | str | os.PathLike[str] | None = None,
         memory: int = MEMORY,
     ) -> None:
         if renderer is not None and not isinstance(renderer, Renderer):
             raise navai.ArgumentError(f"renderer must be a Renderer or None, not {renderer!r:.60}")
+        figure = character if isinstance(character, Character | None) else Character(character, tint=_CHARACTER_TINT)
         super().__init__(world, memory)
         self._over_game, self.visible = renderer is not None, renderer is None
         with ExitStack() as stack:
@@ -67,7 +69,6 @@ class Inspector(Controls):
             if renderer is None:
                 renderer = Renderer(stack.enter_context(Window(title, size=size, headless=headless)), quality=quality)
             self._renderer, self._window = renderer, renderer.window
-            figure = None if character is None else character
             self._viewport = Viewport(self._session, self._window, renderer, over_game=self._over_game, figure=figure)
             stack.callback(self._viewport.close)
             self._closing = stack.pop_all()

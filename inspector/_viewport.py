@@ -16,7 +16,7 @@ from navai.inspector._panels._time import take_step
 from navai.inspector._session import Pointer, Session, Tool
 from navai.inspector._view import View
 from navai.inspector._widgets import TEXT
-from navai.inspector.render import Camera, Renderer, Window
+from navai.inspector.render import Camera, Character, Renderer, Window
 
 
 class Selecting(Tool):
@@ -43,7 +43,7 @@ class Viewport:
     """Over a game, which draws the level and the characters itself, it adds only overlays, cameras and picking."""
 
     def __init__(
-        self, session: Session, window: Window, renderer: Renderer, *, over_game: bool, figure: object
+        self, session: Session, window: Window, renderer: Renderer, *, over_game: bool, figure: Character | None
     ) -> None:
         self._window, self._renderer, self._over_game, self._figure = window, renderer, over_game, figure
         self._figures: Figures | None = None

@@ -123,6 +123,11 @@ class Level:
         return self._triangle_nodes
 
     @property
+    def solid(self) -> Booleans:
+        """Which triangles always stop a body, shape (m,). Those of doors, volumes and ignored nodes do not."""
+        return read_only((self._markup.blocks & core.BLOCKS_BODIES) != 0)
+
+    @property
     def materials(self) -> tuple[str, ...]:
         """The names of the materials."""
         return self._materials

@@ -59,6 +59,11 @@ class Model:
         return self._rig.primitives
 
     @property
+    def joint_nodes(self) -> tuple[int, ...]:
+        """For each of a pose's `joints`, the index in `nodes` of what moves it; -1 for a node outside the scene."""
+        return self._rig.joint_nodes
+
+    @property
     def clips(self) -> Mapping[str, float]:
         """Each clip's length in seconds, by name. One that has no name is `clip_<index>`."""
         return dict(self._rig.durations)

@@ -22,6 +22,7 @@ class Rig:
 
     Attributes:
         primitives: One for each node, GPU instance and glTF primitive.
+        joint_nodes: Each joint's number among the scene's nodes, or -1.
         lights: In their nodes' own spaces.
         durations: Each clip's length in seconds, by name.
         doubts: What could not be read, in words.
@@ -41,6 +42,8 @@ class Rig:
         self._joint_nodes = [node for node, _ in self._joints]
         self._binds = np.frombuffer(b"".join(bind for _, bind in self._joints)).reshape(-1, 4, 4)
         at_rest = reader.hierarchy.matrices[self._joint_nodes] @ self._binds
+        numbers = {index: number for number, index in enumerate(reader.order)}
+        self.joint_nodes = tuple(numbers.get(node, -1) for node in self._joint_nodes)
         self.primitives = tuple(wound_for(rig, at_rest) for rig in rigs)
         self.lights = read_lights(reader, wanted, materials.doubts)
         self.doubts = materials.doubts
