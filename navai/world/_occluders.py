@@ -49,11 +49,16 @@ class Occluder:
         """The space that it fills."""
         return self._blocker.volume
 
+    @property
+    def solid(self) -> bool:
+        """Whether it stops shots too."""
+        return bool(self._blocker.blocks & _SOLID)
+
     def move_to(self, place: Volume | ArrayLike) -> None:
         """Move its centre to a point, or give it a new `Volume`."""
         old = self._blocker
         volume = place if isinstance(place, Volume) else old.volume.moved_to(place)
-        self._occluders.put(self._id, volume, old.name, bool(old.blocks & _SOLID))
+        self._occluders.put(self._id, volume, old.name, self.solid)
 
     def remove(self) -> None:
         """Take it out of the world."""

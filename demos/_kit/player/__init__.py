@@ -1,5 +1,29 @@
-"""The first-person controller."""
+"""The first-person controller, and the moves that a game may add to it."""
 
 from navai.demos._kit.player._controls import Button, Controls
+from navai.demos._kit.player._head import View
+from navai.demos._kit.player._hops import Hops
+from navai.demos._kit.player._mantle import Mantle
+from navai.demos._kit.player._motor import Move, PlayerEvent
+from navai.demos._kit.player._platforms import Platforms
+from navai.demos._kit.player._player import Player
+from navai.demos._kit.player._settings import STEALTH, PlayerSettings
+from navai.demos._kit.player._slide import Slide
 
-__all__ = ["Button", "Controls"]
+MOVEMENT_KIT: tuple[type[Move], ...] = (Platforms, Mantle, Slide, Hops)
+
+__all__ = [
+    "MOVEMENT_KIT",
+    "STEALTH",
+    "Button",
+    "Controls",
+    "Hops",
+    "Mantle",
+    "Move",
+    "Platforms",
+    "Player",
+    "PlayerEvent",
+    "PlayerSettings",
+    "Slide",
+    "View",
+]

@@ -1,0 +1,141 @@
+"""A Rapier world, kept in step with a navai world."""
+
+import reprlib
+import weakref
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+import navai
+from navai.integrations.rapier import _engine
+from navai.integrations.rapier._body import Body
+from navai.integrations.rapier._character import Character
+from navai.integrations.rapier._crowd import Crowd
+from navai.integrations.rapier._engine import Contact, Engine, Handle, Layer, Shape, to_array
+from navai.integrations.rapier._scenery import Scenery
+from navai.integrations.rapier._values import Floats, as_number, as_vector, unit
+
+_HEAVY = 20.0  # Kilograms. Anything lighter is kicked aside, and does not block a character.
+_LONGEST_STEP = 0.1
+_SMALLEST = 1e-3
+
+
+class Physics:
+    """Rigid bodies in a navai world. Its level, shut doors, obstacles, solid occluders and living agents are solid.
+
+    Args:
+        world: The world to follow. Nothing here changes it.
+        rapier: A `rapier3d.PhysicsWorld` to add the bodies to. By default a new one, with the Earth's gravity.
+        level: Whether to add the level's triangles. Pass False if `rapier` has them already.
+    """
+
+    def __init__(self, world: navai.World, rapier: Any = None, *, level: bool = True) -> None:
+        if not isinstance(world, navai.World):
+            raise navai.ArgumentError(f"world must be a navai.World, not {reprlib.repr(world)}; try navai.World(mesh)")
+        self._world, self._engine = world, Engine(rapier)
+        self._scenery, self._crowd = Scenery(self._engine, world, level=level), Crowd(self._engine, world)
+        self._solids = self._engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
+        self._characters: weakref.WeakSet[Character] = weakref.WeakSet()
+        self._velocities: dict[Handle, Floats] = {}
+        self.follow(0)
+        self._engine.world.update_query_pipeline()
+
+    @property
+    def world(self) -> navai.World:
+        """The world that it follows."""
+        return self._world
+
+    @property
+    def rapier(self) -> Any:
+        """The `rapier3d.PhysicsWorld`, for joints, events and whatever else is not offered here."""
+        return self._engine.world
+
+    @property
+    def embodied(self) -> navai.Agents:
+        """The agents that had capsules in the last step: those near a character, an external agent or a loose thing."""
+        return self._crowd.agents
+
+    def step(self, dt: float) -> None:
+        """Follow the world, then advance Rapier by `dt` seconds, at most 0.1. Call it after `world.step`."""
+        if as_number("dt", dt, 0, _LONGEST_STEP):
+            self.follow(dt)
+            self._engine.world.integration_parameters.dt = dt
+            self._engine.world.step()
+
+    def follow(self, dt: float) -> None:
+        """Only follow the world. A host that steps its own Rapier world calls this before each step of `dt` seconds."""
+        dt = as_number("dt", dt, 0)
+        self._scenery.follow(dt)
+        bounds = list(self._engine.loose_bounds())
+        for character in self._characters:
+            (x, _, z), radius = character.feet.tolist(), character.radius
+            bounds.append((x - radius, z - radius, x + radius, z + radius))
+        self._crowd.follow(bounds, dt)
+        for handle in [handle for handle in self._velocities if handle in self._engine.bodies]:
+            self._velocities[handle] = to_array(self._engine.bodies[handle].linvel)
+
+    def add_box(
+        self,
+        centre: ArrayLike,
+        size: ArrayLike,
+        *,
+        mass: float = 10.0,
+        velocity: ArrayLike = (0, 0, 0),
+        bounce: float = 0.1,
+    ) -> Body:
+        """A loose box of full extents `size` (x, y, z) and `mass` kilograms. `bounce` is from 0 to 1."""
+        extents = as_vector("size", size)
+        if extents.min() < _SMALLEST:
+            raise navai.ArgumentError(f"size must be at least {_SMALLEST} m on every axis, not {reprlib.repr(size)}")
+        return self._add(_engine.box(extents), centre, mass, velocity, bounce, drag=0.5)
+
+    def add_ball(
+        self,
+        centre: ArrayLike,
+        radius: float,
+        *,
+        mass: float = 1.0,
+        velocity: ArrayLike = (0, 0, 0),
+        bounce: float = 0.4,
+    ) -> Body:
+        """A loose ball, which rolls to a stop within a few seconds."""
+        return self._add(_engine.ball(as_number("radius", radius, _SMALLEST)), centre, mass, velocity, bounce, drag=8)
+
+    def add_character(
+        self,
+        feet: ArrayLike,
+        *,
+        radius: float = 0.3,
+        height: float = 1.75,
+        max_climb: float | None = None,
+        max_slope: float | None = None,
+    ) -> Character:
+        """A capsule for the host to move. By default it climbs a little more than the navmesh's agents can."""
+        baked = self._world.mesh.settings
+        climb = baked.max_climb * 1.1 if max_climb is None else max_climb
+        slope = min(baked.max_slope + 2, 89) if max_slope is None else max_slope
+        character = Character(self._engine, self._crowd, feet, radius, height, climb, slope)
+        self._characters.add(character)
+        return character
+
+    def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = 1000.0) -> Contact | None:
+        """The first thing along a ray that a character could stand on: neither an agent nor a light thing."""
+        heading = unit(as_vector("direction", direction))
+        if not heading.any():
+            raise navai.ArgumentError("direction is (0, 0, 0); a ray needs a direction")
+        return self._solids.ray(as_vector("origin", origin), heading, as_number("max_distance", max_distance, 0))
+
+    def _add(
+        self, shape: Shape, centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float
+    ) -> Body:
+        place, velocity = as_vector("centre", centre), as_vector("velocity", velocity)
+        mass, bounce = as_number("mass", mass, _SMALLEST), as_number("bounce", bounce, 0, 1)
+        handle = self._engine.add_loose(
+            shape, place, Layer.SCENERY if mass >= _HEAVY else Layer.LIGHT, mass, bounce, drag
+        )
+        body = Body(self._engine, handle, self._velocities)
+        body.velocity = velocity
+        return body
+
+    def __repr__(self) -> str:
+        return f"<Physics: {len(self._velocities):,} loose things, {len(self.embodied):,} agents with bodies>"

@@ -1,0 +1,90 @@
+"""The level, and the doors, obstacles and solid occluders that come and go in it."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+import navai
+from navai.integrations.rapier import _engine
+from navai.integrations.rapier._engine import Engine, Handle, Layer
+from navai.integrations.rapier._values import Floats
+
+# Rapier sweeps in float32: against a triangle 200 m long its normals are far out, and at 2 km so are its distances.
+_LONGEST_EDGE = 24.0
+_MOST_PIECES = 200_000
+_THINNEST = 0.02
+_FASTEST = 30.0  # Metres a second. What moves faster was put there, and did not travel.
+
+_Fixture = navai.Door | navai.Obstacle | navai.Occluder
+
+
+class _Placed(NamedTuple):
+    handle: Handle
+    volume: navai.Volume
+    corners: Floats
+
+
+class Scenery:
+    """Keeps a body for everything solid but agents."""
+
+    def __init__(self, engine: Engine, world: navai.World, *, level: bool) -> None:
+        self._engine, self._world = engine, world
+        self._revision = -1
+        self._on_mesh: list[_Fixture] = []
+        self._placed: dict[_Fixture, _Placed] = {}
+        source = world.mesh.level
+        if level and len(corners := _pieces(source.vertices[source.triangles[source.solid]])):
+            engine.add_fixed(_engine.triangles(corners))
+
+    def follow(self, dt: float) -> None:
+        """Take in what has been opened, shut, added, moved or removed."""
+        mesh = self._world.mesh
+        if self._revision != mesh.revision:
+            self._revision = mesh.revision
+            # A baked obstacle is a volume marked unwalkable, such as a lawn: a rule for agents, and not a thing.
+            self._on_mesh = [door for door in mesh.doors if not door.is_open]
+            self._on_mesh += [obstacle for obstacle in mesh.obstacles if not obstacle.baked]
+        fixtures = self._on_mesh + [occluder for occluder in self._world.occluders if occluder.solid]
+        wanted = set(fixtures)
+        for gone in [fixture for fixture in self._placed if fixture not in wanted]:
+            self._engine.world.remove_body(self._placed.pop(gone).handle)
+        for fixture in fixtures:
+            self._place(fixture, dt)
+
+    def _place(self, fixture: _Fixture, dt: float) -> None:
+        volume, old = fixture.volume, self._placed.get(fixture)
+        if old and old.volume is volume:
+            return
+        centre = volume.centre
+        corners = _corners(volume) - centre
+        if old and old.corners.shape == corners.shape and np.abs(old.corners - corners).max() < 1e-6:
+            handle = old.handle
+            self._engine.drive(handle, centre.tolist(), _FASTEST * dt)
+        else:
+            if old:
+                self._engine.world.remove_body(old.handle)
+            handle = self._engine.add_driven(_engine.hull(corners), centre, Layer.MOVERS)
+        self._placed[fixture] = _Placed(handle, volume, corners)
+
+
+def _corners(volume: navai.Volume) -> Floats:
+    bottom = min(volume.bottom, volume.top - _THINNEST)
+    return np.array([(x, y, z) for x, z in volume.outline.tolist() for y in (bottom, volume.top)])
+
+
+def _pieces(corners: Floats) -> Floats:
+    """The same surface, shape (m, 3, 3), with long triangles halved and those of no area left out."""
+    sides = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
+    corners = corners[np.linalg.norm(sides, axis=1) > 1e-10]
+    done, added = [], 0
+    while True:
+        lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
+        long = lengths.max(axis=1, initial=0) > _LONGEST_EDGE
+        added += int(long.sum())
+        if not long.any() or added > _MOST_PIECES:
+            return np.concatenate([*done, corners])
+        done.append(corners[~long])
+        order = (lengths[long].argmax(axis=1)[:, None] + np.arange(3)) % 3
+        first, second, apex = np.take_along_axis(corners[long], order[:, :, None], axis=1).transpose(1, 0, 2)
+        middle = (first + second) / 2
+        corners = np.concatenate([np.stack([first, middle, apex], axis=1), np.stack([middle, second, apex], axis=1)])
