@@ -33,7 +33,7 @@ class Painter:
         overlay.selection, overlay.focus = session.selection, focus
         if player is not None and player.exists:
             overlay.stance = player.stance
-        for name, drawing in overlay.draw().items():
+        for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items():
             if name not in self._kept or self._kept[name][0] is not drawing:
                 self._kept[name] = drawing, _batches(drawing, _BEHIND_WALLS.get(name, 0.0))
         for drawing, batches in (self._kept[name] for name in LAYERS if name in view.layers):

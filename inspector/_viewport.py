@@ -14,7 +14,7 @@ from navai.inspector._layout import Rectangle
 from navai.inspector._painting import Painter
 from navai.inspector._panels._time import take_step
 from navai.inspector._session import Pointer, Session, Tool
-from navai.inspector._view import View
+from navai.inspector._view import View, height_to_cut
 from navai.inspector._widgets import TEXT
 from navai.inspector.render import Camera, Character, Renderer, Window
 
@@ -50,6 +50,8 @@ class Viewport:
         self._holding: Tool | None = None
         self._meet(session.world)
         self.cameras = Cameras(session.world)
+        if not over_game and self.cameras.mostly_hidden(session.world):
+            session.state(View).cut_height = height_to_cut(session.world, None)
 
     def listen(self, session: Session) -> None:
         """Act on the keys, and on the left button."""
@@ -84,7 +86,7 @@ class Viewport:
         view, agent = session.state(View), session.selection
         camera = self.cameras.update(session, view.camera, self._window.input, self._window.dt, game)
         inside = agent if view.camera == "eye" else None
-        self._renderer.cut_height = view.cut_height
+        self._renderer.cut_height = None if inside else view.cut_height
         if self._figures:
             self._figures.colour_by = view.agent_colours
             self._figures.submit(self._renderer, blend=session.timeline.clock.blend(session.paused), hide=inside)

@@ -40,6 +40,7 @@ _TOOLS: dict[str, type[SceneTool]] = {
 }
 _ACROSS = 4
 _BUTTON = 4.2  # Font sizes.
+_PLAIN = "No behaviour"
 _WAYS = {"stands still": "still", "roams": "roaming"}
 
 
@@ -112,18 +113,18 @@ def _player(session: Session) -> None:
 
 
 def _agents(session: Session) -> None:
-    behaviours = session.stage.behaviours
+    behaviours, total = session.stage.behaviours, len(session.world.agents)
 
     def members(name: str) -> navai.Agents:
         agents = session.world.agents
         return agents[agents.has_behaviour(behaviours.get(name)) & ~agents.external]
 
-    def count() -> list[tuple[str, int]]:
-        return [(name, size) for name in (*behaviours, "No behaviour") if (size := len(members(name)))]
+    def count(name: str) -> int:
+        return recent(session, f"count of {name}", lambda: len(members(name)), total)
 
-    for name, size in _listed("Agents", recent(session, "cast", count, len(session.world.agents))):
-        _entry(f"{name} ({size:,})", 1)
-        if button(f"Remove##remove {name}", width=_BUTTON):
+    for name in _listed("Agents", [*behaviours, *([_PLAIN] if count(_PLAIN) else [])]):
+        _entry(f"{name} ({count(name):,})", 1)
+        if button(f"Remove##remove {name}", enabled=bool(count(name)), width=_BUTTON):
             with editing(session):
                 members(name).despawn()
 

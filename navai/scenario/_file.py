@@ -52,9 +52,10 @@ def write(path: str | os.PathLike[str], scenario: navai.Settings) -> None:
 def _parsed(values: Mapping[str, Any], kind: type[_ScenarioT], file: Path) -> _ScenarioT:
     fields = dict(values)
     version = fields.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
-    if type(version) is not int or not 1 <= version <= _VERSION:
-        remedy = "; upgrade navai" if type(version) is int and version > 0 else ""
-        raise navai.ArgumentError(f"its {_VERSION_KEY} is {version!r}, and this navai reads version {_VERSION}{remedy}")
+    if type(version) is not int or version < 1:
+        raise navai.ArgumentError(f"its {_VERSION_KEY} must be a whole number such as {_VERSION}, not {version!r}")
+    if version > _VERSION:
+        raise navai.ArgumentError(f"its version is {version}, and this navai reads version {_VERSION}; upgrade navai")
     if isinstance(level := fields.get("level"), str):
         if not (level.strip() and level.isprintable()):
             raise navai.ArgumentError(f"level cannot be {level!r}; give a file's name, with / between folders")

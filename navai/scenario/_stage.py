@@ -59,8 +59,9 @@ class Stage:
     def behaviours(self) -> dict[str, navai.AgentBehaviour]:
         """Behaviours by name, bar the player's."""
         named = self._behaviours
+        known = {id(each) for each in named.values()}
         for behaviour in self.world.behaviours:
-            if not isinstance(behaviour, StandIn) and all(behaviour is not each for each in named.values()):
+            if id(behaviour) not in known and not isinstance(behaviour, StandIn):
                 stem = type(behaviour).__name__
                 names = (stem if number == 1 else f"{stem}{number}" for number in range(1, len(named) + 2))
                 named[next(name for name in names if name not in named)] = behaviour

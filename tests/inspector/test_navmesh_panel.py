@@ -6,9 +6,11 @@ import numpy as np
 import pytest
 
 import navai
+from navai.inspector import Inspector
 from navai.inspector._session import Pointer
 from navai.scenario import Scenario
 from tests import scenes
+from tests.inspector.driver import Hands
 
 LOW, HIGH = (-5, 0, 0), (13, 0.6, 0)
 
@@ -134,6 +136,18 @@ def test_a_game_s_world_is_left_alone_while_a_trial_is_questioned_and_exported(d
     driver.click("Discard the trial")
     driver.click("Export")
     assert not navai.NavMesh.load("level.nav").find_path(LOW, HIGH).complete
+
+
+def test_a_trial_is_drawn_in_place_of_the_game_s_navmesh(stage):
+    with Inspector(stage.world, size=(800, 450), headless=True, quality="low") as inspector:
+        hands, inspector.view.layers = Hands(inspector._frame), {"navmesh"}
+        inspector.look(at=(5, 0, -3), start=(5, 12, 0))
+        hands.frame(3)
+        x, y = inspector._renderer.project([(5, 0, -4)])[0][0].astype(int)
+        before = inspector._window.pixels()[y, x].astype(int)
+        inspector._session.trial_mesh = navai.bake(stage.world.mesh.level, agent_radius=2)
+        hands.frame()
+        assert abs(inspector._window.pixels()[y, x] - before).max() > 15
 
 
 def test_an_export_never_replaces_the_level(drive, stage):
