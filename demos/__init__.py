@@ -1,1 +1,5 @@
-"""Three first-person games, built on the public API alone."""
+"""First-person games built on navai's public names. They need the extra `navai[demos]`."""
+
+from navai.demos._launch import NAMES, play
+
+__all__ = ["NAMES", "play"]

@@ -23,7 +23,8 @@ _ZOMBIES = 12
 _RECORDING_MAGIC = b"NAVAIrec"
 
 
-def _size(text: str) -> tuple[int, int]:
+def window_size(text: str) -> tuple[int, int]:
+    """Parse an option such as 1600x900."""
     if not (parts := re.fullmatch(r"(\d{1,5})x(\d{1,5})", text.lower())):
         raise typer.BadParameter(f"it must be a width and a height, such as 1600x900, not {text!r}")
     return int(parts[1]), int(parts[2])
@@ -39,7 +40,7 @@ def inspect(
     headless: Annotated[bool, typer.Option("--headless", help="Open no window. It needs --screenshot.")] = False,
     screenshot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Save the last frame.")] = None,
     seconds: Annotated[float, typer.Option(metavar="TIME", help="Simulate this long before the first frame.")] = 0,
-    size: Annotated[Any, _viewing("The window's size.", parser=_size, metavar="WxH")] = "1600x900",
+    size: Annotated[Any, _viewing("The window's size.", parser=window_size, metavar="WxH")] = "1600x900",
     quality: Annotated[Literal["low", "medium", "high"] | None, _viewing("By default, low without a GPU.")] = None,
     character: Annotated[Path | None, _viewing("Draw agents as this animated model.", metavar="FILE.glb")] = None,
     select: Annotated[str | None, _viewing("An id, a behaviour, a team or a state.", metavar="WORDS")] = None,
@@ -59,7 +60,9 @@ def inspect(
     subject = _open(shared, cast)
     title = f"{shared.level.name} - navai"
     with Inspector(subject, title=title, size=size, headless=headless, quality=quality, character=character) as shown:
-        shown.view.assign({"camera": camera, "cut_height": cut})
+        shown.view.camera = camera
+        if cut is not None:
+            shown.view.cut_height = cut
         if layers is not None:
             shown.view.layers = frozenset(filter(None, layers.replace(" ", "").split(",")))
         for name in panel or ():

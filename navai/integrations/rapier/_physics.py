@@ -101,6 +101,12 @@ class Physics:
         """A loose ball, which rolls to a stop within a few seconds."""
         return self._add(_engine.ball(as_number("radius", radius, _SMALLEST)), centre, mass, velocity, bounce, drag=8)
 
+    def add_barrier(self, volume: navai.Volume) -> None:
+        """An invisible wall, for good. It stops characters and loose things, but not agents, sight or shots."""
+        if not isinstance(volume, navai.Volume):
+            raise navai.ArgumentError(f"volume must be a navai.Volume, not {reprlib.repr(volume)}")
+        self._scenery.add_barrier(volume)
+
     def add_character(
         self,
         feet: ArrayLike,

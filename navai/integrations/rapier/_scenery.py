@@ -51,6 +51,10 @@ class Scenery:
         for fixture in fixtures:
             self._place(fixture, dt)
 
+    def add_barrier(self, volume: navai.Volume) -> None:
+        """Fix a solid that the navai world knows nothing of."""
+        self._engine.add_fixed(_engine.hull(_corners(volume)))
+
     def _place(self, fixture: _Fixture, dt: float) -> None:
         volume, old = fixture.volume, self._placed.get(fixture)
         if old and old.volume is volume:

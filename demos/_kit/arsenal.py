@@ -1,0 +1,104 @@
+"""The guns that the player carries, and what the hands are doing with them."""
+
+import math
+from collections.abc import Iterable
+from typing import TYPE_CHECKING
+
+from navai.demos._kit.guns import Gun
+from navai.demos._kit.player import Button
+from navai.demos._kit.vectors import Vector, clamp, direction_of
+
+if TYPE_CHECKING:
+    from navai.demos._kit.game import Game
+
+DRAW_SECONDS = 0.35
+_SLOTS = (Button.GUN_1, Button.GUN_2, Button.GUN_3)
+_RECOVERY = 9.0  # Recoil dies away at this rate a second.
+_TRIGGER_MEMORY = 0.12  # A click this many seconds too early still fires.
+
+
+class Arsenal:
+    """Fires, reloads and changes guns as the buttons say.
+
+    Attributes:
+        gun: The one in hand, or None if there are none.
+        reloading: Seconds of a reload that are left.
+        drawing: Seconds until a gun that has just been chosen is up.
+        kick: Degrees that recoil has raised the aim by.
+        lowered: Set it to keep the gun down and silent, as when the hands are full.
+    """
+
+    def __init__(self, game: "Game", guns: Iterable[Gun]) -> None:
+        self._game, self.guns = game, list(guns)
+        self.gun = self.guns[0] if self.guns else None
+        self.reloading = self.drawing = self.kick = 0.0
+        self.shots, self.lowered = 0, False
+        self._cooling = self._trigger = 0.0
+
+    @property
+    def aim(self) -> Vector:
+        """The way that the gun points, which is the middle of the view."""
+        player = self._game.player
+        return direction_of(player.yaw, clamp(player.pitch + self.kick, -89, 89))
+
+    def find(self, kind: type[Gun]) -> Gun | None:
+        """The gun of a kind, if it is carried."""
+        return next((gun for gun in self.guns if type(gun) is kind), None)
+
+    def take(self, gun: Gun) -> None:
+        """Put a gun in hand, adding it if it is new."""
+        if gun not in self.guns:
+            self.guns.append(gun)
+        if gun is not self.gun:
+            self.gun, self.drawing, self.reloading, self._cooling = gun, DRAW_SECONDS, 0.0, 0.0
+
+    def update(self, dt: float) -> None:
+        """One step."""
+        self.kick *= math.exp(-_RECOVERY * dt)
+        self._cooling, self.drawing = max(self._cooling - dt, 0), max(self.drawing - dt, 0)
+        self._choose()
+        if self.gun is None:
+            return
+        self._reload(self.gun, dt)
+        player = self._game.player
+        self._trigger = _TRIGGER_MEMORY if Button.FIRE in player.pressed else self._trigger - dt
+        pulled = self._trigger > 0 or (self.gun.automatic and Button.FIRE in player.held)
+        if pulled and self._cooling < 1e-6 and not (self.reloading or self.drawing or self.lowered):
+            self._shoot(self.gun)
+
+    def _choose(self) -> None:
+        pressed = self._game.player.pressed
+        if self.gun is None or not pressed:
+            return
+        for button, gun in zip(_SLOTS, self.guns, strict=False):
+            if button in pressed:
+                self.take(gun)
+        if Button.NEXT_GUN in pressed:
+            self.take(self.guns[(self.guns.index(self.gun) + 1) % len(self.guns)])
+
+    def _reload(self, gun: Gun, dt: float) -> None:
+        if self.reloading:
+            self.reloading = max(self.reloading - dt, 0)
+            if not self.reloading:
+                rounds = int(min(gun.magazine - gun.loaded, gun.spare))
+                gun.loaded, gun.spare = gun.loaded + rounds, gun.spare - rounds
+            return
+        wanted = Button.RELOAD in self._game.player.pressed or not (gun.loaded or self._cooling or self.drawing)
+        if wanted and gun.spare and gun.loaded < gun.magazine:
+            self.reloading = gun.reload_seconds
+            self._game.cue("reload")
+
+    def _shoot(self, gun: Gun) -> None:
+        game = self._game
+        self._trigger, self._cooling = 0.0, gun.interval
+        if not gun.loaded:
+            self._cooling = max(gun.interval, 0.3)
+            game.cue("dry_fire")
+            return
+        gun.loaded -= 1
+        self.shots += 1
+        game.cue(gun.name)
+        gun.fire(game)
+        self.kick += gun.recoil
+        if gun.noise:
+            game.world.make_noise(game.player.feet, gun.noise, source=game.agent)

@@ -1,0 +1,100 @@
+"""Guns. A new one sets other numbers, and may override `fire`."""
+
+import math
+from typing import TYPE_CHECKING, ClassVar
+
+import numpy as np
+
+import navai
+from navai.demos._kit.vectors import UP, Vector, direction_of, length, unit
+
+if TYPE_CHECKING:
+    from navai.demos._kit.game import Game
+
+_HEAD_HEIGHT, _HEAD_RADIUS = 0.9, 0.22  # Of an agent's height, and in metres.
+_HEADSHOT = 2.0
+
+
+class Gun:
+    """One gun and its ammunition.
+
+    Attributes:
+        name: Also that of its sound and its model.
+        damage: Of each pellet. A hit on the head does double.
+        interval: Seconds between shots.
+        spread: The full angle of the cone that pellets fall in, in degrees.
+        recoil: Degrees that a shot kicks the aim up by.
+        noise: How far agents hear it, in metres.
+        loaded: Rounds in the magazine.
+        spare: Rounds in the pocket, up to `pocket`, which may be infinite.
+    """
+
+    name: ClassVar[str]
+    damage: float = 25
+    interval: float = 0.2
+    automatic: bool = False
+    pellets: int = 1
+    spread: float = 1.0
+    magazine: int = 12
+    pocket: float = math.inf
+    reload_seconds: float = 1.2
+    recoil: float = 1.0
+    range: float = 120
+    noise: float = 30
+
+    def __init__(self) -> None:
+        self.loaded, self.spare = self.magazine, self.pocket
+
+    def fire(self, game: "Game") -> None:
+        """Let off one round: a ray for each pellet, which stops at the nearer of the level and an agent."""
+        eye, directions = game.player.eye, self.scatter(game)
+        hits = game.world.raycasts(eye, directions, max_distance=self.range, ignore=game.agent)
+        for direction, hit in zip(directions, hits, strict=True):
+            game.cue("tracer", eye, hit.point if hit else eye + self.range * direction, value=1 / self.pellets)
+            if hit.agent is not None:
+                self.wound(game, hit.agent, hit.point, direction)
+            elif hit:
+                game.cue("impact", hit.point, hit.normal)
+
+    def scatter(self, game: "Game") -> Vector:
+        """A direction for each pellet, shape (pellets, 3)."""
+        ahead, side = game.arsenal.aim, direction_of(game.player.yaw - 90)
+        above = np.cross(side, ahead)
+        off = math.tan(math.radians(self.spread / 2)) * np.sqrt(game.random.random((self.pellets, 1)))
+        angles = math.tau * game.random.random((self.pellets, 1))
+        return ahead + off * (np.cos(angles) * side + np.sin(angles) * above)
+
+    def wound(self, game: "Game", victim: navai.Agent, point: Vector, direction: Vector) -> None:
+        """Deal one pellet's damage. The cue's value is 1 for a hit on the head."""
+        if not victim.alive:
+            return
+        to_head = victim.position + _HEAD_HEIGHT * victim.height * UP - point
+        in_head = length(np.cross(to_head, unit(direction))) < _HEAD_RADIUS
+        victim.take_damage(self.damage * (_HEADSHOT if in_head else 1), source=game.agent)
+        game.cue("hit" if victim.alive else "kill", point, direction, value=float(in_head))
+
+
+class Pistol(Gun):
+    """Accurate, and never runs out."""
+
+    name = "pistol"
+    damage, interval, spread, recoil = 34, 0.16, 0.6, 1.6
+
+
+class Rifle(Gun):
+    """Fires for as long as the trigger is held."""
+
+    name = "rifle"
+    damage, interval, automatic, spread, recoil = 25, 0.1, True, 1.4, 0.8
+    magazine, pocket, reload_seconds = 30, 300, 1.7
+
+
+class Shotgun(Gun):
+    """Fells a huddle at arm's length."""
+
+    name = "shotgun"
+    damage, interval, pellets, spread, recoil = 24, 0.7, 9, 9.0, 4.5
+    magazine, pocket, reload_seconds = 8, 64, 2.0
+
+
+GUNS: dict[str, type[Gun]] = {gun.name: gun for gun in (Pistol, Rifle, Shotgun)}

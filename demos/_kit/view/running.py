@@ -1,0 +1,66 @@
+"""Running a match for whoever wants to see it: in a window, or as pictures."""
+
+import math
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+from typing import Any
+
+from navai.demos._kit.game import STEP
+from navai.demos._kit.playing import Match
+from navai.demos._kit.sound import Sound
+from navai.demos._kit.view import film
+from navai.demos._kit.view.show import ENDING_SECONDS, Show
+from navai.demos._kit.view.studio import Studio
+from navai.inspector.render import Renderer, Window
+
+
+@contextmanager
+def staged(match: Match, window: Window, quality: str | None = None, figure: Any = None) -> Iterator[Show]:
+    """A match, ready to be drawn in a window."""
+    with closing(Sound(enabled=not window.headless)) as sound:
+        studio = Studio(window, Renderer(window, quality), sound, match.mesh.level, figure)
+        with closing(Show(match, studio)) as show:
+            yield show
+
+
+def play_in_window(match: Match, show: Show, window: Window, seconds: float, gif: Path | None) -> dict[str, Any]:
+    """Until the window is closed. Given a finite time, it stops then, or as soon as the game has ended."""
+    reel = film.Film()
+    while show.frame(until=seconds - STEP / 2):
+        game = match.game
+        if gif and reel.due(game.time):
+            reel.add(window.pixels(), game.time)
+        over = game.outcome != "running" and game.time > game.ended_at + ENDING_SECONDS
+        if game.time >= seconds - STEP / 2 or (over and math.isfinite(seconds)):
+            break
+    if gif:
+        reel.save(gif)
+    return match.report()
+
+
+def play_unwatched(match: Match, show: Show, window: Window, seconds: float, gif: Path | None) -> dict[str, Any]:
+    """As fast as it will go, drawing only the GIF's frames and the last."""
+    reel = film.Film()
+
+    def after_step() -> None:
+        show.screen.stepped()
+        time = match.game.time
+        if gif and time > seconds - film.SECONDS and reel.due(time):
+            show.still()
+            reel.add(window.pixels(), time)
+
+    game = match.run(seconds, after_step)
+    if gif and game.time < seconds - 1:
+        # Nobody knew when it would end. Games repeat exactly, so play it again to film the end.
+        show.restart(game.seed)
+        return play_unwatched(match, show, window, game.time, gif)
+    report = match.report()
+    for _ in range(0 if game.outcome == "running" else round(ENDING_SECONDS / STEP)):
+        match.step()
+        after_step()
+    show.still()
+    if gif:
+        reel.add(window.pixels(), game.time)
+        reel.save(gif)
+    return report
