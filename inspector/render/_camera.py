@@ -139,12 +139,9 @@ class View:
     def sees(self, located: Singles, radii: Singles) -> NDArray[np.bool_]:
         """Which spheres, placed by `locate`, may be in view."""
         x, y, ahead = located
-        if self.flat:
-            return (abs(x) < self.half_width + radii) & (abs(y) < self.half_height + radii)
-        across = abs(x) < ahead * self.half_width + radii * math.hypot(1, self.half_width)
-        inside: NDArray[np.bool_] = across & (
-            abs(y) < ahead * self.half_height + radii * math.hypot(1, self.half_height)
-        )
+        inside: NDArray[np.bool_] = ahead > -radii
+        for aside, half in ((x, self.half_width), (y, self.half_height)):
+            inside &= abs(aside) < (half + radii if self.flat else ahead * half + radii * math.hypot(1, half))
         return inside
 
     def project(self, points: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:

@@ -177,4 +177,4 @@ def _keys(devices: Input) -> Floats:
     if devices.typing or devices.down("left_ctrl"):
         return np.zeros(3)
     held = np.array([devices.down(more) - devices.down(less) for more, less in (("d", "a"), ("e", "q"), ("s", "w"))])
-    return held * (3.0 if devices.down("left_shift") else 1.0)
+    return held.astype(np.float64) * (3.0 if devices.down("left_shift") else 1.0)

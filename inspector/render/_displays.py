@@ -27,10 +27,10 @@ class Offscreen:
         """Connect to the current ImGui context."""
 
     def enter(self) -> None:
-        self.context.__enter__()
+        self.context.__enter__()  # type: ignore[no-untyped-call]
 
     def leave(self) -> None:
-        self.context.__exit__(None, None, None)
+        self.context.__exit__(None, None, None)  # type: ignore[no-untyped-call]
 
     def poll(self) -> float:
         """Gather input, and return the seconds since the last frame: always a sixtieth, so that runs repeat."""
@@ -108,7 +108,7 @@ class Desktop:
         glfw.make_context_current(self._handle)
 
     def leave(self) -> None:
-        glfw.make_context_current(None)
+        glfw.make_context_current(None)  # type: ignore[arg-type]
 
     def poll(self) -> float:
         glfw.poll_events()

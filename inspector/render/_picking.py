@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navai.inspector.render._animator import Action
 from navai.inspector.render._arguments import Floats
@@ -11,7 +12,7 @@ from navai.inspector.render._characters import Crowd
 from navai.inspector.render._props import Placed
 from navai.inspector.render._scenery import Scenery
 
-_MOST_SKIPS = 64
+_RUN = 32
 _BODY_RADIUS = 0.19  # Of a character's height; a little generous, since they are small and move.
 
 
@@ -34,28 +35,47 @@ class Pick:
     node: str | None
 
 
-def pick_level(scenery: Scenery, origin: Floats, direction: Floats, cut_height: float) -> Iterator[Pick]:
-    """The first visible triangle of the nodes that stand still, and of each set that has been moved."""
-    level = scenery.level
-    one_sided = {part.material.name for part in scenery.appearance.primitives if not part.material.double_sided}
-    for matrix in np.unique(scenery.matrices, axis=0):
-        if abs(np.linalg.det(matrix)) < 1e-12:
-            continue
-        inverse = np.linalg.inv(matrix.astype(np.float64))
-        start, heading = inverse[:3, :3] @ origin + inverse[:3, 3], inverse[:3, :3] @ direction
-        for _ in range(_MOST_SKIPS):
-            if not (hit := level.raycast(start, heading)):
-                break
-            point = matrix[:3, :3] @ hit.point + matrix[:3, 3]
-            a, b, c = level.vertices[level.triangles[hit.triangle]]
-            material = level.triangle_materials[hit.triangle]
-            culled = material >= 0 and level.materials[material] in one_sided and np.cross(b - a, c - a) @ heading > 0
-            here = (scenery.matrices[level.triangle_nodes[hit.triangle]] == matrix).all()
-            if here and not culled and point[1] <= cut_height:
-                normal = hit.normal @ inverse[:3, :3]
-                yield Pick(point, normal / np.linalg.norm(normal), float((point - origin) @ direction), -1, hit.node)
-                break
-            start = hit.point + heading * 1e-3
+class LevelPicker:
+    """The triangles that are drawn, in runs with a ball round each.
+
+    `Level.raycast` will not do: it knows nothing of hidden and moved nodes, the cut, or faces culled from behind.
+    """
+
+    def __init__(self, scenery: Scenery) -> None:
+        self._scenery = scenery
+        parts = scenery.appearance.primitives
+        corners = np.concatenate([np.zeros((0, 3, 3)), *(part.vertices[part.triangles] for part in parts)])
+        nodes = np.concatenate([np.zeros(0, np.int32), *(part.triangle_nodes for part in parts)])
+        two_sided = np.repeat([part.material.double_sided for part in parts], [len(part.triangles) for part in parts])
+        # The last run is filled out with copies of the last triangle.
+        runs = np.minimum(np.arange(-(-len(nodes) // _RUN) * _RUN), len(nodes) - 1).reshape(-1, _RUN)
+        self._corners, self._nodes, self._two_sided = corners[runs], nodes[runs], two_sided[runs].astype(np.bool_)
+        low, high = self._corners.min(axis=(1, 2)), self._corners.max(axis=(1, 2))
+        self._centres, self._radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 1e-3
+
+    def pick(self, origin: Floats, direction: Floats, cut_height: float) -> Iterator[Pick]:
+        corners, nodes, two_sided = self._near(origin, direction)
+        a, b, c = (corners - origin).transpose(1, 0, 2)
+        sides = np.array([np.cross(start, end) @ direction for start, end in ((a, b), (b, c), (c, a))])
+        crossed = np.flatnonzero((sides <= 0).all(axis=0) | ((sides >= 0).all(axis=0) & two_sided))
+        normals = np.cross(b[crossed] - a[crossed], c[crossed] - a[crossed])
+        for index, normal in zip(crossed, normals, strict=True):
+            if (facing := normal @ direction) and (distance := float(normal @ a[index] / facing)) > 0:
+                point, name = origin + direction * distance, self._scenery.level.nodes[nodes[index]].name
+                if point[1] <= cut_height:
+                    yield Pick(point, normal * -np.sign(facing) / np.linalg.norm(normal), distance, -1, name)
+
+    def _near(self, origin: Floats, direction: Floats) -> tuple[Floats, NDArray[np.int32], NDArray[np.bool_]]:
+        """The triangles of the runs that the ray passes or that have moved."""
+        offsets, matrices = self._centres - origin, self._scenery.matrices
+        near = (offsets * offsets).sum(axis=1) - (offsets @ direction) ** 2 <= self._radii**2
+        if (changed := (matrices != np.eye(4)).any(axis=(1, 2))).any():
+            near |= changed[self._nodes].any(axis=1)
+        corners, nodes = self._corners[near].reshape(-1, 3, 3), self._nodes[near].ravel()
+        moves = matrices[nodes[moved := changed[nodes]]]
+        corners[moved] = corners[moved] @ moves[:, :3, :3].transpose(0, 2, 1) + moves[:, None, :3, 3]
+        shown = matrices[nodes, 3, 3] != 0
+        return corners[shown], nodes[shown], self._two_sided[near].ravel()[shown]
 
 
 def pick_characters(crowd: Crowd, origin: Floats, direction: Floats, cut_height: float) -> Iterator[Pick]:

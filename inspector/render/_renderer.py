@@ -17,7 +17,7 @@ from navai.inspector.render._labels import draw_labels
 from navai.inspector.render._libraries import DisplayError, moderngl
 from navai.inspector.render._lights import LightGatherer
 from navai.inspector.render._passes import Passes
-from navai.inspector.render._picking import Pick, pick_characters, pick_level, pick_props
+from navai.inspector.render._picking import LevelPicker, Pick, pick_characters, pick_props
 from navai.inspector.render._props import PropGatherer
 from navai.inspector.render._quality import PRESETS, Quality
 from navai.inspector.render._scenery import Scenery
@@ -69,6 +69,7 @@ class Renderer(Submissions):
         self.resolution = 1.0
         self.stats = Stats()
         self._scenery: Scenery | None = None
+        self._picker: LevelPicker | None = None
         self._props, self._lights, self._passes = PropGatherer(self._gpu), LightGatherer(self._gpu), Passes(self._gpu)
         self._timers: deque[moderngl.Query] = deque()
         self._drawn = Submitted()
@@ -99,11 +100,11 @@ class Renderer(Submissions):
     @level.setter
     def level(self, level: navai.Level | None) -> None:
         if level is None:
-            self._scenery = None
+            self._scenery = self._picker = None
         elif level is not self.level:
             as_instance("level", level, navai.Level)
             self._gpu.context = self._window.context
-            self._scenery = Scenery(self._gpu, level)
+            self._scenery, self._picker = Scenery(self._gpu, level), None
             self.grid = not any(part.material.colour_texture for part in self._scenery.appearance.primitives)
 
     def set_node(
@@ -174,7 +175,9 @@ class Renderer(Submissions):
         if not (left <= x <= left + width and top <= y <= top + height):
             return None
         ray, cut = self._view.ray(pixel), self._cut()
-        found = list(pick_level(self._scenery, *ray, cut)) if self._scenery else []
+        if self._scenery and not self._picker:
+            self._picker = LevelPicker(self._scenery)
+        found = list(self._picker.pick(*ray, cut)) if self._picker else []
         found += [pick for crowd in self._drawn.crowds for pick in pick_characters(crowd, *ray, cut)]
         found += [pick for placed in self._drawn.props for pick in pick_props(placed, *ray)]
         return min(found, key=lambda pick: pick.distance, default=None)

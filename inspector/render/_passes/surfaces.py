@@ -10,7 +10,7 @@ from navai.inspector.render._libraries import moderngl
 _CLIP_DISTANCE = 0x3000
 _DETAIL_MAPS = ("NORMAL_MAP", "ROUGHNESS_MAP", "OCCLUSION_MAP")
 # Colours are premultiplied. What covers a glow dims it, and adds none.
-OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
+_OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
 _IN_VIEW_DEPTH = 0.02
 
 
@@ -29,7 +29,7 @@ def cutting(gpu: Gpu, frame: Frame) -> Iterator[None]:
 def blending(gpu: Gpu, scene: moderngl.Framebuffer) -> Iterator[None]:
     """Test depth without writing it, and lay colours over what is there."""
     gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.BLEND)
-    gpu.context.blend_func = OVER
+    gpu.context.blend_func = _OVER  # type: ignore[assignment]
     scene.depth_mask = False
     try:
         yield
