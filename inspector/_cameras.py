@@ -12,6 +12,7 @@ from navai.inspector.render import Camera, FlyCamera, FollowCamera, Input, Orbit
 
 _CLOSE_UP = 9.0  # In agents' heights.
 _MARGIN = 5.0
+_SAMPLE = 100
 _DEGREES_A_PIXEL = 0.25
 _NARROWEST, _WIDEST = 20.0, 120.0
 
@@ -46,6 +47,13 @@ class Cameras:
         """Look at an agent from nearby."""
         self.orbit.target = self._top.target = np.array(agent.position)
         self.orbit.distance = min(self.orbit.distance, _CLOSE_UP * agent.height)
+
+    def mostly_hidden(self, world: navai.World) -> bool:
+        """Whether the level hides most agents from the orbit camera, as it does indoors."""
+        agents = world.agents
+        if not len(heads := agents[:: len(agents) // _SAMPLE + 1].eye_position):
+            return False
+        return bool(world.mesh.level.raycasts(heads, self.orbit.camera.position - heads).hit.mean() > 0.5)
 
     def turn(self, right: float, down: float) -> None:
         """Swing round the target, as for a drag of so many pixels."""

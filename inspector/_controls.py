@@ -8,15 +8,13 @@ from numbers import Real
 from pathlib import Path
 from typing import Self
 
-from imgui_bundle import imgui
-
 import navai
+from navai.inspector._guarding import run_guarded
 from navai.inspector._kinds import matching
 from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
 from navai.inspector._session import Panel, Session
 from navai.inspector._tuning import Tuning
-from navai.inspector._widgets import BAD, note
 from navai.scenario import Stage
 
 Subject = navai.World | navai.Replay | Stage
@@ -38,7 +36,6 @@ class Controls:
             self._session.stage = subject
         self._panels = {panel.title: panel for panel in PANELS}
         self._front: list[str] = []
-        self._broken: set[str] = set()
 
     @property
     def world(self) -> navai.World:
@@ -116,7 +113,7 @@ class Controls:
         """Load a TOML file into some settings now, and again whenever it is edited."""
         if not isinstance(settings, navai.Settings) or not isinstance(path, str | os.PathLike):
             raise navai.ArgumentError("watch takes a behaviour's settings and a path: watch(guard.settings, 'a.toml')")
-        settings.load(path)
+        settings.load(path)  # First, so that this is not counted as tuning.
         self._session.state(Tuning).load(settings, Path(path))
 
     def close(self) -> None:
@@ -140,39 +137,9 @@ class Controls:
 
     def _update_panels(self) -> None:
         self._session.sketch.clear()
-        for panel in self._panels.values():
-            if panel.update and panel.title not in self._broken:
-                self._run(panel, panel.update)
-
-    def _draw_panel(self, panel: Panel) -> None:
-        if panel.title in self._broken:
-            note("This panel raised an error.", BAD)
-            if imgui.button("Try again"):
-                self._broken.remove(panel.title)
-            return
-        stacks = imgui.internal.ErrorRecoveryState()
-        imgui.internal.error_recovery_store_state(stacks)
-        if not self._run(panel, panel.draw):
-            _unwind(stacks)
-
-    def _run(self, panel: Panel, function: Callable[[Session], None]) -> bool:
-        """Run code that may call a user's. A panel that raises is left out until it is asked for."""
-        try:
-            function(self._session)
-        except Exception as error:
-            self._session.fail(error)
-            self._broken.add(panel.title)
-            return False
-        return True
-
-
-def _unwind(stacks: imgui.internal.ErrorRecoveryState) -> None:
-    """End whatever ImGui has begun since, without the assertion that it would make of each."""
-    io = imgui.get_io()
-    before = io.config_error_recovery_enable_assert, io.config_error_recovery_enable_debug_log
-    io.config_error_recovery_enable_assert = io.config_error_recovery_enable_debug_log = False
-    imgui.internal.error_recovery_try_to_recover_state(stacks)
-    io.config_error_recovery_enable_assert, io.config_error_recovery_enable_debug_log = before
+        for title, panel in self._panels.items():
+            if panel.update:
+                run_guarded(self._session, title, panel.update)
 
 
 def number(name: str, value: object, least: float, most: float) -> float:

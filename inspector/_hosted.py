@@ -6,6 +6,7 @@ from imgui_bundle import imgui
 
 import navai
 from navai.inspector._controls import Controls, Subject
+from navai.inspector._guarding import draw_guarded
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels._profile import Frames
 from navai.inspector._session import MEMORY, Panel
@@ -40,9 +41,8 @@ class Panels(Controls):
         frames[-1] += time.perf_counter() - started
 
     def _draw_enclosed(self, panel: Panel) -> None:
-        """Recovering from an error ends every tab bar in the current window, so that must not be the host's."""
         if imgui.begin_child(panel.title):
-            self._draw_panel(panel)
+            draw_guarded(self._session, panel.title, panel.draw)
         imgui.end_child()
 
     def _draw_tabs(self) -> None:

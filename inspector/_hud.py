@@ -8,7 +8,7 @@ from navai.inspector._kinds import Rgb
 from navai.inspector._layout import Rectangle
 from navai.inspector._messages import FLOATING
 from navai.inspector._session import Session
-from navai.inspector._view import CameraMode, View
+from navai.inspector._view import CameraMode, View, height_to_cut
 from navai.inspector._widgets import DIM, TEXT, WARN, button, elided, ink, toggle
 
 _CAMERAS: dict[CameraMode, str] = {
@@ -38,6 +38,9 @@ def draw_camera_buttons(session: Session, view: View, area: Rectangle, *, over_g
         elif (over_game or mode != "game") and toggle(mode.title(), view.camera == mode, tooltip):
             view.camera = mode
         imgui.same_line(0, unit / 4)
+    imgui.same_line(0, unit)
+    if toggle("Cut", view.cut_height is not None, "Take the roof off. The View panel sets the height."):
+        view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None
     imgui.end()
 
 

@@ -14,6 +14,7 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai.inspector._controls import Controls, Subject, number
+from navai.inspector._guarding import draw_guarded
 from navai.inspector._layout import Layout
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
@@ -41,7 +42,8 @@ class Inspector(Controls):
         memory: The most bytes to keep for rewinding. Zero turns that off.
 
     Attributes:
-        visible: Whether `draw` draws the inspector, or only the game.
+        visible: Whether `draw` draws the inspector, or only the game. An error or a breakpoint sets it, and clearing
+            it lets a paused game play on.
 
     Raises:
         DisplayError: There is no display, and `headless` is false.
@@ -73,6 +75,7 @@ class Inspector(Controls):
             stack.callback(self._viewport.close)
             self._closing = stack.pop_all()
         self._session.has_viewport = True
+        self._session.timeline.catches_errors = not (self._over_game and self._window.headless)
         self._panels["View"] = Panel("View", partial(_viewing.draw, renderer=renderer))
         self._front += {panel.side: panel.title for panel in reversed(self._panels.values())}.values()
         self._due: Iterator[None] = iter(())
@@ -117,7 +120,9 @@ class Inspector(Controls):
         """Call this in a game's frame in place of `renderer.draw(camera)`, which is all that it does when hidden."""
         if not self._over_game:
             raise navai.ArgumentError("draw is for an Inspector that was given a renderer; call sync instead")
-        controls, renderer = self._window.input, self._renderer
+        session, controls, renderer = self._session, self._window.input, self._renderer
+        if self.paused and any(not message.age for message in session.messages):
+            self.visible = True  # An error or a breakpoint has stopped the game, which would seem to have hung.
         if self.visible:
             self._borrowed = self._borrowed or (controls.pointer_locked, renderer.cut_height)
             controls.pointer_locked = False
@@ -125,6 +130,8 @@ class Inspector(Controls):
             return
         if self._borrowed:
             (controls.pointer_locked, renderer.cut_height), self._borrowed = self._borrowed, None
+            self.paused = False
+        self._update_panels()
         renderer.draw(camera)
 
     def look(self, at: ArrayLike | None = None, start: ArrayLike | None = None) -> None:
@@ -164,7 +171,7 @@ class Inspector(Controls):
         self._listen()
         for title, panel in self._panels.items():
             if imgui.begin(title, None, imgui.WindowFlags_.no_focus_on_appearing)[0]:
-                self._draw_panel(panel)
+                draw_guarded(session, title, panel.draw)
             imgui.end()
         self._front = [title for title in self._front if not Layout.bring_forward(title)]
         camera = self._viewport.compose(session, area, game)

@@ -3,7 +3,7 @@
 import numpy as np
 
 import navai
-from navai.debug import LAYERS, Drawing, Overlay
+from navai.debug import Drawing, Overlay
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL
 from navai.inspector._session import Session
 from navai.inspector._sketch import Floats
@@ -13,7 +13,6 @@ from navai.inspector.render import Batch, Renderer
 
 _BEHIND_WALLS = {"paths": 0.25, "routes": 0.2, "sight": 0.3, "links": 0.3, "memory": 0.4, "noises": 0.3}
 _SKETCH_BEHIND_WALLS = 0.5
-_GOLDEN_RATIO = 0.618034
 
 
 class Painter:
@@ -23,20 +22,17 @@ class Painter:
         self.world, self._renderer, self._overlay = world, renderer, Overlay(world)
         self._kept: dict[str, tuple[Drawing, list[Batch]]] = {}
         self._revision: object = None
-        self._seen: tuple[float, frozenset[str], navai.Agent | None] = (0.0, frozenset(), None)
+        self._drawn_for: tuple[object, ...] = ()
         self._trial: tuple[navai.NavMesh, Overlay] | None = None
 
     def paint_overlays(self, session: Session, view: View, focus: Floats) -> None:
         """The layers that are on."""
-        overlay, player = self._overlay, session.stage.player
-        overlay.layers, overlay.colour_by = self._due(session, view), view.navmesh_colours
-        overlay.selection, overlay.focus = session.selection, focus
-        if player is not None and player.exists:
-            overlay.stance = player.stance
-        for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items():
-            if name not in self._kept or self._kept[name][0] is not drawing:
-                self._kept[name] = drawing, _batches(drawing, _BEHIND_WALLS.get(name, 0.0))
-        for drawing, batches in (self._kept[name] for name in LAYERS if name in view.layers):
+        wanted = self.world.time, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
+        # A fast display has frames with no step between them, which would look to the overlay like a paused world.
+        if session.paused or self._drawn_for != wanted:
+            self._drawn_for = wanted
+            self._draw_layers(session, view, focus)
+        for drawing, batches in self._kept.values():
             for batch in batches:
                 self._renderer.add_batch(batch)
             if drawing.labels:
@@ -62,13 +58,17 @@ class Painter:
                 if door.name in names:
                     self._renderer.set_node(door.name, visible=not door.is_open)
 
-    def _due(self, session: Session, view: View) -> frozenset[str]:
-        """In a running crowd the layers take turns. Its agents sense no more often than that."""
-        before, self._seen = self._seen, (self.world.time / CROWD_INTERVAL, view.layers, session.selection)
-        if session.paused or before[1:] != self._seen[1:] or len(self.world.agents) <= CROWD:
-            return view.layers
-        turns = ((name, number * _GOLDEN_RATIO) for number, name in enumerate(LAYERS) if name in view.layers)
-        return frozenset(name for name, lag in turns if int(before[0] + lag) != int(self._seen[0] + lag))
+    def _draw_layers(self, session: Session, view: View, focus: Floats) -> None:
+        overlay, player, kept = self._overlay, session.stage.player, self._kept
+        overlay.layers, overlay.colour_by = view.layers, view.navmesh_colours
+        overlay.selection, overlay.focus = session.selection, focus
+        overlay.interval = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0
+        if player is not None and player.exists:
+            overlay.stance = player.stance
+        self._kept = {
+            name: kept[name] if name in kept and kept[name][0] is drawing else (drawing, _batches(name, drawing))
+            for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items()
+        }
 
     def _trial_layers(self, mesh: navai.NavMesh | None, view: View) -> dict[str, Drawing]:
         if mesh is None:
@@ -81,8 +81,8 @@ class Painter:
         return overlay.draw()
 
 
-def _batches(drawing: Drawing, xray: float) -> list[Batch]:
-    batches = []
+def _batches(name: str, drawing: Drawing) -> list[Batch]:
+    batches, xray = [], _BEHIND_WALLS.get(name, 0.0)
     if len(drawing.triangles):
         batches.append(Batch.triangles(drawing.triangles, drawing.triangle_colours))
     if len(drawing.lines):

@@ -27,6 +27,7 @@ class Timeline(navai.Observer):
         breakpoints: The states whose entry pauses the world.
         selection_only: Whether it must be the selected agent that enters one.
         keep_tuning: Whether settings changed in the panels stay as they are when the world is taken back.
+        catches_errors: Whether a hook's error is kept from whoever steps the world. Somebody must be there to see it.
         timings: Each phase's seconds, for the last steps.
     """
 
@@ -34,7 +35,7 @@ class Timeline(navai.Observer):
         self._session, self._memory = session, memory
         self.clock = Clock()
         self.breakpoints: set[str] = set()
-        self.selection_only, self.keep_tuning = False, True
+        self.selection_only, self.keep_tuning, self.catches_errors = False, True, True
         self._seeking = False
         self.restart()
 
@@ -106,7 +107,8 @@ class Timeline(navai.Observer):
 
     def failed(self, error: navai.BehaviourError) -> bool:
         self._session.fail(error)
-        return not self.on_record  # A replay has to see the error, to compare it with what was recorded.
+        # A replay has to see the error, to compare it with what was recorded.
+        return self.catches_errors and not self.on_record
 
     def _seek(self, index: int) -> None:
         session, self._seeking = self._session, True

@@ -1,7 +1,8 @@
 """How the viewport shows the world."""
 
-from typing import Any, Literal
+from typing import Literal
 
+import numpy as np
 import pydantic
 
 import navai
@@ -24,7 +25,15 @@ class View(navai.Settings):
 
     @pydantic.field_validator("layers")
     @classmethod
-    def _known_layers(cls, names: frozenset[str]) -> Any:
+    def _known_layers(cls, names: frozenset[str]) -> frozenset[str]:
         if not names <= LAYERS.keys():
             raise ValueError(f"the layers are {', '.join(LAYERS)}")
         return names
+
+
+def height_to_cut(world: navai.World, selection: navai.Agent | None) -> float:
+    """Just over the head of the selection or, with none, of most agents."""
+    mesh, agents = world.mesh, world.agents
+    floors = agents.position[:, 1] if len(agents) else mesh.vertices[:, 1]
+    floor = selection.position[1] if selection else np.percentile(floors, 80) if len(floors) else 0
+    return float(floor) + 1.25 * mesh.settings.agent_height

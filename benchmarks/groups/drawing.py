@@ -11,6 +11,7 @@ import time
 from collections.abc import Iterator
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import navai
 from benchmarks import scenes
@@ -47,7 +48,7 @@ def _frame_times(run: Run, mesh: navai.NavMesh, count: int, size: tuple[int, int
     from navai.inspector.render import Camera, Renderer, Window
 
     class Clocked(Renderer):
-        def draw(self, camera: Camera, viewport: tuple[float, float, float, float] | None = None) -> None:
+        def draw(self, camera: Camera, viewport: ArrayLike | None = None) -> None:
             self.started = time.thread_time()
             super().draw(camera, viewport)
 

@@ -1,7 +1,7 @@
 """Laying out a behaviour's diagram as a column of boxes, with trees indented and transitions wired down one side."""
 
 from dataclasses import dataclass
-from functools import cache
+from functools import lru_cache
 
 import navai
 
@@ -22,28 +22,32 @@ class Wire:
 
 @dataclass(frozen=True)
 class Graph:
-    """Lengths are in font sizes. `tops` and `depths` have an entry for each of the diagram's nodes."""
+    """Lengths are in font sizes. `tops` and `depths` hold the nodes on show; `folded`, those with hidden children."""
 
     diagram: navai.Diagram
-    tops: list[float]
-    depths: list[int]
+    tops: dict[int, float]
+    depths: dict[int, int]
+    folded: set[int]
     wires: list[Wire]
     lanes: int
     height: float
 
 
-@cache
-def lay_out(kind: type[navai.AgentBehaviour]) -> Graph:
-    """Wires to one state share a lane, and the shortest lanes are innermost, so that few cross."""
+@lru_cache(256)
+def lay_out(kind: type[navai.AgentBehaviour], unfolded: frozenset[int] | None = None) -> Graph:
+    """Show the children of some nodes, or of all. Wires to one state share a lane, the shortest innermost."""
     diagram = kind.diagram()
-    tops: list[float] = []
-    depths: list[int] = []
+    tops: dict[int, float] = {}
+    depths: dict[int, int] = {}
+    folded: set[int] = set()
     exits: list[tuple[int, int, str, float]] = []
     top = 0.0
     for index, node in enumerate(diagram.nodes):
+        if node.parent is not None and not (node.parent in tops and (unfolded is None or node.parent in unfolded)):
+            folded.add(node.parent)
+            continue
         top += 0 if not index else _STATE_GAP if node.kind == "state" else _GAP
-        tops.append(top)
-        depths.append(0 if node.parent is None else depths[node.parent] + 1)
+        tops[index], depths[index] = top, 0 if node.parent is None else depths[node.parent] + 1
         top += NODE_HEIGHT
         for source, destination, reason in diagram.transitions:
             if source == index:
@@ -53,4 +57,5 @@ def lay_out(kind: type[navai.AgentBehaviour]) -> Graph:
     for _, destination, _, row in exits:
         ends.setdefault(destination, [tops[destination]]).append(row)
     lanes = sorted(ends, key=lambda state: max(ends[state]) - min(ends[state]))
-    return Graph(diagram, tops, depths, [Wire(*each, lanes.index(each[1])) for each in exits], len(lanes), top)
+    wires = [Wire(*each, lanes.index(each[1])) for each in exits]
+    return Graph(diagram, tops, depths, folded, wires, len(lanes), top)

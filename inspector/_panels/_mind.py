@@ -19,6 +19,12 @@ _LANE_WIDTH = 0.75
 _PLAIN = (1.0, 1.0, 1.0)
 
 
+class Folding:
+    """Whether a tree shows only the children of the selection's running nodes."""
+
+    on = True
+
+
 @dataclass(frozen=True)
 class Sheet:
     """Where a graph is being drawn, in pixels. Boxes run from `left` to `right`, and lanes lie beyond."""
@@ -46,6 +52,11 @@ def draw(session: Session) -> None:
     statuses, counts, taken = recent(
         session, "mind", lambda: _activity(session.world, behaviour, agent), behaviour, agent
     )
+    if agent and any(graph.depths.values()):
+        folding = session.state(Folding)
+        _, folding.on = imgui.checkbox("Fold branches that are not running", folding.on)
+        if folding.on and RUNNING in statuses:
+            graph = lay_out(type(behaviour), frozenset(np.flatnonzero(np.equal(statuses, RUNNING)).tolist()))
     if imgui.begin_child("graph"):
         corner, unit, width = imgui.get_cursor_screen_pos(), imgui.get_font_size(), imgui.get_content_region_avail().x
         right = corner.x + width - (graph.lanes + bool(graph.lanes)) * _LANE_WIDTH * unit
@@ -53,7 +64,7 @@ def draw(session: Session) -> None:
         for wire in graph.wires:
             ends = (graph.diagram.nodes[index].label for index in (wire.source, wire.destination))
             _wire(sheet, wire, open_now=bool(statuses[wire.source]), taken=(*ends, wire.reason) == taken)
-        for index in range(len(graph.tops)):
+        for index in graph.tops:
             _node(session, sheet, index, statuses[index], counts[index])
         imgui.set_cursor_screen_pos(corner)
         imgui.dummy((width, graph.height * unit))
@@ -91,6 +102,7 @@ def _node(session: Session, sheet: Sheet, index: int, status: int, count: int) -
     number = f"{count:,}"
     number_left = sheet.right - imgui.calc_text_size(number).x - 0.5 * unit
     label = node.label + ("  (initial)" if index == sheet.graph.diagram.initial else "")
+    label += "  +" if index in sheet.graph.folded else ""
     canvas.add_text((left + 0.5 * unit, middle - unit / 2), ink(TEXT), elided(label, number_left - left - unit))
     canvas.add_text((number_left, middle - unit / 2), ink(TEXT if count else DIM), number)
 

@@ -1,6 +1,7 @@
 """The Profile panel: where the time goes."""
 
 from collections import deque
+from statistics import median
 
 import numpy as np
 from imgui_bundle import imgui
@@ -34,7 +35,7 @@ def draw(session: Session) -> None:
     else:
         note("The world has not stepped yet.")
     if frames := session.state(Frames):
-        fact("Inspector", f"{1000 * sum(frames) / len(frames):.2f} ms a frame")
+        fact("Inspector", f"{1000 * median(frames):.2f} ms a frame")
     fact("Frames", f"{imgui.get_io().framerate:.0f} a second")
     kept = session.timeline.snapshots
     fact("Rewinding", f"{len(kept.times):,} moments in {kept.size / 2**20:.1f} of {kept.memory / 2**20:.0f} MB")

@@ -111,7 +111,7 @@ def _memory(agent: navai.Agent) -> Facts:
     if math.isnan(known[0]):
         return [("Memory", "it has sensed nothing", DIM)]
     when = "in sight" if agent.sees_target else "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
-    age = f", {agent.time_unsensed:.1f} s ago" if 0.15 < agent.time_unsensed < math.inf else ""
+    age = f" ({agent.time_unsensed:.1f} s ago)" if 0.15 < agent.time_unsensed < math.inf else ""
     return [
         ("Target", f"agent {target.id}, {when}" if target else "none", TEXT),
         ("Last known", place(known) + age, TEXT),
@@ -153,8 +153,6 @@ def _sight(session: Session, agent: navai.Agent) -> None:
         return
     why = recent(session, "sight", lambda: session.world.explain_sight(agent, other), agent, other)
     note(str(why), WARN if why.visible else TEXT)
-    if agent.behaviour is None or not agent.behaviour.senses:
-        note("It does not use its senses, so this is only what it could see.")
 
 
 def _nearest_enemies(agent: navai.Agent) -> dict[str, navai.Agent]:

@@ -1,6 +1,5 @@
 """Which behaviour the Tuning and Mind panels are showing. It follows the selection until another is chosen."""
 
-from collections import Counter
 from dataclasses import dataclass
 
 from imgui_bundle import imgui
@@ -26,7 +25,7 @@ def choose_behaviour(session: Session) -> navai.AgentBehaviour | None:
         subject.selection = selection
         if selection and selection.behaviour is not None:
             subject.behaviour = selection.behaviour
-    named = recent(session, "behaviours", lambda: _named(behaviours), behaviours)
+    named = recent(session, "behaviours", lambda: _named(session), behaviours, life=1)
     if not named:
         return None
     current = next((name for name, each in named.items() if each is subject.behaviour), next(iter(named)))
@@ -35,11 +34,13 @@ def choose_behaviour(session: Session) -> navai.AgentBehaviour | None:
     return subject.behaviour
 
 
-def _named(behaviours: tuple[navai.AgentBehaviour, ...]) -> dict[str, navai.AgentBehaviour]:
-    """Those that sense come first, having more to show."""
-    seen, named = Counter[str](), {}
-    for behaviour in sorted(behaviours, key=lambda each: (not each.senses, -len(type(each).Settings.model_fields))):
-        name = type(behaviour).__name__
-        seen[name] += 1
-        named[name if seen[name] == 1 else f"{name} ({seen[name]})"] = behaviour
+def _named(session: Session) -> dict[str, navai.AgentBehaviour]:
+    """By the scenario's names for them. Those that sense come first, having more to show."""
+    present, named = set(map(id, session.world.behaviours)), {}
+    for name, behaviour in sorted(
+        session.stage.behaviours.items(), key=lambda pair: (not pair[1].senses, -len(pair[1].Settings.model_fields))
+    ):
+        if id(behaviour) in present:
+            kind = type(behaviour).__name__
+            named[name if kind.lower() in name.lower() else f"{name} ({kind})"] = behaviour
     return named

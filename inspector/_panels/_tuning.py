@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 import navai
 from navai.inspector._fields import edit_settings
+from navai.inspector._guarding import draw_guarded
 from navai.inspector._panels._subject import choose_behaviour
 from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
@@ -111,7 +112,8 @@ def _file(session: Session, settings: navai.Settings, stem: str) -> None:
 def _own_widgets(session: Session, behaviour: navai.AgentBehaviour) -> None:
     if draw_widgets := getattr(behaviour, "draw_widgets", None):
         agents = session.world.agents
-        draw_widgets(agents[agents.has_behaviour(behaviour)])
+        name = f"{type(behaviour).__name__}.draw_widgets"
+        draw_guarded(session, name, lambda _: draw_widgets(agents[agents.has_behaviour(behaviour)]))
         heading("Settings")
 
 

@@ -8,7 +8,7 @@ from navai.debug import LAYERS, Overlay
 from navai.inspector._kinds import Sorting
 from navai.inspector._layout import Layout
 from navai.inspector._session import Session
-from navai.inspector._view import View
+from navai.inspector._view import View, height_to_cut
 from navai.inspector._widgets import DIM, button, choice, coloured, explain, heading, row, swatch, words
 from navai.inspector.render import Quality, Renderer
 
@@ -36,11 +36,9 @@ def draw(session: Session, renderer: Renderer) -> None:
 
 
 def _cut_plane(session: Session, view: View) -> None:
-    mesh, agent = session.world.mesh, session.selection
-    low, high = mesh.level.bounds[:, 1].tolist()
+    low, high = session.world.mesh.level.bounds[:, 1].tolist()
     if imgui.checkbox("Cut away above", view.cut_height is not None)[0]:
-        floor = agent.position[1] if agent else mesh.vertices[:, 1].min(initial=high)
-        view.cut_height = float(floor) + 1.25 * mesh.settings.agent_height if view.cut_height is None else None
+        view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None
     explain("Take the roof off. It starts just over the selected agent's head.")
     if view.cut_height is not None:
         imgui.same_line()

@@ -83,10 +83,26 @@ def test_the_graph_counts_heads_lights_the_selection_and_selects_on_a_click(driv
         assert driver.panels.selection == guards[index]
 
 
+def test_a_tree_folds_to_the_selections_running_branch(drive):
+    world = empty_world()
+    shooter, _ = world.spawn((0, 0, -9), Shooter()), add_player(world, (0, 0, 9))
+    world.step(0.5)
+    driver, diagram = drive(world), Shooter.diagram()
+    driver.panels.selection = shooter
+    driver.show("Mind")
+    names = np.array([f"{node.label} {index}" for index, node in enumerate(diagram.nodes)])
+    folded = set(names) & set(driver.boxes)
+    assert set(names[diagram.statuses(shooter) == navai.tree.RUNNING]) < folded
+    driver.click("Fold branches that are not running")
+    assert len(set(names) & set(driver.boxes)) > len(folded)
+
+
 @pytest.mark.parametrize("kind", [Guard, Zombie, Shooter, Civilian])
 def test_nothing_in_a_graph_overlaps(kind):
     graph = lay_out(kind)
-    spans = sorted([(top, NODE_HEIGHT) for top in graph.tops] + [(wire.top, EXIT_HEIGHT) for wire in graph.wires])
+    spans = sorted(
+        [(top, NODE_HEIGHT) for top in graph.tops.values()] + [(wire.top, EXIT_HEIGHT) for wire in graph.wires]
+    )
     assert all(top + height <= below + 1e-9 for (top, height), (below, _) in pairwise(spans))
     assert len({(wire.destination, wire.lane) for wire in graph.wires}) == graph.lanes
     assert len(graph.wires) == len(kind.diagram().transitions)
@@ -131,8 +147,14 @@ def test_a_host_can_put_one_panel_in_its_own_window_and_add_its_own(drive, watch
     driver.show("score")
     assert "12 points" in driver.texts()
 
+    driver.panels.add_panel("Broken", lambda: imgui.tree_node_ex("open", imgui.TreeNodeFlags_.default_open) / 0)
+    driver.show("Broken")
+    assert "ZeroDivisionError" in driver.texts()
+    driver.panels.paused = False
+
     def host_frame():
         imgui.new_frame()
+        imgui.set_next_window_pos((20, 500))
         imgui.set_next_window_size((700, 300))
         imgui.begin("The game's tools")
         driver.panels.draw("Time")

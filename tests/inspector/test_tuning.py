@@ -114,6 +114,8 @@ def test_a_behaviour_adds_widgets_and_the_panel_outlives_their_errors(kitchen):
     driver.click("Stir")
     driver.click("Spill")
     assert driver.panels.errors == ("KeyError: 'spilt'",)
+    driver.type("pans", "5")
+    assert cook.behaviour.settings.pans == 5
     driver.click("Try again")
     driver.click("Stir")
     assert cook.stirs == 2

@@ -132,5 +132,11 @@ def test_it_opens_over_a_game_and_gives_everything_back_when_hidden():
         hands.press("f1")
         assert (window.input.pointer_locked, renderer.cut_height, hands.texts()) == (True, None, "")
         assert np.array_equal(window.pixels(), plain)
+        assert not inspector.paused
+
+        inspector._session.timeline.breakpoints.add("returning")
+        world.agents.force_state("returning")
+        world.step(STEP)
+        assert "entered returning" in hands.texts()
         with pytest.raises(navai.ArgumentError, match="steps and draw"):
             inspector.sync()

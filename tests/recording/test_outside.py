@@ -41,9 +41,12 @@ def check_replays(path, act):
         assert (label, replay.divergence, replay.world.state_hash()) == (label, None, state)
 
 
+_NOT_CALLED = ("record", "despawn", "add_observer", "remove_observer")  # Observers are no part of a run.
+
+
 def public_functions(owner):
     functions = inspect.getmembers(owner, inspect.isfunction)
-    return [name for name, _ in functions if not name.startswith("_") and name not in ("record", "despawn")]
+    return [name for name, _ in functions if not name.startswith("_") and name not in _NOT_CALLED]
 
 
 def call(function, world, player, guards):
@@ -57,6 +60,7 @@ def call(function, world, player, guards):
         **dict.fromkeys(["observer", "agent"], guards[0]),
         "agents": guards,
         "world": world,
+        "behaviour": None,
         "weapon": navai.WeaponSettings(range=30, spread=9),
         "name": "returning",
         "volume": BOX,
