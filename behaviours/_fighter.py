@@ -13,7 +13,7 @@ Mask = NDArray[np.bool_]
 Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
-_SEEKING_SHARE = 6  # One in this many may look for cover on a turn.
+_SEEKING_SHARE = 6  # One in this many may look for cover, or for a flank, on a turn.
 
 
 def _sight() -> navai.StanceVision:
@@ -101,7 +101,7 @@ class Fighter(navai.AgentBehaviour):
     def found_flank(self, agents: Agents) -> Mask:
         """Now and then, claim a spot to its enemy's side."""
         world, settings = agents.world, self.settings
-        found = np.array(agents.flank_at <= world.time)
+        found = _earliest(agents.flank_at <= world.time, agents.flank_at, math.ceil(len(agents) / _SEEKING_SHARE))
         if not found.any():
             return found
         agents[found].flank_at = world.time + settings.flank_interval

@@ -59,7 +59,8 @@ def _kinds(ground: Ground, polygons: navai.Polygons) -> NDArray[np.integer]:
         return polygons.tiles
     if ground.colour_by == "area":
         names = np.array(list(ground.mesh.area_costs))
-        return np.equal(polygons.areas[:, None], names).argmax(axis=1).astype(np.int32)
+        numbers: NDArray[np.intp] = np.argmax(polygons.areas[:, None] == names, axis=1)
+        return numbers
     # Ranking by size keeps the main island's colour when an edit renumbers them.
     islands = polygons.islands
     ranks = np.argsort(np.argsort(-np.bincount(islands[islands >= 0]), kind="stable"))

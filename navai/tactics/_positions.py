@@ -68,12 +68,17 @@ def find_flank(agents: Agent | Agents, target: Target, *, distance: float = 8.0)
     """
     radius = 1.25 * as_number("distance", distance, least=0.1, most=1000)
     spots = scattered(agents, target, radius, _spacing(radius))
+    spots = spots[_angles(agents, target, spots) >= _LEAST_FLANK]
     spots = walkable(spots[spots.can_shoot(target)])
+    scores = -spots.walking_distances / 2 - 2 * np.abs(spots.distance_to(target) - distance)
+    return _claim_apart(spots, scores - np.abs(_angles(agents, target, spots) - _BEST_FLANK) / 10)
+
+
+def _angles(agents: Agent | Agents, target: Target, spots: Spots) -> Floats:
+    """Degrees from the way that the target faces to each spot."""
     feet = feet_of(agents, "target", target)
     facings = target.facing if isinstance(target, Agent | Agents) else agents.position - feet
     x, _, z = np.broadcast_to(facings, feet.shape)[spots.owners].T
     across, _, along = (spots.points - feet[spots.owners]).T
-    angles = np.degrees(np.abs(np.arctan2(across * z - along * x, across * x + along * z)))
-    scores = -spots.walking_distances / 2 - 2 * np.abs(spots.distance_to(target) - distance)
-    scores -= np.abs(angles - _BEST_FLANK) / 10
-    return _claim_apart(spots[angles >= _LEAST_FLANK], scores[angles >= _LEAST_FLANK])
+    angles: Floats = np.degrees(np.abs(np.arctan2(across * z - along * x, across * x + along * z)))
+    return angles

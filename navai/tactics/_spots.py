@@ -130,7 +130,7 @@ class Spots:
         else:
             heights = agents._simulation.table.columns["height"][agents._slots] * SIGHT_POINTS[part]
             points = agents._points(name, target) + np.outer(heights, (0, 1, 0))
-        return points[self.owners]
+        return points.take(self.owners, axis=0)
 
     def __len__(self) -> int:
         return len(self.points)
@@ -142,7 +142,7 @@ class Spots:
             rows = np.zeros((), np.intp)
         if rows.ndim != 1:
             raise ArgumentError(f"spots take a slice, indices, or a mask with a flag for each of {len(self):,}")
-        points, owners, walks = self.points[rows], self.owners[rows], self.walking_distances[rows]
+        points, owners, walks = self.points.take(rows, axis=0), self.owners[rows], self.walking_distances[rows]
         return type(self)(read_only(points), read_only(owners), read_only(walks), self._agents)
 
     def __repr__(self) -> str:

@@ -109,3 +109,14 @@ def test_its_leaves_make_other_trees():
     player, turret = add_player(world, (0, 0, -3)), world.spawn((0, 0, 0), Turret())
     run(world, 3)
     assert (player.health, turret.move_status) == (88, navai.MoveStatus.IDLE)
+
+
+def test_a_squad_takes_turns_to_plan_and_each_keeps_its_interval():
+    world = navai.World(bake(box((-15, 0, 0), (15, 3, 0.5))))
+    add_player(world, (0, 0, -3))
+    world.spawn_many([(x, 0, 12) for x in range(-6, 6, 2)], Shooter(flank_chance=0))
+    for _ in range(45):
+        world.step(1 / 30)
+        ages = [choice.age for choice in navai.tactics.last_choices(world)]
+        assert ages.count(0) <= 2
+        assert world.time < 0.5 or (len(ages), max(ages) < 0.41) == (6, True)

@@ -7,6 +7,7 @@ namespace {
 
 constexpr float spoke_angle = 3 * pi / 180;
 constexpr int angle_halvings = 4, distance_halvings = 6, short_steps = 5, most_strides = 48;
+constexpr int first_samples = 200, samples_per_wedge = 40;  // Broken ground gets coarser edges, to bound the work.
 constexpr size_t most_floors = 8;
 
 struct Sample {
@@ -21,6 +22,12 @@ struct Spoke {
     float clear_until = 0, bare_until = 0;  // How far level rays get, at the eye and at the ankle.
     std::vector<std::vector<Sample>> stretches;
     Vec3 wall, wall_normal;  // Where a wall ends it, if one does.
+
+    float length_seen() const {
+        float sum = 0;
+        for (const std::vector<Sample>& line : stretches) sum += line.back().distance - line.front().distance;
+        return sum;
+    }
 };
 
 class Surveyor {
@@ -48,6 +55,7 @@ public:
         Spoke last = trace(-half);
         if (half < pi) add_side(last);
         for (int index = 1; index <= count; ++index) {
+            allowance_ = std::max(allowance_, 0) + samples_per_wedge;
             Spoke next = trace(half * (2 * float(index) / float(count) - 1));
             fill(last, next, angle_halvings);
             last = std::move(next);
@@ -97,11 +105,12 @@ private:
 
     // Looks for ground no more than `rise` above `height`. Over a void, that height is carried on.
     Sample sample(const Spoke& spoke, float distance, float height, float rise) {
+        --allowance_;
         Vec3 feet = point_of(spoke, {distance, height + rise, false});
         const bool known = distance < spoke.bare_until && is_level(height) && on_known_floor(feet.flat());
         feet.y = known ? eye_.feet.y : ground_below(feet);
         if (std::isnan(feet.y)) return {distance, height, false};
-        if (!is_level(feet.y)) feet.y = standing_height(feet, height);
+        if (!is_level(feet.y) && std::abs(feet.y - height) > tolerance_ / 16) feet.y = standing_height(feet, height);
         const Origin& origin = scene_.level->origin;
         origin.to_world(feet, target_.position);
         if (!frame(origin, anatomy_, vision_, eye_, target_).in_frustum) return {distance, feet.y, false};
@@ -191,16 +200,17 @@ private:
     }
 
     void fill(const Spoke& a, const Spoke& b, int halvings) {
-        if (halvings && !agree(a, b)) {
+        if (halvings && allowance_ > 0 && !agree(a, b)) {
             const Spoke middle = trace((a.angle + b.angle) / 2);
             fill(a, middle, halvings - 1);
             fill(middle, b, halvings - 1);
             return;
         }
-        // Spokes that still differ are a hair apart, so one can stand for both.
-        const Spoke& matching = a.stretches.size() == b.stretches.size() ? b : a;
-        for (size_t index = 0; index < a.stretches.size(); ++index)
-            join(a, a.stretches[index], b, matching.stretches[index]);
+        // Of spokes that cannot be paired off, the one that sees less stands for both.
+        const bool paired = a.stretches.size() == b.stretches.size();
+        const Spoke& lesser = a.length_seen() < b.length_seen() ? a : b;
+        for (size_t index = 0; index < lesser.stretches.size(); ++index)
+            join(a, (paired ? a : lesser).stretches[index], b, (paired ? b : lesser).stretches[index]);
     }
 
     void join(const Spoke& a, const std::vector<Sample>& p, const Spoke& b, const std::vector<Sample>& q) {
@@ -236,6 +246,7 @@ private:
     const Eye eye_;
     const float stride_, climb_, tolerance_;
     std::vector<Triangle> floors_;  // The last few that were found at the level of the observer's feet.
+    int allowance_ = first_samples;
     VisibleGround ground_;
 };
 
