@@ -27,7 +27,7 @@ def draw_messages(session: Session, left: float, top: float, width: float) -> No
         return
     wrap = min(36 * imgui.get_font_size(), width * 0.9)
     imgui.set_next_window_pos((left + width / 2, top), imgui.Cond_.always, (0.5, 0))
-    imgui.set_next_window_size((wrap, 0))
+    imgui.set_next_window_size_constraints((wrap, 0), (wrap, 0.7 * imgui.get_main_viewport().size.y))
     imgui.push_style_var(imgui.StyleVar_.window_border_size, 1.5)
     with coloured(imgui.Col_.border, BAD if any(each.error for each in session.messages) else (1, 1, 1, 0.2)):
         imgui.begin("navai's messages", None, FLOATING)
@@ -52,5 +52,6 @@ def _message(session: Session, message: Message) -> None:
     if message.details:
         imgui.same_line()
         if imgui.tree_node("Traceback"):
-            note(message.details)
+            # The rows of carets line up only in a fixed-width font.
+            note("\n".join(line for line in message.details.splitlines() if line.strip(" ^~")))
             imgui.tree_pop()

@@ -26,7 +26,6 @@ from navai.inspector._widgets import (
     coloured,
     fact,
     heading,
-    ink,
     note,
     place,
     swatch,
@@ -98,12 +97,10 @@ def _body(agent: navai.Agent) -> Facts:
 
 
 def _meter(awareness: float, past: NDArray[np.float32]) -> None:
-    heading(f"Meter: {awareness:.0%}")
-    corner, unit = imgui.get_cursor_screen_pos(), imgui.get_font_size()
+    heading(f"Meter: {awareness:.0%}, and its last {METER_SAMPLES * METER_INTERVAL:g} s")
+    size = imgui.get_content_region_avail().x, 3.4 * imgui.get_font_size()
     with coloured(imgui.Col_.plot_histogram, WARN), coloured(imgui.Col_.frame_bg, WELL):
-        imgui.plot_histogram("##meter", past, 0, None, 0, 1, (imgui.get_content_region_avail().x, 3.4 * unit))
-    caption = f"last {METER_SAMPLES * METER_INTERVAL:g} s"
-    imgui.get_window_draw_list().add_text((corner.x + 0.4 * unit, corner.y + 0.2 * unit), ink(DIM), caption)
+        imgui.plot_histogram("##meter", past, 0, None, 0, 1, size)
 
 
 def _memory(agent: navai.Agent) -> Facts:
