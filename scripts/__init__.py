@@ -1,0 +1,1 @@
+"""Tools for working on navai. They are not installed with it."""
