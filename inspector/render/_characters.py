@@ -24,6 +24,7 @@ from navai.inspector.render._frame import Draw, Frame
 from navai.inspector.render._gpu import Gpu, Mesh, refill
 from navai.inspector.render._libraries import moderngl
 from navai.inspector.render._materials import Surfaces
+from navai.inspector.render._quality import Preset
 
 ROW_FORMAT = "4f 4f 4f 4f/i", "place motion paint state"
 _USUAL_SPEEDS = np.array([0, 1.4, 4.5, 0, 0], np.float32)
@@ -66,28 +67,31 @@ def character_rows(
     **numbers: ArrayLike,
 ) -> Singles:
     points = as_rows("positions", positions, 3)
-    # Columns are filled while each is contiguous, which is several times quicker than striding through rows.
-    columns = np.empty((16, len(points)), np.float32)
-    columns[0:3] = points.T
-    fill(columns[4:6].T, "facings", as_rows("facings", facings, 3)[:, ::2])
+    rows = np.empty((len(points), 16), np.float32)
+    # One column at a time, since numpy is slow to copy many short rows.
+    columns, headings = rows.T, as_rows("facings", facings, 3)
+    columns[0], columns[1], columns[2] = points.T
+    fill(columns[4], "facings", headings[:, 0])
+    columns[5] = headings[:, 2]
     for column, name in ((3, "height"), (6, "phase"), (11, "flash"), (12, "action"), (13, "crouch"), (15, "look")):
         fill(columns[column], name, numbers[name])
     actions, looks = _members("action", columns[12], Action), _members("look", columns[15], Look)
     fill(columns[14], "stride", columns[6] if stride is None else stride)
     columns[15] = looks + (columns[14] - np.floor(columns[14])) / 4
     fill(columns[7], "speed", _USUAL_SPEEDS.take(actions) if speed is None else speed)
-    fill(
-        columns[8:11].T, "colour", _USUAL_COLOURS.take(looks, axis=0) if colour is None else as_colours(colour)[..., :3]
-    )
+    colours = _USUAL_COLOURS.take(looks, axis=0) if colour is None else as_colours(colour)
+    fill(columns[8], "colour", colours[..., 0])
+    columns[9], columns[10] = colours[..., 1], colours[..., 2]
     columns[14] = ((np.arange(len(points)) if ids is None else ids) * 40503 & 0xFFFF) / 65536
-    return np.ascontiguousarray(columns.T)
+    return rows
 
 
 def _members(name: str, values: Singles, kind: type[enum.IntEnum]) -> NDArray[np.intp]:
-    if len(values) and not 0 <= values.min() <= values.max() <= len(kind) - 1:
+    members = values.astype(np.intp)
+    if len(values) and not 0 <= members.min() <= members.max() < len(kind):
         wrong = values.min() if values.min() < 0 else values.max()
         raise navai.ArgumentError(f"{name} must be one of {kind.__name__}.{', '.join(kind.__members__)}, not {wrong:g}")
-    return values.astype(np.intp)
+    return members
 
 
 def gather_characters(gpu: Gpu, frame: Frame, crowds: list[Crowd]) -> None:
@@ -102,6 +106,17 @@ def gather_characters(gpu: Gpu, frame: Frame, crowds: list[Crowd]) -> None:
             frame.footprints.append(rows)
 
 
+def _details(pixels: Singles, preset: Preset) -> NDArray[np.uint8]:
+    """Each character's level of detail, from its height on screen. In a throng, only the tallest keep theirs."""
+    details = np.zeros(len(pixels), np.uint8)
+    for least, most in zip(preset.figure_pixels, preset.figure_counts, strict=True):
+        coarser = pixels < least
+        if len(pixels) - np.count_nonzero(coarser) > most:
+            coarser = pixels <= np.partition(pixels, -most - 1)[-most - 1]
+        details += coarser
+    return details
+
+
 class BuiltInFigure:
     """One draw for each look and level of detail. Those out of view are kept only for their shadows."""
 
@@ -113,9 +128,9 @@ class BuiltInFigure:
         view, heights = frame.view, rows[:, 3].copy()
         located = view.locate(rows[:, :3])
         distances = np.sqrt((located * located).sum(axis=0))
-        pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
-        details = (pixels < frame.preset.figure_pixels[0]).astype(np.uint8) + (pixels < frame.preset.figure_pixels[1])
         unseen = ~view.sees(located, heights * 1.15)
+        pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
+        details = _details(pixels * ~unseen, frame.preset)
         details[unseen] = DETAILS
         groups = details * np.uint8(len(Look)) + rows[:, 15].astype(np.uint8)
         groups[unseen & (distances > (SHADOW_REACH if frame.preset.moving_shadows else -math.inf))] = 255

@@ -8,7 +8,7 @@ import numpy as np
 import navai
 from navai.inspector.render._arguments import Singles
 from navai.inspector.render._gpu import Binding, Gpu, Mesh
-from navai.inspector.render._materials import Surface, Surfaces, second_uv_set
+from navai.inspector.render._materials import Surface, Surfaces, maps_of, second_uv_set
 
 _ORDER = ("opaque", "mask", "blend")
 
@@ -29,7 +29,7 @@ class Geometry:
         self.parts: list[Part] = []
         vertices, indices = [np.zeros((0, 15), np.float32)], [np.zeros(0, np.uint32)]
         vertex_count = index_count = 0
-        self.primitives = sorted(primitives, key=lambda primitive: _ORDER.index(primitive.material.alpha_mode))
+        self.primitives = sorted(primitives, key=_drawing_order)
         for primitive in self.primitives:
             vertices.append(_vertex_rows(primitive))
             indices.append((primitive.triangles.ravel() + vertex_count).astype(np.uint32))
@@ -42,6 +42,12 @@ class Geometry:
 
     def mesh(self, *others: Binding) -> Mesh:
         return Mesh([(self._vertices, "3f 3f 4f 4f 1f", "position normal uv colour node"), *others], self._indices)
+
+
+def _drawing_order(primitive: navai.Primitive) -> tuple[int, list[bool], bool]:
+    """Materials that share a program are neighbours, since changing programs is the dearest part of a draw."""
+    material = primitive.material
+    return _ORDER.index(material.alpha_mode), [not each for each in maps_of(material).values()], material.double_sided
 
 
 def _vertex_rows(primitive: navai.Primitive) -> Singles:

@@ -1,7 +1,8 @@
 """Point and spot lights: choosing those that matter, and telling each pixel which of them reach it.
 
-A light is a row of 12 numbers: position, range; linear colour times intensity, whether it wants shadows; direction,
-and the cosine of half its cone. The cosine of the cone's bright core follows as a thirteenth.
+A light is a row of 13 numbers: position, range; linear colour times intensity, whether it wants shadows; direction,
+the cosine of half its cone; and the cosine of the cone's bright core. In the shaders' table, which has the first 12,
+the eighth is how quickly the cone's edge fades.
 """
 
 import math
@@ -15,7 +16,7 @@ from navai.inspector.render._arguments import GAMMA, Integers, Singles, as_colou
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import UNITS, Gpu
 
-MOST_SHADOWED = 4
+_MOST_SHADOWED = 4
 _COLUMNS = 13
 _SLICES = 128
 _MOST = 64
@@ -87,22 +88,22 @@ class LightGatherer:
         rows = np.concatenate(blocks) if blocks else np.zeros((0, _COLUMNS), np.float32)
         if len(rows):
             self._kinds |= {"LIGHTS", "SPOT_SHADOWS"} if rows[:, 7].any() else {"LIGHTS"}
-            rows = _most_relevant(frame, rows)
         if not self._kinds:
             return
-        shadowed = np.flatnonzero(rows[:, 7])[:MOST_SHADOWED]
-        if len(shadowed):
-            shadowed = shadowed[np.lexsort(rows[shadowed, :3].T)]  # A steady order keeps cached maps in their places.
-            rows = np.concatenate([rows[shadowed], np.delete(rows, shadowed, axis=0)])
-            frame.spots = list(rows[: len(shadowed)])
+        rows, shadowed = _most_relevant(frame, rows)
+        frame.spots = list(rows[:shadowed])
         frame.lighting += tuple(sorted(self._kinds))
-        if rows.tobytes() != self._written:
-            self._write(rows, len(shadowed))
+        table = self._block[8:].reshape(-1, 12)[: len(rows)]
+        table[:], self._block[3] = rows[:, :12], shadowed
+        table[:, 7] = 1 / np.maximum(rows[:, 12] - rows[:, 11], 1e-4)
+        # A flicker changes no light's place, and so no mask.
+        if (places := rows[:, :4].tobytes() + rows[:, 8:12].tobytes()) != self._written:
+            self._written = places
+            self._write_masks(rows)
         self._gpu.set_block("Lights", self._block)
         self._masks.use(UNITS["light_masks"])
 
-    def _write(self, rows: Singles, shadowed: int) -> None:
-        self._written = rows.tobytes()
+    def _write_masks(self, rows: Singles) -> None:
         touched = np.zeros((3, _SLICES, _MOST), np.bool_)
         if len(rows):
             low, high = _boxes(rows)
@@ -113,19 +114,22 @@ class LightGatherer:
             first, last = (((side - corner) * scale).astype(np.int16).T[:, None] for side in (low, high))
             slices = np.arange(_SLICES, dtype=np.int16)[:, None]
             touched[:, :, : len(rows)] = (first <= slices) & (slices <= last)
-            self._block[:8] = *corner, shadowed, *scale, 0
-            table = self._block[8:].reshape(-1, 12)[: len(rows)]
-            table[:] = rows[:, :12]
-            table[:, 7] = 1 / np.maximum(rows[:, 12] - rows[:, 11], 1e-4)
+            self._block[0:3], self._block[4:7] = corner, scale
         self._masks.write(np.packbits(touched, bitorder="little"))
 
 
-def _most_relevant(frame: Frame, rows: Singles) -> Singles:
-    """The lit lights that reach into view, those that look brightest first."""
+def _most_relevant(frame: Frame, rows: Singles) -> tuple[Singles, int]:
+    """The lights that reach into view and look brightest, and how many of them, which come first, get shadows.
+
+    They otherwise keep their order, so that masks and shadow maps stay cached as the camera moves.
+    """
     located, power = frame.view.locate(rows[:, :3]), rows[:, 4] + rows[:, 5] + rows[:, 6]
     useful = np.flatnonzero(frame.view.sees(located, rows[:, 3]) & (power > 0) & (rows[:, 3] > 0))
     weights = power / ((located * located).sum(axis=0) + 25)
-    return rows[useful[np.argsort(-weights[useful], kind="stable")[: frame.preset.lights]]]
+    chosen = useful[np.argsort(-weights[useful], kind="stable")[: frame.preset.lights]].tolist()
+    wanting = rows[:, 7].tolist()
+    shadowed = [index for index in chosen if wanting[index]][:_MOST_SHADOWED]
+    return rows.take(sorted(shadowed) + sorted(set(chosen) - set(shadowed)), axis=0), len(shadowed)
 
 
 def _boxes(rows: Singles) -> tuple[Singles, Singles]:

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from navai.inspector.render._animator import Action
 from navai.inspector.render._arguments import Floats
+from navai.inspector.render._camera import View
 from navai.inspector.render._characters import Crowd
 from navai.inspector.render._props import Placed
 from navai.inspector.render._scenery import Scenery
@@ -53,14 +54,18 @@ class LevelPicker:
         low, high = self._corners.min(axis=(1, 2)), self._corners.max(axis=(1, 2))
         self._centres, self._radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 1e-3
 
-    def pick(self, origin: Floats, direction: Floats, cut_height: float) -> Iterator[Pick]:
+    def pick(self, sight: View, cut_height: float) -> Iterator[Pick]:
+        """Every triangle in the middle of a view."""
+        origin, direction = sight.camera.position, sight.camera.forward
         corners, nodes, two_sided = self._near(origin, direction)
-        a, b, c = (corners - origin).transpose(1, 0, 2)
-        sides = np.array([np.cross(start, end) @ direction for start, end in ((a, b), (b, c), (c, a))])
-        crossed = np.flatnonzero((sides <= 0).all(axis=0) | ((sides >= 0).all(axis=0) & two_sided))
-        normals = np.cross(b[crossed] - a[crossed], c[crossed] - a[crossed])
-        for index, normal in zip(crossed, normals, strict=True):
-            if (facing := normal @ direction) and (distance := float(normal @ a[index] / facing)) > 0:
+        # Seen along the ray, a triangle is crossed if the middle of the view is on the same side of all its edges.
+        across = sight.camera.matrix[:3, :2]
+        x, y = (across.T @ (corners.reshape(-1, 3) - origin).T).reshape(2, -1, 3).transpose(0, 2, 1)
+        sides = x * y[[1, 2, 0]] - y * x[[1, 2, 0]]
+        crossed = np.flatnonzero((sides >= -1e-12).all(axis=0) | ((sides <= 1e-12).all(axis=0) & two_sided))
+        a, b, c = (corners[crossed] - origin).transpose(1, 0, 2)
+        for index, corner, normal in zip(crossed, a, np.cross(b - a, c - a), strict=True):
+            if abs(facing := normal @ direction) > 1e-10 and (distance := float(normal @ corner / facing)) > 0:
                 point, name = origin + direction * distance, self._scenery.level.nodes[nodes[index]].name
                 if point[1] <= cut_height:
                     yield Pick(point, normal * -np.sign(facing) / np.linalg.norm(normal), distance, -1, name)
@@ -78,11 +83,14 @@ class LevelPicker:
         return corners[shown], nodes[shown], self._two_sided[near].ravel()[shown]
 
 
-def pick_characters(crowd: Crowd, origin: Floats, direction: Floats, cut_height: float) -> Iterator[Pick]:
-    """Each character is a row of balls from foot to head, lying down if it has fallen."""
-    if crowd.ids is None or not len(crowd.ids):
+def pick_characters(crowd: Crowd, sight: View, cut_height: float) -> Iterator[Pick]:
+    """Each character is a row of balls from foot to head, lying down if it has fallen. `sight` looks along the ray."""
+    if crowd.ids is None:
         return
-    rows = crowd.rows
+    x, y, _ = sight.locate(crowd.rows[:, :3])
+    if not len(near := np.flatnonzero(x * x + y * y < (1.2 * crowd.rows[:, 3]) ** 2)):
+        return
+    rows, origin, direction = crowd.rows[near], sight.camera.position, sight.camera.forward
     lying = (rows[:, 12:13] == Action.FALL) & (rows[:, 6:7] > 0.5)
     facings = np.insert(rows[:, 4:6], 1, 0, axis=1)
     facings /= np.maximum(np.linalg.norm(facings, axis=1, keepdims=True), 1e-6)
@@ -91,13 +99,16 @@ def pick_characters(crowd: Crowd, origin: Floats, direction: Floats, cut_height:
     along = centres @ direction
     inside = (rows[:, 3] * _BODY_RADIUS) ** 2 - (centres * centres).sum(axis=2) + along * along
     distances = np.where((inside > 0) & (rows[:, 1] < cut_height), along - np.sqrt(abs(inside)), np.inf)
-    yield from _nearest(np.where(distances > 0, distances, np.inf).min(axis=0), crowd.ids.tolist(), origin, direction)
+    yield from _nearest(
+        np.where(distances > 0, distances, np.inf).min(axis=0), crowd.ids[near].tolist(), origin, direction
+    )
 
 
-def pick_props(placed: Placed, origin: Floats, direction: Floats) -> Iterator[Pick]:
+def pick_props(placed: Placed, sight: View) -> Iterator[Pick]:
     """Each prop is the box round it, turned as it is."""
     if placed.ids is None or placed.in_view or not len(placed.ids):
         return
+    origin, direction = sight.camera.position, sight.camera.forward
     matrices = placed.rows[:, :12].reshape(-1, 3, 4).astype(np.float64)
     inverses = np.linalg.pinv(matrices[:, :, :3])
     starts, headings = (inverses @ (origin - matrices[:, :, 3])[..., None])[..., 0], inverses @ direction

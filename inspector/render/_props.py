@@ -132,7 +132,7 @@ class _Uploaded:
     def mesh(self, gpu: Gpu, layer: str, rows: Singles) -> Mesh:
         if layer not in self._layers:
             buffer = gpu.buffer()
-            binding = buffer, "4f 4f 4f 4f 1f/i", "row_x row_y row_z tint emission"
+            binding = buffer, "4f 4f 4f 4f 1f/i", "row_x row_y row_z tint shine"
             self._layers[layer] = buffer, self.geometry.mesh(binding)
         buffer, mesh = self._layers[layer]
         refill(buffer, rows)

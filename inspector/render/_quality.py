@@ -24,6 +24,7 @@ class Preset:
         lights: The most point and spot lights in a frame.
         detail: Whether there are normal, roughness and occlusion maps, highlights and reflections.
         figure_pixels: The heights on screen below which a character loses its first and second level of detail.
+        figure_counts: How many characters may keep each of those.
     """
 
     samples: int
@@ -35,10 +36,11 @@ class Preset:
     bloom: bool
     occlusion: bool
     figure_pixels: tuple[float, float]
+    figure_counts: tuple[int, int]
 
 
 PRESETS = {
-    Quality.LOW: Preset(0, 3072, 1, False, 32, False, False, False, (130, 56)),
-    Quality.MEDIUM: Preset(4, 3072, 2, True, 64, True, True, False, (100, 36)),
-    Quality.HIGH: Preset(4, 4096, 3, True, 64, True, True, True, (80, 30)),
+    Quality.LOW: Preset(0, 3072, 1, False, 32, False, False, False, (130, 56), (24, 200)),
+    Quality.MEDIUM: Preset(4, 3072, 2, True, 64, True, True, False, (100, 36), (120, 800)),
+    Quality.HIGH: Preset(4, 4096, 3, True, 64, True, True, True, (80, 30), (250, 1500)),
 }

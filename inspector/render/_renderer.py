@@ -174,12 +174,12 @@ class Renderer(Submissions):
         left, top, width, height = self._view.rectangle
         if not (left <= x <= left + width and top <= y <= top + height):
             return None
-        ray, cut = self._view.ray(pixel), self._cut()
+        sight, cut = View(Camera.facing(*self._view.ray(pixel)), (0, 0, 1, 1)), self._cut()
         if self._scenery and not self._picker:
             self._picker = LevelPicker(self._scenery)
-        found = list(self._picker.pick(*ray, cut)) if self._picker else []
-        found += [pick for crowd in self._drawn.crowds for pick in pick_characters(crowd, *ray, cut)]
-        found += [pick for placed in self._drawn.props for pick in pick_props(placed, *ray)]
+        found = list(self._picker.pick(sight, cut)) if self._picker else []
+        found += [pick for crowd in self._drawn.crowds for pick in pick_characters(crowd, sight, cut)]
+        found += [pick for placed in self._drawn.props for pick in pick_props(placed, sight)]
         return min(found, key=lambda pick: pick.distance, default=None)
 
     def _gather(self, frame: Frame, submitted: Submitted) -> None:

@@ -43,7 +43,8 @@ class Sky:
     exposure: float = 1.0
 
     def __post_init__(self) -> None:
-        if not as_point("sun_direction", self.sun_direction).any():
+        object.__setattr__(self, "sun_direction", tuple(as_point("sun_direction", self.sun_direction).tolist()))
+        if not any(self.sun_direction):
             raise navai.ArgumentError("sun_direction must not be (0, 0, 0); for no sun, set sun_intensity to 0")
         for name in ("sun_colour", "zenith", "horizon", "ground", "ambient_colour", "bounce_colour"):
             colour = as_point(name, as_colours(getattr(self, name), name)[..., :3])

@@ -58,7 +58,7 @@ vec3 to_display(vec3 light) {
 // How much of a point shows through the fog.
 float clearness(vec3 offset) {
     float thickness = max(length(offset) - fog_start, 0.0) * fog_density;
-    return exp2(-thickness * (0.4 + 0.6 * thickness));
+    return exp2(-thickness * (0.15 + 0.85 * thickness));
 }
 
 // Tone mapping. Colours are untouched up to the knee, then keep their hue as they near white and pale beyond it.

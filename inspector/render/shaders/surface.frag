@@ -58,6 +58,9 @@ vec3 lamp_light(Surface surface, vec3 world, vec3 flat_normal) {
     if ((mask.x | mask.y) != 0u) do {
         vec3 light = light_at(take_light(mask), world, way);
         sum += light * reflected(surface, normalize(way));
+#ifdef FACETED
+        sum += 0.2 * light * surface.diffuse;
+#endif
     } while ((mask.x | mask.y) != 0u);
     return sum;
 }
@@ -104,7 +107,8 @@ vec3 shaded(vec3 colour) {
     light *= mix(1.0, texture(occlusion_map, uv_for(occlusion_uv)).r, occlusion_strength);
 #endif
 #ifdef FACETED
-    // Characters get a little light from the viewer's side, so that they read against any background.
+    // Characters get a little light from the viewer's side, as they do from behind each lamp,
+    // so that they read against any background.
     light += colour * sky_light * 0.45 * max(dot(normal, surface.view), 0.0);
 #endif
 #ifdef SUN
