@@ -60,7 +60,7 @@ class Figures(navai.Observer):
         """
         back = 1 - number("blend", blend, 0, 1)
         agents, time = self._world.agents, self._world.time
-        ids, alive, rows = agents.id, agents.alive, self._rows_for(agents)
+        rows, ids, alive = self._rows_for(agents), self._ids, np.asarray(agents.alive)
         if not back:  # The world may have been edited since its step, as it often is while paused.
             _read_motion(rows, agents)
         now = time - back * self._step_length
@@ -97,7 +97,7 @@ class Figures(navai.Observer):
         _read_motion(rows, agents)
         moved, turned = rows["moved"], rows["turned"] = rows["position"] - position, rows["facing"] - facing
         teleported = _squared(moved) > (rows["speed"] * self._step_length + _SLACK) ** 2
-        moved[teleported] = turned[teleported | (_squared(turned) > 2)] = 0
+        moved[teleported.nonzero()] = turned[(teleported | (_squared(turned) > 2)).nonzero()] = 0
         if len(events) and events.kinds.max() >= navai.EventKind.FIRED:
             rows["attacked_at"][self._among(events.of(navai.EventKind.FIRED, navai.EventKind.SWUNG).agents)] = time
             rows["hurt_at"][self._among(events.of(navai.EventKind.DAMAGED).agents)] = time
@@ -112,10 +112,10 @@ class Figures(navai.Observer):
 
     def _rows_for(self, agents: navai.Agents) -> Rows:
         """A row for each agent, in the world's order, kept through spawning and despawning."""
-        if not np.array_equal(ids := agents.id, self._ids):
+        if not np.array_equal(ids := np.asarray(agents.id), self._ids):
             _, kept, old = np.intersect1d(ids, self._ids, assume_unique=True, return_indices=True)
             rows = _new_rows(len(ids))
-            _read_motion(rows, agents)
+            rows["position"][:], rows["facing"][:] = agents.position, agents.facing
             for name, values in rows.items():
                 values[kept] = self._rows[name][old]
             # The animator wants small numbers, which ids in a long game are not.
@@ -141,7 +141,7 @@ class Figures(navai.Observer):
 
 
 def _read_motion(rows: Rows, agents: navai.Agents) -> None:
-    rows["position"], rows["facing"] = np.array(agents.position), np.array(agents.facing)
+    rows["position"], rows["facing"] = np.asarray(agents.position), np.asarray(agents.facing)
     rows["speed"] = np.sqrt(_squared(agents.velocity))
 
 

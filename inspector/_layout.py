@@ -9,6 +9,11 @@ from navai.inspector._session import Panel
 
 _LEFT, _RIGHT, _BOTTOM = 20.5, 23.0, 10.4  # In font sizes.
 _LOWER_SHARE = 0.37
+_DOCKING = (
+    imgui.DockNodeFlags_.passthru_central_node.value
+    | imgui.DockNodeFlags_.no_docking_over_central_node.value
+    | imgui.internal.DockNodeFlagsPrivate_.no_window_menu_button.value
+)
 
 
 class Rectangle(NamedTuple):
@@ -36,8 +41,7 @@ class Layout:
         if (titles := [panel.title for panel in listed]) != self._docked:
             self._docked = titles
             _build(root, listed)
-        flags = imgui.DockNodeFlags_.passthru_central_node | imgui.DockNodeFlags_.no_docking_over_central_node
-        imgui.dock_space_over_viewport(root, None, flags | imgui.internal.DockNodeFlagsPrivate_.no_window_menu_button)
+        imgui.dock_space_over_viewport(root, None, _DOCKING)
         hole = imgui.internal.dock_builder_get_central_node(root)
         return Rectangle(hole.pos.x, hole.pos.y, max(hole.size.x, 1), max(hole.size.y, 1))
 

@@ -27,10 +27,12 @@ class Painter:
 
     def paint_overlays(self, session: Session, view: View, focus: Floats) -> None:
         """The layers that are on."""
-        wanted = self.world.time, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
+        interval, time = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0, self.world.time
+        moment = time // (interval / 2) if interval else time  # The overlay's costly layers take two turns.
+        wanted = moment, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
         # A fast display has frames with no step between them, which would look to the overlay like a paused world.
         if session.paused or self._drawn_for != wanted:
-            self._drawn_for = wanted
+            self._drawn_for, self._overlay.interval = wanted, interval
             self._draw_layers(session, view, focus)
         for drawing, batches in self._kept.values():
             for batch in batches:
@@ -62,7 +64,6 @@ class Painter:
         overlay, player, kept = self._overlay, session.stage.player, self._kept
         overlay.layers, overlay.colour_by = view.layers, view.navmesh_colours
         overlay.selection, overlay.focus = session.selection, focus
-        overlay.interval = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0
         if player is not None and player.exists:
             overlay.stance = player.stance
         self._kept = {

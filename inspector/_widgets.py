@@ -93,7 +93,9 @@ def button(label: str, tooltip: str = "", *, enabled: bool = True, width: float 
 
 def toggle(label: str, on: bool, tooltip: str = "", *, width: float = 0.0) -> bool:
     """A button that is lit while `on`. Returns whether it was clicked."""
-    with coloured(imgui.Col_.button, _CHOSEN if on else imgui.get_style_color_vec4(imgui.Col_.button)):
+    if not on:
+        return button(label, tooltip, width=width)
+    with coloured(imgui.Col_.button, _CHOSEN):
         return button(label, tooltip, width=width)
 
 
@@ -124,7 +126,7 @@ def swatch(colour: tuple[float, ...], text: str) -> None:
 
 
 @contextmanager
-def coloured(part: int, colour: "Colour | imgui.ImVec4") -> Iterator[None]:
+def coloured(part: int, colour: Colour) -> Iterator[None]:
     """Change one of the style's colours for the widgets inside."""
     imgui.push_style_color(part, colour)
     yield
