@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.groups import (
     bake,
+    characters,
     crowd,
     drawing,
     endurance,
@@ -15,6 +16,7 @@ from benchmarks.groups import (
     paths,
     quality,
     rays,
+    tactics,
     trees,
 )
 from benchmarks.rows import Row
@@ -33,7 +35,9 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "large-crowd": large_crowd.measure,
     "trees": trees.measure,
     "guards": guards.measure,
+    "tactics": tactics.measure,
     "drawing": drawing.measure,
+    "characters": characters.measure,
     "quality": quality.measure,
     "endurance": endurance.measure,
 }

@@ -74,7 +74,7 @@ class Submissions:
             ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
             figure: A `Character` to draw in place of the built-in one.
         """
-        if figure is not None and figure is not self._figure:
+        if figure is not None and not hasattr(figure, "gather"):  # Checking a protocol takes 0.1 ms.
             as_instance("figure", figure, Figure)
         points = as_rows("positions", positions, 3)
         numbers = as_ids(ids, len(points))

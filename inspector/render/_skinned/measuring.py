@@ -32,10 +32,10 @@ def trace(primitive: navai.RiggedPrimitive, pose: navai.Pose, rows: Integers) ->
     return placed
 
 
-def narrowest_moment(primitives: Sequence[navai.RiggedPrimitive], cycle: navai.Pose) -> int:
-    """The moment of a walk at which the limbs are closest together, which passes for standing."""
+def tallest_moment(primitives: Sequence[navai.RiggedPrimitive], cycle: navai.Pose) -> int:
+    """The moment of a walk at which one leg passes the other, which is the most like standing."""
     points = np.concatenate([trace(one, cycle, _thinned(np.arange(len(one.vertices)))) for one in primitives], axis=1)
-    return int(points[..., ::2].var(axis=1).sum(axis=1).argmin())
+    return int(np.ptp(points[..., 1], axis=1).round(4).argmax())
 
 
 class Body:

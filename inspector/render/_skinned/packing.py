@@ -5,6 +5,9 @@ The table is RGBA floats:
     row 0       for each role: first row, frames less one, start and seconds; then the pacing's speeds and the tint
     frames      a row each: the top three rows of every joint's matrix, then a texel for each morph weight
     morphs      for each vertex and target: its offset with its weight's column, then its normal's offset
+
+A vertex's skin is 11 floats: its four joints' columns, strongest first; their shares; its first morph texel; its
+number of targets; and how much it belongs to the legs.
 """
 
 from collections.abc import Collection, Mapping, Sequence
@@ -14,8 +17,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.inspector.render._arguments import Floats, Singles
+from navai.inspector.render._arguments import Floats, Integers, Singles
 from navai.inspector.render._skinned.pacing import Pacing
+from navai.inspector.render._skinned.simplifying import Layers, with_coarser_levels
 from navai.inspector.render._skinned.takes import Take
 
 SKIN_FORMAT = "4f 4f 3f", "joints shares extra"
@@ -27,9 +31,7 @@ _MORPH_COLUMNS = 2048
 class Packed(NamedTuple):
     """All that is uploaded."""
 
-    primitives: list[navai.Primitive]  # One for each material
-    skins: dict[navai.Material, Singles]  # For each vertex: four joints' columns, their shares, and then its first
-    # morph texel, its number of targets, and how much it belongs to the legs
+    layers: dict[navai.Material, Layers]
     table: Singles  # (rows, columns, 4)
     morphs: bool
 
@@ -46,38 +48,38 @@ def pack(
     weights = np.concatenate([take.weights for take in takes.values()])
     # A target that no take changes is added to the mesh once, here, and so costs nothing when drawn.
     moving = np.ptp(weights, axis=0) > 0
-    used = np.unique(np.concatenate([rig.joints.ravel() for rig in rigs]))
+    used = np.unique(np.concatenate([rig.joints.ravel() for rig in rigs], dtype=np.int64))
     frames = _frame_rows(np.concatenate([take.joints[:, used] for take in takes.values()]), weights[:, moving])
     texels = [_morph_texels(rig, moving, 3 * len(used)) for rig in rigs]
     table = _blank_table(model.source, frames, sum(block.size // 4 for block in texels))
     table[0, : len(takes) + 1] = [*_take_headers(takes), (*pacing[:3], tint)]
     table[1 : 1 + len(frames), : frames.shape[1]] = frames
 
-    in_legs = np.isin(model.joint_nodes, list(legs))
-    first = (1 + len(frames)) * table.shape[1]
-    groups: dict[navai.Material, list[tuple[navai.RiggedPrimitive, Singles]]] = {}
+    in_legs, first = np.isin(model.joint_nodes, list(legs)), (1 + len(frames)) * table.shape[1]
+    skins = {}
     for rig, block in zip(rigs, texels, strict=True):
         table.reshape(-1, 4)[first : first + block.size // 4] = block.reshape(-1, 4)
-        count, targets = block.shape[:2]
-        strongest = np.argsort(-rig.joint_weights, axis=1, kind="stable")[:, :_INFLUENCES]
-        joints, shares = (
-            np.take_along_axis(rig.joints, strongest, 1),
-            np.take_along_axis(rig.joint_weights, strongest, 1),
-        )
-        skin = np.zeros((count, 11), np.float32)
-        skin[:, : joints.shape[1]] = 3 * np.searchsorted(used, joints)
-        skin[:, 4 : 4 + joints.shape[1]] = shares / shares.sum(axis=1, keepdims=True)
-        skin[:, 8], skin[:, 9] = first + 2 * targets * np.arange(count), targets
-        skin[:, 10] = (shares * in_legs[joints]).sum(axis=1)
-        groups.setdefault(rig.material, []).append((rig, skin))
+        skins[rig] = _skin_rows(rig, used, in_legs, first, block.shape[1])
         first += block.size // 4
-    fixed = np.where(moving, 0, weights[0])
-    return Packed(
-        [_joined([rig for rig, _ in group], fixed) for group in groups.values()],
-        {material: np.concatenate([skin for _, skin in group]) for material, group in groups.items()},
-        table,
-        bool(moving.any()),
-    )
+    layers = {}
+    for material in dict.fromkeys(rig.material for rig in rigs):
+        group = [rig for rig in rigs if rig.material is material]
+        whole = _joined(group, np.where(moving, 0, weights[0]))
+        layers[material] = with_coarser_levels(whole, np.concatenate([skins[rig] for rig in group]), table[1])
+    return Packed(layers, table, bool(moving.any()))
+
+
+def _skin_rows(
+    rig: navai.RiggedPrimitive, used: Integers, in_legs: NDArray[np.bool_], first: int, targets: int
+) -> Singles:
+    strongest = np.argsort(-rig.joint_weights, axis=1, kind="stable")[:, :_INFLUENCES]
+    joints, shares = np.take_along_axis(rig.joints, strongest, 1), np.take_along_axis(rig.joint_weights, strongest, 1)
+    rows = np.zeros((len(joints), 11), np.float32)
+    rows[:, : joints.shape[1]] = 3 * np.searchsorted(used, joints)
+    rows[:, 4 : 4 + joints.shape[1]] = shares / shares.sum(axis=1, keepdims=True)
+    rows[:, 8], rows[:, 9] = first + 2 * targets * np.arange(len(rows)), targets
+    rows[:, 10] = (shares * in_legs[joints]).sum(axis=1)
+    return rows
 
 
 def _take_headers(takes: Mapping[str, Take]) -> list[tuple[float, ...]]:

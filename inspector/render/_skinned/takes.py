@@ -8,7 +8,7 @@ import numpy as np
 import navai
 from navai.inspector.render._arguments import Floats
 from navai.inspector.render._props import transforms
-from navai.inspector.render._skinned.measuring import Body, Gait, lag, narrowest_moment
+from navai.inspector.render._skinned.measuring import Body, Gait, lag, tallest_moment
 
 _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 60, 32, 400
 _BRIEFEST = 0.1  # Seconds. A clip of one key is a pose, and has no length of its own.
@@ -44,7 +44,7 @@ class Takes:
         if clips["idle"] or not walk:
             self._standing = model.pose(clips["idle"])
         else:
-            self._standing = model.pose(walk, self._times(walk)[narrowest_moment(primitives, self._poses[walk])])
+            self._standing = model.pose(walk, self._times(walk)[tallest_moment(primitives, self._poses[walk])])
         self.body = Body(primitives, self._standing)
         if not self.body.height > 0:
             raise navai.LevelError(f"{model.source} has no size as it stands; check the scale of its nodes")

@@ -49,16 +49,13 @@ Blend read_blend() {
     return Blend(rows, vec3(vec2(1.0 - faster, faster) * (1.0 - over), over));
 }
 
-// The texture's filter blends between frames.
-vec4 blended(Blend blend, float column) {
-    vec2 texel = 1.0 / vec2(textureSize(vertex_table, 0));
-    vec4 sum = vec4(0.0);
-    for (int take = 0; take < 3; take++) {
-        if (blend.shares[take] > 0.0) {
-            sum += blend.shares[take] * textureLod(vertex_table, (vec2(column, blend.rows[take]) + 0.5) * texel, 0.0);
-        }
-    }
-    return sum;
+// The texture's filter blends between frames. That is four reads, which a processor cannot spare.
+vec4 read(float column, float row) {
+#ifdef WHOLE_FRAMES
+    return texelFetch(vertex_table, ivec2(column, row + 0.5), 0);
+#else
+    return textureLod(vertex_table, (vec2(column, row) + 0.5) / vec2(textureSize(vertex_table, 0)), 0.0);
+#endif
 }
 
 vec4 morph_texel(int index) {
@@ -66,22 +63,35 @@ vec4 morph_texel(int index) {
     return texelFetch(vertex_table, ivec2(index % width, index / width), 0);
 }
 
+// Takes with no share go last, so that the loop over them usually runs once.
+Blend compacted(Blend blend) {
+    for (int turn = 0; turn < 2; turn++) {
+        if (blend.shares.x <= 0.0) blend = Blend(blend.rows.yzx, blend.shares.yzx);
+    }
+    return blend.shares.y <= 0.0 ? Blend(blend.rows.xzy, blend.shares.xzy) : blend;
+}
+
 void main() {
     Blend blend = read_blend();
     vec3 point = position, outward = normal;
-#ifdef MORPHS
-    for (int target = 0; target < int(extra.y); target++) {
-        vec4 offset = morph_texel(int(extra.x) + 2 * target);
-        float weight = blended(blend, offset.w).x;
-        point += weight * offset.xyz;
-        outward += weight * morph_texel(int(extra.x) + 2 * target + 1).xyz;
-    }
-#endif
     vec4 x = vec4(0.0), y = x, z = x;
-    for (int joint = 0; joint < 4 && shares[joint] > 0.0; joint++) {
-        x += shares[joint] * blended(blend, joints[joint]);
-        y += shares[joint] * blended(blend, joints[joint] + 1.0);
-        z += shares[joint] * blended(blend, joints[joint] + 2.0);
+    for (Blend left = compacted(blend); left.shares.x > 0.0; left = Blend(left.rows.yzx, vec3(left.shares.yz, 0.0))) {
+        float row = left.rows.x;
+#ifdef MORPHS
+        for (int target = 0; target < int(extra.y); target++) {
+            vec4 offset = morph_texel(int(extra.x) + 2 * target);
+            float weight = left.shares.x * read(offset.w, row).x;
+            point += weight * offset.xyz;
+            outward += weight * morph_texel(int(extra.x) + 2 * target + 1).xyz;
+        }
+#endif
+        vec4 columns = joints;
+        for (vec4 weights = left.shares.x * shares; weights.x > 0.0; weights = vec4(weights.yzw, 0.0)) {
+            x += weights.x * read(columns.x, row);
+            y += weights.x * read(columns.x + 1.0, row);
+            z += weights.x * read(columns.x + 2.0, row);
+            columns = columns.yzwx;
+        }
     }
     // Cofactors turn a mirrored part's normals inside out. They also shrink with a model made in centimetres.
     outward *= (dot(x.xyz, cross(y.xyz, z.xyz)) < 0.0 ? -1.0 : 1.0) / max(dot(y.xyz, y.xyz), 1e-20);
