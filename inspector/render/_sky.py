@@ -31,13 +31,13 @@ class Sky:
 
     sun_direction: Triple = (-0.62, 0.68, 0.39)
     sun_colour: Triple = (1.0, 0.95, 0.86)
-    sun_intensity: float = 2.8
+    sun_intensity: float = 2.45
     zenith: Triple = (0.30, 0.52, 0.84)
     horizon: Triple = (0.78, 0.86, 0.93)
     ground: Triple = (0.21, 0.25, 0.31)
     ambient_colour: Triple = (0.80, 0.88, 1.0)
-    bounce_colour: Triple = (0.66, 0.62, 0.58)
-    ambient_intensity: float = 0.4
+    bounce_colour: Triple = (0.70, 0.66, 0.61)
+    ambient_intensity: float = 0.54
     fog_distance: float = 1500.0
     stars: float = 0.0
     exposure: float = 1.0
