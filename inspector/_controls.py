@@ -78,7 +78,7 @@ class Controls:
     @selection.setter
     def selection(self, wanted: navai.Agent | str | None) -> None:
         if isinstance(wanted, str):
-            if not len(found := matching(self.world, wanted)):
+            if not len(found := matching(self._session.stage, wanted)):
                 raise navai.ArgumentError(f"no agent fits {wanted!r}; give an id, a behaviour, a team or a state")
             wanted = found[found.awareness.argmax()]
         if wanted is not None and not (isinstance(wanted, navai.Agent) and wanted.world is self.world):

@@ -1,10 +1,10 @@
 """Agents as the renderer's characters."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any, get_args
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 import navai
 from navai.behaviours import Fighter, Guard, Zombie
@@ -25,7 +25,8 @@ class Figures(navai.Observer):
     """Draws a world's agents standing, walking, running, attacking, flinching and falling. It follows steps by itself.
 
     Args:
-        colour_by: "state", "team" or "behaviour". It can be changed at any time.
+        colour_by: "state", "team" or "behaviour"; or a function that gives `Agents` their colours, shape (n, 3).
+            It can be changed at any time.
         colours: Red, green and blue from 0 to 1, for any names of states, teams or behaviours' classes.
         looks: The built-in figure for any classes of behaviour. The stock ones have theirs.
         figure: A character to draw in place of the built-in figures, as `Renderer.add_characters` takes it.
@@ -38,7 +39,7 @@ class Figures(navai.Observer):
         self,
         world: navai.World,
         *,
-        colour_by: Sorting = "state",
+        colour_by: Sorting | Callable[[navai.Agents], ArrayLike] = "state",
         colours: Mapping[str, Rgb] | None = None,
         looks: Mapping[type[navai.AgentBehaviour], Look] | None = None,
         figure: Character | None = None,
@@ -85,6 +86,11 @@ class Figures(navai.Observer):
             values = {name: array.take(shown, axis=0) for name, array in values.items()}
         renderer.add_characters(figure=self._figure, **values)
 
+    def attack(self, agents: navai.Agent | navai.Agents) -> None:
+        """Start the attack animation, for a blow that is no event of the world's, such as one at a door."""
+        rows = self._rows_for(self._world.agents)
+        rows["attacked_at"][np.isin(self._ids, agents.id)] = self._world.time
+
     def close(self) -> None:
         """Stop following the world."""
         self._world.remove_observer(self)
@@ -126,18 +132,24 @@ class Figures(navai.Observer):
 
     def _dress(self, rows: Rows, agents: navai.Agents, alive: NDArray[np.bool_]) -> None:
         """Read what changes slowly."""
+        rows["colour"][:] = self._colour(agents, alive)
+        rows["colour"][~alive] *= _DEAD_SHADE
+        rows["height"][:], rows["crouching"][:] = agents.height, agents.stance == int(navai.Stance.CROUCH)
+        for kind, look in self._looks.items():
+            rows["look"][agents.has_behaviour(kind)] = look
+        self._dressed_at = self._world.time
+
+    def _colour(self, agents: navai.Agents, alive: NDArray[np.bool_]) -> ArrayLike:
+        if callable(self.colour_by):
+            self.legend = []
+            return self.colour_by(agents)
         if self.colour_by not in get_args(Sorting):
             raise navai.ArgumentError(f"colour_by must be one of {get_args(Sorting)}, not {self.colour_by!r}")
         names, indices = sort_agents(agents, self.colour_by)
         palette = [self._colours.get(name) or colour_of(name) for name in names]
         counts = np.bincount(indices[alive], minlength=len(names)).tolist()
         self.legend = sorted(entry for entry in zip(names, palette, counts, strict=True) if entry[2])
-        rows["colour"] = np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
-        rows["colour"][~alive] *= _DEAD_SHADE
-        rows["height"][:], rows["crouching"][:] = agents.height, agents.stance == int(navai.Stance.CROUCH)
-        for kind, look in self._looks.items():
-            rows["look"][agents.has_behaviour(kind)] = look
-        self._dressed_at = self._world.time
+        return np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
 
 
 def _read_motion(rows: Rows, agents: navai.Agents) -> None:

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai.scenario import Stage
 
 Rgb = tuple[float, float, float]
 Sorting = Literal["state", "team", "behaviour"]
@@ -70,9 +71,9 @@ def _distinct(texts: NDArray[np.str_]) -> tuple[list[str], NDArray[np.intp]]:
     return texts[examples].tolist(), indices
 
 
-def matching(world: navai.World, query: str) -> navai.Agents:
+def matching(stage: Stage, query: str) -> navai.Agents:
     """The agents that fit every word: an id, "dead", "alive", or part of a behaviour's, team's or state's name."""
-    agents = world.agents
+    agents = stage.world.agents
     for word in query.lower().split():
         if word.isdecimal():
             fits = agents.id == int(word[:18])
@@ -83,6 +84,9 @@ def matching(world: navai.World, query: str) -> navai.Agents:
             for by in ("behaviour", "team", "state"):
                 names, indices = sort_agents(agents, by)
                 fits |= np.array([word in name.lower() for name in names], np.bool_)[indices]
+            for name, behaviour in stage.behaviours.items():
+                if word in name.lower() and word not in type(behaviour).__name__.lower():
+                    fits |= agents.has_behaviour(behaviour)
         agents = agents[fits]
     return agents
 

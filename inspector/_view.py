@@ -26,8 +26,8 @@ class View(navai.Settings):
     @pydantic.field_validator("layers")
     @classmethod
     def _known_layers(cls, names: frozenset[str]) -> frozenset[str]:
-        if not names <= LAYERS.keys():
-            raise ValueError(f"the layers are {', '.join(LAYERS)}")
+        if unknown := names - LAYERS.keys():
+            raise navai.ArgumentError(f"there is no {min(unknown)!r}; choose from {', '.join(LAYERS)}")
         return names
 
 

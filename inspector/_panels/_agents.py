@@ -48,7 +48,7 @@ def draw(session: Session) -> None:
     agents = world.agents
     total = len(agents)
     if listing.query:
-        agents = recent(session, "matching", lambda: matching(world, listing.query), listing.query)
+        agents = recent(session, "matching", lambda: matching(session.stage, listing.query), listing.query)
         agents = agents[agents.exists]
     imgui.same_line()
     imgui.text_colored(DIM, f"{len(agents):,} of {total:,}" if listing.query else f"{total:,} in all")

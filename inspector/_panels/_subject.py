@@ -12,10 +12,11 @@ from navai.inspector._widgets import choice
 
 @dataclass
 class Subject:
-    """The choice, and the selection when it was made."""
+    """The choice, the selection when it was made, and its name in the list."""
 
     behaviour: navai.AgentBehaviour | None = None
     selection: navai.Agent | None = None
+    name: str = ""
 
 
 def choose_behaviour(session: Session) -> navai.AgentBehaviour | None:
@@ -30,7 +31,8 @@ def choose_behaviour(session: Session) -> navai.AgentBehaviour | None:
         return None
     current = next((name for name, each in named.items() if each is subject.behaviour), next(iter(named)))
     imgui.set_next_item_width(-1)
-    subject.behaviour = named[choice("##behaviour", current, list(named))]
+    subject.name = choice("##behaviour", current, list(named))
+    subject.behaviour = named[subject.name]
     return subject.behaviour
 
 

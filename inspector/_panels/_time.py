@@ -28,7 +28,7 @@ def draw(session: Session) -> None:
         _transport(session)
     beside(7)
     _breakpoints(session)
-    beside(9)
+    beside(10 if session.timeline.on_record else 7.5)
     _recording(session)
     if (replay := session.timeline.replay) and replay.divergence:
         note(f"The recording's {replay.divergence}.", WARN)

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 import navai
 from navai.inspector._fields import edit_settings
 from navai.inspector._guarding import draw_guarded
-from navai.inspector._panels._subject import choose_behaviour
+from navai.inspector._panels._subject import Subject, choose_behaviour
 from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
 from navai.inspector._tuning import Tuning
@@ -30,7 +30,7 @@ def draw(session: Session) -> None:
         note("No agent has a behaviour.")
     else:
         _commands(session, behaviour)
-        _file(session, behaviour.settings, type(behaviour).__name__.lower())
+        _file(session, behaviour.settings, session.state(Subject).name.partition(" (")[0].lower())
     if imgui.begin_child("settings"):
         if behaviour is not None:
             imgui.push_id(type(behaviour).__name__)

@@ -128,5 +128,5 @@ def _outcome(shown: "Inspector", screenshot: Path | None, *, failed: bool) -> Ou
     data = {"seconds": world.time, "agents": len(world.agents), "state_hash": world.state_hash(), "screenshot": saved}
     if failed:
         return Outcome(f"{shown.errors[0]} (see {saved})", data | {"error": shown.errors[0]}, 1)
-    text = f"Inspected {len(world.agents):,} agents up to {world.time:.1f} s."
+    text = f"Inspected {world.time:.1f} s. Agents: {len(world.agents):,}"
     return Outcome(text + (f"\nScreenshot: {saved}" if saved else ""), data)

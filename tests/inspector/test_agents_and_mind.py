@@ -10,6 +10,7 @@ from navai.inspector import Panels
 from navai.inspector._kinds import sort_agents
 from navai.inspector._panels._graph import EXIT_HEIGHT, NODE_HEIGHT, lay_out
 from navai.inspector._panels._mind import _activity
+from navai.scenario import Stage
 from tests.world.stage import STEP, add_player, empty_world
 
 
@@ -33,6 +34,19 @@ def test_the_list_makes_only_the_rows_in_view_and_filters_by_words(drive):
     driver.panels.selection = horde[6000]
     driver.frame(2)
     assert 6001 in rows(driver)
+
+
+def test_a_scenarios_names_for_behaviours_can_be_filtered_by_and_tuned(drive):
+    world, named = empty_world(), {"watchman": Guard(), "lookout": Guard()}
+    for x, behaviour in enumerate(named.values()):
+        world.spawn((x, 0, 0), behaviour)
+    driver = drive(Stage(world, behaviours=named))
+    driver.type("filter", "look")
+    assert rows(driver) == [2]
+    driver.show("Tuning")
+    driver.choose("behaviour", 1)
+    driver.type("suspicion", "0.25")
+    assert [each.settings.suspicion for each in named.values()] == [0.5, 0.25]
 
 
 def test_a_selection_shows_its_meter_memory_transitions_and_live_sight(drive, watch):

@@ -72,6 +72,17 @@ def test_they_are_drawn_between_steps_through_spawning_but_not_across_a_teleport
     assert np.array_equal(drawn(figures, blend=0.25)["position"], world.agents.position)
 
 
+def test_a_crowds_colours_follow_its_states_a_moment_later():
+    world = empty_world()
+    figures, guards = Figures(world), world.spawn_many(world.mesh.random_points(300, seed=1), Guard())
+    drawn(figures)
+    guards[:100].force_state("in_combat")
+    world.step(0.11)
+    colours = drawn(figures, blend=0.5)["colour"]
+    assert [(name, count) for name, _, count in figures.legend] == [("idle", 200), ("in_combat", 100)]
+    assert ((colours[:, 0] > colours[:, 2]) == (np.arange(300) < 100)).all()  # Red, and then blue.
+
+
 def test_an_empty_world_and_wrong_arguments():
     figures = Figures(empty_world())
     assert not len(drawn(figures, blend=0.5)["position"])
