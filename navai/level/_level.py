@@ -125,7 +125,7 @@ class Level:
     @property
     def solid(self) -> Booleans:
         """Which triangles always stop a body, shape (m,). Those of doors, volumes and ignored nodes do not."""
-        return read_only((self._markup.blocks & core.BLOCKS_BODIES) != 0)
+        return read_only((self._markup.blocks & core.BLOCKS_BODIES).astype(np.bool_))
 
     @property
     def materials(self) -> tuple[str, ...]:

@@ -5,9 +5,11 @@ import pytest
 import trimesh
 
 import navai
+from navai.inspector import Figures
 from navai.inspector.render import Action, Camera, Character, Prop, Renderer, Window, transforms
 from tests.characters.puppet import HEIGHT
 from tests.level.gltf_builder import GltfBuilder
+from tests.world.stage import empty_world
 
 # Level and orthographic, so that the shade under a character is edge on. A metre is 64 pixels, and the ground row 192.
 SIDE = Camera((6, 1, 2), yaw=72, extent=4)
@@ -134,6 +136,20 @@ def test_a_crowd_takes_no_more_calls_than_one_and_those_out_of_view_are_not_draw
     studio.drawn(character, [(0, 0, 0)] * 50 + [(500, 0, 0)] * 50)
     assert studio.renderer.stats.draw_calls == one.draw_calls
     assert studio.renderer.stats.triangles == one.triangles + 49 * 48
+
+
+def test_a_killed_agent_plays_the_characters_death_at_its_own_pace(studio, make):
+    world, character = empty_world(), make()
+    agent, figures = world.spawn((0, 0, 0)), Figures(world, figure=character)
+    figures.submit(studio.renderer)
+    studio.shoot()
+    agent.health = 0
+    for _ in range(15):
+        world.step(0.05)
+    figures.submit(studio.renderer)
+    picture = studio.shoot()
+    place = {"position": agent.position, "yaw": np.degrees(np.arctan2(*agent.facing[::2]))}
+    assert differing(picture, studio.posed(character.model, "Death", 0.75, agent.height / HEIGHT, **place)) < CLOSE
 
 
 def test_only_a_tinted_character_takes_its_colour(studio, make):

@@ -1,7 +1,7 @@
 """A take for every role: its clip sampled, or a stand-in, on a body one unit tall that faces +Z from the origin."""
 
 from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -14,7 +14,8 @@ _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 60, 32, 400
 _BRIEFEST = 0.1  # Seconds. A clip of one key is a pose, and has no length of its own.
 
 
-class Take(NamedTuple):
+@dataclass(frozen=True)
+class Take:
     """Poses at even times, both ends included."""
 
     seconds: float
@@ -83,13 +84,13 @@ class Takes:
         if not self._gaits:
             return None
         walk, run = (self._on_the_spot(name, gait) for name, gait in self._gaits)
-        return walk, run._replace(start=lag(*(gait for _, gait in self._gaits)))
+        return walk, replace(run, start=lag(*(gait for _, gait in self._gaits)))
 
     def _on_the_spot(self, name: str, gait: Gait) -> Take:
         """The agent moves the body, so a clip that does so too is held back."""
         take = self._take(name)
         back = transforms(np.linspace(0, -self._upright[:3, :3] @ gait.drift, len(take.joints)))
-        return take._replace(joints=back[:, None] @ take.joints, stride=gait.stride / self.body.height)
+        return replace(take, joints=back[:, None] @ take.joints, stride=gait.stride / self.body.height)
 
     def _still(self, seconds: float, moves: Floats | None = None) -> Take:
         """The standing body, moved whole by a matrix for each frame."""
