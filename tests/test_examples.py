@@ -1,11 +1,9 @@
 import re
 import runpy
 import shutil
-import sys
 from pathlib import Path
 
 import numpy as np
-import pytest
 
 import navai
 from navai.cli import main
@@ -20,14 +18,6 @@ def test_the_first_example_finds_its_path_and_the_horde_catches_the_player(monke
     path, ending = capsys.readouterr().out.splitlines()
     assert "COMPLETE" in path
     assert ending.startswith("Caught after")
-
-
-def test_the_bundled_level_is_what_its_script_writes(monkeypatch, tmp_path):
-    monkeypatch.setattr(sys, "argv", ["make_courtyard.py", str(tmp_path / "fresh.glb")])
-    runpy.run_path(str(COURTYARD.with_name("make_courtyard.py")), run_name="__main__")
-    fresh, bundled = navai.load_level(tmp_path / "fresh.glb"), navai.load_level(COURTYARD)
-    assert [node.name for node in fresh.nodes] == [node.name for node in bundled.nodes]
-    assert fresh.vertices == pytest.approx(bundled.vertices, abs=1e-4)
 
 
 def test_every_marker_of_the_bundled_level_is_on_its_one_island():

@@ -1,6 +1,7 @@
 """What stands in rooms."""
 
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 
@@ -156,8 +157,7 @@ def curtains(width: float, height: float) -> Shape:
     """They hang from y = `height`, either side of a window."""
     folds = [(width / 2 - 0.05 + index * 0.07, 0.14 + 0.07 * (index % 2)) for index in range(8)]
     pleats = [
-        [(a + 0.1, 0.1, b), (c + 0.1, 0.1, d), (c, height, d), (a, height, b)]
-        for (a, b), (c, d) in zip(folds, folds[1:], strict=False)
+        [(a + 0.1, 0.1, b), (c + 0.1, 0.1, d), (c, height, d), (a, height, b)] for (a, b), (c, d) in pairwise(folds)
     ]
     pelmet = box(stock.VELVET, (width + 1, 0.25, 0.26), (0, height - 0.1, 0.13))
     return faces(stock.VELVET, pleats).shaded(0, height, 0.6).paired() + pelmet

@@ -64,13 +64,13 @@ def wall_lantern() -> Shape:
 
 
 @cache
-def _post() -> Shape:
+def post() -> Shape:
     profile = [(0.17, 0), (0.15, 0.7), (0.07, 0.9), (0.045, 3.1), (0.12, 3.2), (0, 3.2)]
     return lathe(stock.IRON, profile, 6) + lantern().moved((0, 3.2, 0), scale=1.2)
 
 
 def lamp_post(parent: Node, at: Vector, light: Light | None, flicker: float = 0) -> Node:
-    node = parent.add("Lamp post [unwalkable see_through]", _post(), at)
+    node = parent.add("Lamp post [unwalkable see_through]", post(), at)
     if light:
         node.shine(light, (0, 3.45, 0), flicker=flicker)
     return node

@@ -2,6 +2,7 @@
 
 import math
 from functools import cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -90,7 +91,7 @@ def conifer() -> Shape:
 @cache
 def cypress() -> Shape:
     heart = lathe(stock.HEDGE, [(0.2, 0), (0.65, 1.2), (0.55, 3.4), (0, 5.8)], 7).shaded(0, 6, 0.35)
-    return heart + leaves(stock.LEAVES.dyed("dark leaves", "#4f7d3e"), (0, 2.8, 0), (0.55, 2.6, 0.55), 50, 0.95)
+    return heart + leaves(stock.LEAVES.dyed("dark leaves", "#4f7d3e"), (0, 2.6, 0), (0.55, 2.6, 0.55), 50, 0.95)
 
 
 @cache
@@ -139,16 +140,14 @@ def well() -> Shape:
 
 
 @cache
-def fountain() -> Shape:
-    """The middle of one, 2.4 m high on a foot 1.4 m wide, with its falling water."""
-    bowl = [(0.72, 0), (0.72, 0.9), (0.4, 1.1), (0.3, 1.5), (1.25, 1.9), (1.3, 2.05), (1.15, 2.05), (1.1, 1.95)]
+def fountain(fall: float = 1.45) -> Shape:
+    """Two bowls on a stem. Water drops from the lower one, `fall` metres to the basin."""
+    bowl = [(0.76, 0), (0.76, 1.5), (1.25, 1.9), (1.3, 2.05), (1.15, 2.05), (1.1, 1.95)]
     stem = [(0.25, 1.95), (0.14, 2.6), (0.6, 2.85), (0.6, 2.95), (0.12, 2.9), (0.16, 3.2), (0, 3.45)]
     water = drum(stock.WATER, 1.14, 0.05, (0, 1.95, 0), 14)
-    arc = [(1.2 + 0.6 * t, 2.05 + 0.3 * t - 1.75 * t * t, 0) for t in np.linspace(0, 1, 5)]
+    arc = [(1.2 + 0.6 * t, 2.05 + 0.3 * t - (fall + 0.3) * t * t, 0) for t in np.linspace(0, 1, 5)]
     foam = Material("foam", "#e4f6fb", roughness=0.2, opacity=0.7)
-    jet = join(rod(foam, a, b, 0.035) for a, b in zip(arc, arc[1:], strict=False)) + drum(
-        foam, 0.2, 0.03, (1.8, 0.6, 0), 7
-    )
+    jet = join(rod(foam, a, b, 0.035) for a, b in pairwise(arc)) + drum(foam, 0.2, 0.03, (1.8, 2.05 - fall, 0), 7)
     return lathe(stock.MARBLE, bowl, 14) + lathe(stock.MARBLE, stem) + water + jet.ring(8)
 
 
