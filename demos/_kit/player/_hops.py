@@ -35,10 +35,9 @@ class Hops(Move):
         slide.resting.start(slide.settings.cooldown)
         if not motor.body.grounded:
             return
-        fast = motor.speed > motor.settings.walk_speed * motor.burden
         if not self._just_landed:
             self.reset()
-        elif Button.CROUCH in motor.held and fast and self._slides < own.chained:
+        elif Button.CROUCH in motor.held and motor.fast and self._slides < own.chained:
             self._slides += 1
             self._just_landed.stop()
             slide.start(motor.velocity * LEVEL / motor.speed, slide.settings.speed * (1 - own.falloff) ** self._slides)

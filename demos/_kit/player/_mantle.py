@@ -16,6 +16,7 @@ _GRIP = 0.12  # How far past the lip the top is felt for.
 _LEAST_UP = 0.8  # The y of the normal of the steepest top.
 _MOST_LAYERS = 4
 _TOLERANCE = 0.005
+_TREAD, _RISER = 0.1, 0.5
 
 
 class MantleSettings(navai.Settings):
@@ -96,7 +97,9 @@ class Mantle(Move):
             top = motor.physics.raycast(origin, -UP, depth) if depth > 0 else None
             if top is None:
                 return
-            if top.normal[1] >= _LEAST_UP:
+            # A place with another step just before it is part of a flight, which is for walking up.
+            before = top.point - motor.ahead * (_GRIP + _TREAD) + UP * _CLEARANCE
+            if top.normal[1] >= _LEAST_UP and not (wall and motor.physics.raycast(before, -UP, _RISER)):
                 yield top.point
             origin = top.point - UP * 0.01
 

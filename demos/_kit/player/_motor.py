@@ -17,8 +17,8 @@ from navai.integrations.rapier import Physics
 Floats = NDArray[np.float64]
 _MoveT = TypeVar("_MoveT", bound="Move")
 
-UP = np.array([0.0, 1.0, 0.0])
-LEVEL = np.array([1.0, 0.0, 1.0])
+UP: Floats = np.array([0.0, 1.0, 0.0])
+LEVEL: Floats = np.array([1.0, 0.0, 1.0])
 _SOFTEST_LANDING = 2.5  # Metres a second. Anything gentler is only a step down.
 
 
@@ -77,7 +77,7 @@ class Motor:
         self.held = self.pressed = Button.NONE
         self.ahead = np.array([0.0, 0.0, -1.0])  # Level, and of unit length.
         self.wish = np.zeros(3)  # Where the stick points in the world; at most 1 long.
-        self.velocity = np.zeros(3)
+        self.velocity: Floats = np.zeros(3)
         self.burden = 1.0
         self.events: list[PlayerEvent] = []
         self.landing_speed = 0.0
@@ -97,6 +97,11 @@ class Motor:
     def speed(self) -> float:
         """Metres a second over the ground."""
         return math.hypot(self.velocity[0], self.velocity[2])
+
+    @property
+    def fast(self) -> bool:
+        """Whether it is going clearly faster than a walk."""
+        return self.speed > 1.1 * self.settings.walk_speed * self.burden
 
     @property
     def crouch(self) -> float:

@@ -79,7 +79,9 @@ class Player:
     def forward(self) -> Floats:
         """The unit vector along which it looks, shape (3,)."""
         pitch = math.radians(self._pitch)
-        return self._ahead() * math.cos(pitch) + np.array([0.0, math.sin(pitch), 0.0])
+        forward = self._ahead() * math.cos(pitch)
+        forward[1] = math.sin(pitch)
+        return forward
 
     @property
     def roll(self) -> float:
@@ -107,7 +109,7 @@ class Player:
         motor = self._motor
         if motor.crouch > 0.5:
             return navai.Stance.CROUCH
-        return navai.Stance.RUN if motor.speed > 1.1 * self.settings.walk_speed * motor.burden else navai.Stance.WALK
+        return navai.Stance.RUN if motor.fast else navai.Stance.WALK
 
     @property
     def grounded(self) -> bool:
@@ -198,7 +200,9 @@ class Player:
 
     def _tell_agent(self) -> None:
         if self.agent is not None and self.agent.exists:
-            self.agent.position, self.agent.facing, self.agent.stance = self.feet, self._ahead(), self.stance
+            self.agent.position, self.agent.facing = self.feet, self._ahead()
+            if self.agent.stance != (stance := self.stance):
+                self.agent.stance = stance
 
 
 def _wrapped(degrees: float) -> float:

@@ -52,7 +52,7 @@ class Slide(Move):
         if motor.body.grounded:
             self._normal = motor.body.ground_normal
             self._touched.start(own.ground_memory)
-        if motor.sprinting and motor.speed > motor.settings.walk_speed * motor.burden:
+        if motor.sprinting and motor.fast and Button.CROUCH not in motor.held:
             self._sprinted.start(own.memory)
         if Button.CROUCH in motor.pressed:
             self.wanted.start(own.memory)

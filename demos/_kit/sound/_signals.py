@@ -30,7 +30,9 @@ def struck(signal: Signal, attack: float = 0.002) -> Signal:
 
 def swelling(signal: Signal, peak: float = 0.5) -> Signal:
     """Rise smoothly until `peak` of the way through, then fall smoothly."""
-    return signal * np.sin(np.interp(np.linspace(0, 1, len(signal)), (0, peak, 1), (0, np.pi / 2, np.pi))) ** 2
+    angle = np.interp(np.linspace(0, 1, len(signal)), (0, peak, 1), (0, np.pi / 2, np.pi))
+    shaped: Signal = signal * np.sin(angle) ** 2
+    return shaped
 
 
 def tone(pitch: Signal, harmonics: Sequence[float] = (1,)) -> Signal:

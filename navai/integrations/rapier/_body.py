@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.integrations.rapier._engine import Engine, Handle, Rigid, to_array, to_vector
+from navai.integrations.rapier._engine import Engine, Handle, Rigid, place_body, to_array
 from navai.integrations.rapier._values import Floats, as_vector, length
 
 
@@ -26,8 +26,7 @@ class Body:
 
     @position.setter
     def position(self, value: ArrayLike) -> None:
-        self._rigid.translation = to_vector(as_vector("position", value))
-        self._rigid.wake_up()
+        place_body(self._rigid, position=as_vector("position", value))
 
     @property
     def velocity(self) -> Floats:
@@ -36,8 +35,7 @@ class Body:
 
     @velocity.setter
     def velocity(self, value: ArrayLike) -> None:
-        self._rigid.linvel = to_vector(as_vector("velocity", value))
-        self._rigid.wake_up()
+        place_body(self._rigid, velocity=as_vector("velocity", value))
         self._before[self._handle] = self.velocity
 
     @property

@@ -35,7 +35,7 @@ class Character:
             as_number("max_climb", climb, 0, 10),
             as_number("max_slope", slope, 0, 89),
         )
-        self._place = np.zeros(3)  # The capsule's lowest point, which floats a little above the feet.
+        self._place: Floats = np.zeros(3)  # The capsule's lowest point, which floats a little above the feet.
         self._ground: Ground | None = None
         self.teleport(feet)
 
@@ -96,7 +96,7 @@ class Character:
         start = self._place
         self._place = self._walker.fly(start, as_vector("offset", offset)).place
         if self._ground:
-            self._ground = self._ground._replace(point=self._ground.point + self._place - start)
+            self._ground = Ground(self._ground.point + self._place - start, self._ground.normal)
 
     def teleport(self, feet: ArrayLike) -> None:
         """Put it somewhere, whatever is in the way. It finds ground that is a little above or below."""

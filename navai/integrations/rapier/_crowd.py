@@ -6,12 +6,14 @@ from numpy.typing import NDArray
 import navai
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._engine import Engine, Handle, Layer
-from navai.integrations.rapier._values import Floats
+from navai.integrations.rapier._values import Floats, Rectangle
 
-_MARGIN = 0.5  # Metres beyond touching, and beyond a step's travel, within which an agent has a body.
+_MARGIN = 0.1  # Metres beyond touching, and beyond a step's approach, within which an agent has a body.
+_APPROACH = 24.0  # Metres a second.
 _FASTEST = 30.0  # Metres a second. An agent that moves faster has been teleported.
-_SMALLEST_CELL = 0.25
+_SMALLEST_CELL = 0.1
 _MOST_CELLS = 256
+_OFF_CENTRE = np.array([1e-9, 0, 0])  # Gives a way out to one who stands exactly on an agent.
 
 
 class Crowd:
@@ -23,15 +25,15 @@ class Crowd:
         self.agents = world.agents[:0]
         self._feet, self._radii, self._heights = np.zeros((0, 3)), np.zeros(0), np.zeros(0)
 
-    def follow(self, bounds: list[tuple[float, float, float, float]], dt: float) -> None:
-        """Embody those near an external agent or one of some rectangles: least x and z, then greatest."""
+    def follow(self, bounds: list[Rectangle], dt: float) -> None:
+        """Embody those near an external agent, or near one of `bounds`."""
         everyone = self._world.agents
         feet, radii, alive, external = everyone.position, everyone.radius, everyone.alive, everyone.external
-        hosted = np.flatnonzero(external)
-        around = np.tile(feet[hosted, ::2], 2) + radii[hosted, None] * (-1, -1, 1, 1)
-        reach = float(radii.max(initial=0)) + _MARGIN + _FASTEST * min(dt, 0.1)
-        rectangles = np.vstack([np.reshape(bounds, (-1, 4)), around]) + np.array([-reach, -reach, reach, reach])
-        chosen = np.flatnonzero(_within(feet, rectangles) & alive & ~external)
+        hosted = zip(feet[external].tolist(), radii[external].tolist(), strict=True)
+        bounds = bounds + [square(centre, radius) for centre, radius in hosted]
+        reach = float(radii.max(initial=0)) + _MARGIN + _APPROACH * min(dt, 0.1)
+        near = _within(feet, [(x0 - reach, z0 - reach, x1 + reach, z1 + reach) for x0, z0, x1, z1 in bounds])
+        chosen = near[alive[near] & ~external[near]]
         self.agents = everyone[chosen]
         self._feet, self._radii, self._heights = feet[chosen], radii[chosen], self.agents.height
         self._embody(dt)
@@ -40,11 +42,11 @@ class Crowd:
         """The level move, shape (3,), that would take a capsule out of the agents that it overlaps."""
         push = np.zeros(3)
         if len(self._feet):
-            away = feet - self._feet
+            away = feet - self._feet + _OFF_CENTRE
             distances = np.hypot(away[:, 0], away[:, 2])
             depths = self._radii + radius - distances
-            for index in np.flatnonzero((depths > 0) & (away[:, 1] < self._heights) & (away[:, 1] > -height)):
-                push[::2] += depths[index] * (away[index, ::2] / distances[index] if distances[index] else np.eye(2)[0])
+            touching = (depths > 0) & (away[:, 1] < self._heights) & (away[:, 1] > -height)
+            push[::2] = (touching * depths / distances) @ away[:, ::2]
         return push
 
     def _embody(self, dt: float) -> None:
@@ -63,17 +65,26 @@ class Crowd:
             self._engine.world.remove_body(handle)
 
 
-def _within(points: Floats, rectangles: Floats) -> NDArray[np.bool_]:
-    """Which points lie in a rectangle, or nearly so. Marking a grid costs points plus rectangles, not their product."""
-    inside = np.zeros(len(points), np.bool_)
-    if not len(rectangles):
-        return inside
-    low, high = rectangles[:, :2].min(axis=0), rectangles[:, 2:].max(axis=0)
+def square(centre: list[float], radius: float) -> Rectangle:
+    """The rectangle round a circle about (x, y, z)."""
+    x, _, z = centre
+    return x - radius, z - radius, x + radius, z + radius
+
+
+def _within(points: Floats, rectangles: list[Rectangle]) -> NDArray[np.intp]:
+    """The indices of points in or almost in a rectangle. A grid costs points plus rectangles, not their product."""
+    if not rectangles:
+        return np.zeros(0, np.intp)
+    lefts, tops, rights, bottoms = zip(*rectangles, strict=True)
+    left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
     x, z = points[:, 0], points[:, 2]
-    near = np.flatnonzero((x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1]))
-    cell = max(_SMALLEST_CELL, float((high - low).max()) / _MOST_CELLS)
-    marked = np.zeros(((high - low) / cell).astype(int) + 1, np.bool_)
-    for x0, z0, x1, z1 in ((rectangles - np.tile(low, 2)) / cell).astype(int).tolist():
-        marked[x0 : x1 + 1, z0 : z1 + 1] = True
-    inside[near] = marked[((x[near] - low[0]) / cell).astype(int), ((z[near] - low[1]) / cell).astype(int)]
+    near = ((x >= left) & (x <= right) & (z >= top) & (z <= bottom)).nonzero()[0]
+    scale = 1 / max(_SMALLEST_CELL, max(right - left, bottom - top) / _MOST_CELLS)
+    marked = np.zeros((int((right - left) * scale) + 1, int((bottom - top) * scale) + 1), np.bool_)
+    for x0, z0, x1, z1 in rectangles:
+        across = slice(int((x0 - left) * scale), int((x1 - left) * scale) + 1)
+        marked[across, int((z0 - top) * scale) : int((z1 - top) * scale) + 1] = True
+    inside: NDArray[np.intp] = near[
+        marked[((x[near] - left) * scale).astype(int), ((z[near] - top) * scale).astype(int)]
+    ]
     return inside

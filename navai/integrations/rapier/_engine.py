@@ -1,6 +1,7 @@
 """The only module that imports rapier3d, whose interface is still changing."""
 
 import enum
+import math
 import reprlib
 from collections.abc import Iterator
 from typing import Any, NamedTuple, TypeAlias
@@ -8,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 import navai
-from navai.integrations.rapier._values import Floats
+from navai.integrations.rapier._values import Floats, Rectangle
 
 try:
     import rapier3d as rapier
@@ -74,14 +75,24 @@ def triangles(corners: Floats) -> Shape:
     return rapier.SharedShape.trimesh(vertices, indices, rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED)
 
 
-def to_array(vector: rapier.Vec3) -> Floats:
+def place_body(body: Rigid, position: Floats | None = None, velocity: Floats | None = None) -> None:
+    """Set a loose body's position or velocity, and wake it."""
+    if position is not None:
+        body.translation = rapier.Vec3(*position.tolist())
+    if velocity is not None:
+        body.linvel = rapier.Vec3(*velocity.tolist())
+    body.wake_up()
+
+
+def to_array(vector: rapier.Vec3 | rapier.Point3) -> Floats:
     """One of Rapier's vectors, as shape (3,)."""
     return np.array(vector.to_tuple())
 
 
-def to_vector(array: Floats) -> rapier.Vec3:
-    """An array of shape (3,), as one of Rapier's vectors."""
-    return rapier.Vec3(*array.tolist())
+def to_vector(array: Floats) -> tuple[float, float, float]:
+    """An array of shape (3,), in the form that Rapier reads most quickly."""
+    x, y, z = array.tolist()
+    return x, y, z
 
 
 class Probe:
@@ -113,7 +124,7 @@ class Probe:
     def nearest(self, point: Floats, reach: float) -> tuple[Floats, bool, Handle | None] | None:
         """The nearest place on a surface, whether the point is inside that thing, and its body."""
         found = self._queries.project_point(to_vector(point), False, self._filter, reach)
-        return found and (np.array(tuple(found[1].point)), found[1].is_inside, self._colliders[found[0]].parent)
+        return found and (to_array(found[1].point), found[1].is_inside, self._colliders[found[0]].parent)
 
 
 class Engine:
@@ -127,7 +138,7 @@ class Engine:
         elif not isinstance(world, rapier.PhysicsWorld):
             raise navai.ArgumentError(f"rapier must be a rapier3d.PhysicsWorld or None, not {reprlib.repr(world)}")
         self.world: rapier.PhysicsWorld = world
-        self.bodies = self.world.rigid_bodies
+        self.bodies: rapier.RigidBodySet = self.world.rigid_bodies
 
     def probe(self, *, ignore: int = 0, only: int = 2**32 - 1) -> Probe:
         """Ask about some layers."""
@@ -153,13 +164,13 @@ class Engine:
 
     def drive(self, handle: Handle, place: list[float], farthest: float) -> None:
         """Send a driven body somewhere in the next step. Past `farthest` metres it jumps, so as to fling nothing."""
-        body, goal = self.bodies[handle], rapier.Vec3(*place)
-        if (goal - body.translation).norm() > farthest:
-            body.translation = goal
+        body, goal = self.bodies[handle], (place[0], place[1], place[2])
+        if math.dist(goal, body.translation.to_tuple()) > farthest:
+            body.translation = rapier.Vec3(*goal)
         body.set_next_kinematic_translation(goal)
 
-    def loose_bounds(self) -> Iterator[tuple[float, float, float, float]]:
-        """The least x and z, then the greatest, of each collider of each dynamic body."""
+    def loose_bounds(self) -> Iterator[Rectangle]:
+        """The ground under each collider of each dynamic body."""
         colliders = self.world.colliders
         for _, body in self.bodies:
             if body.is_dynamic:

@@ -10,7 +10,7 @@ import navai
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._body import Body
 from navai.integrations.rapier._character import Character
-from navai.integrations.rapier._crowd import Crowd
+from navai.integrations.rapier._crowd import Crowd, square
 from navai.integrations.rapier._engine import Contact, Engine, Handle, Layer, Shape, to_array
 from navai.integrations.rapier._scenery import Scenery
 from navai.integrations.rapier._values import Floats, as_number, as_vector, unit
@@ -18,6 +18,7 @@ from navai.integrations.rapier._values import Floats, as_number, as_vector, unit
 _HEAVY = 20.0  # Kilograms. Anything lighter is kicked aside, and does not block a character.
 _LONGEST_STEP = 0.1
 _SMALLEST = 1e-3
+_USUAL_SLOPE, _SHEER = 45.0, 80.0
 
 
 class Physics:
@@ -67,9 +68,7 @@ class Physics:
         dt = as_number("dt", dt, 0)
         self._scenery.follow(dt)
         bounds = list(self._engine.loose_bounds())
-        for character in self._characters:
-            (x, _, z), radius = character.feet.tolist(), character.radius
-            bounds.append((x - radius, z - radius, x + radius, z + radius))
+        bounds += [square(character.feet.tolist(), character.radius) for character in self._characters]
         self._crowd.follow(bounds, dt)
         for handle in [handle for handle in self._velocities if handle in self._engine.bodies]:
             self._velocities[handle] = to_array(self._engine.bodies[handle].linvel)
@@ -119,7 +118,9 @@ class Physics:
         """A capsule for the host to move. By default it climbs a little more than the navmesh's agents can."""
         baked = self._world.mesh.settings
         climb = baked.max_climb * 1.1 if max_climb is None else max_climb
-        slope = min(baked.max_slope + 2, 89) if max_slope is None else max_slope
+        # An imported navmesh accepts any slope, which says nothing of what should be walkable.
+        usual = baked.max_slope if baked.max_slope < _SHEER else _USUAL_SLOPE
+        slope = usual + 2 if max_slope is None else max_slope
         character = Character(self._engine, self._crowd, feet, radius, height, climb, slope)
         self._characters.add(character)
         return character

@@ -80,7 +80,8 @@ def _pieces(corners: Floats) -> Floats:
     """The same surface, shape (m, 3, 3), with long triangles halved and those of no area left out."""
     sides = np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0])
     corners = corners[np.linalg.norm(sides, axis=1) > 1e-10]
-    done, added = [], 0
+    done: list[Floats] = []
+    added = 0
     while True:
         lengths = np.linalg.norm(np.roll(corners, -1, axis=1) - corners, axis=2)
         long = lengths.max(axis=1, initial=0) > _LONGEST_EDGE

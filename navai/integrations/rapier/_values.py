@@ -10,9 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 import navai
 
 Floats = NDArray[np.float64]
+Rectangle = tuple[float, float, float, float]  # The least x and z, then the greatest.
 
-UP = np.array([0.0, 1.0, 0.0])
-LEVEL = np.array([1.0, 0.0, 1.0])
+UP: Floats = np.array([0.0, 1.0, 0.0])
+LEVEL: Floats = np.array([1.0, 0.0, 1.0])
 _LARGEST = 1e6
 
 

@@ -1,7 +1,7 @@
 """How a capsule walks and falls, worked out from sweeps.
 
-Rapier's own controller judges ground by the normal at the capsule, which is steep on the edge of every stair. Here the
-surface behind the edge decides, which is what lets steps be climbed at any speed while steep slopes are refused.
+Rapier's own controller counts a 55 degree slope as ground, and the normal at the capsule cannot tell that from the edge
+of a stair. Here the surface behind the edge decides, so steps are climbed at any speed while steep slopes are refused.
 """
 
 import math
