@@ -8,10 +8,10 @@ from tests.cli.conftest import run  # noqa: F401
 from tests.world.stage import STEP
 
 SHOT = "--headless --screenshot shot.png --size 640x400 --quality low"
-CLUMSY = """
+STUMBLER = """
 import navai
 
-class Clumsy(navai.AgentBehaviour):
+class Stumbler(navai.AgentBehaviour):
     def update(self, agents, dt):
         assert agents.world.time < 0.5, "tripped"
 """
@@ -41,10 +41,10 @@ def test_a_recording_opens_whatever_its_name_and_stops_at_its_end(command, watch
 
 
 def test_a_users_behaviour_that_raises_fails_the_command_and_still_leaves_the_picture(command):
-    Path("clumsy.py").write_text(CLUMSY)
-    result = command(f"inspect floors.obj --import clumsy.py --spawn Clumsy=2 --seconds 5 {SHOT}")
+    Path("stumbler.py").write_text(STUMBLER)
+    result = command(f"inspect floors.obj --import stumbler.py --spawn Stumbler=2 --seconds 5 {SHOT}")
     assert (result.status, Path("shot.png").exists()) == (1, True)
-    assert "Clumsy.update raised AssertionError: tripped" in result.err
+    assert "Stumbler.update raised AssertionError: tripped" in result.err
 
 
 @pytest.mark.parametrize(

@@ -20,7 +20,7 @@ class Diary(navai.Observer):
         return self.deals
 
 
-class Clumsy(navai.AgentBehaviour):
+class Butterfingers(navai.AgentBehaviour):
     def update(self, agents, dt):
         raise KeyError("dropped")
 
@@ -42,7 +42,7 @@ def test_an_observer_hears_of_steps_and_restores_until_it_is_removed():
 
 def test_an_error_is_raised_unless_an_observer_deals_with_it_and_the_recording_still_replays(tmp_path):
     world, diary = empty_world(), Diary()
-    world.spawn((0, 0, 0), Clumsy())
+    world.spawn((0, 0, 0), Butterfingers())
     world.add_observer(diary)
     with world.record(tmp_path / "run.recording"):
         with pytest.raises(navai.BehaviourError):
