@@ -55,7 +55,7 @@ class Arsenal:
     def update(self, dt: float) -> None:
         """One step."""
         self.kick *= math.exp(-_RECOVERY * dt)
-        self._cooling, self.drawing = max(self._cooling - dt, 0), max(self.drawing - dt, 0)
+        self._cooling, self.drawing = _less(self._cooling, dt), _less(self.drawing, dt)
         self._choose()
         if self.gun is None:
             return
@@ -63,7 +63,7 @@ class Arsenal:
         player = self._game.player
         self._trigger = _TRIGGER_MEMORY if Button.FIRE in player.pressed else self._trigger - dt
         pulled = self._trigger > 0 or (self.gun.automatic and Button.FIRE in player.held)
-        if pulled and self._cooling < 1e-6 and not (self.reloading or self.drawing or self.lowered):
+        if pulled and not (self._cooling or self.reloading or self.drawing or self.lowered):
             self._shoot(self.gun)
 
     def _choose(self) -> None:
@@ -78,7 +78,7 @@ class Arsenal:
 
     def _reload(self, gun: Gun, dt: float) -> None:
         if self.reloading:
-            self.reloading = max(self.reloading - dt, 0)
+            self.reloading = _less(self.reloading, dt)
             if not self.reloading:
                 rounds = int(min(gun.magazine - gun.loaded, gun.spare))
                 gun.loaded, gun.spare = gun.loaded + rounds, gun.spare - rounds
@@ -102,3 +102,8 @@ class Arsenal:
         self.kick += gun.recoil
         if gun.noise:
             game.world.make_noise(game.player.feet, gun.noise, source=game.agent)
+
+
+def _less(seconds: float, dt: float) -> float:
+    """A countdown, a step later. Rounding must not leave it a step more to run."""
+    return seconds - dt if seconds > dt + 1e-6 else 0.0

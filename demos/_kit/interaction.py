@@ -1,9 +1,8 @@
 """Aim at a thing, and press or hold a button to use it."""
 
+import math
 from dataclasses import dataclass
 from typing import TYPE_CHECKING
-
-import numpy as np
 
 from navai.demos._kit.player import Button
 from navai.demos._kit.vectors import Vector, length
@@ -90,17 +89,22 @@ class Interaction:
                 self.target.use()
 
     def _aimed_at(self) -> tuple[Usable | None, Prompt | None]:
-        eye, aim = self._game.player.eye, self._game.arsenal.aim
-        offsets = np.reshape([thing.position for thing in self.things], (-1, 3)) - eye
-        distances, along = np.sqrt((offsets * offsets).sum(axis=1)), offsets @ aim
-        misses = np.sqrt(np.maximum(distances**2 - along**2, 0))
-        for index in np.argsort(misses).tolist():
-            thing = self.things[index]
-            if along[index] <= 0 or distances[index] > thing.reach or misses[index] > thing.radius:
+        eye = self._game.player.eye
+        here = eye.tolist()
+        near = [thing for thing in self.things if math.dist(thing.position.tolist(), here) <= thing.reach]
+        misses = [(self._miss(thing.position - eye), thing) for thing in near]
+        for miss, thing in sorted(misses, key=lambda pair: pair[0]):
+            if miss > thing.radius:
                 continue
             if (prompt := thing.prompt()) and self._in_the_open(eye, thing):
                 return thing, prompt
         return None, None
+
+    def _miss(self, offset: Vector) -> float:
+        """How far the aim passes from a point."""
+        aim = self._game.arsenal.aim
+        along = float(offset @ aim)
+        return length(offset - along * aim) if along > 0 else math.inf
 
     def _in_the_open(self, eye: Vector, thing: Usable) -> bool:
         offset = thing.position - eye

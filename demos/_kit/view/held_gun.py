@@ -34,6 +34,8 @@ class HeldGun:
         if game.arsenal.gun and any(cue.kind == game.arsenal.gun.name for cue in game.cues):
             self._fired_at = game.time
             self._throw_case()
+        elif game.arsenal.drawing:
+            self._fired_at = -math.inf
         sway = np.clip((self._state[:2] - 0.16 * np.array(turned)) * math.exp(-_LAG * STEP), -5, 5)
         running = Button.SPRINT in player.held and player.speed > 3 and game.time - self._fired_at > 0.5
         lowered = approach(self._state[3], 1.0 if game.arsenal.lowered else 0.25 * running, 4 * STEP)
@@ -87,12 +89,14 @@ class HeldGun:
         return matrix
 
     def _flash(self, renderer: Renderer, camera: Camera, muzzle: Vector, size: float) -> None:
-        angles = self._fired_at * 977 + np.arange(5)[:, None] * math.tau / 5
-        petals = 0.075 * (np.cos(angles) * camera.right + np.sin(angles) * camera.up) + 0.05 * camera.forward
+        angles = self._fired_at * 977 + np.arange(7)[:, None] * 2.4
+        petals = (0.05 + 0.025 * np.sin(5 * angles)) * (
+            np.cos(angles) * camera.right + np.sin(angles) * camera.up
+        ) + 0.05 * camera.forward
         stretch = size * np.vstack([petals, 0.25 * camera.forward, np.zeros((2, 3))])
-        sizes = size * np.array([0.028] * 5 + [0.06, 0.08, 0.26])
-        places = np.tile(muzzle + 0.03 * camera.forward, (8, 1))
-        renderer.add_particles(places, sizes, WARM, glow=[3] * 6 + [8, 0.5], stretch=stretch)
+        sizes = size * np.array([0.02] * 7 + [0.05, 0.075, 0.24])
+        places = np.tile(muzzle + 0.03 * camera.forward, (10, 1))
+        renderer.add_particles(places, sizes, WARM, glow=[1.6] * 8 + [7, 0.5], stretch=stretch)
         renderer.add_lights(muzzle + 0.5 * camera.forward + 0.15 * UP, colour=WARM, intensity=4 * size, range=9)
 
     def _throw_case(self) -> None:

@@ -9,6 +9,7 @@ from navai.demos._kit.vectors import Vector, angles_of, approach, clamp, wrapped
 from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREY, MARGIN, RED, RIGHT, WHITE, Hud, faded
 
 _MARKER_SECONDS, _HURT_SECONDS, _BANNER_SECONDS, _NOTICE_SECONDS = 0.22, 1.1, 3.0, 3.5
+_MOST_PIPS = 30
 _HEART = "\uf004"
 
 
@@ -92,9 +93,10 @@ class Readouts:
         x = right - hud.text((right, y + 5), f" / {spare}", 24, GREY if gun.spare else RED, RIGHT)
         x -= hud.text((x, y), str(gun.loaded), 44, WHITE if gun.loaded > gun.magazine / 4 else RED, RIGHT)
         hud.text((x - 14, y + 7), gun.name.upper(), 17, GREY, RIGHT)
-        pitch = min(180 / gun.magazine, 15)
-        for number in range(gun.magazine):
-            colour = GOLD if number < gun.loaded else faded(WHITE, 0.18)
+        pips = min(gun.magazine, _MOST_PIPS)
+        pitch = min(180 / pips, 15)
+        for number in range(pips):
+            colour = GOLD if number / pips < gun.loaded / gun.magazine else faded(WHITE, 0.18)
             hud.panel((right - (number + 1) * pitch + 2, y + 26), (pitch - 2, 9), colour, 1)
         others = [(slot, other) for slot, other in enumerate(arsenal.guns, 1) if other is not gun]
         for row, (slot, other) in enumerate(reversed(others)):

@@ -14,12 +14,18 @@ from navai.demos._kit.view.show import ENDING_SECONDS, Show
 from navai.demos._kit.view.studio import Studio
 from navai.inspector.render import Renderer, Window
 
+# Figures begin to fall or strike when they are next drawn, so the last frame needs a few before it, this many steps.
+_RUN_UP = (15, 35, 55)
+_SOFTWARE_ROWS = 400
+
 
 @contextmanager
 def staged(match: Match, window: Window, quality: str | None = None, figure: Any = None) -> Iterator[Show]:
     """A match, ready to be drawn in a window."""
     with closing(Sound(enabled=not window.headless)) as sound:
         studio = Studio(window, Renderer(window, quality), sound, match.mesh.level, figure)
+        if window.software and not window.headless:  # A processor cannot fill a whole window quickly enough to play.
+            studio.renderer.resolution = 1.0 if quality else min(_SOFTWARE_ROWS / window.size[1], 1.0)
         with closing(Show(match, studio)) as show:
             yield show
 
@@ -49,6 +55,8 @@ def play_unwatched(match: Match, show: Show, window: Window, seconds: float, gif
         if gif and time > seconds - film.SECONDS and reel.due(time):
             show.still()
             reel.add(window.pixels(), time)
+        elif round((seconds - time) / STEP) in _RUN_UP:
+            show.still()
 
     game = match.run(seconds, after_step)
     if gif and game.time < seconds - 1:

@@ -1,6 +1,7 @@
 """How a game looks and sounds. It reads the game, and never changes it."""
 
 import math
+from collections import Counter
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -22,6 +23,7 @@ from navai.inspector.render import Camera, Sky
 GameT = TypeVar("GameT", bound=Game)
 
 _SOUNDS_OF = {"hit": "hit_marker", "kill": "hit_marker"}
+_MOST_ALIKE = {"hit": 3, "kill": 3, "impact": 9}  # In one step. More would cost time, and look no different.
 _COLLAPSE_SECONDS = 0.7
 
 
@@ -54,8 +56,11 @@ class Screen(Generic[GameT]):
         self.effects.update(STEP)
         self.gun.stepped()
         self.readouts.stepped()
+        counts: Counter[str] = Counter()
         for cue in self.game.cues:
-            self.on_cue(cue)
+            counts[cue.kind] += 1
+            if counts[cue.kind] <= _MOST_ALIKE.get(cue.kind, math.inf):
+                self.on_cue(cue)
 
     def on_cue(self, cue: Cue) -> None:
         """Play its sound, if it has one, and start its effect."""
@@ -97,7 +102,7 @@ class Screen(Generic[GameT]):
             for node, matrix in door.transforms() if door.openness else ():
                 self.studio.set_node(node, transform=matrix)
         if (target := game.interaction.target) is not None and target.node is not None:
-            self.studio.set_node(target.node, highlight=(*GOLD, 0.22))
+            self.studio.set_node(target.node, highlight=(*GOLD, 0.07 + 0.02 * math.sin(5 * game.time)))
         if self._flicker.any():
             phases = game.time * np.array([[7.3], [12.9], [23.1]]) + 2.4 * np.arange(len(self._flicker))
             self.renderer.level_lights = 1 - self._flicker * (0.3 + np.sin(phases).mean(axis=0) / 2).clip(0)

@@ -1,0 +1,1 @@
+"""Hold a house against rounds of zombies."""

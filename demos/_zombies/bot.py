@@ -1,0 +1,151 @@
+"""An autoplayer that keeps its distance, shoots the nearest, and shops in the lulls."""
+
+import math
+
+import numpy as np
+
+import navai
+from navai.demos._kit import Bot, Gun, Pistol, Shotgun, Usable
+from navai.demos._kit.player import Button
+from navai.demos._kit.vectors import UP, Vector
+from navai.demos._zombies.game import Survival
+
+_DECIDE_SECONDS, _SHOP_SECONDS, _SWAP_SECONDS, _PATIENCE = 0.15, 1.0, 2.5, 8.0
+_TOO_CLOSE, _BUSY_WITHIN, _RANGE = 4.2, 7.0, 12.0  # Metres.
+_WATCHED = 10
+_LONGEST_ERRAND = 45.0
+_RESERVE = 600  # Points kept for ammunition.
+_ANGLES = np.linspace(0, math.tau, 12, endpoint=False)
+_WAYS = np.column_stack([np.cos(_ANGLES), np.zeros(12), np.sin(_ANGLES)])
+
+
+class Survivor(Bot):
+    """Decides a few times a second, and acts on that in every step."""
+
+    def __init__(self, game: Survival) -> None:
+        super().__init__(game)
+        self._game = game
+        self.areas = navai.AreaFilter(forbid=sorted({link.area for link in game.mesh.links} - {"ground"}))
+        self._target: navai.Agent | None = None
+        self._escape: Vector | None = None
+        self._errand: tuple[Usable, Vector] | None = None
+        self._hunted: Vector | None = None
+        self._nearest = math.inf
+        self._decide_at = self._shop_at = self._swap_at = self._seen_at = 0.0
+
+    def think(self) -> None:
+        target = self._target
+        if self.game.time >= self._decide_at or (target is not None and not (target.exists and target.alive)):
+            self._decide()
+        if self._escape is not None:
+            self.move(self._escape)
+        elif self._errand and self._nearest > _BUSY_WITHIN:
+            self._run_errand(*self._errand)
+        elif self._target is None:
+            self._keep_watch()
+        if self._target is not None and not (self._errand and self._nearest > _BUSY_WITHIN):
+            self.shoot_at(self._target)
+        self._tend_guns()
+
+    def _run_errand(self, thing: Usable, place: Vector) -> None:
+        if (prompt := thing.prompt()) and prompt.allowed:
+            self.use(thing, place)
+        else:
+            self._errand = None
+
+    def _keep_watch(self) -> None:
+        """Wait at the start, facing the way that the nearest will come, and go to meet it if it is slow about it."""
+        impatient = self.game.time - self._seen_at > _PATIENCE
+        if self._hunted is not None and impatient:
+            self.go_to(self._hunted, within=3, pace=0.8)
+        elif self.go_to(self.game.placer.start, within=4, pace=0.8) and self._hunted is not None:
+            self.look_at(self._hunted + 1.4 * UP)
+
+    def _decide(self) -> None:
+        game, zombies = self._game, self._game.zombies
+        self._decide_at = game.time + _DECIDE_SECONDS
+        distances = zombies.distance_to(game.agent)
+        order = np.argsort(distances)[:_WATCHED]
+        near, distances = zombies[order], distances[order]
+        seen = self._clear_lines(near) & (distances < _RANGE)
+        # Changing target costs a turn, so the present one counts as nearer than it is.
+        keeping = near.id == (self._target.id if self._target is not None and self._target.exists else 0)
+        self._target = near[int(np.where(seen, distances - 1.5 * keeping, np.inf).argmin())] if seen.any() else None
+        self._nearest = float(distances[seen].min(initial=math.inf))
+        self._hunted = near[0].position if len(near) else None
+        self._seen_at = game.time if seen.any() or not len(near) else self._seen_at
+        self._escape = self._way_out(near[seen].position) if self._nearest < _TOO_CLOSE else None
+        if game.time >= self._shop_at:
+            self._shop_at, self._errand = game.time + _SHOP_SECONDS, self._choose_errand()
+
+    def _clear_lines(self, zombies: navai.Agents) -> Vector:
+        eye = self.player.eye
+        offsets = zombies.position + 0.8 * (zombies.eye_position - zombies.position) - eye
+        hits = self.game.world.raycasts(eye, offsets, max_distance=np.linalg.norm(offsets, axis=1), agents=False)
+        return ~hits.hit
+
+    def _way_out(self, threats: Vector) -> Vector:
+        """The direction whose first stride and whose end are furthest from them, and which has room."""
+        feet = self.game.mesh.nearest(self.player.feet).point
+        ends = self.game.mesh.slide_points(feet, feet + 4 * _WAYS, areas=self.areas)
+        runs = np.nan_to_num(ends - feet)
+        gaps = [np.linalg.norm((feet + part * runs)[:, None] - threats, axis=2).min(axis=1) for part in (0.3, 0.6, 1)]
+        steady = 0 if self._escape is None else _WAYS @ self._escape
+        way: Vector = _WAYS[(1.5 * gaps[0] + gaps[1] + gaps[2] + 0.5 * (runs * _WAYS).sum(axis=1) + steady).argmax()]
+        return way
+
+    def _choose_errand(self) -> tuple[Usable, Vector] | None:
+        game = self._game
+        new = [rack for rack in game.racks if not rack.owned]
+        low = [rack for rack in game.racks if (gun := rack.owned) and gun.spare < gun.pocket / 4]
+        # A door is worth its price only with enough left over for the gun that may be behind it.
+        budget = game.points - min((rack.price for rack in new), default=_RESERVE)
+        tolls = [toll for toll in game.tolls if toll.zones & game.graves.locked and toll.price <= budget]
+        boards = [] if len(game.zombies) else list(game.crossings.barricades.values())
+        for things in (new, low, tolls, boards):
+            if errand := self._nearest_of([each for each in things if (offer := each.prompt()) and offer.allowed]):
+                return errand
+        return None
+
+    def _nearest_of(self, things: list[Usable]) -> tuple[Usable, Vector] | None:
+        """The one with the shortest walk to a place that it can be used from, and that place."""
+        if not things:
+            return None
+        mesh, ways = self.game.mesh, _WAYS[::3]
+        centres = np.repeat([thing.position for thing in things], len(ways), axis=0)
+        places = mesh.nearest_points(centres + 1.4 * np.tile(ways, (len(things), 1)) - UP).points
+        offsets = centres - places - 1.6 * UP
+        reaches = np.linalg.norm(offsets, axis=1)
+        blocked = self.game.world.raycasts(centres - offsets, offsets, max_distance=reaches * 0.8, agents=False).hit
+        paths = mesh.find_paths(self.player.feet, places, areas=self.areas)
+        walks = np.where(paths.complete & ~blocked & (reaches > 0.9) & (reaches < 2), paths.lengths, np.inf)
+        best = int(walks.argmin())
+        return (things[best // len(ways)], places[best]) if walks[best] < _LONGEST_ERRAND else None
+
+    def _tend_guns(self) -> None:
+        arsenal = self.game.arsenal
+        best = max(arsenal.guns, key=self._worth)
+        if best is not arsenal.gun and (self.game.time >= self._swap_at or arsenal.reloading):
+            self._swap_at = self.game.time + _SWAP_SECONDS
+            self.tap((Button.GUN_1, Button.GUN_2, Button.GUN_3)[arsenal.guns.index(best)])
+        elif self._target is None and best.loaded < 0.7 * best.magazine:
+            self.tap(Button.RELOAD)
+
+    def _worth(self, gun: Gun) -> float:
+        if not (gun.loaded or gun.spare):
+            return -1
+        if not gun.loaded and self._nearest < _TOO_CLOSE:
+            return 0  # Drawing another is quicker than reloading.
+        in_hand = 1.1 * (gun is self.game.arsenal.gun)
+        if isinstance(gun, Shotgun):
+            return in_hand + (4.5 if self._nearest < 4 else 2.5)
+        return in_hand + (1.2 if isinstance(gun, Pistol) else 3)
+
+
+class Gunner(Survivor):
+    """In a horde, every shot hits something."""
+
+    def think(self) -> None:
+        super().think()
+        if self._target is not None:
+            self.hold(Button.FIRE)

@@ -1,0 +1,105 @@
+"""The rules of Zombies."""
+
+from collections import deque
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+import navai
+from navai.demos._kit import FULL_HEALTH, Game, Gun, Pistol
+from navai.demos._zombies.barricades import Crossings
+from navai.demos._zombies.graves import Graves
+from navai.demos._zombies.rounds import Rounds
+from navai.demos._zombies.shops import Toll, gun_racks
+from navai.demos._zombies.siege import Siege
+
+_STARTING_POINTS = 500
+_HIT_POINTS, _KILL_POINTS, _HEADSHOT_POINTS = 10, 60, 100
+_HEALS_AFTER, _HEALING = 4.0, 14.0  # Seconds, and health a second.
+_PISTOL_POCKET = 120
+
+
+class Survival(Game):
+    """What the rounds and the horde share.
+
+    Attributes:
+        points: What the player has to spend; `score` is all that has been earned.
+    """
+
+    corpse_seconds = 8.0
+
+    def __init__(self, mesh: navai.NavMesh, seed: int, guns: Iterable[Gun]) -> None:
+        super().__init__(mesh, seed, guns=guns)
+        self.points, self.score, self.kills, self.headshots = _STARTING_POINTS, 0, 0, 0
+        self._living = self.world.agents[:0]
+        self.graves, self.siege, self.crossings = Graves(self), Siege(self), Crossings(self)
+        self.racks = gun_racks(self)
+        self.tolls = [Toll(self, door) for door in self.doors.values()]
+        self.interaction.things += [*self.racks, *self.tolls]
+        self.graves.locked = {zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones}
+        self._corpses: deque[tuple[float, navai.Agent]] = deque()
+        self._hurt_at = 0.0
+        self.systems += [self._bury, self._reward, self._heal, self.crossings.update, self.siege.update]
+
+    @property
+    def zombies(self) -> navai.Agents:
+        """Those that are alive. The inspector may have despawned some since the last step."""
+        present = self._living.exists
+        return self._living if present.all() else self._living[present]
+
+    def earn(self, points: int) -> None:
+        """Add to the score, and to what can be spent."""
+        self.points, self.score = self.points + points, self.score + points
+        self.cue("points", value=points)
+
+    def figures(self) -> Mapping[str, Any]:
+        return {"kills": self.kills, "headshots": self.headshots, "score": self.score, **super().figures()}
+
+    def _bury(self, dt: float) -> None:
+        dead = [event.agent for event in self.happened(navai.EventKind.DIED) if event.agent != self.agent]
+        self._corpses += [(self.time + self.corpse_seconds, zombie) for zombie in dead]
+        while self._corpses and self._corpses[0][0] < self.time:
+            if (corpse := self._corpses.popleft()[1]).exists and not corpse.alive:
+                corpse.despawn()
+        if len(self.events):
+            agents = self.world.agents
+            self._living = agents[agents.alive & ~agents.external]
+
+    def _reward(self, dt: float) -> None:
+        kills = [cue for cue in self.cues if cue.kind == "kill"]
+        headshots = sum(cue.value > 0 for cue in kills)
+        self.kills, self.headshots = self.kills + len(kills), self.headshots + headshots
+        if kills:
+            self.earn(_HEADSHOT_POINTS * headshots + _KILL_POINTS * (len(kills) - headshots))
+        elif any(cue.kind == "hit" for cue in self.cues):
+            self.earn(_HIT_POINTS)
+
+    def _heal(self, dt: float) -> None:
+        if any(cue.kind == "hurt" for cue in self.cues):
+            self._hurt_at = self.time
+        if self.time > self._hurt_at + _HEALS_AFTER and 0 < self.agent.health < FULL_HEALTH:
+            self.agent.health = min(self.agent.health + _HEALING * dt, FULL_HEALTH)
+
+
+class Zombies(Survival):
+    """Survive the rounds."""
+
+    def __init__(self, mesh: navai.NavMesh, seed: int) -> None:
+        self._pistol = Pistol()
+        self._pistol.spare = self._pistol.pocket = _PISTOL_POCKET
+        super().__init__(mesh, seed, [self._pistol])
+        self.rounds = Rounds(self)
+        self.systems += [self.rounds.update, self._scrounge]
+
+    def on_death(self) -> None:
+        self.finish("lost", f"The horde took you in round {max(self.rounds.number, 1)}.")
+
+    def figures(self) -> Mapping[str, Any]:
+        opened = sum(toll.door.wanted for toll in self.tolls)
+        return {"round": self.rounds.number, **super().figures(), "doors_open": opened, "zombies": len(self.zombies)}
+
+    def _scrounge(self, dt: float) -> None:
+        """With no ammunition and no points, the game would be over in all but name."""
+        if not any(gun.loaded or gun.spare for gun in self.arsenal.guns):
+            self._pistol.spare = self._pistol.magazine
+            self.arsenal.take(self._pistol)
+            self.cue("notice", text="You find a few loose rounds. Buy more at a gun on the wall.")

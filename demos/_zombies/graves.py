@@ -1,0 +1,58 @@
+"""Where zombies come from."""
+
+import numpy as np
+
+from navai.demos._kit import Game, with_role
+from navai.demos._kit.vectors import UP, Vector
+
+_TRIES = 32
+_BEST_WALK, _SHORTEST_WALK = 22.0, 8.0  # Metres.
+
+
+class Graves:
+    """Chooses places with a route to the player: the level's spawn points, or else open ground.
+
+    Attributes:
+        locked: Zones whose spawn points are not yet in use.
+    """
+
+    def __init__(self, game: Game) -> None:
+        self._game = game
+        zones = {node.name: node.extras.get("zone") for _, node in with_role(game.mesh.level, "spawn")}
+        self._marks = [(mark.position, zones.get(mark.name)) for mark in game.placer.marked("zombies")]
+        self.locked: set[str] = set()
+
+    def choose(self) -> Vector:
+        """A place for the next one. Those with a shorter walk are likelier."""
+        game = self._game
+        if marks := [position for position, zone in self._marks if zone not in self.locked]:
+            paths = game.mesh.find_paths(marks, game.player.feet)
+            if (weights := paths.complete / np.maximum(np.nan_to_num(paths.lengths), _BEST_WALK) ** 2).any():
+                mark = marks[game.random.choice(len(marks), p=weights / weights.sum())]
+                return self._points(1, mark, 2.5)[0]
+        points = self._points(_TRIES, game.player.feet, 1.5 * _BEST_WALK)
+        walks = game.mesh.distances(self._on_mesh(game.player.feet), points)
+        scores = abs(walks - _BEST_WALK) + 100 * (walks < _SHORTEST_WALK) + 10 * self._in_view(points)
+        best: Vector = points[scores.argmin()]
+        return best
+
+    def overlooking(self) -> Vector:
+        """A place with a clear line to the player, if one can be found, whether or not there is a route."""
+        points = self._points(4 * _TRIES, self._game.player.feet, _BEST_WALK, joined=False)
+        best: Vector = points[self._in_view(points).argmax()]
+        return best
+
+    def _on_mesh(self, point: Vector) -> Vector:
+        return self._game.mesh.nearest(point).point
+
+    def _points(self, count: int, near: Vector, radius: float, *, joined: bool = True) -> Vector:
+        mesh, centre, seed = self._game.mesh, self._on_mesh(near), int(self._game.random.integers(2**32))
+        return mesh.random_points(
+            count, seed=seed, reachable_from=centre if joined else None, centre=centre, radius=radius
+        )
+
+    def _in_view(self, points: Vector) -> Vector:
+        eye = self._game.player.eye
+        offsets = points + 1.6 * UP - eye
+        hits = self._game.world.raycasts(eye, offsets, max_distance=np.linalg.norm(offsets, axis=1), agents=False)
+        return 1.0 - hits.hit

@@ -1,0 +1,86 @@
+"""The load test: thousands of zombies in an open town."""
+
+import math
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+import navai
+from navai.behaviours import Zombie
+from navai.demos._kit import Game, Rifle
+from navai.demos._kit.vectors import UP, Vector
+from navai.demos._zombies.game import Survival
+
+HOLD_SECONDS = 60
+_HEAD_START = 22.0  # Metres.
+_TOP_UP_SECONDS = 0.5
+_PIERCES = 5
+
+
+class PiercingRifle(Rifle):
+    """Fires a fan of rounds, and each goes through a file of zombies."""
+
+    damage, interval, pellets, spread, recoil, noise = 100, 0.08, 3, 9.0, 0.3, 0
+    magazine, pocket, reload_seconds, range = 100, math.inf, 1.0, 30
+
+    def fire(self, game: Game) -> None:
+        eye = game.player.eye
+        for direction in self.scatter(game) * (1, 0, 1) + game.arsenal.aim * UP:  # A fan, and not a cone.
+            game.cue("tracer", eye, self._pierce(game, eye, direction), value=1 / self.pellets)
+
+    def _pierce(self, game: Game, eye: Vector, direction: Vector) -> Vector:
+        """Returns where the round ends."""
+        hits = game.world.raycasts(eye, direction, max_distance=self.range, ignore=game.agent, all_hits=True)
+        for row in range(min(len(hits), _PIERCES)):
+            if (hit := hits[row]).agent is None:
+                game.cue("impact", hit.point, hit.normal)
+                return hit.point
+            self.wound(game, hit.agent, hit.point, direction)
+        return hits[_PIERCES - 1].point if len(hits) >= _PIERCES else eye + self.range * direction
+
+
+class Horde(Survival):
+    """Last a minute. Each zombie that is killed is replaced, so the load stays the same.
+
+    Attributes:
+        step_seconds: How long the world's recent steps took, by the wall clock. The rules never read it.
+    """
+
+    corpse_seconds = 3.0
+
+    def __init__(self, mesh: navai.NavMesh, seed: int, count: int) -> None:
+        super().__init__(mesh, seed, [PiercingRifle()])
+        if count > (room := self.placer.capacity() // 2):
+            raise navai.ArgumentError(
+                f"this level has room for a horde of about {room:,}, not {count:,}; ask for fewer"
+            )
+        self.interaction.things, self.racks = [*self.tolls], []
+        self.count, self.step_seconds, self.holding = count, 0.0, True
+        self._zombie, self._top_up_at = Zombie(agent={"damage": 5}), _TOP_UP_SECONDS
+        self._living = self._raise(count)
+        self.systems += [self._top_up, self._keep_time]
+
+    def on_death(self) -> None:
+        self.finish("lost", f"A horde of {self.count:,} took you.")
+
+    def figures(self) -> Mapping[str, Any]:
+        return {"horde": self.count, **super().figures(), "step_ms": round(1000 * self.step_seconds, 2)}
+
+    def _raise(self, count: int) -> navai.Agents:
+        points: Vector = self.placer.scatter(4 * count)
+        room = np.minimum(np.linalg.norm(points - self.player.feet, axis=1), _HEAD_START)
+        zombies = self.world.spawn_many(points[np.argsort(-room, kind="stable")[:count]], self._zombie, team="zombies")
+        zombies.max_speed, zombies.height = self.random.uniform(1.1, 2.3, count), self.random.uniform(1.6, 1.95, count)
+        return zombies
+
+    def _top_up(self, dt: float) -> None:
+        if self.time >= self._top_up_at and len(self.zombies) < self.count:
+            self._top_up_at = self.time + _TOP_UP_SECONDS
+            self._raise(self.count - len(self.zombies))
+
+    def _keep_time(self, dt: float) -> None:
+        self.step_seconds += (sum(self.world.timings.values()) - self.step_seconds) * max(0.03, dt / self.time)
+        if self.holding and self.time >= HOLD_SECONDS and self.outcome == "running":
+            self.finish("won", f"You held off {self.count:,} zombies for {HOLD_SECONDS} seconds.")
+            self.holding, self.may_carry_on = False, True

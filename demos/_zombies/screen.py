@@ -1,0 +1,173 @@
+"""How Zombies looks and sounds."""
+
+import dataclasses
+import math
+from collections import deque
+from typing import Generic, TypeVar
+
+import numpy as np
+
+import navai
+from navai.demos._kit import STEP, Cue
+from navai.demos._kit.vectors import UP, Vector, angles_of, clamp, length
+from navai.demos._kit.view import Screen, Studio, bearing_to, gun_model
+from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, faded
+from navai.demos._zombies.game import Survival, Zombies
+from navai.demos._zombies.horde import HOLD_SECONDS, Horde
+from navai.demos._zombies.planks import Planks
+from navai.demos._zombies.rounds import LAST_ROUND, RUNS_FROM
+from navai.inspector import Figures
+from navai.inspector.render import Camera, Sky, transforms
+
+SurvivalT = TypeVar("SurvivalT", bound=Survival)
+
+_RAGS = np.array(
+    [
+        (0.36, 0.40, 0.50),
+        (0.48, 0.38, 0.27),
+        (0.33, 0.43, 0.36),
+        (0.62, 0.60, 0.54),
+        (0.42, 0.30, 0.42),
+        (0.26, 0.27, 0.30),
+        (0.58, 0.48, 0.26),
+    ]
+)
+_RUNNER = (0.72, 0.16, 0.12)
+_EARTH, _BILE = (0.25, 0.19, 0.13), (0.45, 0.95, 0.15)
+_GAIN_SECONDS = 1.0
+_LABELS_WITHIN = 9.0
+
+
+def _clothes(agents: navai.Agents) -> Vector:
+    return np.where((agents.max_speed > RUNS_FROM)[:, None], _RUNNER, _RAGS[agents.id % len(_RAGS)])
+
+
+class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
+    """What the rounds and the horde share."""
+
+    def __init__(self, game: SurvivalT, studio: Studio) -> None:
+        super().__init__(game, studio)
+        self._planks = Planks(game, studio)
+        self._gains: deque[tuple[float, int]] = deque(maxlen=6)
+
+    def make_figures(self) -> Figures:
+        return Figures(self.game.world, colour_by=_clothes, figure=self.studio.figure)
+
+    def stepped(self) -> None:
+        super().stepped()
+        game, random = self.game, self.effects.random
+        self._planks.stepped()
+        for zombie in game.crossings.tearing:
+            self.figures.attack(zombie)
+        for event in game.happened(navai.EventKind.SWUNG):
+            self.sound.play("swipe", event.agent.position + UP)
+        if len(game.zombies) and random.random() < STEP * min(0.3 + 0.15 * len(game.zombies), 2.5):
+            zombie = game.zombies[int(random.choice(np.argsort(game.zombies.distance_to(game.agent))[:8]))]
+            self.sound.play("groan", zombie.eye_position, pitch=(1.8 / zombie.height) ** 1.5)
+        if len(bile := game.world.projectiles):
+            drips = self.effects.spray(len(bile), -UP, 0.5)
+            self.effects.particles.emit(bile, drips, life=0.3, size=0.16, colour=_BILE, glow=1.5, growth=-0.4)
+
+    def on_cue(self, cue: Cue) -> None:
+        super().on_cue(cue)
+        emit, spray = self.effects.particles.emit, self.effects.spray
+        if cue.kind == "points":
+            merges = self._gains and self.game.time - self._gains[-1][0] < 0.3
+            when, points = self._gains.pop() if merges else (self.game.time, 0)
+            self._gains.append((when, points + round(cue.value)))
+        elif cue.kind == "rise" and cue.at is not None:
+            emit(cue.at, spray(26, UP, 5, 0.35), life=0.9, size=0.09, colour=_EARTH, gravity=10)
+            emit(cue.at + UP / 2, spray(8, UP, 1.2), life=1.4, size=0.9, colour=(*_EARTH, 0.7), drag=1, growth=0.6)
+        elif cue.kind == "plank_break" and cue.at is not None and cue.towards is not None:
+            splinters = spray(14, -0.3 * cue.towards, 3.5)
+            emit(cue.at, splinters, life=0.8, size=0.025, colour=(0.7, 0.55, 0.35), gravity=9, trail=0.03)
+
+    def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
+        super().submit(camera, blend, first_person=first_person)
+        self._planks.submit()
+        for rack in self.game.racks:
+            if length(rack.position - camera.position) < 40:
+                self._submit_rack(rack.kind.name, rack.position, rack.facing, rack is self.game.interaction.target)
+
+    def draw_hud(self) -> None:
+        super().draw_hud()
+        hud, game = self.hud, self.game
+        right = hud.width - MARGIN
+        width = hud.text((right, MARGIN + 18), f"{game.points:,}", 40, GOLD, RIGHT)
+        hud.text((right, MARGIN + 50), f"SCORE {game.score:,}    KILLS {game.kills:,}", 14, GREY, RIGHT)
+        for when, points in self._gains:
+            if (age := (game.time - when) / _GAIN_SECONDS) < 1:
+                place = right - width - 14 - 150 * age, MARGIN + 18
+                hud.text(place, f"+{points}", 19, faded(GOLD if points > 10 else WHITE, 2 - 2 * age), RIGHT)
+        self._warn_of_those_behind()
+        self._label_racks()
+
+    def _submit_rack(self, name: str, position: Vector, facing: Vector | None, aimed_at: bool) -> None:
+        model, spin = gun_model(name), 50 * self.game.time
+        yaw, centre = (spin, position) if facing is None else (angles_of(facing)[0] + 90, position + 0.09 * facing)
+        matrix = transforms(centre, yaw=yaw, scale=2.0 if name == "pistol" else 1.25)[0]
+        matrix[:3, 3] -= matrix[:3, :3] @ model.body.bounds.mean(axis=0)
+        for part in (model.body, model.action, model.magazine):
+            self.renderer.add_props(part, matrix, colour=GOLD if aimed_at else WHITE, emission=0.35 * aimed_at)
+        if facing is None:
+            self.renderer.add_particles(position - 1.1 * UP, 0.5, GOLD, glow=0.25, stretch=[1.1 * UP])
+
+    def _label_racks(self) -> None:
+        """Those on a wall have a board of the level's own."""
+        game, eye = self.game, self.game.player.eye
+        for rack in (each for each in game.racks if each.facing is None):
+            offset = rack.position + 0.42 * UP - eye
+            if (distance := length(offset)) > _LABELS_WITHIN or rack is game.interaction.target or not rack.prompt():
+                continue
+            (place,), (shown,) = self.hud.project(eye + offset)
+            if shown and not game.world.raycast(eye, offset, max_distance=max(distance - 0.3, 0.01)):
+                colour = faded(GOLD if rack.price <= game.points else GREY, (_LABELS_WITHIN - distance) / 2)
+                name = "AMMUNITION" if rack.owned else rack.kind.name.upper()
+                self.hud.text((place[0], place[1]), f"{name}  {rack.price:,}", 15, colour, CENTRE)
+
+    def _warn_of_those_behind(self) -> None:
+        game = self.game
+        close = game.zombies[game.zombies.distance_to(game.agent) < 3.5]
+        for position in close.position[:8]:
+            if abs(bearing := bearing_to(game, position)) > 55:
+                self.hud.arrow(bearing, 175, faded(WHITE, (3.5 - length(position - game.player.feet)) / 2.5), 11)
+
+
+class ZombiesScreen(SurvivalScreen[Zombies]):
+    """Night, by torchlight."""
+
+    def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
+        super().submit(camera, blend, first_person=first_person)
+        # It starts beyond the gun, which would otherwise be dazzling.
+        torch = camera.position + 0.1 * camera.up - 1.2 * camera.forward
+        self.renderer.add_lights(
+            torch, colour=(1, 0.95, 0.85), intensity=7, range=22, direction=camera.forward, cone=44
+        )
+
+    def draw_hud(self) -> None:
+        super().draw_hud()
+        hud, rounds = self.hud, self.game.rounds
+        x = MARGIN + hud.text((MARGIN, MARGIN + 26), str(max(rounds.number, 1)), 76, RED) + 14
+        hud.text((x, MARGIN + 8), "ROUND" + (f" OF {LAST_ROUND}" if rounds.number <= LAST_ROUND else ""), 16, GREY)
+        status = f"Next in {math.ceil(rounds.pause)}" if rounds.pause else f"{rounds.left} left"
+        hud.text((x, MARGIN + 36), status, 26, GREEN if rounds.pause else WHITE)
+
+
+class HordeScreen(SurvivalScreen[Horde]):
+    """Dusk, so that the whole crowd can be seen."""
+
+    def __init__(self, game: Horde, studio: Studio) -> None:
+        super().__init__(game, studio)
+        self.renderer.sky = dataclasses.replace(Sky.dusk(), fog_distance=260)
+
+    def draw_hud(self) -> None:
+        super().draw_hud()
+        hud, game = self.hud, self.game
+        hud.panel((MARGIN - 12, MARGIN - 10), (290, 78), faded(BLACK, 0.55), 8)
+        figures = (f"{len(game.world.agents):,}", "AGENTS"), (f"{1000 * game.step_seconds:.1f} ms", "WORLD STEP")
+        for column, (value, name) in enumerate(figures):
+            hud.text((MARGIN + 4 + 130 * column, MARGIN + 18), value, 38)
+            hud.text((MARGIN + 5 + 130 * column, MARGIN + 50), name, 14, GREY)
+        if game.holding:
+            hud.text((hud.middle[0], MARGIN + 8), f"HOLD OUT  {math.ceil(HOLD_SECONDS - game.time)}", 24, WHITE, CENTRE)
+            hud.bar((hud.middle[0] - 110, MARGIN + 28), (220, 5), clamp(game.time / HOLD_SECONDS), GOLD)
