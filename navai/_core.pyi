@@ -26,6 +26,15 @@ class GeometryTree:
     def __init__(self, origin: _Point, vertices: _Floats, triangles: _Integers, blocks: _Bytes, /) -> None: ...
     def overlapping(self, low: _Point, high: _Point, kinds: int, /) -> _Integers: ...
 
+class Brushes:
+    def __init__(self, normals: _Floats, distances: _Floats, face_counts: _Integers, reach: float, /) -> None: ...
+    def faces(self) -> tuple[_Floats, _Integers]:
+        """The faces' corners end to end, and how many each has."""
+    def surface(
+        self, groups: _Integers, fixed: _Booleans, covers: _Booleans, starts: _Floats, markers: _Floats, budget: int, /
+    ) -> tuple[_Floats, _Integers, _Integers, _Bytes]:
+        """Corners and counts of what is neither buried nor outside; the face of each, and whether it is covered."""
+
 class Prism:
     def __init__(self, origin: _Point, outline: _Floats, bottom: float, top: float, /) -> None: ...
 
@@ -200,6 +209,7 @@ class Acoustics:
     ) -> tuple[_Integers, _Floats]:
         """Rows of a sound's index and a listener's slot, and their distances."""
 
+def gather_points(column: _Floats | _Singles, slots: NDArray[np.integer[Any]], /) -> _Floats: ...
 def agents_near(bodies: _Bytes, points: _Floats, radius: float, /) -> _Integers: ...
 def take_reports(
     memories: _Bytes,

@@ -69,15 +69,17 @@ def flag(name: str) -> str:
 class Loading:
     """Arguments of `navai.load_level`."""
 
-    scale: Annotated[float | None, _loading("Metres in one of the file's units.", metavar="METRES")] = None
-    up: Annotated[Literal["y", "z"] | None, _loading("The file's up axis.", show_default="y")] = None
+    scale: Annotated[
+        float | None, _loading("Metres in one of the file's units.", metavar="METRES", show_default="1; 1/32 for .map")
+    ] = None
+    up: Annotated[Literal["y", "z"] | None, _loading("The file's up axis.", show_default="y; z for .map")] = None
     flip: Annotated[bool | None, _loading("Turn every face round.", "--flip")] = None
     include: Annotated[list[str] | None, _loading("Keep only these nodes. Repeatable.", metavar="GLOB")] = None
     exclude: Annotated[list[str] | None, _loading("Leave out these nodes. Repeatable.", metavar="GLOB")] = None
     bounds: Annotated[Any, _loading("Cut to a box: low corner, then high.", parser=_box, metavar="X,Y,Z,X,Y,Z")] = None
     scene: Annotated[Any, _loading("A glTF scene's name or index.", "--scene", parser=_scene, metavar="NAME")] = None
     concave_faces: Annotated[bool | None, _loading("Follow concave OBJ and PLY faces.", "--concave-faces")] = None
-    allow_outside: Annotated[bool | None, _loading("Read buffers outside the file's folder.", "--allow-outside")] = None
+    allow_outside: Annotated[bool | None, _loading("Read files outside the level's folder.", "--allow-outside")] = None
 
 
 @dataclass(frozen=True)
@@ -107,7 +109,13 @@ class Baking:
 class Shared:
     """What every command takes."""
 
-    level: Annotated[Path, typer.Argument(metavar="LEVEL", help="A level, a baked .nav or .bin, or a .toml scenario.")]
+    level: Annotated[
+        Path,
+        typer.Argument(
+            metavar="LEVEL",
+            help="A .glb, .gltf, .map, .obj, .ply or .stl level; a baked .nav or .bin; or a .toml scenario.",
+        ),
+    ]
     loading: Loading
     baking: Baking
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False

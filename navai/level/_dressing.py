@@ -45,13 +45,11 @@ def move_light(light: Light, matrix: Floats) -> Light:
     return replace(light, position=axes @ light.position + matrix[:3, 3], direction=unit(axes @ light.direction))
 
 
-def warn_of(doubts: Sequence[str], source: str) -> None:
-    """One warning for all that had to be left out of a file's looks."""
+def warn_of(doubts: Sequence[str], outcome: str) -> None:
+    """One warning for all that had to be left out of a file; `outcome` completes "parts of"."""
     if distinct := list(dict.fromkeys(doubts)):
         more = f"; and {len(distinct) - _DOUBTS_SHOWN:,} more" if len(distinct) > _DOUBTS_SHOWN else ""
-        warnings.warn(
-            f"parts of {source} will look plain: {'; '.join(distinct[:_DOUBTS_SHOWN])}{more}", NavaiWarning, 3
-        )
+        warnings.warn(f"parts of {outcome}: {'; '.join(distinct[:_DOUBTS_SHOWN])}{more}", NavaiWarning, 3)
 
 
 def _merge(group: list[Copies], names: Sequence[str], to_world: Floats) -> Primitive:

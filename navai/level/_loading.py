@@ -28,7 +28,7 @@ from navai.level._level import Level
 from navai.level._placing import Geometry, place_nodes, place_parts
 from navai.level._scene import Scene
 from navai.level._selection import as_patterns, select_nodes
-from navai.level._sources import open_source, reading
+from navai.level._sources import open_source, reading, usual_space
 
 if TYPE_CHECKING:
     import pygltflib
@@ -40,8 +40,8 @@ _TO_Y_UP = {"y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)), "z": ((1, 0, 0), (0, 0, 1), 
 def load_level(
     source: "FilePath | pygltflib.GLTF2 | trimesh.Trimesh | trimesh.Scene",
     *,
-    scale: float = 1.0,
-    up: Literal["y", "z"] = "y",
+    scale: float | None = None,
+    up: Literal["y", "z"] | None = None,
     flip: bool = False,
     include: str | Iterable[str] | None = None,
     exclude: str | Iterable[str] | None = None,
@@ -55,15 +55,15 @@ def load_level(
     `include`, `exclude` and `bounds` remove triangles only: `level.nodes` always holds the whole scene.
 
     Args:
-        source: A .gltf, .glb, .obj, .ply or .stl file, a `pygltflib.GLTF2`, or a trimesh `Trimesh` or `Scene`.
-        scale: Metres in one of the file's units: 0.01 for centimetres.
-        up: The file's up axis. With "z", its point (x, y, z) becomes (x, z, -y).
+        source: A .gltf, .glb, .map, .obj, .ply or .stl file, a `pygltflib.GLTF2`, or a trimesh `Trimesh` or `Scene`.
+        scale: Metres in one of the file's units: 0.01 for centimetres. By default 1, or 1/32 for a .map.
+        up: The file's up axis. With "z", its point (x, y, z) becomes (x, z, -y). By default "y"; "z" for a .map.
         flip: Whether to turn every face round, for a file whose triangles are wound clockwise.
         include: Keep only nodes whose name, or an ancestor's, matches one of these glob patterns.
         exclude: Leave out nodes whose name, or an ancestor's, matches. This wins over `include`.
         bounds: The lowest and highest corner of a box to cut the level to, shape (2, 3), after `scale` and `up`.
         scene: A glTF scene's index or name. By default, the file's own default, or else its first.
-        allow_outside: Whether a glTF file may use buffers outside its own folder. Nothing is ever downloaded.
+        allow_outside: Whether a file may use buffers and images outside its own folder. Nothing is ever downloaded.
         concave_faces: Whether to follow the outline of concave OBJ and PLY faces. By default every face becomes
             a fan, as in RecastDemo and three.js, which can cover a notch such as a doorway.
 
@@ -71,9 +71,11 @@ def load_level(
         LevelError: The file is missing, damaged or past a limit.
         ArgumentError: An option cannot be used, or selects nothing.
     """
+    usual_scale, usual_up = usual_space(source)
+    axis = as_choice("up", usual_up if up is None else up, _TO_Y_UP)
     to_world = np.eye(4)
-    to_world[:3, :3] = _TO_Y_UP[as_choice("up", up, _TO_Y_UP)]
-    to_world[:3, :3] *= as_number("scale", scale, above=0, most=MAX_COORDINATE)
+    to_world[:3, :3] = _TO_Y_UP[axis]
+    to_world[:3, :3] *= as_number("scale", usual_scale if scale is None else scale, above=0, most=MAX_COORDINATE)
     included, excluded = as_patterns("include", include), as_patterns("exclude", exclude)
     box = None if bounds is None else _as_box(bounds)
     if scene is not None and not isinstance(scene, str):
@@ -81,7 +83,10 @@ def load_level(
     for name, flag in (("allow_outside", allow_outside), ("concave_faces", concave_faces), ("flip", flip)):
         as_flag(name, flag)
 
-    return _Recipe(source, to_world, flip, included, excluded, box, scene, allow_outside, concave_faces).load()[0]
+    recipe = _Recipe(source, to_world, axis, flip, included, excluded, box, scene, allow_outside, concave_faces)
+    level, read, _ = recipe.load()
+    warn_of(read.doubts, f"{level.source} are broken, and are left out")
+    return level
 
 
 @dataclass(frozen=True, eq=False)
@@ -90,6 +95,7 @@ class _Recipe:
 
     source: Any
     to_world: Floats
+    up: str
     flip: bool
     include: tuple[str, ...]
     exclude: tuple[str, ...]
@@ -100,7 +106,7 @@ class _Recipe:
 
     def load(self) -> tuple[Level, Scene, Booleans]:
         """The level, the scene that it came from, and which nodes were selected."""
-        path, read = open_source(self.source, self.scene, self.allow_outside, self.concave_faces)
+        path, read = open_source(self.source, self.scene, self.allow_outside, self.concave_faces, self.up)
         with reading(path or f"the {type(self.source).__name__}"):
             scene = read()
             nodes, wanted = place_nodes(scene, self.to_world), select_nodes(scene, self.include, self.exclude)
@@ -133,7 +139,7 @@ class _Recipe:
         except NavaiError as error:
             warnings.warn(f"{name} will be drawn in plain colours: {error}", NavaiWarning, 5)
             return None
-        warn_of(looks.doubts, name)
+        warn_of(looks.doubts, f"{name} will look plain")
         return appearance
 
 

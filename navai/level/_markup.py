@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from navai.level._level import Level
 
 DEFAULT_AREA = "ground"
-_INHERITED = ("ignore", "unwalkable", "see_through", "area")
+_INHERITED = ("ignore", "unwalkable", "see_through", "clip", "area")
 
 
 @dataclass(frozen=True, eq=False)
@@ -113,7 +113,7 @@ class Markup:
         for node, tags in zip(self._level.nodes, self._tags, strict=True):
             marker = tags.get("spawn") is not None or tags.get("route") or (tags.get("link") and tags.get("ignore"))
             volume = tags.get("volume") and not tags.get("door")
-            flags.append(not (marker or volume) and (node.parent < 0 or flags[node.parent]))
+            flags.append(not (marker or volume or tags.get("clip")) and (node.parent < 0 or flags[node.parent]))
         return np.array(flags, np.bool_)
 
     def _note_area(self, name: str, tags: dict[str, Any]) -> None:
@@ -182,6 +182,8 @@ class Markup:
 def _kinds_of(tags: dict[str, Any]) -> int:
     if tags.get("ignore"):
         return 0
+    if tags.get("clip"):
+        return core.BLOCKS_BODIES
     return core.BLOCKS_BODIES | core.BLOCKS_RAYS | (0 if tags.get("see_through") else core.BLOCKS_SIGHT)
 
 

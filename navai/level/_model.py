@@ -121,7 +121,7 @@ def load_model(
         ArgumentError: An option cannot be used.
     """
     file, patterns = as_path(path), (as_patterns("include", include), as_patterns("exclude", exclude))
-    request = Request(file, None, as_flag("allow_outside", allow_outside), concave_faces=False)
+    request = Request(file, None, as_flag("allow_outside", allow_outside), concave_faces=False, up="y")
     content = read_content(file)
     with reading(file):
         if not content.startswith(GLB_MAGIC) and file.suffix.lower() not in (".gltf", ".glb"):
@@ -131,5 +131,5 @@ def load_model(
         nodes, rig = place_nodes(scene, np.eye(4)), Rig(reader, select_nodes(scene, *patterns))
         if not rig.primitives:
             raise LevelError("it has no triangles to draw; export its meshes too, and do not exclude them all")
-    warn_of(rig.doubts, file.name)
+    warn_of(rig.doubts, f"{file.name} will look plain")
     return Model(file, nodes, rig)

@@ -24,6 +24,7 @@ class Request:
     scene: int | str | None
     allow_outside: bool
     concave_faces: bool
+    up: str
 
 
 class Part(NamedTuple):
@@ -68,6 +69,7 @@ class Scene:
     materials: Sequence[str]
     parts: Callable[[Booleans], Iterable[Part]]
     looks: Callable[[Booleans], Looks] | None = None
+    doubts: Sequence[str] = ()  # What was broken and had to be left out, in words
 
 
 def drop_unused(vertices: NDArray[Any], triangles: Indices) -> tuple[NDArray[Any], Indices]:

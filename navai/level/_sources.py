@@ -15,6 +15,7 @@ from navai._files import as_path, read_file
 from navai.level._gltf import GLB_MAGIC, read_gltf, read_pygltflib
 from navai.level._obj import read_obj
 from navai.level._ply import read_ply
+from navai.level._quake import METRES_IN_A_UNIT, read_map
 from navai.level._scene import Request, Scene
 from navai.level._stl import read_stl
 
@@ -24,13 +25,20 @@ READERS: dict[str, Callable[[bytes, Request], Scene]] = {
     ".obj": read_obj,
     ".ply": read_ply,
     ".stl": read_stl,
+    ".map": read_map,
 }
 
 _LFS_POINTER = b"version https://git-lfs"
 
 
+def usual_space(source: object) -> tuple[float, str]:
+    """The metres in a unit and the up axis that a source's format has, unless the user says otherwise."""
+    is_map = isinstance(source, str | os.PathLike) and as_path(source).suffix.lower() == ".map"
+    return (METRES_IN_A_UNIT, "z") if is_map else (1.0, "y")
+
+
 def open_source(
-    source: Any, scene: int | str | None, allow_outside: bool, concave_faces: bool
+    source: Any, scene: int | str | None, allow_outside: bool, concave_faces: bool, up: str
 ) -> tuple[Path | None, Callable[[], Scene]]:
     """The source's path, if it has one, and a call that reads it."""
     if _is_instance(source, "pygltflib", "GLTF2"):
@@ -52,7 +60,7 @@ def open_source(
         raise LevelError(f"cannot load {path}: its suffix is not one of {', '.join(READERS)}; export it as one of them")
     if reader is not read_gltf:
         _refuse_scene(scene)
-    return path, partial(reader, content, Request(path, scene, allow_outside, concave_faces))
+    return path, partial(reader, content, Request(path, scene, allow_outside, concave_faces, up))
 
 
 def read_content(path: Path) -> bytes:

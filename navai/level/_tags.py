@@ -38,6 +38,7 @@ _FLAGS = (
     "ignore",
     "unwalkable",
     "see_through",
+    "clip",
     "volume",
     "door",
     "open",

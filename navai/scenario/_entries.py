@@ -54,8 +54,8 @@ _Globs = Annotated[list[str], pydantic.BeforeValidator(_globs)]
 class LoadOptions(navai.Settings):
     """Arguments of `navai.load_level`."""
 
-    scale: float = 1.0
-    up: Literal["y", "z"] = "y"
+    scale: float | None = None
+    up: Literal["y", "z"] | None = None
     flip: bool = False
     include: _Globs | None = None
     exclude: _Globs | None = None

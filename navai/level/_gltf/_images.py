@@ -38,12 +38,13 @@ class Images:
         content = self._buffers.view(image)[0] if "bufferView" in image else self._buffers.resource(image)
         # Each image may take an even share of what is left, so that the last is no worse off than the first.
         share = self._bytes_left // (len(self._images) - len(self._decoded))
-        pixels = _decode(bytes(content), image.place, share // 4)
+        pixels = decode_image(bytes(content), image.place, share // 4)
         self._bytes_left -= pixels.nbytes
         return pixels
 
 
-def _decode(content: bytes, place: str, most_pixels: int) -> NDArray[np.uint8]:
+def decode_image(content: bytes, place: str, most_pixels: int) -> NDArray[np.uint8]:
+    """RGBA pixels, halved until there are at most `most_pixels`; `place` names the image in an error."""
     from PIL import Image, UnidentifiedImageError
 
     try:

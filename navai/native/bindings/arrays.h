@@ -97,6 +97,7 @@ size_t common_length(const First& first, const Rest&... rest) {
 }
 
 void bind_level(nb::module_& module);
+void bind_brushes(nb::module_& module);
 void bind_mesh(nb::module_& module);
 void bind_bake(nb::module_& module);
 void bind_detour(nb::module_& module);

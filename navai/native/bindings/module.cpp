@@ -19,6 +19,7 @@ NB_MODULE(_core, module) {
 #endif
     nanobind::set_leak_warnings(false);  // Anything that a daemon thread still holds at exit would be reported.
     navai::bind_level(module);
+    navai::bind_brushes(module);
     navai::bind_mesh(module);
     navai::bind_bake(module);
     navai::bind_detour(module);

@@ -1,0 +1,90 @@
+"""From each brush's planes to its polygons, and from all of them to the surface that can be seen."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from navai._arguments import Booleans, Floats, Integers
+from navai._errors import LevelError
+from navai._native import core
+from navai.level._limits import MAX_BRUSH_WORK, MAX_MAP_COORDINATE
+from navai.level._normals import unit
+from navai.level._polygons import triangulate
+from navai.level._quake._syntax import Faces
+from navai.level._scene import Indices
+
+ABSENT, STRUCTURE = -1, 0
+
+
+class Polygons(NamedTuple):
+    """Convex polygons, counter-clockwise when seen from outside."""
+
+    corners: Floats  # (n, 3), end to end
+    sizes: Integers  # How many corners each has
+    faces: Integers  # The face that each is a part of
+
+    def only(self, kept: Booleans) -> "Polygons":
+        """Those that are flagged."""
+        return Polygons(self.corners[kept.repeat(self.sizes)], self.sizes[kept], self.faces[kept])
+
+    def triangles(self) -> Indices:
+        """Indices into `corners`; a polygon of n corners gives n - 2 rows."""
+        return triangulate(self.corners, np.arange(len(self.corners)), self.sizes, str, concave=False)
+
+
+class Roles(NamedTuple):
+    """How brushes treat each other, with a row for each."""
+
+    groups: Integers  # Brushes of a group hide each other's faces. It may be ABSENT or STRUCTURE
+    fixed: Booleans  # The structure hides its faces too
+    covers: Booleans  # Nothing can stand on the floor within it
+
+
+class Brushes:
+    """A map's brushes, with Z up.
+
+    Attributes:
+        normals: Each face's, pointing out.
+        of_face: Each face's brush.
+        sound: Which brushes are closed solids. The others take no part.
+        whole: The faces of the sound brushes.
+        bounds: Each brush's lowest and highest corner, shape (n, 2, 3).
+        doubts: What is wrong with the others, in words.
+    """
+
+    def __init__(self, faces: Faces, to_z_up: Floats) -> None:
+        points, count = faces.points @ to_z_up.T, len(faces.brush_sizes)
+        fronts = np.cross(points[:, 0] - points[:, 1], points[:, 2] - points[:, 1])
+        self.normals, planar = unit(fronts), np.linalg.norm(fronts, axis=1) > 1e-9
+        self.of_face = np.arange(count, dtype=np.int32).repeat(faces.brush_sizes)
+        self._planar_faces = np.flatnonzero(planar).astype(np.int32)
+        distances = np.einsum("ni,ni->n", self.normals, points[:, 1])
+        sizes = np.bincount(self.of_face[planar], minlength=count).astype(np.int32)
+        self._solids = core.Brushes(self.normals[planar], distances[planar], sizes, 4.0 * MAX_MAP_COORDINATE)
+
+        polygons = Polygons(*self._solids.faces(), self._planar_faces)
+        owners = self.of_face[polygons.faces]
+        self.bounds = np.full((count, 2, 3), [[np.inf], [-np.inf]])
+        for axis, values in enumerate(polygons.corners.T):
+            np.minimum.at(self.bounds[:, 0, axis], owners.repeat(polygons.sizes), values)
+            np.maximum.at(self.bounds[:, 1, axis], owners.repeat(polygons.sizes), values)
+        sides = np.bincount(owners[polygons.sizes > 0], minlength=count)
+        gaping = (sides > 0) & (np.abs(self.bounds).max(axis=(1, 2)) > 2 * MAX_MAP_COORDINATE)
+        self.sound = (sides >= 4) & ~gaping
+        self.whole = polygons.only(self.sound[owners] & (polygons.sizes > 0))
+
+        faults = [(faces.lines[face], "a face's points lie on one line") for face in np.flatnonzero(~planar)]
+        for brush in np.flatnonzero(~self.sound):
+            why = "is open on one side" if gaping[brush] else "has no inside, as it is flat or a face is reversed"
+            faults.append((faces.brush_lines[brush], f"the brush {why}"))
+        self.doubts = [f"line {line}: {words}" for line, words in sorted(faults)]
+        if count and not self.sound.any():
+            raise LevelError(f"none of its brushes is a solid; {self.doubts[0]}")
+
+    def surface(self, roles: Roles, starts: Floats, markers: Floats) -> tuple[Polygons, Booleans]:
+        """What is neither buried nor outside a sealed map, and which of it is floor that some other solid covers."""
+        try:
+            corners, sizes, faces, covered = self._solids.surface(*roles, starts, markers, MAX_BRUSH_WORK)
+        except ValueError:
+            raise LevelError("too many of its brushes overlap; look for thousands of copies in one place") from None
+        return Polygons(corners, sizes, self._planar_faces[faces]), covered.view(np.bool_)

@@ -1,0 +1,53 @@
+"""Faces as they are drawn, with the texture coordinates that the editor shows."""
+
+import numpy as np
+
+from navai._arguments import Booleans, Floats, Integers
+from navai.level._appearance import Primitive
+from navai.level._quake._brushes import Polygons
+from navai.level._quake._syntax import Faces
+from navai.level._quake._textures import Textures
+from navai.level._scene import Copies, used_vertices
+
+_USUAL_SIDE = 64  # Pixels, for a texture that is not there.
+# For floors, walls that face X and walls that face Y: the axis of the normal, of u and of v.
+_STANDARD_AXES = np.array([(2, 0, 1), (0, 1, 2), (1, 0, 2)])
+
+
+def dress_faces(
+    polygons: Polygons, faces: Faces, normals: Floats, nodes: Integers, translucent: Booleans, textures: Textures
+) -> list[Copies]:
+    """A mesh for each material of each node. `normals`, `nodes` and `translucent` have a row for each face."""
+    sources, triangles = polygons.faces.repeat(polygons.sizes), polygons.triangles()
+    axes = np.where(faces.axes.any(axis=(1, 2), keepdims=True), faces.axes, _standard_axes(normals, faces.rotations))
+    axes /= np.where(np.abs(faces.scales) < 1e-9, 1, faces.scales)[..., None]
+    pixels = np.einsum("nij,nj->ni", axes[sources], polygons.corners) + faces.offsets[sources]
+
+    keys = (nodes.astype(np.int64) * len(faces.texture_names) + faces.textures) * 2 + translucent
+    keys = keys[sources[triangles[:, 0]]]
+    order = np.argsort(keys, kind="stable")
+    copies = []
+    for rows in np.split(order, np.unique(keys[order], return_index=True)[1])[1:]:
+        used, renumbered = used_vertices(len(sources), triangles[rows])
+        face = sources[used[0]]
+        material = textures.material(faces.texture_names[faces.textures[face]], bool(translucent[face]))
+        size = material.colour_texture.pixels.shape[1::-1] if material.colour_texture else _USUAL_SIDE
+        primitive = Primitive(
+            polygons.corners[used],
+            normals[sources[used]].astype(np.float32),
+            np.ones((len(used), 4), np.float32),
+            (pixels[used] / size).astype(np.float32)[:, None],
+            renumbered.astype(np.int32),
+            np.zeros(len(rows), np.int32),
+            material,
+        )
+        copies.append(Copies(primitive, [int(nodes[face])], np.eye(4)[None]))
+    return copies
+
+
+def _standard_axes(normals: Floats, rotations: Floats) -> Floats:
+    """A texture is projected along the axis nearest to the normal, floors winning ties, and turned in that plane."""
+    nearness = np.abs(normals[:, _STANDARD_AXES[:, 0]]).round(6)
+    _, first, second = np.eye(3)[_STANDARD_AXES[nearness.argmax(axis=1)].T]
+    cosines, sines = np.cos(np.radians(rotations))[:, None], np.sin(np.radians(rotations))[:, None]
+    return np.stack([cosines * first + sines * second, sines * first - cosines * second], axis=1)

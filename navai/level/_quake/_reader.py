@@ -1,0 +1,89 @@
+"""A map as a scene."""
+
+from collections.abc import Iterator
+
+import numpy as np
+
+from navai._arguments import Booleans
+from navai.level._dressing import move_light
+from navai.level._quake._brushes import ABSENT, Brushes, Polygons
+from navai.level._quake._contents import LIQUID_COSTS, Content, sort_contents
+from navai.level._quake._layout import Layout
+from navai.level._quake._lights import read_lights
+from navai.level._quake._looks import dress_faces
+from navai.level._quake._syntax import parse
+from navai.level._quake._textures import Textures
+from navai.level._quake._tree import UNITS_IN_A_METRE
+from navai.level._scene import Looks, Part, Request, Scene, untransformed_scene
+from navai.level._text import decode_text
+
+METRES_IN_A_UNIT = 1 / UNITS_IN_A_METRE
+
+_TO_Z_UP = {"z": np.eye(3), "y": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
+
+
+def read_map(content: bytes, request: Request) -> Scene:
+    """The scene of a .map file."""
+    return _Map(content, request).scene()
+
+
+class _Map:
+    """Floors and facings are found with Z up, so a map with Y up is turned on the way in, and back again."""
+
+    def __init__(self, content: bytes, request: Request) -> None:
+        self._request, self._to_z_up = request, _TO_Z_UP[request.up]
+        self._to_file = np.eye(4)
+        self._to_file[:3, :3] = self._to_z_up.T
+        entities, self._faces = parse(decode_text(content))
+        self._brushes = Brushes(self._faces, self._to_z_up)
+        self._contents = sort_contents(entities, self._faces, self._brushes.of_face)
+        self._layout = Layout(entities, self._brushes, self._contents.of_brush, self._to_z_up)
+
+    def scene(self) -> Scene:
+        tree = self._layout.tree
+        matrices, materials = self._to_file @ np.array(tree.matrices), self._faces.texture_names
+        return Scene(
+            tree.names, tree.parents, tree.extras, matrices, materials, self._parts, self._looks, self._layout.doubts
+        )
+
+    def _surface(self, chosen: Booleans) -> tuple[Polygons, Booleans]:
+        layout = self._layout
+        roles = layout.roles._replace(groups=np.where(chosen, layout.roles.groups, np.int32(ABSENT)))
+        return self._brushes.surface(roles, layout.starts, layout.markers)
+
+    def _parts(self, wanted: Booleans) -> Iterator[Part]:
+        layout, brushes = self._layout, self._brushes
+        chosen, liquid = wanted[layout.holders], np.isin(layout.contents, list(LIQUID_COSTS))
+        surface, covered = self._surface(chosen & ~liquid)
+        owners = brushes.of_face[surface.faces]
+        barred = covered | (self._contents.sky[surface.faces] & layout.roles.fixed[owners])
+        nodes = np.where(barred, layout.no_standing, layout.holders[owners])
+        kept = ~covered | (layout.contents[owners] == Content.SOLID)
+        # A liquid's volume is the hull of its triangles, so it needs them all.
+        volumes = brushes.whole.only((chosen & liquid)[brushes.of_face[brushes.whole.faces]])
+        polygons = Polygons(*map(np.concatenate, zip(surface.only(kept), volumes, strict=True)))
+        nodes = np.concatenate([nodes[kept], layout.holders[brushes.of_face[volumes.faces]]])
+        flat = untransformed_scene(
+            polygons.corners @ self._to_z_up,
+            polygons.triangles(),
+            layout.tree.names,
+            triangle_nodes=nodes.repeat(polygons.sizes - 2),
+            triangle_materials=self._faces.textures[polygons.faces].repeat(polygons.sizes - 2),
+        )
+        yield from flat.parts(np.ones_like(wanted))
+
+    def _looks(self, wanted: Booleans) -> Looks:
+        layout, brushes = self._layout, self._brushes
+        surface, _ = self._surface(wanted[layout.owners])
+        surface = surface.only(self._contents.drawn[surface.faces])
+        textures = Textures(self._request.path.parent, self._request.allow_outside)
+        copies = dress_faces(
+            surface._replace(corners=surface.corners @ self._to_z_up),
+            self._faces,
+            brushes.normals @ self._to_z_up,
+            layout.owners[brushes.of_face],
+            self._contents.translucent,
+            textures,
+        )
+        lights = [move_light(light, self._to_file) for light in read_lights(layout) if wanted[light.node]]
+        return Looks(copies, lights, textures.doubts)
