@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from navai._arguments import Booleans, Floats, Integers, as_name
 from navai._errors import ArgumentError
 from navai.navmesh import AreaFilter
-from navai.world._handle import Attribute, Handle
+from navai.world._handle import Attribute, Handle, rows_of
 from navai.world._table import SIGHT_POINTS, STANCE_HEIGHTS, MoveStatus, Order, Stance
 
 if TYPE_CHECKING:
@@ -75,7 +75,7 @@ def has_target(simulation: "Simulation", where: Any) -> Any:
 def body_point(simulation: "Simulation", where: Any, part: str) -> Any:
     """Where the head, chest or waist is, in the agent's present stance."""
     columns = simulation.table.columns
-    points = columns["position"][where].copy()
+    points = rows_of(columns["position"], where).copy()
     points[..., 1] += columns["height"][where] * STANCE_HEIGHTS[columns["stance"][where]] * SIGHT_POINTS[part]
     return points
 

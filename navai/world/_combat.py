@@ -76,7 +76,7 @@ class Combat:
     def in_contact(self, slots: Integers, others: Integers, reach: float | Floats) -> Booleans:
         """Whether bodies are within `reach` of each other, with nothing solid between their chests."""
         columns = self._table.columns
-        offsets = columns["position"][others] - columns["position"][slots]
+        offsets = core.gather_points(columns["position"], others) - core.gather_points(columns["position"], slots)
         apart = np.hypot(offsets[:, 0], offsets[:, 2]) - columns["radius"][slots] - columns["radius"][others]
         touching: Booleans = (apart <= reach) & (np.abs(offsets[:, 1]) <= 0.75 * columns["height"][slots])
         if touching.any():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from navai._arguments import Integers, as_floats, suggest
 from navai._errors import ArgumentError, StaleHandleError
+from navai._native import core
 
 if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents
@@ -42,6 +43,13 @@ def gathered(values: NDArray[Any]) -> NDArray[Any]:
     array = (values.astype(np.float64) if values.dtype == np.float32 else values).view(Gathered)
     array.setflags(write=False)
     return array
+
+
+def rows_of(column: NDArray[Any], where: Any) -> Any:
+    """`column[where]`, by a quicker way for a group's points, which come out as float64."""
+    if column.ndim == 2 and column.shape[1] == 3 and column.dtype.kind == "f" and type(where) is np.ndarray:
+        return core.gather_points(column, where) if where.ndim == 1 else column[where]
+    return column[where]
 
 
 class Handle:
@@ -194,7 +202,7 @@ class Attribute(Generic[_OneT, _ManyT]):
             column = table.columns[read]
             if type(where) is int and column.ndim == 1:
                 return self._one(column.item(where)) if self._one else column.item(where)
-            return handle._wrap(column[where])
+            return handle._wrap(rows_of(column, where))
         return handle._wrap(read(handle._simulation, where))
 
     def __set__(self, handle: Handle, value: Any) -> None:

@@ -165,9 +165,25 @@ void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> 
     crowd.planner.next_slot = next_slot;
 }
 
+// `column[slots]` as float64. numpy takes several times as long over short rows that lie far apart.
+template <class Number>
+nb::object gather_points(const nb::ndarray<const Number, nb::shape<-1, 3>, nb::device::cpu>& column,
+                         const Input<int32_t>& slots) {
+    const auto rows = column.view();
+    const int32_t* slot = slots.data();
+    Output<double, 3> points(slots.shape(0));
+    for (size_t row = 0, count = slots.shape(0); row < count; ++row) {
+        if (size_t(slot[row]) >= rows.shape(0)) throw std::out_of_range("there is no such slot");
+        for (size_t axis = 0; axis < 3; ++axis) points.row(row)[axis] = rows(slot[row], axis);
+    }
+    return points.release();
+}
+
 }  // namespace
 
 void bind_crowd(nb::module_& module) {
+    module.def("gather_points", gather_points<double>, nb::arg().noconvert(), nb::arg());
+    module.def("gather_points", gather_points<float>, nb::arg().noconvert(), nb::arg());
     const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
     module.attr("BODY_FIELDS") = body_fields();
     module.attr("BODY_SIZE") = sizeof(Body);
