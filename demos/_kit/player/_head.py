@@ -78,6 +78,6 @@ class Head:
     def _pose(self) -> Floats:
         bob, phase = self._motor.settings.bob * self._swing, math.pi * self.stride
         rise = self._lag + self._dip - bob * math.cos(phase) ** 2
-        return np.array(
-            [*(self.eye + UP * rise + self._motor.right * (bob * math.cos(phase) / 2)), self.roll, self.fov]
-        )
+        (x, y, z), (right_x, _, right_z) = self.eye.tolist(), self._motor.right.tolist()
+        sway = bob * math.cos(phase) / 2
+        return np.array([x + right_x * sway, y + rise, z + right_z * sway, self.roll, self.fov])

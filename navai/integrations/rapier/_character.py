@@ -27,7 +27,7 @@ class Character:
         self._radius = as_number("radius", radius, 0.05, 10)
         self._height = self._as_height(height)
         self._solids = engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
-        self._movers, self._loose = engine.probe(only=Layer.MOVERS), engine.probe(ignore=Layer.AGENTS)
+        self._movers, self._loose = engine.probe(only=Layer.MOVERS), engine.probe_loose()
         self._walker = Walker(
             self._capsule(self._height),
             self._solids,

@@ -145,6 +145,10 @@ class Engine:
         groups = rapier.InteractionGroups(rapier.Group.ALL, rapier.Group(only & ~int(ignore)))
         return Probe(self.world, rapier.QueryFilter(groups=groups))
 
+    def probe_loose(self) -> Probe:
+        """Ask about dynamic bodies, ours and a host's."""
+        return Probe(self.world, rapier.QueryFilter.only_dynamic())
+
     def add_fixed(self, shape: Shape) -> Handle:
         """Scenery."""
         return self.world.add_body(rapier.RigidBody.fixed(), [_collider(shape, Layer.SCENERY)])
