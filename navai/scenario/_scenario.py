@@ -111,7 +111,7 @@ class Scenario(navai.Settings):
             raise navai.ArgumentError("this scenario has no level; set its `level`, or give `build` a navmesh")
         if self.level.suffix.lower() not in BAKED_SUFFIXES:
             level = navai.load_level(self.level, **dict(self.loading))
-        elif self.loading != LoadOptions():
+        elif not self.loading._changes_nothing():
             raise navai.ArgumentError(f"{self.level.name} is baked already, so `loading` cannot apply; leave it out")
         else:
             mesh = navai.NavMesh.load(self.level, threads=threads)
