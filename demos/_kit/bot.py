@@ -23,12 +23,13 @@ class Bot:
 
     Attributes:
         areas: The filter for its paths, such as to forbid links that only the enemy can take.
+        chart: The navmesh that it plans on: the game's own, unless it is given another.
     """
 
     areas: navai.AreaFilter | None = None
 
     def __init__(self, game: Game) -> None:
-        self.game, self.player = game, game.player
+        self.game, self.player, self.chart = game, game.player, game.mesh
         self.random = np.random.default_rng([game.seed, 1])
         self._corners: list[Vector] = []
         self._goal, self._replan_at = np.full(3, np.inf), 0.0
@@ -116,7 +117,7 @@ class Bot:
         return turn, tilt - self.game.arsenal.kick
 
     def _plan(self, goal: Vector) -> None:
-        mesh, feet = self.game.mesh, self.player.feet
+        mesh, feet = self.chart, self.player.feet
         path = mesh.find_path(feet, goal, areas=self.areas)
         self._corners = list(path.points[1:]) if len(path.points) else [mesh.nearest(feet).point]
         self._goal, self._replan_at = np.array(goal), self.game.time + _REPLAN_SECONDS

@@ -8,10 +8,12 @@ import numpy as np
 
 import navai
 from navai.demos._kit.markup import number_of, with_role
-from navai.demos._kit.vectors import Vector, approach, eased, length
+from navai.demos._kit.vectors import UP, Vector, approach, eased, length
 
 if TYPE_CHECKING:
     from navai.demos._kit.game import Game
+
+_VERTICAL = {"-1": 1, "-2": -1}
 
 
 @dataclass(frozen=True)
@@ -26,7 +28,8 @@ class MovingDoor:
 
     Attributes:
         node: Its index among the level's nodes, or None if it cannot be found and so is not drawn moving.
-        slide: How far it moves if it slides; by default, its own width along its wall. It blocks wherever it is.
+        slide: How far it moves if it slides; by default, its own width along its wall, or its height if a map gives it
+            the angle for up or for down. It blocks wherever it is.
         seconds: How long it takes.
         openness: From 0 to 1.
     """
@@ -38,7 +41,8 @@ class MovingDoor:
         self.extras = {} if self.node is None else level.nodes[self.node].extras
         leaves = [] if self.node is None else with_role(level, "leaf", self.node)
         self._leaves = [_Leaf(index, node.position, number_of(node, "swing", 90)) for index, node in leaves]
-        self.slide, self.seconds = _longest_side(door.volume), 0.55
+        rise = _VERTICAL.get(str(self.extras.get("angle")), 0) * (door.volume.top - door.volume.bottom)
+        self.slide, self.seconds = rise * UP if rise else _longest_side(door.volume), 0.55
         self.wanted, self.openness = door.is_open, float(door.is_open)
         self._slab: navai.Occluder | None = None
 

@@ -1,5 +1,6 @@
 """Reading the game's own marks on a level: plain glTF extras, which Blender calls custom properties."""
 
+import contextlib
 import math
 
 import navai
@@ -18,8 +19,9 @@ def facing_of(node: navai.Node) -> Vector:
 
 
 def number_of(node: navai.Node, key: str, default: float) -> float:
-    """One of its extras, which must be a number if it is there."""
+    """One of its extras, which must be a number if it is there. A map writes its numbers as text."""
     value = node.extras.get(key, default)
-    if not isinstance(value, int | float) or not math.isfinite(value):
-        raise navai.LevelError(f"node {node.name!r}: its property {key} must be a number, not {value!r}")
-    return float(value)
+    with contextlib.suppress(TypeError, ValueError, OverflowError):
+        if math.isfinite(number := float(value)):
+            return number
+    raise navai.LevelError(f"node {node.name!r}: its property {key} must be a number, not {value!r}")

@@ -24,7 +24,8 @@ class Hops(Move):
     def __init__(self, motor: Motor) -> None:
         super().__init__(motor)
         self.settings = HopSettings()
-        self._chaining, self._slides = False, 0
+        self._chaining = False
+        self.slides = 0  # How many have followed the first in this chain.
         self._just_landed = motor.timer()
 
     def begin(self, dt: float) -> None:
@@ -37,10 +38,10 @@ class Hops(Move):
             return
         if not self._just_landed:
             self.reset()
-        elif Button.CROUCH in motor.held and motor.fast and self._slides < own.chained:
-            self._slides += 1
+        elif Button.CROUCH in motor.held and motor.fast and self.slides < own.chained:
+            self.slides += 1
             self._just_landed.stop()
-            slide.start(motor.velocity * LEVEL / motor.speed, slide.settings.speed * (1 - own.falloff) ** self._slides)
+            slide.start(motor.velocity * LEVEL / motor.speed, slide.settings.speed * (1 - own.falloff) ** self.slides)
 
     def steer(self, dt: float) -> bool:
         if coasting := self._chaining and bool(self._just_landed):
@@ -57,4 +58,4 @@ class Hops(Move):
         self._just_landed.start(self.settings.window)
 
     def reset(self) -> None:
-        self._chaining, self._slides = False, 0
+        self._chaining, self.slides = False, 0

@@ -12,6 +12,11 @@ class Platforms(Move):
         super().__init__(motor)
         self._carried = np.zeros(3)
 
+    @property
+    def riding(self) -> bool:
+        """Whether the player stands on something that is moving."""
+        return self.motor.body.grounded and bool(self._carried.any())
+
     def begin(self, dt: float) -> None:
         body = self.motor.body
         # The player's own velocity stays relative to the platform until landing, so hopping on one gains nothing.
