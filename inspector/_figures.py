@@ -52,12 +52,12 @@ class Figures(navai.Observer):
         self.restored()
         world.add_observer(self)
 
-    def submit(self, renderer: Renderer, *, blend: float = 1.0, hide: navai.Agent | None = None) -> None:
+    def submit(self, renderer: Renderer, *, blend: float = 1.0, hide: navai.Agent | navai.Agents | None = None) -> None:
         """Add the characters to this frame. Their ids for picking are the agents'.
 
         Args:
             blend: How far to draw them from the step before last to the last, from 0 to 1.
-            hide: An agent to leave out, such as the one whose eyes the camera is in.
+            hide: An agent or a group to leave out, such as the one whose eyes the camera is in.
         """
         back = 1 - number("blend", blend, 0, 1)
         agents, time = self._world.agents, self._world.time
@@ -81,8 +81,8 @@ class Figures(navai.Observer):
         values["flash"] = np.maximum(1 - (time - rows["hurt_at"]) / _FLASH_SECONDS, 0)
         values["positions"] = rows["position"] - back * rows["moved"]
         values["facings"] = rows["facing"] - back * rows["turned"]
-        if hide is not None and hide.exists:
-            shown = np.flatnonzero(ids != hide.id)
+        if isinstance(hide, navai.Agents) or (hide is not None and hide.exists):
+            shown = np.flatnonzero(~np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id))
             values = {name: array.take(shown, axis=0) for name, array in values.items()}
         renderer.add_characters(figure=self._figure, **values)
 

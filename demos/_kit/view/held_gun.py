@@ -24,7 +24,7 @@ class HeldGun:
         self._game, self._effects = game, effects
         self._fired_at, self._angles = -math.inf, (game.player.yaw, game.player.pitch)
         # Degrees of sway across and up, the stride, how far it is lowered, and how hard it bobs.
-        self._before = self._state = np.zeros(5)
+        self._before = self._state = np.array([0.0, 0.0, 0.0, game.arsenal.lowered, 0.0])
 
     def stepped(self) -> None:
         """Ease towards what the player is doing."""
@@ -53,7 +53,7 @@ class HeldGun:
     def submit(self, renderer: Renderer, camera: Camera, blend: float) -> None:
         """Add the gun, the hands and any flash to this frame."""
         game, gun = self._game, self._game.arsenal.gun
-        if gun is None or not game.agent.alive:
+        if gun is None or not game.agent.alive or self._state[3] == 1:
             return
         model, since = gun_model(gun.name), max(game.time - (1 - blend) * STEP - self._fired_at, 0.0)
         reloaded = 1 - game.arsenal.reloading / gun.reload_seconds

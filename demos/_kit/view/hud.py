@@ -1,10 +1,13 @@
 """Text and shapes over the view. The screen is always `HEIGHT` units tall, and as wide as its shape makes it."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Any
 
 import numpy as np
 from imgui_bundle import imgui
+from numpy.typing import NDArray
 
 from navai.demos._kit.vectors import Vector, clamp
 from navai.inspector.render import Renderer, Window
@@ -39,6 +42,8 @@ class Hud:
 
     def __init__(self, window: Window, renderer: Renderer) -> None:
         self._window, self._renderer = window, renderer
+        self._picture: NDArray[np.uint8] | None = None
+        self._texture: Any = None
 
     def begin(self) -> None:
         """Call once in each frame, before the rest."""
@@ -123,6 +128,30 @@ class Hud:
     def polygon(self, corners: Sequence[Point], colour: Colour) -> None:
         """A filled convex shape, clockwise."""
         self._canvas.add_convex_poly_filled([imgui.ImVec2(*self._pixel(at)) for at in corners], _ink(colour))
+
+    def triangles(self, corners: Vector, colour: Colour) -> None:
+        """Triangles of shape (n, 3, 2). Their edges are hard, so that neighbours meet with no seam."""
+        canvas, ink, flags = self._canvas, _ink(colour), self._canvas.flags
+        canvas.flags, fill, point = 0, canvas.add_triangle_filled, imgui.ImVec2
+        for a, b, c, d, e, f in (corners * self._scale).reshape(-1, 6).tolist():
+            fill(point(a, b), point(c, d), point(e, f), ink)
+        canvas.flags = flags
+
+    def picture(self, pixels: NDArray[np.uint8], corners: Sequence[Point]) -> None:
+        """An RGBA picture, between four corners that go clockwise from its top left. One picture a frame."""
+        if pixels is not self._picture:
+            self._picture, self._texture = pixels, self._window.context.texture(pixels.shape[1::-1], 4, pixels)
+        a, b, c, d = map(self._pixel, corners)
+        self._canvas.add_image_quad(imgui.ImTextureRef(self._texture.glo), a, b, c, d)
+
+    @contextmanager
+    def clipped(self, corner: Point, size: Point) -> Iterator[None]:
+        """Draw nothing outside a rectangle."""
+        self._canvas.push_clip_rect(self._pixel(corner), self._pixel((corner[0] + size[0], corner[1] + size[1])))
+        try:
+            yield
+        finally:
+            self._canvas.pop_clip_rect()
 
     def arrow(self, bearing: float, radius: float, colour: Colour, size: float = 14) -> None:
         """An arrowhead that points away from the middle of the screen, in degrees clockwise from the top."""

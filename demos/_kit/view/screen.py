@@ -6,6 +6,7 @@ from typing import Generic, TypeVar
 
 import numpy as np
 
+import navai
 from navai.demos._kit.cues import Cue
 from navai.demos._kit.game import STEP, Game
 from navai.demos._kit.markup import number_of
@@ -14,6 +15,7 @@ from navai.demos._kit.vectors import UP, clamp, eased
 from navai.demos._kit.view.effects import Effects
 from navai.demos._kit.view.held_gun import HeldGun
 from navai.demos._kit.view.hud import GOLD
+from navai.demos._kit.view.menus import draw_ending
 from navai.demos._kit.view.props import crate
 from navai.demos._kit.view.readouts import Readouts
 from navai.demos._kit.view.studio import Studio
@@ -48,6 +50,10 @@ class Screen(Generic[GameT]):
     def make_figures(self) -> Figures:
         """What draws the agents."""
         return Figures(self.game.world, colour_by="team", figure=self.studio.figure)
+
+    def unseen(self, *, first_person: bool) -> navai.Agent | navai.Agents | None:
+        """The agents that are not drawn as figures."""
+        return self.game.agent if first_person else None
 
     def stepped(self) -> None:
         """Called after each step, whether or not a frame follows."""
@@ -92,7 +98,7 @@ class Screen(Generic[GameT]):
     def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
         """Add everything in the world to this frame. The inspector's own cameras are not `first_person`."""
         game = self.game
-        self.figures.submit(self.renderer, blend=blend, hide=game.agent if first_person else None)
+        self.figures.submit(self.renderer, blend=blend, hide=self.unseen(first_person=first_person))
         self.effects.submit(self.renderer)
         if first_person:
             self.gun.submit(self.renderer, camera, blend)
@@ -110,3 +116,7 @@ class Screen(Generic[GameT]):
     def draw_hud(self) -> None:
         """Called after the world is drawn, while the game is running."""
         self.readouts.draw()
+
+    def draw_ending(self, shown: float) -> None:
+        """Called instead once it has ended. `shown` goes from 0 to 1."""
+        draw_ending(self.hud, self.game, shown)

@@ -6,7 +6,7 @@ from navai.demos._kit.playing import Match
 from navai.demos._kit.vectors import clamp
 from navai.demos._kit.view.devices import Devices
 from navai.demos._kit.view.hud import GOLD, MARGIN, RIGHT
-from navai.demos._kit.view.menus import draw_ending, draw_title
+from navai.demos._kit.view.menus import draw_title
 from navai.demos._kit.view.studio import Studio
 from navai.inspector import Inspector
 
@@ -121,7 +121,7 @@ class Show:
         if self.menu:
             draw_title(hud, self._match.demo, paused=self.menu == "pause")
         elif game.outcome != "running":
-            draw_ending(hud, game, self._ending_shown())
+            self.screen.draw_ending(self._ending_shown())
         else:
             self.screen.draw_hud()
             if self._match.bot and not self._window.headless:
