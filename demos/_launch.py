@@ -18,6 +18,8 @@ FilePath = str | os.PathLike[str]
 # Each module has a `DEMO`.
 _MODULES = {
     "zombies": "navai.demos._zombies.demo",
+    "stealth": "navai.demos._stealth.demo",
+    "arena": "navai.demos._arena.demo",
 }
 _ALIASES = {"payday": "stealth"}
 _PACKAGES = ("rapier3d", "miniaudio", "imgui_bundle", "moderngl", "glfw")
