@@ -142,4 +142,4 @@ class Game:
 
     def happened(self, *kinds: navai.EventKind) -> Iterable[navai.Event]:
         """This step's events of some kinds."""
-        return self.events.of(*kinds) if len(self.events) else ()
+        return self.events.of(*kinds) if len(self.events) and set(kinds) & set(self.events.kinds.tolist()) else ()

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, ClassVar
 import numpy as np
 
 import navai
-from navai.demos._kit.vectors import UP, Vector, direction_of, length, unit
+from navai.demos._kit.vectors import UP, Vector, direction_of
 
 if TYPE_CHECKING:
     from navai.demos._kit.game import Game
@@ -51,10 +51,10 @@ class Gun:
         hits = game.world.raycasts(eye, directions, max_distance=self.range, ignore=game.agent)
         for direction, hit in zip(directions, hits, strict=True):
             game.cue("tracer", eye, hit.point if hit else eye + self.range * direction, value=1 / self.pellets)
-            if hit.agent is not None:
-                self.wound(game, hit.agent, hit.point, direction)
-            elif hit:
+            if hit and hit.agent is None:
                 game.cue("impact", hit.point, hit.normal)
+        bodies = hits.agents.exists
+        self.wound(game, hits.agents[bodies], hits.points[bodies])
 
     def scatter(self, game: "Game") -> Vector:
         """A direction for each pellet, shape (pellets, 3)."""
@@ -64,14 +64,22 @@ class Gun:
         angles = math.tau * game.random.random((self.pellets, 1))
         return ahead + off * (np.cos(angles) * side + np.sin(angles) * above)
 
-    def wound(self, game: "Game", victim: navai.Agent, point: Vector, direction: Vector) -> None:
-        """Deal one pellet's damage. The cue's value is 1 for a hit on the head."""
-        if not victim.alive:
+    def wound(self, game: "Game", victims: navai.Agents, points: Vector) -> None:
+        """Deal a pellet's damage to each, at points of shape (n, 3).
+
+        One that is hit by several pellets gets one cue, whose value is 1 if any hit its head.
+        """
+        if not len(victims):
             return
-        to_head = victim.position + _HEAD_HEIGHT * victim.height * UP - point
-        in_head = length(np.cross(to_head, unit(direction))) < _HEAD_RADIUS
-        victim.take_damage(self.damage * (_HEADSHOT if in_head else 1), source=game.agent)
-        game.cue("hit" if victim.alive else "kill", point, direction, value=float(in_head))
+        directions = points - game.player.eye
+        directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-9)
+        to_heads = victims.position + _HEAD_HEIGHT * victims.height[:, None] * UP - points
+        in_head = (to_heads**2).sum(axis=1) - (to_heads * directions).sum(axis=1) ** 2 < _HEAD_RADIUS**2
+        ids = victims.id.tolist()
+        victims.take_damage(self.damage * np.where(in_head, _HEADSHOT, 1), source=game.agent)
+        survivors = set((left := victims[victims.exists])[left.alive].id.tolist())
+        for number, row in {ids[row]: row for row in np.argsort(in_head).tolist()}.items():
+            game.cue("hit" if number in survivors else "kill", points[row], directions[row], value=float(in_head[row]))
 
 
 class Pistol(Gun):

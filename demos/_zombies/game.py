@@ -15,6 +15,7 @@ from navai.demos._zombies.siege import Siege
 _STARTING_POINTS = 500
 _HIT_POINTS, _KILL_POINTS, _HEADSHOT_POINTS = 10, 60, 100
 _HEALS_AFTER, _HEALING = 4.0, 14.0  # Seconds, and health a second.
+_BURIAL_INTERVAL = 0.5
 _PISTOL_POCKET = 120
 
 
@@ -30,21 +31,20 @@ class Survival(Game):
     def __init__(self, mesh: navai.NavMesh, seed: int, guns: Iterable[Gun]) -> None:
         super().__init__(mesh, seed, guns=guns)
         self.points, self.score, self.kills, self.headshots = _STARTING_POINTS, 0, 0, 0
-        self._living = self.world.agents[:0]
         self.graves, self.siege, self.crossings = Graves(self), Siege(self), Crossings(self)
         self.racks = gun_racks(self)
         self.tolls = [Toll(self, door) for door in self.doors.values()]
         self.interaction.things += [*self.racks, *self.tolls]
         self.graves.locked = {zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones}
-        self._corpses: deque[tuple[float, navai.Agent]] = deque()
+        self._corpses: deque[tuple[float, navai.Agents]] = deque()
         self._hurt_at = 0.0
         self.systems += [self._bury, self._reward, self._heal, self.crossings.update, self.siege.update]
 
     @property
     def zombies(self) -> navai.Agents:
-        """Those that are alive. The inspector may have despawned some since the last step."""
-        present = self._living.exists
-        return self._living if present.all() else self._living[present]
+        """Those that are alive."""
+        agents = self.world.agents
+        return agents[agents.alive & ~agents.external]
 
     def earn(self, points: int) -> None:
         """Add to the score, and to what can be spent."""
@@ -55,14 +55,15 @@ class Survival(Game):
         return {"kills": self.kills, "headshots": self.headshots, "score": self.score, **super().figures()}
 
     def _bury(self, dt: float) -> None:
-        dead = [event.agent for event in self.happened(navai.EventKind.DIED) if event.agent != self.agent]
-        self._corpses += [(self.time + self.corpse_seconds, zombie) for zombie in dead]
-        while self._corpses and self._corpses[0][0] < self.time:
-            if (corpse := self._corpses.popleft()[1]).exists and not corpse.alive:
-                corpse.despawn()
-        if len(self.events):
-            agents = self.world.agents
-            self._living = agents[agents.alive & ~agents.external]
+        if len(self.events) and len(dead := self.events.of(navai.EventKind.DIED).agents):
+            dead = dead[dead.exists]
+            self._corpses.append((self.time + self.corpse_seconds, dead[~dead.external]))
+        # Despawning makes every handle and figure look itself up again, so it is done for several at once.
+        if self._corpses and self._corpses[0][0] + _BURIAL_INTERVAL < self.time:
+            while self._corpses and self._corpses[0][0] < self.time:
+                corpses = self._corpses.popleft()[1]
+                corpses = corpses[corpses.exists]
+                corpses[~corpses.alive].despawn()
 
     def _reward(self, dt: float) -> None:
         kills = [cue for cue in self.cues if cue.kind == "kill"]

@@ -25,19 +25,20 @@ class PiercingRifle(Rifle):
     magazine, pocket, reload_seconds, range = 100, math.inf, 1.0, 30
 
     def fire(self, game: Game) -> None:
-        eye = game.player.eye
-        for direction in self.scatter(game) * (1, 0, 1) + game.arsenal.aim * UP:  # A fan, and not a cone.
-            game.cue("tracer", eye, self._pierce(game, eye, direction), value=1 / self.pellets)
-
-    def _pierce(self, game: Game, eye: Vector, direction: Vector) -> Vector:
-        """Returns where the round ends."""
-        hits = game.world.raycasts(eye, direction, max_distance=self.range, ignore=game.agent, all_hits=True)
-        for row in range(min(len(hits), _PIERCES)):
-            if (hit := hits[row]).agent is None:
-                game.cue("impact", hit.point, hit.normal)
-                return hit.point
-            self.wound(game, hit.agent, hit.point, direction)
-        return hits[_PIERCES - 1].point if len(hits) >= _PIERCES else eye + self.range * direction
+        eye, fan = game.player.eye, self.scatter(game) * (1, 0, 1) + game.arsenal.aim * UP
+        hits = game.world.raycasts(eye, fan, max_distance=self.range, ignore=game.agent, all_hits=True)
+        bodies, pierced = hits.agents.exists, []
+        for ray, direction in enumerate(fan):
+            end = eye + self.range * direction
+            for row in np.flatnonzero(hits.rays == ray)[:_PIERCES].tolist():
+                end = hits.points[row]
+                if not bodies[row]:
+                    game.cue("impact", end, hits.normals[row])
+                    break
+                pierced.append(row)
+            game.cue("tracer", eye, end, value=1 / self.pellets)
+        rows = np.array(pierced, np.intp)
+        self.wound(game, hits.agents[rows], hits.points[rows])
 
 
 class Horde(Survival):
@@ -58,7 +59,7 @@ class Horde(Survival):
         self.interaction.things, self.racks = [*self.tolls], []
         self.count, self.step_seconds, self.holding = count, 0.0, True
         self._zombie, self._top_up_at = Zombie(agent={"damage": 5}), _TOP_UP_SECONDS
-        self._living = self._raise(count)
+        self._raise(count)
         self.systems += [self._top_up, self._keep_time]
 
     def on_death(self) -> None:
@@ -67,17 +68,17 @@ class Horde(Survival):
     def figures(self) -> Mapping[str, Any]:
         return {"horde": self.count, **super().figures(), "step_ms": round(1000 * self.step_seconds, 2)}
 
-    def _raise(self, count: int) -> navai.Agents:
+    def _raise(self, count: int) -> None:
         points: Vector = self.placer.scatter(4 * count)
         room = np.minimum(np.linalg.norm(points - self.player.feet, axis=1), _HEAD_START)
         zombies = self.world.spawn_many(points[np.argsort(-room, kind="stable")[:count]], self._zombie, team="zombies")
         zombies.max_speed, zombies.height = self.random.uniform(1.1, 2.3, count), self.random.uniform(1.6, 1.95, count)
-        return zombies
 
     def _top_up(self, dt: float) -> None:
-        if self.time >= self._top_up_at and len(self.zombies) < self.count:
+        if self.time >= self._top_up_at:
             self._top_up_at = self.time + _TOP_UP_SECONDS
-            self._raise(self.count - len(self.zombies))
+            if (missing := self.count - len(self.zombies)) > 0:
+                self._raise(missing)
 
     def _keep_time(self, dt: float) -> None:
         self.step_seconds += (sum(self.world.timings.values()) - self.step_seconds) * max(0.03, dt / self.time)

@@ -48,12 +48,12 @@ class Rounds:
             self.pause = max(self.pause - dt, 0)
             if not self.pause:
                 self._begin()
+        elif self.waiting:
+            self._next_in -= dt
+            if self._next_in <= 0 and len(self._game.zombies) < _MOST_AT_ONCE:
+                self._raise_one()
         elif not self.left:
             self._clear()
-        else:
-            self._next_in -= dt
-            if self.waiting and self._next_in <= 0 and len(self._game.zombies) < _MOST_AT_ONCE:
-                self._raise_one()
 
     def _begin(self) -> None:
         self.number += 1

@@ -9,15 +9,16 @@ import numpy as np
 
 import navai
 from navai.demos._kit import STEP, Cue
-from navai.demos._kit.vectors import UP, Vector, angles_of, clamp, length
-from navai.demos._kit.view import Screen, Studio, bearing_to, gun_model
+from navai.demos._kit.vectors import UP, Vector, clamp, length
+from navai.demos._kit.view import Screen, Studio, bearing_to
 from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, faded
 from navai.demos._zombies.game import Survival, Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.planks import Planks
+from navai.demos._zombies.racks import Racks
 from navai.demos._zombies.rounds import LAST_ROUND, RUNS_FROM
 from navai.inspector import Figures
-from navai.inspector.render import Camera, Sky, transforms
+from navai.inspector.render import Camera, Sky
 
 SurvivalT = TypeVar("SurvivalT", bound=Survival)
 
@@ -35,7 +36,7 @@ _RAGS = np.array(
 _RUNNER = (0.72, 0.16, 0.12)
 _EARTH, _BILE = (0.25, 0.19, 0.13), (0.45, 0.95, 0.15)
 _GAIN_SECONDS = 1.0
-_LABELS_WITHIN = 9.0
+_LISTENING_STEPS = 10
 
 
 def _clothes(agents: navai.Agents) -> Vector:
@@ -47,23 +48,23 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
 
     def __init__(self, game: SurvivalT, studio: Studio) -> None:
         super().__init__(game, studio)
-        self._planks = Planks(game, studio)
+        self._planks, self._racks = Planks(game, studio), Racks(game, studio)
         self._gains: deque[tuple[float, int]] = deque(maxlen=6)
+        self._nearest = game.zombies[:0]
 
     def make_figures(self) -> Figures:
         return Figures(self.game.world, colour_by=_clothes, figure=self.studio.figure)
 
     def stepped(self) -> None:
         super().stepped()
-        game, random = self.game, self.effects.random
+        game = self.game
         self._planks.stepped()
         for zombie in game.crossings.tearing:
             self.figures.attack(zombie)
         for event in game.happened(navai.EventKind.SWUNG):
             self.sound.play("swipe", event.agent.position + UP)
-        if len(game.zombies) and random.random() < STEP * min(0.3 + 0.15 * len(game.zombies), 2.5):
-            zombie = game.zombies[int(random.choice(np.argsort(game.zombies.distance_to(game.agent))[:8]))]
-            self.sound.play("groan", zombie.eye_position, pitch=(1.8 / zombie.height) ** 1.5)
+        if round(game.time / STEP) % _LISTENING_STEPS == 0:
+            self._listen()
         if len(bile := game.world.projectiles):
             drips = self.effects.spray(len(bile), -UP, 0.5)
             self.effects.particles.emit(bile, drips, life=0.3, size=0.16, colour=_BILE, glow=1.5, growth=-0.4)
@@ -85,9 +86,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
     def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
         super().submit(camera, blend, first_person=first_person)
         self._planks.submit()
-        for rack in self.game.racks:
-            if length(rack.position - camera.position) < 40:
-                self._submit_rack(rack.kind.name, rack.position, rack.facing, rack is self.game.interaction.target)
+        self._racks.submit()
 
     def draw_hud(self) -> None:
         super().draw_hud()
@@ -100,37 +99,22 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
                 place = right - width - 14 - 150 * age, MARGIN + 18
                 hud.text(place, f"+{points}", 19, faded(GOLD if points > 10 else WHITE, 2 - 2 * age), RIGHT)
         self._warn_of_those_behind()
-        self._label_racks()
+        self._racks.label()
 
-    def _submit_rack(self, name: str, position: Vector, facing: Vector | None, aimed_at: bool) -> None:
-        model, spin = gun_model(name), 50 * self.game.time
-        yaw, centre = (spin, position) if facing is None else (angles_of(facing)[0] + 90, position + 0.09 * facing)
-        matrix = transforms(centre, yaw=yaw, scale=2.0 if name == "pistol" else 1.25)[0]
-        matrix[:3, 3] -= matrix[:3, :3] @ model.body.bounds.mean(axis=0)
-        for part in (model.body, model.action, model.magazine):
-            self.renderer.add_props(part, matrix, colour=GOLD if aimed_at else WHITE, emission=0.35 * aimed_at)
-        if facing is None:
-            self.renderer.add_particles(position - 1.1 * UP, 0.5, GOLD, glow=0.25, stretch=[1.1 * UP])
-
-    def _label_racks(self) -> None:
-        """Those on a wall have a board of the level's own."""
-        game, eye = self.game, self.game.player.eye
-        for rack in (each for each in game.racks if each.facing is None):
-            offset = rack.position + 0.42 * UP - eye
-            if (distance := length(offset)) > _LABELS_WITHIN or rack is game.interaction.target or not rack.prompt():
-                continue
-            (place,), (shown,) = self.hud.project(eye + offset)
-            if shown and not game.world.raycast(eye, offset, max_distance=max(distance - 0.3, 0.01)):
-                colour = faded(GOLD if rack.price <= game.points else GREY, (_LABELS_WITHIN - distance) / 2)
-                name = "AMMUNITION" if rack.owned else rack.kind.name.upper()
-                self.hud.text((place[0], place[1]), f"{name}  {rack.price:,}", 15, colour, CENTRE)
+    def _listen(self) -> None:
+        """Find the nearest few, and let one of them groan."""
+        zombies, random = self.game.zombies, self.effects.random
+        self._nearest = zombies[np.argsort(zombies.distance_to(self.game.agent))[:8]]
+        if len(zombies) and random.random() < _LISTENING_STEPS * STEP * min(0.3 + 0.15 * len(zombies), 2.5):
+            zombie = self._nearest[int(random.integers(len(self._nearest)))]
+            self.sound.play("groan", zombie.eye_position, pitch=(1.8 / zombie.height) ** 1.5)
 
     def _warn_of_those_behind(self) -> None:
         game = self.game
-        close = game.zombies[game.zombies.distance_to(game.agent) < 3.5]
-        for position in close.position[:8]:
-            if abs(bearing := bearing_to(game, position)) > 55:
-                self.hud.arrow(bearing, 175, faded(WHITE, (3.5 - length(position - game.player.feet)) / 2.5), 11)
+        for position in self._nearest[self._nearest.exists].position:
+            nearness = (3.5 - length(position - game.player.feet)) / 2.5
+            if nearness > 0 and abs(bearing := bearing_to(game, position)) > 55:
+                self.hud.arrow(bearing, 175, faded(WHITE, nearness), 11)
 
 
 class ZombiesScreen(SurvivalScreen[Zombies]):

@@ -21,12 +21,15 @@ class GunModel:
     """A gun in parts that move. Places are in metres, with -Z ahead.
 
     Attributes:
+        whole: All of it, with no hands.
+        body: What does not move, with the right hand.
         action: The slide, bolt or pump, which a shot moves back by `travel`.
         magazine: What the left hand takes away and brings back in a reload.
         pumped: Whether the left hand works the action, after the shot.
         hold: Where the grip is, in the camera's space.
     """
 
+    whole: Prop
     body: Prop
     action: Prop
     magazine: Prop
@@ -43,8 +46,13 @@ def gun_model(name: str) -> GunModel:
     return {"rifle": _rifle, "shotgun": _shotgun}.get(name, _pistol)()
 
 
+def _parts(body: Sculpt, action: Sculpt, magazine: Sculpt, left_hand: Sculpt) -> tuple[Prop, Prop, Prop, Prop, Prop]:
+    held = body.joined(_right_hand())
+    return body.joined(action, magazine).prop(), held.prop(), action.prop(), magazine.prop(), left_hand.prop()
+
+
 @functools.cache
-def right_hand() -> Prop:
+def _right_hand() -> Sculpt:
     """Closed round a grip, with a finger on the trigger."""
     hand = Sculpt()
     hand.tube(_GLOVE, (1.4, -3.4, -1.6), (1.3, -7.4, -3.2), 2.7, 2.9, rounded=True)
@@ -56,7 +64,7 @@ def right_hand() -> Prop:
     hand.tube(_GLOVE, (0.2, -2.6, -3.6), (-2.0, -1.7, -1.0), 1.5, 1.15, rounded=True)
     hand.tube(_SKIN, (-2.0, -1.7, -1.0), (-2.2, -1.2, 2.4), 1.05, 0.9, rounded=True)
     _forearm(hand, (1.8, -6.6, -4.5), (13, -19, -34))
-    return hand.prop()
+    return hand
 
 
 def _forearm(hand: Sculpt, wrist: Place, elbow: Place) -> None:
@@ -65,7 +73,7 @@ def _forearm(hand: Sculpt, wrist: Place, elbow: Place) -> None:
     hand.tube(_SLEEVE, cuff, elbow, 3.3, 3.7, 4.3, 4.6, 4.6)
 
 
-def _left_hand(up: float, ahead: float, girth: float) -> Prop:
+def _left_hand(up: float, ahead: float, girth: float) -> Sculpt:
     """Cupped under a fore-end of some radius."""
     hand = Sculpt()
     hand.tube(_GLOVE, (-1.0, up - girth - 1, ahead + 1.5), (-2.0, up - girth - 1.6, ahead - 3), 2.5, 2.7, rounded=True)
@@ -76,7 +84,7 @@ def _left_hand(up: float, ahead: float, girth: float) -> Prop:
     hand.tube(_GLOVE, (-girth - 0.8, up - girth - 0.6, ahead - 3), knuckle, 1.7, 1.2, rounded=True)
     hand.tube(_SKIN, knuckle, (-girth - 0.4, up + 0.7, ahead + 4), 1.05, 0.9, rounded=True)
     _forearm(hand, (-2.6, up - girth - 2.4, ahead - 4.5), (-19, up - 24, ahead - 30))
-    return hand.prop()
+    return hand
 
 
 def _grip(gun: Sculpt, material: navai.Material) -> None:
@@ -106,7 +114,7 @@ def _pistol() -> GunModel:
         slide.block(_BLUED, (0, 1.9, -1.8 + 0.65 * number), (2.9, 1.9, 0.26), 0.05)
     _sights(slide, 3.6, -1.8, 15.2)
     magazine.slab(_BLUED, [(-1.4, -1), (1.6, -1), (0.0, -11.2), (-4.2, -10.8)], 2.1)
-    parts = body.prop(), slide.prop(), magazine.prop(), _left_hand(-4.6, 1.5, 2.0)
+    parts = _parts(body, slide, magazine, _left_hand(-4.6, 1.5, 2.0))
     return GunModel(*parts, muzzle=(0, 0.021, -0.18), hold=(0.13, -0.115, -0.36), travel=0.035)
 
 
@@ -133,7 +141,7 @@ def _rifle() -> GunModel:
     bolt.tube(_STEEL, (-1.5, 3.5, 13.5), (-3.6, 3.7, 13.5), 0.45, 0.6, rounded=True)
     magazine.slab(_BLACK, [(8.5, 0), (15, 0), (16.4, -8), (10, -9.5)], 2.5, bevel=0.4)
     magazine.slab(_BLACK, [(10, -9.3), (16.4, -7.8), (20, -15), (14.2, -18)], 2.5, bevel=0.4)
-    parts = body.prop(), bolt.prop(), magazine.prop(), _left_hand(1.4, 28, 2.2)
+    parts = _parts(body, bolt, magazine, _left_hand(1.4, 28, 2.2))
     return GunModel(*parts, muzzle=(0, 0.02, -0.61), hold=(0.135, -0.135, -0.27), travel=0.06)
 
 
@@ -156,5 +164,5 @@ def _shotgun() -> GunModel:
     for number in range(7):
         pump.tube(_BLACK, (0, 0.4, 30 + 1.5 * number), (0, 0.4, 30.3 + 1.5 * number), 2.44)
     shell.tube(_SHELL, (0, 0, 9), (0, 0, 14), 0.9)
-    parts = body.prop(), pump.prop(), shell.prop(), _left_hand(0.4, 33, 2.3)
+    parts = _parts(body, pump, shell, _left_hand(0.4, 33, 2.3))
     return GunModel(*parts, muzzle=(0, 0.032, -0.63), hold=(0.135, -0.13, -0.27), travel=0.08, pumped=True)

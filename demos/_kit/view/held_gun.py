@@ -10,7 +10,7 @@ from navai.demos._kit.guns import Gun
 from navai.demos._kit.player import Button
 from navai.demos._kit.vectors import UP, Vector, approach, clamp, eased, wrapped
 from navai.demos._kit.view.effects import WARM, Effects
-from navai.demos._kit.view.gun_models import GunModel, gun_model, right_hand
+from navai.demos._kit.view.gun_models import GunModel, gun_model
 from navai.inspector.render import Camera, Renderer, transforms
 
 _FLASH_SECONDS = 0.05
@@ -66,7 +66,7 @@ class HeldGun:
             model.magazine: away,
             model.left_hand: np.add(away, (0, 0, back * model.pumped)),
         }
-        for prop in (model.body, right_hand(), *offsets):
+        for prop in (model.body, *offsets):
             matrix = body.copy()
             matrix[:3, 3] += body[:3, :3] @ offsets.get(prop, (0, 0, 0))
             renderer.add_props(prop, matrix, in_view=True)

@@ -1,5 +1,6 @@
 """Text and shapes over the view. The screen is always `HEIGHT` units tall, and as wide as its shape makes it."""
 
+import functools
 import math
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -42,6 +43,7 @@ class Hud:
 
     def __init__(self, window: Window, renderer: Renderer) -> None:
         self._window, self._renderer = window, renderer
+        self._pixels_across = functools.lru_cache(512)(self._measure_anew)
         self._picture: NDArray[np.uint8] | None = None
         self._texture: Any = None
 
@@ -63,16 +65,15 @@ class Hud:
         face, pixels, width = self._window.fonts[font], self._font_size(size), self.measure(words, size, font)
         x, y = round((at[0] - align * width) * self._scale), round(at[1] * self._scale - pixels / 2)
         drop = max(round(pixels / 24), 1)
-        self._canvas.add_text(face, pixels, (x + drop, y + drop), _ink((0, 0, 0, 0.6 * faded(colour, 1)[3])), words)
+        self._canvas.add_text(
+            face, pixels, (x + drop, y + drop), _ink((0, 0, 0, 0.6 * colour[3] if colour[3:] else 0.6)), words
+        )
         self._canvas.add_text(face, pixels, (x, y), _ink(colour), words)
         return width
 
     def measure(self, words: str, size: float = 18, font: str = "bold") -> float:
         """The width of a line of text."""
-        imgui.push_font(self._window.fonts[font], self._font_size(size) / self._window.scale)
-        width = imgui.calc_text_size(words).x
-        imgui.pop_font()
-        return width / self._scale
+        return self._pixels_across(words, self._font_size(size), font) / self._scale
 
     def key(self, at: Point, name: str, size: float = 15, align: float = LEFT) -> float:
         """A key's cap, placed as text is. Returns its width."""
@@ -178,6 +179,12 @@ class Hud:
         places = pixels / self._scale
         return places, in_front & np.all((places >= 0) & (places <= (self.width, self.height)), axis=1)
 
+    def _measure_anew(self, words: str, pixels: float, font: str) -> float:
+        imgui.push_font(self._window.fonts[font], pixels / self._window.scale)
+        width = imgui.calc_text_size(words).x
+        imgui.pop_font()
+        return width
+
     def _pixel(self, at: Point) -> Point:
         return at[0] * self._scale, at[1] * self._scale
 
@@ -185,6 +192,7 @@ class Hud:
         return max(round(size * self._scale), 6)  # ImGui draws the glyphs anew for each size.
 
 
+@functools.lru_cache(1024)
 def _ink(colour: Colour) -> int:
     alpha = colour[3] if len(colour) > 3 else 1.0
     return int(255 * colour[0]) | int(255 * colour[1]) << 8 | int(255 * colour[2]) << 16 | int(255 * alpha) << 24

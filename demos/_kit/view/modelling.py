@@ -1,8 +1,9 @@
 """Small models made of bevelled slabs and tapered tubes."""
 
+import dataclasses
 import math
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,6 +11,8 @@ from numpy.typing import ArrayLike
 import navai
 from navai.demos._kit.vectors import Vector, unit
 from navai.inspector.render import Prop
+
+Faces = list[tuple[Vector, Vector]]  # Corners and normals, three to a triangle.
 
 _SIDES = 12
 
@@ -19,7 +22,7 @@ class Sculpt:
 
     def __init__(self, scale: float = 0.01) -> None:
         self._scale = scale
-        self._faces: dict[navai.Material, list[tuple[Vector, Vector]]] = defaultdict(list)
+        self.faces: dict[navai.Material, Faces] = defaultdict(list)
 
     def slab(
         self,
@@ -60,8 +63,23 @@ class Sculpt:
         self._solid(material, np.array([centre + radius * circle for centre, radius in sections]), smooth=True)
 
     def prop(self) -> Prop:
-        """The finished model."""
-        return Prop(navai.Appearance(tuple(_primitive(material, faces) for material, faces in self._faces.items())))
+        """The finished model. Colours go into the vertices, so that it takes one draw call, and one for each glow."""
+        plain = {material: faces for material, faces in self.faces.items() if not any(material.emission)}
+        parts = [
+            _primitive(material, {material: faces}) for material, faces in self.faces.items() if material not in plain
+        ]
+        if plain:
+            main = max(plain, key=lambda material: len(plain[material]))
+            parts.append(_primitive(main, plain))
+        return Prop(navai.Appearance(tuple(parts)))
+
+    def joined(self, *others: "Sculpt") -> "Sculpt":
+        """A new one with all their shapes."""
+        whole = Sculpt(self._scale)
+        for sculpt in (self, *others):
+            for material, faces in sculpt.faces.items():
+                whole.faces[material] += faces
+        return whole
 
     def _solid(self, material: navai.Material, rings: Vector, *, smooth: bool) -> None:
         """Skin rings of shape (rings, corners, 3), and cap both ends."""
@@ -76,7 +94,7 @@ class Sculpt:
             normals[: len(outward)] = outward
         corners[inward], normals[inward] = corners[inward, ::-1], normals[inward, ::-1]
         normals /= np.maximum(np.linalg.norm(normals, axis=2, keepdims=True), 1e-20)
-        self._faces[material].append((corners.reshape(-1, 3), normals.reshape(-1, 3)))
+        self.faces[material].append((corners.reshape(-1, 3), normals.reshape(-1, 3)))
 
 
 def finish(red: float, green: float, blue: float, roughness: float = 0.6, metallic: float = 0.0) -> navai.Material:
@@ -94,9 +112,12 @@ def _cap(ring: Vector) -> Vector:
     return np.stack([np.broadcast_to(ring[0], ring[2:].shape), ring[1:-1], ring[2:]], axis=1)
 
 
-def _primitive(material: navai.Material, faces: list[tuple[Vector, Vector]]) -> navai.Primitive:
-    vertices, normals = (np.concatenate(arrays) for arrays in zip(*faces, strict=True))
-    count = len(vertices)
-    colours, uvs = np.ones((count, 4), np.float32), np.zeros((count, 1, 2), np.float32)
+def _primitive(material: navai.Material, faces: Mapping[navai.Material, Faces]) -> navai.Primitive:
+    shapes = [(at, normals, np.tile(paint.colour, (len(at), 1))) for paint in faces for at, normals in faces[paint]]
+    vertices, normals, colours = (np.concatenate(arrays) for arrays in zip(*shapes, strict=True))
+    count, white = len(vertices), dataclasses.replace(material, colour=(1.0, 1.0, 1.0, 1.0))
     triangles, nodes = np.arange(count, dtype=np.int32).reshape(-1, 3), np.zeros(count // 3, np.int32)
-    return navai.Primitive(vertices, normals.astype(np.float32), colours, uvs, triangles, nodes, material)
+    uvs = np.zeros((count, 1, 2), np.float32)
+    return navai.Primitive(
+        vertices, normals.astype(np.float32), colours.astype(np.float32), uvs, triangles, nodes, white
+    )
