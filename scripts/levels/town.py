@@ -7,7 +7,7 @@ from scripts.levels.workshop import materials as stock
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, WEST, clip, crates, enclose, furnish
 from scripts.levels.workshop.nodes import Light, Node
 from scripts.levels.workshop.rooms import Rectangle, ground
-from scripts.levels.workshop.shapes import box, join, spread
+from scripts.levels.workshop.shapes import border, box, join, spread
 
 EDGE = 88
 # Blocks are 20 m square and this far apart, which leaves streets 16 m wide.
@@ -24,13 +24,19 @@ def build() -> Node:
     root.add(
         "Roads", ground(stock.ASPHALT.dyed("worn asphalt", "#7a7a80"), (-EDGE, -EDGE, EDGE, EDGE), holes=pavements)
     )
-    dashes = join(
-        ground(stock.PAINT, (x - 1.2, z - 0.1, x + 1.2, z + 0.1), 0.02) for x in spread(-84, 84, 6) for z in (18, 54)
+    middles = [column * PITCH + along for column in range(-2, 3) for along in (-7, 0, 7)]
+    crossings = join(
+        ground(stock.PAINT, (x - 1.5, z - 0.3, x + 1.5, z + 0.3), 0.02)
+        for x in (-11, 11)
+        for z in spread(13.5, 22.5, 1.3)
     )
-    root.decorate("Road markings", dashes.ring(4))
+    dashes = join(ground(stock.PAINT, (x - 1.2, z - 0.1, x + 1.2, z + 0.1), 0.02) for x in middles for z in (18, 54))
+    root.decorate("Road markings", (dashes + crossings).ring(4))
+    kerb = border(stock.STONE, 25.6, 25.6, 0.3, 0.06, (0, -12.8, 0)).moved(pitch=90)
     paving = ground(stock.PAVING, (-13, -13, 13, 13))
     for column, row in cells:
         place = (column * PITCH, 0, row * PITCH)
+        root.decorate("Kerb", kerb, place)
         if (column, row) == (0, 0):
             _square(root.add("Square", ground(stock.COBBLES.dyed("setts", "#b0a698"), (-13, -13, 13, 13))))
         elif (column, row) in PARKS:
@@ -81,14 +87,15 @@ def _square(node: Node) -> None:
             furnish(quarter, "Notice board", box(stock.ASHLAR, (2.2, 2.3, 0.5)), (-6, 0, -11))
             defences.wall_gun(quarter, ((-6, 0, -10.75), SOUTH), gun, price, "town")
         else:
-            furnish(quarter, "Bench", outdoors.bench(), (-6, 0, -11))
+            furnish(quarter, "Stall", outdoors.stall(stock.CANVAS.dyed("stall cloth", "#d85a48")), (-6, 0, -11))
+            furnish(quarter, "Bench", outdoors.bench(), (5, 0, -11))
     crates(node, (8, 0, 1), (8.3, 0, 2), (-8, 0, -3))
 
 
 def _outskirts(node: Node) -> None:
     """A wall, with woods beyond. Zombies come from the ends of the streets."""
     enclose(node, -EDGE, -EDGE, EDGE, EDGE)
-    node.decorate("Fields", ground(stock.GRASS, (-300, -300, 300, 300), holes=[(-EDGE, -EDGE, EDGE, EDGE)]))
+    node.decorate("Fields", ground(stock.GRASS, (-130, -130, 130, 130), holes=[(-EDGE, -EDGE, EDGE, EDGE)]))
     wall = box(stock.ASHLAR, (2 * EDGE + 1, 4, 1), (0.5, 0, 0))
     for yaw in (NORTH, EAST, SOUTH, WEST):
         side = node.add("Side", yaw=yaw)

@@ -44,8 +44,15 @@ def standing_places(name, role, ahead, below):
 
 @pytest.mark.parametrize("name", LEVELS)
 def test_a_level_is_what_its_script_writes(name, tmp_path):
-    (tmp_path / "fresh.glb").write_bytes(to_glb(LEVELS[name][0]()))
-    fresh, bundled = navai.load_level(tmp_path / "fresh.glb"), loaded(name)
+    build, path = LEVELS[name]
+    content = to_glb(build())
+    # Other machines and versions of Pillow round, draw and compress a little differently.
+    if content != path.read_bytes():
+        (tmp_path / "fresh.glb").write_bytes(content)
+        assert_alike(navai.load_level(tmp_path / "fresh.glb"), loaded(name), name)
+
+
+def assert_alike(fresh, bundled, name):
     remedy = f"run python -m scripts.levels {name}"
     assert [(n.name, n.extras) for n in fresh.nodes] == [(n.name, n.extras) for n in bundled.nodes], remedy
     assert np.allclose([n.matrix for n in fresh.nodes], [n.matrix for n in bundled.nodes], atol=1e-3), remedy
@@ -57,7 +64,6 @@ def test_a_level_is_what_its_script_writes(name, tmp_path):
     for first, second in zip(new.primitives, old.primitives, strict=True):
         assert (first.material.name, first.material.colour) == (second.material.name, second.material.colour), remedy
         if texture := first.material.colour_texture:
-            # Other versions of Pillow compress and draw a little differently.
             assert texture.pixels[::3, ::3].mean() == pytest.approx(
                 second.material.colour_texture.pixels[::3, ::3].mean(), abs=3
             )
@@ -83,14 +89,18 @@ def test_the_player_can_reach_every_gun_and_zombies_can_follow_anywhere(name):
     assert mesh.are_reachable(with_role(name, "spawn")[0].position, mesh.vertices[mesh.triangles].mean(axis=1)).all()
 
 
+def test_the_manor_has_no_nook_that_fits_the_player_and_is_out_of_a_zombies_reach():
+    slim = navai.bake(loaded("manor"), agent_radius=0.3, cell_size=0.1, reachable_from=start_of("manor"))
+    assert baked("manor").nearest_points(slim.vertices).distances.max() < 0.9
+
+
 @pytest.mark.parametrize("bought", ["", "west", "east", "yard"])
-def test_a_manor_door_lets_in_the_zombies_of_its_zone_by_their_own_windows(bought):
+def test_a_manor_door_opens_its_own_zone_and_zombies_always_come_in_by_a_window(bought):
     mesh = baked("manor", lambda door: door.extras.get("unlocks", "") == bought)
     for spawn in with_role("manor", "spawn"):
         path = mesh.find_path(spawn.position, start_of("manor"))
-        own_way_in = f"{spawn.extras['window']} link"
         assert path.complete
-        assert (own_way_in in [link.name for link in path.links.values()]) or spawn.extras["zone"] != "hall"
+        assert [link.area for link in path.links.values()] == ["window"]
     for window, inside in zip(with_role("manor", "window"), standing_places("manor", "window", 1, 0), strict=True):
         assert mesh.is_reachable(start_of("manor"), inside) == (window.extras["zone"] in ("hall", bought))
     assert not mesh.are_reachable(start_of("manor"), standing_places("manor", "spawn", 0, 0)).any()

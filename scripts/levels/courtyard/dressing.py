@@ -170,8 +170,8 @@ def dress_walls(node: Node) -> None:
         for x in (-9.1, 23.1):
             node.add("Cypress", outdoors.cypress(), (x, 0, 14.1 * side))
         node.add("Banner", _banner(RED), (24.25, 0, 11 * side), 90)
-    for z in (-11, -3.5, 3.5, 11):
-        node.add("Window", _window(), (-24.25, 0, z), -90)
+    for along in (-11, -3.5, 3.5, 11):
+        node.add("Window", _window(), (-24.25, 0, along), -90)
     node.add("Awning", _awning(), (23.75, BALCONY, 0), -90)
 
 

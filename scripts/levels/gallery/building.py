@@ -6,7 +6,7 @@ from scripts.levels.workshop import exhibits, joinery, lamps
 from scripts.levels.workshop import materials as stock
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, door, link
 from scripts.levels.workshop.nodes import Light, Node
-from scripts.levels.workshop.rooms import Building, Finish, Rectangle, Room, ground
+from scripts.levels.workshop.rooms import WALL, Building, Finish, Rectangle, Room, ground
 from scripts.levels.workshop.shapes import Shape, border, box, card, join, rod, slab, spread
 
 CEILING, ROOF = 5.0, 5.3
@@ -39,6 +39,8 @@ def build(node: Node) -> dict[str, Room]:
     building = Building(node)
     _cut_openings(building)
     rooms = _line_rooms(building)
+    for name in (*SKYLIGHTS, "lobby"):
+        _coffer(rooms[name])
     shell = building.shell(OUTLINE, ROOF, Finish(stock.ASHLAR, stock.STONE))
     _front(shell)
     _roof(node.add("Roof", at=(0, ROOF, 0)))
@@ -53,18 +55,11 @@ def _cut_openings(building: Building) -> None:
         door(node, name, joinery.door_leaf(STEEL_DOOR, 1.4, 2.3), at, yaw)
     building.cut((0, 0, 14), 2.4, 3)
     node.add("Door frame", joinery.door_frame(stock.MARBLE, 2.4, 3), (0, 0, 14))
-    door(
-        node,
-        "Front door",
-        joinery.door_leaf(stock.BRASS, 1.2, 3, glazed=True),
-        (0, 0, 14),
-        NORTH,
-        True,
-        nav_see_through=True,
-    )
-    for at, yaw, width, height in ARCHES:
-        building.cut(at, width, height)
-        node.add("Arch", joinery.door_frame(stock.MARBLE, width, height), at, yaw)
+    glazed = joinery.door_leaf(stock.BRASS, 1.2, 3, glazed=True)
+    door(node, "Front door", glazed, (0, 0, 14), NORTH, double=True, nav_see_through=True)
+    for foot, yaw, width, height in ARCHES:
+        building.cut(foot, width, height)
+        node.add("Arch", joinery.door_frame(stock.MARBLE, width, height), foot, yaw)
     for x in (-4.8, 4.8):
         building.cut((x, 1.2, 14), 2.6, 2.6)
         frame = node.add("Window frame [unwalkable]", joinery.window_frame(stock.MARBLE, 2.6, 2.6), (x, 1.2, 14))
@@ -91,6 +86,17 @@ def _line_rooms(building: Building) -> dict[str, Room]:
         name: building.room(name.capitalize(), area, (0, height), finish, floor, SKYLIGHTS.get(name, ()))
         for name, (area, height, finish, floor) in plans.items()
     }
+
+
+def _coffer(room: Room) -> None:
+    """Beams across a ceiling, clear of its skylights."""
+    west, north, east, south = room.area
+    x, z = (west + east) / 2, (north + south) / 2
+    beams = join(
+        box(stock.PAINT, (east - west - WALL, 0.3, 0.4), (0, -0.305, along)) for along in (north + 3 - z, south - 3 - z)
+    )
+    beams += box(stock.PAINT, (0.4, 0.28, south - north - WALL), (east - 1.4 - x, -0.285, 0)).paired()
+    room.node.decorate("Beams", beams, (x, CEILING, z))
 
 
 def _front(shell: Room) -> None:
@@ -128,11 +134,17 @@ def _roof(node: Node) -> None:
         kerb = border(stock.PAINT, width - 0.04, depth - 0.04, 0.2, height + 0.4, (0, 0.02 - depth / 2, 0))
         skylight = node.add("Skylight [unwalkable]", kerb.moved((0, height / 2 - 0.2, 0), pitch=90), middle)
         if hole is HATCH:
-            skylight.add("Lid [see_through]", joinery.glazing(stock.IRON, 2.2, 2.2).moved(pitch=-12), (0, 0.1, -1.1))
+            lid = joinery.glazing(stock.PAINT, 2.1, 2.1) + border(stock.PAINT, 2.1, 2.1, 0.08, 0.08)
+            skylight.add("Lid [see_through]", lid.moved(pitch=-12), (0, 0.1, -1.1))
             skylight.decorate("Rope", rod(stock.DEAL, (0, 0.1, -0.95), (0, 0.5 - ROOF, -0.9), 0.025, sides=5))
         else:
             skylight.add("Glass [see_through]", _lantern_roof(width + 0.2, depth + 0.2), (0, height, 0))
     link(node, "Skylight drop", (11, 0, -4.1), (11, -ROOF, -6), "drop", 1.2)
+    _roof_furniture(node)
+
+
+def _roof_furniture(node: Node) -> None:
+    x: float
     # The gap in the west parapet is where the stairs arrive.
     for x, z, width, depth in (
         (0, -14, 44.4, 0.4),

@@ -10,10 +10,14 @@ from scripts.levels.workshop.paintings import circles, landscape, lilies, portra
 from scripts.levels.workshop.rooms import Room
 from scripts.levels.workshop.shapes import Shape, Vector, box, card
 
-PICTURE_LIGHT = Light("#ffe0b8", 55, 7, 36)
+PICTURE_LIGHT = Light("#ffe0b8", 60, 7, 44)
 POOL = Light("#ffe0b8", 60, 7.5, 40)
 RED_WALL = stock.PLASTER.dyed("red plaster", "#8f3838")
 BLUE_WALL = stock.PLASTER.dyed("blue plaster", "#3d6188")
+_LABEL = card(stock.CHINA, 0.2, 0.13, (0, 0, 0.01))
+_NOTICES = box(stock.DEAL, (1.8, 1.1, 0.03), (0, -0.55, 0.015)) + furniture.papers().moved(
+    (0, 0, 0.015), pitch=90, scale=(0.75, 1, 0.4)
+)
 
 
 def furnish_rooms(rooms: dict[str, Room]) -> None:
@@ -32,9 +36,6 @@ def _hang(room: Room, side: float, along: float, picture: Shape, lit: bool = Fal
         lamps.spotlight(room.node, room.wall(side, along, CEILING, 2.2)[0], PICTURE_LIGHT, side, 55)
 
 
-_LABEL = card(stock.CHINA, 0.2, 0.13, (0, 0, 0.01))
-
-
 def _prize(room: Room, side: float, along: float, picture: Shape, title: str, value: int) -> None:
     """A painting to steal. It leaves a pale patch on the wall."""
     at, yaw = room.wall(side, along, 1.8)
@@ -45,9 +46,9 @@ def _prize(room: Room, side: float, along: float, picture: Shape, title: str, va
     lamps.spotlight(room.node, room.wall(side, along, CEILING, 2.2)[0], PICTURE_LIGHT, side, 56)
 
 
-def _heading(room: Room, side: float, along: float, text: str, up: float = 4.2) -> None:
+def _heading(room: Room, side: float, along: float, text: str, up: float = 4.2, scale: float = 1) -> None:
     words = card(stock.sign(text, "#ecd9a8", "#26221e", 0.35, 6), 2.1, 0.35, (0, 0, 0.02))
-    room.node.decorate("Sign", words, *room.wall(side, along, up))
+    room.node.decorate("Sign", words, *room.wall(side, along, up), scale)
 
 
 def _exit_sign(room: Room, side: float, along: float) -> None:
@@ -93,6 +94,7 @@ def _red_hall(room: Room) -> None:
     _solid(room, "Showcase", exhibits.showcase(), (-13, 0, 0.4))
     _sculpture(room, exhibits.bust(stock.CHINA), (-9, 0, -13.2), -45)
     _exit_sign(room, SOUTH, -18)
+    lamps.spotlight(room.node, (-12, CEILING, -1.8), POOL)
 
 
 def _sculpture_court(room: Room) -> None:
@@ -186,7 +188,8 @@ def _store(room: Room) -> None:
 
 
 def _corridor(room: Room) -> None:
-    _heading(room, SOUTH, -11, "SECURITY", 2.72)
+    _heading(room, SOUTH, -12.7, "SECURITY", 1.9, 0.5)
+    lamps.strip_light(room.node, (-11, 3, 4.5), Light(COLD, 2.5, 3.4))
     _solid(room, "Lockers", furniture.cabinet(stock.STEEL, 2.4, 2), *room.wall(NORTH, -11))
 
 
@@ -194,7 +197,9 @@ def _security_room(room: Room) -> None:
     room.node.decorate("Monitors", exhibits.monitors(), *room.wall(SOUTH, -11)).shine(
         Light("#8fd0ff", 5, 4), (0, 1.6, 1.2)
     )
-    _solid(room, "Desk", furniture.table(stock.STEEL, 3, 0.9), (-11, 0, 13.35))
+    table = _solid(room, "Desk", furniture.table(stock.STEEL, 3, 0.9), (-11, 0, 13.35))
+    table.decorate("Papers", furniture.papers().moved(scale=(1, 1, 0.35)), (0, 0.765, 0))
+    room.node.decorate("Notices", _NOTICES, *room.wall(WEST, 11.6, 1.8))
     _solid(room, "Lockers", furniture.cabinet(stock.STEEL, 1.8, 2), *room.wall(EAST, 9.5))
     room.node.decorate("Chair", furniture.chair(), (-9.9, 0, 12.6), -30)
     desk = _solid(room, "Camera desk", exhibits.console(), *room.wall(WEST, 9))

@@ -4,9 +4,10 @@ from scripts.levels.workshop import exhibits
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, WEST, route
 from scripts.levels.workshop.nodes import Node
 from scripts.levels.workshop.rooms import Room
+from scripts.levels.workshop.shapes import Outline
 
 # (x, z) points, and which of them are stops. Every round leaves each prize out of sight for a good while.
-ROUNDS = {
+ROUNDS: dict[str, tuple[Outline, tuple[int, ...]]] = {
     "Red round": ([(-4, -1.5), (-11, -1.5), (-17.3, -2.4), (-17.3, -9.8), (-11, -10.5), (-4, -10.3)], (0, 3, 5)),
     "Blue round": ([(17.8, -9.8), (17.8, -2.4), (11, -1.5), (4, -1.5), (4, -10.3), (11, -10.5)], (0, 3, 4)),
     "Lobby round": (

@@ -32,7 +32,7 @@ def build(node: Node) -> None:
 
 
 def _neighbours(node: Node) -> None:
-    places = [(x, 33, NORTH) for x in range(-53, 50, 10)]
+    places: list[tuple[float, float, float]] = [(x, 33, NORTH) for x in range(-53, 50, 10)]
     places += [(-33, z, EAST) for z in (9, -1, -11)] + [(x, 9, 0) for x in (-43, -53, 27.3, 37.3, 47.3)]
     places += [(x, z, EAST if x < 0 else WEST) for x in (-63, 57) for z in (17, 27)]
     places += [(x, -24, 0) for x in range(-23, 30, 10)] + [(33, z, WEST) for z in (-3, -13)]
@@ -66,13 +66,16 @@ def _alley(node: Node) -> None:
 
 
 def _furniture(node: Node) -> None:
+    x: float
+    z: float
     van = node.add("Van [unwalkable]", vehicles.van(), (-29, ROAD, 19.6), WEST)
     van.shine(Light(lamps.COLD, 4, 4.5), (0, 1.9, -2.2))
     van.add("Drop zone", at=(0, 0, -4)).mark(role="drop_zone", radius=2.2)
     for x, z, colour, yaw in ((-13, 19.3, "#6d2430", WEST), (14, 19.3, "#2c3f5c", WEST), (2, 24.8, "#b8b29c", EAST)):
         node.add("Car [unwalkable]", vehicles.car(colour), (x, ROAD, z), yaw)
     for x, z in ((-17, 17.7), (10.5, 17.7), (-4, 26.4), (24, 26.4)):
-        lamps.lamp_post(node, (x, 0, z), Light(lamps.WARM, 32, 9))
+        # Bulbs shine through walls, so those near the gallery must not reach far.
+        lamps.lamp_post(node, (x, 0, z), Light(lamps.WARM, 36, 6.2 if z < 20 else 10))
     for x in (-14.5, 14.5, 19):
         planter = node.add("Planter [unwalkable]", exhibits.planter(2.6), (x, 0, 14.85))
         planter.decorate("Leaves", exhibits.planter_leaves(2.6))

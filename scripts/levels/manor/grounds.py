@@ -15,7 +15,7 @@ HOUSE: Rectangle = (-14, -9, 14, 9)
 PORCH: Rectangle = (-14, 9, 17, 14.5)
 DRIVE: Rectangle = (-2, 14.5, 2, 29)
 GRAVEYARD: Rectangle = (-26, -21, 29, 41)
-LAWN = stock.GRASS.dyed("lawn", "#6b8557")
+LAWN = stock.GRASS.dyed("lawn", "#5f7a55")
 
 
 def build(node: Node) -> None:
@@ -45,7 +45,7 @@ def _fence(node: Node) -> None:
             for middle in middles:
                 side.add("Railings [see_through]", outdoors.railings(round(span, 3)), (middle, 0, 0))
                 side.add("Pier", outdoors.pier(), (middle - span / 2, 0, 0))
-        clip(side, (length, 9, 0.4), (0, 0, 0))
+        clip(side, (length + 0.6, 9, 0.64), (0, 0, 0))
         if breached:
             side.add("Pier", outdoors.pier(), (-gap, 0, 0))
             side.add("Low wall", box(stock.BRICK, (defences.WIDTH, defences.SILL, 0.36)))
@@ -55,8 +55,8 @@ def _fence(node: Node) -> None:
 
 def _yard(node: Node) -> None:
     node.decorate("Cobbles", drum(stock.COBBLES, 4, 0.015, sides=20), (0, 0, 21))
-    furnish(node, "Well", outdoors.well(), (0, 0, 21))
-    car = furnish(node, "Car", vehicles.car("#3f6f78", lit=True), (9.5, 0, 22.5), -125)
+    furnish(node, "Well", outdoors.well(), (0, 0, 21), height=9)
+    car = furnish(node, "Car", vehicles.car("#3f6f78", lit=True), (9.5, 0, 22.5), -125, height=9)
     car.shine(Light("#fff0d0", 90, 18, 32), (0, 0.7, 2.3), down=4)
     for at in ((-5.5, 0, 17), (4.5, 0, 26.5), (14.5, 0, 15.5)):
         lamps.lamp_post(node, at, Light(lamps.WARM, 34, 11), flicker=0.5 * (at[0] == 4.5))
@@ -64,15 +64,17 @@ def _yard(node: Node) -> None:
         node.add("Tree [unwalkable]", outdoors.trunk(), (x, 0, z), 40 * x, size).decorate(
             "Crown", outdoors.crown(), (0, 3, 0)
         )
-    brazier = furnish(node, "Brazier", furniture.barrel(), (-11.5, 0, 13))
+    brazier = furnish(node, "Brazier", furniture.barrel(), (-11.5, 0, 13), height=9)
     brazier.decorate("Fire", lamps.flames(), (0, 0.9, 0), scale=1.2)
     brazier.shine(Light(lamps.FIRE, 16, 7), (0, 1.7, 0), flicker=0.6)
     furnish(node, "Bench", outdoors.bench(), (-5.3, 0, 9.55))
     furnish(node, "Bench", outdoors.bench(), (-5, 0, 28.3), NORTH)
     for x, z in ((-12.8, 27.8), (-12.9, 15.8), (8.5, 28), (16, 23)):
-        furnish(node, "Bush [see_through]", outdoors.bush(), (x, 0, z))
+        furnish(node, "Bush [see_through]", outdoors.bush(), (x, 0, z), height=9)
     defences.wall_gun(node, ((-9.5, 0, 9.15), 0), "rifle", 1200, "yard")
     crates(node, (-8.5, 0, 15.5), (-7.6, 0, 16), (6, 0, 17))
+    for x, z in ((0.4, 16), (-12.4, 19.3), (7.6, 24.6)):
+        node.decorate("Stain", furniture.stain(), (x, 0, z), 70 * x, 1.3)
 
 
 def _graveyard(node: Node) -> None:

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from scripts.levels.workshop import defences, furniture, joinery, lamps
+from scripts.levels.workshop import defences, furniture, joinery, lamps, outdoors
 from scripts.levels.workshop import materials as stock
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, WEST, clip, door, link
 from scripts.levels.workshop.nodes import Light, Node
@@ -69,6 +69,7 @@ def build(node: Node) -> dict[str, Room]:
 
 def _cut_openings(building: Building) -> None:
     node, leaf = building.node.add("Openings"), joinery.door_leaf(stock.OAK, DOOR_WIDTH / 2, DOOR_HEIGHT)
+    at: Vector
     for name, at, yaw, price, zone in DOORS:
         building.cut(at, DOOR_WIDTH, DOOR_HEIGHT)
         node.add("Door frame", joinery.door_frame(stock.WALNUT, DOOR_WIDTH, DOOR_HEIGHT), at, yaw)
@@ -88,8 +89,10 @@ def _cut_openings(building: Building) -> None:
 def _window(building: Building, parent: Node, at: Vector, inwards: float) -> Node:
     sill = (at[0], at[1] + defences.SILL, at[2])
     building.cut(sill, defences.WIDTH, defences.HEIGHT)
-    frame = joinery.window_frame(stock.PAINT, defences.WIDTH, defences.HEIGHT)
-    return parent.add("Window frame [unwalkable]", frame, sill, inwards)
+    shape = joinery.window_frame(stock.PAINT, defences.WIDTH, defences.HEIGHT)
+    frame = parent.add("Window frame [unwalkable]", shape, sill, inwards)
+    clip(frame, (defences.WIDTH + 0.4, 2.6, 0.56), (0, -defences.SILL, 0))
+    return frame
 
 
 def _line_rooms(building: Building) -> dict[str, Room]:
@@ -139,6 +142,8 @@ def _balcony(node: Node) -> None:
     node.add("Outside stairs", joinery.stairs(stock.ASHLAR, stock.STONE, 2.4, top, 6), (14, 0, 11.8), WEST)
     clip(node, (6, 7, 1.4), (11, 0, 9.9))
     node.add("Buttress [unwalkable]", box(stock.ASHLAR, (6, 1.2, 1.45)), (11, 0, 9.875))
+    for x in (9.2, 11, 12.8):
+        node.decorate("Bush", outdoors.bush(), (x, 1, 9.9), 60 * x, 0.8)
     joinery.railing(node, stock.IRON, (-7.9, top, 9.3), (-7.9, top, 12.9), (-5.4, top, 12.9))
     joinery.railing(node, stock.IRON, (-3.4, top, 12.9), (3.4, top, 12.9))
     joinery.railing(node, stock.IRON, (5.4, top, 12.9), (7.9, top, 12.9), (13.85, 0.2, 12.9))

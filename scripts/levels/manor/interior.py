@@ -12,11 +12,37 @@ from scripts.levels.workshop.shapes import box
 CEILING = 3.3
 ROOM_LIGHT = Light(WARM, 20, 7.5)
 GREEN_PLUSH = stock.VELVET.dyed("green velvet", "#35573f")
+_FALLEN_CHAIR = furniture.chair().moved((0, 0.24, 0.5), pitch=-90)
+# Signs of a struggle: the room, x and z.
+STAINS = (
+    ("hall", 2.4, 4),
+    ("hall", -2.8, -7.6),
+    ("kitchen", -8, -3),
+    ("dining room", -12, 2.4),
+    ("library", 11.6, -5),
+    ("parlour", 7, 6),
+    ("gallery", -3.8, 6.8),
+    ("bedroom", -9.5, 4),
+)
+PAPERS = (
+    ("hall", -2.6, 3.4),
+    ("library", 8.4, -3),
+    ("library", 11, -7),
+    ("nursery", -7.6, -6.4),
+    ("lumber room", 8, 5),
+)
+FALLEN_CHAIRS = (("dining room", -6, 8), ("kitchen", -6.2, -4), ("gallery", 4.1, -8.1))
 
 
 def furnish_rooms(rooms: dict[str, Room]) -> None:
     for dress in (_hall, _gallery, _kitchen, _dining_room, _library, _parlour, _nursery, _bedroom, _lumber_room):
         dress(rooms[dress.__name__[1:].replace("_", " ")])
+    for name, x, z in STAINS:
+        rooms[name].node.decorate("Stain", furniture.stain(), (x, rooms[name].y, z), 90 * x + 50 * z, 0.8 + abs(z) / 12)
+    for name, x, z in PAPERS:
+        rooms[name].node.decorate("Papers", furniture.papers(), (x, rooms[name].y, z), 70 * x)
+    for name, x, z in FALLEN_CHAIRS:
+        rooms[name].node.decorate("Fallen chair", _FALLEN_CHAIR, (x, rooms[name].y, z), 50 * x)
 
 
 def _portrait(room: Room, side: float, along: float, seed: int, up: float = 2.05) -> None:
@@ -64,7 +90,7 @@ def _hall(room: Room) -> None:
 
 def _gallery(room: Room) -> None:
     node = room.node
-    lamps.chandelier(node, (0, room.y + CEILING, 2.2), 1.5, Light(WARM, 60, 11))
+    lamps.chandelier(node, (0, room.y + CEILING, 3.4), 1.9, Light(WARM, 55, 11))
     lamps.pendant(node, (0, room.y + CEILING, -6), Light(WARM, 12, 6))
     node.decorate("Rug", furniture.rug(3.4, 4.4), (0, room.y, -6), EAST)
     _sideboard(room, NORTH, 0)
@@ -134,13 +160,13 @@ def _parlour(room: Room) -> None:
 
 def _nursery(room: Room) -> None:
     node = room.node
-    lamps.standard_lamp(node, (-12.9, room.y, -7.9), Light(WARM, 12, 7))
+    lamps.pendant(node, (-9.5, room.y + CEILING, -4.5), Light(WARM, 15, 7), flicker=0.5)
     node.decorate("Rug", furniture.rug(3.4, 4.4), (-9.5, room.y, -4.5), 20)
-    furnish(node, "Bed", furniture.bed(), *room.wall(WEST, -1.7))
+    furnish(node, "Bed", furniture.bed(), *room.wall(WEST, -1.1))
     furnish(node, "Wardrobe", furniture.cabinet(stock.PAINT, 1.8, 2.2), *room.wall(EAST, -2))
     furnish(node, "Bookcase", furniture.bookcase(), *room.wall(NORTH, -6.8))
     furnish(node, "Chair", furniture.chair(), (-9.6, room.y, -4.6), 140)
-    _view(room, WEST, -1.7, 2, 2.3)
+    _view(room, WEST, -1.3, 2, 2.3)
 
 
 def _bedroom(room: Room) -> None:
@@ -162,7 +188,7 @@ def _lumber_room(room: Room) -> None:
     for z in (-6, -3, 0, 3, 6):
         node.decorate("Beam", box(stock.WALNUT, (8.7, 0.3, 0.25)), (9.5, y + CEILING - 0.31, z))
     stack = furniture.crate() + furniture.crate().moved((0.1, 0, 1.1), 8) + furniture.crate().moved((0, 1, 0.5), 25)
-    for x, z, yaw in ((9.5, -1.6, 0), (13.1, 6.4, 0), (12, -8.2, EAST)):
+    for x, z, yaw in ((9.5, -1.6, 0), (13.1, 7.1, 0), (12, -8.2, EAST)):
         furnish(node, "Crates", stack, (x, y, z), yaw)
     furnish(node, "Covered sofa", furniture.sofa(stock.LINEN, 2.4), (9.5, y, 1.5), WEST)
     furnish(node, "Shelves", furniture.shelving(), *room.wall(EAST, -1.2))

@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 
 from scripts.levels.workshop import materials as stock
-from scripts.levels.workshop.markup import clip, link
+from scripts.levels.workshop.markup import link
 from scripts.levels.workshop.nodes import Node
 from scripts.levels.workshop.shapes import Shape, Vector, border, box, card, rotation
 
@@ -20,11 +20,13 @@ def _plank(slant: float) -> Shape:
 
 
 def barricade(parent: Node, at: Vector, inwards: float, zone: str, spawn_distance: float = 9) -> Node:
-    """Planks over an opening, a link in through it, and a spawn point out in the dark. `inwards` is a yaw."""
+    """Planks over an opening, a link in through it, and a spawn point out in the dark.
+
+    `inwards` is a yaw. The opening needs a clip, to keep the player in.
+    """
     window = parent.add("Window #", at=at, yaw=inwards)
     way_in = link(window, f"{window.name} link", (0, 0, -1), (0, 0, 1), "window", 1.2).mark(nav_single_file=True)
     window.mark(role="window", zone=zone, link=way_in.name, width=WIDTH, sill=SILL, height=HEIGHT)
-    clip(window, (WIDTH, SILL + HEIGHT, 0.3), (0, 0, 0))
     for index, slant in enumerate(_SLANTS):
         place = (0, SILL + HEIGHT * (index + 0.5) / len(_SLANTS), 0.23 + 0.036 * (index % 2))
         plank = window.add(f"{window.name} plank {index + 1}", _plank(slant), place)

@@ -6,11 +6,12 @@ from functools import cache
 import numpy as np
 
 from scripts.levels.workshop import materials as stock
+from scripts.levels.workshop import pictures
 from scripts.levels.workshop.materials import Material
 from scripts.levels.workshop.outdoors import leaves
 from scripts.levels.workshop.shapes import Shape, ball, box, card, drum, join, lathe, rod, spread, wire
 
-SCREEN = Material("screen", "#7fc4e8", stock.CHEQUER.pattern, glow=1.2)
+SCREEN = Material("screen", "#7fc4e8", pictures.surveillance, glow=1.2)
 
 
 @cache

@@ -6,7 +6,6 @@ from itertools import pairwise
 import numpy as np
 
 from scripts.levels.workshop import materials as stock
-from scripts.levels.workshop.joinery import door_leaf
 from scripts.levels.workshop.lamps import flames
 from scripts.levels.workshop.materials import Material
 from scripts.levels.workshop.shapes import Shape, ball, border, box, card, drum, faces, join, lathe, rod, slab, spread
@@ -75,7 +74,7 @@ def cabinet(material: Material, width: float, height: float, top: Material | Non
     front += box(stock.BRASS, (0.03, 0.1, 0.05), (width / len(places) / 2 - 0.07, min(1, height * 0.6), 0.58))
     body = box(material, (width, height - 0.05, 0.55), (0, 0, 0.275)).shaded(0, height, 0.5)
     lid = box(top or material, (width + 0.08, 0.05, 0.62), (0, height - 0.05, 0.31))
-    return body + lid + join(front.moved((x, 0, 0)) for x in places)
+    return body.backless() + lid + join(front.moved((x, 0, 0)) for x in places)
 
 
 @cache
@@ -180,6 +179,14 @@ def plate() -> Shape:
 
 
 @cache
-def cupboard_door(material: Material) -> Shape:
-    """A door that leads nowhere, against a wall."""
-    return door_leaf(material, 1.1, 2.2).moved((-0.55, 0, 0.03))
+def stain() -> Shape:
+    """On the floor, about a metre across."""
+    return card(stock.BLOOD, 1.6, 1.6).moved((0, 0.018, 0), pitch=-90)
+
+
+@cache
+def papers() -> Shape:
+    """Strewn over about 2 m of floor."""
+    places = np.random.default_rng(4).uniform(-1, 1, (7, 2))
+    page = card(stock.LINEN, 0.21, 0.3)
+    return join(page.moved((x, 0.02 + 0.001 * index, z), 400 * x, -90) for index, (x, z) in enumerate(places))

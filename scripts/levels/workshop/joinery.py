@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from scripts.levels.workshop import materials as stock
+from scripts.levels.workshop.markup import clip
 from scripts.levels.workshop.materials import Material
 from scripts.levels.workshop.nodes import Node
 from scripts.levels.workshop.rooms import WALL
@@ -65,30 +66,30 @@ def stairs(body: Material, tread: Material, width: float, rise: float, run: floa
 
 
 @cache
-def _railing(material: Material, length: float, rise: float, height: float, bar: float) -> Shape:
-    slope = rise / length
+def _railing(material: Material, length: float, rise: float) -> Shape:
+    slope, height, bar = rise / length, 1.0, 0.022
     rails = join(
         rod(material, (0, y, 0), (0, y + rise, length), size) for y, size in ((height, 2.2 * bar), (0.12, bar))
     )
-    bars = (rod(material, (0, z * slope + 0.12, z), (0, z * slope + height, z), bar) for z in spread(0, length, 0.22))
+    bars = (rod(material, (0, z * slope + 0.12, z), (0, z * slope + height, z), bar) for z in spread(0, length, 0.26))
     return rails + join(bars)
 
 
 @cache
-def _newel(material: Material, height: float, bar: float) -> Shape:
-    half = 4.5 * bar
-    profile = [(half, -0.2), (half, height + 0.08), (1.3 * half, height + 0.1), (0, height + 0.1 + half)]
-    return lathe(material, profile, 4)
+def _newel(material: Material) -> Shape:
+    return lathe(material, [(0.1, -0.2), (0.1, 1.08), (0.13, 1.1), (0, 1.2)], 4)
 
 
-def railing(parent: Node, material: Material, *points: Vector, height: float = 1.0, bar: float = 0.022) -> None:
-    """Bars along a line, with a post at each point. They stop bodies but not sight."""
+def railing(parent: Node, material: Material, *points: Vector) -> None:
+    """Bars along a line, with a post at each point. They stop bodies but not sight, and nobody can perch on them."""
     node = parent.add("Railing [see_through unwalkable]")
     for start, end in pairwise(points):
         x, rise, z = np.subtract(end, start).round(3)
-        node.add("Bars", _railing(material, math.hypot(x, z), rise, height, bar), start, math.degrees(math.atan2(x, z)))
+        length = math.hypot(x, z)
+        bars = node.add("Bars", _railing(material, length, rise), start, math.degrees(math.atan2(x, z)))
+        clip(bars, (0.12, abs(rise) + 2.6, length + 0.12), (0, min(rise, 0), length / 2))
     for point in dict.fromkeys(points):
-        node.add("Post", _newel(material, height, bar), point)
+        node.add("Post", _newel(material), point)
 
 
 @cache

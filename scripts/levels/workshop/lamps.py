@@ -3,6 +3,7 @@
 from functools import cache
 
 from scripts.levels.workshop import materials as stock
+from scripts.levels.workshop.markup import clip
 from scripts.levels.workshop.nodes import Light, Node
 from scripts.levels.workshop.shapes import Shape, Vector, ball, box, drum, join, lathe, rod, wire
 
@@ -25,7 +26,7 @@ def chandelier(parent: Node, ceiling: Vector, drop: float, light: Light, flicker
 
 @cache
 def _pendant() -> Shape:
-    shade = lathe(stock.BRONZE, [(0, -0.52), (0.3, -0.62), (0.08, -0.45), (0.012, -0.4), (0.012, 0)], 8)
+    shade = lathe(stock.IRON, [(0, -0.52), (0.3, -0.62), (0.08, -0.45), (0.012, -0.4), (0.012, 0)], 8)
     return shade + ball(stock.BULB, 0.07, (0, -0.62, 0), 6)
 
 
@@ -71,6 +72,7 @@ def post() -> Shape:
 
 def lamp_post(parent: Node, at: Vector, light: Light | None, flicker: float = 0) -> Node:
     node = parent.add("Lamp post [unwalkable see_through]", post(), at)
+    clip(node, (0.25, 9, 0.25), (0, 0, 0))
     if light:
         node.shine(light, (0, 3.45, 0), flicker=flicker)
     return node

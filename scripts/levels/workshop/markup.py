@@ -28,12 +28,12 @@ def enclose(parent: Node, west: float, north: float, east: float, south: float) 
         clip(parent, (east - west, 12, 1), ((west + east) / 2, 0, z))
 
 
-def furnish(parent: Node, name: str, shape: Shape, at: Vector, yaw: float = 0) -> Node:
-    """Adds a solid prop inside a clip, so that the player cannot climb out of reach on it."""
+def furnish(parent: Node, name: str, shape: Shape, at: Vector, yaw: float = 0, height: float = 3) -> Node:
+    """Adds a solid prop inside a clip of some height, so that the player cannot get out of reach on top of it."""
     node = parent.add(f"{name} [unwalkable]", shape, at, yaw)
     low, high = shape.bounds
     size, middle = high - low, (low + high) / 2
-    clip(node, (size[0], max(3.0, size[1]), size[2]), (middle[0], 0, middle[2]))
+    clip(node, (size[0], height, size[2]), (middle[0], 0, middle[2]))
     return node
 
 

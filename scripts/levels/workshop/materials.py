@@ -43,8 +43,7 @@ ASHLAR = Material("ashlar", "#c4bdae", partial(patterns.masonry, 3, 6, 0.62, 0.0
 PAVING = Material("paving", "#a9a69f", partial(patterns.masonry, 4, 4, 0.55, 0.06), 2.8)
 COBBLES = Material("cobbles", "#8f8d8a", patterns.cobbles, 2.2, roughness=0.6)
 STONE = Material("stone", "#b5b1a6", partial(patterns.mottle, 0.05), 2.0)
-ASPHALT = replace(STONE, name="asphalt", colour="#55575d", size=3.0, roughness=0.55)
-EARTH = STONE.dyed("earth", "#54412f")
+ASPHALT = replace(STONE, name="asphalt", colour="#55575d", size=3.0, roughness=0.7)
 PLASTER = Material("plaster", "#e6dfd0", patterns.mottle, 3.0)
 MARBLE = Material("marble", "#e6e1d6", patterns.marble, 2.4, roughness=0.25)
 CHEQUER = Material("chequer", "#ddd6c6", partial(patterns.marble, True), 1.6, roughness=0.3)
@@ -79,9 +78,11 @@ GLASS = Material("glass", "#a8c8d8", roughness=0.05, opacity=0.16)
 DARK_GLASS = Material("dark glass", "#1b2733", roughness=0.1)
 WATER = Material("water", "#58b4c8", patterns.mottle, 1.5, roughness=0.08)
 
+BLOOD = Material("blood", "#5c0c04", pictures.splash, roughness=0.7)
+
 BULB = Material("bulb", "#ffd9a0", glow=4.0)
 LAMPSHADE = Material("lampshade", "#ffbe78", glow=1.2)
-FLAME = Material("flame", "#ff8a2a", glow=5.0)
+FLAME = Material("flame", "#ff6a10", glow=2.2)
 TUBE = Material("tube light", "#d8f0ff", glow=3.0)
 RED_LAMP = Material("red lamp", "#ff2a1a", glow=2.0)
 

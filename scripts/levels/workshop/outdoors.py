@@ -18,7 +18,6 @@ from scripts.levels.workshop.shapes import (
     box,
     card,
     drum,
-    faces,
     join,
     lathe,
     rod,
@@ -42,17 +41,17 @@ def leaves(material: Material, centre: Vector, radii: Vector, count: int, size: 
 
 
 @cache
-def bush(material: Material = stock.LEAVES, count: int = 26) -> Shape:
+def bush() -> Shape:
     """About 2 m across."""
     heart = ball(stock.HEDGE, 0.72, (0, 0.6, 0), 6).shaded(0, 2, 0.3)
-    return heart + leaves(material, (0, 0.65, 0), (0.8, 0.7, 0.8), count, 1.1)
+    return heart + leaves(stock.LEAVES, (0, 0.65, 0), (0.8, 0.7, 0.8), 26, 1.1)
 
 
 @cache
-def crown(material: Material = stock.LEAVES, count: int = 90) -> Shape:
+def crown() -> Shape:
     """The top of a tree, about 5 m across, centred 2 m above the origin."""
     heart = ball(stock.HEDGE, 1.6, (0, 2, 0)).shaded(0.5, 4.5, 0.3)
-    return heart + leaves(material, (0, 2, 0), (2.05, 1.75, 2.05), count, 1.7)
+    return heart + leaves(stock.LEAVES, (0, 2, 0), (2.05, 1.75, 2.05), 90, 1.7)
 
 
 @cache
@@ -79,13 +78,12 @@ def dead_tree() -> Shape:
 @cache
 def conifer() -> Shape:
     """About 10 m high."""
-    tiers = (
-        lathe(stock.HEDGE, [(0, y + 0.3), (r, y), (0, y + 3.4)], 7)
-        for y, r in ((1.2, 2.8), (3, 2.3), (4.8, 1.8), (6.6, 1.2))
+    tiers = ((1.2, 2.8), (2.8, 2.4), (4.4, 1.9), (5.8, 1.4), (7.2, 0.9))
+    cones = join(
+        lathe(stock.HEDGE, [(radius, y), (0, y + 3.2)], 7).moved(yaw=40 * y).shaded(y, y + 2, 0.6)
+        for y, radius in tiers
     )
-    return join(tier.moved(yaw=25 * index) for index, tier in enumerate(tiers)).shaded(1, 12, 0.3) + rod(
-        stock.BARK, (0, 0, 0), (0, 2, 0), 0.3
-    )
+    return cones.shaded(1, 12, 0.3) + rod(stock.BARK, (0, 0, 0), (0, 3, 0), 0.3)
 
 
 @cache
@@ -95,17 +93,9 @@ def cypress() -> Shape:
 
 
 @cache
-def tuft() -> Shape:
-    random = np.random.default_rng(6)
-    blade = faces(stock.GRASS, [[(-0.03, 0, 0.05), (0.03, 0, 0.05), (0, 0.45, 0.25)]], normals=(0, 1, 0))
-    both = blade + blade.moved(scale=(-1, 1, 1)).moved(yaw=180, scale=(1, 1, -1))
-    return join(both.moved(yaw=yaw, scale=random.uniform(0.6, 1.3)) for yaw in range(0, 360, 60))
-
-
-@cache
-def pot_plant(material: Material = stock.LEAVES) -> Shape:
+def pot_plant() -> Shape:
     pot = lathe(stock.TERRACOTTA, [(0.2, 0), (0.3, 0.45), (0.34, 0.46), (0.34, 0.54), (0.27, 0.54), (0, 0.45)], 8)
-    return pot + leaves(material, (0, 0.9, 0), (0.28, 0.36, 0.28), 16, 0.6)
+    return pot + leaves(stock.LEAVES, (0, 0.9, 0), (0.28, 0.36, 0.28), 16, 0.6)
 
 
 @cache
@@ -142,7 +132,7 @@ def well() -> Shape:
 @cache
 def fountain(fall: float = 1.45) -> Shape:
     """Two bowls on a stem. Water drops from the lower one, `fall` metres to the basin."""
-    bowl = [(0.76, 0), (0.76, 1.5), (1.25, 1.9), (1.3, 2.05), (1.15, 2.05), (1.1, 1.95)]
+    bowl = [(0.72, 0), (0.72, 0.8), (0.36, 1), (0.3, 1.5), (1.25, 1.9), (1.3, 2.05), (1.15, 2.05), (1.1, 1.95)]
     stem = [(0.25, 1.95), (0.14, 2.6), (0.6, 2.85), (0.6, 2.95), (0.12, 2.9), (0.16, 3.2), (0, 3.45)]
     water = drum(stock.WATER, 1.14, 0.05, (0, 1.95, 0), 14)
     arc = [(1.2 + 0.6 * t, 2.05 + 0.3 * t - (fall + 0.3) * t * t, 0) for t in np.linspace(0, 1, 5)]
@@ -162,7 +152,7 @@ def basin() -> Shape:
 def railings(length: float) -> Shape:
     """A fence along X: spiked bars on a low wall, 2.6 m high in all."""
     bars = join(
-        rod(stock.IRON, (x, 0.7, 0), (x, 2.6, 0), 0.024, 0.008, 3) for x in spread(-length / 2, length / 2, 0.2)
+        rod(stock.IRON, (x, 0.7, 0), (x, 2.6, 0), 0.024, 0.008, 3) for x in spread(-length / 2, length / 2, 0.24)
     )
     rails = join(box(stock.IRON, (length, 0.04, 0.03), (0, y, 0)) for y in (0.95, 2.2))
     return (
@@ -177,6 +167,18 @@ def railings(length: float) -> Shape:
 def pier() -> Shape:
     cap = box(stock.STONE, (0.76, 0.12, 0.76), (0, 2.7, 0)) + ball(stock.STONE, 0.22, (0, 3, 0), 6)
     return box(stock.BRICK, (0.6, 2.7, 0.6)).shaded(0, 2.7, 0.6) + cap
+
+
+@cache
+def stall(cloth: Material) -> Shape:
+    """A market stall, with boxes of fruit."""
+    posts = join(box(stock.OAK, (0.08, 2.3, 0.08), (1.4, 0, z)) for z in (-0.7, 0.7)).paired()
+    roof = slab(cloth, [(-1.1, 0), (1.1, 0), (1.1, 0.2), (0, 0.7), (-1.1, 0.2)], 3.2).moved((0, 2.2, 0), 90)
+    heaps = zip((-0.9, 0, 0.9), (stock.VELVET, stock.HEDGE, stock.TERRACOTTA), strict=True)
+    wares = join(
+        box(stock.DEAL, (0.8, 0.15, 1), (x, 0.85, 0)) + box(fruit, (0.7, 0.22, 0.9), (x, 0.85, 0)) for x, fruit in heaps
+    )
+    return box(stock.BOARDS, (2.8, 0.85, 1.3)).shaded(0, 0.85) + posts + roof + wares
 
 
 @cache

@@ -69,8 +69,8 @@ def portrait(seed: int) -> Array:
         ((0.6, 0.25, 0.2), (0.475, 0.44, 0.035, 0.009)),
         (dress, (0.53, 0.2, 0.25, 0.075)),
     )
-    for colour, place in layers:
-        pixels = mix(pixels, colour, _oval(*place, 0.15))
+    for colour, (x, y, width, height) in layers:
+        pixels = mix(pixels, colour, _oval(x, y, width, height, 0.15))
     return pixels
 
 
@@ -88,7 +88,7 @@ def circles(seed: int) -> Array:
     (row, down), (column, across) = np.divmod(V * 3, 1), np.divmod(U * 3, 1)
     inks = np.random.default_rng(seed).integers(0, len(_BRIGHTS), (3, 3, 5))
     ring = np.minimum(np.hypot(down - 0.5, across - 0.5) * 8 + 0.12 * noise(seed, 12), 4).astype(int)
-    return _BRIGHTS[inks[row.astype(int), column.astype(int), ring]]
+    return np.asarray(_BRIGHTS[inks[row.astype(int), column.astype(int), ring]])
 
 
 def swirls(seed: int) -> Array:
@@ -107,8 +107,8 @@ def _canvas(style: Style, seed: int) -> Pattern:
 @cache
 def painting(style: Style, seed: int, width: float, height: float, frame: Material = stock.BRASS) -> Shape:
     """Centred on the origin, with its back to the wall."""
-    paint = Material(f"{style.__name__} {seed}", pattern=partial(_canvas, style, seed), roughness=0.7)
+    paint = Material(f"{style.__name__} {seed}", pattern=partial(_canvas, style, seed), roughness=0.7, glow=0.05)
     bars = border(frame, width, height, 0.07, 0.07, (0, -height / 2, 0.035))
     if frame is stock.BRASS:
         bars += border(frame, width + 0.14, height + 0.14, 0.05, 0.11, (0, -height / 2 - 0.07, 0.055))
-    return card(paint, width, height, (0, 0, 0.04)) + bars
+    return card(paint, width, height, (0, 0, 0.04)) + bars.backless()

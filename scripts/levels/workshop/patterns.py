@@ -51,7 +51,7 @@ def courses(columns: int, rows: int, shift: float) -> tuple[Array, Array]:
 
 
 def _tinted(tone: Array, warmth: Array) -> Array:
-    return tone[..., None] * (1 + warmth[..., None] * np.array([1, 0, -1]))
+    return mix((1, 1, 1), (2, 1, 0), warmth) * tone[..., None]
 
 
 @cache
@@ -94,7 +94,7 @@ def boards() -> Pattern:
 @cache
 def mottle(contrast: float = 0.025) -> Pattern:
     """Plaster when faint; concrete, earth or asphalt when stronger."""
-    return Pattern(0.86 + contrast * (0.7 * noise(8, 14) + 0.6 * noise(9, 0.8)), 6 * contrast * noise(10, 1.5))
+    return Pattern(0.86 + contrast * (0.7 * noise(8, 14) + 0.6 * noise(9, 0.8)), 3 * contrast * noise(10, 1.5))
 
 
 @cache

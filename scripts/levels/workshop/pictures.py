@@ -1,4 +1,4 @@
-"""Textures that are drawn with a brush: leaves, lettering and windows."""
+"""Textures that are drawn with a brush: leaves, lettering, windows, screens and stains."""
 
 import math
 from functools import cache
@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
-from scripts.levels.workshop.patterns import SIZE, Pattern, U, V, mix
+from scripts.levels.workshop.patterns import SIZE, Pattern, U, V, mix, noise
 
 
 def from_image(image: Image.Image) -> Pattern:
@@ -58,3 +58,22 @@ def casement(lit: bool) -> Pattern:
     pixels = mix(pixels, (0.6, 0.28, 0.12) if lit else (0.36, 0.33, 0.32), drapes)
     bars = (np.abs(U - 0.5) < 0.02) | (np.abs(V - 0.35) < 0.015) | (np.abs(U - 0.5) > 0.42) | (np.abs(V - 0.49) > 0.44)
     return Pattern(mix(pixels, (0.3, 0.24, 0.18) if lit else (0.82, 0.8, 0.74), 1.0 * bars)[::4, ::4])
+
+
+@cache
+def surveillance() -> Pattern:
+    """What a security camera shows: a room in perspective, with a painting on its far wall."""
+    x, y = np.abs(U - 0.55), np.abs(V - 0.4)
+    room = np.where(np.maximum(x / 0.25, y / 0.22) < 1, 0.6, np.where(x / 0.25 > y / 0.22, 0.4, 0.15 + 0.6 * V))
+    room = np.where((x < 0.1) & (y < 0.1), np.where((x < 0.08) & (y < 0.07), 0.3, 0.95), room)
+    caption = (np.abs(V - 0.9) < 0.03) & (np.abs(U - 0.22) < 0.17) & (np.sin(U * 130) > -0.3)
+    return Pattern(
+        np.maximum(room * (1 - 1.2 * np.hypot(x, y) ** 2) * (0.9 + 0.1 * np.sin(V * 200)), caption)[::4, ::4]
+    )
+
+
+@cache
+def splash() -> Pattern:
+    """A stain, with drops round it."""
+    wet = np.hypot(U - 0.5, V - 0.5) + 0.07 * noise(3, 5) * (np.hypot(U - 0.5, V - 0.5) < 0.47) < 0.27
+    return Pattern(np.stack([np.ones_like(U)] * 3 + [1.0 * wet], axis=-1))

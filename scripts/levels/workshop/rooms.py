@@ -9,7 +9,7 @@ import numpy as np
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, WEST
 from scripts.levels.workshop.materials import PLASTER, Material
 from scripts.levels.workshop.nodes import Node
-from scripts.levels.workshop.shapes import Shape, Vector, box, faces, join, rotation
+from scripts.levels.workshop.shapes import Shape, Vector, faces, join, rotation
 
 WALL = 0.3
 Rectangle = tuple[float, float, float, float]  # The least x and y (or z), then the greatest.
@@ -65,7 +65,8 @@ def _moulding(material: Material, span: Rectangle, depth: float, holes: Sequence
     left, low, right, high = span
     gaps = sorted((hole[0], hole[2]) for hole in holes if hole[1] < high and hole[3] > low)
     runs = list(pairwise([left, *(edge for gap in gaps for edge in gap), right]))[::2]
-    return join(box(material, (b - a, high - low, depth), ((a + b) / 2, low, depth / 2)) for a, b in runs if b > a)
+    profile = list(pairwise([(low, 0), (low, depth), (high, depth), (high, 0)]))[low == 0 :]
+    return faces(material, [[(a, *near), (b, *near), (b, *far), (a, *far)] for a, b in runs for near, far in profile])
 
 
 @dataclass(frozen=True)

@@ -66,6 +66,12 @@ class Shape:
             parts.append((material, corners))
         return Shape(tuple(parts))
 
+    def backless(self) -> "Shape":
+        """A copy without the faces that lie in the plane z = 0, where a wall would hide them."""
+        return Shape(
+            tuple((material, part[(np.abs(part[..., 2]) > 1e-6).any(axis=1)]) for material, part in self.parts)
+        )
+
     def paired(self) -> "Shape":
         """This and its mirror image in X."""
         return self + self.moved(scale=(-1, 1, 1))
@@ -175,8 +181,14 @@ def wire(material: Material, points: Iterable[ArrayLike], radius: float, sides: 
 
 def border(material: Material, width: float, height: float, bar: float, depth: float, at: Vector = ORIGIN) -> Shape:
     """Four bars round an upright opening, the middle of whose foot is at `at`."""
-    across = join(box(material, (width + 2 * bar, bar, depth), (0, y, 0)) for y in (-bar, height))
-    return (across + box(material, (bar, height, depth), ((width + bar) / 2, 0, 0)).paired()).moved(at)
+    corners = np.array([(-1, -1), (1, -1), (1, 1), (-1, 1)])
+    section = ((0, depth / 2), (bar, depth / 2), (bar, -depth / 2), (0, -depth / 2))
+    loops = [
+        [(x * (width / 2 + out), height / 2 + y * (height / 2 + out), z) for x, y in corners] for out, z in section
+    ]
+    this, following = np.array(loops), np.roll(loops, -1, axis=0)
+    quads = np.stack([this, following, np.roll(following, -1, axis=1), np.roll(this, -1, axis=1)], axis=2)
+    return faces(material, quads.reshape(-1, 4, 3) + at)
 
 
 def spread(start: float, end: float, gap: float) -> list[float]:

@@ -36,7 +36,8 @@ def _completed(corners: Array, material: Material) -> Array:
     return corners.reshape(-1, 9).round(4) + 0.0
 
 
-def _normal_map(relief: Array) -> Array:
+def normal_map(relief: Array) -> Array:
+    """RGB from 0 to 1, for heights in pixels."""
     down, across = ((np.roll(relief, -1, axis) - np.roll(relief, 1, axis)) / 2 for axis in (0, 1))
     return unit(np.stack([-across, down, np.ones_like(relief)], axis=-1)) / 2 + 0.5
 
@@ -153,7 +154,7 @@ class _Writer:
 
     def _pattern(self, pattern: Pattern) -> tuple[int, int | None]:
         if pattern not in self._textures:
-            bumps = None if pattern.relief is None else self._texture(_normal_map(pattern.relief))
+            bumps = None if pattern.relief is None else self._texture(normal_map(pattern.relief))
             self._textures[pattern] = self._texture(pattern.pixels), bumps
         return self._textures[pattern]
 
