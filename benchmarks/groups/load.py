@@ -8,7 +8,7 @@ import numpy as np
 import trimesh
 
 import navai
-from benchmarks.rows import Row, speed_row
+from benchmarks.rows import Row, Target, speed_row
 from benchmarks.run import Run
 from benchmarks.scenes import Floats
 from benchmarks.timing import clocked, medians
@@ -25,6 +25,12 @@ def measure(run: Run) -> Iterator[Row]:
         nodes = f" in {len(level.nodes):,} nodes" if len(level.nodes) > 1 else ""
         label = f"{path.name}: {len(level.triangles):,} triangles{nodes}"
         yield speed_row(label, ours, theirs, "trimesh", 1 if path.name == _MANY_NODES else None)
+    for path in run.corpus_files("lq_e1m1.map"):
+        level = navai.load_level(path)
+        (seconds,) = medians(run.choose(7, 3), clocked(partial(navai.load_level, path)))
+        yield Row(
+            f"{path.name}: 3,258 brushes to {len(level.triangles):,} triangles", seconds, target=Target("under", 2)
+        )
 
 
 def _load_with_trimesh(path: Path) -> tuple[Floats, Floats]:

@@ -181,3 +181,12 @@ def test_an_explanation_is_plain_data():
     for goal in (START, GOAL, (50, 0, 0)):
         found = mesh.explain_path(START, goal)
         assert json.loads(json.dumps(asdict(found), allow_nan=False))["text"] == str(found)
+
+
+def test_leaps_that_are_far_from_where_the_sides_are_closest_are_each_named():
+    deck, bank, far_bank = floor(-8, -2, -1, 2, y=3), floor(-8, 2, -1, 20), floor(0.5, -2, 8, 20)
+    scene = level(deck, bank, far_bank, Wall=box((-1, 0, -2), (0.5, 8, 14)))
+    found = explained(scene, start=(-5, 3, 0))
+    assert (found.reason, found.measured) == (PathReason.HIGH_STEP, pytest.approx(3, abs=0.05))
+    assert found.text.index("needs a drop of 3 m") < found.text.index("needs a jump")
+    assert found.advice.keys() == {"max_drop", "max_jump"}

@@ -6,7 +6,7 @@ import numpy as np
 
 from navai._arguments import Booleans
 from navai.level._dressing import move_light
-from navai.level._quake._brushes import ABSENT, Brushes, Polygons
+from navai.level._quake._brushes import ABSENT, Brushes, Polygons, Roles
 from navai.level._quake._contents import LIQUID_COSTS, Content, sort_contents
 from navai.level._quake._layout import Layout
 from navai.level._quake._lights import read_lights
@@ -46,15 +46,15 @@ class _Map:
             tree.names, tree.parents, tree.extras, matrices, materials, self._parts, self._looks, self._layout.doubts
         )
 
-    def _surface(self, chosen: Booleans) -> tuple[Polygons, Booleans]:
+    def _surface(self, chosen: Booleans, covers: Booleans) -> tuple[Polygons, Booleans]:
         layout = self._layout
-        roles = layout.roles._replace(groups=np.where(chosen, layout.roles.groups, np.int32(ABSENT)))
+        roles = Roles(np.where(chosen, layout.roles.groups, np.int32(ABSENT)), layout.roles.fixed, covers)
         return self._brushes.surface(roles, layout.starts, layout.markers)
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
         layout, brushes = self._layout, self._brushes
         chosen, liquid = wanted[layout.holders], np.isin(layout.contents, list(LIQUID_COSTS))
-        surface, covered = self._surface(chosen & ~liquid)
+        surface, covered = self._surface(chosen & ~liquid, layout.roles.covers)
         owners = brushes.of_face[surface.faces]
         barred = covered | (self._contents.sky[surface.faces] & layout.roles.fixed[owners])
         nodes = np.where(barred, layout.no_standing, layout.holders[owners])
@@ -74,7 +74,7 @@ class _Map:
 
     def _looks(self, wanted: Booleans) -> Looks:
         layout, brushes = self._layout, self._brushes
-        surface, _ = self._surface(wanted[layout.owners])
+        surface, _ = self._surface(wanted[layout.owners], np.zeros_like(layout.roles.covers))
         surface = surface.only(self._contents.drawn[surface.faces])
         textures = Textures(self._request.path.parent, self._request.allow_outside)
         copies = dress_faces(

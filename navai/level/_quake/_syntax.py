@@ -15,7 +15,7 @@ from navai.level._text import parse_numbers
 
 # A backslash escapes a quote, unless it ends a Windows path, as in "wad" "C:\wads\".
 _QUOTED = r'"((?:[^"\n]++|(?<=\\)"(?![ \t]*+(?:$|["}]|//)))*+)"'
-_COMMENT = re.compile(rf"(?=[\"/;])(?:({_QUOTED})|//.*|^;.*)", re.MULTILINE)
+_COMMENT = re.compile(rf"(?=[\"/;])(?:({_QUOTED}?)|//.*|^;.*)", re.MULTILINE)
 _POINT = r"\(([^()]*+)\)\s*+"
 _ITEM = re.compile(
     rf'\s*+(?:(?P<face>{_POINT * 3}("[^"\n]*+"|[^\s\[]++)([^(){{}}"]*+))|(?P<brace>[{{}}])'

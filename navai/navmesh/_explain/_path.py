@@ -6,6 +6,7 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai.navmesh._explain._barrier import measure
+from navai.navmesh._explain._leaps import missing_leaps
 from navai.navmesh._explain._point import explain_point
 from navai.navmesh._explain._probe import Probe
 from navai.navmesh._explain._remedies import mend
@@ -54,6 +55,8 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
         if advice:
             return _explanation(barriers, advice)
         unmendable.append(barriers[-1])
+    if live.rebakeable and (leaps := missing_leaps(live, probe, trials, ends)):
+        return _explanation(*leaps)
     # An opening that no setting mends still says more than the wall beside it, unless it is far out of the way.
     near = min(map(_span, unmendable)) + 8 * probe.settings.agent_radius
     return _explanation([next(barrier for barrier in unmendable if _span(barrier) <= near)], {})

@@ -13,11 +13,12 @@ from navai.navmesh._explain._probe import LEVEL, Probe
 from navai.navmesh._explain._words import Advice
 from navai.navmesh._link_finding import find_links
 from navai.navmesh._live import LiveMesh, Stamped, Tile, make_network, open_access
-from navai.navmesh._settings import Grid
+from navai.navmesh._settings import BakeSettings, Grid
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
 
 _MOST_CELLS = 400_000  # In one trial.
+_MOST_CELLS_IN_ALL = 6_000_000  # In a trial of the whole level.
 _MOST_TILE_CELLS = 256
 _WISHES = {field.name for field in fields(Wishes)}
 _DEFAULTS: list[Advice] = [
@@ -103,6 +104,15 @@ class Trials:
             return grid.baker(live.level._tree, self._probe.areas).bake(tiles, stamps, live.threads)
         except (RuntimeError, ValueError):
             return None
+
+    def bake_all(self, advice: Advice) -> tuple[BakeSettings, core.Surface] | None:
+        """The whole level with some advice. None if that would take more than a few seconds."""
+        if (grid := self._plan(wishes := replace(self._wishes, **advice))) is None:
+            return None
+        tiles = plan_bake(self._surveys[wishes.max_slope], wishes)[1]
+        affordable = len(tiles) * grid.settings._tile_cells**2 <= _MOST_CELLS_IN_ALL
+        surface = self.bake(grid, tiles) if affordable else None
+        return None if surface is None else (grid.settings, surface)
 
     def _bake_round(self, points: Floats, margin: float, advice: Advice) -> tuple[Grid, core.Surface] | None:
         if not self._live.rebakeable:
