@@ -128,7 +128,7 @@ def test_of_five_thousand_agents_only_those_near_something_have_bodies():
     embodied = np.isin(horde.id, physics.embodied.id)
     assert embodied[gaps < 0.8].all()
     assert not embodied[gaps > 1.5].any()
-    assert len(physics.rapier.rigid_bodies) == embodied.sum() + 2 < 60
+    assert len(physics.rapier.colliders) == embodied.sum() + 2 < 60
 
 
 def test_an_agent_pushes_a_bag_along_the_floor():
@@ -244,7 +244,7 @@ def test_bad_arguments_are_named():
     }.items():
         with pytest.raises(navai.ArgumentError, match=f"^{name} "):
             call()
-    assert len(physics.rapier.rigid_bodies) == 1
+    assert len(physics.rapier.colliders) == 1
 
 
 def test_without_rapier_the_import_names_the_extra(monkeypatch):

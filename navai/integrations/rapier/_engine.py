@@ -131,6 +131,8 @@ class Engine:
     """A Rapier world, ours or a host's."""
 
     def __init__(self, world: Any) -> None:
+        self.shared = world is not None  # Then a host may change it in ways that are not seen here.
+        self._contents = (0, 0)
         if world is None:
             world = rapier.PhysicsWorld(gravity=_GRAVITY)
             # Waking other threads costs more than a game's few bodies do.
@@ -139,6 +141,14 @@ class Engine:
             raise navai.ArgumentError(f"rapier must be a rapier3d.PhysicsWorld or None, not {reprlib.repr(world)}")
         self.world: rapier.PhysicsWorld = world
         self.bodies: rapier.RigidBodySet = self.world.rigid_bodies
+
+    def step(self, dt: float) -> None:
+        """Advance, unless nothing could move. Even an idle step waits on another thread, which a busy machine feels."""
+        contents = len(self.bodies), len(self.world.colliders)
+        asleep = all(body.is_dynamic and body.is_sleeping for _, body in self.bodies if not self._parked(body))
+        if self.shared or contents != self._contents or not asleep:
+            self._contents, self.world.integration_parameters.dt = contents, dt
+            self.world.step()
 
     def probe(self, *, ignore: int = 0, only: int = 2**32 - 1) -> Probe:
         """Ask about some layers."""
@@ -149,9 +159,9 @@ class Engine:
         """Ask about dynamic bodies, ours and a host's."""
         return Probe(self.world, rapier.QueryFilter.only_dynamic())
 
-    def add_fixed(self, shape: Shape) -> Handle:
-        """Scenery."""
-        return self.world.add_body(rapier.RigidBody.fixed(), [_collider(shape, Layer.SCENERY)])
+    def add_fixed(self, shape: Shape) -> None:
+        """Scenery. It has no body, since every step looks through the bodies for loose ones."""
+        self.world.add_collider(_collider(shape, Layer.SCENERY))
 
     def add_driven(self, shape: Shape, place: Floats, layer: Layer) -> Handle:
         """A body that goes where it is told, and pushes loose things aside."""

@@ -38,13 +38,15 @@ class Scenery:
 
     def follow(self, dt: float) -> None:
         """Take in what has been opened, shut, added, moved or removed."""
-        mesh = self._world.mesh
+        mesh, solids = self._world.mesh, [occluder for occluder in self._world.occluders if occluder.solid]
+        if self._revision == mesh.revision and not solids and len(self._placed) == len(self._on_mesh):
+            return
         if self._revision != mesh.revision:
             self._revision = mesh.revision
             # A baked obstacle is a volume marked unwalkable, such as a lawn: a rule for agents, and not a thing.
             self._on_mesh = [door for door in mesh.doors if not door.is_open]
             self._on_mesh += [obstacle for obstacle in mesh.obstacles if not obstacle.baked]
-        fixtures = self._on_mesh + [occluder for occluder in self._world.occluders if occluder.solid]
+        fixtures = self._on_mesh + solids
         wanted = set(fixtures)
         for gone in [fixture for fixture in self._placed if fixture not in wanted]:
             self._engine.world.remove_body(self._placed.pop(gone).handle)
