@@ -1,8 +1,13 @@
 import os
+import shutil
+import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import HealthCheck, settings
+
+from tests.desktop import Desktop
 
 settings.register_profile(
     "navai", derandomize=True, deadline=None, database=None, max_examples=40, suppress_health_check=list(HealthCheck)
@@ -16,3 +21,14 @@ def corpus():
     if not os.environ.get("NAVAI_CORPUS"):
         pytest.skip("NAVAI_CORPUS is not set, so there are no third-party levels to test on")
     return Path(os.environ["NAVAI_CORPUS"])
+
+
+@pytest.fixture
+def desktop(tmp_path):
+    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
+        pytest.skip("Xvfb and xdotool are not installed")
+    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp"]
+    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
+        with closing(Desktop(f":{server.stdout.readline().strip()}", tmp_path)) as opened:
+            yield opened
+        server.terminate()

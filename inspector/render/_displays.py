@@ -126,7 +126,7 @@ class Desktop:
         glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if locked else glfw.CURSOR_NORMAL)
         if glfw.raw_mouse_motion_supported():
             glfw.set_input_mode(self._handle, glfw.RAW_MOUSE_MOTION, locked)
-        self._pointer = None
+        self._pointer, self._motion = None, (0.0, 0.0)  # A move to a button that was then clicked is no look.
 
     def motion(self) -> tuple[float, float]:
         return self._motion

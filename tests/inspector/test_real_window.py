@@ -1,13 +1,8 @@
 """A user's loop in a real window, on an X server of the test's own, worked by xdotool."""
 
-import json
 import os
-import shutil
 import subprocess
 import sys
-import time
-
-import pytest
 
 PROGRAM = """
 import json, os
@@ -40,42 +35,17 @@ with Reporter(world, title="inspected", size=(640, 480), quality="low") as inspe
 """
 
 
-@pytest.fixture
-def display():
-    if not (shutil.which("Xvfb") and shutil.which("xdotool")):
-        pytest.skip("Xvfb and xdotool are not installed")
-    arguments = ["Xvfb", "-displayfd", "1", "-screen", "0", "640x480x24", "-nolisten", "tcp"]
-    with subprocess.Popen(arguments, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as server:
-        yield {**os.environ, "DISPLAY": f":{server.stdout.readline().strip()}", "WAYLAND_DISPLAY": ""}
-        server.terminate()
-
-
-def test_the_window_outlives_an_error_and_takes_real_clicks_and_keys(display, tmp_path):
-    def xdotool(*words):
-        subprocess.run(["xdotool", *map(str, words)], env=display, check=True, timeout=60)
-
-    def wait_for(condition):
-        deadline, file, state = time.monotonic() + 90, tmp_path / "state.json", None
-        while not (file.exists() and condition(state := json.loads(file.read_text()))):
-            assert program.poll() is None, program.stderr.read()
-            assert time.monotonic() < deadline, state
-            time.sleep(0.05)
-        return state
-
-    command = [sys.executable, "-P", "-c", PROGRAM]
-    with subprocess.Popen(command, env=display, cwd=tmp_path, stderr=subprocess.PIPE, text=True) as program:
-        try:
-            stopped = wait_for(lambda state: state["errors"])
-            assert stopped["paused"]
-            x, y = map(round, stopped["pixel"])
-            xdotool("search", "--name", "inspected", "windowfocus", "mousemove", "--window", "%1", x, y, "click", 1)
-            assert wait_for(lambda state: state["selected"])["time"] == stopped["time"]
-            xdotool("key", "period")
-            assert wait_for(lambda state: state["time"] > stopped["time"])["time"] < stopped["time"] + 0.11
-            xdotool("key", "space")
-            assert program.wait(90) == 0
-        finally:
-            program.kill()
+def test_the_window_outlives_an_error_and_takes_real_clicks_and_keys(desktop):
+    desktop.start(PROGRAM)
+    stopped = desktop.wait_for(lambda state: state["errors"])
+    assert stopped["paused"]
+    x, y = map(round, stopped["pixel"])
+    desktop.xdotool("search", "--name", "inspected", "windowfocus", "mousemove", "--window", "%1", x, y, "click", 1)
+    assert desktop.wait_for(lambda state: state["selected"])["time"] == stopped["time"]
+    desktop.xdotool("key", "period")
+    assert desktop.wait_for(lambda state: state["time"] > stopped["time"])["time"] < stopped["time"] + 0.11
+    desktop.xdotool("key", "space")
+    assert desktop.finish() == ""
 
 
 def test_with_no_display_the_command_suggests_headless(tmp_path):
