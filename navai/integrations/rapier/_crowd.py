@@ -13,6 +13,7 @@ _APPROACH = 24.0  # Metres a second.
 _FASTEST = 30.0  # Metres a second. An agent that moves faster has been teleported.
 _SMALLEST_CELL = 0.1
 _MOST_CELLS = 256
+_FEW_PAIRS = 200  # Up to this many, trying every pair is quicker than a grid.
 _OFF_CENTRE = np.array([1e-9, 0, 0])  # Gives a way out to one who stands exactly on an agent.
 
 
@@ -34,6 +35,8 @@ class Crowd:
         reach = float(radii.max(initial=0)) + _MARGIN + _APPROACH * min(dt, 0.1)
         near = _within(feet, [(x0 - reach, z0 - reach, x1 + reach, z1 + reach) for x0, z0, x1, z1 in bounds])
         chosen = near[alive[near] & ~external[near]]
+        if not (len(chosen) or self._handles):
+            return
         self.agents = everyone[chosen]
         self._feet, self._radii, self._heights = feet[chosen], radii[chosen], self.agents.height
         self._embody(dt)
@@ -75,6 +78,10 @@ def _within(points: Floats, rectangles: list[Rectangle]) -> NDArray[np.intp]:
     """The indices of points in or almost in a rectangle. A grid costs points plus rectangles, not their product."""
     if not rectangles:
         return np.zeros(0, np.intp)
+    if len(points) * len(rectangles) <= _FEW_PAIRS:
+        places = enumerate(points[:, ::2].tolist())
+        within = [i for i, (x, z) in places if any(a <= x <= c and b <= z <= d for a, b, c, d in rectangles)]
+        return np.array(within, np.intp)
     lefts, tops, rights, bottoms = zip(*rectangles, strict=True)
     left, top, right, bottom = min(lefts), min(tops), max(rights), max(bottoms)
     x, z = points[:, 0], points[:, 2]

@@ -20,6 +20,7 @@ Handle: TypeAlias = rapier.RigidBodyHandle
 Rigid: TypeAlias = rapier.RigidBody
 Shape: TypeAlias = rapier.SharedShape
 
+_STEPS_TO_REST = 2  # A driven body moves in one step, and loses its velocity in the next.
 _GRAVITY = (0.0, -9.81, 0.0)
 _FRICTION = 0.7
 
@@ -132,7 +133,7 @@ class Engine:
 
     def __init__(self, world: Any) -> None:
         self.shared = world is not None  # Then a host may change it in ways that are not seen here.
-        self._contents = (0, 0)
+        self._stirred, self._contents = 0, (0, 0)
         if world is None:
             world = rapier.PhysicsWorld(gravity=_GRAVITY)
             # Waking other threads costs more than a game's few bodies do.
@@ -145,9 +146,10 @@ class Engine:
     def step(self, dt: float) -> None:
         """Advance, unless nothing could move. Even an idle step waits on another thread, which a busy machine feels."""
         contents = len(self.bodies), len(self.world.colliders)
-        asleep = all(body.is_dynamic and body.is_sleeping for _, body in self.bodies if not self._parked(body))
-        if self.shared or contents != self._contents or not asleep:
-            self._contents, self.world.integration_parameters.dt = contents, dt
+        awake = any(body.is_dynamic and not body.is_sleeping for _, body in self.bodies)
+        if self.shared or self._stirred or awake or contents != self._contents:
+            self._stirred, self._contents = max(self._stirred - 1, 0), contents
+            self.world.integration_parameters.dt = dt
             self.world.step()
 
     def probe(self, *, ignore: int = 0, only: int = 2**32 - 1) -> Probe:
@@ -165,6 +167,7 @@ class Engine:
 
     def add_driven(self, shape: Shape, place: Floats, layer: Layer) -> Handle:
         """A body that goes where it is told, and pushes loose things aside."""
+        self._stirred = _STEPS_TO_REST
         body = rapier.RigidBody.kinematic_position_based().translation(to_vector(place))
         return self.world.add_body(body, [_collider(shape, layer)])
 
@@ -178,6 +181,7 @@ class Engine:
 
     def drive(self, handle: Handle, place: list[float], farthest: float) -> None:
         """Send a driven body somewhere in the next step. Past `farthest` metres it jumps, so as to fling nothing."""
+        self._stirred = _STEPS_TO_REST
         body, goal = self.bodies[handle], (place[0], place[1], place[2])
         if math.dist(goal, body.translation.to_tuple()) > farthest:
             body.translation = rapier.Vec3(*goal)

@@ -49,6 +49,7 @@ class Physics:
     @property
     def rapier(self) -> Any:
         """The `rapier3d.PhysicsWorld`, for joints, events and whatever else is not offered here."""
+        self._engine.shared = True
         return self._engine.world
 
     @property
@@ -60,8 +61,7 @@ class Physics:
         """Follow the world, then advance Rapier by `dt` seconds, at most 0.1. Call it after `world.step`."""
         if as_number("dt", dt, 0, _LONGEST_STEP):
             self.follow(dt)
-            self._engine.world.integration_parameters.dt = dt
-            self._engine.world.step()
+            self._engine.step(dt)
 
     def follow(self, dt: float) -> None:
         """Only follow the world. A host that steps its own Rapier world calls this before each step of `dt` seconds."""
