@@ -77,8 +77,8 @@ def _park(node: Node) -> None:
 
 def _square(node: Node) -> None:
     node.add("Basin [unwalkable]", outdoors.basin()).decorate("Fountain", outdoors.fountain())
-    for yaw in (0, 45):
-        clip(node.add("Rim", yaw=yaw), (3.9, 4, 3.9), (0, 0, 0))
+    for yaw in (0, 45, 90, 135):
+        clip(node.add("Rim", yaw=yaw), (5.3, 4, 2.2), (0, 0, 0))
     for yaw, gun, price in ((0, "rifle", 1200), (EAST, None, 0), (NORTH, "shotgun", 750), (WEST, None, 0)):
         quarter = node.add("Quarter", yaw=yaw)
         lamps.lamp_post(quarter, (6, 0, 6), Light(lamps.WARM, 30, 10))

@@ -12,7 +12,7 @@ from scripts.levels.workshop import materials as stock
 from scripts.levels.workshop.materials import Material
 from scripts.levels.workshop.nodes import Node
 from scripts.levels.workshop.rooms import ground
-from scripts.levels.workshop.shapes import Shape, ball, box, card, drum, faces, join, lathe, rod, slab, spread
+from scripts.levels.workshop.shapes import Shape, ball, box, card, faces, join, lathe, rod, slab, spread
 
 HEIGHT, THICKNESS, BALCONY, ARCH = 4.5, 0.5, 3.0, 2.6
 
@@ -84,7 +84,7 @@ def parterre() -> Shape:
 
 def foliage(blossom: bool) -> Shape:
     material = BLOSSOM if blossom else stock.LEAVES
-    bed = lathe(SANDSTONE, [(1.5, 0), (1.5, 0.06), (1.3, 0.06)], 16) + drum(stock.GRASS, 1.3, 0.04, sides=16)
+    bed = lathe(SANDSTONE, [(1.5, 0), (1.5, 0.06), (1.3, 0.06)], 16) + lathe(stock.GRASS, [(1.3, 0.05), (0, 0.05)], 16)
     roots = lathe(stock.BARK, [(0.6, 0), (0.42, 0.5), (0.41, 2.3), (0.9, 3)], 10)
     return bed + roots + outdoors.leaves(material, (0, 4.2, 0), (2.6, 1.9, 2.6), 170, 1.8)
 
@@ -96,9 +96,13 @@ def _flowers(kind: int) -> Shape:
 
 def dress_garden(node: Node) -> None:
     """In the garden's own frame."""
-    node.add("Tiled circle", drum(CLAY, 3.6, 0.006, sides=24))
+    node.add("Tiled circle", lathe(CLAY, [(3.6, 0.006), (0, 0.006)], 24))
     node.add("Tiled paths", ground(CLAY, (-1.1, 3.3, 1.1, 10.5), 0.004).ring(4))
-    node.add("Bed", box(SANDSTONE, (12.3, 0.03, 3.7)) + box(stock.GRASS, (11.9, 0.05, 3.3)), (0, 0, 12.9))
+    node.add(
+        "Bed",
+        ground(SANDSTONE, (-6.15, -1.85, 6.15, 1.85), 0.01) + ground(stock.GRASS, (-5.95, -1.65, 5.95, 1.65), 0.02),
+        (0, 0, 12.9),
+    )
     for row, z in enumerate((11.8, 12.9, 14)):
         for x in spread(-5.8, 5.8, 0.8):
             node.add("Flowers", _flowers(row), (x, 0, z), 170 * x)
