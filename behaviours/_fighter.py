@@ -13,6 +13,7 @@ Mask = NDArray[np.bool_]
 Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
+_DRIFT = 0.1  # Metres from its claim at which one that stands claims afresh.
 _SEEKING_SHARE = 6  # One in this many may look for cover, or for a flank, on a turn.
 
 
@@ -22,7 +23,9 @@ def _sight() -> navai.StanceVision:
 
 def _earliest(wanted: Mask, times: NDArray[np.float64], count: int) -> Mask:
     """Up to `count` of those that are wanted, by their times."""
-    chosen, rows = np.zeros(len(wanted), np.bool_), np.flatnonzero(wanted)
+    if len(rows := wanted.nonzero()[0]) <= count:
+        return wanted.copy()
+    chosen = np.zeros(len(wanted), np.bool_)
     chosen[rows[np.argsort(times[rows], kind="stable")[:count]]] = True
     return chosen
 
@@ -30,7 +33,7 @@ def _earliest(wanted: Mask, times: NDArray[np.float64], count: int) -> Mask:
 class Fighter(navai.AgentBehaviour):
     """Leaves for behaviour trees, with the settings and columns that they use. Subclass it, and give it a `tree`.
 
-    Every leaf but `engaged` and `stand_down` is for agents that have an enemy, so put it under `engaged`.
+    Every leaf but `has_enemy`, `engaged` and `stand_down` is for agents that have an enemy, so put it under `engaged`.
     """
 
     class Settings(navai.Settings):
@@ -54,6 +57,7 @@ class Fighter(navai.AgentBehaviour):
     planned_for = navai.column("float64", (0, 0, 0))  # Where its enemy was then.
     seek_cover_at = navai.column("float64")
     flank_at = navai.column("float64")
+    had_line = navai.column("bool")
 
     def enemies(self, agents: Agents) -> Agents:
         """Whom each one fights. Override it to choose otherwise."""
@@ -61,22 +65,32 @@ class Fighter(navai.AgentBehaviour):
 
     # Conditions.
 
+    def has_enemy(self, agents: Agents) -> Mask:
+        """Whether it has one at all, however far away."""
+        return self.enemies(agents).exists
+
     def engaged(self, agents: Agents) -> Mask:
         """Whether its enemy is near, and can be shot at or walked to."""
         enemies = self.enemies(agents)
-        engaged = np.array(enemies.exists)
-        agents, enemies = agents[engaged], enemies[engaged]
-        within = agents.can_shoot(enemies)
-        if not within.all():
-            within = within | agents.world.mesh.are_reachable(agents.position, enemies.position)
-        engaged[engaged.copy()] = within & (agents.distance_to(enemies) <= self.settings.engage_distance)
-        return engaged
+        if not (engaged := enemies.exists).all():
+            engaged = np.array(engaged)
+            engaged[engaged.copy()] = self.engaged(agents[engaged]) if engaged.any() else False
+            return engaged
+        near: Mask = agents.distance_to(enemies) <= self.settings.engage_distance
+        if not near.any() or (clear := agents.can_shoot(enemies))[near].all():
+            return near
+        return near & (clear | agents.world.mesh.are_reachable(agents.position, enemies.position))
 
     def has_line(self, agents: Agents) -> Mask:
         """Whether it sees its enemy, and has a clear shot."""
         enemies = self.enemies(agents)
         clear: Mask = agents.can_shoot(enemies)
         return clear & agents.can_see(enemies) if clear.any() else clear
+
+    def on_target(self, agents: Agents) -> Mask:
+        """Whether it had a line at its last `aim_and_fire`. Unlike `has_line`, it casts no rays."""
+        had: Mask = agents.had_line
+        return had
 
     def hurt(self, agents: Agents) -> Mask:
         """Whether its health is under `hurt_below`."""
@@ -87,7 +101,8 @@ class Fighter(navai.AgentBehaviour):
         """Claim a spot out of its enemy's line of fire. Of several that are hurt at once, some wait a turn or two."""
         due = agents.seek_cover_at
         found = _earliest(due <= agents.world.time, due, math.ceil(len(agents) / _SEEKING_SHARE))
-        if len(seeking := agents[found]):
+        if found.any():
+            seeking = agents[found]
             found[found.copy()] = luck = tactics.find_cover(seeking, self.enemies(seeking))
             seeking[~luck].seek_cover_at = agents.world.time + _RETRY
         return found
@@ -116,7 +131,8 @@ class Fighter(navai.AgentBehaviour):
         """Turn to its enemy, and shoot if it has a line."""
         enemies = self.enemies(agents)
         agents.look_at(enemies)
-        if (firing := self.has_line(agents)).any():
+        agents.had_line = firing = self.has_line(agents)
+        if firing.any():
             agents[firing].fire_at(enemies[firing], self.settings.weapon, self.settings.agent.damage)
 
     def stand_down(self, agents: Agents) -> None:
@@ -141,10 +157,12 @@ class Fighter(navai.AgentBehaviour):
         distances = agents.distance_to(enemies)
         far = distances > settings.holding_distance + settings.holding_slack
         near = distances < settings.holding_distance - settings.holding_slack
-        agents.release_claim()
-        if len(standing := agents[~far & ~near]):
-            standing.claim(standing.position)  # So that others choose somewhere else.
-            standing.stop()
+        moved = ~(np.square(agents.claimed_point - agents.position).sum(axis=1) < _DRIFT**2)  # Or it has no claim.
+        agents[far | near | moved].release_claim()
+        if (standing := ~far & ~near).any():
+            agents[standing].stop()
+        if len(claiming := agents[standing & moved]):
+            claiming.claim(claiming.position)  # So that others choose somewhere else.
         if far.any():
             agents[far].follow(enemies[far])
         if len(backing := agents[near]):

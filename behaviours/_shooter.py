@@ -33,7 +33,7 @@ _hide_and_peek = sequence(
     wait(Fighter.peek_time),
 )
 
-_flank = sequence(invert(condition(Fighter.has_line)), condition(Fighter.found_flank), _go)
+_flank = sequence(invert(condition(Fighter.on_target)), condition(Fighter.found_flank), _go)
 
 
 class Shooter(Fighter):
@@ -43,11 +43,11 @@ class Shooter(Fighter):
         reactive_sequence(
             condition(Fighter.engaged),
             do(Fighter.aim_and_fire),
-            condition(Fighter.engaged),  # Its shot may have killed the last enemy.
+            condition(Fighter.has_enemy),  # Its shot may have killed the last enemy.
             reactive_fallback(
                 subtree("hide and peek", _hide_and_peek),
                 subtree("flank", _flank),
-                reactive_sequence(condition(Fighter.has_line), action(Fighter.hold_range)),
+                reactive_sequence(condition(Fighter.on_target), action(Fighter.hold_range)),
                 action(Fighter.reposition),
             ),
         ),
