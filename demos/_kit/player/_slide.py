@@ -19,6 +19,7 @@ class SlideSettings(navai.Settings):
     duration: float = setting(0.9, 0.1, 10, unit="s", doc="The longest that it lasts.")
     cooldown: float = setting(0.6, 0, 10, unit="s", doc="From the end of one to the start of the next.")
     memory: float = setting(0.15, 0, 1, unit="s", doc="How long a press of crouch, or a sprint, is remembered.")
+    release: float = setting(0.1, 0, 1, unit="s", doc="How long it outlasts crouch, so that a late jump still counts.")
     ground_memory: float = setting(0.25, 0, 1, unit="s", doc="How long the last slope counts once off the ground.")
     roll: float = setting(5.0, 0, 30, unit="degrees", doc="How far the view tips.")
 
@@ -34,6 +35,7 @@ class Slide(Move):
         self.active = False
         self.resting, self.wanted = motor.timer(), motor.timer()
         self._time, self._sprinted, self._touched = motor.timer(), motor.timer(), motor.timer()
+        self._ducked = motor.timer()
         self._direction, self._normal = np.zeros(3), UP
         self._needs_crouch, self._jumped = True, False
 
@@ -56,8 +58,10 @@ class Slide(Move):
             self._sprinted.start(own.memory)
         if Button.CROUCH in motor.pressed:
             self.wanted.start(own.memory)
+        if Button.CROUCH in motor.held:
+            self._ducked.start(own.release)
         if self.active:
-            let_go = self._needs_crouch and Button.CROUCH not in motor.held
+            let_go = self._needs_crouch and not self._ducked
             spent = motor.velocity @ self._direction < motor.settings.crouch_speed * motor.burden
             if let_go or spent or not self._time or not self._touched or self._jumped:
                 self.reset()
