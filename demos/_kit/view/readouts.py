@@ -53,7 +53,8 @@ class Readouts:
         game, hud = self._game, self._hud
         fresh = [(1 - (game.time - when) / _HURT_SECONDS, cue) for when, cue in self._wounds]
         weakness = clamp(1 - game.agent.health / (0.55 * FULL_HEALTH)) * (0.75 + 0.25 * math.sin(7 * game.time))
-        if (strength := max([0.7 * weakness, *(0.55 * max(left, 0) ** 2 for left, _ in fresh)])) > 0.01:
+        blows = [min(0.15 + cue.value / 40, 0.55) * max(left, 0) ** 2 for left, cue in fresh]
+        if (strength := max([0.7 * weakness, *blows])) > 0.01:
             hud.vignette((0.55, 0.0, 0.0, strength))
         for left, cue in fresh:
             if left > 0 and cue.towards is not None:

@@ -1,0 +1,85 @@
+"""Six Shooters at a time, each wave tougher than the last."""
+
+import itertools
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+import navai
+from navai.behaviours import Shooter
+from navai.demos._arena.posts import Posts
+from navai.demos._kit.vectors import UP, flat
+
+if TYPE_CHECKING:
+    from navai.demos._arena.game import Arena
+
+SHOOTERS, LAST_WAVE, REST_SECONDS = 6, 3, 10.0
+_TOUGHER, _QUICKER, _BOLDER = 30, 0.15, 0.2  # What each wave adds to health, to shots a second and to flanking.
+_TOUGHEST, _QUICKEST = 500, 3
+_SQUADS = 3
+
+
+class Waves:
+    """The first begins at once.
+
+    Attributes:
+        number: The present wave, or the one just cleared.
+        next_at: When the next begins, or None during one.
+    """
+
+    def __init__(self, game: "Arena") -> None:
+        self._game, self._posts = game, Posts(game, SHOOTERS)
+        self.number = self.cleared = self.kills = 0
+        self.next_at: float | None = 0.0
+        self._wave, self._settings = game.world.agents[:0], Shooter.Settings()
+        # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
+        self._squads = [Shooter(self._settings) for _ in range(_SQUADS)]
+
+    @property
+    def shooters(self) -> navai.Agents:
+        """Those that are alive. The inspector may have despawned some."""
+        present = self._wave if (exists := self._wave.exists).all() else self._wave[exists]
+        return present[present.alive]
+
+    def update(self, dt: float) -> None:
+        """One step."""
+        game = self._game
+        self.kills += sum(event.agent != game.agent for event in game.happened(navai.EventKind.DIED))
+        if game.outcome != "running":
+            return
+        if self.next_at is None and not len(self.shooters):
+            self._clear()
+        elif self.next_at is not None and game.time >= self.next_at:
+            self._begin()
+
+    def _clear(self) -> None:
+        game = self._game
+        self.cleared, self.next_at = self.number, game.time + REST_SECONDS
+        if self.number == LAST_WAVE:
+            game.finish("won", f"You cleared all {LAST_WAVE} waves.")
+            game.may_carry_on = True
+        else:
+            game.cue("win")
+
+    def _begin(self) -> None:
+        game = self._game
+        self.number, self.next_at = self.number + 1, None
+        self._wave[self._wave.exists].despawn()
+        if self.number > 1:
+            self._toughen()
+        ids = []
+        for place, squad in zip(self._posts.choose(SHOOTERS), itertools.cycle(self._squads)):
+            towards = flat(game.player.feet - place)
+            ids.append(game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing).id)
+            game.cue("arrival", place + UP)
+        self._wave = game.world.agents[np.isin(game.world.agents.id, ids)]
+        game.resupply()
+        game.cue("round_start")
+        detail = "Hunt down six Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"
+        game.cue("banner", text=f"WAVE {self.number}\n{detail}")
+
+    def _toughen(self) -> None:
+        settings = self._settings
+        settings.agent.health = min(settings.agent.health + _TOUGHER, _TOUGHEST)
+        settings.weapon.rate = min(settings.weapon.rate + _QUICKER, _QUICKEST)
+        settings.flank_chance = min(settings.flank_chance + _BOLDER, 1)
