@@ -11,6 +11,8 @@ from navai.inspector._sketch import Floats
 from navai.inspector.render import Camera, FlyCamera, FollowCamera, Input, OrbitCamera, TopDownCamera
 
 _CLOSE_UP = 9.0  # In agents' heights.
+_FLYING_SPEED = 4.5  # The least, in agents' heights a second.
+_CUT_AFTER, _MEND_AFTER = 0.3, 1.0  # Seconds, so that a passing lamp post cuts nothing.
 _MARGIN = 5.0
 _SAMPLE = 100
 _DEGREES_A_PIXEL = 0.25
@@ -18,13 +20,18 @@ _NARROWEST, _WIDEST = 20.0, 120.0
 
 
 class Cameras:
-    """One controller of each kind, so that each is found as it was left."""
+    """One controller of each kind, so that each is found as it was left.
+
+    Attributes:
+        cuts_away: Whether the level is in the follow camera's way, and should be cut off above its agent.
+    """
 
     def __init__(self, world: navai.World) -> None:
         self.frame_all(world)
         self._fly = FlyCamera(self.orbit.camera)
         self._follow = FollowCamera(distance=_CLOSE_UP * world.mesh.settings.agent_height * 0.6)
-        self._mode, self.camera = "orbit", self.orbit.camera
+        self._mode, self.camera, self.cuts_away = "orbit", self.orbit.camera, False
+        self._contradicted: float | None = None  # For how many seconds `cuts_away` has been wrong.
 
     def frame_all(self, world: navai.World) -> None:
         """Look at the part of the level where things happen."""
@@ -56,11 +63,16 @@ class Cameras:
         return bool(world.mesh.level.raycasts(heads, self.orbit.camera.position - heads).hit.mean() > 0.5)
 
     def turn(self, right: float, down: float) -> None:
-        """Swing round the target, as for a drag of so many pixels."""
+        """Swing round the target or, in flight, look about, as for a drag of so many pixels."""
         if self._mode in ("orbit", "follow"):
             circling = self.orbit if self._mode == "orbit" else self._follow
             circling.yaw -= right * _DEGREES_A_PIXEL
-            circling.pitch = min(max(circling.pitch - down * _DEGREES_A_PIXEL, -89), 89)
+            circling.pitch = _tilted(circling.pitch, down)
+        elif self._mode == "fly":
+            camera = self._fly.camera
+            self._fly.camera = replace(
+                camera, yaw=camera.yaw - right * _DEGREES_A_PIXEL, pitch=_tilted(camera.pitch, down)
+            )
 
     @property
     def focus(self) -> Floats:
@@ -72,20 +84,37 @@ class Cameras:
         """Move the camera of a mode. One that lacks its agent, or its game, gives way to the orbit."""
         agent = session.selection
         if mode == "fly" and self._mode != "fly":
-            self._fly = FlyCamera(self.orbit.camera if self.camera.extent else self.camera)
+            speed = max(_FLYING_SPEED * session.world.mesh.settings.agent_height, self.orbit.distance / 5)
+            self._fly = FlyCamera(self.orbit.camera if self.camera.extent else self.camera, speed)
         if mode == "follow" and self._mode != "follow" and agent:
             self._follow = FollowCamera(agent.eye_position, self._follow.distance, self.camera.yaw, self._follow.pitch)
-        self._mode = mode
+            self._contradicted = None
+        self._mode, self.cuts_away = mode, self.cuts_away and mode == "follow" and agent is not None
         if mode == "game" and game is not None:
             self.camera = game
         elif mode == "follow" and agent:
             self._follow.target = _lagging(session, agent, agent.eye_position)
             self.camera = self._follow.update(controls, dt)
+            self._keep_in_sight(agent, dt)
         elif mode == "eye" and agent:
             self.camera = _through_eyes(session, agent)
         else:
             self.camera = {"fly": self._fly, "top": self._top}.get(mode, self.orbit).update(controls, dt)
         return self.camera
+
+    def _keep_in_sight(self, agent: navai.Agent, dt: float) -> None:
+        """Cut the level away once it has hidden the agent for a moment, and until it has not for a while."""
+        way = self.camera.position - agent.eye_position
+        hit = agent.world.mesh.level.raycast(agent.eye_position, way, max_distance=float(np.linalg.norm(way))).hit
+        if self._contradicted is None:
+            self.cuts_away, self._contradicted = hit, 0.0
+        self._contradicted = self._contradicted + dt if hit != self.cuts_away else 0.0
+        if self._contradicted > (_CUT_AFTER if hit else _MEND_AFTER):
+            self.cuts_away, self._contradicted = hit, 0.0
+
+
+def _tilted(pitch: float, down: float) -> float:
+    return min(max(pitch - down * _DEGREES_A_PIXEL, -89), 89)
 
 
 def _lagging(session: Session, agent: navai.Agent, point: Floats) -> Floats:

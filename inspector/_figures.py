@@ -19,6 +19,12 @@ _FLASH_SECONDS, _CROUCH_SECONDS = 0.2, 0.15
 _LONG_AGO = 10.0
 _DEAD_SHADE = 0.45
 _SLACK = 1.0  # Metres. An agent that moves further than this beyond its speed in one step has been teleported.
+_ONES = np.ones(3)
+# For each row of times, which kinds of event set it.
+_REACTIONS = {
+    "attacked_at": np.isin(list(navai.EventKind), (navai.EventKind.FIRED, navai.EventKind.SWUNG)),
+    "hurt_at": np.equal(list(navai.EventKind), navai.EventKind.DAMAGED),
+}
 
 
 class Figures(navai.Observer):
@@ -63,24 +69,25 @@ class Figures(navai.Observer):
         agents, time = self._world.agents, self._world.time
         rows, ids, alive = self._rows_for(agents), self._ids, np.asarray(agents.alive)
         if not back:  # The world may have been edited since its step, as it often is while paused.
-            _read_motion(rows, agents)
+            _read_places(rows, agents)
         now = time - back * self._step_length
         # After a jump in time, those who are dead have long been down.
         dt = _LONG_AGO if self._drawn_at is None else max(now - self._drawn_at, 0.0)
         if len(ids) <= CROWD or not (dt or back) or abs(time - self._dressed_at) >= CROWD_INTERVAL:
             self._dress(rows, agents, alive)
-        self._drawn_at, attacked = now, rows["attacked_at"] > time - _FLASH_SECONDS
+        self._drawn_at, speed = now, np.sqrt(_squared(agents.velocity))
+        attacked = rows["attacked_at"] > time - _FLASH_SECONDS
         action, phase = self._animator.update(
-            rows["number"], rows["speed"], dt, attacked=attacked, fallen=~alive, height=rows["height"]
+            rows["number"], speed, dt, attacked=attacked, fallen=~alive, height=rows["height"]
         )
-        rows["attacked_at"][:] = -np.inf
-        limit = dt / _CROUCH_SECONDS if dt else 1.0
-        rows["crouch"] += np.minimum(np.maximum(rows["crouching"] - rows["crouch"], -limit), limit)
-        values = {name: rows[name] for name in ("speed", "look", "height", "colour", "crouch")}
-        values |= {"action": action, "phase": phase, "stride": self._animator.stride, "ids": ids}
-        values["flash"] = np.maximum(1 - (time - rows["hurt_at"]) / _FLASH_SECONDS, 0)
-        values["positions"] = rows["position"] - back * rows["moved"]
-        values["facings"] = rows["facing"] - back * rows["turned"]
+        rows["attacked_at"][attacked] = -np.inf
+        if (rows["crouch"] != rows["crouching"]).any():
+            limit = dt / _CROUCH_SECONDS if dt else 1.0
+            rows["crouch"][:] = np.clip(rows["crouching"], rows["crouch"] - limit, rows["crouch"] + limit)
+        values = {name: rows[name] for name in ("look", "height", "colour", "crouch")}
+        values |= {"action": action, "phase": phase, "stride": self._animator.stride, "speed": speed, "ids": ids}
+        values["flash"] = np.maximum((rows["hurt_at"] - (time - _FLASH_SECONDS)) / _FLASH_SECONDS, 0)
+        values["positions"], values["facings"] = _between_steps(rows, back, speed, self._step_length)
         if isinstance(hide, navai.Agents) or (hide is not None and hide.exists):
             shown = np.flatnonzero(~np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id))
             values = {name: array.take(shown, axis=0) for name, array in values.items()}
@@ -99,35 +106,41 @@ class Figures(navai.Observer):
         agents, time = self._world.agents, self._world.time
         rows = self._rows_for(agents)
         self._step_length, self._time = time - self._time, time
-        position, facing = rows["position"], rows["facing"]
-        _read_motion(rows, agents)
-        moved, turned = rows["moved"], rows["turned"] = rows["position"] - position, rows["facing"] - facing
-        teleported = _squared(moved) > (rows["speed"] * self._step_length + _SLACK) ** 2
-        moved[teleported.nonzero()] = turned[(teleported | (_squared(turned) > 2)).nonzero()] = 0
-        if len(events) and events.kinds.max() >= navai.EventKind.FIRED:
-            rows["attacked_at"][self._among(events.of(navai.EventKind.FIRED, navai.EventKind.SWUNG).agents)] = time
-            rows["hurt_at"][self._among(events.of(navai.EventKind.DAMAGED).agents)] = time
+        rows["last position"], rows["last facing"] = rows["position"], rows["facing"]
+        _read_places(rows, agents)
+        if len(events) and (kinds := events.kinds).max() >= navai.EventKind.FIRED.value:
+            places = self._places(events.agents)
+            for name, wanted in _REACTIONS.items():
+                rows[name][places[wanted.take(kinds) & (places >= 0)]] = time
 
     def restored(self) -> None:
         self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
         self._drawn_at: float | None = None
         self._animator, self._ids, self._rows = Animator(self._figure), np.zeros(0, np.int32), _new_rows(0)
+        self._by_id = self._ids.argsort()
+        self._agents: navai.Agents | None = None
 
-    def _among(self, some: navai.Agents) -> NDArray[np.bool_] | slice:
-        return np.isin(self._ids, some[some.exists].id) if len(some) else slice(0)
+    def _places(self, some: navai.Agents) -> NDArray[np.intp]:
+        """Each one's row, or -1 if it has gone."""
+        places, exists = np.full(len(some), -1), np.asarray(some.exists)
+        places[exists] = self._by_id[self._ids.searchsorted(some[exists].id, sorter=self._by_id)]
+        return places
 
     def _rows_for(self, agents: navai.Agents) -> Rows:
         """A row for each agent, in the world's order, kept through spawning and despawning."""
-        if not np.array_equal(ids := np.asarray(agents.id), self._ids):
+        if agents is not self._agents:  # A world gives the same group until somebody comes or goes.
+            ids = np.asarray(agents.id)
             _, kept, old = np.intersect1d(ids, self._ids, assume_unique=True, return_indices=True)
             rows = _new_rows(len(ids))
-            rows["position"][:], rows["facing"][:] = agents.position, agents.facing
+            rows["position"][:] = rows["last position"][:] = agents.position
+            rows["facing"][:] = rows["last facing"][:] = agents.facing
             for name, values in rows.items():
                 values[kept] = self._rows[name][old]
             # The animator wants small numbers, which ids in a long game are not.
             new, free = rows["number"] < 0, np.setdiff1d(np.arange(len(ids) + len(self._ids)), self._rows["number"])
             rows["number"][new] = free[: new.sum()]
-            self._ids, self._rows, self._dressed_at = ids, rows, -np.inf
+            self._agents, self._ids, self._by_id = agents, ids, ids.argsort()
+            self._rows, self._dressed_at = rows, -np.inf
         return self._rows
 
     def _dress(self, rows: Rows, agents: navai.Agents, alive: NDArray[np.bool_]) -> None:
@@ -152,21 +165,38 @@ class Figures(navai.Observer):
         return np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
 
 
-def _read_motion(rows: Rows, agents: navai.Agents) -> None:
+def _read_places(rows: Rows, agents: navai.Agents) -> None:
     rows["position"], rows["facing"] = np.asarray(agents.position), np.asarray(agents.facing)
-    rows["speed"] = np.sqrt(_squared(agents.velocity))
+
+
+def _between_steps(rows: Rows, back: float, speed: NDArray[Any], seconds: float) -> tuple[NDArray[Any], NDArray[Any]]:
+    """Positions and facings, some of the way back through the last step. A teleport or an about-turn is instant."""
+    if not back:
+        return rows["position"], rows["facing"]
+    moved, turned = rows["last position"] - rows["position"], rows["last facing"] - rows["facing"]
+    if _largest(moved) > _SLACK / 2 or _largest(turned) > 1:
+        teleported = _squared(moved) > (speed * seconds + _SLACK) ** 2
+        moved[teleported.nonzero()] = turned[(teleported | (_squared(turned) > 2)).nonzero()] = 0
+    for change, latest in ((moved, rows["position"]), (turned, rows["facing"])):
+        change *= back
+        change += latest
+    return moved, turned
+
+
+def _largest(values: NDArray[Any]) -> float:
+    return float(max(values.max(initial=0), -values.min(initial=0)))
 
 
 def _squared(vectors: NDArray[Any]) -> NDArray[Any]:
-    lengths: NDArray[Any] = np.square(np.asarray(vectors)) @ np.ones(3)
+    lengths: NDArray[Any] = np.square(np.asarray(vectors)) @ _ONES
     return lengths
 
 
 def _new_rows(count: int) -> Rows:
     return {
-        **{name: np.zeros((count, 3)) for name in ("position", "facing", "moved", "turned", "colour")},
-        **{name: np.zeros(count) for name in ("speed", "height", "crouch", "crouching")},
-        **{name: np.full(count, -np.inf) for name in ("attacked_at", "hurt_at")},
+        **{name: np.zeros((count, 3)) for name in ("position", "facing", "last position", "last facing")},
+        **{name: np.zeros(count, np.float32) for name in ("height", "crouch", "crouching", "look")},
+        **{name: np.full(count, -np.inf) for name in _REACTIONS},
+        "colour": np.zeros((count, 3), np.float32, order="F"),  # The renderer reads a channel at a time.
         "number": np.full(count, -1),
-        "look": np.full(count, Look.PLAIN, np.uint8),
     }

@@ -14,9 +14,9 @@ from navai.inspector._widgets import DIM, TEXT, WARN, button, elided, ink, toggl
 _CAMERAS: dict[CameraMode, str] = {
     "game": "The game's own view.",
     "orbit": "Drag to turn. The middle button, or W, A, S and D, slide. The wheel zooms.",
-    "fly": "W, A, S, D, Q and E move. Drag with the right button to look.",
+    "fly": "W, A, S, D, Q and E move. Drag to look. The wheel sets the speed.",
     "top": "From straight above, with no perspective.",
-    "follow": "Keep to the selected agent.",
+    "follow": "Keep to the selected agent. Whatever hides it is cut away.",
     "eye": "See what the selected agent sees.",
 }
 _HINT = "Click an agent to select it. Drag to turn, middle-drag to slide; the wheel zooms, F closes in."

@@ -19,7 +19,9 @@ from navai.inspector._layout import Layout
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
 from navai.inspector._panels._profile import Frames
+from navai.inspector._resting import Rest
 from navai.inspector._session import MEMORY, Panel
+from navai.inspector._sharpness import Sharpness
 from navai.inspector._view import View
 from navai.inspector._viewport import Viewport
 from navai.inspector.render import Camera, Character, Quality, Renderer, Window
@@ -37,7 +39,7 @@ class Inspector(Controls):
         world: A `World`, a `Replay` or a scenario's `Stage`.
         renderer: A game's own. The inspector then opens no window, starts hidden, and is drawn by `draw`.
         title, size, headless: For its own `Window`.
-        quality: For its own `Renderer`.
+        quality: For its own `Renderer`. With none given, a slow software window also lowers its resolution.
         character: A `Character` to draw the agents as, or the glTF file of one.
         memory: The most bytes to keep for rewinding. Zero turns that off.
 
@@ -81,6 +83,8 @@ class Inspector(Controls):
         self._due: Iterator[None] = iter(())
         self._borrowed: tuple[bool, float | None] | None = None
         self._open = True
+        adapts = quality is None and self._window.software and not (self._over_game or self._window.headless)
+        self._sharpness = Sharpness() if adapts else None
         self.view.camera = "game" if self._over_game else "orbit"
 
     @property
@@ -141,8 +145,11 @@ class Inspector(Controls):
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Draw the world as it is now, panels included, and save that as a PNG file."""
         self._need_own_window("screenshot")
+        self._session.state(Rest).wake()
+        sharpness, self._sharpness, self._renderer.resolution = self._sharpness, None, 1.0
         for _ in range(_SETTLING_FRAMES):
             self._frame()
+        self._sharpness = sharpness
         self._window.screenshot(path)
 
     def close(self) -> None:
@@ -169,14 +176,18 @@ class Inspector(Controls):
         area = session.state(Layout).begin(self._panels.values())
         self._update_panels()
         self._listen()
-        for title, panel in self._panels.items():
-            if imgui.begin(title, None, imgui.WindowFlags_.no_focus_on_appearing)[0]:
-                draw_guarded(session, title, panel.draw)
+        rest = session.state(Rest)
+        rest.note(session, area, *self._front)
+        for place, panel in enumerate(self._panels.values()):
+            if rest.begin(panel, place):
+                draw_guarded(session, panel.title, panel.draw)
             imgui.end()
         self._front = [title for title in self._front if not Layout.bring_forward(title)]
         camera = self._viewport.compose(session, area, game)
         draw_messages(session, area.x, area.y + 3 * imgui.get_font_size(), area.width)
         session.state(Frames).append(time.perf_counter() - started)
+        if self._sharpness:
+            self._renderer.resolution = self._sharpness.choose(self._renderer.stats.gpu_ms, camera, paused=self.paused)
         self._renderer.draw(camera, viewport=area)
 
     def _listen(self) -> None:

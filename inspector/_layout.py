@@ -6,6 +6,7 @@ from typing import NamedTuple
 from imgui_bundle import imgui
 
 from navai.inspector._session import Panel
+from navai.inspector._widgets import coloured
 
 _LEFT, _RIGHT, _BOTTOM = 20.5, 23.0, 10.4  # In font sizes.
 _LOWER_SHARE = 0.37
@@ -41,7 +42,9 @@ class Layout:
         if (titles := [panel.title for panel in listed]) != self._docked:
             self._docked = titles
             _build(root, listed)
-        imgui.dock_space_over_viewport(root, None, _DOCKING)
+        # Each panel paints its own background. Another behind them all would cost a software renderer 8 ms.
+        with coloured(imgui.Col_.window_bg, (0, 0, 0, 0)):
+            imgui.dock_space_over_viewport(root, None, _DOCKING)
         hole = imgui.internal.dock_builder_get_central_node(root)
         return Rectangle(hole.pos.x, hole.pos.y, max(hole.size.x, 1), max(hole.size.y, 1))
 

@@ -1,9 +1,11 @@
 """Handing overlays, sketches and doors to the renderer."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 import navai
-from navai.debug import Drawing, Overlay
+from navai.debug import LAYERS, Drawing, Overlay
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL
 from navai.inspector._session import Session
 from navai.inspector._sketch import Floats
@@ -11,16 +13,24 @@ from navai.inspector._view import View
 from navai.inspector._widgets import TEXT
 from navai.inspector.render import Batch, Renderer
 
-_BEHIND_WALLS = {"paths": 0.25, "routes": 0.2, "sight": 0.3, "links": 0.3, "memory": 0.4, "noises": 0.3}
+_SHOWN_BEHIND_WALLS = {"paths", "routes", "sight", "links", "memory", "noises"}
+_LASTING = {name for name, layer in LAYERS.items() if layer.static} | {"routes", "occluders"}
+_BEHIND_WALLS = 0.28
 _SKETCH_BEHIND_WALLS = 0.5
 
 
+class _Group(NamedTuple):
+    layers: list[Drawing]
+    whole: Drawing
+    batches: list[Batch]
+
+
 class Painter:
-    """Paints for one world. A layer that has not changed stays on the graphics card."""
+    """Paints for one world. Layers go in a few groups, and a group that has not changed stays on the GPU."""
 
     def __init__(self, world: navai.World, renderer: Renderer) -> None:
         self.world, self._renderer, self._overlay = world, renderer, Overlay(world)
-        self._kept: dict[str, tuple[Drawing, list[Batch]]] = {}
+        self._kept: dict[tuple[bool, bool], _Group] = {}
         self._revision: object = None
         self._drawn_for: tuple[object, ...] = ()
         self._trial: tuple[navai.NavMesh, Overlay] | None = None
@@ -34,7 +44,7 @@ class Painter:
         if session.paused or self._drawn_for != wanted:
             self._drawn_for, self._overlay.interval = wanted, interval
             self._draw_layers(session, view, focus)
-        for drawing, batches in self._kept.values():
+        for _, drawing, batches in self._kept.values():
             for batch in batches:
                 self._renderer.add_batch(batch)
             if drawing.labels:
@@ -66,9 +76,13 @@ class Painter:
         overlay.selection, overlay.focus = session.selection, focus
         if player is not None and player.exists:
             overlay.stance = player.stance
+        groups: dict[tuple[bool, bool], list[Drawing]] = {}
+        for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items():
+            if drawing:
+                groups.setdefault((name in _LASTING, name in _SHOWN_BEHIND_WALLS), []).append(drawing)
         self._kept = {
-            name: kept[name] if name in kept and kept[name][0] is drawing else (drawing, _batches(name, drawing))
-            for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items()
+            key: kept[key] if key in kept and kept[key].layers == layers else _join(layers, _BEHIND_WALLS * key[1])
+            for key, layers in groups.items()
         }
 
     def _trial_layers(self, mesh: navai.NavMesh | None, view: View) -> dict[str, Drawing]:
@@ -82,12 +96,12 @@ class Painter:
         return overlay.draw()
 
 
-def _batches(name: str, drawing: Drawing) -> list[Batch]:
-    batches, xray = [], _BEHIND_WALLS.get(name, 0.0)
-    if len(drawing.triangles):
-        batches.append(Batch.triangles(drawing.triangles, drawing.triangle_colours))
-    if len(drawing.lines):
-        batches.append(Batch.lines(drawing.lines, drawing.line_colours, width=drawing.line_widths, xray=xray))
-    if len(drawing.points):
-        batches.append(Batch.points(drawing.points, drawing.point_colours, size=drawing.point_sizes, xray=xray))
-    return batches
+def _join(layers: list[Drawing], xray: float) -> _Group:
+    whole, batches = Drawing.join(layers), []
+    if len(whole.triangles):
+        batches.append(Batch.triangles(whole.triangles, whole.triangle_colours))
+    if len(whole.lines):
+        batches.append(Batch.lines(whole.lines, whole.line_colours, width=whole.line_widths, xray=xray))
+    if len(whole.points):
+        batches.append(Batch.points(whole.points, whole.point_colours, size=whole.point_sizes, xray=xray))
+    return _Group(layers, whole, batches)

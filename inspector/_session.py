@@ -66,6 +66,7 @@ class Panel:
         side: Where it is docked at first.
         update: Called on every frame, seen or not.
         close: Called when the inspector closes.
+        may_rest: Whether `draw` does nothing but make widgets, so that frames may show the last ones again.
     """
 
     title: str
@@ -73,6 +74,7 @@ class Panel:
     side: Literal["left", "right", "lower right", "bottom"] = "right"
     update: Callable[["Session"], None] | None = None
     close: Callable[["Session"], None] | None = None
+    may_rest: bool = False
 
 
 class Session:

@@ -34,6 +34,6 @@ class View(navai.Settings):
 def height_to_cut(world: navai.World, selection: navai.Agent | None) -> float:
     """Just over the head of the selection or, with none, of most agents."""
     mesh, agents = world.mesh, world.agents
-    floors = agents.position[:, 1] if len(agents) else mesh.vertices[:, 1]
-    floor = selection.position[1] if selection else np.percentile(floors, 80) if len(floors) else 0
+    floors = (selection.position[None] if selection else agents.position if len(agents) else mesh.vertices)[:, 1]
+    floor = np.percentile(floors, 80) if len(floors) > 1 else floors.sum()
     return float(floor) + 1.25 * mesh.settings.agent_height

@@ -87,6 +87,8 @@ class Viewport:
         camera = self.cameras.update(session, view.camera, self._window.input, self._window.dt, game)
         inside = agent if view.camera == "eye" else None
         self._renderer.cut_height = None if inside else view.cut_height
+        if self.cameras.cuts_away and view.cut_height is None:
+            self._renderer.cut_height = height_to_cut(session.world, agent)
         if self._figures:
             self._figures.colour_by = view.agent_colours
             self._figures.submit(self._renderer, blend=session.timeline.clock.blend(session.paused), hide=inside)

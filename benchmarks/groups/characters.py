@@ -12,10 +12,10 @@ from collections.abc import Iterator
 from contextlib import nullcontext
 from pathlib import Path
 from typing import TYPE_CHECKING
-from unittest import mock
 
 import numpy as np
 
+from benchmarks.groups.drawing import leave_out_drawing
 from benchmarks.rows import Row, Target, cost_row
 from benchmarks.run import Run
 from benchmarks.timing import clocked, medians
@@ -44,17 +44,13 @@ def measure(run: Run) -> Iterator[Row]:
             parade = _Parade(renderer, Character(path), _COUNT)
             for each in (empty, built_in, parade):
                 each.frame()  # Uploading and compiling are not timed.
-            with mock.patch("moderngl.VertexArray.render", _draw_nothing) if window.software else nullcontext():
+            with leave_out_drawing() if window.software else nullcontext():
                 base, theirs, ours = medians(run.choose(101, 11), empty.frame, built_in.frame, parade.frame)
             yield Row(
                 f"{_COUNT:,} {name}s: Python", ours - base, theirs - base, "built-in", target=Target("under", 0.001)
             )
             ours, theirs = medians(run.choose(9, 1), clocked(parade.frame), clocked(built_in.frame))
             yield cost_row(f"{_COUNT:,} {name}s at {width}x{height}: a whole frame", ours, theirs, "built-in")
-
-
-def _draw_nothing(*_: object) -> None:
-    """Unlike a mock, it records nothing, and so takes no time."""
 
 
 class _Parade:

@@ -1,17 +1,24 @@
 """The inspector, headless, with its default overlays and panels and a guard selected, in the 300 m town.
 
 A tenth of the agents are patrolling guards, and the rest are zombies that chase four players. The world steps once for
-each frame, and its own time is left out. "Before drawing" is the main thread's processor time for figures, overlays,
-panels and the copies for rewinding. "Main thread" adds the renderer, whose OpenGL calls cannot be told from its Python,
-so it has a target only on a GPU. "A whole frame" is wall time until OpenGL has finished. All are means, so that work
-done on only some frames counts. A quick run has a fifth of the agents and a small window.
+each frame, and its own time is left out. All are means, so that work done on only some frames counts. The camera takes
+in the whole town, and the user only watches. "Hands on" has the camera sliding and the pointer on a panel, so that
+every panel is redrawn in every frame.
+
+"Python" is the main thread's processor time for figures, overlays, panels, the copies for rewinding and the renderer,
+with OpenGL's drawing calls left out. "Main thread" is wall time with them, not waiting for the GPU, which in a real
+window finishes one frame while the next is made; the larger of that and "the GPU" limits the frame rate. "Finished" is
+wall time until OpenGL has finished, with no such overlap. "Renderer alone" is the level and the characters with no
+inspector, through a turning camera. A quick run has a fifth of the agents and a small window.
 """
 
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from contextlib import ExitStack
+from typing import TYPE_CHECKING, NamedTuple
+from unittest import mock
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 import navai
 from benchmarks import scenes
@@ -19,6 +26,15 @@ from benchmarks.groups.guards import Patrols
 from benchmarks.rows import Row, Target
 from benchmarks.run import Run
 from navai.behaviours import Guard, Zombie
+
+if TYPE_CHECKING:
+    from navai.inspector.render import Renderer
+
+_DRAWING_CALLS = (
+    *("moderngl.VertexArray.render", "moderngl.Framebuffer.use", "moderngl.Framebuffer.clear"),
+    *("moderngl.Context.copy_framebuffer", "imgui_bundle.imgui.backends.opengl3_render_draw_data"),
+)
+_WARMING_FRAMES = 12
 
 
 class Stamp(navai.Observer):
@@ -28,53 +44,104 @@ class Stamp(navai.Observer):
         self.processor, self.wall = time.thread_time(), time.perf_counter()
 
 
+class Times(NamedTuple):
+    """Seconds a frame."""
+
+    processor: float
+    submitted: float
+    finished: float
+    gpu: float
+
+
 def measure(run: Run) -> Iterator[Row]:
     """Python's share for 2,000 agents, and whole frames for 10,000."""
+    # Imported here so that the other groups run without OpenGL.
+    from navai.inspector.render import Renderer, Window
+
     mesh, few, many = scenes.bake_town(scenes.town()), run.choose(2000, 400), run.choose(10_000, 2000)
     width, height = size = run.choose((1920, 1080), (960, 540))
-    before, thread, whole, on_gpu = _frame_times(run, mesh, few, size)
-    yield Row(f"{few:,} agents: before drawing", before, target=Target("under", 0.003))
-    yield Row(f"{few:,} agents: main thread", thread, target=Target("under", 0.003) if on_gpu else None)
-    yield Row(f"{few:,} agents at {width}x{height}: a whole frame", whole)
-    before, _, whole, _ = _frame_times(run, mesh, many, size)
-    yield Row(f"{many:,} agents: before drawing", before)
-    target = Target("under", 0.008) if on_gpu else None
-    yield Row(f"{many:,} agents at {width}x{height}: a whole frame", whole, target=target)
+    for count in (few, many):
+        with Window("drawing", size=size, headless=True, vsync=False) as window:
+            show, name = _Show(run, mesh, count, Renderer(window)), f"{count:,} agents"
+            sized = f"{name} at {width}x{height}"
+            target = Target("under", 0.008) if count == many and not window.software else None
+            with show.inspector:
+                python = Target("under", 0.003) if count == few else None
+                yield Row(f"{name}: Python", show.python(show.watch), target=python)
+                times = show.time(show.watch)
+                if not window.software:
+                    yield Row(f"{sized}: main thread", times.submitted, target=target)
+                    yield Row(f"{sized}: the GPU", times.gpu, target=target)
+                yield Row(f"{sized}: finished", times.finished, target=target)
+                yield Row(f"{name}, hands on: Python", show.python(show.handle))
+                yield Row(f"{sized}, hands on: finished", show.time(show.handle).finished)
+            yield Row(f"{sized}, renderer alone: finished", show.time(show.from_above).finished, target=target)
+            yield Row(f"{sized}, renderer alone, close up: finished", show.time(show.close_up).finished, target=target)
+    run.notes.append(f"Drawn by {window.device}, at {show.renderer.quality.name.lower()} quality.")
 
 
-def _frame_times(run: Run, mesh: navai.NavMesh, count: int, size: tuple[int, int]) -> tuple[float, float, float, bool]:
-    # Imported here so that the other groups run without OpenGL.
-    from navai.inspector import Figures, Inspector
-    from navai.inspector.render import Camera, Renderer, Window
+def leave_out_drawing() -> ExitStack:
+    """A context in which OpenGL draws nothing. A software rasteriser does much of its work inside those calls."""
+    stack = ExitStack()
+    for name in _DRAWING_CALLS:
+        stack.enter_context(mock.patch(name, _do_nothing))
+    return stack
 
-    class Clocked(Renderer):
-        def draw(self, camera: Camera, viewport: ArrayLike | None = None) -> None:
-            self.started = time.thread_time()
-            super().draw(camera, viewport)
 
-    scene, stamp = Patrols(mesh, count // 10, Guard()), Stamp()
-    world = scene.world
-    world.spawn_many(scenes.street_points(mesh, count - count // 10, seed=2), Zombie())
-    world.add_observer(stamp)
-    for _ in range(120):
-        scene.step()
-    with Window("drawing", size=size, headless=True, vsync=False) as window:
-        renderer, times = Clocked(window), []
-        renderer.level = mesh.level
-        figures, inspector = Figures(world), Inspector(world, renderer=renderer)
-        inspector.visible, inspector.selection, inspector.view.camera = True, "guard", "orbit"
-        for _ in range(10 + run.choose(120 if window.software else 600, 10)):
-            scene.step()
+def _do_nothing(*_: object, **__: object) -> None:
+    """Unlike a mock, it records nothing, and so takes no time."""
+
+
+class _Show:
+    def __init__(self, run: Run, mesh: navai.NavMesh, count: int, renderer: "Renderer") -> None:
+        from navai.inspector import Figures, Inspector
+        from navai.inspector.render import OrbitCamera
+
+        self._run, self._scene, self._stamp = run, Patrols(mesh, count // 10, Guard()), Stamp()
+        world = self._scene.world
+        world.spawn_many(scenes.street_points(mesh, count - count // 10, seed=2), Zombie())
+        world.add_observer(self._stamp)
+        for _ in range(120):
+            self._scene.step()
+        self.renderer, renderer.level = renderer, mesh.level
+        self._figures, self.inspector = Figures(world), Inspector(world, renderer=renderer)
+        self.inspector.visible, self.inspector.selection, self.inspector.view.camera = True, "guard", "orbit"
+        self._above = OrbitCamera.framing(mesh.level.bounds)
+        self._near = OrbitCamera(mesh.level.bounds.mean(axis=0) * (1, 0, 1), distance=40)
+
+    def watch(self, frame: int) -> None:
+        self.inspector.draw(self._above.camera)
+
+    def handle(self, frame: int) -> None:
+        from imgui_bundle import imgui
+
+        devices, rightwards = imgui.get_io(), frame // 6 % 2 == 0
+        devices.add_mouse_pos_event(40, 200)
+        devices.add_key_event(imgui.Key.d, rightwards)
+        devices.add_key_event(imgui.Key.a, not rightwards)
+        self.watch(frame)
+
+    def from_above(self, frame: int) -> None:
+        self._above.yaw += 0.5
+        self.renderer.draw(self._above.camera)
+
+    def close_up(self, frame: int) -> None:
+        self._near.yaw += 0.5
+        self.renderer.draw(self._near.camera)
+
+    def python(self, draw: Callable[[int], None]) -> float:
+        with leave_out_drawing():
+            return self.time(draw, self._run.choose(360, 12)).processor
+
+    def time(self, draw: Callable[[int], None], frames: int = 0) -> Times:
+        window, stamp, times = self.renderer.window, self._stamp, []
+        for frame in range(_WARMING_FRAMES + (frames or self._run.choose(24 if window.software else 360, 6))):
+            self._scene.step()
             window.begin_frame()
-            figures.submit(renderer, blend=0.5)
-            inspector.draw(Camera((0, 0, 0)))
+            self._figures.submit(self.renderer, blend=0.5)
+            draw(frame)
             window.end_frame()
-            thread = time.thread_time()
+            processor, submitted = time.thread_time() - stamp.processor, time.perf_counter() - stamp.wall
             window.context.finish()
-            times.append(
-                (renderer.started - stamp.processor, thread - stamp.processor, time.perf_counter() - stamp.wall)
-            )
-        if (note := f"Drawn by {window.device}, at {renderer.quality.name.lower()} quality.") not in run.notes:
-            run.notes.append(note)
-        before, thread, whole = np.mean(times[10:], axis=0).tolist()
-        return before, thread, whole, not window.software
+            times.append((processor, submitted, time.perf_counter() - stamp.wall, self.renderer.stats.gpu_ms / 1000))
+        return Times(*np.mean(times[_WARMING_FRAMES:], axis=0).tolist())

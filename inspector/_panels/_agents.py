@@ -121,4 +121,4 @@ def _draw_row(row: Row, selected: bool) -> bool:
     return clicked
 
 
-PANEL = Panel("Agents", draw, "left")
+PANEL = Panel("Agents", draw, "left", may_rest=True)

@@ -145,4 +145,4 @@ def _select_next(session: Session, diagram: navai.Diagram, index: int) -> None:
         session.selection = here[later[0] % len(here) if len(later) else 0]
 
 
-PANEL = Panel("Mind", draw, "lower right")
+PANEL = Panel("Mind", draw, "lower right", may_rest=True)

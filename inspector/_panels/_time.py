@@ -94,4 +94,4 @@ def _recording(session: Session) -> None:
                 timeline.rejoin_recording()
 
 
-PANEL = Panel("Time", draw, "bottom")
+PANEL = Panel("Time", draw, "bottom", may_rest=True)

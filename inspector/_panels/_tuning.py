@@ -117,4 +117,4 @@ def _own_widgets(session: Session, behaviour: navai.AgentBehaviour) -> None:
         heading("Settings")
 
 
-PANEL = Panel("Tuning", draw, "right", update)
+PANEL = Panel("Tuning", draw, "right", update, may_rest=True)

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai.inspector.render._arguments import Singles, as_ids, as_number, fill
+from navai.inspector.render._arguments import Singles, as_columns, as_ids, as_number
 
 _WALKS_FROM, _RUNS_FROM = 0.15, 2.8
 _IDLE_CYCLES_A_SECOND = 0.3
@@ -64,6 +64,8 @@ class Animator:
         self.stride: Singles = np.zeros(0, np.float32)
         # For each id: strides taken, and how far through an attack and a fall it is.
         self._state: Singles = np.zeros((3, 0), np.float32)
+        # The same for the last update's ids, in their order. It is put back only when they change, which is seldom.
+        self._ids, self._current = np.zeros(0, np.int64), self._state
 
     def update(
         self,
@@ -85,25 +87,28 @@ class Animator:
             fallen: Who is down. They fall when it turns true, and stand again when it turns false.
             height: Metres, standing. A shorter `Character` takes shorter strides.
         """
-        rows = self._rows(ids)
-        dt = as_number("dt", dt, 0)
-        given, timing = np.empty((4, len(rows)), np.float32), self._timing
-        values = {"speed": speed, "attacked": attacked, "fallen": fallen, "height": height}
-        for target, (name, value) in zip(given, values.items(), strict=True):
-            fill(target, name, value)
-        speeds, striking, down = abs(given[0]), given[1] != 0, given[2] != 0
-        strides, attack, fall = self._state.take(rows, axis=1)
+        if not (isinstance(ids, np.ndarray) and ids.dtype.kind in "iu" and np.array_equal(ids, self._ids)):
+            self._state[:, self._ids] = self._current
+            self._ids = self._rows(ids)
+            self._current = self._state.take(self._ids, axis=1)
+        dt, timing = as_number("dt", dt, 0), self._timing
+        values = ("speed", speed), ("attacked", attacked), ("fallen", fallen), ("height", height)
+        given, _, _ = as_columns(len(self._ids), values)
+        speeds, (striking, down) = abs(given[0]), given[1:3] != 0
+        strides, attack, fall = phases = self._current
         strides += timing.cadence(speeds, given[3]) * dt
         strides -= np.floor(strides)
-        attack = np.minimum(attack + dt / timing.attack_seconds, 1) * ~(striking & (attack >= timing.attack_restarts))
-        fall = np.minimum(fall + dt / timing.fall_seconds, 1) * down
-        for kept, phases in zip(self._state, (strides, attack, fall), strict=True):
-            kept[rows] = phases
-        self.stride = strides
-        action = (speeds > _WALKS_FROM).astype(np.int8) + (speeds > _RUNS_FROM)
-        action[attack < 1] = Action.ATTACK
-        action[down] = Action.FALL
-        return action, np.where(down, fall, np.where(attack < 1, attack, strides))
+        attack += dt / timing.attack_seconds
+        fall += dt / timing.fall_seconds
+        np.minimum(phases, 1, out=phases)
+        attack[striking & (attack >= timing.attack_restarts)] = 0
+        fall *= down
+        self.stride, phase = strides.copy(), strides.copy()
+        action = (speeds > _WALKS_FROM).view(np.int8) + (speeds > _RUNS_FROM)
+        for kind, doing, part in ((Action.ATTACK, attack < 1, attack), (Action.FALL, down, fall)):
+            action[doing] = kind.value
+            np.copyto(phase, part, where=doing)
+        return action, phase
 
     def _rows(self, ids: ArrayLike) -> NDArray[np.int64]:
         rows = as_ids(ids, np.size(ids))

@@ -3,6 +3,7 @@
 import math
 import numbers
 import reprlib
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -67,8 +68,33 @@ def fill(target: NDArray[Any], name: str, value: ArrayLike) -> None:
         raise navai.ArgumentError(f"{name} must be {wanted}, not of shape {np.shape(array)}") from None
 
 
+def as_columns(count: int, values: Sequence[tuple[str, ArrayLike]]) -> tuple[Singles, list[float], list[float]]:
+    """`fill` for many named values, with one check for them all: shape (len(values), count).
+
+    It also returns the least and the most of each, counting 0 among them.
+    """
+    columns = np.empty((len(values), count), np.float32)
+    for index, (name, value) in enumerate(values):
+        try:
+            columns[index] = value
+        except (TypeError, ValueError):
+            fill(columns[index], name, value)
+    least, most = columns.min(axis=1, initial=0).tolist(), columns.max(axis=1, initial=0).tolist()
+    if not math.isfinite(sum(least) + sum(most)):
+        for name, value in values:
+            as_numbers(name, value)
+    return columns, least, most
+
+
+def as_vectors(name: str, value: ArrayLike) -> NDArray[Any]:
+    """Shape (n, 3). An array of that shape is passed as it is, for `as_columns` to check."""
+    return value if isinstance(value, np.ndarray) and value.shape[1:] == (3,) else as_rows(name, value, 3)
+
+
 def as_colours(value: ArrayLike, name: str = "colour") -> Singles:
     """RGBA from 0 to 1 along the last axis, from RGB or RGBA as floats or as a uint8 array."""
+    if isinstance(value, tuple) and len(value) in (3, 4) and all(type(c) is float and 0 <= c <= 1 for c in value):
+        return np.array((*value, 1.0)[:4], np.float32)
     array = as_numbers(name, value)
     if array.shape == (0,):
         return array.reshape(0, 4)

@@ -47,8 +47,10 @@ class Camera:
         far: float = 4000.0,
         extent: float | None = None,
     ) -> None:
+        point = as_point("position", position)
+        point.flags.writeable = False
         vars(self).update(
-            position=as_point("position", position),
+            position=point,
             yaw=as_number("yaw", yaw),
             pitch=as_number("pitch", pitch),
             roll=as_number("roll", roll),
@@ -117,6 +119,22 @@ class View:
         self.half_height = math.tan(math.radians(camera.fov) / 2) if camera.extent is None else camera.extent / 2
         self.half_width = self.half_height * rectangle[2] / rectangle[3]
         self._axes = camera.matrix[:3, :3] * (1, 1, -1)
+        self._across = self._axes.T.astype(np.float32)
+        self._origin = (self._axes.T @ camera.position).astype(np.float32)[:, None]
+
+    @cached_property
+    def whole_projection(self) -> Floats:
+        """`projection` from the camera's near plane to its far one."""
+        return self.projection(self.camera.near, self.camera.far)
+
+    @cached_property
+    def _sides(self) -> tuple[Singles, Singles]:
+        """The inward normals of the planes round the view, and how far each is from the camera."""
+        across, up = (0, 0) if self.flat else (self.half_width, self.half_height)
+        x, y = 1 / math.hypot(1, across), 1 / math.hypot(1, up)
+        normals = (x, 0, across * x), (-x, 0, across * x), (0, y, up * y), (0, -y, up * y), (0, 0, 1)
+        margins = [self.half_width - across] * 2 + [self.half_height - up] * 2 + [0]
+        return np.array(normals, np.float32), np.array(margins, np.float32)[:, None]
 
     def projection(self, near: float, far: float) -> Floats:
         """The (4, 4) transform to clip space from the world, less the camera's position."""
@@ -131,24 +149,28 @@ class View:
 
     def locate(self, points: Singles) -> Singles:
         """Metres right of, above and ahead of the camera, shape (3, n)."""
-        across = self._axes.T
-        located: Singles = across.astype(np.float32) @ points.T
-        located -= (across @ self.camera.position).astype(np.float32)[:, None]
+        located: Singles = self._across @ points.T
+        located -= self._origin
         return located
 
-    def sees(self, located: Singles, radii: Singles) -> NDArray[np.bool_]:
+    def sees(self, located: Singles, radii: Singles | float) -> NDArray[np.bool_]:
         """Which spheres, placed by `locate`, may be in view."""
-        x, y, ahead = located
-        inside: NDArray[np.bool_] = ahead > -radii
-        for aside, half in ((x, self.half_width), (y, self.half_height)):
-            inside &= abs(aside) < (half + radii if self.flat else ahead * half + radii * math.hypot(1, half))
+        normals, margins = self._sides
+        within = normals @ located
+        if self.flat:
+            within += margins
+        inside: NDArray[np.bool_] = within.min(axis=0) > -radii
         return inside
 
     def project(self, points: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:
-        x, y, ahead = self.locate(as_rows("points", points, 3)).astype(np.float64)
+        located = self.locate(as_rows("points", points, 3)).astype(np.float64)
+        return np.column_stack(self.pixel(*located)), located[2] > 0
+
+    def pixel(self, x: Any, y: Any, ahead: Any) -> tuple[Any, Any]:
+        """Where a place from `locate` falls in the window; from numbers or arrays."""
         left, top, width, height = self.rectangle
-        scale = height / 2 / self.half_height / (1.0 if self.flat else np.maximum(abs(ahead), 1e-6))
-        return np.column_stack([left + width / 2 + x * scale, top + height / 2 - y * scale]), ahead > 0
+        scale = height / 2 / self.half_height / (1.0 if self.flat else abs(ahead) + 1e-9)
+        return left + width / 2 + x * scale, top + height / 2 - y * scale
 
     def ray(self, pixel: ArrayLike) -> tuple[Floats, Floats]:
         x, y = as_point("pixel", pixel, 2)

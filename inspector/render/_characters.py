@@ -9,18 +9,17 @@ A row is 16 floats, which the shaders read as four vectors:
 """
 
 import enum
-import math
 from dataclasses import dataclass
-from typing import Protocol, runtime_checkable
+from typing import Any, Protocol, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
 from navai.inspector.render._animator import Action
-from navai.inspector.render._arguments import Integers, Singles, as_colours, as_rows, fill
-from navai.inspector.render._figure_mesh import DETAILS, figure_mesh
-from navai.inspector.render._frame import Draw, Frame
+from navai.inspector.render._arguments import Integers, Singles, as_colours, as_columns, as_vectors
+from navai.inspector.render._figure_mesh import DETAILS, SPECK, figure_mesh
+from navai.inspector.render._frame import NO_CUT, Draw, Frame
 from navai.inspector.render._gpu import Gpu, Mesh, refill
 from navai.inspector.render._libraries import moderngl
 from navai.inspector.render._materials import Surfaces
@@ -29,6 +28,9 @@ from navai.inspector.render._quality import Preset
 ROW_FORMAT = "4f 4f 4f 4f/i", "place motion paint state"
 _USUAL_SPEEDS = np.array([0, 1.4, 4.5, 0, 0], np.float32)
 _USUAL_COLOURS = np.array([(0.93, 0.56, 0.22), (0.25, 0.42, 0.74), (0.52, 0.42, 0.50)], np.float32)
+_SPECK_PIXELS = 8  # A figure less tall than this on screen has limbs, and a shadow, far thinner than a pixel.
+_UNSEEN = DETAILS
+_NEARNESS = 12  # Times the root of a distance, it fits a byte.
 SHADOW_REACH = 25.0
 
 
@@ -40,12 +42,15 @@ class Look(enum.IntEnum):
     ZOMBIE = 2
 
 
+_GROUP_ENDS = 256 * np.arange(1, (_UNSEEN + 1) * len(Look) + 1, dtype=np.uint16)
+
+
 @runtime_checkable
 class Figure(Protocol):
     """A way to draw characters."""
 
     def gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
-        """Add draws to `frame.opaque` and `frame.moving_casters`. It is called once a frame, with all its rows."""
+        """Add to the frame's `opaque`, `moving_casters` and `footprints`. It is called once, with all its rows."""
 
 
 @dataclass(frozen=True)
@@ -58,7 +63,7 @@ class Crowd:
 
 
 def character_rows(
-    positions: ArrayLike,
+    points: NDArray[Any],
     facings: ArrayLike,
     ids: Integers | None,
     colour: ArrayLike | None,
@@ -66,32 +71,45 @@ def character_rows(
     stride: ArrayLike | None,
     **numbers: ArrayLike,
 ) -> Singles:
-    points = as_rows("positions", positions, 3)
-    rows = np.empty((len(points), 16), np.float32)
-    # One column at a time, since numpy is slow to copy many short rows.
-    columns, headings = rows.T, as_rows("facings", facings, 3)
-    columns[0], columns[1], columns[2] = points.T
-    fill(columns[4], "facings", headings[:, 0])
-    columns[5] = headings[:, 2]
-    for column, name in ((3, "height"), (6, "phase"), (11, "flash"), (12, "action"), (13, "crouch"), (15, "look")):
-        fill(columns[column], name, numbers[name])
-    actions, looks = _members("action", columns[12], Action), _members("look", columns[15], Look)
-    fill(columns[14], "stride", columns[6] if stride is None else stride)
-    columns[15] = looks + (columns[14] - np.floor(columns[14])) / 4
-    fill(columns[7], "speed", _USUAL_SPEEDS.take(actions) if speed is None else speed)
-    colours = _USUAL_COLOURS.take(looks, axis=0) if colour is None else as_colours(colour)
-    fill(columns[8], "colour", colours[..., 0])
-    columns[9], columns[10] = colours[..., 1], colours[..., 2]
-    columns[14] = ((np.arange(len(points)) if ids is None else ids) * 40503 & 0xFFFF) / 65536
-    return rows
+    """Shape (n, 16). It lies in memory a column at a time, since numpy is slow to work along short rows."""
+    headings, colours = as_vectors("facings", facings), _channels(colour)
+    values = [
+        *(("positions", axis) for axis in points.T), ("height", numbers["height"]),
+        ("facings", headings[:, 0]), ("facings", headings[:, 2]),
+        ("phase", numbers["phase"]), ("speed", 0 if speed is None else speed),
+        *(("colour", channel) for channel in colours), ("flash", numbers["flash"]),
+        ("action", numbers["action"]), ("crouch", numbers["crouch"]),
+        ("stride", numbers["phase"] if stride is None else stride), ("look", numbers["look"]),
+    ]  # fmt: skip
+    columns, least, most = as_columns(len(points), values)
+    _check_members("action", least[12], most[12], Action)
+    _check_members("look", least[15], most[15], Look)
+    if colour is None:
+        columns[8:11] = _USUAL_COLOURS.T.take(columns[15].astype(np.intp), axis=1)
+    elif min(least[8:11]) < 0 or max(most[8:11]) > 1:
+        as_colours(colour)
+    if speed is None:
+        columns[7] = _USUAL_SPEEDS.take(columns[12].astype(np.intp))
+    strides, looks = np.floor(columns[14:16])
+    columns[15] = looks + (columns[14] - strides) / 4
+    columns[14] = (np.arange(len(points)) if ids is None else ids).astype(np.uint16) * np.uint16(40503)
+    columns[14] /= 65536
+    return columns.T
 
 
-def _members(name: str, values: Singles, kind: type[enum.IntEnum]) -> NDArray[np.intp]:
-    members = values.astype(np.intp)
-    if len(values) and not 0 <= members.min() <= members.max() < len(kind):
-        wrong = values.min() if values.min() < 0 else values.max()
+def _channels(colour: ArrayLike | None) -> list[Any]:
+    """Red, green and blue. The range of an array of floats is left for the caller to check."""
+    if colour is None:
+        return [0, 0, 0]
+    if not (isinstance(colour, np.ndarray) and colour.dtype.kind == "f" and colour.shape[1:] == (3,)):
+        colour = as_colours(colour)
+    return [colour[..., channel] for channel in range(3)]
+
+
+def _check_members(name: str, least: float, most: float, kind: type[enum.IntEnum]) -> None:
+    if least < 0 or most >= len(kind):
+        wrong = least if least < 0 else most
         raise navai.ArgumentError(f"{name} must be one of {kind.__name__}.{', '.join(kind.__members__)}, not {wrong:g}")
-    return members
 
 
 def gather_characters(gpu: Gpu, frame: Frame, crowds: list[Crowd]) -> None:
@@ -99,22 +117,40 @@ def gather_characters(gpu: Gpu, frame: Frame, crowds: list[Crowd]) -> None:
     for figure in dict.fromkeys(crowd.figure for crowd in crowds):
         blocks = [crowd.rows for crowd in crowds if crowd.figure is figure]
         rows = blocks[0] if len(blocks) == 1 else np.concatenate(blocks)
-        if (above := rows[:, 1] >= frame.cut_height).any():
-            rows = rows[~above]
+        if frame.cut_height != NO_CUT:
+            rows = rows[rows[:, 1] < frame.cut_height]
         if len(rows):
             figure.gather(gpu, frame, rows)
-            frame.footprints.append(rows)
 
 
 def _details(pixels: Singles, preset: Preset) -> NDArray[np.uint8]:
     """Each character's level of detail, from its height on screen. In a throng, only the tallest keep theirs."""
-    details = np.zeros(len(pixels), np.uint8)
+    details = (pixels < _SPECK_PIXELS).view(np.uint8)
     for least, most in zip(preset.figure_pixels, preset.figure_counts, strict=True):
         coarser = pixels < least
         if len(pixels) - np.count_nonzero(coarser) > most:
             coarser = pixels <= np.partition(pixels, -most - 1)[-most - 1]
         details += coarser
     return details
+
+
+def _sorting_keys(frame: Frame, rows: Singles) -> NDArray[np.uint16]:
+    """A byte for each character's group, which is its detail and look, or 255 to leave it out; then one for distance.
+
+    So the nearest of a group come first, and the depth test spares the pixels of those behind.
+    """
+    view, heights = frame.view, rows[:, 3]
+    located = view.locate(rows[:, :3])
+    distances = np.sqrt(np.einsum("ij,ij->j", located, located))
+    seen = view.sees(located, heights * 1.15)
+    pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
+    # Those out of view count as having no height, which makes them specks; they then go one group further.
+    groups = (_details(pixels * seen, frame.preset) + ~seen) * np.uint8(len(Look)) + rows[:, 15].astype(np.uint8)
+    wanted = seen | (distances < SHADOW_REACH) if frame.preset.moving_shadows else seen
+    groups |= ~wanted * np.uint8(255)
+    keys: NDArray[np.uint16] = np.minimum(np.sqrt(distances) * _NEARNESS, 255).astype(np.uint16)
+    keys += groups * np.uint16(256)
+    return keys
 
 
 class BuiltInFigure:
@@ -125,34 +161,28 @@ class BuiltInFigure:
         self._meshes: dict[int, tuple[moderngl.Buffer, Mesh, int]] = {}
 
     def gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
-        view, heights = frame.view, rows[:, 3].copy()
-        located = view.locate(rows[:, :3])
-        distances = np.sqrt((located * located).sum(axis=0))
-        unseen = ~view.sees(located, heights * 1.15)
-        pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
-        details = _details(pixels * ~unseen, frame.preset)
-        details[unseen] = DETAILS
-        groups = details * np.uint8(len(Look)) + rows[:, 15].astype(np.uint8)
-        groups[unseen & (distances > (SHADOW_REACH if frame.preset.moving_shadows else -math.inf))] = 255
-        # Nearest first within a group, so that the depth test spares the pixels of those behind.
-        nearness = np.minimum(np.sqrt(distances) * 12, 255).astype(np.uint16)
-        order = np.argsort(groups.astype(np.uint16) << 8 | nearness, kind="stable")
-        ends = np.bincount(groups, minlength=256)[: (DETAILS + 1) * len(Look)].cumsum().tolist()
+        keys = _sorting_keys(frame, rows)
+        order = keys.argsort(kind="stable")
+        keys = keys.take(order)
+        ends = keys.searchsorted(_GROUP_ENDS).tolist()
+        rows = np.ascontiguousarray(rows).take(order[: ends[-1]], axis=0)
         for group, (start, end) in enumerate(zip([0, *ends], ends, strict=False)):
             if end > start:
-                buffer, mesh, count = self._mesh(gpu, group)
-                members = order[start:end]
-                refill(buffer, rows.take(members, axis=0))
-                draw = Draw("figure.vert", mesh, self._surface, count, 0, end - start, ("FACETED",))
-                draw.nearest = float(distances.take(members).min())
-                frame.moving_casters.append(draw)
-                if group < DETAILS * len(Look):
+                (buffer, mesh, count), detail = self._mesh(gpu, group), group // len(Look)
+                refill(buffer, rows[start:end])
+                defines = ("FACETED", "STIFF") if detail == SPECK else ("FACETED",)
+                draw = Draw("figure.vert", mesh, self._surface, count, 0, end - start, defines)
+                draw.nearest = ((int(keys[start]) & 255) / _NEARNESS) ** 2
+                if detail != SPECK:
+                    frame.moving_casters.append(draw)
+                if detail != _UNSEEN:
                     frame.opaque.append(draw)
+        frame.footprints.append(rows[: ends[SPECK * len(Look) - 1]])
 
     def _mesh(self, gpu: Gpu, group: int) -> tuple[moderngl.Buffer, Mesh, int]:
         if group not in self._meshes:
             detail, look = divmod(group, len(Look))
-            vertices, triangles = figure_mesh(Look(look).name.lower(), 1 if detail == DETAILS else detail)
+            vertices, triangles = figure_mesh(Look(look).name.lower(), 1 if detail == _UNSEEN else detail)
             buffer = gpu.buffer()
             bindings = [(gpu.buffer(vertices), "3f 4f 3f", "position colour joint"), (buffer, *ROW_FORMAT)]
             self._meshes[group] = buffer, Mesh(bindings, gpu.buffer(triangles)), triangles.size

@@ -1,5 +1,6 @@
 """Cameras that the user steers. They leave the left button to the caller, and ignore input meant for a panel."""
 
+import functools
 import math
 from dataclasses import replace
 from typing import Self
@@ -50,12 +51,13 @@ class OrbitCamera:
     def update(self, devices: Input, dt: float) -> Camera:
         """Act on this frame's input, which spans `dt` seconds."""
         self._turn_and_zoom(devices)
-        x, y = _drag(devices, panning=True)
+        (x, y), keys = _drag(devices, panning=True), _keys(devices)
+        if not (x or y or any(keys)):
+            return self.camera
         a_pixel = 2 * self.distance * math.tan(math.radians(_ORBIT_FOV / 2)) / imgui.get_io().display_size.y
         ahead = y / max(abs(math.sin(math.radians(self.pitch))), 0.3)
-        move = _keys(devices) * self.distance * 0.7 * dt + np.array([-x, 0, -ahead]) * a_pixel
-        if move.any():
-            self.target = self.target + Camera((0, 0, 0), self.yaw).matrix[:3, :3] @ move
+        move = np.multiply(keys, self.distance * 0.7 * dt) + np.array([-x, 0, -ahead]) * a_pixel
+        self.target = self.target + Camera((0, 0, 0), self.yaw).matrix[:3, :3] @ move
         return self.camera
 
     def _turn_and_zoom(self, devices: Input) -> None:
@@ -63,11 +65,16 @@ class OrbitCamera:
         self.distance = min(max(self.distance * _zoom(devices), 0.3), 1e5)
 
     def _looking_at(self, target: Floats) -> Camera:
-        yaw, pitch = math.radians(self.yaw), math.radians(self.pitch)
-        back = math.sin(yaw) * math.cos(pitch), -math.sin(pitch), math.cos(yaw) * math.cos(pitch)
-        position = target + np.multiply(back, self.distance)
-        near = max(self.distance / 100, 0.05)
-        return Camera(position, self.yaw, self.pitch, fov=_ORBIT_FOV, near=near, far=4000 + self.distance * 10)
+        return _circling(tuple(target.tolist()), self.distance, self.yaw, self.pitch)
+
+
+# A camera at rest stays the same object, so that the renderer can keep what it has worked out from it.
+@functools.lru_cache(maxsize=4)
+def _circling(target: tuple[float, ...], distance: float, yaw: float, pitch: float) -> Camera:
+    turn, tilt = math.radians(yaw), math.radians(pitch)
+    back = math.sin(turn) * math.cos(tilt), -math.sin(tilt), math.cos(turn) * math.cos(tilt)
+    position = [at + way * distance for at, way in zip(target, back, strict=True)]
+    return Camera(position, yaw, pitch, fov=_ORBIT_FOV, near=max(distance / 100, 0.05), far=4000 + distance * 10)
 
 
 class FollowCamera(OrbitCamera):
@@ -110,7 +117,7 @@ class FlyCamera:
         camera = self.camera
         yaw, pitch = _turned(devices, camera.yaw, camera.pitch)
         self.speed = min(max(self.speed / _zoom(devices), 0.1), 2000)
-        x, y, z = _keys(devices) * self.speed * dt
+        x, y, z = np.multiply(_keys(devices), self.speed * dt)
         position = camera.position + camera.right * x - camera.forward * z + (0, y, 0)
         self.camera = replace(camera, position=position, yaw=yaw, pitch=pitch)
         return self.camera
@@ -147,7 +154,7 @@ class TopDownCamera:
         self.extent = min(max(self.extent * _zoom(devices), 0.5), 1e5)
         x, y = np.add(_drag(devices, panning=True), _drag(devices, panning=False))
         dragged = np.array([x, 0, y]) / imgui.get_io().display_size.y
-        self.target = self.target + (_keys(devices) * (1, 0, 1) * 0.7 * dt - dragged) * self.extent
+        self.target = self.target + (np.multiply(_keys(devices), (1, 0, 1)) * 0.7 * dt - dragged) * self.extent
         return self.camera
 
 
@@ -172,9 +179,9 @@ def _zoom(devices: Input) -> float:
     return 1.0 if devices.over_panel else math.pow(_ZOOM_A_NOTCH, devices.wheel)
 
 
-def _keys(devices: Input) -> Floats:
+def _keys(devices: Input) -> list[float]:
     """Right, up and backward. Keys pressed with Ctrl are somebody's shortcuts."""
     if devices.typing or devices.down("left_ctrl"):
-        return np.zeros(3)
-    held = np.array([devices.down(more) - devices.down(less) for more, less in (("d", "a"), ("e", "q"), ("s", "w"))])
-    return held.astype(np.float64) * (3.0 if devices.down("left_shift") else 1.0)
+        return [0.0, 0.0, 0.0]
+    pace = 3.0 if devices.down("left_shift") else 1.0
+    return [(devices.down(more) - devices.down(less)) * pace for more, less in ("da", "eq", "sw")]

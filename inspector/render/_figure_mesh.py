@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from navai.inspector.render._arguments import Singles
 from navai.inspector.render._shapes import tube_triangles
 
-DETAILS = 3
+DETAILS, SPECK = 4, 3
 _HIPS, _CHEST, _HEAD, _ARM, _LEG, _GUN = range(6)
 # A paint is an sRGB colour, and what multiplies it: nothing, the character's colour, skin or hair. Or else it glows.
 _FIXED, _TINT, _SKIN, _HAIR, _GLOW = range(5)
@@ -24,6 +24,7 @@ _TROUSERS = {
 _SQUARE = [(1, 1), (1, -1), (-1, -1), (-1, 1)]
 _ROUNDED = [(0.6, 1), (1, 0.6), (1, -0.6), (0.6, -1), (-0.6, -1), (-1, -0.6), (-1, 0.6), (-0.6, 1)]
 _TRIANGLE = [(0, 1.3), (1.2, -0.9), (-1.2, -0.9)]
+_OUTLINES = _ROUNDED, [(x * 0.92, z * 0.92) for x, z in _SQUARE], _TRIANGLE, _TRIANGLE
 _ELBOW, _KNEE, _ANKLE = 0.56, 0.24, 0.075
 
 
@@ -140,15 +141,23 @@ def _distant(look: str) -> list[_Tube]:
     ]
 
 
+def _speck(look: str) -> list[_Tube]:
+    """For a figure too small for its limbs to show: its colours, in the shares that the distant one has."""
+    return [
+        _Tube(_HEAD, _SHIRT if look == "guard" else _FLESH, [(0.75, 0.095, 0.095, 0), (0.99, 0.095, 0.095, 0)]),
+        _Tube(_CHEST, _SHIRT, [(0.42, 0.16, 0.085, 0), (0.74, 0.18, 0.085, 0)], square=True),
+        _Tube(_HIPS, _TROUSERS[look], [(0, 0.08, 0.06, 0), (0.45, 0.1, 0.06, 0)]),
+    ]
+
+
 def figure_mesh(look: str, detail: int) -> tuple[Singles, NDArray[np.uint32]]:
     """Vertices as position (3), paint (4), and limb, side and bend; and triangles. Detail 0 is the finest."""
     tubes = _body(look) + {"plain": _plain, "guard": _guard, "zombie": _zombie}[look]()
-    if detail:
-        tubes = [tube for tube in tubes if not tube.fine] if detail == 1 else _distant(look)
+    tubes = (tubes, [tube for tube in tubes if not tube.fine], _distant(look), _speck(look))[detail]
     vertices: list[tuple[float, ...]] = []
     triangles: list[NDArray[np.int64]] = []
     for tube in tubes:
-        outline = _SQUARE if tube.square else (_ROUNDED, [(x * 0.92, z * 0.92) for x, z in _SQUARE], _TRIANGLE)[detail]
+        outline = _SQUARE if tube.square else _OUTLINES[detail]
         for x in (tube.x, -tube.x) if tube.x and tube.paired else (tube.x,):
             triangles.append(_closed_tube(len(tube.rings), len(outline), bottom=detail < 2) + len(vertices))
             vertices += [

@@ -94,5 +94,4 @@ class Frame:
 
     def look_through_camera(self, gpu: Gpu) -> None:
         """Point the View block at the camera."""
-        camera = self.view.camera
-        gpu.set_view(self.view.projection(camera.near, camera.far), camera.position.tolist(), self.cut_height)
+        gpu.set_view(self.view.whole_projection, self.view.camera.position.tolist(), self.cut_height)

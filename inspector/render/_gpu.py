@@ -39,11 +39,11 @@ class Mesh:
         self._arrays: dict[int, moderngl.VertexArray] = {}
 
     def array(self, program: moderngl.Program) -> moderngl.VertexArray:
-        if program.glo not in self._arrays:
-            self._arrays[program.glo] = program.ctx.vertex_array(
+        if (array := self._arrays.get(program.glo)) is None:
+            array = self._arrays[program.glo] = program.ctx.vertex_array(
                 program, self._content, self._indices, skip_errors=True, mode=self.mode
             )
-        return self._arrays[program.glo]
+        return array
 
 
 class Gpu:
@@ -54,13 +54,14 @@ class Gpu:
         self.draw_calls = self.triangles = 0
         self._programs: dict[tuple[str, Defines], moderngl.Program] = {}
         self._blocks: dict[str, moderngl.Buffer] = {}
+        self._block_contents: dict[str, bytes] = {}
         self._screen = Mesh([(self.buffer(np.array([-1, -1, 3, -1, -1, 3], np.float32)), "2f", "corner")])
 
     def program(self, files: str, defines: Defines = ()) -> moderngl.Program:
         """The program made of some files in `shaders`, named with spaces between. It is compiled on first use."""
-        if (files, defines) not in self._programs:
-            self._programs[files, defines] = self._compile(files, defines)
-        return self._programs[files, defines]
+        if (program := self._programs.get((files, defines))) is None:
+            program = self._programs[files, defines] = self._compile(files, defines)
+        return program
 
     def buffer(self, content: NDArray[Any] | None = None) -> moderngl.Buffer:
         """A buffer with fixed content; or, given none, one for `refill`."""
@@ -72,7 +73,9 @@ class Gpu:
         """Fill a uniform block."""
         if name not in self._blocks:
             self._blocks[name] = self.buffer()
-        refill(self._blocks[name], values)
+        if (content := values.tobytes()) != self._block_contents.get(name):
+            self._block_contents[name] = content
+            refill(self._blocks[name], values)
         self._blocks[name].bind_to_uniform_block(BLOCKS[name])
 
     def set_view(self, projection: NDArray[np.float64], origin: Sequence[float], cut_height: float) -> None:

@@ -21,19 +21,18 @@ class Labels:
 
 def draw_labels(view: View, submitted: list[Labels], font: imgui.ImFont, cut_height: float) -> None:
     """Draw the nearest labels, each centred above its point, the nearest on top."""
-    rows = np.concatenate([labels.rows for labels in submitted])
+    rows = submitted[0].rows if len(submitted) == 1 else np.concatenate([labels.rows for labels in submitted])
     texts = [text for labels in submitted for text in labels.texts]
     located = view.locate(rows[:, :3])
-    seen = np.flatnonzero(view.sees(located, np.zeros(len(rows), np.float32)) & (rows[:, 1] < cut_height + 3))
-    chosen = seen[np.argsort(located[2, seen], kind="stable")[:MOST_LABELS][::-1]]
-    pixels, _ = view.project(rows[chosen, :3])
-    colours = (rows[chosen, 3:7] * 255).astype(np.uint8).view("<u4")[:, 0]
+    (seen,) = (view.sees(located, 0.0) & (rows[:, 1] < cut_height + 3)).nonzero()
     left, top, width, height = view.rectangle
     canvas = imgui.get_background_draw_list()
     canvas.push_clip_rect((left, top), (left + width, top + height))
     usual = imgui.get_style().font_size_base
-    for index, (x, y), colour in zip(chosen.tolist(), pixels.tolist(), colours.tolist(), strict=True):
-        imgui.push_font(font, min(max(round(usual * float(rows[index, 7])), 4), 256))
+    for index in seen[located[2, seen].argsort(kind="stable")[:MOST_LABELS][::-1]].tolist():
+        *shares, scale = rows[index, 3:].tolist()
+        (x, y), colour = view.pixel(*located[:, index].tolist()), imgui.color_convert_float4_to_u32(shares)
+        imgui.push_font(font, min(max(round(usual * scale), 4), 256))
         size = imgui.calc_text_size(texts[index])
         x, y = round(x - size.x / 2), round(y - size.y - 3)
         canvas.add_rect_filled((x - 4, y - 1), (x + size.x + 4, y + size.y + 1), (colour >> 24) * 3 // 5 << 24, 4)

@@ -139,7 +139,9 @@ class Renderer(Submissions):
         as_instance("sky", self.sky, Sky)
         gpu, window = self._gpu, self._window
         gpu.context, canvas = window.context, window.canvas
-        self._view, self._drawn = View(camera, self._rectangle(viewport)), submitted
+        rectangle, self._drawn = self._rectangle(viewport), submitted
+        if self._view is None or self._view.camera is not camera or self._view.rectangle != rectangle:
+            self._view = View(camera, rectangle)
         density, part = canvas.size[0] / window.size[0], as_number("resolution", self.resolution, 0.1, 1)
         left, top, width, height = (round(side * density) for side in self._view.rectangle)
         size = max(round(width * part), 1), max(round(height * part), 1)

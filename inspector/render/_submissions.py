@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai.inspector.render._animator import Action
-from navai.inspector.render._arguments import Singles, as_colours, as_ids, as_instance, as_rows, fill
+from navai.inspector.render._arguments import Singles, as_colours, as_ids, as_instance, as_rows, as_vectors, fill
 from navai.inspector.render._batches import Batch
 from navai.inspector.render._characters import Crowd, Figure, Look, character_rows
 from navai.inspector.render._labels import Labels
@@ -76,7 +76,7 @@ class Submissions:
         """
         if figure is not None and not hasattr(figure, "gather"):  # Checking a protocol takes 0.1 ms.
             as_instance("figure", figure, Figure)
-        points = as_rows("positions", positions, 3)
+        points = as_vectors("positions", positions)
         numbers = as_ids(ids, len(points))
         others = {"action": action, "phase": phase, "look": look, "height": height, "crouch": crouch, "flash": flash}
         rows = character_rows(points, facings, numbers, colour, speed, stride, **others)

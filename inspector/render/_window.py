@@ -16,7 +16,7 @@ from navai.inspector.render._arguments import as_instance, as_number, as_point
 from navai.inspector.render._displays import Desktop, Offscreen
 from navai.inspector.render._input import Input
 from navai.inspector.render._libraries import DisplayError, imgui, moderngl
-from navai.inspector.render._theme import apply_theme, load_fonts
+from navai.inspector.render._theme import BACKGROUND, apply_theme, load_fonts
 
 _LARGEST_SIDE = 8192
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
@@ -132,7 +132,7 @@ class Window:
             imgui.get_style().font_scale_dpi = self._scale = self.scale
         self._canvas.viewport = (0, 0, *self._canvas.size)
         self._canvas.use()
-        self._canvas.clear(0.07, 0.08, 0.094, 1.0)
+        self._canvas.clear(*BACKGROUND)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
         self._in_frame = True

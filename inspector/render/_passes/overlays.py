@@ -50,9 +50,9 @@ class Overlays:
                 self._draw(uploaded.fill(batches))
 
     def _keep(self, batch: Batch) -> _Uploaded:
-        if batch not in self._kept:
-            self._kept[batch] = _Uploaded(self._gpu, batch.kind).fill([batch])
-        return self._kept[batch]
+        if (uploaded := self._kept.get(batch)) is None:
+            uploaded = self._kept[batch] = _Uploaded(self._gpu, batch.kind).fill([batch])
+        return uploaded
 
     def _draw(self, uploaded: _Uploaded) -> None:
         program = self._gpu.program(_PROGRAMS[uploaded.kind])

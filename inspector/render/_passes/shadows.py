@@ -17,12 +17,13 @@ class Shadows:
         self._held: dict[tuple[float, float, float], object] = {}
         self._level_version: object = None
         self._frames_since_change = _LAZY_FRAMES
+        self._block = np.zeros((BLOCK_ROWS, 4), np.float32)
+        self._sun: tuple[object, list[ShadowMap]] = None, []
 
     def draw(self, frame: Frame) -> None:
         """Bring the maps up to date, and tell the shaders where they are."""
-        block = np.zeros((BLOCK_ROWS, 4), np.float32)
-        maps = fit_sun(frame, block) if frame.sky.sun_intensity else []
-        maps += [fit_spot(frame, index, row, block) for index, row in enumerate(frame.spots)]
+        block, maps = self._block, self._sun_maps(frame) if frame.sky.sun_intensity else []
+        maps = maps + [fit_spot(frame, index, row, block) for index, row in enumerate(frame.spots)]
         frame.lighting += (f"SHADOW_TAPS {frame.preset.shadow_taps}",) + ("SUN",) * bool(frame.sky.sun_intensity)
         if not maps and "SPOT_SHADOWS" not in frame.lighting:
             return
@@ -35,6 +36,11 @@ class Shadows:
         context.polygon_offset = 0.0, 0.0
         self._gpu.set_block("Shadows", block)
         self._texture.use(UNITS["shadow_map"])
+
+    def _sun_maps(self, frame: Frame) -> list[ShadowMap]:
+        if self._sun[0] != (fitted_to := (frame.view, frame.sky.sun_direction, frame.level_version)):
+            self._sun = fitted_to, fit_sun(frame, self._block)
+        return self._sun[1]
 
     def _prepare(self, frame: Frame) -> None:
         if self._size != frame.preset.shadow_size:

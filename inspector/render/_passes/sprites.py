@@ -16,7 +16,7 @@ class Sprites:
 
     def draw_footprints(self, frame: Frame) -> None:
         """They ground a character where no light casts its shadow: indoors, at night, and on `LOW`."""
-        for rows in frame.footprints:
+        for rows in filter(len, frame.footprints):
             refill(self._feet, rows)
             program = self._gpu.program("footprint.vert footprint.geom footprint.frag")
             self._gpu.draw(program, self._feet_mesh, len(rows))

@@ -40,13 +40,14 @@ class Uploaded:
         self._cell_pixels = _CELL_PIXELS_IN_SOFTWARE if gpu.software else _CELL_PIXELS
 
     def gather(self, frame: Frame, rows: Singles) -> None:
-        view, heights = frame.view, rows[:, 3].copy()
+        view, heights = frame.view, rows[:, 3]
         located = view.locate(rows[:, :3])
         distances = np.sqrt((located * located).sum(axis=0))
         pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
         details = sum((pixels < cells * self._cell_pixels).view(np.int8) for cells in CELLS_A_HEIGHT)
         unseen = ~view.sees(located, heights * _REACH)
-        details = np.where(unseen, -1, details)
+        details, rows = np.where(unseen, -1, details), np.ascontiguousarray(rows)
+        frame.footprints.append(rows)
         for level, detail in enumerate(self._details):
             members = seen = np.flatnonzero(details == level)
             if detail is self._details[-1] and frame.preset.moving_shadows:

@@ -108,6 +108,10 @@ vec3 posed(vec3 point, Pose pose) {
     point.y += sway * sway * (0.045 * pose.run - 0.03 * pose.walk) * (1.0 - pose.crouch) - folded;
     point.z += 0.08 * pose.strike - 0.06 * pose.crouch;
     point.xy = turn(point.xy, vec2(0.0), cos(pose.cycle) * (0.012 + 0.05 * pose.zombie) * (1.0 - pose.fall));
+    return point;
+}
+
+vec3 toppled(vec3 point, Pose pose) {
     point.yz = turn(point.yz, vec2(0.0), 0.5 * PI * pose.fall);
     return point + pose.fall * vec3(0.0, 0.075, 0.45);
 }
@@ -123,7 +127,11 @@ vec3 painted(Pose pose) {
 
 void main() {
     Pose pose = read_pose();
-    vec3 point = posed(position, pose) * place.w;
+#ifdef STIFF
+    vec3 point = toppled(position * vec3(1.0, 1.0 - 0.36 * pose.crouch, 1.0), pose) * place.w;
+#else
+    vec3 point = toppled(posed(position, pose), pose) * place.w;
+#endif
     vec2 facing = dot(motion.xy, motion.xy) > 1e-12 ? normalize(motion.xy) : vec2(0.0, 1.0);
     point.xz = point.x * vec2(facing.y, -facing.x) + point.z * facing;
     vec4 glow = vec4(paint.a * vec3(1.6, 0.55, 0.4), 4.0 * is(colour.a, 4.0) * (1.0 - pose.fall));
