@@ -22,6 +22,7 @@ MAX_MAP_VOLUMES = 2_000
 MAX_MAP_COORDINATE = 1_000_000
 MAX_BRUSH_FACES = 256
 MAX_BRUSH_WORK = 300_000_000
+BRUSH_WORK_PER_FACE = 3_000
 
 
 def check_limit(place: str, count: int, limit: int, things: str) -> None:

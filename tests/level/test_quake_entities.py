@@ -29,6 +29,15 @@ def test_a_sealed_map_has_no_ground_on_its_roof(bake, marks):
     assert heights(bake(world(HALL), marks)) == {0}
 
 
+def test_a_shelf_just_under_the_ceiling_does_not_lead_on_to_the_roof(bake):
+    assert heights(bake(world(HALL, box((128, 0, 160), (384, 128, 184))), START)) == {0}
+
+
+def test_a_walkway_just_above_the_floor_is_walked_on(bake):
+    mesh = bake(world(HALL, box((128, 0, 4), (256, 128, 12))), START)
+    assert mesh.find_path(WEST, EAST).complete
+
+
 def test_an_empty_sealed_pocket_has_no_ground_but_one_with_a_monster_has(bake):
     text = world(HALL, room((0, 0, 400), (128, 128, 500))) + START
     assert heights(bake(text)) == {0}

@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers
 from navai._errors import LevelError
 from navai._native import core
-from navai.level._limits import MAX_BRUSH_WORK, MAX_MAP_COORDINATE
+from navai.level._limits import BRUSH_WORK_PER_FACE, MAX_BRUSH_WORK, MAX_MAP_COORDINATE
 from navai.level._normals import unit
 from navai.level._polygons import triangulate
 from navai.level._quake._syntax import Faces
@@ -27,6 +27,11 @@ class Polygons(NamedTuple):
         """Those that are flagged."""
         return Polygons(self.corners[kept.repeat(self.sizes)], self.sizes[kept], self.faces[kept])
 
+    def joined(self, other: "Polygons") -> "Polygons":
+        """These, and then the others."""
+        corners = np.concatenate([self.corners, other.corners])
+        return Polygons(corners, np.append(self.sizes, other.sizes), np.append(self.faces, other.faces))
+
     def triangles(self) -> Indices:
         """Indices into `corners`; a polygon of n corners gives n - 2 rows."""
         return triangulate(self.corners, np.arange(len(self.corners)), self.sizes, str, concave=False)
@@ -37,7 +42,7 @@ class Roles(NamedTuple):
 
     groups: Integers  # Brushes of a group hide each other's faces. It may be ABSENT or STRUCTURE
     fixed: Booleans  # The structure hides its faces too
-    covers: Booleans  # Nothing can stand on the floor within it
+    covers: Booleans  # Nothing can stand on the floor within it, or just below it if it is structure
 
 
 class Brushes:
@@ -83,8 +88,9 @@ class Brushes:
 
     def surface(self, roles: Roles, starts: Floats, markers: Floats) -> tuple[Polygons, Booleans]:
         """What is neither buried nor outside a sealed map, and which of it is floor that some other solid covers."""
+        budget = MAX_BRUSH_WORK + BRUSH_WORK_PER_FACE * len(self.normals)
         try:
-            corners, sizes, faces, covered = self._solids.surface(*roles, starts, markers, MAX_BRUSH_WORK)
+            corners, sizes, faces, covered = self._solids.surface(*roles, starts, markers, budget)
         except ValueError:
-            raise LevelError("too many of its brushes overlap; look for thousands of copies in one place") from None
+            raise LevelError("too many of its brushes overlap; look for thousands of them in one place") from None
         return Polygons(corners, sizes, self._planar_faces[faces]), covered.view(np.bool_)

@@ -32,7 +32,7 @@ class Layout:
         holders: For each brush, the node that holds its triangles, which may be a tagged child of the owner.
         starts: Where players start, shape (n, 3).
         markers: Where the point entities are.
-        no_standing: The node for sky, and for floor that lies inside another solid.
+        no_standing: The node for sky, and for floor that has another solid on it or just above it.
     """
 
     def __init__(self, entities: list[Entity], brushes: Brushes, contents: Indices, to_z_up: Floats) -> None:
@@ -152,7 +152,7 @@ class Layout:
                 group = _FIRST_OWN_GROUP + self.holders[rows[0]]
             self.roles.groups[rows] = ABSENT if content == Content.NOTHING else group
             self.roles.fixed[rows] = fixed
-            self.roles.covers[rows] = blocks and content in _BODIES and group != STRUCTURE
+            self.roles.covers[rows] = blocks and content in _BODIES
 
     def _add_liquid(self, node: int, rows: Indices, content: Content) -> None:
         name, tags = content.name.lower(), self.tree.tags(node)
@@ -169,7 +169,7 @@ class Layout:
                 brushes.whole.only(chosen.astype(np.bool_)[brushes.of_face[brushes.whole.faces]]), brushes.normals
             )
 
-        solid = (self.roles.groups == STRUCTURE) | self.roles.covers
+        solid = self.roles.covers
         self.doubts += add_markers(self.tree, self.nodes, ground_of(solid))
         if lifts := [platform for platform in platforms if platform.travel]:
             ground = ground_of(solid & self.roles.fixed)

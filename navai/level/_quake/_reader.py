@@ -61,7 +61,7 @@ class _Map:
         kept = ~covered | (layout.contents[owners] == Content.SOLID)
         # A liquid's volume is the hull of its triangles, so it needs them all.
         volumes = brushes.whole.only((chosen & liquid)[brushes.of_face[brushes.whole.faces]])
-        polygons = Polygons(*map(np.concatenate, zip(surface.only(kept), volumes, strict=True)))
+        polygons = surface.only(kept).joined(volumes)
         nodes = np.concatenate([nodes[kept], layout.holders[brushes.of_face[volumes.faces]]])
         flat = untransformed_scene(
             polygons.corners @ self._to_z_up,

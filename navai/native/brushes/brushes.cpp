@@ -42,7 +42,7 @@ Winding Brushes::shape_face(size_t face, size_t brush, double reach) const {
 }
 
 std::vector<Winding> Brushes::take_within(std::vector<Winding>& windings, size_t face, size_t brush, bool wins_ties,
-                                          double sunk, int64_t& budget) const {
+                                          Sinking sunk, int64_t& budget) const {
     std::vector<Winding> within, without, offcuts;
     Winding rest;
     for (Winding& whole : windings) {
@@ -52,7 +52,7 @@ std::vector<Winding> Brushes::take_within(std::vector<Winding>& windings, size_t
         for (size_t other = starts_[brush]; other < starts_[brush + 1] && !misses; ++other) {
             if ((budget -= int64_t(rest.size())) < 0) throw std::length_error("too many brushes overlap");
             Plane plane = planes_[other];
-            plane.distance -= sunk * std::max(plane.normal[2], 0.0);
+            plane.distance -= plane.normal[2] * (plane.normal[2] > 0 ? sunk.top : sunk.underside);
             const Side side = side_of(rest, plane, touching);
             if (side == Side::both) offcuts.push_back(cut(rest, plane, touching));
             const bool flush = side == Side::on && inner(plane.normal, planes_[face].normal) > 0;
@@ -86,11 +86,14 @@ std::vector<Fragment> Brushes::exposed(const std::vector<BrushRole>& roles, int6
         for (size_t face = starts_[brush]; face < starts_[brush + 1]; ++face) {
             if (faces_[face].empty()) continue;
             near.clear();
-            tree.overlapping(box_of(faces_[face]), [&](int32_t item) { near.push_back(present[item]); });
+            const BrushRole own = roles[brush];
+            const bool floor = own.fixed && planes_[face].normal[2] > 0.05;
+            Box window = box_of(faces_[face]);
+            window.high.z += floor ? float(low_cover) : 0;
+            tree.overlapping(window, [&](int32_t item) { near.push_back(present[item]); });
             budget -= 16 * int64_t(near.size());
             if (budget < 0) throw std::length_error("too many brushes overlap");
             std::sort(near.begin(), near.end());
-            const BrushRole own = roles[brush];
             std::vector<Winding> windings{faces_[face]};
             const auto keep = [&](std::vector<Winding> kept, bool covered) {
                 for (Winding& each : kept)
@@ -99,12 +102,18 @@ std::vector<Fragment> Brushes::exposed(const std::vector<BrushRole>& roles, int6
             for (size_t other : near) {
                 const bool alike = roles[other].group == own.group;
                 if (other != brush && (alike || (own.fixed && roles[other].group == BrushRole::structure)))
-                    take_within(windings, face, other, !alike || other > brush, 0, budget);
+                    take_within(windings, face, other, !alike || other > brush, {}, budget);
             }
-            if (own.fixed && planes_[face].normal[2] > 0.05)
-                for (size_t other : near)
-                    if (roles[other].covers && roles[other].group != own.group)
-                        keep(take_within(windings, face, other, false, low_cover, budget), true);
+            for (size_t other : near) {
+                if (!floor || other == brush || !roles[other].covers) continue;
+                if (roles[other].group == BrushRole::structure) {
+                    // Recast would step from such a floor up on to the back of the ceiling, where the roof is cut away.
+                    for (double gap : {low_cover / 2, low_cover})
+                        keep(take_within(windings, face, other, false, {gap, gap}, budget), true);
+                } else if (roles[other].group != own.group) {
+                    keep(take_within(windings, face, other, false, {low_cover, 0}, budget), true);
+                }
+            }
             keep(std::move(windings), false);
         }
     return fragments;

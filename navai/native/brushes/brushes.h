@@ -10,7 +10,7 @@ struct Fragment {
     Winding winding;
     int32_t face;
     int32_t brush;
-    bool covered;  // It is a floor, and a brush that does not hide it stands there.
+    bool covered;  // It is a floor, with some solid on it or just above it.
 };
 
 // How a brush treats the others.
@@ -19,7 +19,7 @@ struct BrushRole {
 
     int32_t group;  // Brushes of a group hide each other's faces.
     bool fixed;     // The structure hides its faces too.
-    bool covers;    // Nothing can stand on the floor within it.
+    bool covers;    // Nothing can stand on the floor within it, or just below it if it is structure.
 };
 
 class Brushes {
@@ -37,9 +37,14 @@ public:
 private:
     Winding shape_face(size_t face, size_t brush, double reach) const;
 
-    // Moves what lies within a brush, whose top is lowered by `sunk`, out of `windings` and into the result.
+    // How far a brush's top and its underside are taken to be below where they are.
+    struct Sinking {
+        double top = 0, underside = 0;
+    };
+
+    // Moves what lies within a brush out of `windings` and into the result.
     std::vector<Winding> take_within(std::vector<Winding>& windings, size_t face, size_t brush, bool wins_ties,
-                                     double sunk, int64_t& budget) const;
+                                     Sinking sunk, int64_t& budget) const;
 
     std::vector<Plane> planes_;
     std::vector<size_t> starts_;
