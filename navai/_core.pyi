@@ -121,6 +121,9 @@ class Baker:
     def tiles_done(self) -> int: ...
     def cancel(self) -> None: ...
     def bake(self, tiles: _Tiles, stamps: Sequence[Stamp], threads: int, /) -> Surface: ...
+    def surroundings(self, tile: tuple[int, int], /) -> list[float]:
+        """The lowest x and z, then the highest, of the space whose triangles shape a tile."""
+    def join(self, parts: Sequence[Surface], threads: int, /) -> Surface: ...
     def rebake(
         self,
         unedited: Surface,
@@ -178,6 +181,7 @@ class Crowd:
     def __init__(self, accesses: Sequence[Access], /) -> None: ...
     def change_mesh(self, bodies: _Bytes, accesses: Sequence[Access], improved: bool, threads: int, /) -> None: ...
     def place(self, bodies: _Bytes, slots: _Integers, points: _Floats, anywhere: bool, threads: int, /) -> int: ...
+    def correct(self, bodies: _Bytes, slots: _Integers, points: _Floats, /) -> None: ...
     def give_orders(
         self, bodies: _Bytes, slots: _Integers, kind: int, goals: _Floats, targets: _Integers, brakes: bool, /
     ) -> None: ...
@@ -235,8 +239,23 @@ def sense(
     hearing: _Singles,
     now: float,
     threads: int,
+    clear: _Integers | None,
     /,
 ) -> _Integers: ...
+def sight_lines(
+    scene: Scene,
+    acoustics: Acoustics,
+    bodies: _Bytes,
+    memories: _Bytes,
+    clues: _Bytes,
+    slots: _Integers,
+    anatomy: _Singles,
+    vision: _Singles,
+    hearing: _Singles,
+    now: float,
+    threads: int,
+    /,
+) -> tuple[_Integers, _Shapes]: ...
 def sightings(
     scene: Scene,
     bodies: _Bytes,

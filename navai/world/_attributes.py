@@ -80,6 +80,11 @@ def body_point(simulation: "Simulation", where: Any, part: str) -> Any:
     return points
 
 
+def sight_points(simulation: "Simulation", where: Any) -> Any:
+    """The head, chest and waist together, shape (..., 3, 3)."""
+    return np.stack([body_point(simulation, where, part) for part in SIGHT_POINTS], axis=-2)
+
+
 def _team(simulation: "Simulation", where: Any) -> Any:
     return np.array(simulation.bodies.teams)[simulation.table.columns["team"][where]]
 

@@ -4,7 +4,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navai._arguments import Floats, Integers, as_instance, format_point
+from navai._arguments import Booleans, Floats, Integers, as_instance, format_point
 from navai._errors import ArgumentError
 from navai._native import core
 from navai.navmesh import AreaFilter
@@ -121,13 +121,22 @@ class Bodies:
 
     def move_by_hand(self, slots: Integers, points: Floats) -> None:
         """Set positions: freely for agents that the host moves, and by teleporting for the rest."""
-        columns = self._table.columns
-        free = columns["external"][slots]
-        if not free.all():
-            free |= columns["animates_links"][slots] & (columns["link"][slots] != 0)
+        if not (free := self._host_moves(slots)).all():
             self.teleport(slots[~free], points[~free])
             slots, points = slots[free], points[free]
-        columns["position"][slots] = points
+        self._table.columns["position"][slots] = points
+
+    def correct(self, slots: Integers, points: Floats) -> None:
+        """Take in where the host's physics has left agents, keeping their routes."""
+        crowd, columns, free = self.crowd, self._table.columns, self._host_moves(slots)
+        columns["position"][slots[free]] = points[free]
+        walking = ~free & (columns["link"][slots] == 0)
+        crowd.correct(self._table.bodies, slots[walking], points[walking])
+
+    def _host_moves(self, slots: Integers) -> Booleans:
+        columns = self._table.columns
+        free: Booleans = columns["external"][slots]
+        return free if free.all() else free | (columns["animates_links"][slots] & (columns["link"][slots] != 0))
 
     def order(self, slots: Integers, kind: Order, *, goals: Floats = _NO_GOAL, targets: Integers = _NO_TARGET) -> None:
         """Give an order from outside, which ends any errand."""

@@ -197,10 +197,14 @@ class Combat:
         )
         flown = np.minimum(distances, reaches)
         ends = shots["position"] + shots["direction"] * flown[:, None]
+        stopped = np.isfinite(distances)
+        if (host := self._simulation.host_sight).function is not None:
+            passed = host.narrow(np.ones(len(shots), np.bool_), shots["position"], ends, core.BLOCKS_BODIES)
+            struck, stopped = np.where(passed, struck, -1), stopped | ~passed
         self._simulation.traces.shots.add(shots["position"], ends)
         shots["position"] = ends
         shots["reach"] -= flown
-        return struck, np.isfinite(distances)
+        return struck, stopped
 
     def _wound(self, shots: NDArray[Any], struck: Integers) -> None:
         if len(hits := shots[struck >= 0]):
@@ -208,7 +212,11 @@ class Combat:
 
     def _open_to(self, slots: Integers, targets: Integers) -> Booleans:
         simulation = self._simulation
-        return core.clear_shots(simulation.scene, self._table.bodies, slots, targets, ANATOMY, simulation.threads)
+        if simulation.host_sight.function is None:
+            return core.clear_shots(simulation.scene, self._table.bodies, slots, targets, ANATOMY, simulation.threads)
+        marks = np.stack([body_point(simulation, targets, part) for part in ("chest", "head")], axis=1)
+        eyes = np.full(marks.shape, body_point(simulation, slots, "head")[:, None])
+        return np.logical_or.accumulate(clear_lines(simulation, eyes, marks, core.BLOCKS_BODIES), axis=1)
 
 
 def _scattered(directions: Floats, half_angle: float, random: np.random.Generator) -> Floats:

@@ -12,6 +12,7 @@ from navai._arguments import Booleans, Integers, suggest
 from navai._errors import ArgumentError, BehaviourError
 from navai._native import core
 from navai.world._agents import Agents
+from navai.world._attributes import body_point, sight_points
 from navai.world._events import EventKind
 from navai.world._groups import AgentSettings, VisionSettings, pack_hearing, pack_vision
 from navai.world._protocol import Thinker
@@ -199,25 +200,33 @@ class Minds:
         """Bring some agents' meters and memories up to date."""
         if not cohort.behaviour.senses:
             return
-        simulation, table, slots = self._simulation, self._table, agents._slots
-        topped = core.sense(
+        simulation, clear = self._simulation, None
+        if simulation.host_sight.function is not None:
+            names, (ends, _) = core.sight_lines(*self._senses(cohort, agents))
+            wanted = np.ones(len(names), np.bool_)
+            clear = names[simulation.host_sight.narrow(wanted, ends[:, 0], ends[:, 1], core.BLOCKS_SIGHT)]
+        topped = core.sense(*self._senses(cohort, agents), clear)
+        if len(topped):
+            detected, found = topped[topped[:, 2] > 0], topped[topped[:, 2] < 0]
+            simulation.note(EventKind.DETECTED, detected[:, 0], other=detected[:, 1], other_id=detected[:, 2])
+            if len(found):
+                simulation.clues.mark_found(found[:, 0], core.UNKNOWN_SOURCE - found[:, 2])
+
+    def _senses(self, cohort: Cohort, agents: Agents) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, float, int]:
+        simulation, table = self._simulation, self._table
+        return (
             simulation.scene,
             simulation.hearing.acoustics,
             table.bodies,
             table.bytes_of("memory"),
             simulation.clues.rows.view(np.uint8),
-            slots,
+            agents._slots,
             ANATOMY,
             cohort.vision,
             cohort.hearing,
             simulation.time,
             simulation.threads,
         )
-        if len(topped):
-            detected, found = topped[topped[:, 2] > 0], topped[topped[:, 2] < 0]
-            simulation.note(EventKind.DETECTED, detected[:, 0], other=detected[:, 1], other_id=detected[:, 2])
-            if len(found):
-                simulation.clues.mark_found(found[:, 0], core.UNKNOWN_SOURCE - found[:, 2])
 
     def settings_of(self, slot: int) -> tuple[VisionSettings, AgentSettings]:
         """What an agent sees with. One that has no behaviour has the defaults."""
@@ -244,6 +253,9 @@ class Minds:
                 pack_vision(vision, agent),
                 simulation.threads,
             )
+        if simulation.host_sight.function is not None:
+            eyes, marks = body_point(simulation, observers, "head")[:, None], sight_points(simulation, targets)
+            rows[:, 3:] = simulation.host_sight.narrow(rows[:, 3:], eyes, marks, core.BLOCKS_SIGHT)
         line = rows[:, 3:].sum(axis=1) >= needed
         visible = (rows[:, 1] | rows[:, 2]) & line & (self._table.columns["dimness"][targets] < 1)
         return Sightings(rows[:, 0], rows[:, 1], rows[:, 2], rows[:, 3:], line, visible)

@@ -102,6 +102,14 @@ class Orders(Perception):
         """Stand at once on the navmesh near a point. Its order carries on from there."""
         self._simulation.bodies.teleport(self._slots, self._points("point", point))
 
+    def correct_position(self, point: ArrayLike) -> None:
+        """Say where the host's physics has really left its feet. It goes as near as the navmesh allows.
+
+        Unlike `teleport`, this keeps its velocity and its route, and takes any point. An agent that is crossing a
+        link ignores it, unless it `animates_links`.
+        """
+        self._simulation.bodies.correct(self._slots, self._points("point", point))
+
     def finish_link(self) -> None:
         """Say that the host has finished moving it over its link."""
         self._simulation.bodies.crowd.finish_links(self._simulation.table.bodies, self._slots)

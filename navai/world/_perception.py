@@ -7,9 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navai._arguments import MAX_COORDINATE, Booleans, Floats, as_instance, as_number
-from navai.world._attributes import Attributes, body_point
+from navai.world._attributes import Attributes, sight_points
 from navai.world._handle import Attribute, Handle
-from navai.world._table import MOST_VISIBILITY, SIGHT_POINTS, TRACK, Stance
+from navai.world._table import MOST_VISIBILITY, TRACK, Stance
 from navai.world._views import VisibleGround, visible_ground
 
 if TYPE_CHECKING:
@@ -62,10 +62,6 @@ def _has_senses(simulation: "Simulation", where: Any) -> Any:
     return sensing.take(simulation.table.columns["cohort"][where])
 
 
-def _sight_points(simulation: "Simulation", where: Any) -> Any:
-    return np.stack([body_point(simulation, where, part) for part in SIGHT_POINTS], axis=-2)
-
-
 def _set_pitch(agents: Handle, name: str, value: Any) -> None:
     agents._simulation.table.columns[name][agents._slots] = agents._numbers(name, value, -90, 90)
 
@@ -77,7 +73,7 @@ class Perception(Attributes):
 
     has_senses = Attribute[bool, Booleans]("Whether it has a behaviour that runs detection meters.", _has_senses)
     sight_points = Attribute[Floats, Floats](
-        "Its head, chest and waist, where others' sight rays go; shape (3, 3).", _sight_points
+        "Its head, chest and waist, where others' sight rays go; shape (3, 3).", sight_points
     )
     visibility = Attribute[float, Floats](
         "How many times as fast as usual it fills others' meters, for light or disguise. At 0 it is not seen.",

@@ -19,4 +19,4 @@ def spread_places(mesh: NavMesh, centre: Floats, radius: float, spacing: float, 
 def clear_lines(simulation: "Simulation", starts: Floats, ends: Floats, blocks: int) -> Booleans:
     """Whether nothing of the kinds in `blocks` lies on each line. Both sides have one shape, (..., 3)."""
     clear = simulation.scene.clear_lines(starts.reshape(-1, 3), ends.reshape(-1, 3), blocks, simulation.threads)
-    return clear.reshape(starts.shape[:-1])
+    return simulation.host_sight.narrow(clear.reshape(starts.shape[:-1]), starts, ends, blocks)

@@ -104,6 +104,8 @@ def _obstruction(simulation: "Simulation", observer: Agent, target: Agent, part:
     scene, shapes = simulation.occluders.scene()
     eye = body_point(simulation, observer._slots, "head")
     offset = body_point(simulation, target._slots, part) - eye
+    if simulation.host_sight.function is not None and scene.clear_lines(eye, eye + offset, core.BLOCKS_SIGHT, 1)[0]:
+        return "the host's line_of_sight"
     _, _, _, triangles, prisms = scene.cast_rays(
         eye, offset if offset.any() else offset + 1, np.full(1, np.inf), core.BLOCKS_SIGHT, 1
     )

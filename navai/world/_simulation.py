@@ -19,6 +19,8 @@ from navai.world._errands import Errands
 from navai.world._events import EventKind, EventLog
 from navai.world._groups import CrowdSettings
 from navai.world._hearing import Hearing
+from navai.world._host_sight import HostSight
+from navai.world._host_sight import HostSight
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
 from navai.world._occluders import Occluders
 from navai.world._search import Searches
@@ -55,6 +57,8 @@ class Simulation:
         self.combat = Combat(self)
         self.minds = Minds(self)
         self.hearing, self.clues, self.occluders = Hearing(self), Clues(self), Occluders(self)
+        self.host_sight = HostSight(self)
+        self.host_sight = HostSight(self)
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
         self._turns: list[tuple[Cohort, Agents, float]] = []
         self._failure: BehaviourError | None = None

@@ -1,6 +1,7 @@
 """The world."""
 
 import math
+import reprlib
 from collections.abc import Iterable
 from typing import Any
 
@@ -30,6 +31,7 @@ from navai.world._attributes import level_directions
 from navai.world._clues import Clue
 from navai.world._events import NO_EVENTS, Events
 from navai.world._groups import CrowdSettings
+from navai.world._host_sight import LineOfSight
 from navai.world._observer import Observer
 from navai.world._occluders import Occluder
 from navai.world._protocol import Thinker
@@ -66,6 +68,7 @@ class World:
         )
         self._stepping = False
         self._observers: tuple[Observer, ...] = ()
+        self._everyone: tuple[tuple[int, int], Agents] | None = None
 
     @property
     def mesh(self) -> NavMesh:
@@ -90,7 +93,11 @@ class World:
     @property
     def agents(self) -> Agents:
         """Every agent that there is now, living or dead."""
-        return Agents(self._simulation, np.flatnonzero(self._simulation.table.columns["id"]).astype(np.int32))
+        table = self._simulation.table
+        version = table.epoch, table.last_id  # Despawning and restoring change the first, and spawning the second.
+        if self._everyone is None or self._everyone[0] != version:
+            self._everyone = version, Agents(self._simulation, np.flatnonzero(table.columns["id"]).astype(np.int32))
+        return self._everyone[1]
 
     @property
     def behaviours(self) -> tuple[Any, ...]:
@@ -134,6 +141,26 @@ class World:
     def timings(self) -> dict[str, float]:
         """Wall-clock seconds that each phase of the last step took."""
         return dict(self._simulation.timings)
+
+    @property
+    def line_of_sight(self) -> LineOfSight | None:
+        """The host's function for what navai's own geometry lacks, or None. Snapshots do not hold it.
+
+        It is called as `function(starts, ends, scenery)`, with points of shape (n, 3) and "opaque" for sight or "solid"
+        for shots, and returns n flags: True where the line is clear. It is asked only about lines that navai finds
+        clear. It must pass through agents' own bodies, and must not change this world.
+        """
+        return self._simulation.host_sight.function
+
+    @line_of_sight.setter
+    def line_of_sight(self, function: LineOfSight | None) -> None:
+        if function is not None and not callable(function):
+            raise ArgumentError(
+                f"line_of_sight must be a function of (starts, ends, scenery) or None, not {reprlib.repr(function)}"
+            )
+        if self._stepping:
+            raise BehaviourError("world.line_of_sight cannot be set during a step")
+        self._simulation.host_sight.function = function
 
     def spawn(
         self,

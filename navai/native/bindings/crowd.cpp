@@ -56,6 +56,14 @@ int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhe
     return -1;
 }
 
+void correct(Crowd& crowd, Bytes bytes, Slots slots, Points points) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    const size_t count = common_length(slots, points);
+    nb::gil_scoped_release released;
+    for (size_t row = 0; row < count; ++row)
+        crowd.correct(bodies, slots(row), local_point(crowd.surface().origin, points, row));
+}
+
 // `goals` and `targets` have a row for each agent, or one for all. Agents that cannot move are passed over.
 void give_orders(Crowd& crowd, Bytes bytes, Slots slots, uint8_t kind, Points goals, Slots targets, bool brakes) {
     const Bodies bodies = bodies_in(bytes, slots);
@@ -197,6 +205,7 @@ void bind_crowd(nb::module_& module) {
                  crowd.change_mesh(bodies_in(bytes), std::move(accesses), improved, threads);
              })
         .def("place", place)
+        .def("correct", correct)
         .def("give_orders", give_orders)
         .def("finish_links",
              [](Crowd& crowd, Bytes bytes, Slots slots) {

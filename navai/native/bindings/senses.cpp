@@ -1,3 +1,5 @@
+#include <nanobind/stl/optional.h>
+
 #include <cstring>
 
 #include "bindings/records.h"
@@ -36,36 +38,83 @@ Memory* memories_in(const Bytes& bytes, Bodies bodies) {
     return first;
 }
 
-// Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
-nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-                 Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now,
-                 int threads) {
-    const Bodies bodies = bodies_in(bytes, slots);
-    Memory* memories = memories_in(memory_bytes, bodies);
-    const auto clues = records_in<Clue>(clue_bytes);
-    std::vector<int32_t> rows;
-    {
+// One behaviour's observers, and all that they sense with. Python keeps what it refers to alive, and unchanged.
+class Watch {
+    const Slots slots_;
+    const Anatomy shape_;
+    const Vision eyes_;
+    const Hearing ears_;
+    const Bodies bodies_;
+    const std::pair<Clue*, size_t> clues_;
+
+public:
+    Senses senses;
+
+    Watch(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+          Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now)
+        : slots_(slots),
+          shape_(settings_in<Anatomy>(anatomy)),
+          eyes_(settings_in<Vision>(vision)),
+          ears_(settings_in<Hearing>(hearing)),
+          bodies_(bodies_in(bytes, slots)),
+          clues_(records_in<Clue>(clue_bytes)),
+          senses{scene,        acoustics,     shape_, eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
+                 clues_.first, clues_.second, now} {}
+
+    // Calls `visit(slot, targets)` for each observer, and gathers what it returns.
+    template <class Visit>
+    auto for_each(int threads, Visit visit) const {
         nb::gil_scoped_release released;
-        const auto shape = settings_in<Anatomy>(anatomy);
-        const auto eyes = settings_in<Vision>(vision);
-        const auto ears = settings_in<Hearing>(hearing);
-        const Senses senses{scene, acoustics, shape, eyes, ears, bodies, memories, clues.first, clues.second, now};
         std::map<int16_t, TargetGrid> targets;
-        for (size_t row = 0; row < slots.shape(0); ++row) {
-            const int16_t team = bodies[slots(row)].team;
+        for (size_t row = 0; row < slots_.shape(0); ++row) {
+            const int16_t team = bodies_[slots_(row)].team;
             if (targets.count(team)) continue;
             const float reach = senses.reach({true, true, true});
-            senses.watch_feet(targets.try_emplace(team, scene.level->origin, bodies, team, reach).first->second);
+            senses.watch_feet(
+                targets.try_emplace(team, senses.scene.level->origin, bodies_, team, reach).first->second);
         }
-        std::vector<int> topped(slots.shape(0));
-        parallel_for(topped.size(), 64, threads,
-                     [&](size_t row) { topped[row] = senses.sense(slots(row), targets.at(bodies[slots(row)].team)); });
-        for (size_t row = 0; row < topped.size(); ++row)
-            for (int index = 0; topped[row] >> index; ++index)
-                if (const Track& track = memories[slots(row)].tracks[index]; topped[row] >> index & 1)
-                    rows.insert(rows.end(), {slots(row), track.target, track.target_id});
+        std::vector<std::invoke_result_t<Visit, int32_t, const TargetGrid&>> results(slots_.shape(0));
+        parallel_for(results.size(), 64, threads,
+                     [&](size_t row) { results[row] = visit(slots_(row), targets.at(bodies_[slots_(row)].team)); });
+        return results;
     }
+};
+
+// Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
+// Given `clear`, the names of some of the `sight_lines`, it sees along those alone.
+nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+                 Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now, int threads,
+                 std::optional<Input<int32_t, 3>> clear) {
+    Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
+    std::vector<LineName> names(clear ? clear->shape(0) : 0);
+    for (size_t row = 0; row < names.size(); ++row) names[row] = {(*clear)(row, 0), (*clear)(row, 1), (*clear)(row, 2)};
+    const ClearLines lines(std::move(names));
+    if (clear) watch.senses.clear_lines = &lines;
+    const std::vector<int> topped = watch.for_each(
+        threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sense(slot, targets); });
+    std::vector<int32_t> rows;
+    for (size_t row = 0; row < topped.size(); ++row)
+        for (int index = 0; topped[row] >> index; ++index)
+            if (const Track& track = watch.senses.memories[slots(row)].tracks[index]; topped[row] >> index & 1)
+                rows.insert(rows.end(), {slots(row), track.target, track.target_id});
     return to_array<3>(rows);
+}
+
+// The lines that `sense` may want and the scene leaves clear: their names, and their ends with their observers' rows.
+nb::tuple sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+                      Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now,
+                      int threads) {
+    const Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
+    const auto lists = watch.for_each(
+        threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sight_lines(slot, targets); });
+    std::vector<int32_t> names;
+    Shapes<2> ends;
+    for (size_t row = 0; row < lists.size(); ++row)
+        for (const SightLine& line : lists[row]) {
+            names.insert(names.end(), line.name.begin(), line.name.end());
+            ends.add(scene.level->origin, row, {line.from, line.to});
+        }
+    return nb::make_tuple(to_array<3>(names), ends.release());
 }
 
 // For each pair: in range, in the frustum, in the radius, and whether the head, chest and waist are clear.
@@ -165,7 +214,9 @@ void bind_senses(nb::module_& module) {
     module.attr("TRACK_LIMIT") = track_limit;
     module.attr("VISION_LENGTH") = vision_length;
     module.attr("CROWDING_SHARE") = crowding_share;
-    module.def("sense", sense);
+    module.def("sense", sense, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
+               nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
+    module.def("sight_lines", sight_lines);
     module.def("sightings", sightings);
     module.def("visible_ground", visible_ground);
     module.def("clear_shots", clear_shots);

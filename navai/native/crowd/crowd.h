@@ -42,6 +42,9 @@ public:
     void put(Bodies bodies, int32_t slot, const Place& place);
     void forget_route(Bodies bodies, int32_t slot);
 
+    // Brings an agent that is not on a link as near as it can to a point. If it can slide there, it keeps its route.
+    void correct(Bodies bodies, int32_t slot, Vec3 point);
+
     // For after `order`, `goal` or `target` has been written.
     void take_order(Bodies bodies, int32_t slot, bool same_kind);
     void finish_link(Bodies bodies, int32_t slot);

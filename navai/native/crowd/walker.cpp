@@ -83,8 +83,8 @@ void Walker::advance(Vec2 velocity) {
         surface_.origin.to_world(raised(point_, self_.y), body_.position);
         return;
     }
-    const Spot spot =
-        slide(access_, {body_.polygon, point_}, velocity * dt_, [&](int32_t edge) { note_crossing(edge); });
+    const Spot spot = slide(access_, {body_.polygon, point_}, velocity * dt_,
+                            [&](int32_t edge) { note_crossing(surface_, body_, gates_, edge); });
     const Vec3 position = surface_.ground(spot.polygon, spot.point).point;
     // Far from the origin a step's worth of movement is only a few floats wide, so it is measured only when a wall cut
     // it.
@@ -104,26 +104,25 @@ float Walker::clearance_at(Spot spot) const {
     return 0.9f * least;  // The rest allows for rounding.
 }
 
-// Keeps the route starting at the polygon that the agent is on, wherever it has been pushed.
-void Walker::note_crossing(int32_t edge) {
-    if (!body_.has_route) return;
+void note_crossing(const Surface& surface, Body& body, Gates& gates, int32_t edge) {
+    if (!body.has_route) return;
     constexpr size_t lookahead = 8;
     constexpr float shoved_replan_after = 4;  // Seconds. Until then, cutting across mends the route.
-    const int32_t entered = surface_.edges[edge].across;
-    auto next = size_t(body_.next_gate);
-    for (size_t index = next; index < std::min(next + lookahead, gates_.size()) && !gates_[index].is_link(); ++index) {
-        if (surface_.edges[gates_[index].index()].across != entered) continue;
-        body_.next_gate = int32_t(index + 1);
+    const int32_t entered = surface.edges[edge].across;
+    auto next = size_t(body.next_gate);
+    for (size_t index = next; index < std::min(next + lookahead, gates.size()) && !gates[index].is_link(); ++index) {
+        if (surface.edges[gates[index].index()].across != entered) continue;
+        body.next_gate = int32_t(index + 1);
         return;
     }
     const bool out_of_room = next == 0;
-    if (out_of_room) gates_.insert(gates_.begin(), next = 4, Gate());
-    gates_[next - 1] = Gate::through(surface_.edges[edge].twin);
-    body_.next_gate = int32_t(next - 1);
-    body_.on_last_leg = false;
+    if (out_of_room) gates.insert(gates.begin(), next = 4, Gate());
+    gates[next - 1] = Gate::through(surface.edges[edge].twin);
+    body.next_gate = int32_t(next - 1);
+    body.on_last_leg = false;
     // The way back may no longer be the best way on.
-    if (out_of_room && !body_.settled && body_.planning == Planning::none && body_.since_plan > shoved_replan_after)
-        body_.planning = Planning::refresh;
+    if (out_of_room && !body.settled && body.planning == Planning::none && body.since_plan > shoved_replan_after)
+        body.planning = Planning::refresh;
 }
 
 void Walker::watch_progress() {

@@ -13,6 +13,9 @@ namespace navai {
 constexpr uint32_t hop_mask = 63, pushed_hops = 32;
 constexpr uint32_t external_authority = ~0u;
 
+// Keeps a route starting at the polygon that its agent is on, wherever it has been pushed.
+void note_crossing(const Surface& surface, Body& body, Gates& gates, int32_t edge);
+
 class Walker {
 public:
     Walker(const StepContext& context, Body& body, int32_t slot, Gates& gates)
@@ -41,7 +44,6 @@ private:
     void decide();
     void advance(Vec2 velocity);
     float clearance_at(Spot spot) const;
-    void note_crossing(int32_t edge);
     void watch_progress();
     void settle(bool in_queue);
     void turn(Vec2 velocity);

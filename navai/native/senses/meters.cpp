@@ -30,12 +30,15 @@ void keep_nearest(Candidates& candidates, size_t most) {
 // One observer's turn.
 class Turn {
 public:
-    Turn(const Senses& senses, int32_t slot)
+    // Given `wanted`, it lists its lines there and sees nothing, so that it goes on to look for all that it might.
+    Turn(const Senses& senses, int32_t slot, Memory& memory, std::vector<SightLine>* wanted = nullptr)
         : senses_(senses),
+          slot_(slot),
+          wanted_(wanted),
           vision_(senses.vision),
           origin_(senses.scene.level->origin),
           observer_(senses.bodies[slot]),
-          memory_(senses.memories[slot]),
+          memory_(memory),
           eye_(origin_, senses.anatomy, observer_, memory_.pitch),
           now_(senses.now),
           last_turn_(memory_.sensed_at),
@@ -49,7 +52,7 @@ public:
         gather(targets, framed, audible);
         look_for(framed);
         look_for_clues();
-        listen_for(audible);
+        if (!wanted_) listen_for(audible);
 
         Track& focus = memory_.focus;
         if (const Track& best = memory_.best(now_); best.target_id) focus = best;
@@ -64,12 +67,21 @@ private:
         int rays = 0;
     };
 
+    bool reaches(int32_t id, int index, Vec3 point) const {
+        if (senses_.clear_lines) return senses_.clear_lines->contains({slot_, id, index});
+        const bool clear = senses_.scene.clear(eye_.point, point, blocks_sight);
+        if (clear && wanted_) wanted_->push_back({{slot_, id, index}, eye_.point, point});
+        return clear && !wanted_;
+    }
+
     Glimpse look_at(int32_t slot) const {
         const Body& target = senses_.bodies[slot];
         const Sighting sighting = frame(origin_, senses_.anatomy, vision_, eye_, target);
         if (!sighting.in_view()) return {};
         const int needed = int(vision_.rays_needed);
-        const int rays = count_bits(cast_sight_rays(senses_.scene, senses_.anatomy, observer_, target, needed));
+        int rays = 0;
+        for (int index = 0; index < sight_points && rays < needed; ++index)
+            rays += reaches(target.id, index, senses_.anatomy.point(origin_, target, index));
         if (rays < needed) return {};
         const float visibility = 1 - senses_.memories[slot].dimness;
         if (visibility <= 0) return {};
@@ -82,7 +94,7 @@ private:
         const Vec3 base = origin_.to_local(clue.position), point = base + Vec3{0, clue_height, 0};
         const float range = distance(eye_.feet, base);
         const bool in_view = (range <= cone.range && eye_.frames(cone, point)) || eye_.touches(vision_, cone, point);
-        if (!in_view || !senses_.scene.clear(eye_.point, point, blocks_sight)) return {};
+        if (!in_view || !reaches(clue_track_id(clue.id), 0, point)) return {};
         return {clue.position, range, cone.range, clue.visibility, senses_.hearing.most_suspicion, 1};
     }
 
@@ -193,6 +205,8 @@ private:
     }
 
     const Senses& senses_;
+    const int32_t slot_;
+    std::vector<SightLine>* const wanted_;
     const Vision& vision_;
     const Origin& origin_;
     const Body& observer_;
@@ -232,6 +246,15 @@ void Senses::watch_feet(const TargetGrid& targets) const {
     }
 }
 
-int Senses::sense(int32_t slot, const TargetGrid& targets) const { return Turn(*this, slot).take(targets); }
+int Senses::sense(int32_t slot, const TargetGrid& targets) const {
+    return Turn(*this, slot, memories[slot]).take(targets);
+}
+
+std::vector<SightLine> Senses::sight_lines(int32_t slot, const TargetGrid& targets) const {
+    std::vector<SightLine> lines;
+    Memory copy = memories[slot];
+    Turn(*this, slot, copy, &lines).take(targets);
+    return lines;
+}
 
 }  // namespace navai

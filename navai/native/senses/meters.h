@@ -1,6 +1,7 @@
 // A detection meter for each observer and target, filled by what is seen and raised by what is heard.
 #pragma once
 
+#include "senses/host_sight.h"
 #include "senses/memory.h"
 #include "senses/sound.h"
 #include "senses/target_grid.h"
@@ -43,6 +44,7 @@ struct Senses {
     const Clue* clues;
     size_t clue_count;
     double now;
+    const ClearLines* clear_lines = nullptr;  // If given, they stand in for the scene.
 
     // How far off anything in these stances can be sensed.
     float reach(const bool (&stances)[stance_count]) const;
@@ -52,6 +54,9 @@ struct Senses {
 
     // Brings an observer's memory up to `now`. Returns a bit for each track whose meter has just reached its top.
     int sense(int32_t slot, const TargetGrid& targets) const;
+
+    // The lines that `sense` may want, less those that the scene blocks. It changes nothing.
+    std::vector<SightLine> sight_lines(int32_t slot, const TargetGrid& targets) const;
 };
 
 }  // namespace navai

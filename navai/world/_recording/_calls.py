@@ -16,6 +16,7 @@ AGENT_CALLS = frozenset(
     {
         "alert_allies",
         "claim",
+        "correct_position",
         "despawn",
         "face",
         "finish_link",

@@ -13,6 +13,7 @@ from navai._errors import ArgumentError, BehaviourError, FileError
 from navai._files import as_path, write_file
 from navai.navmesh import _storage
 from navai.world._handle import Handle
+from navai.world._recording._answers import stored_answers
 from navai.world._recording._calls import SET, plain_column
 from navai.world._recording._cast import Roles
 from navai.world._recording._changes import attach, difference, whole
@@ -77,7 +78,7 @@ class Recorder:
         def run() -> Any:
             return method(subject, *arguments, **options)
 
-        self._inside = True
+        self._inside, self._simulation.host_sight.answers = True, {}
         try:
             if name == "step":
                 return self._step(run, [*arguments, *options.values()])
@@ -89,7 +90,7 @@ class Recorder:
                 return run()
             return self._call(run, name, subject, arguments, options, column)
         finally:
-            self._inside = False
+            self._inside, self._simulation.host_sight.answers = False, None
 
     def _call(
         self,
@@ -112,6 +113,7 @@ class Recorder:
         result = run()
         self._entries.append(
             {"call": name, "agents": agents, "arguments": listed, "options": dict(zip(options, named, strict=True))}
+            | stored_answers(self._simulation.host_sight, self._attached)
         )
         if mirror is None or column is None:
             self._logged = self._present().copy()
@@ -163,6 +165,7 @@ class Recorder:
             return
         step, self._logged = self._steps + 1, self._present().copy()
         fields = {"before": self._entries, "dt": float(dt), "raised": raised}
+        fields |= stored_answers(self._simulation.host_sight, self._attached)
         if step % self._hash_every == 0:
             fields["hashes"] = attach(self._attached, np.array([*self._logged.hashes().values()], np.uint32))
         content = packed(Kind.STEP, self._simulation.time, fields, self._attached)

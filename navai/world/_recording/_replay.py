@@ -15,6 +15,7 @@ from navai.navmesh import NavMesh, _storage
 from navai.world._events import Events
 from navai.world._minds import Minds
 from navai.world._protocol import Thinker
+from navai.world._recording._answers import RecordedHost
 from navai.world._recording._calls import allowed
 from navai.world._recording._cast import Cast, MissingBehaviourError
 from navai.world._recording._changes import changed, from_whole
@@ -152,14 +153,18 @@ class Replay:
             reasons = [self._repeat(entry, attached) for entry in fields["before"]]
             dt, raised = as_number("a step's length", fields["dt"], above=0), fields["raised"]
             recorded = attached[fields["hashes"]].ravel().tolist() if "hashes" in fields else None
+            host = RecordedHost(fields, attached)
         try:
-            events = self._world.step(dt)
+            with host.standing_in(self._simulation.host_sight):
+                events = self._world.step(dt)
             reasons.append("a hook raised in the recording, and none does now" if raised else None)
         except BehaviourError as error:
             reasons.append(None if raised else str(error))
         self._step, self._hashes = self._step + 1, self._present().hashes()
         reasons.append(None if recorded is None else compare(self._hashes, recorded))
         reason = next(filter(None, reasons), None)
+        if reason and host.guessed:
+            reason += "; it also wants lines of sight that the host was not asked for, and takes them as clear"
         if reason and (self._divergence is None or self._step < self._divergence.step):
             self._divergence = Divergence(self._step, float(self._times[self._step]), reason)
         return events
@@ -171,7 +176,8 @@ class Replay:
             agents, arguments, named = decoded(values, self._simulation, self._cast, attached)
             method = allowed(self._world if agents is None else agents, entry["call"], arguments)
             try:
-                method(*arguments, **dict(zip(entry["options"], named, strict=True)))
+                with RecordedHost(entry, attached).standing_in(self._simulation.host_sight):
+                    method(*arguments, **dict(zip(entry["options"], named, strict=True)))
             except (NavaiError, AttributeError) as error:  # The latter is for a column that has gone.
                 return f"the call {entry['call']!r} before it now fails: {error}"
             return None
