@@ -13,12 +13,15 @@ from numpy.typing import ArrayLike
 from navai._arguments import Booleans, Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
 from navai._errors import ArgumentError
 from navai._native import core
+from navai.level import _flat
 from navai.level._appearance import Appearance
 from navai.level._markup import Markup, Route, SpawnPoint
 from navai.level._plain import plain_appearance
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
 from navai.level._tags import as_extras
+
+_DERIVED = ("_tree", "_appearance", "_markup")
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,6 +104,43 @@ class Level:
         self._triangle_materials = _as_indices(
             "triangle_materials", triangle_materials, shape, -1, len(self._materials), "materials"
         )
+
+    @staticmethod
+    def from_polygons(
+        outline: ArrayLike,
+        holes: Iterable[ArrayLike] | Mapping[str, ArrayLike] = (),
+        *,
+        scale: float = 1.0,
+        wall_height: float = 3.0,
+    ) -> "Level":
+        """A 2D map as a floor with walls. Its point (x, y) becomes (x, 0, y), so a screen's y is the level's z.
+
+        Args:
+            outline: The floor's corners, shape (n, 2), in either order. A wall runs round it.
+            holes: Polygons that are solid, which may overlap each other and the outline. Given by name, they can hold
+                tags: `{"Pond [see_through]": corners, "Gate [door]": corners}`.
+            scale: Metres in one of the map's units, such as a pixel.
+            wall_height: In metres.
+        """
+        return _flat_level(_flat.from_polygons(outline, holes, scale, wall_height))
+
+    @staticmethod
+    def from_tiles(
+        rows: Iterable[str] | ArrayLike,
+        *,
+        solid: Iterable[str] | ArrayLike | None = None,
+        tile_size: float = 2.0,
+        wall_height: float = 3.0,
+    ) -> "Level":
+        """A grid of tiles as a floor with walls. Columns run along x and rows along z, from a corner at the origin.
+
+        Args:
+            rows: Strings with a character for each tile, one text of such lines, or numbers of shape (rows, columns).
+            solid: The characters or numbers that are walls. By default "#", or every number but 0.
+            tile_size: In metres. A passage one tile wide needs about four times the agent's radius.
+            wall_height: In metres.
+        """
+        return _flat_level(_flat.from_tiles(rows, solid, tile_size, wall_height))
 
     @property
     def vertices(self) -> Floats:
@@ -229,12 +269,22 @@ class Level:
         return core.GeometryTree(self._origin, self._vertices, self._triangles, self._markup.blocks)
 
     def __getstate__(self) -> dict[str, Any]:
-        return {name: value for name, value in vars(self).items() if name not in ("_tree", "_appearance")}
+        return {name: value for name, value in vars(self).items() if name not in _DERIVED}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        # Unpickled arrays can be written to.
+        locked = {name: read_only(value) for name, value in state.items() if isinstance(value, np.ndarray)}
+        vars(self).update(state | locked, _nodes=tuple(replace(node) for node in state["_nodes"]))
 
     def __repr__(self) -> str:
         name = f" {self._source!r}" if self._source else ""
         size = " x ".join(f"{side:.4g}" for side in self.bounds[1] - self.bounds[0])
         return f"<Level{name}: {len(self._triangles):,} triangles, {len(self._nodes):,} nodes, {size} m>"
+
+
+def _flat_level(flat: _flat.Extruded) -> Level:
+    nodes = [Node(name, extras=_flat.extras_of(index, name)) for index, name in enumerate(flat.names)]
+    return Level(flat.vertices, flat.triangles, nodes=nodes, triangle_nodes=flat.owners)
 
 
 def _as_tuple(name: str, values: object, kind: type) -> tuple[Any, ...]:
