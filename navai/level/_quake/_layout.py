@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from navai._arguments import Floats
+from navai._arguments import Booleans, Floats
 from navai._errors import LevelError
 from navai.level._limits import MAX_MAP_VOLUMES, check_limit
 from navai.level._quake._brushes import ABSENT, STRUCTURE, Brushes, Roles
@@ -164,10 +164,8 @@ class Layout:
     def _link_up(self, platforms: list[Mover]) -> None:
         brushes = self._brushes
 
-        def ground_of(chosen: Indices) -> Ground:
-            return Ground(
-                brushes.whole.only(chosen.astype(np.bool_)[brushes.of_face[brushes.whole.faces]]), brushes.normals
-            )
+        def ground_of(chosen: Booleans) -> Ground:
+            return Ground(brushes.whole.only(chosen[brushes.of_face[brushes.whole.faces]]), brushes.normals)
 
         solid = self.roles.covers
         self.doubts += add_markers(self.tree, self.nodes, ground_of(solid))
