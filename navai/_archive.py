@@ -36,8 +36,14 @@ class Format:
         listing = [[name, array.dtype.str, array.shape] for name, array in stored.items()]
         text = json.dumps({"fields": fields, "arrays": listing}, default=str).encode()
         text += b" " * (-(_PREFIX.size + len(text)) % _ALIGNMENT)
-        body = b"".join([text, *(array.tobytes() + bytes(-array.nbytes % _ALIGNMENT) for array in stored.values())])
-        return _PREFIX.pack(self.magic, self.version, hashlib.sha256(body).digest(), len(text)) + body
+        # The arrays are copied only once, since a crowd's snapshot runs to many megabytes.
+        parts: list[Any] = [text]
+        for array in stored.values():
+            parts += [array.reshape(-1).view(np.uint8), bytes(-array.nbytes % _ALIGNMENT)]
+        checksum = hashlib.sha256()
+        for part in parts:
+            checksum.update(part)
+        return b"".join([_PREFIX.pack(self.magic, self.version, checksum.digest(), len(text)), *parts])
 
     def unpack(self, content: bytes) -> tuple[dict[str, Any], Arrays]:
         """The fields and read-only arrays in a file's bytes. Call it inside `reading`."""
