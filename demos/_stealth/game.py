@@ -53,7 +53,6 @@ class Heist(Game):
             self.security.update,
         ]
         self._armed_until, self.arsenal.lowered = 0.0, True
-        self._read_light(0)
 
     @property
     def secured(self) -> list[Loot]:
@@ -71,6 +70,10 @@ class Heist(Game):
         """Fill the thief's hands, which slows the thief and puts the gun away; or empty them."""
         self.load = load
         self.player.burden = 1.0 if load is None else load.burden
+
+    def every(self, steps: int, offset: int = 0) -> bool:
+        """True in one step of so many. Different offsets keep occasional work from falling in the same step."""
+        return round(self.time / STEP) % steps == offset
 
     def on_death(self) -> None:
         self.finish("lost", "The guards shot you.")
@@ -114,7 +117,7 @@ class Heist(Game):
             self.cue("refusal")
 
     def _read_light(self, dt: float) -> None:
-        if round(self.time / STEP) % _STEPS_A_READING == 0:
+        if self.every(_STEPS_A_READING, 2):
             guards, chest = self.security.guards, (self.player.feet + 2 * self.player.eye) / 3
             lux = self.lighting.lux(chest[None], guards[guards.alive])[0]
             self.light, self.agent.visibility = float(brightness(lux)), float(visibility(lux))

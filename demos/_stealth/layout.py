@@ -12,11 +12,9 @@ from navai.demos._kit import facing_of, number_of, with_role
 from navai.demos._kit.vectors import UP, Vector, direction_of, flat, length, unit
 from navai.scenario import Placer, Post
 
-WALKING = navai.AreaFilter(forbid="drop")
-
 _SITE = 42.0  # Metres of walking from the start within which things are placed.
 _SAFE_START = 14.0  # No guard or camera is placed nearer to the start than this, if there is room.
-_AREA_A_GUARD, _MOST_GUARDS, _BEAT = 220.0, 5, 9.0
+_AREA_A_GUARD, _MOST_GUARDS, _BEAT = 350.0, 4, 22.0
 _TITLES = ("Composition in Red", "Harbour at Noon", "Three Windows")
 _EASEL_HEIGHT, _POLE_HEIGHT, _DESK_HEIGHT = 1.4, 2.6, 1.0
 
@@ -51,10 +49,12 @@ class Mount(Fixture):
 
 @functools.lru_cache(maxsize=1)
 def blueprint_of(mesh: navai.NavMesh) -> navai.NavMesh:
-    """The building as the crew's plans show it: a navmesh with every door open, which nothing ever changes."""
-    blueprint = copy.deepcopy(mesh) if mesh.doors else mesh
+    """The building as the crew's plans show it: a navmesh with every door open and no links, which never changes."""
+    blueprint = copy.deepcopy(mesh) if mesh.doors or mesh.links else mesh
     for door in blueprint.doors:
         door.is_open = True
+    for link in blueprint.links:
+        link.enabled = False
     return blueprint
 
 
@@ -65,12 +65,14 @@ class Layout:
         van: The middle of the ground on which a bag is safe, and `van_radius` its size.
         has_van: Whether the level shows a van there.
         gate: Where reinforcements arrive.
+        no_drops: A filter that keeps guards out of links in the area "drop", if there are any.
         lamps: Lights for paintings that have been placed.
     """
 
     def __init__(self, mesh: navai.NavMesh, placer: Placer, random: np.random.Generator) -> None:
         self.blueprint, self._level = blueprint_of(mesh), mesh.level
         self._mesh, self._placer, self._random, self._taken = mesh, placer, random, [placer.start]
+        self.no_drops = navai.AreaFilter(forbid={link.area for link in mesh.links} & {"drop"})
         zones = [node for _, node in with_role(mesh.level, "drop_zone")]
         self.has_van = bool(zones)
         self.van = self._ground_by(zones[0].position) if zones else placer.start
@@ -131,8 +133,8 @@ class Layout:
         mesh, start = self.blueprint, self._placer.start
         seed = int(self._random.integers(2**31))
         points = mesh.random_points(1200, seed=seed, reachable_from=start, centre=start, radius=_SITE)
-        distances = mesh.distances(start, points, max_distance=_SITE, areas=WALKING)
-        near = np.isfinite(distances) & mesh.are_reachable(points, start, areas=WALKING)
+        distances = mesh.distances(start, points, max_distance=_SITE)
+        near = np.isfinite(distances) & mesh.are_reachable(points, start)
         points, distances = np.vstack([points[near], start]), np.append(distances[near], 0)
         return points, distances, 9.0 * len(np.unique(points // 3, axis=0))
 
@@ -152,27 +154,35 @@ class Layout:
         return Artwork(*self._stand(_EASEL_HEIGHT, _SAFE_START), title=title)
 
     def _placed_mounts(self) -> list[Mount]:
-        count = min(int(self._site[2] // (2 * _AREA_A_GUARD)), 2)
+        count = min(int(self._site[2] // _AREA_A_GUARD), 2)
         return [Mount(*self._stand(_POLE_HEIGHT, _SAFE_START)) for _ in range(count)]
 
     def _placed_posts(self) -> list[Post]:
-        """A beat past each painting, and then beats anywhere."""
+        """Beats that are as far apart as may be, as the paintings are."""
         points, _, area = self._site
         away = np.linalg.norm(points - self._placer.start, axis=1)
         points = points[away >= min(_SAFE_START, 0.7 * away.max())]
         count = min(max(math.ceil(area / _AREA_A_GUARD), 1), _MOST_GUARDS)
-        centres = [*(artwork.ground for artwork in self.artworks), *self._random.choice(points, count)][:count]
+        centres = _spread(points, self.artworks[0].ground, count)
         routes = [self._beat(centre, points) for centre in centres]
         return [Post(route.points[0], direction_of(0), route) for route in routes]
 
-    def _beat(self, centre: Vector, points: Vector) -> navai.Route:
-        walks = self._mesh.distances(centre, points, areas=WALKING)
-        near = points[np.argsort(np.abs(walks - _BEAT), kind="stable")[: max(len(points) // 8, 1)]]
-        corners = [self._random.choice(near)]
-        for _ in range(3):
-            corners.append(near[np.linalg.norm(near[:, None] - np.array(corners), axis=2).min(axis=1).argmax()])
-        x, _, z = (np.array(corners) - np.mean(corners, axis=0)).T
-        return navai.Route(np.array(corners)[np.argsort(np.arctan2(z, x))], np.array([False, True, False, True]))
+    def _beat(self, first: Vector, points: Vector) -> navai.Route:
+        """A long triangle, so that nothing is watched all the time. If it can, it keeps clear of the start."""
+        halfway = np.linalg.norm((points + first) / 2 - self._placer.start, axis=1)
+        faults = np.abs(self._mesh.distances(first, points) - _BEAT) + 3 * np.maximum(_SAFE_START - halfway, 0)
+        best = points[np.argsort(faults, kind="stable")[: max(len(points) // 12, 1)]]
+        return navai.Route(
+            np.vstack([_spread(best, self._random.choice(best), 2), first]), np.array([True, False, True])
+        )
+
+
+def _spread(points: Vector, first: Vector, count: int) -> Vector:
+    """Some points, each as far as may be from those before it."""
+    chosen = first[None]
+    for _ in range(count - 1):
+        chosen = np.vstack([chosen, points[np.linalg.norm(points[:, None] - chosen, axis=2).min(axis=1).argmax()]])
+    return chosen
 
 
 def _lamp_for(artwork: Artwork) -> navai.Light:

@@ -7,9 +7,9 @@ import numpy as np
 
 import navai
 from navai.demos._kit import Prompt, Usable
-from navai.demos._kit.vectors import UP, Vector
-from navai.demos._stealth.layout import WALKING, Mount
-from navai.demos._stealth.watchers import PAUSE, SecurityCamera, Watchman, turned
+from navai.demos._kit.vectors import UP, Vector, angles_of, direction_of
+from navai.demos._stealth.layout import Mount
+from navai.demos._stealth.watchers import PAUSE, SecurityCamera, Watchman
 from navai.scenario import Post
 
 if TYPE_CHECKING:
@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 RADIO_SECONDS = 3.0
 FIRST_WAVE_SECONDS, WAVE_SECONDS, WAVES, WAVE_SIZE = 8.0, 25.0, 3, 3
 
+_STEPS_A_SWEEP = 6  # A camera looks no more often than this.
 _CAMERA_SIZE = 0.24
 _HEAD_START = 12.0  # Metres from the player within which no patrol begins, if it can begin elsewhere.
 
@@ -34,13 +35,14 @@ class Security:
     """
 
     def __init__(self, game: "Heist") -> None:
-        self._game, self.watchman = game, Watchman()
+        self._game, self.watchman, mounts = game, Watchman(), game.layout.mounts
         for post in game.layout.posts:
             self._post(post)
-        self.camera_behaviours = [SecurityCamera.on(mount) for mount in game.layout.mounts]
-        self.cameras = list(map(self._mount, game.layout.mounts, self.camera_behaviours))
+        self.camera_behaviours = [SecurityCamera.on(mount) for mount in mounts]
+        self.cameras = list(map(self._mount, mounts, self.camera_behaviours))
         self._take_roll()
-        self._phases = game.random.random(len(self.cameras))
+        rows = [(angles_of(each.facing)[0], each.sweep, each.period, game.random.random()) for each in mounts]
+        self._sweeps = np.reshape(rows, (-1, 4)).T
         self.alarm_at: float | None = None
         self.calls: dict[navai.Agent, tuple[float, str]] = {}
         self.suspicions = self.waves = 0
@@ -53,18 +55,17 @@ class Security:
             return math.inf
         return self.alarm_at + FIRST_WAVE_SECONDS + self.waves * WAVE_SECONDS - self._game.time
 
-    def camera_facings(self, times: Vector) -> Vector:
-        """Which way each camera points at some times, left alone; shape (times, cameras, 3)."""
-        mounts = self._game.layout.mounts
-        periods, sweeps = np.reshape([(mount.period, mount.sweep) for mount in mounts], (-1, 2)).T
-        angles = sweeps * np.sin(math.tau * (times[:, None] / periods + self._phases))
-        middles = np.tile(np.reshape([mount.facing for mount in mounts], (-1, 3)), (len(times), 1))
-        return turned(middles, angles.ravel()).reshape(len(times), len(mounts), 3)
+    def camera_yaws(self, times: Vector) -> Vector:
+        """Which way each camera points at some times, in degrees; shape (times, cameras)."""
+        middles, sweeps, periods, phases = self._sweeps
+        return middles + sweeps * np.sin(math.tau * (times[:, None] / periods + phases))
 
     def update(self, dt: float) -> None:
         """One step."""
         game = self._game
-        self._sweep()
+        if game.every(_STEPS_A_SWEEP):
+            self._sweep()
+        self._sweeps[3] -= self._staring * dt / self._sweeps[2]  # A camera that sees something stays on it.
         for event in game.happened(navai.EventKind.STATE_CHANGED, navai.EventKind.DETECTED):
             if event.agent in self.cameras:
                 self.raise_alarm("A camera saw you")
@@ -111,7 +112,7 @@ class Security:
             away = np.linalg.norm(post.route.points - game.placer.start, axis=1)
             at = game.random.choice(post.route.points[away >= min(_HEAD_START, away.max())])
         guard = game.world.spawn(game.mesh.nearest(at).point, self.watchman, facing=post.facing)
-        guard.area_filter = WALKING
+        guard.area_filter = game.layout.no_drops
         if post.route is not None:
             guard.patrol(post.route, pause=PAUSE)
 
@@ -126,14 +127,16 @@ class Security:
         self.watchers = agents[agents.has_behaviour(Watchman) | agents.has_behaviour(SecurityCamera)]
 
     def _sweep(self) -> None:
-        if (working := self.lenses.alive).any():
-            self.lenses[working].facing = self.camera_facings(np.array([self._game.time]))[0, working]
+        self._staring = self.lenses.sees_target & (working := self.lenses.alive)
+        if working.any():
+            yaws = self.camera_yaws(np.array([self._game.time]))[0, working]
+            self.lenses[working].facing = list(map(direction_of, yaws.tolist()))
 
     def _reinforce(self) -> None:
         game = self._game
         self.waves += 1
         squad = game.world.spawn_many(game.placer.gather(WAVE_SIZE, [game.layout.gate]), self.watchman)
-        squad.area_filter = WALKING
+        squad.area_filter = game.layout.no_drops
         squad.force_state("in_combat")
         self._take_roll()
         game.cue("notice", text="Reinforcements are here")

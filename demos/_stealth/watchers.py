@@ -32,7 +32,7 @@ class Watchman(Guard):
             settling.rest_facing = np.where(settling.has_patrol[:, None], settling.facing, settling.origin_facing)
         if len(glancing := agents[rested_for >= 1]):
             angles = GLANCE * np.sin(2 * np.pi * (glancing.rested_for - 1) / _GLANCE_SECONDS)
-            glancing.face(turned(glancing.rest_facing, angles))
+            glancing.face(_turned(glancing.rest_facing, angles))
 
     def shout(self, agents: Agents) -> None:
         super().shout(agents)
@@ -47,11 +47,11 @@ class SecurityCamera(navai.AgentBehaviour):
         """One with a mount's range."""
         across, down = CAMERA_ANGLES
         sight = {"horizontal_angle": across, "vertical_angle": down, "range": mount.range, "radius": 0}
-        vision = {"crouch": sight, "walk": sight, "run": sight, "near_detection_time": 1, "far_detection_time": 3}
+        vision = {"crouch": sight, "walk": sight, "run": sight, "near_detection_time": 0.8, "far_detection_time": 2.5}
         return cls(vision=vision, hearing={"sensitivity": 0}, agent={"health": 1})
 
 
-def turned(directions: Vector, degrees: Vector) -> Vector:
+def _turned(directions: Vector, degrees: Vector) -> Vector:
     """Directions of shape (n, 3), each turned to the left about the vertical."""
     (x, y, z), cosine, sine = directions.T, np.cos(np.radians(degrees)), np.sin(np.radians(degrees))
     return np.stack([x * cosine + z * sine, y, z * cosine - x * sine], axis=1)

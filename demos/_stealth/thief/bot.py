@@ -5,18 +5,17 @@ from collections.abc import Generator
 import numpy as np
 
 import navai
-from navai.demos._kit import STEP, Bot, Usable
+from navai.demos._kit import Bot, Usable
 from navai.demos._kit.player import Button
 from navai.demos._kit.vectors import UP, Vector, clamp, flat, length
 from navai.demos._stealth.evidence import takedown_victim
 from navai.demos._stealth.game import Handle, Heist
-from navai.demos._stealth.layout import WALKING
 from navai.demos._stealth.thief.planner import Plan, Planner
 
 _PRICE = 260.0  # Seconds that he would spend to save a whole meter.
 _PATIENCE = 35.0  # Seconds on one errand in which that price halves, once the errand has run late.
 _REPLAN_SECONDS, _HURRIED_SECONDS = 0.9, 0.3
-_STEPS_A_GLANCE = 5
+_STEPS_A_GLANCE = 6
 _LEAD, _GAZE_LEAD = 0.4, 1.5  # How many seconds ahead in the plan he steers, and looks.
 _IN_REACH = 0.7
 
@@ -27,22 +26,23 @@ class Thief(Bot):
     He knows what the HUD shows: the plan of the building and its light, the guards, their rounds and their meters.
     """
 
-    areas = WALKING
     game: Heist
 
     def __init__(self, game: Heist) -> None:
         super().__init__(game)
-        self._planner = Planner(game)
+        self._planner, self.areas = Planner(game), game.layout.no_drops
         self._planning: Generator[None, None, Plan] | None = None
         self._route: Plan | None = None
         self._thing: Usable | None = None
-        self._place, self._due, self._plan_at = np.full(3, np.inf), 0.0, 0.0
-        self._meter, self._towards, self._sight = 0.0, game.player.feet, None
-        self._pace, self._low, self._handle = 0.0, True, None
+        self._place, self._due, self._plan_at = game.layout.van, 0.0, 0.0
+        self._sight: Vector | None = None
+        self._handle: Handle | None = None
+        self._meter, self._towards, self._pace, self._low = 0.0, game.player.feet, 0.0, True
+        self._take_stock()
 
     def think(self) -> None:
         game = self.game
-        if glancing := round(game.time / STEP) % _STEPS_A_GLANCE == 0:
+        if glancing := game.every(_STEPS_A_GLANCE, 4):
             self._take_stock()
         if game.security.alarm_at is not None or game.security.calls:
             self._fight_on()
@@ -109,7 +109,7 @@ class Thief(Bot):
     def _follow(self, route: Plan) -> None:
         game, feet, now = self.game, self.player.feet, self.game.time
         self._low = route.crouches(now + _LEAD / 2)
-        path = game.layout.blueprint.find_path(feet, route.at(now + _LEAD), areas=WALKING)
+        path = game.layout.blueprint.find_path(feet, route.at(now + _LEAD))
         corners = [corner for corner in path.points[1:] if length(flat(corner - feet)) > 0.2]
         speed = self.player.burden * (
             self.player.settings.crouch_speed if self._low else self.player.settings.walk_speed

@@ -20,7 +20,6 @@ _GRAIN = np.array([0.75, 1.5, 0.75, 15, 14])  # Poses that differ by less than t
 _HEADS = (1.0, 1.65)
 _MARGIN_DEGREES, _MARGIN_METRES = 9.0, 0.7
 _ELBOW_ROOM = (1.4, 2.3)  # Metres within which a guard would bump into the thief, or hear footsteps.
-_LOOKS_A_STEP = 2
 _MOST_KEPT = 8000
 
 
@@ -39,19 +38,18 @@ class Exposure:
     """Works on the building's plans, where every door is open, so a shut one never passes for cover."""
 
     def __init__(self, blueprint: navai.NavMesh, lattice: Lattice, lighting: Lighting) -> None:
-        self._world, self._lattice = navai.World(blueprint), lattice
+        self._world, self._lattice = navai.World(blueprint, threads=1), lattice
         self.lux = np.stack([lighting.lux(lattice.points + 0.67 * head * UP) for head in _HEADS])
 
     def along(self, sight: Sight, track: Track) -> Generator[None, None, Rates]:
-        """The rates at each moment of a track. It yields now and then, to spread new work over several steps."""
+        """The rates at each moment of a track. It yields after each that is new, to spread the work over steps."""
         if len(sight.known) > _MOST_KEPT:
             sight.known.clear()
-        rows, looks = [], 0
+        rows = []
         for moment, key in enumerate(map(tuple, np.round(track / _GRAIN).tolist())):
             if key not in sight.known:
-                sight.known[key], looks = self._look(sight, track[moment]), looks + 1
-                if looks % _LOOKS_A_STEP == 0:
-                    yield
+                sight.known[key] = self._look(sight, track[moment])
+                yield
             rows.append(sight.known[key])
         return np.array(rows)
 
@@ -65,16 +63,19 @@ class Exposure:
         off_axis = np.abs((heading_of(offsets) - pose[3] + 180) % 360 - 180)
         off_axis = np.maximum(off_axis - pose[4], 0)
         beam = self._torchlight(ranges, off_axis) if sight.on_foot else 0 * ranges
+        clear = np.zeros(len(near), np.bool_)
         for stance, view in enumerate((vision.crouch, vision.walk)):
             ways = offsets + (_HEADS[stance] - sight.eye_height) * UP
             close = (ranges < _ELBOW_ROOM[stance]) & sight.on_foot
             seen = close | (_in_view(ways, off_axis, view, sight) & (ranges < view.range + _MARGIN_METRES))
-            seen[seen] = self._clear(pose[:3] + sight.eye_height * UP, ways[seen])
+            unsure = seen & ~clear  # Where a crouched head shows, so does an upright one.
+            clear[unsure] = self._clear(pose[:3] + sight.eye_height * UP, ways[unsure])
+            seen &= clear
             seconds = np.interp(ranges[seen], (0, view.range), (vision.near_detection_time, vision.far_detection_time))
             filling = visibility(self.lux[stance, near[seen]] + beam[seen]) / np.maximum(seconds, 0.01)
             rates[stance, near[seen]] = np.minimum(100 * (filling + close[seen]), 255)
         # Neither the guard nor the thief will be exactly where this supposes, so a shadow's edge is not safe.
-        return np.maximum(rates, rates[:, self._lattice.neighbours].max(axis=1) // 3)
+        return np.maximum(rates, rates.take(self._lattice.neighbours, axis=1).max(axis=1) // 3)
 
     def _clear(self, eye: Vector, ways: Vector) -> NDArray[np.bool_]:
         reaches = np.linalg.norm(ways, axis=1) + 1e-3

@@ -4,7 +4,6 @@ import numpy as np
 
 import navai
 from navai.demos._kit.vectors import Vector, length
-from navai.demos._stealth.layout import WALKING
 from navai.demos._stealth.watchers import GLANCE, PAUSE
 
 # A track is a row for each moment: x, y, z, a heading in degrees, and how far to either side of that he may look.
@@ -61,7 +60,7 @@ class Habits:
         return np.vstack(parts)
 
     def _walk(self, start: Vector, end: Vector) -> Track:
-        corners = self._mesh.find_path(start, end, areas=WALKING, follow_ground=True).points
+        corners = self._mesh.find_path(start, end, follow_ground=True).points
         if len(corners) < 2:
             return np.array([[*start, self._rest, 0.0]])
         legs = np.diff(corners, axis=0)

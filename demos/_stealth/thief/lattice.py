@@ -7,7 +7,6 @@ from numpy.typing import NDArray
 
 import navai
 from navai.demos._kit.vectors import Vector
-from navai.demos._stealth.layout import WALKING
 
 Indices = NDArray[np.intp]
 Costs = NDArray[np.float32]
@@ -30,7 +29,7 @@ class Lattice:
     def __init__(self, mesh: navai.NavMesh, home: Vector, goals: Vector) -> None:
         self._mesh, self.spacing = mesh, _FINEST
         radius = float(np.linalg.norm(goals - home, axis=1).max()) + _DETOUR
-        samples = mesh.random_points(_SAMPLES, reachable_from=home, centre=home, radius=radius, areas=WALKING)
+        samples = mesh.random_points(_SAMPLES, reachable_from=home, centre=home, radius=radius)
         while len(points := self._useful(self._honeycomb(samples), home, goals)) > _MOST_PLACES:
             self.spacing *= 1.05 * math.sqrt(len(points) / _MOST_PLACES)
         self.points = np.vstack([home, goals, points])
@@ -42,7 +41,7 @@ class Lattice:
         squares = np.einsum("ij,ij->i", offsets, offsets)
         tried = min(count + 3, len(squares))
         places = np.argpartition(squares, tried - 1)[:tried]
-        paths = self._mesh.find_paths(point, self.points[places], areas=WALKING)
+        paths = self._mesh.find_paths(point, self.points[places])
         walks = np.where(paths.complete, paths.lengths, 100 + np.sqrt(squares[places]))
         best = np.argsort(walks, kind="stable")[:count]
         return places[best], walks[best]
@@ -55,14 +54,14 @@ class Lattice:
         storeys = np.round(samples[:, 1] / 2)
         _, firsts = np.unique((storeys * 2**16 + rows) * 2**16 + columns, return_index=True)
         middles = np.stack([(columns + rows % 2 / 2) * self.spacing, samples[:, 1], rows * row_gap], axis=1)[firsts]
-        ends: Vector = self._mesh.slide_points(samples[firsts], middles, areas=WALKING)
+        ends: Vector = self._mesh.slide_points(samples[firsts], middles)
         return ends[np.isfinite(ends[:, 0])]
 
     def _useful(self, points: Vector, home: Vector, goals: Vector) -> Vector:
-        out = self._mesh.distances(home, np.vstack([points, goals]), areas=WALKING)
+        out = self._mesh.distances(home, np.vstack([points, goals]))
         useful = np.zeros(len(points), np.bool_)
         for goal, direct in zip(goals, out[len(points) :], strict=True):
-            useful |= out[: len(points)] + self._mesh.distances(goal, points, areas=WALKING) < direct + _DETOUR
+            useful |= out[: len(points)] + self._mesh.distances(goal, points) < direct + _DETOUR
         return points[useful]
 
     def _join(self) -> Indices:
@@ -71,7 +70,7 @@ class Lattice:
         norms = (local * local).sum(axis=1)
         squares = norms[:, None] + norms - 2 * np.einsum("ik,jk->ij", local, local)
         starts, ends = np.nonzero(squares < longest**2)
-        paths = self._mesh.find_paths(points[starts], points[ends], areas=WALKING)
+        paths = self._mesh.find_paths(points[starts], points[ends])
         kept = np.flatnonzero(paths.complete & (paths.lengths < longest) & (starts != ends))
         kept = kept[np.lexsort((paths.lengths[kept], starts[kept]))]
         starts, ends = starts[kept], ends[kept]

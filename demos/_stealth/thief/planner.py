@@ -14,13 +14,13 @@ import numpy as np
 from navai.demos._kit.vectors import Vector
 from navai.demos._stealth.light import brightness
 from navai.demos._stealth.thief.exposure import Exposure, Rates, Sight
-from navai.demos._stealth.thief.habits import Habits, Track, heading_of
+from navai.demos._stealth.thief.habits import Habits, Track
 from navai.demos._stealth.thief.lattice import Costs, Indices, Lattice
 
 if TYPE_CHECKING:
     from navai.demos._stealth.game import Heist
 
-_TICKS, _TICKS_A_STEP = 44, 15
+_TICKS, _TICKS_A_STEP = 44, 11
 _LIGHT_COST = 0.35  # The extra share of a second that one in full light costs, even with nobody near.
 _USUAL_PRICE = 25.0  # Beyond the last tick: seconds that a whole meter costs, at the rate that is usual in a place.
 _FAR = 1e5
@@ -88,21 +88,22 @@ class Planner:
 
     def _forecast(self, tick: float) -> Generator[None, None, Rates]:
         game, delays = self._game, tick * np.arange(_TICKS + 2)
-        tracks = [(self._eyes, track) for h in self._habits if h.guard.alive for track in h.tracks(game.time, delays)]
-        tracks += self._camera_tracks(game.time + delays)
+        tracks = self._camera_tracks(game.time + delays)
+        for habits in (each for each in self._habits if each.guard.alive):
+            tracks += [(self._eyes, track) for track in habits.tracks(game.time, delays)]
         rates = np.zeros((len(delays), 2, len(self.lattice.points)), np.uint8)
         for number, (sight, track) in enumerate(tracks):
-            if number % 6 == 0:
+            if number % 4 == 0:
                 yield
             np.maximum(rates, (yield from self._exposure.along(sight, track)), out=rates)
         return rates
 
     def _camera_tracks(self, times: Vector) -> list[tuple[Sight, Track]]:
         security = self._game.security
-        facings = security.camera_facings(times).transpose(1, 0, 2)
+        headings = security.camera_yaws(times).T + 180
         return [
-            (sight, np.column_stack([np.tile(camera.position, (len(times), 1)), heading_of(ways), 0 * times]))
-            for camera, sight, ways in zip(security.cameras, self._lenses, facings, strict=True)
+            (sight, np.column_stack([np.tile(camera.position, (len(times), 1)), ways, 0 * times]))
+            for camera, sight, ways in zip(security.cameras, self._lenses, headings, strict=True)
             if camera.alive
         ]
 

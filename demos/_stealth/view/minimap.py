@@ -8,7 +8,6 @@ import navai
 from navai.demos._kit.vectors import Vector
 from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, MARGIN, WHITE, Colour, Hud, faded
 from navai.demos._stealth.game import Heist
-from navai.demos._stealth.layout import WALKING
 from navai.demos._stealth.view.chart import draw_charts
 from navai.demos._stealth.view.signs import Goal, mood_of
 
@@ -99,7 +98,7 @@ class Minimap:
                 self._cones[ids[index]] = game.time, ground.triangles[ground.owners == owner]
 
     def _dots(self, route: navai.Route) -> Vector:
-        paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points, areas=WALKING)
+        paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points)
         corners = np.concatenate([route.points[-1:], *(paths[leg].points for leg in range(len(route.points)))])
         reached = np.append(0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1)))
         gone = np.arange(0, reached[-1], _DOT_GAP)

@@ -72,6 +72,8 @@ def draw_status(hud: Hud, game: Heist) -> None:
         ink, words = RED, f"CALLING IT IN: {min(due for due, _ in security.calls.values()) - game.time:.1f}"
     elif (security.guards.alive & (security.guards.state == "investigating")).any():
         ink, words = ORANGE, "GUARDS ARE SEARCHING"
+    elif (security.watchers.alive & security.watchers.sees_target).any():
+        ink, words = GOLD, "BEING WATCHED"
     x, y = hud.width - MARGIN - SIDE, MARGIN + SIDE + 8
     hud.panel(
         (x - 3, y), (SIDE + 6, 26), faded(RED, 0.65 + 0.2 * math.sin(7 * game.time)) if ink is RED else (*BLACK, 0.7)

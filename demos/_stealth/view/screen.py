@@ -51,7 +51,7 @@ class HeistScreen(Screen[Heist]):
         self._shouldered = approach(self._shouldered, isinstance(game.load, Loot), 4 * STEP)
         for event in game.happened(navai.EventKind.FIRED):
             self._shot_from(event.agent)
-        if round(game.time / STEP) % 3 == 0 and self.sound.audible:
+        if game.every(3, 1) and self.sound.audible:
             self._guards_footsteps(3 * STEP)
 
     def on_cue(self, cue: Cue) -> None:
@@ -75,8 +75,8 @@ class HeistScreen(Screen[Heist]):
             self.renderer.add_props(models.bag(), transforms(place, yaw=48, roll=10 + 2 * sway), in_view=True)
         if game.security.alarm_at is not None:
             glow = 0.5 + 0.5 * math.sin(5 * (game.time - game.security.alarm_at))
-            red = (0.62 + 0.38 * glow, 0.72 - 0.45 * glow, 1 - 0.75 * glow)
-            self.renderer.sky = replace(self._sky, ambient_colour=red, ambient_intensity=_AMBIENT + 0.2 * glow)
+            red = (0.62 + 0.38 * glow, 0.72 - 0.42 * glow, 1 - 0.72 * glow)
+            self.renderer.sky = replace(self._sky, ambient_colour=red, bounce_colour=red)
 
     def draw_hud(self) -> None:
         game, hud, goals = self.game, self.hud, signs.goals_of(self.game)
@@ -103,8 +103,8 @@ class HeistScreen(Screen[Heist]):
     def _shot_from(self, guard: navai.Agent) -> None:
         muzzle = guard.position + 1.3 * UP + 0.7 * guard.facing
         self.effects.tracer(muzzle, self.game.player.eye - 0.4 * UP, (1.0, 0.5, 0.25))
-        self.effects.light(muzzle, (1.0, 0.7, 0.35), 9, 0.06)
-        self.effects.particles.emit(muzzle, np.zeros(3), life=0.06, size=0.45, colour=(1.0, 0.75, 0.4), glow=6)
+        self.effects.light(muzzle, (1.0, 0.7, 0.35), 3, 0.06)
+        self.effects.particles.emit(muzzle, np.zeros(3), life=0.06, size=0.28, colour=(1.0, 0.75, 0.4), glow=6)
         self.sound.play("enemy_shot", muzzle)
 
     def _guards_footsteps(self, dt: float) -> None:

@@ -16,6 +16,7 @@ from navai.inspector.render import Camera, transforms
 
 _RIM = np.linspace(0, math.tau, 13)
 _BEAM_LENGTH, _BEAM_SPREAD = 4.5, 0.24
+_DROOP = -62.0  # The pitch of a camera that is off.
 _TORCH_VIEW = 30.0  # Metres beyond which a torch is not drawn.
 
 
@@ -28,6 +29,7 @@ class Things:
         placed = [(model, [_matrix(each) for each in fixtures if each.node is None]) for model, fixtures in stands]
         self._stands = [(model(), np.array(matrices)) for model, matrices in placed if matrices]
         self._pivots = np.reshape([mount.position for mount in layout.mounts], (-1, 3))
+        self._yaws = game.security.camera_yaws(np.zeros(1))[0]
         ring = np.linspace(0, math.tau, 49)
         rim = layout.van + layout.van_radius * np.stack([np.cos(ring), 0 * ring, np.sin(ring)], axis=1) + 0.14 * UP
         self._ring = np.stack([rim[:-1], rim[1:]], axis=1)
@@ -42,7 +44,7 @@ class Things:
             colour = np.power(lamp.colour, 1 / 2.2)
             renderer.add_lights(lamp.position, colour=colour, intensity=lamp.intensity, range=lamp.range)
         self._torches(camera, behind)
-        self._cameras()
+        self._cameras(behind)
         for number, loot in enumerate(game.loot):
             self._loot(number, loot)
         if game.thrown:
@@ -74,12 +76,13 @@ class Things:
         inks[:, :, 1:, 3] = 0
         self._renderer.add_triangles(corners.reshape(-1, 3, 3), inks.reshape(-1, 3, 4))
 
-    def _cameras(self) -> None:
+    def _cameras(self, behind: float) -> None:
         lenses = self._game.security.lenses
         if not len(lenses):
             return
-        on, (x, _, z) = lenses.alive, lenses.facing.T
-        heads = transforms(self._pivots, yaw=np.degrees(np.arctan2(-x, -z)), pitch=np.where(on, lenses.pitch, -62))
+        on, yaws = lenses.alive, self._game.security.camera_yaws(np.array([self._game.time - behind]))[0]
+        self._yaws[on] = yaws[on]
+        heads = transforms(self._pivots, yaw=self._yaws, pitch=np.where(on, lenses.pitch, _DROOP))
         self._renderer.add_props(models.camera(), heads)
         if on.any():
             meters = np.minimum(2 * lenses.awareness[on], 1)[:, None]
