@@ -10,6 +10,7 @@ from navai._errors import (
     NavaiError,
     NavaiWarning,
     StaleHandleError,
+    WorkerError,
 )
 from navai.level import (
     Appearance,
@@ -71,6 +72,7 @@ from navai.world import (
     Hit,
     Hits,
     MoveStatus,
+    Neighbours,
     Noises,
     Observer,
     Occluder,
@@ -130,6 +132,7 @@ __all__ = [
     "NavaiWarning",
     "Nearest",
     "NearestPoints",
+    "Neighbours",
     "Node",
     "Noises",
     "Observer",
@@ -171,6 +174,7 @@ __all__ = [
     "Wall",
     "Walls",
     "WeaponSettings",
+    "WorkerError",
     "World",
     "bake",
     "column",

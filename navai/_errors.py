@@ -29,5 +29,9 @@ class BehaviourError(NavaiError):
     """A behaviour is wrongly declared, or one of its hooks raised."""
 
 
+class WorkerError(NavaiError):
+    """An executor, its workers or its scheduler failed, or cannot be reached."""
+
+
 class NavaiWarning(UserWarning):
     """Something worked, but probably not as it was meant to."""

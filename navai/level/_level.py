@@ -19,7 +19,7 @@ from navai.level._markup import Markup, Route, SpawnPoint
 from navai.level._plain import plain_appearance
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
-from navai.level._tags import as_extras
+from navai.level._tags import as_extras, split_name
 
 _DERIVED = ("_tree", "_appearance", "_markup")
 
@@ -51,6 +51,11 @@ class Node:
         object.__setattr__(self, "parent", as_integer("parent", self.parent, -1, 2**31 - 1))
         object.__setattr__(self, "extras", dict(self.extras))
         object.__setattr__(self, "matrix", read_only(matrix.copy()))
+
+    @property
+    def plain_name(self) -> str:
+        """Its name without any tags, by which doors, links and routes go: "Gate" for "Gate [door]"."""
+        return split_name(self.name)[0]
 
     @property
     def position(self) -> Floats:

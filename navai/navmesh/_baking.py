@@ -1,7 +1,6 @@
 """`bake`: from a level to a navmesh."""
 
-from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor, wait
+from concurrent.futures import Executor
 from typing import Literal
 
 import numpy as np
@@ -10,18 +9,17 @@ from numpy.typing import ArrayLike
 from navai._arguments import FilePath, Floats, as_choice, as_flag, as_number, as_points, as_threads, format_point
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
+from navai._spreading import as_executor
 from navai.level import Level, load_level
 from navai.navmesh._contents import Contents
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
-from navai.navmesh._live import LiveMesh, Stamped, Tile, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_access
 from navai.navmesh._mesh import NavMesh
-from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._settings import BakeSettings
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
+from navai.navmesh._tiles import Progress, bake_tiles, spread_tiles
 
-Progress = Callable[[int, int], object]
-
-_PROGRESS_INTERVAL = 0.1
 _ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
 
 
@@ -43,6 +41,7 @@ def bake(
     reachable_from: ArrayLike | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
+    executor: Executor | None = None,
 ) -> NavMesh:
     """Bake a level into a navmesh with Recast. Ctrl-C stops it. Lengths are in metres.
 
@@ -63,12 +62,15 @@ def bake(
         reachable_from: Points, shape (n, 3). Keep only what can be reached from them, with every door open.
         threads: How many to use, for the bake and for later batches. By default, all cores. The result is the same.
         progress: Called about ten times a second with the tiles done and the total.
+        executor: Bake the tiles on its workers, sending each only the triangles that it needs. The result is the same.
 
     Raises:
         BakeError: The level gives no navmesh, or is too large. The message names the likely cause and the remedy.
+        WorkerError: The executor failed.
     """
     radius = as_number("agent_radius", agent_radius, least=1e-3, most=1e4)
     height = as_number("agent_height", agent_height, least=1e-3, most=1e4)
+    seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
     wishes = Wishes(
         radius,
         height,
@@ -80,14 +82,16 @@ def bake(
         None if min_island_area is None else as_number("min_island_area", min_island_area, least=0),
         as_flag("keep_enclosed", keep_enclosed),
         as_choice("mode", mode, ("auto", "solo", "tiled")),
+        as_number("max_drop", max_drop, least=0),
+        as_number("max_jump", max_jump, least=0),
+        None if seeds is None else tuple((x, y, z) for x, y, z in seeds.tolist()),
     )
     if wishes.max_climb >= height:
         raise ArgumentError(f"max_climb={max_climb:g} must be less than agent_height={height:g}; lower it")
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
-    drop, jump = as_number("max_drop", max_drop, least=0), as_number("max_jump", max_jump, least=0)
-    seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
-    count = as_threads(threads)
+    drop, jump = wishes.max_drop, wishes.max_jump
+    count, workers, report = as_threads(threads), as_executor(executor), progress or (lambda done, total: None)
     source = level if isinstance(level, Level) else load_level(level)
 
     survey = Survey(source, wishes.max_slope)
@@ -95,7 +99,11 @@ def bake(
         survey.refuse_giant_scale(height)
     grid, tiles = plan_bake(survey, wishes)
     contents = Contents.of_level(source)
-    surface = bake_tiles(source, grid, contents, tiles, count, progress)
+    if workers is None:
+        surface = bake_tiles(source, grid, contents, tiles, count, report)
+    else:
+        surface = spread_tiles(source, grid, contents, tiles, count, report, workers)
+    report(len(tiles), len(tiles))
     cleared = _without_junk(surface, grid.settings, contents)
     if not cleared.polygon_count:
         if surface.describe_polygons()["enclosed"].any():
@@ -113,30 +121,6 @@ def bake(
     if seeds is not None:
         cleared = _reachable_part(cleared, contents, seeds, found)
     return NavMesh(LiveMesh(source, grid, cleared, contents, rebakeable=True, threads=count))
-
-
-def bake_tiles(
-    level: Level, grid: Grid, contents: Contents, tiles: list[Tile], threads: int, progress: Progress | None = None
-) -> core.Surface:
-    """Run Recast on some tiles. It runs on a thread of its own, so that this one can report and be interrupted."""
-    baker = grid.baker(level._tree, level._markup.areas)
-    stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in contents.shapes.values()]
-    with ThreadPoolExecutor(1) as runner:
-        try:
-            job = runner.submit(baker.bake, tiles, stamps, threads)
-            while not wait([job], _PROGRESS_INTERVAL).done:
-                if progress:
-                    progress(baker.tiles_done, len(tiles))
-        finally:
-            baker.cancel()
-    try:
-        surface = job.result()
-    except (RuntimeError, ValueError) as error:
-        remedy = 'use mode="tiled"' if grid.settings.mode == "solo" else "try a smaller tile_size or another cell_size"
-        raise BakeError(f"Recast could not bake {error}; {remedy}") from None
-    if progress:
-        progress(len(tiles), len(tiles))
-    return surface
 
 
 def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Contents) -> core.Surface:

@@ -1,7 +1,7 @@
 """The navmesh."""
 
 from collections.abc import Callable
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -166,8 +166,9 @@ class NavMesh(Queries, Editing):
             last = self._last_triangulation = Triangulation.of(surface)
         return last
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "NavMesh"], tuple[bytes]]:
-        return _from_bytes, (_storage.pack(self._live),)
+    def __reduce__(self) -> tuple[Callable[..., "NavMesh"], tuple[object, ...]]:
+        with self._live._lock:  # So that another thread's edit is wholly in the copy or wholly out.
+            return _from_bytes, (_storage.pack(self._live), self.level._read_appearance)
 
     def __repr__(self) -> str:
         name = f" of {self.level.source!r}" if self.level.source else ""
@@ -176,5 +177,7 @@ class NavMesh(Queries, Editing):
         )
 
 
-def _from_bytes(content: bytes) -> NavMesh:
-    return NavMesh(_storage.unpack(content, as_threads(None)))
+def _from_bytes(content: bytes, read_appearance: Any) -> NavMesh:
+    mesh = NavMesh(_storage.unpack(content, as_threads(None)))
+    mesh.level._read_appearance = read_appearance
+    return mesh

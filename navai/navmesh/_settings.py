@@ -26,6 +26,9 @@ class BakeSettings:
     min_island_area: float
     keep_enclosed: bool
     mode: Literal["solo", "tiled"]
+    max_drop: float = 0.0
+    max_jump: float = 0.0
+    reachable_from: tuple[tuple[float, float, float], ...] | None = None
 
     @property
     def effective_radius(self) -> float:

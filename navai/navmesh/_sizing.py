@@ -38,6 +38,9 @@ class Wishes:
     min_island_area: float | None
     keep_enclosed: bool
     mode: str
+    max_drop: float
+    max_jump: float
+    reachable_from: tuple[tuple[float, float, float], ...] | None
 
 
 def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int]]]:
@@ -84,6 +87,9 @@ def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int
         (2 * wishes.agent_radius) ** 2 if wishes.min_island_area is None else wishes.min_island_area,
         wishes.keep_enclosed,
         "solo" if solo else "tiled",
+        wishes.max_drop,
+        wishes.max_jump,
+        wishes.reachable_from,
     )
     origin = survey.level._origin
     floor = math.floor(low[1]) - _OFFSET * layer

@@ -107,10 +107,12 @@ def _check_rebakes(level: Level, grid: Grid, contents: Contents) -> None:
 
 
 def _settings(fields: dict[str, Any]) -> BakeSettings:
-    settings = BakeSettings(**fields)
+    seeds = fields.get("reachable_from")
+    points = None if seeds is None else tuple(point_tuple("reachable_from", seed) for seed in seeds)
+    settings = BakeSettings(**fields | {"reachable_from": points})
     as_choice("mode", settings.mode, ("solo", "tiled"))
     as_flag("keep_enclosed", settings.keep_enclosed)
-    for name in fields.keys() - {"mode", "keep_enclosed"}:
-        may_be_zero = name in ("max_climb", "max_slope", "min_island_area")
+    for name in fields.keys() - {"mode", "keep_enclosed", "reachable_from"}:
+        may_be_zero = name in ("max_climb", "max_slope", "min_island_area", "max_drop", "max_jump")
         as_number(name, fields[name], least=0 if may_be_zero else 1e-9)
     return settings

@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Mapping
+from concurrent.futures import Executor
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -102,7 +103,9 @@ class Scenario(navai.Settings):
         """Raise `ArgumentError` if a behaviour is unknown or a setting of one is wrong, without opening the level."""
         make_behaviours(self.behaviours, self.agents, {})
 
-    def open_mesh(self, *, threads: int | None = None, progress: Progress | None = None) -> navai.NavMesh:
+    def open_mesh(
+        self, *, threads: int | None = None, progress: Progress | None = None, executor: Executor | None = None
+    ) -> navai.NavMesh:
         """Load and bake the level, and give it the scenario's obstacles, links and doors.
 
         A .nav or .bin file is used as it is, unless `bake` is given: then the level in it is baked again.
@@ -117,7 +120,7 @@ class Scenario(navai.Settings):
             mesh = navai.NavMesh.load(self.level, threads=threads)
             level = mesh.level
         if self.bake or self.level.suffix.lower() not in BAKED_SUFFIXES:
-            mesh = navai.bake(level, **dict(self.bake or ()), threads=threads, progress=progress)
+            mesh = navai.bake(level, **dict(self.bake or ()), threads=threads, progress=progress, executor=executor)
         furnish(mesh, self.obstacles, self.links, self.doors)
         return mesh
 

@@ -79,7 +79,8 @@ class Stage:
         """The scenario's; or, if it has none, those that can be told from the navmesh."""
         if self.scenario.bake:
             return self.scenario.bake.model_copy(deep=True)
-        told = ("agent_radius", "agent_height", "max_climb", "max_slope", "keep_enclosed")
+        told: tuple[str, ...] = ("agent_radius", "agent_height", "max_climb", "max_slope", "keep_enclosed")
+        told += ("max_drop", "max_jump", "reachable_from")
         return BakeOptions(**{name: getattr(self.world.mesh.settings, name) for name in told})
 
     def add(self, entry: Group | Player) -> navai.Agents:

@@ -158,10 +158,8 @@ public:
                 polygon.triangle_count = int32_t(tile.triangles.size()) - polygon.first_triangle;
             }
             tile.polygons.push_back(polygon);
-            const Vec2 centre = middle(outline);
-            const float waist = tile.rough_height(index, centre) + layout.agent_height / 2;
-            tile.polygons.back().enclosed = inside_solid(*baker_.level, raised(centre, waist));
         }
+        baker_.mark_enclosed(tile);
     }
 
 private:
@@ -233,6 +231,16 @@ Box Baker::surroundings(TileCoordinates tile) const {
     const float border = float(border_of(voxels)) * layout.cell_size;
     return {{layout.border_x(tile[0]) - border, -infinity, layout.border_z(tile[1]) - border},
             {layout.border_x(tile[0] + 1) + border, infinity, layout.border_z(tile[1] + 1) + border}};
+}
+
+void Baker::mark_enclosed(Tile& tile) const {
+    Outline outline;
+    for (int32_t index = 0; index < int32_t(tile.polygons.size()); ++index) {
+        tile.outline_of(index, outline);
+        const Vec2 centre = middle(outline);
+        const float waist = tile.rough_height(index, centre) + layout.agent_height / 2;
+        tile.polygons[index].enclosed = inside_solid(*level, raised(centre, waist));
+    }
 }
 
 TilePointer Baker::bake_tile(TileCoordinates coordinates, const std::vector<Stamp>& stamps,

@@ -49,6 +49,9 @@ public:
     // The space whose triangles shape a tile.
     Box surroundings(TileCoordinates tile) const;
 
+    // Says which polygons are inside a solid. Nothing else in a bake looks beyond a tile's surroundings.
+    void mark_enclosed(Tile& tile) const;
+
 private:
     TilePointer bake_tile(TileCoordinates tile, const std::vector<Stamp>& stamps, const BoxTree& stamp_tree) const;
 };

@@ -36,6 +36,7 @@ bool fit_plane(const GeometryTree& level, const Layout& layout, const std::vecto
 
     thread_local std::vector<int32_t> near;
     level.overlapping(box.grown({0, gap, 0}), blocks_bodies, near);
+    std::sort(near.begin(), near.end());  // The sum below must not depend on the shape of the tree.
     Outline part;
     float covered = 0;
     bool lower_ground = false;

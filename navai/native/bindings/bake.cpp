@@ -1,5 +1,6 @@
 #include "bake/baker.h"
 #include "bindings/arrays.h"
+#include "support/parallel.h"
 
 namespace navai {
 namespace {
@@ -11,6 +12,27 @@ SurfacePointer bake(const Baker& baker, const std::vector<TileCoordinates>& coor
         std::remove_if(tiles.begin(), tiles.end(), [](const TilePointer& tile) { return tile->polygons.empty(); }),
         tiles.end());
     return std::make_shared<Surface>(baker.level->origin, baker.layout, std::move(tiles), baker.level);
+}
+
+// What `bake` would have given, from surfaces that were each baked from a part of the level.
+SurfacePointer join(const Baker& baker, const std::vector<SurfacePointer>& parts, int threads) {
+    std::vector<TilePointer> tiles;
+    for (const SurfacePointer& part : parts) tiles.insert(tiles.end(), part->tiles.begin(), part->tiles.end());
+    std::sort(tiles.begin(), tiles.end(),
+              [](const TilePointer& a, const TilePointer& b) { return std::pair(a->z, a->x) < std::pair(b->z, b->x); });
+    parallel_for(tiles.size(), 1, threads, [&](size_t index) {
+        auto tile = std::make_shared<Tile>(*tiles[index]);
+        baker.mark_enclosed(*tile);
+        tiles[index] = std::move(tile);
+    });
+    return std::make_shared<Surface>(baker.level->origin, baker.layout, std::move(tiles), baker.level);
+}
+
+// The lowest x and z, then the highest, in world space.
+std::array<double, 4> surroundings(const Baker& baker, TileCoordinates tile) {
+    const Box box = baker.surroundings(tile);
+    const Origin& origin = baker.level->origin;
+    return {origin.x + box.low.x, origin.z + box.low.z, origin.x + box.high.x, origin.z + box.high.z};
 }
 
 // `current` with the `changed` tiles baked again and the `restored` ones as they are in `unedited`.
@@ -54,6 +76,8 @@ void bind_bake(nb::module_& module) {
         .def_prop_ro("tiles_done", [](const Baker& baker) { return baker.tiles_done.load(); })
         .def("cancel", [](Baker& baker) { baker.cancelled = true; })
         .def("bake", bake, nb::call_guard<nb::gil_scoped_release>())
+        .def("surroundings", surroundings)
+        .def("join", join, nb::call_guard<nb::gil_scoped_release>())
         .def("rebake", rebake, nb::call_guard<nb::gil_scoped_release>());
 }
 

@@ -240,14 +240,17 @@ bool GeometryTree::any_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds
 void GeometryTree::all_hits(Vec3 from, Vec3 direction, float reach, uint8_t kinds, std::vector<RayHit>& hits) const {
     hits.clear();
     trace(from, direction, reach, kinds, [&](RayHit hit) { return hits.push_back(hit), true; });
-    std::sort(hits.begin(), hits.end(), [](RayHit a, RayHit b) { return a.distance < b.distance; });
+    std::sort(hits.begin(), hits.end(), [](RayHit a, RayHit b) {
+        return a.distance < b.distance || (a.distance == b.distance && a.triangle < b.triangle);
+    });
 }
 
 RayHit GeometryTree::ground_under(Vec3 point, float reach) const {
     RayHit ground;
     float depth = 2 * reach;
     trace(point + Vec3{0, reach, 0}, {0, -1, 0}, depth, blocks_bodies, [&](RayHit hit) {
-        if (triangle(hit.triangle).normal().y > 0) ground = hit, depth = hit.distance;
+        const bool loses_tie = hit.distance == ground.distance && hit.triangle > ground.triangle;
+        if (!loses_tie && triangle(hit.triangle).normal().y > 0) ground = hit, depth = hit.distance;
         return true;
     });
     ground.distance -= reach;

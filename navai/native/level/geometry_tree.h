@@ -35,7 +35,8 @@ public:
     bool any_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds) const;
     void all_hits(Vec3 from, Vec3 direction, float reach, uint8_t kinds, std::vector<RayHit>& hits) const;
 
-    // The highest upward face under `point`, within `reach` of its height either way.
+    // The highest upward face under `point`, within `reach` of its height either way. Here and in `all_hits`, ties go
+    // to the earlier triangle, so that a tile bakes alike from the whole level and from a part of it.
     RayHit ground_under(Vec3 point, float reach) const;
 
     // The triangles whose boxes meet `window`, in no set order.
