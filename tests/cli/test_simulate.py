@@ -40,7 +40,8 @@ def test_a_run_depends_on_its_seed_and_not_on_its_threads(run):
 
 
 def test_a_player_who_is_caught_starts_again(run):
-    player = run("simulate floors.obj --zombies 80 --guards 0 --seconds 15 --json").data["player"]
+    Path("still.toml").write_text('level = "floors.obj"\n[player]')  # One who roams may dodge for a long time.
+    player = run("simulate still.toml --zombies 20 --seconds 15 --json").data["player"]
     assert player["times_caught"] >= 2
     assert player["damage"] >= 100 * player["times_caught"]
 
