@@ -8,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import navai
+from navai.cli._cluster import Scheduler, cluster
 from navai.cli._files import check_output, open_mesh, open_stage
 from navai.cli._options import Cast, Shared, point_option
 from navai.cli._output import Outcome, in_option_words, progress
@@ -26,11 +27,13 @@ def bake(
         Path | None,
         typer.Option("--output", "-o", metavar="FILE", help="Where to save it: .nav, .bin (Detour), .glb or .obj."),
     ] = None,
+    scheduler: Scheduler = None,
 ) -> Outcome:
     """Bake a level into a navmesh, and report on it."""
     if output:
         check_output("--output", output, (".nav", ".bin", ".glb", ".obj"), shared.level)
-    mesh = open_mesh(shared)
+    with cluster(scheduler) as executor:
+        mesh = open_mesh(shared, executor)
     if output:
         (mesh.save if output.suffix.lower() == ".nav" else mesh.export)(output)
     report = mesh.report()

@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Collection
+from concurrent.futures import Executor
 from pathlib import Path
 
 import navai
@@ -14,9 +15,9 @@ _BAKED_SUFFIXES = (".nav", ".bin")
 _MSET_MAGIC = b"TESM"
 
 
-def open_mesh(shared: Shared) -> navai.NavMesh:
+def open_mesh(shared: Shared, executor: Executor | None = None) -> navai.NavMesh:
     """Load or bake the navmesh, having made sure that the picture, if one is wanted, can be written."""
-    return _mesh_of(_read_scenario(shared), shared)
+    return _mesh_of(_read_scenario(shared), shared, executor)
 
 
 def open_stage(shared: Shared, cast: Cast, *, zombies: int = 100, guards: int = 4) -> Stage:
@@ -54,9 +55,9 @@ def _read_scenario(shared: Shared) -> Scenario:
     return scenario.changed(changes | {f"bake.{name}": value for name, value in baking.items()})
 
 
-def _mesh_of(scenario: Scenario, shared: Shared) -> navai.NavMesh:
+def _mesh_of(scenario: Scenario, shared: Shared, executor: Executor | None = None) -> navai.NavMesh:
     with progress("Baking") as report:
-        return scenario.open_mesh(threads=shared.threads, progress=report)
+        return scenario.open_mesh(threads=shared.threads, progress=report, executor=executor)
 
 
 def check_output(option: str, file: Path, suffixes: Collection[str], source: Path) -> None:

@@ -15,11 +15,12 @@ from navai.cli._demo import demo
 from navai.cli._inspect import inspect
 from navai.cli._options import with_shared_options
 from navai.cli._output import Outcome, in_option_words, to_json
+from navai.cli._sweep import sweep
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
 app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (bake, path, explain, simulate, inspect, demo):
+for _command in (bake, path, explain, simulate, sweep, inspect, demo):
     app.command()(with_shared_options(_command))
 
 

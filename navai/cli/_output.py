@@ -18,7 +18,7 @@ from navai.cli._options import Baking, Loading, flag
 _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
 _ARGUMENTS = "|".join(field.name for group in (Loading, Baking) for field in fields(group)) + "|threads"
-_MENTION = re.compile(rf"""(?<![\w/'"-])({_ARGUMENTS})(=True\b|="\w+"|=| must\b|(?![\w/'"]|\.\w))""")
+_MENTION = re.compile(rf"""(?<![\w/'".-])({_ARGUMENTS})(=True\b|="\w+"|=| must\b|(?![\w/'"]|\.\w))""")
 
 
 @dataclass(frozen=True)

@@ -10,7 +10,7 @@ from navai.debug._colours import WHITE, Colour
 from navai.debug._plan import Plan
 from navai.debug._view import SUPERSAMPLING, Floats, View
 
-Symbol = Literal["patch", "line", "dot", "ring"]
+Symbol = Literal["patch", "line", "dot", "ring", "heading"]
 
 
 class Key(NamedTuple):
@@ -57,6 +57,11 @@ class Canvas:
             draw.line(self._flat(edge), 230, SUPERSAMPLING)
         mask.paste(0, mask=Image.fromarray(self._plan.void).resize(mask.size))
         self._plan.image.paste(colour, mask=mask)
+
+    def lay(self, image: Image.Image) -> None:
+        """Stretch an RGBA image over the whole view."""
+        stretched = image.resize(self._plan.image.size, Image.Resampling.BILINEAR)
+        self._plan.image.paste(stretched, mask=stretched)
 
     def line(self, points: Floats, colour: Colour, width: float, opacity: float = 1.0) -> None:
         """Join points of shape (n, 3)."""

@@ -22,6 +22,7 @@ OBSTACLE: Colour = (150, 96, 48)
 AREA: Colour = (176, 132, 56)
 CONE: Colour = (255, 200, 30)
 DEAD: Colour = (140, 140, 140)
+HEAT: tuple[Colour, ...] = ((252, 226, 110), (250, 164, 56), (226, 78, 56), (156, 30, 100), (56, 14, 84))
 
 LINES: tuple[Colour, ...] = ((214, 40, 110), (24, 90, 200), (226, 110, 20), (20, 130, 120), (110, 60, 170))
 # A row for each kind of agent, commonest first, and a colour in it for each of that kind's states.

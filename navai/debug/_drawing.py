@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field, fields
+from operator import attrgetter
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -52,8 +53,10 @@ class Drawing:
         parts = [drawing for drawing in drawings if drawing]
         if len(parts) < 2:
             return parts[0] if parts else NOTHING
-        arrays = {name: [values for part in parts if len(values := getattr(part, name))] for name in _ARRAYS}
-        joined = {name: np.concatenate(each) if len(each) > 1 else each[0] for name, each in arrays.items() if each}
+        joined = {}
+        for name, each in zip(_ARRAYS, zip(*map(_arrays_of, parts), strict=True), strict=True):
+            if filled := list(filter(len, each)):
+                joined[name] = np.concatenate(filled) if len(filled) > 1 else filled[0]
         return Drawing(labels=tuple(label for part in parts for label in part.labels), **joined)
 
     def __bool__(self) -> bool:
@@ -65,6 +68,7 @@ class Drawing:
 
 
 _ARRAYS = [each.name for each in fields(Drawing) if each.name != "labels"]
+_arrays_of = attrgetter(*_ARRAYS)
 NOTHING = Drawing()
 
 

@@ -48,6 +48,9 @@ def _write(
 
 
 def _draw_key(draw: ImageDraw.ImageDraw, x: float, y: float, key: Key) -> None:
+    if key.symbol == "heading":
+        _write(draw, x, y, key.label)
+        return
     box = (x, y - _SWATCH / 2, x + _SWATCH, y + _SWATCH / 2)
     if key.symbol == "patch":
         draw.rounded_rectangle(box, _SWATCH / 5, key.colour)

@@ -58,7 +58,7 @@ class Moment(Ground):
     @cached_property
     def awareness(self) -> Floats:
         """Everyone's fullest meter."""
-        return self.everyone.awareness
+        return np.asarray(self.everyone.awareness)
 
     @cached_property
     def selected(self) -> Mask:
@@ -68,7 +68,7 @@ class Moment(Ground):
             return np.isin(self.everyone.id, chosen[np.flatnonzero(chosen.exists)[:MOST_SELECTED]].id)
         if chosen is None or not chosen.exists:
             return np.zeros(len(self.everyone), np.bool_)
-        return np.equal(self.everyone.id, chosen.id)
+        return np.equal(np.asarray(self.everyone.id), chosen.id)
 
     @cached_property
     def suspicious(self) -> Chosen:
@@ -76,8 +76,10 @@ class Moment(Ground):
         return self.choose(self.awareness > 0, MOST_SUSPICIOUS)
 
     @cached_property
-    def _alive(self) -> Mask:
-        return self.everyone.alive
+    def _living(self) -> tuple[NDArray[np.intp], Mask]:
+        """The rows of those in the selection, and which of everyone the others are."""
+        alive = np.asarray(self.everyone.alive)
+        return (alive & self.selected).nonzero()[0], alive & ~self.selected
 
     @cached_property
     def _remoteness(self) -> Floats:
@@ -87,14 +89,16 @@ class Moment(Ground):
             centre = self.everyone[self.selected.argmax()].position
         if centre is None:
             return np.arange(len(self.everyone)) / (1e3 * len(self.everyone)) - self.awareness
-        offsets = self.everyone.position - centre
-        distances: Floats = np.sqrt(np.einsum("ij,ij->i", offsets, offsets))
+        # An axis at a time, since rows of three are slow to broadcast.
+        x, y, z = (axis - at for axis, at in zip(np.asarray(self.everyone.position).T, centre.ravel(), strict=True))
+        distances: Floats = np.sqrt(x * x + y * y + z * z)
         return distances * (1 - _AWARE_NEARNESS * self.awareness)
 
     def choose(self, wanted: Mask, cap: int) -> Chosen:
         """The living of the selection, and up to `cap` of the others that are wanted."""
-        others = np.flatnonzero(wanted & self._alive & ~self.selected)
+        selected, unselected = self._living
+        (others,) = (np.asarray(wanted) & unselected).nonzero()
         if len(others) > cap:
-            others = np.sort(others[np.argpartition(self._remoteness[others], cap)[:cap]])
-        rows = np.concatenate([others, np.flatnonzero(self.selected & self._alive)])
+            others = np.sort(others[self._remoteness.take(others).argpartition(cap)[:cap]])
+        rows = np.concatenate([others, selected])
         return Chosen(self.everyone[rows], self.selected[rows])

@@ -5,7 +5,7 @@ import numpy as np
 import navai
 from navai import tactics
 from navai.debug import _inks
-from navai.debug._drawing import Drawing, dots, labels, lines
+from navai.debug._drawing import NOTHING, Drawing, dots, labels, lines
 from navai.debug._inks import faded, graded
 from navai.debug._moment import Moment
 from navai.debug._shapes import SMALL_RING, arrowheads, placed
@@ -19,7 +19,7 @@ def routes(moment: Moment) -> Drawing:
     """The way round each patrol, with an arrowhead on each leg and a ring at each stop."""
     loops = moment.world.patrols[:MOST_ROUTES]
     if not loops:
-        return Drawing()
+        return NOTHING
     points, stops = np.concatenate([loop.points for loop in loops]), np.concatenate([loop.stops for loop in loops])
     ways = moment.mesh.find_paths(points, np.concatenate([np.roll(loop.points, -1, axis=0) for loop in loops]))
     corners = [way.points for way in ways]
@@ -42,7 +42,7 @@ def paths(moment: Moment) -> Drawing:
     """What is left of each route, with a dot at its end."""
     agents, bold = moment.choose(~moment.everyone.finished_moving, MOST_PATHS)
     if not len(agents) or not len((legs := agents.path_segments()).owners):
-        return Drawing()
+        return NOTHING
     draped = moment.mesh.drape_lines(legs.ends[:, 0], legs.ends[:, 1])
     ends, owners = draped.ends + moment.lift(3), legs.owners[draped.owners]
     thwarted = agents.move_status >= navai.MoveStatus.UNREACHABLE.value
@@ -66,7 +66,7 @@ def search(moment: Moment) -> Drawing:
     """A dot for each place that a search has spread to."""
     points, cleared = (each[:MOST_PLACES] for each in tactics.search_places(moment.world))
     if not len(points):
-        return Drawing()
+        return NOTHING
     inks = np.where(cleared[:, None], faded(_inks.OPEN, 0.55), _inks.OBSTACLE)
     return dots(points + moment.lift(4), inks, np.where(cleared, 5, 8))
 

@@ -3,12 +3,12 @@
 import os
 import reprlib
 import tempfile
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 import navai
@@ -17,10 +17,11 @@ from navai.debug._arguments import as_points
 from navai.debug._canvas import Canvas
 from navai.debug._crowd import Figure, Grouping, draw_cones, draw_figures, figures_of
 from navai.debug._fixtures import draw_fixtures
+from navai.debug._heat import Heat, draw_heat
 from navai.debug._islands import Islands, checked_mesh
 from navai.debug._legend import with_legend
-from navai.debug._plan import draw_plan
-from navai.debug._view import Floats, View
+from navai.debug._plan import Plan, draw_plan
+from navai.debug._view import SUPERSAMPLING, Floats, View
 
 _SIZES = range(100, 4001)
 _SURROUNDINGS = 12  # How far to show round what has been added, at the least, in agents' heights.
@@ -60,6 +61,8 @@ class Picture:
             raise navai.ArgumentError(f"bounds must be two corners that differ in x and z, not {reprlib.repr(bounds)}")
         self._marks: list[_Mark] = []
         self._figures: list[Figure] = []
+        self._heat: Heat | None = None
+        self._kept_plan: tuple[object, Plan] | None = None
 
     def add_path(self, path: navai.Path | ArrayLike, *, label: str = "path") -> None:
         """Add a `Path`, or points of shape (n, 3), as a bold line from a ring to a dot. One label has one colour."""
@@ -89,16 +92,31 @@ class Picture:
             raise navai.ArgumentError(f"colour_by must be one of {', '.join(get_args(Grouping))}, not {colour_by!r}")
         self._figures += figures_of([agents] if isinstance(agents, navai.Agent) else list(agents), colour_by, cones)
 
-    def render(self) -> Image.Image:
+    def add_heat(self, points: ArrayLike, weights: ArrayLike = 1.0, *, label: str = "points") -> None:
+        """Shade the ground by the weight of points, shape (n, 3), in each square metre. A second call replaces it."""
+        places = as_points("points", points)
+        try:
+            amounts = np.broadcast_to(np.array(weights, np.float64), len(places))
+        except (TypeError, ValueError):
+            amounts = np.array([np.nan])
+        if not ((amounts >= 0) & (amounts < 1e100)).all():
+            raise navai.ArgumentError(f"weights must be 0 or more, one for each point, not {reprlib.repr(weights)}")
+        self._heat = Heat(places, amounts, str(label))
+
+    def clear(self) -> None:
+        """Take away all that has been added. With `bounds`, the plan beneath is kept, so the next frame is quick."""
+        self._marks, self._figures, self._heat = [], [], None
+
+    def render(self, *, legend: bool = True) -> Image.Image:
         """Draw it, as a Pillow image in RGB."""
         mesh, islands = self._mesh, Islands(self._mesh)
         positions = np.reshape([figure.position for figure in self._figures], (-1, 3))
-        added = np.concatenate([positions, *(mark.points for mark in self._marks)])
+        added = np.concatenate([positions, *(each.points for each in (*self._marks, self._heat) if each)])
         focus = islands.under(added)
         if not focus.any():
             focus = islands.main()
         view = self._view(islands.corners[focus if len(added) else islands.around(focus)], added)
-        plan = draw_plan(mesh, islands, focus, view, alone=bool(self._figures))
+        plan = self._plan(islands, focus, view)
 
         canvas = Canvas(plan, view, mesh.settings.agent_height)
         if plan.has_other_islands:
@@ -106,10 +124,12 @@ class Picture:
         canvas.note("patch", _colours.GROUND, "other ground")
         canvas.note("patch", _colours.SOLID, "wall or solid")
         draw_fixtures(canvas, mesh)
+        if self._heat:
+            draw_heat(canvas, self._heat, mesh.settings.agent_height)
         draw_cones(canvas, self._figures)
         self._draw_marks(canvas)
         draw_figures(canvas, self._figures)
-        return with_legend(plan, view, self._title, canvas.keys)
+        return with_legend(plan, view, self._title, canvas.keys) if legend else plan.image.reduce(SUPERSAMPLING)
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Draw it and write a .png file, atomically.
@@ -130,6 +150,15 @@ class Picture:
                 draft.replace(target)
         except (OSError, ValueError) as cause:
             raise navai.FileError(f"cannot write {path}: {getattr(cause, 'strerror', None) or cause}") from None
+
+    def _plan(self, islands: Islands, focus: NDArray[np.bool_], view: View) -> Plan:
+        """A plan to draw on."""
+        alone = bool(self._figures or self._heat)
+        key = self._mesh.revision, focus.tobytes(), view, alone
+        if self._kept_plan is None or self._kept_plan[0] != key:
+            self._kept_plan = key, draw_plan(self._mesh, islands, focus, view, alone)
+        plan = self._kept_plan[1]
+        return replace(plan, image=plan.image.copy())
 
     def _view(self, ground: Floats, added: Floats) -> View:
         if self._bounds is not None:

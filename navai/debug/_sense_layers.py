@@ -4,7 +4,7 @@ import numpy as np
 
 import navai
 from navai.debug import _inks
-from navai.debug._drawing import Drawing, dots, labels, lines, triangles
+from navai.debug._drawing import NOTHING, Drawing, dots, labels, lines, triangles
 from navai.debug._inks import faded, graded
 from navai.debug._moment import Moment
 from navai.debug._shapes import LARGE_RING, SMALL_RING, UP, joined, placed
@@ -22,7 +22,7 @@ def vision(moment: Moment) -> Drawing:
     """The ground that each agent sees, fading with distance as its meter slows, and its radius."""
     agents, bold = moment.choose(moment.everyone.has_senses, MOST_CONES)
     if not len(agents):
-        return Drawing()
+        return NOTHING
     seen, feet, lift = agents.visible_ground(moment.stance), agents.position, moment.lift(2)
     inks, outline = graded(_inks.METER, agents.awareness), seen.outline
     # Rows of three are slow to broadcast, so the thousands of corners are worked on an axis at a time.
@@ -44,7 +44,7 @@ def vision(moment: Moment) -> Drawing:
 def frustums(moment: Moment) -> Drawing:
     """The start of each of the selection's frustums, which shows its angles and its tilt."""
     if not moment.selected.any():
-        return Drawing()
+        return NOTHING
     chosen = moment.everyone[moment.selected]
     depth = _FRUSTUM_DEPTH * moment.unit
     return Drawing.join(_frustum(agent, moment.stance, depth) for agent in chosen[chosen.alive][:MOST_FRUSTUMS])
@@ -68,7 +68,7 @@ def sight(moment: Moment) -> Drawing:
     """The three rays from each suspicious agent to its target, as far as they get."""
     agents, bold = moment.suspicious
     if not len(agents) or not (aiming := agents.has_target).any():
-        return Drawing()
+        return NOTHING
     agents, bold = agents[aiming], bold[aiming]
     eyes, marks = np.repeat(agents.eye_position, 3, axis=0), agents.target.sight_points.reshape(-1, 3)
     offsets = marks - eyes
@@ -86,7 +86,7 @@ def memory(moment: Moment) -> Drawing:
     """A pin where each agent thinks that something is, unless it sees its target there."""
     agents, bold = moment.suspicious
     if not len(agents) or not (guessing := (agents.awareness > 0) & ~agents.sees_target).any():
-        return Drawing()
+        return NOTHING
     agents, bold = agents[guessing], bold[guessing]
     places, inks = agents.last_known_position + moment.lift(4), graded(_inks.METER, agents.awareness)
     threads = np.stack([agents.eye_position, places + moment.unit * UP], axis=1)
@@ -104,7 +104,7 @@ def noises(moment: Moment) -> Drawing:
     recent = moment.world.recent_noises
     rows = np.flatnonzero(recent.ages < _NOISE_TIME)[-MOST_NOISES:]
     if not len(rows):
-        return Drawing()
+        return NOTHING
     left, points = 1 - recent.ages[rows] / _NOISE_TIME, recent.points[rows] + moment.lift(5)
     radii, inks = recent.radii[rows] * (1 - 0.95 * left**3), faded(_inks.NOISE, left)
     return Drawing.join(
@@ -121,7 +121,7 @@ def shots(moment: Moment) -> Drawing:
     recent, flying = moment.world.recent_shots, moment.world.projectiles
     fresh = recent.ages < _SHOT_TIME
     if not len(flying) and not fresh.any():
-        return Drawing()
+        return NOTHING
     inks = faded(_inks.SHOT, 1 - recent.ages[fresh] / _SHOT_TIME)
     tracers = lines(np.stack([recent.starts[fresh], recent.ends[fresh]], axis=1), inks[:, None], 2)
     return Drawing.join([tracers, dots(flying, _inks.SHOT, 6)])
