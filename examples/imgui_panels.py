@@ -41,8 +41,8 @@ def frame() -> None:
         canvas.add_circle_filled(pixel(*agent.position[::2]), 9, colour)
 
     imgui.set_next_window_pos((520, 10), imgui.Cond_.first_use_ever)
+    imgui.set_next_window_size((430, 520), imgui.Cond_.first_use_ever)
     panels.draw()
-    imgui.set_window_size("navai", (430, 520), imgui.Cond_.once)
     if imgui.is_key_pressed(imgui.Key.escape):
         options.app_shall_exit = True
 

@@ -46,8 +46,10 @@ class Panels(Controls):
         imgui.end_child()
 
     def _draw_tabs(self) -> None:
-        imgui.set_next_window_size((38 * imgui.get_font_size(), 42 * imgui.get_font_size()), imgui.Cond_.first_use_ever)
-        if imgui.begin("navai")[0] and imgui.begin_tab_bar("panels"):
+        shown = imgui.begin("navai")[0]
+        # Coming after `begin`, this gives way to a host's own `set_next_window_size`.
+        imgui.set_window_size((38 * imgui.get_font_size(), 42 * imgui.get_font_size()), imgui.Cond_.first_use_ever)
+        if shown and imgui.begin_tab_bar("panels"):
             for title, panel in self._panels.items():
                 flags = imgui.TabItemFlags_.set_selected if title in self._front[-1:] else 0
                 if imgui.begin_tab_item(title, None, flags)[0]:
