@@ -4,6 +4,7 @@ Each host builds one lopsided yard in its own axes, and what navai should find i
 """
 
 import sys
+import warnings
 
 import numpy as np
 import pytest
@@ -140,6 +141,12 @@ def check_overlays(host, root, mesh):
     ground = drawn.find("navmesh")
     assert adapter.draw(overlay).find("navmesh") == ground
     assert len(host.module.read_level(host.root).triangles) == len(mesh.level.triangles)
+    with warnings.catch_warnings(action="ignore"):
+        mesh.add_link((0, 0, -4), (8, 20, -4))
+    overlay.layers.add("links")
+    label = adapter.draw(overlay).find("links/label")
+    assert label.node().text == "not attached"
+    assert_allclose(label.get_pos(host.root), host.at(4, 10, 4), atol=0.2)
     assert adapter.draw(None).get_num_children() == 0
 
 

@@ -1,7 +1,7 @@
 """Plays an example as it is written, through the X server: `python playing.py EXAMPLE FOLDER`.
 
 It holds W and D until the player has gone a metre and a half, and then presses Escape. The folder gets the player's
-places before and after, in the world and on the screen, and a picture.
+places before and after, in the world and on the screen, with a picture and what the first enemy saw of it.
 """
 
 import json
@@ -45,7 +45,9 @@ class Player(navai.Observer):
         xdotool("mousemove", "300", "250")
         while (first_pixel := player_on_screen()) is None:
             yield
-        start = self.position()
+        start, agents = self.position(), self.world.agents
+        sight = self.world.explain_sight(agents[agents.team == "npc"][0], agents[agents.team == "player"][0])
+        (FOLDER / "sight.txt").write_text(str(sight))
         xdotool("keydown", "w", "keydown", "d")
         while np.linalg.norm(self.position() - start) < 1.5:
             yield

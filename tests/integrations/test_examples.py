@@ -19,6 +19,7 @@ NEEDS = {
     "raylib_horde": "pyray",
     "imgui_panels": "imgui_bundle",
 }
+SIGHTS = {"panda3d_guard": "the meter fills", "bullet_physics": "the host's line_of_sight"}
 
 
 @pytest.mark.parametrize("name", NEEDS)
@@ -44,6 +45,7 @@ def test_forward_and_right_go_the_same_way_on_the_screen_and_in_the_world(name, 
     (east, _, south), (right, down) = moves["world"], moves["screen"]
     assert min(east, -south) > 0.5
     assert min(right, -down) > 3
+    assert SIGHTS.get(name, "") in (tmp_path / "sight.txt").read_text()
 
 
 def test_the_panda3d_chase_takes_under_40_lines():
