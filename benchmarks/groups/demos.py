@@ -67,7 +67,8 @@ def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Ro
             show.frame()
             window.context.finish()
 
-        python, whole = [], []
+        python: list[float] = []
+        whole: list[float] = []
         for _ in range(run.choose(16, 2)):
             if match.run(match.game.time + 8, show.screen.stepped).outcome != "running" and python:
                 break
@@ -83,12 +84,15 @@ def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Ro
     yield Row(f"{label}: 95th percentile, Python", float(np.percentile(python, 95)))
 
 
+def _nothing(*_: object, **__: object) -> None:
+    """It stands in for a call. A mock would keep each one's arguments, which takes time."""
+
+
 @contextmanager
 def _undrawn() -> Iterator[None]:
-    """Unlike a mock, the stand-in records nothing, and so takes no time."""
     with (
-        mock.patch("moderngl.VertexArray.render", lambda *_, **__: None),
-        mock.patch("imgui_bundle.imgui.backends.opengl3_render_draw_data", lambda _: None),
+        mock.patch("moderngl.VertexArray.render", _nothing),
+        mock.patch("imgui_bundle.imgui.backends.opengl3_render_draw_data", _nothing),
     ):
         yield
 

@@ -27,6 +27,7 @@ class Bot:
     """
 
     areas: navai.AreaFilter | None = None
+    _gaze: Vector | None
 
     def __init__(self, game: Game) -> None:
         self.game, self.player, self.chart = game, game.player, game.mesh
@@ -110,7 +111,7 @@ class Bot:
 
     def _clear(self) -> None:
         self._held, self._heading = Button.NONE, np.zeros(3)
-        self._gaze: Vector | None = None
+        self._gaze = None
 
     def _angles_to(self, point: Vector) -> tuple[float, float]:
         turn, tilt = self.player.aim(point)

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 import numpy as np
+from numpy.typing import NDArray
 
 import navai
 from navai.demos._kit.arsenal import Arsenal
@@ -91,6 +92,12 @@ class Game:
         """Give something to see or hear."""
         self.cues.append(Cue(kind, at, towards, text, value))
 
+    def in_the_open(self, points: Vector) -> NDArray[np.bool_]:
+        """Whether no scenery lies between the player's eye and each point, of shape (n, 3)."""
+        offsets = points - self.player.eye
+        reaches = np.linalg.norm(offsets, axis=1)
+        return ~self.world.raycasts(self.player.eye, offsets, max_distance=reaches, agents=False).hit
+
     def finish(self, outcome: Literal["won", "lost"], ending: str) -> None:
         """End the game, unless it has ended."""
         if self.outcome == "running":
@@ -107,7 +114,7 @@ class Game:
 
     def figures(self) -> Mapping[str, Any]:
         """What `--json` and the end screen report, by names in snake case. Add your own to these."""
-        return {"health": round(self.agent.health), "shots": self.arsenal.shots}
+        return {"shots": self.arsenal.shots, "health": round(self.agent.health)}
 
     def _crate(self, node: navai.Node) -> tuple[Body, float]:
         side = number_of(node, "size", 0.6)

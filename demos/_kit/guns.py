@@ -94,7 +94,7 @@ class Rifle(Gun):
 
     name = "rifle"
     damage, interval, automatic, spread, recoil = 25, 0.1, True, 1.4, 0.8
-    magazine, pocket, reload_seconds = 30, 300, 1.7
+    magazine, pocket, reload_seconds = 30, 300.0, 1.7
 
 
 class Shotgun(Gun):

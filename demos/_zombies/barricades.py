@@ -23,6 +23,7 @@ class Barricade(Usable):
     Attributes:
         plank_nodes: In the order that they are nailed up.
         planks: How many of them are up.
+        attacked: Whether a zombie is at it.
         climbed: Whether a zombie is in the opening.
     """
 
@@ -34,7 +35,7 @@ class Barricade(Usable):
         self.position = self.foot + (self.sill + number_of(node, "height", 1.6) / 2) * UP + 0.2 * self.inwards
         planks = sorted(with_role(game.mesh.level, "plank", index), key=lambda pair: number_of(pair[1], "order", 0))
         self.plank_nodes = [number for number, _ in planks]
-        self.planks, self.climbed = len(planks), False
+        self.planks, self.attacked, self.climbed = len(planks), False, False
 
     def prompt(self) -> Prompt | None:
         if self.planks == len(self.plank_nodes) or self.climbed:
@@ -91,7 +92,7 @@ class Crossings:
     def _end(self, zombie: navai.Agent, barricade: Barricade | None) -> None:
         del self._under_way[zombie]
         if barricade:
-            barricade.climbed = False
+            barricade.attacked = barricade.climbed = False
         if not zombie.exists:
             return
         zombie.stance = navai.Stance.WALK
@@ -101,6 +102,7 @@ class Crossings:
             zombie.teleport(self._game.mesh.nearest(zombie.position).point)
 
     def _break_in(self, zombie: navai.Agent, barricade: Barricade, end: Vector) -> Iterator[None]:
+        barricade.attacked = True
         yield from _glide(zombie, barricade.foot - _ARMS_LENGTH * barricade.inwards, 0.3)
         while barricade.planks:
             zombie.facing = barricade.inwards

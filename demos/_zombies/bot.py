@@ -5,14 +5,15 @@ import math
 import numpy as np
 
 import navai
-from navai.demos._kit import Bot, Gun, Pistol, Shotgun, Usable
+from navai.demos._kit import Bot, Usable
 from navai.demos._kit.player import Button
 from navai.demos._kit.vectors import UP, Vector
 from navai.demos._zombies.game import Survival
 
-_DECIDE_SECONDS, _SHOP_SECONDS, _SWAP_SECONDS, _PATIENCE = 0.15, 1.0, 2.5, 8.0
-_TOO_CLOSE, _BUSY_WITHIN, _RANGE = 4.2, 7.0, 12.0  # Metres.
+_DECIDE_SECONDS, _SHOP_SECONDS, _PATIENCE = 0.15, 1.0, 8.0
+_TOO_CLOSE, _FAR_ENOUGH, _BUSY_WITHIN, _RANGE = 3.5, 5.0, 7.0, 12.0  # Metres.
 _WATCHED = 10
+_RANKS = {"rifle": 0, "shotgun": 1, "pistol": 2}
 _LONGEST_ERRAND = 45.0
 _RESERVE = 600  # Points kept for ammunition.
 _ANGLES = np.linspace(0, math.tau, 12, endpoint=False)
@@ -31,7 +32,7 @@ class Survivor(Bot):
         self._errand: tuple[Usable, Vector] | None = None
         self._hunted: Vector | None = None
         self._nearest = math.inf
-        self._decide_at = self._shop_at = self._swap_at = self._seen_at = 0.0
+        self._decide_at = self._shop_at = self._seen_at = 0.0
 
     def think(self) -> None:
         target = self._target
@@ -67,31 +68,27 @@ class Survivor(Bot):
         distances = zombies.distance_to(game.agent)
         order = np.argsort(distances)[:_WATCHED]
         near, distances = zombies[order], distances[order]
-        seen = self._clear_lines(near) & (distances < _RANGE)
+        seen = game.in_the_open(0.2 * near.position + 0.8 * near.eye_position) & (distances < _RANGE)
         # Changing target costs a turn, so the present one counts as nearer than it is.
         keeping = near.id == (self._target.id if self._target is not None and self._target.exists else 0)
         self._target = near[int(np.where(seen, distances - 1.5 * keeping, np.inf).argmin())] if seen.any() else None
         self._nearest = float(distances[seen].min(initial=math.inf))
         self._hunted = near[0].position if len(near) else None
         self._seen_at = game.time if seen.any() or not len(near) else self._seen_at
-        self._escape = self._way_out(near[seen].position) if self._nearest < _TOO_CLOSE else None
+        pressed = self._nearest < (_TOO_CLOSE if self._escape is None else _FAR_ENOUGH)
+        self._escape = self._way_out(near[seen].position) if pressed else None
         if game.time >= self._shop_at:
             self._shop_at, self._errand = game.time + _SHOP_SECONDS, self._choose_errand()
 
-    def _clear_lines(self, zombies: navai.Agents) -> Vector:
-        eye = self.player.eye
-        offsets = zombies.position + 0.8 * (zombies.eye_position - zombies.position) - eye
-        hits = self.game.world.raycasts(eye, offsets, max_distance=np.linalg.norm(offsets, axis=1), agents=False)
-        return ~hits.hit
-
     def _way_out(self, threats: Vector) -> Vector:
-        """The direction whose first stride and whose end are furthest from them, and which has room."""
+        """The direction that keeps furthest from them, has room, and leads back towards the start."""
         feet = self.game.mesh.nearest(self.player.feet).point
         ends = self.game.mesh.slide_points(feet, feet + 4 * _WAYS, areas=self.areas)
         runs = np.nan_to_num(ends - feet)
         gaps = [np.linalg.norm((feet + part * runs)[:, None] - threats, axis=2).min(axis=1) for part in (0.3, 0.6, 1)]
         steady = 0 if self._escape is None else _WAYS @ self._escape
-        way: Vector = _WAYS[(1.5 * gaps[0] + gaps[1] + gaps[2] + 0.5 * (runs * _WAYS).sum(axis=1) + steady).argmax()]
+        room = (runs * _WAYS).sum(axis=1) / 2 - np.linalg.norm(feet + runs - self.game.placer.start, axis=1) / 8
+        way: Vector = _WAYS[(1.5 * gaps[0] + gaps[1] + gaps[2] + room + steady).argmax()]
         return way
 
     def _choose_errand(self) -> tuple[Usable, Vector] | None:
@@ -123,23 +120,21 @@ class Survivor(Bot):
         return (things[best // len(ways)], places[best]) if walks[best] < _LONGEST_ERRAND else None
 
     def _tend_guns(self) -> None:
+        """Hold the best gun. When it runs dry with zombies close, drawing another is quicker than reloading."""
         arsenal = self.game.arsenal
-        best = max(arsenal.guns, key=self._worth)
-        if best is not arsenal.gun and (self.game.time >= self._swap_at or arsenal.reloading):
-            self._swap_at = self.game.time + _SWAP_SECONDS
-            self.tap((Button.GUN_1, Button.GUN_2, Button.GUN_3)[arsenal.guns.index(best)])
-        elif self._target is None and best.loaded < 0.7 * best.magazine:
+        ranked = sorted((gun for gun in arsenal.guns if gun.loaded or gun.spare), key=lambda gun: _RANKS[gun.name])
+        if (held := arsenal.gun) is None or not ranked:
+            return
+        low = held.loaded < 0.7 * held.magazine
+        if self._nearest < _BUSY_WITHIN:
+            ready = [gun for gun in ranked[: max(len(ranked) - 1, 1)] if gun.loaded > gun.magazine / 2]
+            wanted = ready[0] if ready and not held.loaded else held if held in ranked else ranked[0]
+        else:
+            wanted = held if arsenal.reloading or (low and held.spare) else ranked[0]
+        if wanted is not held:
+            self.tap((Button.GUN_1, Button.GUN_2, Button.GUN_3)[arsenal.guns.index(wanted)])
+        elif self._target is None and low:
             self.tap(Button.RELOAD)
-
-    def _worth(self, gun: Gun) -> float:
-        if not (gun.loaded or gun.spare):
-            return -1
-        if not gun.loaded and self._nearest < _TOO_CLOSE:
-            return 0  # Drawing another is quicker than reloading.
-        in_hand = 1.1 * (gun is self.game.arsenal.gun)
-        if isinstance(gun, Shotgun):
-            return in_hand + (4.5 if self._nearest < 4 else 2.5)
-        return in_hand + (1.2 if isinstance(gun, Pistol) else 3)
 
 
 class Gunner(Survivor):

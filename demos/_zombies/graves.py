@@ -1,6 +1,7 @@
 """Where zombies come from."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navai.demos._kit import Game, with_role
 from navai.demos._kit.vectors import UP, Vector
@@ -29,7 +30,7 @@ class Graves:
             paths = game.mesh.find_paths(marks, game.player.feet)
             if (weights := paths.complete / np.maximum(np.nan_to_num(paths.lengths), _BEST_WALK) ** 2).any():
                 mark = marks[game.random.choice(len(marks), p=weights / weights.sum())]
-                return self._points(1, mark, 2.5)[0]
+                return self._points(1, mark, 2.5).reshape(3)
         points = self._points(_TRIES, game.player.feet, 1.5 * _BEST_WALK)
         walks = game.mesh.distances(self._on_mesh(game.player.feet), points)
         scores = abs(walks - _BEST_WALK) + 100 * (walks < _SHORTEST_WALK) + 10 * self._in_view(points)
@@ -51,8 +52,5 @@ class Graves:
             count, seed=seed, reachable_from=centre if joined else None, centre=centre, radius=radius
         )
 
-    def _in_view(self, points: Vector) -> Vector:
-        eye = self._game.player.eye
-        offsets = points + 1.6 * UP - eye
-        hits = self._game.world.raycasts(eye, offsets, max_distance=np.linalg.norm(offsets, axis=1), agents=False)
-        return 1.0 - hits.hit
+    def _in_view(self, points: Vector) -> NDArray[np.bool_]:
+        return self._game.in_the_open(points + 1.6 * UP)

@@ -11,7 +11,8 @@ import navai
 from navai.demos._kit import STEP, Cue
 from navai.demos._kit.vectors import UP, Vector, clamp, length
 from navai.demos._kit.view import Screen, Studio, bearing_to
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, faded
+from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, faded
+from navai.demos._zombies.barricades import Barricade
 from navai.demos._zombies.game import Survival, Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.planks import Planks
@@ -37,6 +38,8 @@ _RUNNER = (0.72, 0.16, 0.12)
 _EARTH, _BILE = (0.25, 0.19, 0.13), (0.45, 0.95, 0.15)
 _GAIN_SECONDS = 1.0
 _LISTENING_STEPS = 10
+_WARNING_SECONDS, _STRAGGLERS = 1.0, 2
+_HAMMER, _SKULL = "\uf6e3", "\uf54c"
 
 
 def _clothes(agents: navai.Agents) -> Vector:
@@ -118,11 +121,20 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
 
 
 class ZombiesScreen(SurvivalScreen[Zombies]):
-    """Night, by torchlight."""
+    """Night, by torchlight, with marks on windows that are under attack and on a round's last zombies."""
+
+    def __init__(self, game: Zombies, studio: Studio) -> None:
+        super().__init__(game, studio)
+        self._attacked: dict[Barricade, float] = {}
+
+    def stepped(self) -> None:
+        super().stepped()
+        barricades = self.game.crossings.barricades.values()
+        self._attacked |= {barricade: self.game.time for barricade in barricades if barricade.attacked}
 
     def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
         super().submit(camera, blend, first_person=first_person)
-        # It starts beyond the gun, which would otherwise be dazzling.
+        # From behind the head, it does not dazzle on what is close.
         torch = camera.position + 0.1 * camera.up - 1.2 * camera.forward
         self.renderer.add_lights(
             torch, colour=(1, 0.95, 0.85), intensity=7, range=22, direction=camera.forward, cone=44
@@ -135,6 +147,24 @@ class ZombiesScreen(SurvivalScreen[Zombies]):
         hud.text((x, MARGIN + 8), "ROUND" + (f" OF {LAST_ROUND}" if rounds.number <= LAST_ROUND else ""), 16, GREY)
         status = f"Next in {math.ceil(rounds.pause)}" if rounds.pause else f"{rounds.left} left"
         hud.text((x, MARGIN + 36), status, 26, GREEN if rounds.pause else WHITE)
+        for barricade, when in self._attacked.items():
+            if (left := 1 - (self.game.time - when) / _WARNING_SECONDS) > 0:
+                self._mark(barricade.position, _HAMMER, faded(GOLD, 2 * left))
+        if not rounds.waiting and len(zombies := self.game.zombies) <= _STRAGGLERS:
+            for head in (heads := zombies.eye_position)[~self.game.in_the_open(heads)]:
+                self._mark(head, _SKULL, faded(RED, 0.85))
+
+    def _mark(self, point: Vector, icon: str, colour: Colour) -> None:
+        """An icon over a place, through walls; or towards it, if it is out of view."""
+        if length(point - self.game.player.eye) < 5:
+            return
+        (place,), (shown,) = self.hud.project(point)
+        if not shown:
+            bearing = bearing_to(self.game, point)
+            place = self.hud.around(bearing, 235)
+            self.hud.arrow(bearing, 256, colour, 10)
+        self.hud.disc((place[0], place[1]), 17, faded(BLACK, 0.6 * colour[3]))
+        self.hud.text((place[0], place[1]), icon, 18, colour, CENTRE, "regular")
 
 
 class HordeScreen(SurvivalScreen[Horde]):

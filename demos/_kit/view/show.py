@@ -36,6 +36,8 @@ class Show:
         """Read the devices, play the steps that are due, and draw. Returns False once the window is closed."""
         if not self._window.begin_frame():
             return False
+        if not self._match.game.agent.exists:  # The inspector can despawn anybody.
+            self.restart(self._match.game.seed)
         self._obey_menu_keys()
         inspector = self._inspecting()
         playing = not (self.menu or inspector.visible or self._match.bot) and self._match.game.outcome == "running"
