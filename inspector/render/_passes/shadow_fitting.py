@@ -1,6 +1,7 @@
 """Where each shadow map looks, and where it lies in the texture."""
 
 import functools
+import functools
 import math
 from dataclasses import dataclass
 
@@ -90,11 +91,19 @@ def _sphere_round_slice(view: View, start: float, end: float) -> tuple[float, fl
 
 def fit_spot(frame: Frame, index: int, row: Singles, block: Singles) -> ShadowMap:
     """The map for a light's row. Its part of the Shadows block is filled in."""
-    fov = min(2 * math.degrees(math.acos(row[11])) + 4, 150)
-    position, reach = row[0:3].tolist(), max(float(row[3]), 0.5)
-    projection = View(Camera.facing(position, row[8:11], fov=fov), (0, 0, 1, 1)).projection(0.2, reach)
-    left, bottom, side = tile = _SPOT_TILES[index]
+    position, reach, tile = row[0:3].tolist(), max(float(row[3]), 0.5), _SPOT_TILES[index]
+    projection, block[7 + 4 * index : 11 + 4 * index] = _spot_matrices(tile, reach, *row[8:12].tolist())
+    return ShadowMap(tile, projection, position, math.dist(position, frame.view.camera.position) + reach + 2)
+
+
+@functools.lru_cache(maxsize=64)
+def _spot_matrices(
+    tile: tuple[float, float, float], reach: float, x: float, y: float, z: float, cosine: float
+) -> tuple[Floats, Floats]:
+    """From round a light to its clip space, and, transposed, to its tile. Most lamps never turn."""
+    fov = min(2 * math.degrees(math.acos(cosine)) + 4, 150)
+    projection = View(Camera.facing((0, 0, 0), (x, y, z), fov=fov), (0, 0, 1, 1)).projection(0.2, reach)
+    left, bottom, side = tile
     to_texture = projection * [[side / 2], [side / 2], [0.5], [1]]
     to_texture[:3] += projection[3] * [[left + side / 2], [bottom + side / 2], [0.5]]
-    block[7 + 4 * index : 11 + 4 * index] = to_texture.T
-    return ShadowMap(tile, projection, position, math.dist(position, frame.view.camera.position) + reach + 2)
+    return projection, to_texture.T
