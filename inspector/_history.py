@@ -70,7 +70,7 @@ class Marks:
 
     def note(self, time: float, events: navai.Events) -> None:
         """Mark a step. One that is played again is marked once."""
-        kinds = set(np.flatnonzero(np.bincount(events.kinds)).tolist())
+        kinds = set(events.kinds.tolist())
         for name, times in self._lanes.items():
             if not kinds.isdisjoint(LANES[name]) and bisect_right(times, time) == (at := bisect_left(times, time)):
                 times.insert(at, time)
@@ -99,8 +99,8 @@ class Meters:
         if not self._samples or world.time >= self._samples[-1][0] + METER_INTERVAL - _SLACK:
             agents = world.agents
             awareness = agents.awareness
-            aware = awareness > 0
-            self._samples.append((world.time, agents.id[aware], awareness[aware].astype(np.float32)))
+            (aware,) = awareness.nonzero()
+            self._samples.append((world.time, agents[aware].id, awareness[aware].astype(np.float32)))
 
     def forget_after(self, time: float) -> None:
         """Drop a future that is about to be lived differently."""

@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 from navai.inspector._kinds import Rgb
 from navai.inspector._layout import Rectangle
 from navai.inspector._messages import FLOATING
+from navai.inspector._resting import Rest
 from navai.inspector._session import Session
 from navai.inspector._view import CameraMode, View, height_to_cut
 from navai.inspector._widgets import DIM, TEXT, WARN, button, elided, ink, toggle
@@ -30,8 +31,15 @@ def draw_camera_buttons(session: Session, view: View, area: Rectangle, *, over_g
     imgui.set_next_window_pos((area.x + unit / 2, area.y + unit / 2))
     imgui.set_next_window_bg_alpha(_SHADE[3])
     imgui.push_style_var(imgui.StyleVar_.window_padding, (unit / 4, unit / 4))
-    imgui.begin("navai's cameras", None, FLOATING)
+    wanted = session.state(Rest).begin("navai's cameras", FLOATING)
     imgui.pop_style_var()
+    if wanted:
+        _camera_buttons(session, view, over_game=over_game)
+    imgui.end()
+
+
+def _camera_buttons(session: Session, view: View, *, over_game: bool) -> None:
+    unit = imgui.get_font_size()
     for mode, tooltip in _CAMERAS.items():
         if mode in ("follow", "eye") and session.selection is None:
             button(mode.title(), "Select an agent first.", enabled=False)
@@ -41,7 +49,6 @@ def draw_camera_buttons(session: Session, view: View, area: Rectangle, *, over_g
     imgui.same_line(0, unit)
     if toggle("Cut", view.cut_height is not None, "Take the roof off. The View panel sets the height."):
         view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None
-    imgui.end()
 
 
 def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str, Rgb, int]]) -> None:

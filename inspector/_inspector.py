@@ -178,9 +178,9 @@ class Inspector(Controls):
         self._listen()
         rest = session.state(Rest)
         rest.note(session, area, *self._front)
-        for place, panel in enumerate(self._panels.values()):
-            if rest.begin(panel, place):
-                draw_guarded(session, panel.title, panel.draw)
+        for title, panel in self._panels.items():
+            if rest.begin(title, may_rest=panel.may_rest):
+                draw_guarded(session, title, panel.draw)
             imgui.end()
         self._front = [title for title in self._front if not Layout.bring_forward(title)]
         camera = self._viewport.compose(session, area, game)

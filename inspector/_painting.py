@@ -2,8 +2,6 @@
 
 from typing import NamedTuple
 
-import numpy as np
-
 import navai
 from navai.debug import LAYERS, Drawing, Overlay
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL
@@ -54,7 +52,7 @@ class Painter:
         """What panels and tools have drawn for this frame."""
         renderer, sketch = self._renderer, session.sketch
         for points, colour, width in sketch.lines:
-            segments = np.stack([points[:-1], points[1:]], axis=1)
+            segments = points.repeat(2, axis=0)[1:-1].reshape(-1, 2, 3)
             renderer.add_lines(segments, colour, width=width, xray=_SKETCH_BEHIND_WALLS)
         for point, colour, size in sketch.dots:
             renderer.add_points([point], colour, size=2 * size, xray=_SKETCH_BEHIND_WALLS)
@@ -65,7 +63,7 @@ class Painter:
         """Take open doors out of the level, and put shut ones back."""
         mesh = self.world.mesh
         if self._revision != mesh.revision:
-            self._revision, names = mesh.revision, {node.name for node in mesh.level.nodes}
+            self._revision, names = mesh.revision, {node.plain_name for node in mesh.level.nodes}
             for door in mesh.doors:
                 if door.name in names:
                     self._renderer.set_node(door.name, visible=not door.is_open)

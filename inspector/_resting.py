@@ -3,9 +3,9 @@
 from imgui_bundle import imgui
 
 from navai.inspector._kinds import CROWD
-from navai.inspector._session import Panel, Session
+from navai.inspector._session import Session
 
-_INTERVAL = 1 / 15  # Seconds between a resting panel's redraws.
+_INTERVAL = 0.1  # Seconds between a resting panel's redraws.
 _KEEP = imgui.internal.WindowRefreshFlags_.try_to_avoid_refresh | imgui.internal.WindowRefreshFlags_.refresh_on_hover
 _WINDOW = imgui.WindowFlags_.no_focus_on_appearing.value
 
@@ -16,6 +16,7 @@ class Rest:
     def __init__(self) -> None:
         self._shown: tuple[object, ...] = ()
         self._turns: dict[str, int] = {}
+        self._offsets: dict[str, float] = {}
         self._calm_since = self._now = 0.0
 
     def note(self, session: Session, *layout: object) -> None:
@@ -29,22 +30,23 @@ class Rest:
         """Have every panel redrawn on the next few frames."""
         self._shown = ()
 
-    def begin(self, panel: Panel, place: int) -> bool:
-        """`imgui.begin`, for the panel at a place in the list. Returns whether to make its widgets."""
-        if not (panel.may_rest and self._rests(panel.title, place)):
-            return imgui.begin(panel.title, None, _WINDOW)[0]
+    def begin(self, title: str, flags: int = _WINDOW, *, may_rest: bool = True) -> bool:
+        """`imgui.begin`. Returns whether to make the window's widgets."""
+        if not (may_rest and self._rests(title)):
+            return imgui.begin(title, None, flags)[0]
         imgui.internal.set_next_window_refresh_policy(_KEEP)
-        wanted = imgui.begin(panel.title, None, _WINDOW)[0]
+        wanted = imgui.begin(title, None, flags)[0]
         window = imgui.internal.get_current_window_read()
         if window.skip_refresh and window.parent_window is not None:
             # ImGui keeps a docked window's picture, but leaves it out of those that its dock space draws.
             window.parent_window.dc.child_windows.push_back(window)
         return wanted
 
-    def _rests(self, title: str, place: int) -> bool:
-        turn = int(self._now / _INTERVAL + 0.618 * place)  # The golden ratio spreads the turns over the frames.
+    def _rests(self, title: str) -> bool:
+        # Steps of the golden ratio spread the turns over the frames.
+        turn = int(self._now / _INTERVAL + self._offsets.setdefault(title, 0.618 * len(self._offsets)))
         due, self._turns[title] = turn != self._turns.get(title), turn
-        if due or self._now < self._calm_since + 2 * _INTERVAL:
+        if due or self._now < self._calm_since + _INTERVAL:
             return False
         # A docked window's own scroll bar is no part of the picture that is kept.
         window = imgui.internal.find_window_by_name(title)

@@ -94,9 +94,9 @@ class Viewport:
             self._figures.submit(self._renderer, blend=session.timeline.clock.blend(session.paused), hide=inside)
             self._painter.paint_doors()
         if agent and not inside:
-            session.sketch.ring(agent.position + np.array((0, 0.03 * agent.height, 0)), 1.4 * agent.radius, TEXT)
-            over = agent.position + np.array((0, 1.15 * agent.height, 0))
-            session.sketch.label(over, f"{behaviour_name(agent)} {agent.id}", TEXT)
+            (x, y, z), height = agent.position.tolist(), agent.height
+            session.sketch.ring((x, y + 0.03 * height, z), 1.4 * agent.radius, TEXT)
+            session.sketch.label((x, y + 1.15 * height, z), f"{behaviour_name(agent)} {agent.id}", TEXT)
         self._painter.paint_overlays(session, view, self.cameras.focus)
         self._painter.paint_sketch(session)
         draw_camera_buttons(session, view, area, over_game=self._over_game)

@@ -9,7 +9,8 @@ every panel is redrawn in every frame.
 with OpenGL's drawing calls left out. "Main thread" is wall time with them, not waiting for the GPU, which in a real
 window finishes one frame while the next is made; the larger of that and "the GPU" limits the frame rate. "Finished" is
 wall time until OpenGL has finished, with no such overlap. "Renderer alone" is the level and the characters with no
-inspector, through a turning camera. A quick run has a fifth of the agents and a small window.
+inspector, through a turning camera; close up, that is 40 m from the thickest of the crowd. A quick run has a fifth of
+the agents and a small window.
 """
 
 import time
@@ -107,7 +108,7 @@ class _Show:
         self._figures, self.inspector = Figures(world), Inspector(world, renderer=renderer)
         self.inspector.visible, self.inspector.selection, self.inspector.view.camera = True, "guard", "orbit"
         self._above = OrbitCamera.framing(mesh.level.bounds)
-        self._near = OrbitCamera(mesh.level.bounds.mean(axis=0) * (1, 0, 1), distance=40)
+        self._near = OrbitCamera(distance=40)
 
     def watch(self, frame: int) -> None:
         self.inspector.draw(self._above.camera)
@@ -126,6 +127,9 @@ class _Show:
         self.renderer.draw(self._above.camera)
 
     def close_up(self, frame: int) -> None:
+        if not frame:
+            squares, counts = np.unique((self._scene.world.agents.position / 10).round(), axis=0, return_counts=True)
+            self._near.target = 10 * squares[counts.argmax()]
         self._near.yaw += 0.5
         self.renderer.draw(self._near.camera)
 

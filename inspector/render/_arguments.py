@@ -25,7 +25,7 @@ def as_numbers(name: str, value: ArrayLike) -> Singles:
         array = np.asarray(value, np.float32)
     except (TypeError, ValueError):
         raise navai.ArgumentError(f"{name} must be numbers, not {reprlib.repr(value)}") from None
-    if not np.isfinite(array).all():
+    if b"\0" in np.isfinite(array).tobytes():  # Several times as quick as `all`, for a small array.
         raise navai.ArgumentError(f"{name} must be finite, not {reprlib.repr(value)}")
     return array
 

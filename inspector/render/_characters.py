@@ -31,6 +31,7 @@ _USUAL_COLOURS = np.array([(0.93, 0.56, 0.22), (0.25, 0.42, 0.74), (0.52, 0.42, 
 _SPECK_PIXELS = 8  # A figure less tall than this on screen has limbs, and a shadow, far thinner than a pixel.
 _UNSEEN = DETAILS
 _NEARNESS = 12  # Times the root of a distance, it fits a byte.
+_ONES = np.ones(3, np.float32)
 SHADOW_REACH = 25.0
 
 
@@ -141,13 +142,13 @@ def _sorting_keys(frame: Frame, rows: Singles) -> NDArray[np.uint16]:
     """
     view, heights = frame.view, rows[:, 3]
     located = view.locate(rows[:, :3])
-    distances = np.sqrt(np.einsum("ij,ij->j", located, located))
+    distances = np.sqrt(_ONES @ (located * located))
     seen = view.sees(located, heights * 1.15)
     pixels = heights * (frame.size[1] / 2 / view.half_height) / (1 if view.flat else np.maximum(distances, 0.1))
     # Those out of view count as having no height, which makes them specks; they then go one group further.
     groups = (_details(pixels * seen, frame.preset) + ~seen) * np.uint8(len(Look)) + rows[:, 15].astype(np.uint8)
     wanted = seen | (distances < SHADOW_REACH) if frame.preset.moving_shadows else seen
-    groups |= ~wanted * np.uint8(255)
+    groups[~wanted] = 255
     keys: NDArray[np.uint16] = np.minimum(np.sqrt(distances) * _NEARNESS, 255).astype(np.uint16)
     keys += groups * np.uint16(256)
     return keys

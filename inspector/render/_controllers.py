@@ -165,6 +165,8 @@ def _corners(bounds: ArrayLike) -> Floats:
 
 
 def _drag(devices: Input, *, panning: bool) -> tuple[float, float]:
+    if not imgui.is_any_mouse_down():
+        return 0.0, 0.0
     right = devices.down("mouse_right")
     pans = devices.down("mouse_middle") or (right and devices.down("left_shift"))
     return devices.motion if not devices.over_panel and (pans if panning else right and not pans) else (0.0, 0.0)

@@ -5,7 +5,7 @@ from pathlib import Path
 from navai.inspector.render._libraries import imgui, imgui_bundle
 
 FONT_SIZE = 15.0
-BACKGROUND = tuple(byte / 255 for byte in bytes.fromhex("1b1e24ff"))  # As a panel's.
+BACKGROUND = 0x1B / 255, 0x1E / 255, 0x24 / 255, 1.0  # As a panel's.
 _FONTS = Path(imgui_bundle.__file__).parent / "assets" / "fonts"
 _COLOURS = {
     "e4e8eeff": "text",

@@ -132,7 +132,7 @@ class Window:
             imgui.get_style().font_scale_dpi = self._scale = self.scale
         self._canvas.viewport = (0, 0, *self._canvas.size)
         self._canvas.use()
-        self._canvas.clear(*BACKGROUND)
+        self._canvas.clear(color=BACKGROUND)
         imgui.backends.opengl3_new_frame()
         imgui.new_frame()
         self._in_frame = True

@@ -23,9 +23,9 @@ def test_resting_panels_look_the_same_and_wake_for_the_pointer():
         inspector.selection = agents[0]
         hands.frame(4)
         awake = inspector._window.pixels()
-        hands.frame(6)
+        hands.frame(4)
         Counted.drawn = 0
-        for _ in range(8):
+        for _ in range(12):
             hands.frame()
             assert np.array_equal(inspector._window.pixels(), awake)
         assert Counted.drawn == 2

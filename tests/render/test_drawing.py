@@ -50,6 +50,24 @@ def test_thousands_of_characters_take_a_few_calls(studio):
     assert 3000 * 20 < renderer.stats.triangles < 3000 * 100
 
 
+def test_a_speck_keeps_its_colour_and_place_with_few_triangles(studio):
+    renderer, costs = studio.reset(), []
+    for extent in (12, 24):  # So that it is 14 pixels tall, and then 7.
+        renderer.add_characters([(0, 0, 0)], colour=(1, 0, 0))
+        picture = studio.shoot(Camera((0, 1, 20), extent=extent))
+        rows, columns = np.nonzero(picture[..., 0] > 2 * picture[..., 1] + 60)
+        assert (rows.mean(), columns.mean()) == pytest.approx((47.5, 47.5), abs=1.5)
+        costs.append(renderer.stats.triangles)
+    assert costs[1] < costs[0] / 2
+
+
+def test_the_animator_keeps_phases_when_its_ids_change_places():
+    animator = Animator()
+    _, first = animator.update(np.array([4, 9]), [1, 3], 0.3)
+    animator.update(np.array([2]), 1, 0.3)
+    assert animator.update(np.array([9, 2, 4]), 1, 0)[1][[2, 0]].tolist() == first.tolist()
+
+
 def test_the_animator_chooses_from_speed_and_events():
     animator, ids = Animator(), [7, 2, 90]
     assert animator.update(ids, [0, 1.4, 5], 0.1)[0].tolist() == [Action.IDLE, Action.WALK, Action.RUN]

@@ -4,11 +4,13 @@ Every shader tone-maps its own output into an 8-bit target, and keeps in alpha h
 So multisampling blends what the eye will see, overlays keep their exact colours, and `LOW` needs no float target.
 """
 
+import functools
 import math
 
 import numpy as np
 
 from navai.inspector.render._arguments import GAMMA, Singles
+from navai.inspector.render._camera import View
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import Gpu
 from navai.inspector.render._libraries import moderngl
@@ -19,6 +21,7 @@ from navai.inspector.render._passes.overlays import Overlays
 from navai.inspector.render._passes.shadows import Shadows
 from navai.inspector.render._passes.sprites import Sprites
 from navai.inspector.render._passes.target import Target
+from navai.inspector.render._sky import Sky
 
 
 class Passes:
@@ -31,7 +34,7 @@ class Passes:
 
     def run(self, frame: Frame, canvas: moderngl.Framebuffer, viewport: tuple[int, int, int, int]) -> None:
         gpu = self._gpu
-        gpu.set_block("Frame", _frame_block(frame))
+        gpu.set_block("Frame", _frame_block(frame.view, frame.sky, frame.size, frame.line_scale, frame.gap))
         with surfaces.cutting(gpu, frame):
             self._shadows.draw(frame)
             scene = self._target.begin(frame)
@@ -50,9 +53,10 @@ class Passes:
         self._target.present(canvas, viewport, self._bloom.draw(frame, picture))
 
 
-def _frame_block(frame: Frame) -> Singles:
+@functools.lru_cache(maxsize=1)
+def _frame_block(view: View, sky: Sky, size: tuple[int, int], line_scale: float, gap: float) -> Singles:
     """The Frame block of frame.glsl, a row at a time."""
-    view, camera, sky = frame.view, frame.view.camera, frame.sky
+    camera = view.camera
     right, up, back, eye = camera.matrix[:3].T.tolist()
     length = math.hypot(*sky.sun_direction)
 
@@ -63,12 +67,12 @@ def _frame_block(frame: Frame) -> Singles:
         *eye, view.flat,
         *right, view.half_width,
         *up, view.half_height,
-        *back, frame.line_scale,
-        *frame.size, camera.near, camera.far,
+        *back, line_scale,
+        *size, camera.near, camera.far,
         *(part / length for part in sky.sun_direction), sky.exposure,
         *linear(sky.sun_colour, sky.sun_intensity / math.pi), 0 if view.flat else 1 / sky.fog_distance,
         *linear(sky.zenith), sky.stars,
-        *linear(sky.horizon), frame.gap,
+        *linear(sky.horizon), gap,
         *linear(sky.ground), 0,
         *linear(sky.ambient_colour, sky.ambient_intensity), 0,
         *linear(sky.bounce_colour, sky.ambient_intensity), 0,

@@ -13,7 +13,7 @@ _LAZY_FRAMES = 8
 class Shadows:
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._size = 0
+        self._size = self._frames = 0
         self._held: dict[tuple[float, float, float], object] = {}
         self._level_version: object = None
         self._frames_since_change = _LAZY_FRAMES
@@ -23,7 +23,7 @@ class Shadows:
     def draw(self, frame: Frame) -> None:
         """Bring the maps up to date, and tell the shaders where they are."""
         block, maps = self._block, self._sun_maps(frame) if frame.sky.sun_intensity else []
-        maps = maps + [fit_spot(frame, index, row, block) for index, row in enumerate(frame.spots)]
+        suns, maps = len(maps), maps + [fit_spot(frame, index, row, block) for index, row in enumerate(frame.spots)]
         frame.lighting += (f"SHADOW_TAPS {frame.preset.shadow_taps}",) + ("SUN",) * bool(frame.sky.sun_intensity)
         if not maps and "SPOT_SHADOWS" not in frame.lighting:
             return
@@ -31,8 +31,10 @@ class Shadows:
         context = self._gpu.context
         context.enable_only(moderngl.DEPTH_TEST)
         context.polygon_offset = 1.5, 2.0
-        for shadow_map in maps:
-            self._update(frame, shadow_map)
+        self._frames += 1
+        for index, shadow_map in enumerate(maps):
+            # The sun's further cascades take turns to follow what moves: at that distance, nobody can tell.
+            self._update(frame, shadow_map, waits=0 < index < suns and (index + self._frames) % 2 == 0)
         context.polygon_offset = 0.0, 0.0
         self._gpu.set_block("Shadows", block)
         self._texture.use(UNITS["shadow_map"])
@@ -55,12 +57,12 @@ class Shadows:
         if due and self._level_version is not frame.level_version:
             self._level_version, self._frames_since_change = frame.level_version, 0
 
-    def _update(self, frame: Frame, shadow_map: ShadowMap) -> None:
+    def _update(self, frame: Frame, shadow_map: ShadowMap, *, waits: bool) -> None:
         casters = frame.moving_casters if frame.preset.moving_shadows else []
         moving = [draw for draw in casters if draw.nearest < shadow_map.reach]
         level = [draw.mesh for draw in frame.level_casters[:1]], self._level_version
-        content = None if moving else (shadow_map.projection.tobytes(), shadow_map.origin, level, frame.cut_height)
-        if content is not None and content == self._held.get(shadow_map.tile):
+        content = shadow_map.projection.tobytes(), shadow_map.origin, level, frame.cut_height, bool(moving)
+        if (waits or not moving) and content == self._held.get(shadow_map.tile):
             return
         self._held[shadow_map.tile] = content
         left, bottom, side = (int(part * self._size) for part in shadow_map.tile)

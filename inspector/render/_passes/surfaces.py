@@ -41,10 +41,10 @@ def draw_depth(gpu: Gpu, frame: Frame, scene: moderngl.Framebuffer) -> None:
     """The level's depth alone, in one call, so that nothing behind a wall is ever shaded."""
     gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
     gpu.context.depth_func = "<="
-    scene.color_mask = False, False, False, False
     for draw in _solid_level(frame):
         draw.run(gpu, "depth.frag", ())
     scene.color_mask = True, True, True, True
+    scene.use()  # moderngl applies a colour mask only here.
 
 
 def draw_opaque(gpu: Gpu, frame: Frame) -> None:

@@ -11,7 +11,7 @@ class Target:
         self._shape = (0, 0), 0
 
     def begin(self, frame: Frame) -> moderngl.Framebuffer:
-        """Start an empty picture, seen through the camera."""
+        """Start a picture, seen through the camera, with its colour masked."""
         context = self._gpu.context
         samples = min(frame.preset.samples, context.max_samples)
         if self._shape != (frame.size, samples):
@@ -21,6 +21,8 @@ class Target:
                 context.renderbuffer(frame.size, samples=samples) if samples else self._picture.color_attachments[0]
             )
             self._scene = context.framebuffer(colour, context.depth_texture(frame.size, samples=samples))
+        # The sky fills whatever the scene leaves, so only depth is cleared. It is `draw_depth` that lets colour in.
+        self._scene.color_mask = False, False, False, False
         self._scene.use()
         self._scene.clear()
         frame.look_through_camera(self._gpu)
