@@ -1,0 +1,6 @@
+"""The task that the Gymnasium and PettingZoo environments share: sneak past the guards to a goal."""
+
+from navai.integrations._sneaking.settings import SneakSettings
+from navai.integrations._sneaking.task import Outcome, Source, Task
+
+__all__ = ["Outcome", "SneakSettings", "Source", "Task"]

@@ -1,0 +1,132 @@
+"""Episodes of the task, for any number of thieves."""
+
+import math
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+import navai
+from navai.debug import Picture
+from navai.integrations._sneaking.sensing import Sensors
+from navai.integrations._sneaking.settings import SneakSettings
+from navai.integrations._sneaking.thief import Thief, as_action
+from navai.integrations._sneaking.venue import Source, Venue
+
+try:
+    from gymnasium.spaces import Box
+except ImportError as error:
+    raise ImportError(f"navai's environments need Gymnasium ({error}): pip install 'navai[learning]'") from error
+
+_MOST_THIEVES = 64
+
+
+class Outcome(NamedTuple):
+    """One thief's part of a step, in Gymnasium's order."""
+
+    observation: NDArray[np.float32]
+    reward: float
+    terminated: bool
+    truncated: bool
+    info: dict[str, Any]
+
+
+class Task:
+    """Each thief plays until it arrives, is detected or runs out of time. It then leaves the world.
+
+    Attributes:
+        playing: The thieves who have not finished, by name.
+    """
+
+    def __init__(self, source: Source, thieves: int, render_mode: str | None, settings: Mapping[str, Any]) -> None:
+        if type(thieves) is not int or not 1 <= thieves <= _MOST_THIEVES:
+            raise navai.ArgumentError(f"thieves must be a whole number from 1 to {_MOST_THIEVES}, not {thieves!r}")
+        if render_mode not in (None, "rgb_array"):
+            raise navai.ArgumentError(f'render_mode must be "rgb_array" or None, not {render_mode!r}')
+        self.settings, self.names = SneakSettings(**settings), [f"thief_{index}" for index in range(thieves)]
+        self._venue = Venue(source, self.settings)
+        self.sensors = Sensors(self.settings, thieves, self._venue.mesh, self._venue.scale)
+        self.playing: dict[str, Thief] = {}
+        self._leaving: list[Thief] = []
+        self._world: navai.World | None = None
+        self._picture: Picture | None = None
+
+    @property
+    def world(self) -> navai.World:
+        """This episode's."""
+        if self._world is None:
+            raise navai.ArgumentError("there is no episode yet; call reset() first")
+        return self._world
+
+    def spaces(self) -> tuple[Box, Box]:
+        """A new observation space and action space."""
+        return Box(-1, 1, (self.sensors.size,), np.float32), Box(-1, 1, (3,), np.float32)
+
+    def reset(self, random: np.random.Generator, options: Mapping[str, Any] | None) -> dict[str, Outcome]:
+        """Begin an episode."""
+        venue = self._venue
+        self._world, self.playing, self._leaving = None, {}, []
+        venue.restore()
+        stage, start, self._goal = venue.set_up(random, options or {})
+        self._world = stage.world
+        starts = [start, *stage.placer.gather(len(self.names) - 1, start)]
+        agents = stage.world.spawn_many(starts, team=venue.player.team)
+        self.playing = {name: Thief(agents[row], self._goal, venue.player) for row, name in enumerate(self.names)}
+        return self._outcomes({name: thief.distance for name, thief in self.playing.items()})
+
+    def step(self, actions: Mapping[str, ArrayLike]) -> dict[str, Outcome]:
+        """Give every thief who is playing an action."""
+        world = self.world
+        if not self.playing:
+            raise navai.ArgumentError("the episode is over; call reset()")
+        if not isinstance(actions, Mapping) or self.playing.keys() - actions.keys():
+            raise navai.ArgumentError(f"actions must be a dict with an entry for each of {', '.join(self.playing)}")
+        checked = {name: as_action(f"the action of {name}", actions[name]) for name in self.playing}
+        while self._leaving:  # They stayed so as to be in their last frame.
+            self._leaving.pop().agent.despawn()
+        before = {name: thief.distance for name, thief in self.playing.items()}
+        for name, thief in self.playing.items():
+            thief.act(checked[name])
+        world.step(self.settings.step_time)
+        for thief in self.playing.values():
+            thief.look_ahead()
+        outcomes = self._outcomes(before)
+        self._leaving = [self.playing.pop(name) for name, each in outcomes.items() if each.terminated or each.truncated]
+        return outcomes
+
+    def _outcomes(self, before: Mapping[str, float]) -> dict[str, Outcome]:
+        settings, world, outcomes = self.settings, self.world, {}
+        everybody = world.agents
+        guards = everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+        positions = np.array([thief.agent.position for thief in self.playing.values()])
+        late = world.time >= settings.time_limit - 1e-9
+        for row, (name, thief) in enumerate(self.playing.items()):
+            meters = guards.recall(thief.agent)
+            detected = bool(np.max(meters.awareness, initial=0) >= 1 or not thief.agent.alive)
+            arrived = not detected and thief.distance <= settings.goal_radius * self._venue.scale
+            progress = (before[name] - thief.distance) / max(thief.first_distance, 1e-6)
+            reward = (
+                settings.progress_reward * (progress if math.isfinite(progress) else 0.0)
+                + settings.time_reward * settings.step_time / settings.time_limit
+                + settings.goal_reward * arrived
+                + settings.detection_reward * detected
+            )
+            allies = np.delete(positions, row, axis=0)
+            observation = self.sensors.observe(thief.agent, thief.distance, thief.direction, guards, meters, allies)
+            info = {"is_success": arrived, "detected": detected, "distance": thief.distance}
+            outcomes[name] = Outcome(observation, reward, arrived or detected, late and not (arrived or detected), info)
+        return outcomes
+
+    def render(self) -> NDArray[np.uint8]:
+        """A frame from above, of shape (height, width, 3)."""
+        world, mesh = self.world, self._venue.mesh
+        if self._picture is None:
+            ground = mesh.vertices[mesh.are_reachable(self._goal, mesh.vertices)]
+            margin = mesh.settings.agent_height
+            bounds = ground.min(axis=0) - margin, ground.max(axis=0) + margin
+            self._picture = Picture(mesh, size=self.settings.frame_size, bounds=bounds)
+        self._picture.clear()
+        self._picture.add_points(self._goal, label="goal")
+        self._picture.add_agents(world.agents)
+        return np.array(self._picture.render(legend=False))

@@ -1,0 +1,74 @@
+"""A body that a policy moves."""
+
+import math
+import reprlib
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+import navai
+from navai import Stance
+from navai.integrations._sneaking.sensing import Floats
+from navai.scenario import Player
+
+_STANCES = (Stance.CROUCH, Stance.WALK, Stance.RUN)
+
+
+def as_action(name: str, action: ArrayLike) -> Floats:
+    """Three numbers, cut to the range from -1 to 1, as a Gaussian policy's need to be."""
+    try:
+        values = np.asarray(action, np.float64)
+        if values.shape == (3,) and np.isfinite(values).all():
+            return values.clip(-1, 1)
+    except (TypeError, ValueError):
+        pass
+    raise navai.ArgumentError(f"{name} must be three finite numbers (x, z, stance), not {reprlib.repr(action)}")
+
+
+class Thief:
+    """An agent, and its way to the goal.
+
+    Attributes:
+        distance: Metres of walking to the goal. While there is no way, it stays as it last was.
+        direction: The unit (x, z) in which that way sets off.
+    """
+
+    def __init__(self, agent: navai.Agent, goal: Floats, player: Player) -> None:
+        self.agent, self._goal = agent, goal
+        self._speeds = player.crouch_speed, player.agent.speed, player.run_speed
+        self._link_end: Floats | None = None
+        self.distance, self.direction = math.inf, np.zeros(2)
+        agent.health, agent.acceleration = player.agent.health, player.agent.acceleration
+        self.look_ahead()
+        self.first_distance = self.distance
+
+    def act(self, action: Floats) -> None:
+        """Set off. Pushing along the way at the foot of a link takes it, and nothing stops a crossing."""
+        agent, (x, z, posture) = self.agent, action.tolist()
+        if agent.on_link:
+            return
+        choice = (posture > -1 / 3) + (posture > 1 / 3)
+        agent.stance, agent.max_speed = _STANCES[choice], self._speeds[choice]
+        if self._link_end is not None and action[:2] @ self.direction > 0:
+            agent.move_to(self._link_end)
+        else:
+            agent.steer(np.array([x, 0, z]) * self._speeds[choice] / max(math.hypot(x, z), 1))
+
+    def look_ahead(self) -> None:
+        """Find the way from where it is now."""
+        agent = self.agent
+        if agent.on_link:
+            return
+        position, mesh = agent.position, agent.world.mesh
+        path = mesh.find_path(position, self._goal)
+        self._link_end = None
+        if not path.complete:
+            self.direction = np.zeros(2)
+            return
+        self.distance, radius = path.length, mesh.settings.agent_radius
+        offsets = (path.points - position)[:, ::2]
+        gaps = np.hypot(*offsets.T)
+        if (leg := min(path.links, default=2)) <= 1 and gaps[leg] < 3 * radius:
+            self._link_end = path.points[leg + 1]
+        ahead = np.flatnonzero(gaps > radius / 8)
+        self.direction = offsets[ahead[0]] / gaps[ahead[0]] if len(ahead) else np.zeros(2)

@@ -1,0 +1,101 @@
+"""Where the task is played: a navmesh, a cast, a start and a goal."""
+
+import copy
+import os
+import reprlib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, TypeAlias
+
+import numpy as np
+
+import navai
+from navai.integrations._sneaking import yard
+from navai.integrations._sneaking.sensing import Floats
+from navai.integrations._sneaking.settings import SneakSettings
+from navai.scenario import Placer, Player, Scenario, Stage, load_scenario
+
+Source: TypeAlias = str | os.PathLike[str] | navai.Level | navai.NavMesh | Scenario | None
+
+_USUAL_HEIGHT = 1.8
+_GOALS_TRIED = 12
+_HEAD_START = 10.0  # Metres.
+
+
+class Venue:
+    """It has a navmesh of its own, which each episode finds as the first did.
+
+    Attributes:
+        scale: The height that the navmesh was baked for, as a multiple of the usual one.
+    """
+
+    def __init__(self, source: Source, settings: SneakSettings) -> None:
+        self._scenario, self.mesh = _opened(source, settings)
+        self._settings, self.scale = settings, self.mesh.settings.agent_height / _USUAL_HEIGHT
+        assert self._scenario.player
+        self.player: Player = self._scenario.player
+        placer = Placer(self.mesh, start=settings.start or self.player.at)
+        self._start = placer.start if settings.start is None else self._on_mesh("start", settings.start)
+        marks = [mark.position for mark in placer.marked("goal")]
+        self._goals = [settings.goal] if settings.goal else [yard.GOAL] if source is None else marks
+        self.set_up(np.random.default_rng(0), {})  # This places the scenario's obstacles, and finds any slip now.
+        self._as_it_began = navai.World(self.mesh, threads=1).snapshot()
+
+    def restore(self) -> None:
+        """Undo whatever an episode did to the doors, links and obstacles."""
+        navai.World(self.mesh, threads=1).restore(self._as_it_began)
+
+    def set_up(self, random: np.random.Generator, options: Mapping[str, Any]) -> tuple[Stage, Floats, Floats]:
+        """A world with no player in it, the start, and the goal."""
+        start = self._on_mesh("start", options["start"]) if "start" in options else self._start
+        self._scenario.seed, self.player.at = int(random.integers(2**63)), tuple(start.tolist())
+        stage = self._scenario.build(self.mesh, threads=1)
+        assert stage.player
+        stage.player.despawn()
+        self._stagger(stage.world, start)
+        if "goal" in options or self._goals:
+            wanted = options["goal"] if "goal" in options else self._goals[random.integers(len(self._goals))]
+            goal = self._on_mesh("goal", wanted)
+        else:
+            places = stage.placer.scatter(_GOALS_TRIED)
+            goal = places[self.mesh.distances(start, places, threads=1).argmax()]
+        if not self.mesh.is_reachable(start, goal):
+            raise navai.ArgumentError(
+                f"the goal cannot be reached from the start. {self.mesh.explain_path(start, goal)}"
+            )
+        return stage, start, goal
+
+    def _stagger(self, world: navai.World, start: Floats) -> None:
+        """Begin each patrol at a random point of its route, so that one timing cannot be learnt by heart."""
+        for agent in world.agents[world.agents.has_patrol]:
+            route = agent.patrol_route
+            assert route
+            points = self.mesh.nearest_points(route.points).points
+            if len(far := points[np.linalg.norm(points - start, axis=1) > _HEAD_START * self.scale]):
+                agent.teleport(world.random.choice(far))
+                agent.patrol(route, pause=agent.patrol_pause)
+
+    def _on_mesh(self, name: str, point: Any) -> Floats:
+        nearest = self.mesh.nearest(point)
+        if not nearest.distance <= self.mesh.settings.agent_height:
+            raise navai.ArgumentError(f"{name} is {nearest.distance:.1f} m from the navmesh; give a point on the floor")
+        return nearest.point
+
+
+def _opened(source: Source, settings: SneakSettings) -> tuple[Scenario, navai.NavMesh]:
+    if isinstance(source, str | os.PathLike) and Path(source).suffix.lower() == ".toml":
+        source = load_scenario(source)
+    if source is None or isinstance(source, Scenario):
+        if "guards" in settings.model_fields_set:
+            raise navai.ArgumentError("guards is for a level or a navmesh, and a scenario has its own; leave it out")
+        scenario, mesh = yard.yard() if source is None else (source, source.open_mesh())
+        return scenario.populated(mesh, guards=0), mesh
+    if isinstance(source, navai.NavMesh):
+        mesh = copy.deepcopy(source)
+    elif isinstance(source, navai.Level):
+        mesh = navai.bake(source)
+    elif isinstance(source, str | os.PathLike):
+        mesh = Scenario(level=source).open_mesh()
+    else:
+        raise navai.ArgumentError(f"level must be a file, a Level, a NavMesh or a Scenario, not {reprlib.repr(source)}")
+    return Scenario().populated(mesh, guards=settings.guards), mesh
