@@ -60,7 +60,14 @@ def spread(
     while True:
         with ExitStack() as stack:
             pool = executor or stack.enter_context(_local_processes(processes))
-            finished, lost = _until_broken(pool, work, waiting, keep, tick, at_once)
+            out: dict[Future[_Result], _Job] = {}
+            try:
+                finished, lost = _until_broken(pool, out, work, waiting, keep, tick, at_once)
+            except BaseException:
+                # Our own pool is about to be ended, and Python's pools trip over a cancelled job as they break.
+                for future in out if executor else ():
+                    future.cancel()
+                raise
         if not lost:
             return
         fruitless = 0 if finished else fruitless + 1
@@ -75,44 +82,40 @@ def spread(
 
 def _until_broken(
     pool: Executor,
+    out: dict[Future[_Result], _Job],
     work: Callable[[_Job], _Result],
     jobs: Iterator[_Job],
     keep: Callable[[_Job, _Result], object],
     tick: Callable[[], object],
     at_once: int,
 ) -> tuple[int, list[_Job]]:
-    """How many jobs ended, and those that were lost if the pool broke."""
-    out: dict[Future[_Result], _Job] = {}
+    """How many jobs ended, and those that were lost if the pool broke. `out` holds the jobs that are under way."""
     finished, lost = 0, list[_Job]()
-    try:
-        while not lost:
-            for job in islice(jobs, at_once - len(out)):
-                try:
-                    with _in_words():
-                        out[pool.submit(work, job)] = job
-                except BrokenExecutor:
-                    lost.append(job)
-                    break
-            if not out:
+    while not lost:
+        for job in islice(jobs, at_once - len(out)):
+            try:
+                with _in_words():
+                    out[pool.submit(work, job)] = job
+            except BrokenExecutor:
+                lost.append(job)
                 break
-            ended = [future for future in out if future.done()]  # `wait` overlooks some that were cancelled.
-            # Results are kept before any failure is raised.
-            for future in sorted(ended, key=lambda future: future.cancelled() or bool(future.exception())):
-                job = out.pop(future)
-                try:
-                    with _in_words():
-                        result = future.result()
-                except BrokenExecutor:
-                    lost.append(job)
-                else:
-                    keep(job, result)
-                    finished += 1
-            tick()
-            if not ended:
-                wait(out, _TICK, FIRST_COMPLETED)
-    finally:
-        for future in out:
-            future.cancel()
+        if not out:
+            break
+        ended = [future for future in out if future.done()]  # `wait` overlooks some that were cancelled.
+        # Results are kept before any failure is raised.
+        for future in sorted(ended, key=lambda future: future.cancelled() or bool(future.exception())):
+            job = out.pop(future)
+            try:
+                with _in_words():
+                    result = future.result()
+            except BrokenExecutor:
+                lost.append(job)
+            else:
+                keep(job, result)
+                finished += 1
+        tick()
+        if not ended:
+            wait(out, _TICK, FIRST_COMPLETED)
     return finished, [*lost, *out.values()]
 
 

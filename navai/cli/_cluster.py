@@ -1,7 +1,8 @@
 """`--scheduler`: a Dask cluster as an executor."""
 
+import logging
 import warnings
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
 from typing import Annotated
@@ -18,8 +19,8 @@ _PATIENCE = 3  # Seconds.
 
 
 @contextmanager
-def cluster(address: str | None) -> Iterator[Executor | None]:
-    """The workers of the scheduler at an address; None if there is no address."""
+def cluster(address: str | None, imports: Iterable[str] = ()) -> Iterator[Executor | None]:
+    """The workers of the scheduler at an address; None if there is no address. They are sent any .py `imports`."""
     if address is None:
         yield None
         return
@@ -37,7 +38,13 @@ def cluster(address: str | None) -> Iterator[Executor | None]:
             f"cannot reach a Dask scheduler at {address} ({error}); start one with `dask scheduler`, or leave out "
             "--scheduler to work on this machine"
         ) from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # It would repeat our error as a traceback.
     with client:
+        for file in (name for name in imports if name.endswith(".py")):
+            try:
+                client.upload_file(file)
+            except Exception as error:
+                raise navai.WorkerError(f"the cluster cannot import {file}: {type(error).__name__}: {error}") from None
         if not client.nthreads():
             warnings.warn(f"{address} has no workers yet; waiting for one to join", navai.NavaiWarning, stacklevel=1)
         yield client.get_executor(pure=False)  # Dask would otherwise hash each job's geometry, to name it.

@@ -82,7 +82,7 @@ def sweep(
     for name in imports or ():
         import_code(name)
     folder, base = output or Path(f"{scenario.stem}-sweep"), load_scenario(scenario)
-    with cluster(scheduler) as executor, progress("Sweeping") as report:
+    with cluster(scheduler, imports or ()) as executor, progress("Sweeping") as report:
         try:
             results = sweeps.sweep(
                 base,

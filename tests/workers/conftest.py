@@ -11,7 +11,7 @@ PLAYER = (6.0, 0.0, 2.0)
 
 @pytest.fixture
 def watched(tmp_path):
-    """A player who stands 6.3 m in front of a guard, and a wanderer to make the seeds differ."""
+    """A player who stands 6.3 m in front of a guard, and a zombie who distracts it from wherever the seed says."""
     navai.bake(scenes.level(scenes.floor(-2, -4, 10, 6)), cell_size=0.2).save(tmp_path / "floor.nav")
     return Scenario(
         level=tmp_path / "floor.nav",

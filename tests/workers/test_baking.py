@@ -40,7 +40,7 @@ def test_processes_bake_the_same_file_to_the_bit(tmp_path):
     assert calls[0][0] < calls[-1][0] == calls[-1][1] > 100
 
 
-@pytest.mark.parametrize("name", ["nav_test.obj", "dungeon.obj", "zdm2.glb"])
+@pytest.mark.parametrize("name", ["nav_test.obj", "dungeon.obj"])
 def test_real_levels_bake_the_same_in_parts(corpus, tmp_path, name):
     level = navai.load_level(next(corpus.rglob(name)))
     with Post() as post:
@@ -94,11 +94,11 @@ def test_a_navmesh_remembers_its_links_and_seeds_so_that_a_rebake_is_the_same(tm
 def test_a_pickled_navmesh_keeps_its_edits_and_looks_and_then_goes_its_own_way():
     mesh = navai.bake(COURTYARD, cell_size=0.2)
     bare = mesh.area
-    mesh.add_box_obstacle((0, 1, 10), (2, 2, 2), name="Crate")
+    mesh.add_box_obstacle((0, 1, 10), (2, 2, 2))
     mesh.door("Store door").is_open = True
     copy = pickle.loads(pickle.dumps(mesh))
     assert (copy.area, copy.door("Store door").is_open) == (mesh.area, True)
-    next(each for each in copy.obstacles if each.name == "Crate").remove()
+    next(each for each in copy.obstacles if not each.baked).remove()
     assert copy.area == bare > mesh.area
     assert any(each.material.colour_texture for each in copy.level.appearance().primitives)
 

@@ -8,7 +8,7 @@ import navai
 from navai.cli import main
 from navai.sweeps import Sweep, sweep
 from tests.workers import troubles
-from tests.workers.conftest import HAMLET_OPTIONS, RANGE, hamlet, saved
+from tests.workers.conftest import RANGE, hamlet, saved
 from tests.workers.test_sweeps import GRID, swept
 
 distributed = pytest.importorskip("distributed")
@@ -33,8 +33,9 @@ def test_a_cluster_gives_the_same_results_with_no_files_and_a_killed_worker(watc
         monkeypatch.chdir(tmp_path)
         address, executor = cluster.scheduler_address, client.get_executor()
 
-        there = navai.bake(hamlet(), **HAMLET_OPTIONS, executor=executor)
-        assert saved(there, Path("there.nav")) == saved(navai.bake(hamlet(), **HAMLET_OPTIONS), Path("here.nav"))
+        there = navai.bake(hamlet(), cell_size=0.4, executor=executor, mode="tiled")
+        here = navai.bake(hamlet(), cell_size=0.4, mode="tiled")
+        assert saved(there, Path("there.nav")) == saved(here, Path("here.nav"))
         Path("a.obj").write_text("v 0 0 0\nv 0 0 30\nv 30 0 0\nf 1 2 3")
         with distributed.get_task_stream(client) as stream:
             assert main(["bake", "a.obj", "--scheduler", address, "--json"]) == 0

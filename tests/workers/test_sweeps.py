@@ -39,6 +39,7 @@ def swept(scenario, vary=GRID, **options):
 
 
 def test_each_row_is_what_playing_that_scenario_gives(watched):
+    del watched.agents[1]
     results, _ = swept(watched, seconds=3)
     assert [(row[RANGE], row["seed"], row["caught"]) for row in results.rows] == [
         (3, 0, False),
@@ -202,6 +203,7 @@ def test_heat_lies_where_its_points_are(watched):
 
 def test_the_command_writes_a_table_a_plot_and_a_heat_map(watched, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
+    del watched.agents[1]
     watched.save("post.toml")
     line = f"sweep post.toml --vary {RANGE}=3:12:9 --vary player.stance=walk,crouch --seeds 1 --seconds 1 --workers 1"
     assert main([*line.split(), "--picture-size", "200", "--measure", "detected", "--json"]) == 0
