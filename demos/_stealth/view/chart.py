@@ -18,11 +18,10 @@ _DARK, _LIT, _EDGE = np.array([24, 32, 50]), np.array([104, 118, 142]), (150, 16
 
 @dataclass(frozen=True, eq=False)
 class Chart:
-    """One storey. `corner` and `size` are the picture's, in metres along X and Z."""
+    """One storey. `corners` are the picture's, clockwise from its top left; shape (4, 3)."""
 
     height: float
-    corner: Vector
-    size: Vector
+    corners: Vector
     pixels: NDArray[np.uint8]
 
 
@@ -36,12 +35,13 @@ def draw_charts(game: Heist) -> list[Chart]:
     corners = corners[inside & mesh.are_reachable(game.placer.start, corners.mean(axis=1))]
     heights, charts = corners[:, :, 1].mean(axis=1), []
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    frame = np.insert(corner + size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), 1, 0, axis=1)
     left = np.ones(len(corners), np.bool_)
     while len(charts) < _MOST_STOREYS and areas[left].sum() > 0.03 * areas.sum():
         levels, which = np.unique(np.round(heights[left]), return_inverse=True)
         height = float(levels[np.bincount(which, areas[left]).argmax()])
         near = (corners[:, :, 1].min(axis=1) < height + _STOREY) & (corners[:, :, 1].max(axis=1) > height - _STOREY)
-        charts.append(Chart(height, corner, size, _paint(game, corners[near], corner, size)))
+        charts.append(Chart(height, frame, _paint(game, corners[near], corner, size)))
         left &= np.abs(heights - height) > _STOREY
     return charts
 

@@ -1,6 +1,7 @@
 """The map in the corner, which turns with the thief."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,9 +16,20 @@ SIDE = 224.0
 
 _UNITS_A_METRE = 7.0
 _BELOW_MIDDLE = 22.0  # The thief is drawn this far down, to show more of what lies ahead.
-_IN_RANGE, _SAME_STOREY = 42.0, 4.2
-_CONES_A_FRAME = 3
+_IN_RANGE, _SAME_STOREY = 36.0, 4.2
+_STALEST = 0.4
 _DOT_GAP = 1.3
+_CROSS = "\uf00d"
+
+
+class _Blip(NamedTuple):
+    """A watcher, as last looked at. `lead` is the place that he is looking into, or NaN."""
+
+    agent: navai.Agent
+    time: float
+    cone: Vector
+    ink: Colour
+    lead: Vector
 
 
 class Minimap:
@@ -25,7 +37,9 @@ class Minimap:
 
     def __init__(self, game: Heist, hud: Hud) -> None:
         self._game, self._hud, self._charts = game, hud, draw_charts(game)
-        self._cones: dict[int, tuple[float, Vector]] = {}
+        self._blips: dict[int, _Blip] = {}
+        jambs = [(door.centre - door.slide / 2, door.centre + door.slide / 2) for door in game.doors.values()]
+        self._doors = np.reshape(jambs, (-1, 2, 3))
         self._rounds = np.concatenate([np.zeros((0, 3)), *map(self._dots, game.world.patrols)])
 
     def draw(self, goals: list[Goal], yaw: float) -> None:
@@ -34,68 +48,77 @@ class Minimap:
         corner = hud.width - MARGIN - SIDE, MARGIN
         self._middle = np.add(corner, SIDE / 2)
         cosine, sine = math.cos(math.radians(yaw)), math.sin(math.radians(yaw))
-        self._turn, self._feet = _UNITS_A_METRE * np.array([[cosine, sine], [-sine, cosine]]), feet
+        self._turn, self._feet = _UNITS_A_METRE * np.array([[cosine, sine], [0, 0], [-sine, cosine]]), feet
+        self._shift = self._middle + np.array([0, _BELOW_MIDDLE]) - feet @ self._turn
         hud.panel((corner[0] - 3, corner[1] - 3), (SIDE + 6, SIDE + 6), faded(BLACK, 0.8), 6, faded(WHITE, 0.25))
         with hud.clipped(corner, (SIDE, SIDE)):
             self._floor()
             self._watchers()
-        for goal in goals:
-            offset = self._place(goal.position) - self._middle
-            at = self._middle + offset * min(1, (SIDE / 2 - 10) / max(np.abs(offset).max(), 1))
-            hud.disc(tuple(at), 9.5, faded(BLACK, 0.8))
-            hud.text(tuple(at), goal.icon, 12, goal.colour, CENTRE, "regular")
+            for fallen in self._game.fallen:
+                hud.text(self._place(fallen.position).tolist(), _CROSS, 12, faded(WHITE, 0.7), CENTRE, "regular")
+        offsets = self._place(np.array([goal.position for goal in goals])) - self._middle
+        offsets /= np.maximum(np.abs(offsets).max(axis=1, keepdims=True) / (SIDE / 2 - 10), 1)  # Held at the edge.
+        for goal, at in zip(goals, (self._middle + offsets).tolist(), strict=True):
+            hud.disc(at, 9.5, faded(BLACK, 0.8))
+            hud.text(at, goal.icon, 12, goal.colour, CENTRE, "regular")
         x, y = self._place(feet).tolist()
         hud.polygon([(x, y - 9), (x + 7, y + 7), (x - 7, y + 7)], BLACK)
         hud.polygon([(x, y - 6), (x + 4.5, y + 5), (x - 4.5, y + 5)], WHITE)
 
     def _place(self, points: Vector) -> Vector:
-        places: Vector = (points - self._feet)[..., ::2] @ self._turn + self._middle + (0, _BELOW_MIDDLE)
+        places: Vector = (points.reshape(-1, 3) @ self._turn + self._shift).reshape(*points.shape[:-1], 2)
         return places
 
     def _floor(self) -> None:
         hud, height = self._hud, self._feet[1]
         if self._charts:
             chart = min(self._charts, key=lambda chart: abs(chart.height - height))
-            corners = chart.corner + chart.size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)])
-            hud.picture(chart.pixels, self._place(np.insert(corners, 1, 0, axis=1)).tolist())
+            hud.picture(chart.pixels, self._place(chart.corners).tolist())
         dots = self._place(self._rounds[np.abs(self._rounds[:, 1] - height) < _SAME_STOREY])
         dots = dots[(np.abs(dots - self._middle) < SIDE / 2).all(axis=1)]
         hud.triangles(dots[:, None] + np.array([(0, -1.5), (1.5, 1), (-1.5, 1)]), faded(WHITE, 0.4))
-        for door in self._game.doors.values():
+        for door, (start, end) in zip(self._game.doors.values(), self._place(self._doors).tolist(), strict=True):
             if not door.wanted and abs(door.centre[1] - height) < _SAME_STOREY:
-                start, end = self._place(door.centre + np.array([[0.5], [-0.5]]) * door.slide).tolist()
                 hud.line(start, end, GOLD, 3)
 
     def _watchers(self) -> None:
-        game, hud, watchers = self._game, self._hud, self._game.security.watchers
-        offsets = np.abs(watchers.position - self._feet)
-        watchers = watchers[watchers.alive & (offsets[:, 1] < _SAME_STOREY) & (offsets.max(axis=1) < _IN_RANGE)]
-        self._refresh(watchers)
-        ids, states, meters = watchers.id.tolist(), watchers.state.tolist(), watchers.awareness.tolist()
-        inks = list(map(mood_of, states, meters, watchers.external.tolist()))
-        for number, ink in zip(ids, inks, strict=True):
-            hud.triangles(self._place(self._cones[number][1]), faded(ink, 0.36))
-        leads, places = self._place(watchers.last_known_position).tolist(), self._place(watchers.position).tolist()
-        for at, lead, state, ink in zip(places, leads, states, inks, strict=True):
-            self._dot(at, ink)
-            if state == "investigating" and math.isfinite(lead[0]):
-                hud.arc(lead, 5 + 1.5 * math.sin(6 * game.time), ink, width=1.5)
-        for fallen in game.fallen:
-            hud.text(tuple(self._place(fallen.position)), "\uf00d", 12, faded(WHITE, 0.7), CENTRE, "regular")
+        game, hud = self._game, self._hud
+        self._refresh()
+        if not (blips := list(self._blips.values())):
+            return
+        for ink in {blip.ink for blip in blips}:
+            corners = self._place(np.concatenate([blip.cone for blip in blips if blip.ink == ink]))
+            hud.triangles(corners, faded(ink, 0.36))
+        places = self._place(np.array([(blip.agent.position, blip.lead) for blip in blips])).tolist()
+        for blip, (at, lead) in zip(blips, places, strict=True):
+            hud.disc(at, 5.2, BLACK)
+            hud.disc(at, 3.8, blip.ink)
+            if math.isfinite(lead[0]):
+                hud.arc(lead, 5 + 1.5 * math.sin(6 * game.time), blip.ink, width=1.5)
 
-    def _dot(self, at: tuple[float, float], ink: Colour) -> None:
-        self._hud.disc(at, 5.2, BLACK)
-        self._hud.disc(at, 3.8, ink)
+    def _refresh(self) -> None:
+        """Watchers take turns, and the nearer ones get more. None waits for long, however few frames there are."""
+        game, now = self._game, self._game.time
+        watchers = game.security.watchers
+        offsets = watchers.position - self._feet
+        distances = np.hypot(offsets[:, 0], offsets[:, 2])
+        near = np.flatnonzero(watchers.alive & (np.abs(offsets[:, 1]) < _SAME_STOREY) & (distances < _IN_RANGE))
+        ids = watchers.id[near].tolist()
+        self._blips = {number: self._blips[number] for number in ids if number in self._blips}
+        ages = np.array([now - self._blips[number].time if number in self._blips else np.inf for number in ids])
+        due = ages > _STALEST
+        if len(ages) and ages.max() > 0:
+            due[(ages / (distances[near] + 5)).argmax()] = True
+        for index in near[due].tolist():
+            self._blips[watchers[index].id] = self._blip(watchers[index])
 
-    def _refresh(self, watchers: navai.Agents) -> None:
-        """The cones take turns, the stalest first, except that a new one is wanted at once."""
-        game, ids = self._game, watchers.id.tolist()
-        ages = np.array([game.time - self._cones[number][0] if number in self._cones else np.inf for number in ids])
-        turns = np.argsort(-ages, kind="stable")[: max(_CONES_A_FRAME, int((ages > 0.2).sum()))]
-        if len(turns := turns[ages[turns] > 0]):
-            ground = watchers[turns].visible_ground(game.player.stance)
-            for owner, index in enumerate(turns.tolist()):
-                self._cones[ids[index]] = game.time, ground.triangles[ground.owners == owner]
+    def _blip(self, watcher: navai.Agent) -> _Blip:
+        state, cone = watcher.state, watcher.visible_ground(self._game.player.stance).triangles
+        places = self._place(cone) - self._middle
+        on_the_map = ((places.min(axis=1) < 0.6 * SIDE) & (places.max(axis=1) > -0.6 * SIDE)).all(axis=1)
+        lead = watcher.last_known_position if state == "investigating" else None
+        ink = mood_of(state, watcher.awareness, watcher.external)
+        return _Blip(watcher, self._game.time, cone[on_the_map], ink, np.full(3, np.nan) if lead is None else lead)
 
     def _dots(self, route: navai.Route) -> Vector:
         paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points)

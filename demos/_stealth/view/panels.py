@@ -2,8 +2,7 @@
 
 import math
 
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, WHITE, Hud, faded
-from navai.demos._stealth.evidence import takedown_victim
+from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, WHITE, Colour, Hud, faded
 from navai.demos._stealth.game import RATINGS, Heist
 from navai.demos._stealth.view.minimap import SIDE
 from navai.demos._stealth.view.signs import BAG, BLUE, CAMERA, ORANGE, PAINTING
@@ -47,7 +46,7 @@ def draw_light(hud: Hud, light: float) -> None:
     hud.text((x, y - 27), words, 13, ink, CENTRE)
 
 
-def draw_hands(hud: Hud, game: Heist) -> None:
+def draw_hands(hud: Hud, game: Heist, *, can_take_down: bool) -> None:
     """What the throw and takedown buttons would do."""
     x, y = MARGIN, hud.height - MARGIN - 48
     x += hud.key((x, y), "G", 13) + 10
@@ -56,14 +55,14 @@ def draw_hands(hud: Hud, game: Heist) -> None:
         hud.text((x, y), str(game.coins), 19, WHITE if game.coins else GREY)
     else:
         hud.text((x, y), game.load.parting, 18, GOLD)
-    if takedown_victim(game) is not None:
+    if can_take_down:
         x, y = hud.middle[0] - 62, hud.middle[1] + 62
         hud.panel((x - 12, y - 20), (148, 40), rounding=8)
         hud.text((x + hud.key((x, y), "F") + 12, y), "Takedown", 20)
 
 
-def draw_status(hud: Hud, game: Heist) -> None:
-    """Under the minimap: how much the guards know."""
+def status_of(game: Heist) -> tuple[Colour, str]:
+    """How much the guards know."""
     security, ink, words = game.security, GREY, "UNSEEN"
     if security.alarm_at is not None:
         wait = security.next_wave
@@ -74,6 +73,11 @@ def draw_status(hud: Hud, game: Heist) -> None:
         ink, words = ORANGE, "GUARDS ARE SEARCHING"
     elif (security.watchers.alive & security.watchers.sees_target).any():
         ink, words = GOLD, "BEING WATCHED"
+    return ink, words
+
+
+def draw_status(hud: Hud, game: Heist, ink: Colour, words: str) -> None:
+    """Under the minimap."""
     x, y = hud.width - MARGIN - SIDE, MARGIN + SIDE + 8
     hud.panel(
         (x - 3, y), (SIDE + 6, 26), faded(RED, 0.65 + 0.2 * math.sin(7 * game.time)) if ink is RED else (*BLACK, 0.7)

@@ -11,6 +11,7 @@ from navai.demos._kit.sound import Voice
 from navai.demos._kit.vectors import UP, approach, eased, length
 from navai.demos._kit.view import Screen, Studio
 from navai.demos._kit.view.hud import BLACK
+from navai.demos._stealth.evidence import takedown_victim
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.light import MOON_DIRECTION, MOON_LUX
 from navai.demos._stealth.loot import Loot
@@ -35,6 +36,7 @@ class HeistScreen(Screen[Heist]):
         self._things, self._minimap = Things(game, studio), Minimap(game, self.hud)
         self._light, self._yaw, self._shouldered = game.light, game.player.yaw, 0.0
         self._walked: dict[int, float] = {}
+        self._status, self._can_take_down = panels.status_of(game), False
         self._siren: Voice | None = None
 
     def make_figures(self) -> Figures:
@@ -51,8 +53,10 @@ class HeistScreen(Screen[Heist]):
         self._shouldered = approach(self._shouldered, isinstance(game.load, Loot), 4 * STEP)
         for event in game.happened(navai.EventKind.FIRED):
             self._shot_from(event.agent)
-        if game.every(3, 1) and self.sound.audible:
-            self._guards_footsteps(3 * STEP)
+        if game.every(6, 3):
+            self._status, self._can_take_down = panels.status_of(game), takedown_victim(game) is not None
+        elif game.every(6, 5) and self.sound.audible:
+            self._guards_footsteps(6 * STEP)
 
     def on_cue(self, cue: Cue) -> None:
         if cue.kind == "footstep" and self.game.player.stance != navai.Stance.RUN:
@@ -86,9 +90,9 @@ class HeistScreen(Screen[Heist]):
         super().draw_hud()
         panels.draw_objectives(hud, game)
         panels.draw_light(hud, self._light)
-        panels.draw_hands(hud, game)
+        panels.draw_hands(hud, game, can_take_down=self._can_take_down)
         self._minimap.draw(goals, self._yaw)
-        panels.draw_status(hud, game)
+        panels.draw_status(hud, game, *self._status)
         signs.draw_meters(hud, game)
         if game.security.alarm_at is not None and (self._siren is None or self._siren.stopped):  # As a pause stops it.
             self._siren = self.sound.loop("alarm", volume=0.45)
