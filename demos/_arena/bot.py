@@ -83,7 +83,7 @@ class Hunter(Bot):
         """Left and right by turns, where there is ground."""
         feet = self.game.mesh.nearest(self.player.feet).point
         across = self._side * _STRIDE * np.cross(unit(flat(target.position - feet)), UP)
-        blocked = length(self.game.mesh.slide_points([feet], [feet + across])[0] - feet - across) > 0.5
+        blocked = length(self.game.mesh.slide_point(feet, feet + across) - feet - across) > 0.5
         if blocked or self.game.time >= self._turn_at:
             self._side, self._turn_at = -self._side, self.game.time + self.random.uniform(0.5, 1) * _STRAFE_SECONDS
         return np.zeros(3) if blocked else across

@@ -35,7 +35,7 @@ class Zone:
     """
 
     def __init__(self, node: navai.Node) -> None:
-        self.lesson = node.extras.get("lesson")
+        self.lesson = str(node.extras.get("lesson", ""))
         if self.lesson not in (*LESSONS, _FINISH):
             choices = ", ".join([*LESSONS, _FINISH])
             raise navai.LevelError(f"zone {node.name!r}: its lesson must be one of {choices}, not {self.lesson!r}")
@@ -113,7 +113,7 @@ class Course:
         return {
             "slide": self._slide.active,
             "slide_jump": self._slide.active and PlayerEvent.JUMP in happened,
-            "hops": self._hops.slides > 0,
+            "hops": self._hops.slides > 0 and PlayerEvent.JUMP in happened,
             "mantle": PlayerEvent.MANTLE in happened,
             "platforms": self._platforms.riding,
             "downhill": self._slide.active and player.speed > self._slide.settings.speed,

@@ -3,11 +3,12 @@
 import math
 import re
 
+import numpy as np
+
 from navai.demos._arena.course import LESSONS
-from navai.demos._arena.game import LIVES, RESPAWN_SECONDS, Arena
+from navai.demos._arena.game import RESPAWN_SECONDS, Arena
 from navai.demos._arena.waves import LAST_WAVE, REST_SECONDS, SHOOTERS
-from navai.demos._kit.vectors import clamp
-from navai.demos._kit.view import bearing_to
+from navai.demos._kit.vectors import clamp, wrapped
 from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, Hud, faded
 
 _SKULL, _HEART, _TICK = "\uf54c", "\uf004", "\uf00c"
@@ -21,26 +22,23 @@ def draw_score(hud: Hud, game: Arena) -> None:
     width = hud.text((MARGIN, 44), f"WAVE {waves.number}", 34)
     if waves.number <= LAST_WAVE:
         hud.text((MARGIN + width + 8, 49), f"/ {LAST_WAVE}", 20, GREY)
-    for number in range(SHOOTERS):
-        colour = RED if number < left_alive else faded(WHITE, 0.2)
-        hud.text((MARGIN + 25 * number, 78), _SKULL, 18, colour, font="regular")
+    width = hud.text((MARGIN, 78), f"{_SKULL} " * left_alive, 18, RED, font="regular")
+    hud.text((MARGIN + width, 78), f"{_SKULL} " * (SHOOTERS - left_alive), 18, faded(WHITE, 0.2), font="regular")
     width = hud.text((right, 44), str(waves.kills), 34, WHITE, RIGHT)
     hud.text((right - width - 10, 49), "KILLS", 17, GREY, RIGHT)
-    for number in range(LIVES):
-        colour = WHITE if number < game.lives else faded(WHITE, 0.2)
-        hud.text((right - 25 * number, 78), _HEART, 18, colour, RIGHT, "regular")
+    hud.text((right, 78), f" {_HEART}" * game.lives, 18, WHITE, RIGHT, "regular")
 
 
 def draw_compass(hud: Hud, game: Arena) -> None:
-    """A mark for each Shooter along the top: larger when near, and held at an end when it is behind."""
-    x, y, feet = hud.middle[0], 40, game.player.feet
+    """A mark for the orb and for each Shooter along the top: larger when near, and held at an end when it is behind."""
+    x, y, yaw = hud.middle[0], 40, game.player.yaw
     hud.fade((x - _COMPASS_HALF, y - 1), (_COMPASS_HALF, 2), faded(WHITE, 0.05), faded(WHITE, 0.45), across=True)
     hud.fade((x, y - 1), (_COMPASS_HALF, 2), faded(WHITE, 0.45), faded(WHITE, 0.05), across=True)
-    marks = [(place, RED) for place in game.waves.shooters.position]
-    for place, colour in [(game.orb, _CYAN), *marks]:
-        across = x + _COMPASS_HALF * clamp(bearing_to(game, place) / _COMPASS_ANGLE, -1, 1)
-        size = clamp(10 - math.dist(place, feet) / 7, 3.5, 9)
-        hud.polygon([(across, y - size), (across + size, y), (across, y + size), (across - size, y)], colour)
+    offsets = np.vstack([game.orb, game.waves.shooters.position]) - game.player.feet
+    for number, (east, _, south) in enumerate(offsets.tolist()):
+        bearing = wrapped(yaw + math.degrees(math.atan2(east, -south)))
+        across = x + _COMPASS_HALF * clamp(bearing / _COMPASS_ANGLE, -1, 1)
+        hud.disc((across, y), clamp(8 - math.hypot(east, south) / 9, 3, 7), RED if number else _CYAN)
 
 
 def draw_lesson(hud: Hud, game: Arena) -> None:

@@ -13,6 +13,8 @@ ORB_COLOUR = (0.35, 0.8, 1.0)
 _SHUT, _OPEN = np.array([1.0, 0.86, 0.7]), np.array([0.78, 1.0, 0.86])
 _SHUT_LENS, _OPEN_LENS = np.array([1.0, 0.2, 0.1]), np.array([0.2, 1.0, 0.4])
 _FLAME_FROM, _FLAME_TO = np.array([1.0, 0.66, 0.2, 0.9]), np.array([0.9, 0.16, 0.02, 0.0])
+_VIOLET = np.array([0.75, 0.45, 1, 1])
+_HALOES = [(0.28, 3, 0.9, 0.97, 1, 1), (0.6, 0.8, *ORB_COLOUR, 0.7), (1.9, 0.8, *ORB_COLOUR, 0.14)]  # Size, glow, RGBA.
 _TONGUES, _EMBERS, _SPARKS = 16, 3, 220
 _DRAWN_WITHIN = 36.0
 
@@ -77,7 +79,7 @@ class DoorLamps:
         renderer.add_lights(
             self._places[near] + 0.55 * outwards - 0.25 * UP,
             colour=_SHUT + (_OPEN - _SHUT) * openness,
-            intensity=28,
+            intensity=45,
             range=9,
             direction=0.15 * outwards - UP,
             cone=115,
@@ -100,7 +102,12 @@ class Orb:
         self._first = np.cross(axes, (0.3, 0.1, 1))
         self._first /= np.linalg.norm(self._first, axis=1, keepdims=True)
         self._second = np.cross(axes, self._first)
-        self._colours = ORB_COLOUR + np.subtract((0.75, 0.45, 1), ORB_COLOUR) * random.random((_SPARKS, 1)) ** 2
+        blue = np.array([*ORB_COLOUR, 1])
+        looks = np.column_stack(
+            [np.tile((0.022, 1), (_SPARKS, 1)), blue + (_VIOLET - blue) * random.random((_SPARKS, 1)) ** 2]
+        )
+        looks[: len(_HALOES)] = _HALOES
+        self._sizes, self._glows, self._colours = looks[:, 0], looks[:, 1], looks[:, 2:]
 
     def submit(self, renderer: Renderer, time: float, eye: Vector) -> None:
         """Add it, if it is near."""
@@ -111,7 +118,8 @@ class Orb:
         turn = np.array([[cosine, 0, sine], [0, 1, 0], [-sine, 0, cosine]])
         x, y = self._radii * np.cos(angles), self._radii * np.sin(angles)
         places, trails = (x * self._first + y * self._second) @ turn, (y * self._first - x * self._second) @ turn
-        renderer.add_particles(centre + places, 0.022, self._colours, glow=1.0, stretch=0.28 * trails)
-        colours = [(0.9, 0.97, 1, 1), (*ORB_COLOUR, 0.7), (*ORB_COLOUR, 0.14)]
-        renderer.add_particles([centre] * 3, pulse * np.array([0.28, 0.6, 1.9]), colours, glow=(3, 0.8, 0.8))
+        places[: len(_HALOES)] = trails[: len(_HALOES)] = 0
+        renderer.add_particles(
+            centre + places, pulse * self._sizes, self._colours, glow=self._glows, stretch=0.28 * trails
+        )
         renderer.add_lights(centre, colour=ORB_COLOUR, intensity=14 * pulse, range=11)

@@ -71,7 +71,7 @@ class Arena(Game):
         if marks := with_role(self.mesh.level, "orb"):
             return marks[0][1].position
         start = self.placer.start
-        return self.mesh.slide_points([start], [start + 5 * self.placer.facing])[0] + 1.4 * UP
+        return self.mesh.slide_point(start, start + 5 * self.placer.facing) + 1.4 * UP
 
     def _heal(self, dt: float) -> None:
         self.healing = math.dist(self.player.eye, self.orb) < ORB_REACH and 0 < self.agent.health < FULL_HEALTH

@@ -6,9 +6,9 @@ import numpy as np
 
 import navai
 from navai.demos._kit import Game, number_of
-from navai.demos._kit.vectors import Vector
+from navai.demos._kit.vectors import Vector, length
 
-_WAKES_WITHIN = 12.0  # Metres. Further off, nobody can ride it, and moving a solid costs far more than drawing it.
+_WAKES_WITHIN = 20.0  # Metres. Further off it waits, since each move redraws the level's shadows.
 
 
 class Platform:
@@ -30,20 +30,18 @@ class Platform:
             raise navai.LevelError(
                 f"platform {node.name!r} needs a shape, a target that names another node, and seconds above 0"
             )
-        self._volume, self._travel = navai.Volume.convex(corners), end.position - node.position
-        self._home = self._volume.centre
-        self._solid = game.world.add_occluder(self._volume, name=node.name, solid=True)
+        volume, self._travel = navai.Volume.convex(corners), end.position - node.position
+        self._home, self._wakes_within = volume.centre, _WAKES_WITHIN + length(self._travel)
+        self._solid = game.world.add_occluder(volume, name=node.name, solid=True)
+        self._clock, self._moving = 0.0, False
 
-    def offset(self, time: float) -> Vector:
-        """How far it is from where it was modelled. It slows to a stop at each end."""
-        return self._travel * (1 - math.cos(math.pi * time / self._seconds)) / 2
-
-    @property
-    def top(self) -> Vector:
-        """The middle of its deck, now."""
-        return np.array([self._home[0], self._volume.top, self._home[2]]) + self.offset(self._game.time)
+    def offset(self, ago: float = 0.0) -> Vector:
+        """How far it is from where it was modelled, or was some seconds ago. It slows to a stop at each end."""
+        return self._travel * (1 - math.cos(math.pi * (self._clock - ago * self._moving) / self._seconds)) / 2
 
     def update(self, dt: float) -> None:
         """One step."""
-        if math.dist(self._game.player.feet, self._home) < _WAKES_WITHIN + math.hypot(*self._travel):
-            self._solid.move_to(self._home + self.offset(self._game.time + dt))
+        self._moving = math.dist(self._game.player.feet, self._home) < self._wakes_within
+        if self._moving:
+            self._clock += dt
+            self._solid.move_to(self._home + self.offset())

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 import numpy as np
+from numpy.typing import NDArray
 
 import navai
 from navai.demos._kit.vectors import UP, Vector
@@ -36,9 +37,9 @@ class Posts:
         hidden = game.world.raycasts(eye, offsets + 1e-6, max_distance=distances + 1e-6, agents=False).hit
         choices = (hidden & (distances > _ELBOW_ROOM), distances > _ELBOW_ROOM)
         points = next((self._points[mask] for mask in choices if mask.sum() >= count), self._points)
-        return points[((np.arange(count) + game.random.random()) * len(points) / count).astype(int)]
+        return points.take(((np.arange(count) + game.random.random()) * len(points) / count).astype(np.intp), axis=0)
 
-    def _connected(self, points: Vector) -> Vector:
+    def _connected(self, points: Vector) -> NDArray[np.bool_]:
         """Which the player can walk to, and back from."""
         chart, start, on_foot = self._game.chart, self._game.placer.start, self._game.on_foot
         return chart.are_reachable(start, points, areas=on_foot) & chart.are_reachable(points, start, areas=on_foot)

@@ -1,6 +1,7 @@
 """How Arena looks and sounds."""
 
 import dataclasses
+from collections import deque
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from navai.inspector.render import Camera, Sky
 
 _UNIFORMS = np.array([(0.92, 0.92, 0.95), (1.0, 0.78, 0.12), (0.75, 0.35, 1.0)])
 _BOLT, _EMBER = (1.0, 0.25, 0.15), (1.0, 0.5, 0.12)
+_BEAM_SECONDS = 0.25  # The trace that a bolt leaves, which shows where it came from.
 _INDOORS = dataclasses.replace(Sky.night(), ambient_intensity=0.2, sun_intensity=0.9, sun_direction=(0.3, 0.9, -0.25))
 
 
@@ -28,6 +30,7 @@ class ArenaScreen(Screen[Arena]):
             self.renderer.sky = _INDOORS
         self._flames, self._lamps, self._orb = Flames(game), DoorLamps(game), Orb(game.orb)
         self._fell_at = -np.inf
+        self._beams: deque[tuple[float, Vector, Vector]] = deque(maxlen=8)
 
     def make_figures(self) -> Figures:
         return Figures(self.game.world, colour_by=self._uniforms, figure=self.studio.figure)
@@ -59,9 +62,12 @@ class ArenaScreen(Screen[Arena]):
         self._flames.submit(self.renderer, time, eye)
         self._lamps.submit(self.renderer, eye)
         self._orb.submit(self.renderer, time, eye)
+        for fired_at, *ends in self._beams:
+            if (left := 1 - (self.game.time - fired_at) / _BEAM_SECONDS) > 0:
+                self.renderer.add_lines([ends], (1.0, 0.45, 0.3, left), width=1 + 2 * left)
         for platform in self.game.platforms:
             matrix = np.eye(4)
-            matrix[:3, 3] = platform.offset(time)
+            matrix[:3, 3] = platform.offset((1 - blend) * STEP)
             self.studio.set_node(platform.node, transform=matrix)
 
     def draw_hud(self) -> None:
@@ -91,3 +97,4 @@ class ArenaScreen(Screen[Arena]):
         self.effects.particles.emit(muzzle, np.zeros((1, 3)), life=0.07, size=0.55, colour=_EMBER, glow=4)
         self.effects.light(muzzle, _EMBER, 9, 0.07)
         self.effects.tracer(muzzle, end, _BOLT, glow=9)
+        self._beams.append((self.game.time, muzzle, end))

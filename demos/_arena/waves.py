@@ -31,20 +31,21 @@ class Waves:
         self._game, self._posts = game, Posts(game, SHOOTERS)
         self.number = self.cleared = self.kills = 0
         self.next_at: float | None = 0.0
-        self._wave, self._settings = game.world.agents[:0], Shooter.Settings()
+        self._wave = self._living = game.world.agents[:0]
+        self._settings = Shooter.Settings()
         # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
         self._squads = [Shooter(self._settings) for _ in range(_SQUADS)]
 
     @property
     def shooters(self) -> navai.Agents:
         """Those that are alive. The inspector may have despawned some."""
-        present = self._wave if (exists := self._wave.exists).all() else self._wave[exists]
-        return present[present.alive]
+        return self._living if (present := self._living.exists).all() else self._living[present]
 
     def update(self, dt: float) -> None:
         """One step."""
         game = self._game
-        self.kills += sum(event.agent != game.agent for event in game.happened(navai.EventKind.DIED))
+        if deaths := sum(event.agent != game.agent for event in game.happened(navai.EventKind.DIED)):
+            self.kills, self._living = self.kills + deaths, self.shooters[self.shooters.alive]
         if game.outcome != "running":
             return
         if self.next_at is None and not len(self.shooters):
@@ -72,7 +73,7 @@ class Waves:
             towards = flat(game.player.feet - place)
             ids.append(game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing).id)
             game.cue("arrival", place + UP)
-        self._wave = game.world.agents[np.isin(game.world.agents.id, ids)]
+        self._wave = self._living = game.world.agents[np.isin(game.world.agents.id, ids)]
         game.resupply()
         game.cue("round_start")
         detail = "Hunt down six Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"

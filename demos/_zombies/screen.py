@@ -12,7 +12,6 @@ from navai.demos._kit import STEP, Cue
 from navai.demos._kit.vectors import UP, Vector, clamp, length
 from navai.demos._kit.view import Screen, Studio, bearing_to
 from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, faded
-from navai.demos._zombies.barricades import Barricade
 from navai.demos._zombies.game import Survival, Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.planks import Planks
@@ -38,7 +37,7 @@ _RUNNER = (0.72, 0.16, 0.12)
 _EARTH, _BILE = (0.25, 0.19, 0.13), (0.45, 0.95, 0.15)
 _GAIN_SECONDS = 1.0
 _LISTENING_STEPS = 10
-_WARNING_SECONDS, _STRAGGLERS = 1.0, 2
+_STRAGGLERS = 2
 _HAMMER, _SKULL = "\uf6e3", "\uf54c"
 
 
@@ -53,7 +52,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
         super().__init__(game, studio)
         self._planks, self._racks = Planks(game, studio), Racks(game, studio)
         self._gains: deque[tuple[float, int]] = deque(maxlen=6)
-        self._nearest = game.zombies[:0]
+        self._nearest, self._threatened = game.zombies[:0], False
 
     def make_figures(self) -> Figures:
         return Figures(self.game.world, colour_by=_clothes, figure=self.studio.figure)
@@ -108,6 +107,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
         """Find the nearest few, and let one of them groan."""
         zombies, random = self.game.zombies, self.effects.random
         self._nearest = zombies[np.argsort(zombies.distance_to(self.game.agent))[:8]]
+        self._threatened = bool(self.game.in_the_open(self._nearest.eye_position).any())
         if len(zombies) and random.random() < _LISTENING_STEPS * STEP * min(0.3 + 0.15 * len(zombies), 2.5):
             zombie = self._nearest[int(random.integers(len(self._nearest)))]
             self.sound.play("groan", zombie.eye_position, pitch=(1.8 / zombie.height) ** 1.5)
@@ -121,16 +121,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
 
 
 class ZombiesScreen(SurvivalScreen[Zombies]):
-    """Night, by torchlight, with marks on windows that are under attack and on a round's last zombies."""
-
-    def __init__(self, game: Zombies, studio: Studio) -> None:
-        super().__init__(game, studio)
-        self._attacked: dict[Barricade, float] = {}
-
-    def stepped(self) -> None:
-        super().stepped()
-        barricades = self.game.crossings.barricades.values()
-        self._attacked |= {barricade: self.game.time for barricade in barricades if barricade.attacked}
+    """Night, by torchlight, with marks on the nearest window under attack and on a round's last zombies."""
 
     def submit(self, camera: Camera, blend: float, *, first_person: bool = True) -> None:
         super().submit(camera, blend, first_person=first_person)
@@ -147,9 +138,11 @@ class ZombiesScreen(SurvivalScreen[Zombies]):
         hud.text((x, MARGIN + 8), "ROUND" + (f" OF {LAST_ROUND}" if rounds.number <= LAST_ROUND else ""), 16, GREY)
         status = f"Next in {math.ceil(rounds.pause)}" if rounds.pause else f"{rounds.left} left"
         hud.text((x, MARGIN + 36), status, 26, GREEN if rounds.pause else WHITE)
-        for barricade, when in self._attacked.items():
-            if (left := 1 - (self.game.time - when) / _WARNING_SECONDS) > 0:
-                self._mark(barricade.position, _HAMMER, faded(GOLD, 2 * left))
+        eye = self.game.player.eye
+        windows = [barricade.position for barricade in self.game.crossings.barricades.values() if barricade.attacked]
+        # With zombies in the room, a window is the lesser worry.
+        if windows and not self._threatened:
+            self._mark(min(windows, key=lambda point: length(point - eye)), _HAMMER, faded(GOLD, 0.9))
         if not rounds.waiting and len(zombies := self.game.zombies) <= _STRAGGLERS:
             for head in (heads := zombies.eye_position)[~self.game.in_the_open(heads)]:
                 self._mark(head, _SKULL, faded(RED, 0.85))

@@ -133,9 +133,10 @@ class Hud:
     def triangles(self, corners: Vector, colour: Colour) -> None:
         """Triangles of shape (n, 3, 2). Their edges are hard, so that neighbours meet with no seam."""
         canvas, ink, flags = self._canvas, _ink(colour), self._canvas.flags
-        canvas.flags, fill, point = 0, canvas.add_triangle_filled, imgui.ImVec2
-        for a, b, c, d, e, f in (corners * self._scale).reshape(-1, 6).tolist():
-            fill(point(a, b), point(c, d), point(e, f), ink)
+        points = map(imgui.ImVec2, *(corners * self._scale).reshape(-1, 2).T.tolist())
+        canvas.flags, fill = 0, canvas.add_triangle_filled
+        for first, second, third in zip(points, points, points, strict=True):
+            fill(first, second, third, ink)
         canvas.flags = flags
 
     def picture(self, pixels: NDArray[np.uint8], corners: Sequence[Point]) -> None:

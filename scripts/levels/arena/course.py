@@ -43,8 +43,8 @@ def _way_out(site: Site) -> None:
     site.sign((OUT, 2, -16), NORTH, "SLIDE")
     for text, z in (("SLIDE JUMP", -30), ("HOP CHAIN", -48)):
         _gantry(site, OUT, z, 3.75, NORTH, text)
-    for z in (-11, -22.5, -42, -55, -65):
-        site.strip_light((OUT + _HALF, 3, z), EAST, 300)
+    for along in (-11, -22.5, -42, -55, -65):
+        site.strip_light((OUT + _HALF, 3, along), EAST, 300)
     site.torch((-28, 0, _FAR), NORTH, _HEIGHT)
     _zone(site, "slide", (OUT, 0, -7.5), SOUTH, 12)
     _zone(site, "slide_jump", (OUT, 0, -20), SOUTH, 17.5, drop=0.7)
@@ -53,20 +53,20 @@ def _way_out(site: Site) -> None:
 
 def _way_back(site: Site) -> None:
     _ground(site, BACK, -68, -72, 0)
-    for near, far, top in ((-63, -68, 1.5), (-56, -63, _DECK), (-39, -43, _DECK), (-22, -27, _DECK)):
-        _ground(site, BACK, near, far, top, edged=(near < -22 and top == _DECK, True))
+    for near, far, top in ((-63, -68, 1.5), (-56, -63, _DECK), (-39, -43, _DECK), (-16.5, -27, _DECK)):
+        _ground(site, BACK, near, far, top, edged=(near < -20 and top == _DECK, True))
     for near, far in ((-43, -56), (-27, -39)):
         _pit(site, BACK, near, far, _DECK)
     _platform(site, "Ferry", (BACK, _DECK, -54.25), (BACK, _DECK, -44.75), 1.5, 3)
     _platform(site, "Shuttle", (BACK - 1.25, _DECK, -35), (BACK + 1.25, _DECK, -35), 1.125, 2)
     _platform(site, "Lift", (BACK, _DECK - 0.375, -30.5), (BACK, _DECK + 0.625, -30.5), 1.125, 1.5)
-    site.add([slab(FLAGS, -_HALF, _HALF, [(-22, -1), (-10, -1), (-10, 0), (-22, _DECK)])], (BACK, 0, 0))
-    _ground(site, BACK, -7, -10, 0)
+    site.add([slab(FLAGS, -_HALF, _HALF, [(-16.5, -1), (-8.5, -1), (-8.5, 0), (-16.5, _DECK)])], (BACK, 0, 0))
+    _ground(site, BACK, -7, -8.5, 0)
     site.add([box((-_HALF, 1.25, -0.0625), (_HALF, 1.625, 0), HAZARD)], (BACK, 0, _NEAR))
     site.sign((BACK, 2.25, -63), SOUTH, "MANTLE")
     site.sign((BACK, 2.25, _NEAR), SOUTH, "FINISH", "#8dff9a")
     _gantry(site, BACK, -52, _DECK + 3, SOUTH, "PLATFORMS")
-    for y, z in ((4, -66.5), (6.5, -60), (6.5, -49.5), (6.5, -40), (6.5, -29), (4, -11)):
+    for y, z in ((4, -66.5), (6.5, -60), (6.5, -49.5), (6.5, -40), (6.5, -29), (6.5, -19), (4.5, -10)):
         site.strip_light((BACK - _HALF, y, z), WEST, 300)
     _zone(site, "mantle", (BACK, 0, -76), NORTH, 14)
     _zone(site, "platforms", (BACK, _DECK, -60), NORTH, 34, drop=0.9)

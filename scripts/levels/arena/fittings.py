@@ -9,11 +9,12 @@ from scripts.levels.arena.brushes import Brush, Entity, Texture, box, drum, poin
 from scripts.levels.arena.textures import BULB, CONCRETE, CRATE, DOOR, EMBERS, HAZARD, METAL, STRIP, TREAD, sign
 
 Opening = tuple[float, float, float]  # From and to, along a wall, and its height.
-Colour = Place = tuple[float, float, float]
+Colour = tuple[float, float, float]
+Place = tuple[float, float, float]
 
 FIRE: Colour = (1.0, 0.7, 0.42)
 ICE: Colour = (0.55, 0.82, 1.0)
-DOORWAY = (-2, 2, 3.25)
+DOORWAY: Opening = (-2, 2, 3.25)
 _FALLOFF = 0.7  # Under 1, a light reaches further than it would in Quake.
 
 
@@ -28,7 +29,7 @@ class Site:
         self.brushes += [brush.placed(at, yaw) for brush in brushes]
 
     def light(self, at: ArrayLike, colour: Colour, strength: float, **keys: object) -> None:
-        self.entities.append(point("light", at, light=strength, wait=_FALLOFF, _color=words(colour), **keys))
+        self.entities.append(point("light", at, None, light=strength, wait=_FALLOFF, _color=words(colour), **keys))
 
     def wall(
         self, at: ArrayLike, yaw: float, half: float, height: float, texture: Texture, openings: Sequence[Opening] = ()
@@ -70,7 +71,7 @@ class Site:
         """A lamp that hangs from the roof, and throws a pool of light."""
         shade = [drum(METAL, -2, -1.625, 0.5, 0.125), drum(BULB, -2.0625, -2, 0.34375)]
         self.add([box((-0.03125, -1.625, -0.03125), (0.03125, 0, 0.03125), METAL), *shade], at)
-        self.light((at[0], at[1] - 2.25, at[2]), (1, 0.9, 0.76), 480, mangle="0 -90 0", angle=140)
+        self.light((at[0], at[1] - 2.25, at[2]), (1, 0.9, 0.76), 560, mangle="0 -90 0", angle=140)
 
     def sign(self, at: ArrayLike, yaw: float, text: str, ink: str = "#7fe3ff") -> None:
         """A lit board, three metres wide, whose bottom edge is at `at`."""

@@ -53,7 +53,7 @@ def _room(
 
 
 def _start_room(site: Site) -> None:
-    ways = {EAST: [DOORWAY], NORTH: [(-5.5, -0.5, 1.25), (1, 5, 3.25)]}
+    ways: dict[int, list[Opening]] = {EAST: [DOORWAY], NORTH: [(-5.5, -0.5, 1.25), (1, 5, 3.25)]}
     _room(site, (-28, 0), (6, 6), (FLAGS, BRICK), ways, 2)
     site.entities.append(point("info_player_start", (-32, 0.75, 1.5), 105))
     for at, yaw in (((-22, 0, -4), EAST), ((-22, 0, 4), EAST), ((-28, 0, 6), SOUTH), ((-34, 0, 0), WEST)):
@@ -69,7 +69,10 @@ def _hub(site: Site) -> None:
         site.torch((13 * side, 0, along * 6 / 7), EAST if side > 0 else WEST, HEIGHT)
         site.torch((along, 0, 12 * side), SOUTH if side > 0 else NORTH, HEIGHT)
         site.column(6 * side, along * 5.5 / 7, HEIGHT, BRICK)
-    site.torch((13, 0, 0), EAST, HEIGHT)
+    # A dark ground for the orb, as it is first seen.
+    site.add(
+        [box((-2.5, 0, 0), (2.5, 5, 0.25), METAL), box((-2.5, 5, 0), (2.5, 5.375, 0.375), HAZARD)], (13, 0, 0), EAST
+    )
     for x in (-7.5, 7.5):
         site.pendant((x, HEIGHT, 0))
     site.sign((0, 4, -12), NORTH, "CISTERN")
@@ -117,8 +120,8 @@ def _south_room(site: Site) -> None:
         furnace += [box((bar / 2 - 0.0625, 0.75, 0.75), (bar / 2 + 0.0625, 2.5, 0.875), METAL) for bar in range(-2, 3)]
         site.add(furnace, (x, 0, 39), SOUTH)
         site.light((x, 1.75, 37), FIRE, 330, flicker=0.35)
-    for x, z in ((0, 25.5), (-3.5, 31), (3.5, 31)):
-        site.pendant((x, HEIGHT, z))
+    for place in ((0, HEIGHT, 25.5), (-3.5, HEIGHT, 31), (3.5, HEIGHT, 31)):
+        site.pendant(place)
     site.crates(0, 29.5)
     site.crates(-9.5, 24.5, 90)
     site.barrier(-4, 33.5, 0)

@@ -35,7 +35,7 @@ def _concrete() -> Pattern:
     """Cast in panels, with the holes of the ties and streaks of damp."""
     joint, holes = ramp(courses(1, 2, 0)[0], 0, 2), _studs(4, 3)
     tone = (patterns.mottle(0.04).pixels + 0.025 * noise(31, 30, 0.1)) * (0.6 + 0.4 * joint) * (1 - 0.5 * holes)
-    return Pattern(tone, 1.5 * (joint - holes) + 0.25 * noise(10, 1.5))
+    return Pattern(tone, 1.5 * (joint - holes) + 0.1 * noise(10, 1.5))
 
 
 def _plates(columns: int = 2, rows: int = 2) -> Pattern:
