@@ -34,8 +34,9 @@ class Figures(navai.Observer):
         colour_by: "state", "team" or "behaviour"; or a function that gives `Agents` their colours, shape (n, 3).
             It can be changed at any time.
         colours: Red, green and blue from 0 to 1, for any names of states, teams or behaviours' classes.
-        looks: The built-in figure for any classes of behaviour. The stock ones have theirs.
-        figure: A character to draw in place of the built-in figures, as `Renderer.add_characters` takes it.
+        looks: A built-in `Look` or a `Character`, for any classes of behaviour or names of teams. Of two that fit an
+            agent, the later wins. The stock behaviours have their looks.
+        figure: A character to draw in place of the built-in figures.
 
     Attributes:
         legend: The name, colour and head count of each kind of living agent last drawn.
@@ -47,13 +48,14 @@ class Figures(navai.Observer):
         *,
         colour_by: Sorting | Callable[[navai.Agents], ArrayLike] = "state",
         colours: Mapping[str, Rgb] | None = None,
-        looks: Mapping[type[navai.AgentBehaviour], Look] | None = None,
+        looks: Mapping[Any, Look | Character] | None = None,
         figure: Character | None = None,
     ) -> None:
         if not isinstance(world, navai.World):
             raise navai.ArgumentError(f"world must be a navai.World, not {world!r:.60}")
-        self._world, self._colours, self._looks = world, dict(colours or {}), _LOOKS | dict(looks or {})
-        self.colour_by, self._figure = colour_by, figure
+        self._world, self._colours, self._looks = world, dict(colours or {}), _as_looks(looks or {})
+        self.colour_by = colour_by
+        self._cast = [figure, *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character))]
         self.legend: list[tuple[str, Rgb, int]] = []
         self.restored()
         world.add_observer(self)
@@ -77,21 +79,33 @@ class Figures(navai.Observer):
             self._dress(rows, agents, alive)
         self._drawn_at, speed = now, np.sqrt(_squared(agents.velocity))
         attacked = rows["attacked_at"] > time - _FLASH_SECONDS
-        action, phase = self._animator.update(
-            rows["number"], speed, dt, attacked=attacked, fallen=~alive, height=rows["height"]
-        )
         rows["attacked_at"][attacked] = -np.inf
         if (rows["crouch"] != rows["crouching"]).any():
             limit = dt / _CROUCH_SECONDS if dt else 1.0
             rows["crouch"][:] = np.clip(rows["crouching"], rows["crouch"] - limit, rows["crouch"] + limit)
         values = {name: rows[name] for name in ("look", "height", "colour", "crouch")}
-        values |= {"action": action, "phase": phase, "stride": self._animator.stride, "speed": speed, "ids": ids}
+        values |= {"speed": speed, "ids": ids}
         values["flash"] = np.maximum((rows["hurt_at"] - (time - _FLASH_SECONDS)) / _FLASH_SECONDS, 0)
         values["positions"], values["facings"] = _between_steps(rows, back, speed, self._step_length)
+        hidden = None
         if isinstance(hide, navai.Agents) or (hide is not None and hide.exists):
-            shown = np.flatnonzero(~np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id))
-            values = {name: array.take(shown, axis=0) for name, array in values.items()}
-        renderer.add_characters(figure=self._figure, **values)
+            hidden = np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id)
+        for place, (figure, animator) in enumerate(zip(self._cast, self._animators, strict=True)):
+            cast = slice(None) if len(self._cast) == 1 else np.flatnonzero(rows["figure"] == place)
+            own = {name: array[cast] for name, array in values.items()}
+            own["action"], own["phase"] = animator.update(
+                rows["number"][cast],
+                own["speed"],
+                dt,
+                attacked=attacked[cast],
+                fallen=~alive[cast],
+                height=own["height"],
+            )
+            own["stride"] = animator.stride
+            if hidden is not None:
+                shown = np.flatnonzero(~hidden[cast])
+                own = {name: array.take(shown, axis=0) for name, array in own.items()}
+            renderer.add_characters(figure=figure, **own)
 
     def attack(self, agents: navai.Agent | navai.Agents) -> None:
         """Start the attack animation, for a blow that is no event of the world's, such as one at a door."""
@@ -116,7 +130,8 @@ class Figures(navai.Observer):
     def restored(self) -> None:
         self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
         self._drawn_at: float | None = None
-        self._animator, self._ids, self._rows = Animator(self._figure), np.zeros(0, np.int32), _new_rows(0)
+        self._animators = [Animator(figure) for figure in self._cast]
+        self._ids, self._rows = np.zeros(0, np.int32), _new_rows(0)
         self._by_id = self._ids.argsort()
         self._agents: navai.Agents | None = None
 
@@ -148,8 +163,13 @@ class Figures(navai.Observer):
         rows["colour"][:] = self._colour(agents, alive)
         rows["colour"][~alive] *= _DEAD_SHADE
         rows["height"][:], rows["crouching"][:] = agents.height, agents.stance == int(navai.Stance.CROUCH)
+        rows["look"][:] = rows["figure"][:] = 0
         for kind, look in self._looks.items():
-            rows["look"][agents.has_behaviour(kind)] = look
+            fits = agents.team == kind if isinstance(kind, str) else agents.has_behaviour(kind)
+            if isinstance(look, Character):
+                rows["figure"][fits] = self._cast.index(look, 1)
+            else:
+                rows["look"][fits], rows["figure"][fits] = look, 0
         self._dressed_at = self._world.time
 
     def _colour(self, agents: navai.Agents, alive: NDArray[np.bool_]) -> ArrayLike:
@@ -163,6 +183,16 @@ class Figures(navai.Observer):
         counts = np.bincount(indices[alive], minlength=len(names)).tolist()
         self.legend = sorted(entry for entry in zip(names, palette, counts, strict=True) if entry[2])
         return np.array(palette, np.float32).reshape(-1, 3).take(indices, axis=0)
+
+
+def _as_looks(looks: Mapping[Any, Look | Character]) -> dict[Any, Look | Character]:
+    for kind, look in looks.items():
+        if not (isinstance(kind, str | type) and isinstance(look, Look | Character)):
+            raise navai.ArgumentError(
+                "looks must give a Look or a Character for a class of behaviour or a team's name, "
+                f"not {look!r:.60} for {kind!r:.60}"
+            )
+    return {kind: look for kind, look in _LOOKS.items() if kind not in looks} | dict(looks)
 
 
 def _read_places(rows: Rows, agents: navai.Agents) -> None:
@@ -195,7 +225,7 @@ def _squared(vectors: NDArray[Any]) -> NDArray[Any]:
 def _new_rows(count: int) -> Rows:
     return {
         **{name: np.zeros((count, 3)) for name in ("position", "facing", "last position", "last facing")},
-        **{name: np.zeros(count, np.float32) for name in ("height", "crouch", "crouching", "look")},
+        **{name: np.zeros(count, np.float32) for name in ("height", "crouch", "crouching", "look", "figure")},
         **{name: np.full(count, -np.inf) for name in _REACTIONS},
         "colour": np.zeros((count, 3), np.float32, order="F"),  # The renderer reads a channel at a time.
         "number": np.full(count, -1),

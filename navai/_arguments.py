@@ -6,7 +6,7 @@ import numbers
 import os
 import reprlib
 from collections.abc import Collection
-from typing import Any, TypeAlias, TypeVar
+from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -143,6 +143,19 @@ def suggest(wrong: str, choices: Collection[str]) -> str:
     listed = ", ".join(repr(name) for name in names[:20]) + (", ..." if len(names) > 20 else "")
     close = difflib.get_close_matches(wrong, names, n=1)
     return f"did you mean {close[0]!r}? The choices are {listed}" if close else f"the choices are {listed}"
+
+
+class FixedAttributes:
+    """Refuses a new public attribute, so that `door.open = True` raises instead of doing nothing."""
+
+    def _refuse_new(self, name: str, value: object) -> None:
+        if not (name.startswith("_") or hasattr(type(self), name)):
+            known = [key for key in dir(type(self)) if not key.startswith("_")]
+            raise AttributeError(f"{type(self).__name__} has no {name!r}; {suggest(name, known)}")
+        object.__setattr__(self, name, value)
+
+    if not TYPE_CHECKING:  # A type checker that saw this would allow any name.
+        __setattr__ = _refuse_new
 
 
 def as_flag(name: str, value: object) -> bool:

@@ -174,6 +174,7 @@ BODY_SIZE: int
 TRACK_FIELDS: list[tuple[str, str, int]]
 TRACK_SIZE: int
 TRACK_LIMIT: int
+NEIGHBOUR_LIMIT: int
 VISION_LENGTH: int
 CROWDING_SHARE: float
 
@@ -288,6 +289,9 @@ def clear_shots(
     """For each pair, whether the chest is open to a shot, and whether the chest or the head is."""
 
 def nearest_enemies(scene: Scene, bodies: _Bytes, slots: _Integers, threads: int, /) -> _Integers: ...
+def neighbours(
+    scene: Scene, bodies: _Bytes, slots: _Integers, among: _Integers, radius: float, most: int, threads: int, /
+) -> _Integers: ...
 def cast_shots(
     scene: Scene,
     bodies: _Bytes,

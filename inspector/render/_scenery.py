@@ -45,7 +45,8 @@ class Scenery:
         self._named: dict[str, list[int]] = {}
         self._children: list[list[int]] = [[] for _ in level.nodes]
         for index, node in enumerate(level.nodes):
-            self._named.setdefault(node.name, []).append(index)
+            for name in dict.fromkeys((node.name, node.plain_name)):
+                self._named.setdefault(name, []).append(index)
             if node.parent >= 0:
                 self._children[node.parent].append(index)
         self._changes: dict[int, _Change] = {}

@@ -3,11 +3,12 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import MAX_COORDINATE, FilePath, Floats, as_choice, as_flag, as_floats, as_number
+from navai._arguments import MAX_COORDINATE, Floats, as_choice, as_flag, as_floats, as_number
 from navai._errors import ArgumentError, LevelError
 from navai._files import as_path
 from navai.level._appearance import Appearance, LockedArrays
@@ -19,7 +20,7 @@ from navai.level._placing import place_nodes
 from navai.level._rigging import RiggedPrimitive, deform
 from navai.level._scene import Copies, Looks, Request
 from navai.level._selection import as_patterns, select_nodes
-from navai.level._sources import read_content, reading
+from navai.level._sources import is_trimesh, read_content, reading
 
 
 @dataclass(frozen=True, eq=False)
@@ -102,7 +103,7 @@ class Model:
 
 
 def load_model(
-    path: FilePath,
+    source: Any,
     *,
     include: str | Iterable[str] | None = None,
     exclude: str | Iterable[str] | None = None,
@@ -111,7 +112,7 @@ def load_model(
     """Read the default scene of a .gltf or .glb file, with its textures, in the file's own units.
 
     Args:
-        path: The file.
+        source: The file; or a trimesh `Trimesh` or `Scene`, which is read as trimesh would export it.
         include: Keep only the meshes of nodes whose name, or an ancestor's, matches one of these glob patterns.
         exclude: Leave out those that match, such as spare weapons. This wins over `include`.
         allow_outside: Whether it may use buffers and images outside its own folder. Nothing is ever downloaded.
@@ -120,9 +121,10 @@ def load_model(
         LevelError: The file is missing, damaged, past a limit or without triangles.
         ArgumentError: An option cannot be used.
     """
-    file, patterns = as_path(path), (as_patterns("include", include), as_patterns("exclude", exclude))
+    patterns = as_patterns("include", include), as_patterns("exclude", exclude)
+    file = Path("trimesh") if is_trimesh(source) else as_path(source)
     request = Request(file, None, as_flag("allow_outside", allow_outside), concave_faces=False, up="y")
-    content = read_content(file)
+    content = _exported(source) if is_trimesh(source) else read_content(file)
     with reading(file):
         if not content.startswith(GLB_MAGIC) and file.suffix.lower() not in (".gltf", ".glb"):
             raise LevelError("a model must be a .gltf or .glb file; export it as glTF 2.0")
@@ -133,3 +135,9 @@ def load_model(
             raise LevelError("it has no triangles to draw; export its meshes too, and do not exclude them all")
     warn_of(rig.doubts, f"{file.name} will look plain")
     return Model(file, nodes, rig)
+
+
+def _exported(source: Any) -> bytes:
+    if source.is_empty:
+        raise LevelError(f"cannot load the {type(source).__name__}: it has no triangles to draw")
+    return bytes(source.export(file_type="glb"))

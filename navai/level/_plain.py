@@ -15,6 +15,7 @@ from navai.level._scene import Indices
 if TYPE_CHECKING:
     from navai.level._level import Level
 
+VERTEX_COLOURED = Material()  # White, since it multiplies the vertices' colours.
 _UNNAMED = (0.5, 0.5, 0.48, 1.0)
 # The starts of words, and their linear colours. A colour's name beats a substance's: "red_stone" is red.
 _COLOURS = {

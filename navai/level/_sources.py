@@ -43,7 +43,7 @@ def open_source(
     """The source's path, if it has one, and a call that reads it."""
     if _is_instance(source, "pygltflib", "GLTF2"):
         return None, partial(read_pygltflib, source, scene, allow_outside)
-    if _is_instance(source, "trimesh", "Trimesh") or _is_instance(source, "trimesh", "Scene"):
+    if is_trimesh(source):
         from navai.level._trimesh import read_trimesh
 
         _refuse_scene(scene)
@@ -82,6 +82,11 @@ def reading(source: object) -> Iterator[None]:
             yield
     except LevelError as error:
         raise LevelError(f"cannot load {source}: {error}") from None
+
+
+def is_trimesh(source: object) -> bool:
+    """Whether it is a trimesh `Trimesh` or `Scene`."""
+    return _is_instance(source, "trimesh", "Trimesh") or _is_instance(source, "trimesh", "Scene")
 
 
 def _is_instance(value: object, module: str, name: str) -> bool:

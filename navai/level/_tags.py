@@ -64,8 +64,8 @@ _WANTED: dict[object, str] = {
 }
 
 
-def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
-    """A node's name without its tags, and the tags. Extras win over the name."""
+def split_name(name: str) -> tuple[str, dict[str, Any]]:
+    """A node's name without its tags, and the tags as they are written in it."""
     written: dict[str, Any] = {}
 
     def take(brackets: re.Match[str]) -> str:
@@ -77,6 +77,12 @@ def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]
         return ""
 
     plain = re.sub(r"\s+(?=\.\d+$)", "", _BRACKETS.sub(take, name).strip()) if "[" in name else name
+    return plain or name, written
+
+
+def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """A node's name without its tags, and the tags. Extras win over the name."""
+    plain, written = split_name(name)
     for key, value in extras.items():
         if isinstance(key, str) and (spelt := _spelling(key)).startswith(PREFIX):
             written[spelt.removeprefix(PREFIX)] = value
@@ -89,7 +95,7 @@ def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]
             tags[key] = READERS[key](value)
         except _REFUSALS:
             raise LevelError(f"node {name!r}: its tag {key} must be {_WANTED[READERS[key]]}, not {value!r}") from None
-    return plain or name, tags
+    return plain, tags
 
 
 def as_extras(tags: Mapping[str, Any]) -> dict[str, Any]:

@@ -1,5 +1,6 @@
 """Meshes and scenes that are already in memory as trimesh objects."""
 
+import functools
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,8 +9,11 @@ import trimesh
 
 from navai._arguments import Booleans
 from navai._errors import LevelError
+from navai.level._appearance import Material, Primitive
 from navai.level._limits import MAX_TRIANGLES, check_limit
-from navai.level._scene import Part, Scene, check_finite, drop_unused
+from navai.level._normals import creased_normals
+from navai.level._plain import VERTEX_COLOURED, plain_material
+from navai.level._scene import Copies, Looks, Part, Scene, check_finite, drop_unused
 
 
 def read_trimesh(source: trimesh.Trimesh | trimesh.Scene) -> Scene:
@@ -38,8 +42,13 @@ def read_trimesh(source: trimesh.Trimesh | trimesh.Scene) -> Scene:
                 material = materials.get(_material_name(mesh), -1)
                 yield Part(vertices, faces, material, nodes, matrices[nodes])
 
+    def looks(wanted: Booleans) -> Looks:
+        chosen = ([node for node in candidates if wanted[node]] for candidates in users.values())
+        return Looks([Copies(_primitive(rows[nodes[0]][3]), nodes, matrices[nodes]) for nodes in chosen if nodes])
+
+    coloured = any(_has_colours(rows[nodes[0]][3]) for nodes in users.values())
     names, parents = [row[0] for row in rows], [row[1] for row in rows]
-    return Scene(names, parents, [{}] * len(rows), matrices, list(materials), parts)
+    return Scene(names, parents, [{}] * len(rows), matrices, list(materials), parts, looks if coloured else None)
 
 
 def _walk(scene: trimesh.Scene) -> list[tuple[str, int, Any, Any]]:
@@ -67,6 +76,47 @@ def _walk(scene: trimesh.Scene) -> list[tuple[str, int, Any, Any]]:
 
 def _material_name(mesh: trimesh.Trimesh) -> str:
     return str(getattr(getattr(mesh.visual, "material", None), "name", None) or "")
+
+
+def _base_colour(mesh: trimesh.Trimesh) -> Any:
+    return getattr(getattr(mesh.visual, "material", None), "baseColorFactor", None)
+
+
+def _has_colours(mesh: trimesh.Trimesh) -> bool:
+    return getattr(mesh.visual, "kind", None) in ("vertex", "face") or _base_colour(mesh) is not None
+
+
+def _primitive(mesh: trimesh.Trimesh) -> Primitive:
+    """Colours are taken as linear, so that a mesh looks as it would if trimesh exported it as glTF."""
+    visual: Any = mesh.visual
+    kind, faces = getattr(visual, "kind", None), np.asarray(mesh.faces)
+    sources, normals, triangles = creased_normals(np.asarray(mesh.vertices), faces)
+    material, colours = VERTEX_COLOURED, np.ones((len(sources), 4))
+    if kind == "face":  # Faces of two colours cannot share a vertex.
+        sources, normals = sources[triangles.ravel()], normals[triangles.ravel()]
+        triangles = np.arange(triangles.size, dtype=np.int32).reshape(-1, 3)
+        colours = np.repeat(visual.face_colors, 3, axis=0) / 255
+    elif kind == "vertex":
+        colours = visual.vertex_colors[sources] / 255
+    else:
+        material = _material(_material_name(mesh), None if (base := _base_colour(mesh)) is None else tuple(base))
+    return Primitive(
+        np.asarray(mesh.vertices)[sources],
+        normals.astype(np.float32),
+        np.asarray(colours, np.float32),
+        np.zeros((len(sources), 1, 2), np.float32),
+        triangles,
+        np.zeros(len(triangles), np.int32),
+        material,
+    )
+
+
+@functools.lru_cache(1024)  # Meshes are merged into one draw call only if their material is the same object.
+def _material(name: str, colour: tuple[int, ...] | None) -> Material:
+    if colour is None:
+        return plain_material(name)
+    red, green, blue, alpha = (int(channel) / 255 for channel in colour)
+    return Material(name, (red, green, blue, alpha))
 
 
 def _arrays(mesh: trimesh.Trimesh, name: str) -> tuple[Any, Any]:

@@ -2,7 +2,7 @@
 
 import math
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -75,6 +75,14 @@ class Volume:
         """The middle of `bounds`, shape (3,)."""
         centre: Floats = self.bounds.mean(axis=0)
         return centre
+
+    def contains(self, points: ArrayLike) -> Any:
+        """Whether a point is inside it or within a millimetre of it; for points of shape (n, 3), a flag for each."""
+        given = as_points("points", points)
+        inside = (self.bottom - _THINNEST <= given[:, 1]) & (given[:, 1] <= self.top + _THINNEST)
+        for corner, side in zip(self.outline, np.roll(self.outline, -1, axis=0) - self.outline, strict=True):
+            inside &= (given[:, ::2] - corner) @ (-side[1], side[0]) >= -_THINNEST * math.hypot(*side)
+        return bool(inside[0]) if np.shape(points) == (3,) else inside
 
     def moved_to(self, centre: ArrayLike) -> Self:
         """The same shape with its centre elsewhere."""

@@ -5,12 +5,13 @@ from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
 import pydantic
+from pydantic.fields import FieldInfo
 
 from navai._arguments import as_instance
 from navai._errors import BehaviourError
 from navai.mind._columns import Column
 from navai.mind._diagram import Diagram
-from navai.mind._hooks import call, living, noting
+from navai.mind._hooks import call, check_hook, living, noting
 from navai.mind._machine import Machine
 from navai.mind._states import State
 from navai.mind._trees.node import Node, as_node
@@ -80,6 +81,13 @@ class AgentBehaviour(Thinker):
         for name in ("start", "update", "on_death", "settings", "senses", "tree", "diagram"):
             if isinstance(declared[name], State | Column):
                 raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")
+        for name, value in declared.items():
+            if isinstance(value, FieldInfo):
+                raise BehaviourError(
+                    f"{cls.__name__}.{name} is a setting; put it in a `class Settings(navai.Settings)`"
+                )
+        for name in ("start", "update", "on_death"):
+            check_hook(cls, name, takes_dt=name == "update")
         cls._machine = Machine(cls)
         cls._state_names = cls._machine.states
         cls._tree = None if cls.tree is None else Tree(as_node(f"{cls.__name__}.tree", cls.tree))

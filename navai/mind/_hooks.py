@@ -1,11 +1,27 @@
 """Calling a behaviour's methods safely."""
 
+import inspect
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from navai._errors import BehaviourError
 from navai.world import Agents
+
+_GROUP_ADVICE = (
+    ". A hook gets a group: pick from it with `agents[mask]`, joining masks with & and |, "
+    "or write `for agent in agents`"
+)
+
+
+def check_hook(owner: type, name: str, *, takes_dt: bool) -> None:
+    """Refuse a method with the wrong arguments now, and not when some agent first comes to need it."""
+    method, wanted = inspect.getattr_static(owner, name), ("self", "agents", "dt")[: 2 + takes_dt]
+    if inspect.isfunction(method):
+        try:
+            inspect.signature(method, follow_wrapped=False).bind(*wanted)
+        except TypeError:
+            raise BehaviourError(f"{owner.__name__}.{name} must take ({', '.join(wanted)})") from None
 
 
 def living(agents: Agents) -> Agents:
@@ -31,7 +47,8 @@ def blamed(behaviour: object, name: str, state: str | None, error: Exception) ->
     if isinstance(error, BehaviourError):
         return error
     where = f" in the state {state!r}" if state else ""
-    failure = BehaviourError(f"{type(behaviour).__name__}.{name}{where} raised {type(error).__name__}: {error}")
+    what = f"{type(error).__name__}: {error}{_GROUP_ADVICE if 'truth value of an' in str(error) else ''}"
+    failure = BehaviourError(f"{type(behaviour).__name__}.{name}{where} raised {what}")
     failure.__cause__ = error
     return failure
 

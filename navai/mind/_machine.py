@@ -10,7 +10,7 @@ import numpy as np
 from navai._arguments import Booleans
 from navai._errors import BehaviourError
 from navai.mind._history import FORCED, Change, History
-from navai.mind._hooks import call, living, noting
+from navai.mind._hooks import call, check_hook, living, noting
 from navai.mind._states import ROLES_ATTRIBUTE, Duty, Role, State
 from navai.world import Agents, EventKind
 
@@ -47,6 +47,7 @@ class Machine:
                     raise BehaviourError(
                         f"{owner.__name__}.{method} uses a state that is not an attribute of that class"
                     )
+                check_hook(owner, method, takes_dt=duty.role == "during")
                 if duty.destination:
                     self.transitions[duty.state.name].append((method, duty.destination.name))
                 else:

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, Literal, TypeVar
 
+import numpy as np
+
 from navai._errors import BehaviourError
 from navai.mind._trees.node import Node, Status, as_node
 from navai.mind._trees.tree import Tree
@@ -78,6 +80,16 @@ class State:
         if column is None:
             raise BehaviourError(f"the state {self.name!r} runs no tree in this world; give it one as State(tree=...)")
         return agents._per_agent(column[agents._slots, 0] == status)
+
+    __array_ufunc__ = None  # So that numpy leaves `agents.state == state` to the methods below.
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> Any:
+        """It equals its name, so `agents.state == self.asleep` gives a mask, and a misspelling raises."""
+        return other == self.name if isinstance(other, str | np.ndarray) else other is self
+
+    def __ne__(self, other: object) -> Any:
+        return other != self.name if isinstance(other, str | np.ndarray) else other is not self
 
     def __repr__(self) -> str:
         return f"<State {self.name}>"

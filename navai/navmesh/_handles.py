@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, as_flag, format_point, read_only
+from navai._arguments import FixedAttributes, Floats, as_flag, format_point, read_only
 from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
 from navai.navmesh._contents import LinkRecord, Shape
@@ -13,7 +13,7 @@ from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh, open_access
 
 
-class _Handle:
+class _Handle(FixedAttributes):
     def __init__(self, live: LiveMesh, number: int) -> None:
         self._live, self._number = live, number
 

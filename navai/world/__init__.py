@@ -11,6 +11,7 @@ from navai.world._groups import (
     VisionSettings,
     WeaponSettings,
 )
+from navai.world._neighbours import Neighbours
 from navai.world._observer import Observer
 from navai.world._occluders import Occluder
 from navai.world._perception import Recollection
@@ -41,6 +42,7 @@ __all__ = [
     "Hit",
     "Hits",
     "MoveStatus",
+    "Neighbours",
     "Noises",
     "Observer",
     "Occluder",

@@ -5,7 +5,17 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, Integers, as_flag, as_integer, as_number, as_point, format_point, read_only
+from navai._arguments import (
+    FixedAttributes,
+    Floats,
+    Integers,
+    as_flag,
+    as_integer,
+    as_number,
+    as_point,
+    format_point,
+    read_only,
+)
 from navai._errors import FileError, StaleHandleError
 from navai.world._events import EventKind
 from navai.world._table import MOST_VISIBILITY
@@ -18,7 +28,7 @@ _CLUE = np.dtype([("position", "3f8"), ("visibility", "f4"), ("id", "i4"), ("tea
 _MOST_IDS = 2**31 - 2
 
 
-class Clue:
+class Clue(FixedAttributes):
     """Something that raises suspicion when it is seen, such as a body or a bag. `world.add_clue` makes one."""
 
     __slots__ = ("_clues", "_id")

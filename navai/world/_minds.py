@@ -137,6 +137,8 @@ class Minds:
 
     def force_state(self, slots: Integers, name: str) -> None:
         """Move agents to a state, if every one of them has it. The slots must be distinct."""
+        if not isinstance(name, str):
+            raise ArgumentError(f"name must be a state's name, as a string, not {name!r:.60}; a State has a `name`")
         groups = self._by_behaviour(slots)
         if sum(len(agents) for _, agents in groups) < len(slots):
             raise ArgumentError("an agent that has no behaviour has no states to force")

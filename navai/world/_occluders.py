@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from numpy.typing import ArrayLike
 
-from navai._arguments import as_flag, as_instance, as_integer, as_name, format_point
+from navai._arguments import FixedAttributes, as_flag, as_instance, as_integer, as_name, format_point
 from navai._errors import StaleHandleError
 from navai._native import core
 from navai.level import Volume
@@ -26,7 +26,7 @@ class Blocker:
     prism: core.Prism
 
 
-class Occluder:
+class Occluder(FixedAttributes):
     """A volume that blocks sight, such as smoke, a lorry or a sliding door. `world.add_occluder` makes one."""
 
     __slots__ = ("_id", "_occluders")

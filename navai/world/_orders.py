@@ -13,6 +13,7 @@ from navai.world import _claims
 from navai.world._attributes import level_directions
 from navai.world._groups import WeaponSettings
 from navai.world._handle import Handle
+from navai.world._neighbours import Neighbours
 from navai.world._perception import Perception
 from navai.world._table import Look, Order
 
@@ -45,7 +46,7 @@ class Orders(Perception):
         self._simulation.bodies.order(self._movers(), Order.FOLLOW, targets=self._others("target", target))
 
     def steer(self, velocity: ArrayLike) -> None:
-        """Move at a velocity of the host's choosing, sliding along walls and round other agents."""
+        """Move at a velocity in m/s, up to `max_speed`, until the next order. It slides along walls and agents."""
         self._simulation.bodies.order(self._movers(), Order.STEER, goals=self._points("velocity", velocity))
 
     def stop(self) -> None:
@@ -203,6 +204,15 @@ class Orders(Perception):
         )
         offsets = points - positions[self._slots]
         return self._per_agent(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
+
+    def neighbours(self, radius: float, *, among: "Agent | Agents | None" = None, most: int = 8) -> Neighbours:
+        """The nearest other living agents within `radius` metres in a straight line, whatever lies between.
+
+        Args:
+            among: Those who count; by default, everyone in the world.
+            most: How many to find for each at most, up to 256.
+        """
+        return Neighbours(self, radius, among, most)
 
     def can_shoot(self, target: "Agent | Agents") -> Any:
         """Whether nothing solid, not even glass, lies between its eye and another agent's chest or head."""

@@ -1,10 +1,13 @@
+from types import SimpleNamespace
+
 import numpy as np
 import pytest
+import trimesh
 
 import navai
 from navai.behaviours import Guard, Zombie
 from navai.inspector import Figures
-from navai.inspector.render import Action, Look
+from navai.inspector.render import Action, Character, Look
 from tests.world.stage import STEP, add_player, empty_world, run_until
 
 
@@ -90,3 +93,15 @@ def test_an_empty_world_and_wrong_arguments():
         drawn(figures, blend=2)
     with pytest.raises(navai.ArgumentError, match="colour_by"):
         drawn(Figures(empty_world(), colour_by="mood"))
+
+
+def test_teams_and_behaviours_can_each_have_a_character_of_their_own():
+    world, calls = empty_world(), []
+    wolf, sheep = (Character(navai.load_model(trimesh.creation.box())) for _ in range(2))
+    agents = [world.spawn((0, 0, 0), Zombie()), world.spawn((3, 0, 0), team="flock"), world.spawn((6, 0, 0), Guard())]
+    hidden = world.spawn((9, 0, 0), team="flock")
+    renderer = SimpleNamespace(add_characters=lambda figure, ids, **_: calls.append((figure, ids.tolist())))
+    Figures(world, looks={Zombie: wolf, "flock": sheep}).submit(renderer, hide=hidden)
+    assert dict(calls) == {figure: [agent.id] for figure, agent in zip((wolf, sheep, None), agents, strict=True)}
+    with pytest.raises(navai.ArgumentError, match="looks must give"):
+        Figures(world, looks={"flock": "sheep.glb"})

@@ -12,7 +12,7 @@ from navai.level._appearance import Material, Texture, Wrap
 from navai.level._gltf._buffers import Buffers
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._images import Images
-from navai.level._plain import plain_material
+from navai.level._plain import VERTEX_COLOURED, plain_material
 
 _WRAPS: dict[int, Wrap] = {10497: "repeat", 33071: "clamp", 33648: "mirror"}
 _ALPHA_MODES: dict[str, Literal["opaque", "mask", "blend"]] = {"OPAQUE": "opaque", "MASK": "mask", "BLEND": "blend"}
@@ -45,6 +45,8 @@ class Materials:
 
     def of(self, primitive: Fields) -> tuple[Material, list[Mapping]]:
         """A primitive's material, and the sets of texture coordinates that it needs."""
+        if "material" not in primitive and "COLOR_0" in (primitive.child("attributes") or ()):
+            return VERTEX_COLOURED, [Mapping()]
         count = self._document.count("materials")
         index = primitive.index("material", count, "materials") if "material" in primitive else -1
         if index not in self._read:

@@ -4,6 +4,7 @@
 
 #include "bindings/records.h"
 #include "senses/meters.h"
+#include "senses/neighbours.h"
 #include "senses/visible_ground.h"
 #include "support/parallel.h"
 
@@ -205,6 +206,24 @@ nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int thr
     return found.release();
 }
 
+// `most` slots for each row, padded with -1.
+nb::object neighbours(const Scene& scene, Bytes bytes, Slots slots, Slots among, float radius, size_t most,
+                      int threads) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    bodies_in(bytes, among);
+    if (!most || most > Neighbourhood::limit) throw std::invalid_argument("too many or too few neighbours");
+    Output<int32_t> found(slots.shape(0) * most);
+    {
+        nb::gil_scoped_release released;
+        const Origin& origin = scene.level->origin;
+        const Neighbourhood others(origin, bodies, among.data(), among.shape(0));
+        parallel_for(slots.shape(0), 256, threads, [&](size_t row) {
+            others.nearest(origin.to_local(bodies[slots(row)].position), slots(row), radius, most, &found[row * most]);
+        });
+    }
+    return found.release();
+}
+
 }  // namespace
 
 void bind_senses(nb::module_& module) {
@@ -221,6 +240,8 @@ void bind_senses(nb::module_& module) {
     module.def("visible_ground", visible_ground);
     module.def("clear_shots", clear_shots);
     module.def("nearest_enemies", nearest_enemies);
+    module.attr("NEIGHBOUR_LIMIT") = Neighbourhood::limit;
+    module.def("neighbours", neighbours);
 }
 
 }  // namespace navai
