@@ -10,12 +10,10 @@ import typer
 import navai
 from navai.cli._cluster import Scheduler, cluster
 from navai.cli._files import check_output, open_mesh, open_stage
-from navai.cli._options import Cast, Shared, point_option
+from navai.cli._options import Cast, Shared, check_seconds, point_option
 from navai.cli._output import Outcome, in_option_words, progress
 from navai.cli._summary import Summary
 from navai.debug import Picture
-
-_LONGEST_RUN = 86_400
 
 Start = Annotated[Any, point_option("--from", "Where the path starts.")]
 Goal = Annotated[Any, point_option("--to", "Where it should end.")]
@@ -93,8 +91,7 @@ def simulate(
     save: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write the set-up as a scenario.")] = None,
 ) -> Outcome:
     """Play a scenario; or, on a level, run 100 zombies and 4 guards against a stand-in player."""
-    if not 0 <= seconds <= _LONGEST_RUN:
-        raise navai.ArgumentError(f"--seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds:g}")
+    check_seconds(seconds)
     if save:
         check_output("--save", save, (".toml",), shared.level)
     stage = open_stage(shared, cast)

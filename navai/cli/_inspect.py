@@ -10,7 +10,7 @@ import typer
 import navai
 from navai.cli._files import check_output, open_stage
 from navai.cli._importing import import_code
-from navai.cli._options import Cast, Shared, flag, given, point_option
+from navai.cli._options import Cast, Shared, check_seconds, flag, given, point_option
 from navai.cli._output import Outcome, progress
 from navai.scenario import Stage
 
@@ -18,7 +18,6 @@ if TYPE_CHECKING:
     from navai.inspector import Inspector
 
 _STEP = 1 / 60
-_LONGEST_RUN = 86_400
 _ZOMBIES = 12
 _RECORDING_MAGIC = b"NAVAIrec"
 
@@ -83,8 +82,7 @@ def _check(shared: Shared, headless: bool, screenshot: Path | None, seconds: flo
         raise navai.ArgumentError("--headless would show nothing; add --screenshot FILE.png")
     if screenshot:
         check_output("--screenshot", screenshot, (".png",), shared.level)
-    if not 0 <= seconds <= _LONGEST_RUN:
-        raise navai.ArgumentError(f"--seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds:g}")
+    check_seconds(seconds)
 
 
 def _open(shared: Shared, cast: Cast) -> Stage | navai.Replay:

@@ -13,6 +13,7 @@ import typer
 import navai
 
 _MOST_AGENTS = 500_000
+_LONGEST_RUN = 86_400
 
 
 def _numbers(text: str, count: int, example: str) -> tuple[float, ...]:
@@ -183,3 +184,9 @@ def _spread(group: Any) -> list[inspect.Parameter]:
 def _gather(group: Any, values: dict[str, Any]) -> Any:
     """Take a group's fields out of `values`."""
     return group(*(_gather(f.type, values) if is_dataclass(f.type) else values.pop(f.name) for f in fields(group)))
+
+
+def check_seconds(seconds: float) -> None:
+    """Refuse a `--seconds` that is negative, not a number, or over a day."""
+    if not 0 <= seconds <= _LONGEST_RUN:
+        raise navai.ArgumentError(f"--seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds:g}")
