@@ -30,7 +30,8 @@ def test_every_argument_of_loading_and_baking_is_an_option(run, command, monkeyp
     monkeypatch.setenv("COLUMNS", "200")
     names = {*inspect.signature(navai.load_level).parameters, *inspect.signature(navai.bake).parameters}
     text = run(f"{command} --help").out
-    assert [name for name in names - {"source", "level", "progress"} if name.replace("_", "-") not in text] == []
+    only_in_python = {"source", "level", "progress", "executor"}
+    assert [name for name in names - only_in_python if name.replace("_", "-") not in text] == []
 
 
 @pytest.mark.parametrize("suffix", [".nav", ".bin", ".glb", ".obj"])
