@@ -69,7 +69,7 @@ def play(
         headless: Open no window, and run as fast as possible. Without `autoplay`, the player stands still.
         seconds: Stop when the game ends, or after this much of its time. Headless, it is 900 by default.
         screenshot: A PNG file for the last frame.
-        gif: A GIF file for the last four seconds.
+        gif: A GIF file for the last three seconds.
         level: A level of your own. Whatever it does not mark is placed automatically.
         loading, baking: Arguments of `navai.load_level` and `navai.bake`.
         character: A glTF file with an animated figure to draw the agents as.

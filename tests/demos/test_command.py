@@ -56,7 +56,7 @@ def test_every_game_autoplays_on_a_bare_floor_and_is_drawn(demo, name):
 def test_a_game_that_ends_early_is_still_filmed(demo):
     status, report = demo("zombies --level floor.obj --scale 0.4 --headless --size 64x36 --gif a.gif")
     assert (status, report["outcome"], report["health"]) == (0, "lost", 0)
-    assert 30 < Image.open("a.gif").n_frames <= 48
+    assert 20 < Image.open("a.gif").n_frames <= 36
 
 
 @pytest.mark.parametrize(

@@ -11,10 +11,10 @@ from PIL import Image
 
 from navai.files import write_file
 
-SECONDS = 4.0
+SECONDS = 3.0
 _FRAME_SECONDS = 1 / 12
-_WIDEST, _COLOURS = 480, 127
-_UNCHANGED = 7  # A pixel within this many levels of what is on show is left alone, which halves the file.
+_WIDEST, _COLOURS = 400, 95
+_UNCHANGED = 10  # A pixel within this many levels of what is on show is left alone, which halves the file.
 
 
 class Film:
