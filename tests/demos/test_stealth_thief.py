@@ -28,15 +28,18 @@ def test_the_careful_thief_wins_with_no_alarm(gallery, seed, painting):
     assert 0.05 < np.array(trail)[:, 3].mean() < 0.95
 
 
-def test_the_thief_backs_off_from_a_rising_meter(gallery):
-    gallery.restart(1)
+@pytest.mark.parametrize("seed", [2, 3])
+def test_the_thief_backs_off_from_a_rising_meter(gallery, seed):
+    """He is put in a guard's way, but not under a lamp, where the meter fills before he can get clear."""
+    gallery.restart(seed)
     game = gallery.run(4)
     guard = game.security.guards[3]
     while guard.velocity @ guard.facing < 1.95:
         gallery.step()
     game.player.teleport(game.mesh.nearest(guard.position + 12 * guard.facing).point)
+    assert gallery.run(game.time + 0.2).light < 0.6
     meters = []
-    gallery.run(game.time + 7, lambda: meters.append(guard.awareness))
+    gallery.run(game.time + 5, lambda: meters.append(guard.awareness))
     assert 0 < max(meters) < 1
     assert meters[-1] < max(meters)
 
