@@ -5,7 +5,7 @@ from pathlib import Path
 from navai.sweeps import sweep
 
 
-def main(seeds: int = 20, seconds: float = 90) -> None:
+def main(seeds: int = 20, seconds: float = 60) -> None:
     results = sweep(
         Path(__file__).with_name("courtyard.toml"),
         {"behaviours.watchman.vision.crouch.range": [9, 12, 15, 18]},
