@@ -6,11 +6,10 @@ from numpy.typing import NDArray
 import navai
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._engine import Engine, Handle, Layer
-from navai.integrations.rapier._values import Floats, Rectangle
+from navai.integrations.rapier._values import FASTEST, Floats, Rectangle
 
 _MARGIN = 0.1  # Metres beyond touching, and beyond a step's approach, within which an agent has a body.
 _APPROACH = 24.0  # Metres a second.
-_FASTEST = 30.0  # Metres a second. An agent that moves faster has been teleported.
 _SMALLEST_CELL = 0.1
 _MOST_CELLS = 256
 _FEW_PAIRS = 200  # Up to this many, trying every pair is quicker than a grid.
@@ -62,7 +61,7 @@ class Crowd:
                 shape = _engine.capsule(radius, -radius, height)
                 handle = self._engine.add_driven(shape, np.array(feet), Layer.AGENTS)
             else:
-                self._engine.drive(handle, feet, _FASTEST * dt)
+                self._engine.drive(handle, feet, FASTEST * dt)
             self._handles[key] = handle
         for handle in old.values():
             self._engine.world.remove_body(handle)

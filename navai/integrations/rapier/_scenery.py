@@ -7,13 +7,12 @@ import numpy as np
 import navai
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._engine import Engine, Handle, Layer
-from navai.integrations.rapier._values import Floats
+from navai.integrations.rapier._values import FASTEST, Floats
 
 # Rapier sweeps in float32: against a triangle 200 m long its normals are far out, and at 2 km so are its distances.
 _LONGEST_EDGE = 24.0
 _MOST_PIECES = 200_000
 _THINNEST = 0.02
-_FASTEST = 30.0  # Metres a second. What moves faster was put there, and did not travel.
 
 _Fixture = navai.Door | navai.Obstacle | navai.Occluder
 
@@ -65,7 +64,7 @@ class Scenery:
         corners = _corners(volume) - centre
         if old and old.corners.shape == corners.shape and np.abs(old.corners - corners).max() < 1e-6:
             handle = old.handle
-            self._engine.drive(handle, centre.tolist(), _FASTEST * dt)
+            self._engine.drive(handle, centre.tolist(), FASTEST * dt)
         else:
             if old:
                 self._engine.world.remove_body(old.handle)

@@ -14,6 +14,7 @@ Rectangle = tuple[float, float, float, float]  # The least x and z, then the gre
 
 UP: Floats = np.array([0.0, 1.0, 0.0])
 LEVEL: Floats = np.array([1.0, 0.0, 1.0])
+FASTEST = 30.0  # Metres a second. What moves faster was put there, and did not travel.
 _LARGEST = 1e6
 
 
