@@ -23,7 +23,7 @@ def demo(
     seconds: Annotated[float | None, typer.Option(metavar="TIME", help="Stop after this much play.")] = None,
     seed: Annotated[int, typer.Option(min=0, metavar="NUMBER", help="The same seed gives the same game.")] = 0,
     screenshot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Save the last frame.")] = None,
-    gif: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Save the last four seconds.")] = None,
+    gif: Annotated[Path | None, typer.Option(metavar="FILE.gif", help="Save the last three seconds.")] = None,
     json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False,
     level: Annotated[Path | None, typer.Option(metavar="FILE", help="Play on a level of your own.")] = None,
     character: Annotated[Path | None, typer.Option(metavar="FILE.glb", help="Draw agents as this model.")] = None,
