@@ -42,6 +42,7 @@ class Passes:
             surfaces.draw_opaque(gpu, frame)
         surfaces.draw_sky(gpu, frame)
         self._occlusion.draw(frame, scene)
+        surfaces.draw_sections(gpu, frame)
         surfaces.draw_in_view(gpu, frame)
         with surfaces.blending(gpu, scene):
             self._sprites.draw_footprints(frame)

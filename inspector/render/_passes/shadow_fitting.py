@@ -1,7 +1,6 @@
 """Where each shadow map looks, and where it lies in the texture."""
 
 import functools
-import functools
 import math
 from dataclasses import dataclass
 

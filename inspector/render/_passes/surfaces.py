@@ -49,13 +49,24 @@ def draw_depth(gpu: Gpu, frame: Frame, scene: moderngl.Framebuffer) -> None:
 
 def draw_opaque(gpu: Gpu, frame: Frame) -> None:
     _draw(gpu, frame, frame.opaque)
-    if frame.cut_height != NO_CUT:
-        _draw_sections(gpu, frame)
 
 
 def draw_sky(gpu: Gpu, frame: Frame) -> None:
     """It comes after the level, so that only the pixels left over are shaded."""
     gpu.fill_screen("sky.frag", ("STARS",) * (frame.sky.stars > 0))
+
+
+def draw_sections(gpu: Gpu, frame: Frame) -> None:
+    """The insides that the cut lays open are painted flat, after occlusion, so that a wall looks solid."""
+    if frame.cut_height == NO_CUT:
+        return
+    context = gpu.context
+    context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
+    context.cull_face, context.polygon_offset = "front", (0.0, -4.0)
+    with cutting(gpu, frame):
+        for draw in _solid_level(frame):
+            draw.run(gpu, "section.frag", ())
+    context.cull_face, context.polygon_offset = "back", (0.0, 0.0)
 
 
 def draw_in_view(gpu: Gpu, frame: Frame) -> None:
@@ -86,15 +97,4 @@ def _draw(gpu: Gpu, frame: Frame, draws: list[Draw], extra: Defines = ()) -> Non
         own = draw.surface.defines if detail else tuple(n for n in draw.surface.defines if n not in _DETAIL_MAPS)
         grid = ("GRID",) if frame.grid and draw.shader == "level.vert" else ()
         draw.run(gpu, "surface.frag", own + shared + grid)
-    context.disable(moderngl.CULL_FACE)
-
-
-def _draw_sections(gpu: Gpu, frame: Frame) -> None:
-    """The insides that the cut lays open are painted flat, so that a wall looks solid."""
-    context = gpu.context
-    context.enable(moderngl.CULL_FACE)
-    context.cull_face, context.polygon_offset = "front", (0.0, -4.0)
-    for draw in _solid_level(frame):
-        draw.run(gpu, "section.frag", ())
-    context.cull_face, context.polygon_offset = "back", (0.0, 0.0)
     context.disable(moderngl.CULL_FACE)

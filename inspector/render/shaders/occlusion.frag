@@ -21,16 +21,20 @@ vec3 point_at(ivec2 texel) {
 #ifdef APPLY
 
 void main() {
-    float ahead = point_at(ivec2(gl_FragCoord.xy)).z, sum = 1e-4, weights = 1e-4;
-    vec2 texel = 1.0 / vec2(textureSize(second_source, 0));
     // Four bilinear samples cover the 4 by 4 pattern in which the spiral turns.
+    vec2 texel = 1.0 / vec2(textureSize(second_source, 0));
+    vec4 factors, depths;
     for (int corner = 0; corner < 4; ++corner) {
-        vec2 found = texture(second_source, v_uv + (2.0 * vec2(corner & 1, corner >> 1) - 1.0) * texel).rg;
-        float weight = 1.0 / max(abs(found.g - ahead) / ahead * 50.0, 1.0);
-        sum += found.r * weight * weight;
-        weights += weight * weight;
+        vec2 found = textureLod(second_source, v_uv + (2.0 * vec2(corner & 1, corner >> 1) - 1.0) * texel, 0.0).rg;
+        factors[corner] = found.r;
+        depths[corner] = found.g;
     }
-    pixel = vec4(vec3(sum / weights), 1.0);
+    // Most of a picture is in the open, and blending into every sample is the costly part.
+    if (all(greaterThan(factors, vec4(0.997)))) discard;
+    float ahead = point_at(ivec2(gl_FragCoord.xy)).z;
+    vec4 weights = 1.0 / max(abs(depths - ahead) / ahead * 50.0, 1.0);
+    weights *= weights;
+    pixel = vec4(vec3((dot(factors, weights) + 1e-4) / (dot(vec4(1.0), weights) + 1e-4)), 1.0);
 }
 
 #else
@@ -44,6 +48,8 @@ vec3 slope(ivec2 texel, vec3 point, ivec2 way) {
 void main() {
     ivec2 cell = ivec2(gl_FragCoord.xy), texel = clamp(2 * cell, ivec2(1), ivec2(resolution) - 2);
     vec3 point = point_at(texel);
+    pixel = vec4(1.0, min(point.z, 6e4), 0.0, 0.0);
+    if (point.z >= 0.99 * far_plane) return;
     vec3 normal = normalize(cross(slope(texel, point, ivec2(0, 1)), slope(texel, point, ivec2(1, 0))));
     float a_pixel = 2.0 * half_height / resolution.y * mix(point.z, 1.0, orthographic);
     float pixels = clamp(1.0 / a_pixel, 0.018 * resolution.y, 0.09 * resolution.y), radius = pixels * a_pixel;
@@ -55,8 +61,7 @@ void main() {
         float squared = dot(way, way) + 1e-8;
         shade += max(dot(way, normal) * inversesqrt(squared) - 0.15, 0.0) * max(1.0 - squared / (3.0 * radius * radius), 0.0);
     }
-    shade *= clearness(point) * float(point.z < 0.99 * far_plane);
-    pixel = vec4(1.0 - min(1.7 * shade / float(SAMPLES), 0.5), min(point.z, 6e4), 0.0, 0.0);
+    pixel.r -= min(1.7 * shade * clearness(point) / float(SAMPLES), 0.5);
 }
 
 #endif
