@@ -11,6 +11,9 @@ window finishes one frame while the next is made; the larger of that and "the GP
 wall time until OpenGL has finished, with no such overlap. "Renderer alone" is the level and the characters with no
 inspector, through a turning camera; close up, that is 40 m from the thickest of the crowd. A quick run has a fifth of
 the agents and a small window.
+
+A GPU may lower its clock while it waits for the world's step, which lengthens its time and "finished". "Back to back"
+keeps it busy: wall time for a frame when the world stands still and nothing waits, so overlays are not worked out anew.
 """
 
 import time
@@ -74,10 +77,14 @@ def measure(run: Run) -> Iterator[Row]:
                     yield Row(f"{sized}: main thread", times.submitted, target=target)
                     yield Row(f"{sized}: the GPU", times.gpu, target=target)
                 yield Row(f"{sized}: finished", times.finished, target=target)
+                if not window.software:
+                    yield Row(f"{sized}: back to back", show.back_to_back(show.watch))
                 yield Row(f"{name}, hands on: Python", show.python(show.handle))
                 yield Row(f"{sized}, hands on: finished", show.time(show.handle).finished)
-            yield Row(f"{sized}, renderer alone: finished", show.time(show.from_above).finished, target=target)
-            yield Row(f"{sized}, renderer alone, close up: finished", show.time(show.close_up).finished, target=target)
+            for view, draw in (("renderer alone", show.from_above), ("renderer alone, close up", show.close_up)):
+                yield Row(f"{sized}, {view}: finished", show.time(draw).finished, target=target)
+                if not window.software:
+                    yield Row(f"{sized}, {view}: back to back", show.back_to_back(draw))
     run.notes.append(f"Drawn by {window.device}, at {show.renderer.quality.name.lower()} quality.")
 
 
@@ -141,11 +148,23 @@ class _Show:
         window, stamp, times = self.renderer.window, self._stamp, []
         for frame in range(_WARMING_FRAMES + (frames or self._run.choose(24 if window.software else 360, 6))):
             self._scene.step()
-            window.begin_frame()
-            self._figures.submit(self.renderer, blend=0.5)
-            draw(frame)
-            window.end_frame()
+            self._frame(draw, frame)
             processor, submitted = time.thread_time() - stamp.processor, time.perf_counter() - stamp.wall
             window.context.finish()
             times.append((processor, submitted, time.perf_counter() - stamp.wall, self.renderer.stats.gpu_ms / 1000))
         return Times(*np.mean(times[_WARMING_FRAMES:], axis=0).tolist())
+
+    def back_to_back(self, draw: Callable[[int], None]) -> float:
+        frames = self._run.choose(360, 6)
+        for _ in range(2):  # The first round raises the GPU's clock.
+            start = time.perf_counter()
+            for frame in range(frames):
+                self._frame(draw, frame)
+            self.renderer.window.context.finish()
+        return (time.perf_counter() - start) / frames
+
+    def _frame(self, draw: Callable[[int], None], frame: int) -> None:
+        self.renderer.window.begin_frame()
+        self._figures.submit(self.renderer, blend=0.5)
+        draw(frame)
+        self.renderer.window.end_frame()
