@@ -27,7 +27,7 @@ def open_level(
         return navai.NavMesh.load(path)
     loaded = navai.load_level(path, **(loading or {}))
     asked = {key: value for node in loaded.nodes[:1] for key, value in node.extras.items() if key == "cell_size"}
-    return navai.bake(loaded, **{**demo.baking, **asked, **(baking or {})})
+    return navai.bake(loaded, **{**asked, **(baking or {})})
 
 
 class Match:

@@ -11,6 +11,7 @@ from navai.demos._kit.player._controls import Button, Controls
 from navai.demos._kit.player._head import Head, View
 from navai.demos._kit.player._motor import Floats, Motor, Move, PlayerEvent
 from navai.demos._kit.player._settings import PlayerSettings
+from navai.demos._kit.vectors import wrapped
 from navai.integrations.rapier import Physics
 
 _STEEPEST_PITCH = 89.0
@@ -159,7 +160,7 @@ class Player:
         if not 0 < dt <= 0.1:
             raise navai.ArgumentError(f"dt must be above 0 and at most 0.1 s, not {dt!r}; take several steps")
         motor = self._motor
-        self.yaw = _wrapped(self.yaw + controls.turn)
+        self.yaw = wrapped(self.yaw + controls.turn)
         self.pitch += controls.tilt
         motor.held, motor.pressed = controls.held, controls.held & ~motor.held
         motor.ahead = self._ahead()
@@ -191,7 +192,7 @@ class Player:
     def aim(self, point: ArrayLike) -> tuple[float, float]:
         """The `turn` and `tilt` that would bring a point to the middle of the view."""
         x, y, z = (np.asarray(point, np.float64) - self.eye).tolist()
-        turn = _wrapped(math.degrees(math.atan2(-x, -z)) - self.yaw)
+        turn = wrapped(math.degrees(math.atan2(-x, -z)) - self.yaw)
         return turn, math.degrees(math.atan2(y, math.hypot(x, z))) - self._pitch
 
     def _ahead(self) -> Floats:
@@ -203,7 +204,3 @@ class Player:
             self.agent.position, self.agent.facing = self.feet, self._ahead()
             if self.agent.stance != (stance := self.stance):
                 self.agent.stance = stance
-
-
-def _wrapped(degrees: float) -> float:
-    return (degrees + 180) % 360 - 180
