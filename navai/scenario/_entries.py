@@ -64,9 +64,10 @@ class LoadOptions(navai.Settings):
     allow_outside: bool = False
     concave_faces: bool = False
 
-    def _changes_nothing(self) -> bool:
-        """Whether a level in metres with Y up would load just as it is."""
-        return all(value in (None, False) or (name, value) in (("scale", 1), ("up", "y")) for name, value in self)
+
+def changes_nothing(options: LoadOptions) -> bool:
+    """Whether a level in metres with Y up would load just as it is."""
+    return all(value in (None, False) or (name, value) in (("scale", 1), ("up", "y")) for name, value in options)
 
 
 class BakeOptions(navai.Settings):

@@ -21,6 +21,7 @@ from navai.scenario._entries import (
     ObstacleEntry,
     Player,
     RouteEntry,
+    changes_nothing,
 )
 from navai.scenario._fixtures import furnish
 
@@ -114,7 +115,7 @@ class Scenario(navai.Settings):
             raise navai.ArgumentError("this scenario has no level; set its `level`, or give `build` a navmesh")
         if self.level.suffix.lower() not in BAKED_SUFFIXES:
             level = navai.load_level(self.level, **dict(self.loading))
-        elif not self.loading._changes_nothing():
+        elif not changes_nothing(self.loading):
             raise navai.ArgumentError(f"{self.level.name} is baked already, so `loading` cannot apply; leave it out")
         else:
             mesh = navai.NavMesh.load(self.level, threads=threads)
