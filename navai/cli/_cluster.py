@@ -5,7 +5,7 @@ import warnings
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import contextmanager
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -31,8 +31,9 @@ def cluster(address: str | None, imports: Iterable[str] = ()) -> Iterator[Execut
     host, _, port = address.rpartition("://")[2].rpartition(":")
     if not (host and port.isdecimal() and 0 < int(port) < 65_536):
         raise navai.ArgumentError(f"--scheduler must be an address such as tcp://HOST:8786, not {address!r}")
+    connect: Any = distributed.Client  # Most of its methods are untyped.
     try:
-        client = distributed.Client(address, timeout=_PATIENCE, set_as_default=False)  # type: ignore[no-untyped-call]
+        client = connect(address, timeout=_PATIENCE, set_as_default=False)
     except (OSError, RuntimeError, TypeError, ValueError) as error:
         raise navai.WorkerError(
             f"cannot reach a Dask scheduler at {address} ({error}); start one with `dask scheduler`, or leave out "

@@ -63,7 +63,7 @@ def _as_ring(name: str, polygon: ArrayLike) -> Floats:
         raise ArgumentError(f"{name} crosses itself, in its edges from {first} and from {second}; split it in two")
     if not (area := _cross(starts, edges).sum()):
         raise ArgumentError(f"{name} has no area; it needs three corners that are not in line")
-    return ring if area < 0 else ring[::-1]
+    return np.asarray(ring if area < 0 else ring[::-1])
 
 
 def _cross(first: Floats, second: Floats) -> Floats:

@@ -19,7 +19,8 @@ WORLD = NodePath()
 
 def host_axes() -> Floats:
     """Rows for navai's X, Y and Z in the host's axes. Right, up and forward keep their meanings, so nothing mirrors."""
-    return np.array([tuple(LVector3.right()), tuple(LVector3.up()), tuple(LVector3.back())]) + 0.0
+    axes: Floats = np.array([tuple(LVector3.right()), tuple(LVector3.up()), tuple(LVector3.back())])
+    return axes + 0.0
 
 
 def affine(linear: Floats) -> Floats:

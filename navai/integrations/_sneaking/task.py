@@ -59,7 +59,7 @@ class Task:
             raise navai.ArgumentError("there is no episode yet; call reset() first")
         return self._world
 
-    def spaces(self) -> tuple[Box, Box]:
+    def spaces(self) -> tuple[Box[Any], Box[Any]]:
         """A new observation space and action space."""
         return Box(-1, 1, (self.sensors.size,), np.float32), Box(-1, 1, (3,), np.float32)
 

@@ -95,7 +95,7 @@ def _opened(source: Source, settings: SneakSettings) -> tuple[Scenario, navai.Na
     elif isinstance(source, navai.Level):
         mesh = navai.bake(source)
     elif isinstance(source, str | os.PathLike):
-        mesh = Scenario(level=source).open_mesh()
+        mesh = Scenario(level=Path(source)).open_mesh()
     else:
         raise navai.ArgumentError(f"level must be a file, a Level, a NavMesh or a Scenario, not {reprlib.repr(source)}")
     return Scenario().populated(mesh, guards=settings.guards), mesh

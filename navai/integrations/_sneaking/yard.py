@@ -1,5 +1,7 @@
 """The level that is played when none is given. Results on it are comparable only while it stays as it is."""
 
+from typing import Any
+
 import numpy as np
 
 import navai
@@ -36,9 +38,10 @@ def yard() -> tuple[Scenario, navai.NavMesh]:
     corners = np.array([[(x, y, z) for x in xs for y in ys for z in zs] for xs, ys, zs in boxes])
     vertices = corners[:, _FACES[:, (0, 1, 2, 0, 2, 3)]].reshape(-1, 3)
     level = navai.Level(vertices, np.arange(len(vertices)).reshape(-1, 3), source="yard")
+    routes: dict[str, Any] = {name: {"points": points, "stops": [0, 2]} for name, points in _ROUNDS.items()}
     scenario = Scenario(
         player=Player(at=START),
-        routes={name: {"points": points, "stops": [0, 2]} for name, points in _ROUNDS.items()},
+        routes=routes,
         agents=[Group(behaviour="Guard", patrol=name, pause=(1, 5)) for name in _ROUNDS],
     )
     return scenario, navai.bake(level, reachable_from=START, threads=1)
