@@ -99,7 +99,8 @@ class Cameras:
         elif mode == "eye" and agent:
             self.camera = _through_eyes(session, agent)
         else:
-            self.camera = {"fly": self._fly, "top": self._top}.get(mode, self.orbit).update(controls, dt)
+            free = self._fly if mode == "fly" else self._top if mode == "top" else self.orbit
+            self.camera = free.update(controls, dt)
         return self.camera
 
     def _keep_in_sight(self, agent: navai.Agent, dt: float) -> None:

@@ -42,6 +42,13 @@ class Figures(navai.Observer):
         legend: The name, colour and head count of each kind of living agent last drawn.
     """
 
+    _ids: NDArray[np.int32]
+    _animators: list[Animator]
+    _time: float
+    _step_length: float
+    _dressed_at: float
+    _drawn_at: float | None
+
     def __init__(
         self,
         world: navai.World,
@@ -129,7 +136,7 @@ class Figures(navai.Observer):
 
     def restored(self) -> None:
         self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
-        self._drawn_at: float | None = None
+        self._drawn_at = None
         self._animators = [Animator(figure) for figure in self._cast]
         self._ids, self._rows = np.zeros(0, np.int32), _new_rows(0)
         self._by_id = self._ids.argsort()

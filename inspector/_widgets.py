@@ -24,7 +24,7 @@ _CHOSEN: Colour = (0.18, 0.42, 0.74, 1.0)
 @lru_cache(512)
 def ink(colour: tuple[float, ...], opacity: float = 1.0) -> int:
     """A colour as draw lists take it."""
-    return imgui.color_convert_float4_to_u32((*colour[:3], opacity * (colour[3] if len(colour) > 3 else 1)))
+    return imgui.color_convert_float4_to_u32([*colour[:3], opacity * (colour[3] if len(colour) > 3 else 1)])
 
 
 def elided(text: str, room: float) -> str:

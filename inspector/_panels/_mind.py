@@ -141,7 +141,7 @@ def _select_next(session: Session, diagram: navai.Diagram, index: int) -> None:
     agents = session.world.agents
     here = agents[np.isin(diagram.statuses(agents)[:, index], (RUNNING, SUCCESS)) & agents.alive]
     if len(here):
-        later = np.flatnonzero(here.id == session.selection.id) + 1 if session.selection else []
+        later = np.flatnonzero(here.id == (session.selection.id if session.selection else 0)) + 1
         session.selection = here[later[0] % len(here) if len(later) else 0]
 
 

@@ -116,7 +116,8 @@ def _memory(agent: navai.Agent) -> Facts:
 
 
 def _columns(agent: navai.Agent) -> Facts:
-    values = {name: np.ravel(getattr(agent, name)).tolist() for name in _columns_of(type(agent.behaviour))}
+    kind: type = type(agent.behaviour)
+    values = {name: np.ravel(getattr(agent, name)).tolist() for name in _columns_of(kind)}
     return [
         (name, ", ".join(str(round(each, 2) if isinstance(each, float) else each) for each in parts), TEXT)
         for name, parts in values.items()
