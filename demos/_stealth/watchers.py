@@ -19,6 +19,7 @@ class Watchman(Guard):
     """The stock guard, who also glances about at his stops, and runs once he is in combat."""
 
     class Settings(Guard.Settings):
+        agent: navai.AgentSettings = navai.AgentSettings(damage=8)  # So that the thief outlives a call on the radio.
         running_speed: float = navai.setting(3.6, 0, 20, unit="m/s", doc="His speed in combat.")
 
     rest_facing = navai.column("float64", (0, 0, 1))

@@ -97,6 +97,7 @@ def test_a_reckless_thief_is_investigated_fought_and_shot(begin, seed):
         note()
     assert states == ["idle", "investigating", "in_combat"]
     assert (game.outcome, game.agent.health) == ("lost", 0)
+    assert game.ended_at - game.security.alarm_at > 2, "there is time to answer the alarm"
 
 
 @pytest.mark.parametrize("seed", [1, 2, 3])

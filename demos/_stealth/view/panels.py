@@ -42,7 +42,7 @@ def draw_light(hud: Hud, light: float) -> None:
     for segment in range(_SEGMENTS):
         on = segment <= light * (_SEGMENTS - 0.5)
         hud.panel((x - 83 + 14 * segment, y - 5), (12, 10), ink if on else faded(WHITE, 0.13), 2)
-    words = "IN SHADOW" if light < 0.25 else "DIMLY LIT" if light < 0.6 else "IN PLAIN SIGHT"
+    words = "IN SHADOW" if light < 0.25 else "DIMLY LIT" if light < 0.6 else "BRIGHTLY LIT"
     hud.text((x, y - 27), words, 13, ink, CENTRE)
 
 

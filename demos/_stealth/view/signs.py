@@ -38,7 +38,7 @@ def goals_of(game: Heist) -> list[Goal]:
     for loot in game.loot:
         if loot.place in ("wall", "ground"):
             hung = loot.place == "wall"
-            goals.append(Goal(loot.position + (1.0 if hung else 0.5) * UP, PAINTING if hung else BAG, GOLD, not laden))
+            goals.append(Goal(loot.position + (1.0 if hung else 0.9) * UP, PAINTING if hung else BAG, GOLD, not laden))
     if game.console.prompt():
         goals.append(Goal(game.console.position + 0.7 * UP, CAMERA, BLUE, not laden))
     return goals
