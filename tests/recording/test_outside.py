@@ -56,7 +56,7 @@ def call(function, world, player, guards):
         **dict.fromkeys(["points", "origins", "route"], np.array([(15, 0, 4), (20, 0, 9)])),
         **dict.fromkeys(["direction", "directions", "velocity"], (1, 0, 1)),
         **dict.fromkeys(["target", "threat", "around"], player),
-        **dict.fromkeys(["amount", "damage"], np.float32(2.5)),
+        **dict.fromkeys(["amount", "damage", "radius"], np.float32(2.5)),
         **dict.fromkeys(["observer", "agent"], guards[0]),
         "agents": guards,
         "world": world,
