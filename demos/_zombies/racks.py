@@ -8,6 +8,7 @@ from navai.demos._zombies.shops import GunRack
 from navai.inspector.render import transforms
 
 _LABELS_WITHIN = 9.0  # Metres.
+_LABEL_SIZE = (130, 18)
 _SPIN = 50.0  # Degrees a second.
 
 
@@ -38,14 +39,17 @@ class Racks:
             )
 
     def label(self) -> None:
-        """Show the prices of those that are near and in view."""
+        """Show the prices of those that are near and in view. Of two that would overlap, the nearer is shown."""
         game, eye = self._game, self._game.player.eye
-        for rack in self._free:
+        taken: list[Vector] = []
+        for rack in sorted(self._free, key=lambda rack: length(rack.position - eye)):
             offset = rack.position + 0.42 * UP - eye
             if (distance := length(offset)) > _LABELS_WITHIN or rack is game.interaction.target or not rack.prompt():
                 continue
             (place,), (shown,) = self._hud.project(eye + offset)
-            if shown and not game.world.raycast(eye, offset, max_distance=distance, agents=False):
+            crowded = any((abs(place - other) < _LABEL_SIZE).all() for other in taken)
+            if shown and not crowded and not game.world.raycast(eye, offset, max_distance=distance, agents=False):
+                taken.append(place)
                 colour = faded(GOLD if rack.price <= game.points else GREY, (_LABELS_WITHIN - distance) / 2)
                 name = "AMMUNITION" if rack.owned else rack.kind.name.upper()
                 self._hud.text((place[0], place[1]), f"{name}  {rack.price:,}", 15, colour, CENTRE)

@@ -98,7 +98,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
         hud.text((right, MARGIN + 50), f"SCORE {game.score:,}    KILLS {game.kills:,}", 14, GREY, RIGHT)
         for when, points in self._gains:
             if (age := (game.time - when) / _GAIN_SECONDS) < 1:
-                place = right - width - 14 - 150 * age, MARGIN + 18
+                place = right - width - 14 - 230 * age, MARGIN + 18
                 hud.text(place, f"+{points}", 19, faded(GOLD if points > 10 else WHITE, 2 - 2 * age), RIGHT)
         self._warn_of_those_behind()
         self._racks.label()
