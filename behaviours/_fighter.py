@@ -79,7 +79,8 @@ class Fighter(navai.AgentBehaviour):
         near: Mask = agents.distance_to(enemies) <= self.settings.engage_distance
         if not near.any() or (clear := agents.can_shoot(enemies))[near].all():
             return near
-        return near & (clear | agents.world.mesh.are_reachable(agents.position, enemies.position))
+        within_reach: Mask = clear | agents.world.mesh.are_reachable(agents.position, enemies.position)
+        return near & within_reach
 
     def has_line(self, agents: Agents) -> Mask:
         """Whether it sees its enemy, and has a clear shot."""

@@ -36,7 +36,7 @@ class Figures(navai.Observer):
         colours: Red, green and blue from 0 to 1, for any names of states, teams or behaviours' classes.
         looks: A built-in `Look` or a `Character`, for any classes of behaviour or names of teams. Of two that fit an
             agent, the later wins. The stock behaviours have their looks.
-        figure: A character to draw in place of the built-in figures.
+        character: One to draw in place of the built-in figures.
 
     Attributes:
         legend: The name, colour and head count of each kind of living agent last drawn.
@@ -56,13 +56,13 @@ class Figures(navai.Observer):
         colour_by: Sorting | Callable[[navai.Agents], ArrayLike] = "state",
         colours: Mapping[str, Rgb] | None = None,
         looks: Mapping[Any, Look | Character] | None = None,
-        figure: Character | None = None,
+        character: Character | None = None,
     ) -> None:
         if not isinstance(world, navai.World):
             raise navai.ArgumentError(f"world must be a navai.World, not {world!r:.60}")
         self._world, self._colours, self._looks = world, dict(colours or {}), _as_looks(looks or {})
         self.colour_by = colour_by
-        self._cast = [figure, *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character))]
+        self._cast = [character, *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character))]
         self.legend: list[tuple[str, Rgb, int]] = []
         self.restored()
         world.add_observer(self)
@@ -112,7 +112,7 @@ class Figures(navai.Observer):
             if hidden is not None:
                 shown = np.flatnonzero(~hidden[cast])
                 own = {name: array.take(shown, axis=0) for name, array in own.items()}
-            renderer.add_characters(figure=figure, **own)
+            renderer.add_characters(character=figure, **own)
 
     def attack(self, agents: navai.Agent | navai.Agents) -> None:
         """Start the attack animation, for a blow that is no event of the world's, such as one at a door."""

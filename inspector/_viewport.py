@@ -112,7 +112,7 @@ class Viewport:
         self.close()
         self._painter = Painter(world, self._renderer)
         if not self._over_game:
-            self._figures = Figures(world, figure=self._figure)
+            self._figures = Figures(world, character=self._figure)
             if self._renderer.level is not world.mesh.level:
                 self._renderer.level = world.mesh.level
 

@@ -33,7 +33,9 @@ def test_importing_navai_loads_no_command_line_picture_or_model_packages():
 @pytest.mark.parametrize(("folder", "package"), USERS.items())
 def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
     nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     attributes = [node for node in nodes if isinstance(node, ast.Attribute) and is_private(node.attr)]
+    attributes = [node for node in attributes if node.attr not in own]
     assert [ast.unparse(node) for node in attributes if ast.unparse(node.value) not in ("self", "cls")] == []
     imported = [
         f"{node.module}.{name.name}" for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names

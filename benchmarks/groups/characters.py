@@ -78,7 +78,7 @@ class _Parade:
                 stride=animator.stride,
                 speed=speeds,
                 ids=ids,
-                figure=self._figure,
+                character=self._figure,
             )
         renderer.draw(self._camera)
         seconds = time.thread_time() - start

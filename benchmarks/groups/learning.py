@@ -37,7 +37,7 @@ def measure(run: Run) -> Iterator[Row]:
     yield Row("Gymnasium steps a second", round(1 / step), unit="count")
     yield Row("PettingZoo steps a second, 4 thieves", round(1 / together), unit="count")
     yield Row("reset", reset)
-    yield Row("480 px frame", *medians(run.choose(20, 3), clocked(env.render)))
+    yield Row("480 px frame", medians(run.choose(20, 3), clocked(env.render))[0])
     example = runpy.run_path(str(_EXAMPLE))
     for name, policy in example["policies"](env).items():
         _, share = example["score"](env, policy, run.choose(6, 1) if name == "random" else run.choose(40, 2))

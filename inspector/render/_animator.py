@@ -44,23 +44,23 @@ class Timed(Protocol):
     """A figure with a timing of its own."""
 
     @property
-    def timing(self) -> Timing: ...
+    def _pace(self) -> Timing: ...
 
 
 class Animator:
     """Chooses each character's action from its speed and what has happened to it, and keeps its feet in step.
 
     Args:
-        figure: The `Character` that will be drawn, whose strides and clips then set the pace.
+        character: The `Character` that will be drawn, whose strides and clips then set the pace.
 
     Attributes:
         stride: The phase of the legs at the last update, shape (n,), which carries on through an attack.
     """
 
-    def __init__(self, figure: Timed | None = None) -> None:
-        if figure is not None and not isinstance(figure, Timed):
-            raise navai.ArgumentError(f"figure must be a Character or None, not {figure!r:.60}")
-        self._timing = Timing() if figure is None else figure.timing
+    def __init__(self, character: Timed | None = None) -> None:
+        if character is not None and not isinstance(character, Timed):
+            raise navai.ArgumentError(f"character must be a Character or None, not {character!r:.60}")
+        self._timing = Timing() if character is None else character._pace
         self.stride: Singles = np.zeros(0, np.float32)
         # For each id: strides taken, and how far through an attack and a fall it is.
         self._state: Singles = np.zeros((3, 0), np.float32)

@@ -50,7 +50,7 @@ _GROUP_ENDS = 256 * np.arange(1, (_UNSEEN + 1) * len(Look) + 1, dtype=np.uint16)
 class Figure(Protocol):
     """A way to draw characters."""
 
-    def gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
+    def _gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
         """Add to the frame's `opaque`, `moving_casters` and `footprints`. It is called once, with all its rows."""
 
 
@@ -121,7 +121,7 @@ def gather_characters(gpu: Gpu, frame: Frame, crowds: list[Crowd]) -> None:
         if frame.cut_height != NO_CUT:
             rows = rows[rows[:, 1] < frame.cut_height]
         if len(rows):
-            figure.gather(gpu, frame, rows)
+            figure._gather(gpu, frame, rows)
 
 
 def _details(pixels: Singles, preset: Preset) -> NDArray[np.uint8]:
@@ -161,7 +161,7 @@ class BuiltInFigure:
         self._surface = Surfaces(gpu).upload(navai.Material("figure", colour=(1, 1, 1, 1), metallic=0, roughness=0.75))
         self._meshes: dict[int, tuple[moderngl.Buffer, Mesh, int]] = {}
 
-    def gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
+    def _gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
         keys = _sorting_keys(frame, rows)
         order = keys.argsort(kind="stable")
         keys = keys.take(order)

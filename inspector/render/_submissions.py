@@ -55,7 +55,7 @@ class Submissions:
         crouch: ArrayLike = 0.0,
         flash: ArrayLike = 0.0,
         ids: ArrayLike | None = None,
-        figure: Figure | None = None,
+        character: Figure | None = None,
     ) -> None:
         """Add animated people.
 
@@ -72,15 +72,15 @@ class Submissions:
             crouch: From 0 to 1.
             flash: From 0 to 1: how brightly they light up, as when hit.
             ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
-            figure: A `Character` to draw in place of the built-in one.
+            character: A `Character` to draw in place of the built-in one.
         """
-        if figure is not None and not hasattr(figure, "gather"):  # Checking a protocol takes 0.1 ms.
-            as_instance("figure", figure, Figure)
+        if character is not None and not hasattr(character, "_gather"):  # Checking a protocol takes 0.1 ms.
+            as_instance("character", character, Figure)
         points = as_vectors("positions", positions)
         numbers = as_ids(ids, len(points))
         others = {"action": action, "phase": phase, "look": look, "height": height, "crouch": crouch, "flash": flash}
         rows = character_rows(points, facings, numbers, colour, speed, stride, **others)
-        self._submitted.crowds.append(Crowd(rows, numbers, figure or self._figure))
+        self._submitted.crowds.append(Crowd(rows, numbers, character or self._figure))
 
     def add_props(
         self,

@@ -4,7 +4,7 @@ import reprlib
 import warnings
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from typing import TYPE_CHECKING, Any, Literal
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -34,11 +34,13 @@ if TYPE_CHECKING:
     import pygltflib
     import trimesh
 
+    LevelSource: TypeAlias = FilePath | pygltflib.GLTF2 | trimesh.Trimesh | trimesh.Scene
+
 _TO_Y_UP = {"y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)), "z": ((1, 0, 0), (0, 0, 1), (0, -1, 0))}
 
 
 def load_level(
-    source: "FilePath | pygltflib.GLTF2 | trimesh.Trimesh | trimesh.Scene",
+    source: "LevelSource",
     *,
     scale: float | None = None,
     up: Literal["y", "z"] | None = None,

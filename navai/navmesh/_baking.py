@@ -1,12 +1,12 @@
 """`bake`: from a level to a navmesh."""
 
 from concurrent.futures import Executor
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import FilePath, Floats, as_choice, as_flag, as_number, as_points, as_threads, format_point
+from navai._arguments import Floats, as_choice, as_flag, as_number, as_points, as_threads, format_point
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
 from navai._spreading import as_executor
@@ -20,11 +20,14 @@ from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
 from navai.navmesh._tiles import Progress, bake_tiles, spread_tiles
 
+if TYPE_CHECKING:
+    from navai.level._loading import LevelSource
+
 _ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
 
 
 def bake(
-    level: Level | FilePath,
+    level: "Level | LevelSource",
     *,
     agent_radius: float = 0.4,
     agent_height: float = 1.8,
@@ -46,7 +49,7 @@ def bake(
     """Bake a level into a navmesh with Recast. Ctrl-C stops it. Lengths are in metres.
 
     Args:
-        level: A `Level`, or a file for `load_level`.
+        level: A `Level`, or anything that `load_level` takes.
         agent_radius: How far the mesh keeps from walls and ledges.
         agent_height: The headroom that it needs.
         max_climb: The highest step.

@@ -212,7 +212,8 @@ class Queries:
     def drape_lines(self, starts: ArrayLike, ends: ArrayLike) -> Segments:
         """Straight lines, cut into segments that follow the ground, for drawing. One that cannot be walked is whole."""
         pairs = as_point_pairs("starts", starts, "ends", ends)
-        return Segments(*map(read_only, self._live.access().drape(*pairs)))
+        pieces, owners = self._live.access().drape(*pairs)
+        return Segments(read_only(pieces), read_only(owners))
 
     def is_reachable(
         self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None

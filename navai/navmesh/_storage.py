@@ -109,7 +109,8 @@ def _check_rebakes(level: Level, grid: Grid, contents: Contents) -> None:
 def _settings(fields: dict[str, Any]) -> BakeSettings:
     seeds = fields.get("reachable_from")
     points = None if seeds is None else tuple(point_tuple("reachable_from", seed) for seed in seeds)
-    settings = BakeSettings(**fields | {"reachable_from": points})
+    fields = fields | {"reachable_from": points}
+    settings = BakeSettings(**fields)
     as_choice("mode", settings.mode, ("solo", "tiled"))
     as_flag("keep_enclosed", settings.keep_enclosed)
     for name in fields.keys() - {"mode", "keep_enclosed", "reachable_from"}:

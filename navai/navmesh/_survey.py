@@ -25,8 +25,9 @@ class Survey:
         # Each axis lies together in memory, since numpy is slow along rows of three.
         by_axis, corners = level.vertices.T.copy(), level.triangles.T.compress(solid, axis=1)
         a, b, c = (by_axis.take(corner, axis=1).T for corner in corners)
-        (ux, uy, uz), (vx, vy, vz) = (b - a).T, (c - a).T
-        normals = np.array([uy * vz - uz * vy, uz * vx - ux * vz, ux * vy - uy * vx]).T
+        u: Floats = (b - a).T
+        v: Floats = (c - a).T
+        normals = np.array([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]).T
         self._sizes = np.linalg.norm(normals, axis=1) / 2
         self._normals = normals / np.maximum(2 * self._sizes, 1e-300)[:, None]
         self._least_upward = max(math.cos(math.radians(max_slope)) - 1e-6, 1e-9)

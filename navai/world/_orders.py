@@ -228,7 +228,8 @@ class Orders(Perception):
     def path_segments(self) -> Segments:
         """The straight legs that are left of its route, starting where it stands."""
         crowd, bodies = self._simulation.bodies.crowd_as_it_was, self._simulation.table.bodies
-        return Segments(*map(read_only, crowd.route_segments(bodies, self._slots)))
+        legs, owners = crowd.route_segments(bodies, self._slots)
+        return Segments(read_only(legs), read_only(owners))
 
     def force_state(self, name: str) -> None:
         """Go to a state now, with the usual exits and entries. The dead, and those already in it, are left alone."""

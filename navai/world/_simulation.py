@@ -20,7 +20,6 @@ from navai.world._events import EventKind, EventLog
 from navai.world._groups import CrowdSettings
 from navai.world._hearing import Hearing
 from navai.world._host_sight import HostSight
-from navai.world._host_sight import HostSight
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
 from navai.world._occluders import Occluders
 from navai.world._search import Searches

@@ -54,4 +54,5 @@ def visible_ground(simulation: "Simulation", slots: Integers, stance: Stance) ->
     )
     cones = (getattr(vision, stance.name.lower()) for vision, _ in kinds)
     ranges, radii = read_only(np.array([(cone.range, cone.radius) for cone in cones]).reshape(-1, 2)[rows]).T
-    return VisibleGround(read_only(triangles), read_only(owners), Segments(*map(read_only, outline)), ranges, radii)
+    edges = Segments(read_only(outline[0]), read_only(outline[1]))
+    return VisibleGround(read_only(triangles), read_only(owners), edges, ranges, radii)

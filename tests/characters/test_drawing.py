@@ -27,7 +27,7 @@ class Studio:
         return self.window.pixels().astype(int)
 
     def drawn(self, character, positions=(0, 0, 0), **values):
-        self.renderer.add_characters(positions, figure=character, **{"height": 2} | values)
+        self.renderer.add_characters(positions, character=character, **{"height": 2} | values)
         return self.shoot()
 
     def posed(self, model, clip, time, scale=2 / HEIGHT, **place):
@@ -140,7 +140,7 @@ def test_a_crowd_takes_no_more_calls_than_one_and_those_out_of_view_are_not_draw
 
 def test_a_killed_agent_plays_the_characters_death_at_its_own_pace(studio, make):
     world, character = empty_world(), make()
-    agent, figures = world.spawn((0, 0, 0)), Figures(world, figure=character)
+    agent, figures = world.spawn((0, 0, 0)), Figures(world, character=character)
     figures.submit(studio.renderer)
     studio.shoot()
     agent.health = 0

@@ -100,7 +100,7 @@ def test_teams_and_behaviours_can_each_have_a_character_of_their_own():
     wolf, sheep = (Character(navai.load_model(trimesh.creation.box())) for _ in range(2))
     agents = [world.spawn((0, 0, 0), Zombie()), world.spawn((3, 0, 0), team="flock"), world.spawn((6, 0, 0), Guard())]
     hidden = world.spawn((9, 0, 0), team="flock")
-    renderer = SimpleNamespace(add_characters=lambda figure, ids, **_: calls.append((figure, ids.tolist())))
+    renderer = SimpleNamespace(add_characters=lambda character, ids, **_: calls.append((character, ids.tolist())))
     Figures(world, looks={Zombie: wolf, "flock": sheep}).submit(renderer, hide=hidden)
     assert dict(calls) == {figure: [agent.id] for figure, agent in zip((wolf, sheep, None), agents, strict=True)}
     with pytest.raises(navai.ArgumentError, match="looks must give"):

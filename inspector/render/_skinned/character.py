@@ -69,11 +69,11 @@ class Character:
         return dict(self._clips)
 
     @property
-    def timing(self) -> Timing:
+    def _pace(self) -> Timing:
         """For `Animator`."""
         return self._timing
 
-    def gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
+    def _gather(self, gpu: Gpu, frame: Frame, rows: Singles) -> None:
         """For `Renderer`."""
         if gpu not in self._uploaded:
             self._uploaded[gpu] = Uploaded(gpu, self._packed)
