@@ -5,6 +5,7 @@ import warnings
 
 import numpy as np
 
+from navai._arguments import Floats
 from navai._errors import BakeError, NavaiWarning
 from navai._native import core
 from navai.level import Level
