@@ -206,8 +206,8 @@ def test_the_hub_the_course_and_each_overlay_are_drawn():
         game.player.teleport((-4, 0, 0), -90)
         assert frame()[28:38, 75:85].min(axis=2).max() > 220, "the orb's white core is straight ahead"
         game.player.teleport((-25, 0, -28.5), 0)
-        red, _, blue = frame()[55:66, 60:76].mean(axis=(0, 1))
-        assert red > 1.5 * blue, "so is the slag"
+        red, _, blue = frame()[81:90, 50:68].mean(axis=(0, 1))
+        assert red > 2 * blue, "the slag glows below the edge"
         game.waves.shooters.take_damage(50)
         assert (np.abs(frame(0.4)[15:28] - (255, 199, 71)).max(axis=2) < 60).any(), "the title is gold"
         game.agent.take_damage(100)
