@@ -76,7 +76,7 @@ class Fallen(Usable):
 def takedown_victim(game: "Heist") -> navai.Agent | None:
     """The guard whom the thief could knock out now: in reach, ahead, and not both fighting and facing the thief."""
     guards, player = game.security.guards, game.player
-    near = guards[guards.alive & (guards.distance_to(game.agent) < _TAKEDOWN_REACH)]
+    near: navai.Agents = guards[guards.alive & (guards.distance_to(game.agent) < _TAKEDOWN_REACH)]
     for guard in near:
         way = unit(flat(guard.position - player.feet))
         ready = guard.state == "in_combat" and way @ guard.facing < 0

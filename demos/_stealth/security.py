@@ -58,7 +58,8 @@ class Security:
     def camera_yaws(self, times: Vector) -> Vector:
         """Which way each camera points at some times, in degrees; shape (times, cameras)."""
         middles, sweeps, periods, phases = self._sweeps
-        return middles + sweeps * np.sin(math.tau * (times[:, None] / periods + phases))
+        yaws: Vector = middles + sweeps * np.sin(math.tau * (times[:, None] / periods + phases))
+        return yaws
 
     def update(self, dt: float) -> None:
         """One step."""

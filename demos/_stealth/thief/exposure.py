@@ -75,7 +75,8 @@ class Exposure:
             filling = visibility(self.lux[stance, near[seen]] + beam[seen]) / np.maximum(seconds, 0.01)
             rates[stance, near[seen]] = np.minimum(100 * (filling + close[seen]), 255)
         # Neither the guard nor the thief will be exactly where this supposes, so a shadow's edge is not safe.
-        return np.maximum(rates, rates.take(self._lattice.neighbours, axis=1).max(axis=1) // 3)
+        np.maximum(rates, rates.take(self._lattice.neighbours, axis=1).max(axis=1) // 3, out=rates)
+        return rates
 
     def _clear(self, eye: Vector, ways: Vector) -> NDArray[np.bool_]:
         reaches = np.linalg.norm(ways, axis=1) + 1e-3

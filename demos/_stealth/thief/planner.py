@@ -87,7 +87,7 @@ class Planner:
         return self._trace(values, costs, place, began, tick)
 
     def _forecast(self, tick: float) -> Generator[None, None, Rates]:
-        game, delays = self._game, tick * np.arange(_TICKS + 2)
+        game, delays = self._game, tick * np.arange(_TICKS + 2, dtype=np.float64)
         tracks = self._camera_tracks(game.time + delays)
         for habits in (each for each in self._habits if each.guard.alive):
             tracks += [(self._eyes, track) for track in habits.tracks(game.time, delays)]

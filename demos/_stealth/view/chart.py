@@ -33,7 +33,8 @@ def draw_charts(game: Heist) -> list[Chart]:
     corners = mesh.vertices[mesh.triangles]
     inside = ((corners[:, :, ::2].max(axis=1) > corner) & (corners[:, :, ::2].min(axis=1) < corner + size)).all(axis=1)
     corners = corners[inside & mesh.are_reachable(game.placer.start, corners.mean(axis=1))]
-    heights, charts = corners[:, :, 1].mean(axis=1), []
+    heights = corners[:, :, 1].mean(axis=1)
+    charts: list[Chart] = []
     areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
     frame = np.insert(corner + size * np.array([(0, 0), (1, 0), (1, 1), (0, 1)]), 1, 0, axis=1)
     left = np.ones(len(corners), np.bool_)

@@ -40,11 +40,12 @@ class HeistScreen(Screen[Heist]):
         self._siren: Voice | None = None
 
     def make_figures(self) -> Figures:
-        return Figures(self.game.world, colour_by="team", colours={"npc": _UNIFORM}, figure=self.studio.figure)
+        return Figures(self.game.world, colour_by="team", colours={"npc": _UNIFORM}, character=self.studio.figure)
 
     def unseen(self, *, first_person: bool) -> navai.Agents:
         agents = self.game.world.agents
-        return agents[agents.external & (first_person | (agents.id != self.game.agent.id))]
+        unseen: navai.Agents = agents[agents.external & (first_person | (agents.id != self.game.agent.id))]
+        return unseen
 
     def stepped(self) -> None:
         super().stepped()

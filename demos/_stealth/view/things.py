@@ -29,7 +29,7 @@ class Things:
 
     def __init__(self, game: Heist, studio: Studio) -> None:
         self._game, self._studio, self._renderer, layout = game, studio, studio.renderer, game.layout
-        stands = [(models.easel, layout.artworks), (models.pole, layout.mounts), (models.desk, [layout.console])]
+        stands = ((models.easel, layout.artworks), (models.pole, layout.mounts), (models.desk, [layout.console]))
         placed = [(model, [_matrix(each) for each in fixtures if each.node is None]) for model, fixtures in stands]
         self._stands = [(model(), np.array(matrices)) for model, matrices in placed if matrices]
         self._pivots = np.reshape([mount.position for mount in layout.mounts], (-1, 3))
