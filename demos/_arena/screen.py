@@ -33,7 +33,7 @@ class ArenaScreen(Screen[Arena]):
         self._beams: deque[tuple[float, Vector, Vector]] = deque(maxlen=8)
 
     def make_figures(self) -> Figures:
-        return Figures(self.game.world, colour_by=self._uniforms, figure=self.studio.figure)
+        return Figures(self.game.world, colour_by=self._uniforms, character=self.studio.figure)
 
     def stepped(self) -> None:
         super().stepped()

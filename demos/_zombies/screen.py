@@ -55,7 +55,7 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
         self._nearest, self._threatened = game.zombies[:0], False
 
     def make_figures(self) -> Figures:
-        return Figures(self.game.world, colour_by=_clothes, figure=self.studio.figure)
+        return Figures(self.game.world, colour_by=_clothes, character=self.studio.figure)
 
     def stepped(self) -> None:
         super().stepped()

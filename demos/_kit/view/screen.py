@@ -49,7 +49,7 @@ class Screen(Generic[GameT]):
 
     def make_figures(self) -> Figures:
         """What draws the agents."""
-        return Figures(self.game.world, colour_by="team", figure=self.studio.figure)
+        return Figures(self.game.world, colour_by="team", character=self.studio.figure)
 
     def unseen(self, *, first_person: bool) -> navai.Agent | navai.Agents | None:
         """The agents that are not drawn as figures."""
