@@ -1,6 +1,9 @@
 """Navigation and AI middleware: navmeshes from level files, and agents that see, decide and move on them."""
 
-from navai import files, tactics, tree
+import importlib as _importlib
+import typing as _typing
+
+from navai import files
 from navai._errors import (
     ArgumentError,
     BakeError,
@@ -31,7 +34,6 @@ from navai.level import (
     load_level,
     load_model,
 )
-from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, column
 from navai.navmesh import (
     AreaFilter,
     AreaVolume,
@@ -58,40 +60,59 @@ from navai.navmesh import (
     Walls,
     bake,
 )
-from navai.world import (
-    Agent,
-    Agents,
-    AgentSettings,
-    Clue,
-    CrowdSettings,
-    Divergence,
-    Event,
-    EventKind,
-    Events,
-    HearingSettings,
-    Hit,
-    Hits,
-    MoveStatus,
-    Neighbours,
-    Noises,
-    Observer,
-    Occluder,
-    Recollection,
-    Recorder,
-    Replay,
-    Settings,
-    Shots,
-    SightExplanation,
-    Snapshot,
-    Stance,
-    StanceVision,
-    Transition,
-    VisibleGround,
-    VisionSettings,
-    WeaponSettings,
-    World,
-    setting,
-)
+
+# Agents are half of the time that importing takes, so a program that only bakes and queries never loads them.
+if _typing.TYPE_CHECKING:
+    from navai import tactics, tree
+    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, column
+    from navai.world import (
+        Agent,
+        Agents,
+        AgentSettings,
+        Clue,
+        CrowdSettings,
+        Divergence,
+        Event,
+        EventKind,
+        Events,
+        HearingSettings,
+        Hit,
+        Hits,
+        MoveStatus,
+        Neighbours,
+        Noises,
+        Observer,
+        Occluder,
+        Recollection,
+        Recorder,
+        Replay,
+        Settings,
+        Shots,
+        SightExplanation,
+        Snapshot,
+        Stance,
+        StanceVision,
+        Transition,
+        VisibleGround,
+        VisionSettings,
+        WeaponSettings,
+        World,
+        setting,
+    )
+else:
+
+    def __getattr__(name: str) -> object:
+        if name in ("tactics", "tree"):
+            return _importlib.import_module(f"navai.{name}")
+        if name not in __all__:
+            raise AttributeError(f"module 'navai' has no attribute {name!r}")
+        for part in map(_importlib.import_module, ("navai.world", "navai.mind")):
+            globals().update({each: getattr(part, each) for each in part.__all__ if each in __all__})
+        return globals()[name]
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})
+
 
 __all__ = [
     "Agent",

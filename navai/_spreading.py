@@ -1,9 +1,5 @@
 """Running jobs on any `concurrent.futures` executor, so that they can be watched and stopped, and outlive a worker."""
 
-import multiprocessing
-import os
-import signal
-import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import (
@@ -12,12 +8,10 @@ from concurrent.futures import (
     CancelledError,
     Executor,
     Future,
-    ProcessPoolExecutor,
     wait,
 )
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import ExitStack, contextmanager
 from itertools import chain, islice
-from multiprocessing.connection import Connection
 from typing import TypeVar
 
 from navai._errors import ArgumentError, NavaiError, NavaiWarning, WorkerError
@@ -57,9 +51,11 @@ def spread(
         at_once: How many jobs may be out at a time. `jobs` is read no further ahead than that.
     """
     waiting, fruitless = iter(jobs), 0
+    from navai._processes import local_processes  # Slow to import, and a plain bake has no use for it.
+
     while True:
         with ExitStack() as stack:
-            pool = executor or stack.enter_context(_local_processes(processes))
+            pool = executor or stack.enter_context(local_processes(processes))
             out: dict[Future[_Result], _Job] = {}
             try:
                 finished, lost = _until_broken(pool, out, work, waiting, keep, tick, at_once)
@@ -129,27 +125,3 @@ def _in_words() -> Iterator[None]:
         raise WorkerError("the executor dropped a job; it may have been shut down, or lost its scheduler") from error
     except Exception as error:
         raise WorkerError(f"the executor failed with {type(error).__name__}: {error}") from error
-
-
-@contextmanager
-def _local_processes(count: int) -> Iterator[Executor]:
-    """A pool whose processes end at once when it is left, or when this process dies."""
-    context = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks as they stand.
-    theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _follow, (theirs,))
-    try:
-        yield pool
-    finally:
-        ours.close()
-        pool.shutdown()
-        theirs.close()
-
-
-def _follow(lifeline: Connection) -> None:
-    def watch() -> None:
-        with suppress(EOFError, OSError):
-            lifeline.recv_bytes()
-        os._exit(0)
-
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends Ctrl-C to the whole group.
-    threading.Thread(target=watch, daemon=True).start()

@@ -41,3 +41,13 @@ def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
         f"{node.module}.{name.name}" for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names
     ]
     assert [name for name in imported if "._" in name and not name.startswith(f"{package}.")] == []
+
+
+def test_agents_are_loaded_when_first_used():
+    script = (
+        "import sys, navai; assert 'World' in dir(navai) and not hasattr(navai, 'Wrold');"
+        "assert not {'navai.world', 'pydantic'} & set(sys.modules);"
+        "from navai import *; print(World.__name__, tree.wait)"
+    )
+    said = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
+    assert said.startswith("World <function wait")

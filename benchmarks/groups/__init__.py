@@ -10,6 +10,7 @@ from benchmarks.groups import (
     drawing,
     endurance,
     guards,
+    importing,
     large_crowd,
     large_town,
     learning,
@@ -26,6 +27,7 @@ from benchmarks.rows import Row
 from benchmarks.run import Run
 
 GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
+    "importing": importing.measure,
     "load": load.measure,
     "bake": bake.measure,
     "paths": paths.measure,

@@ -92,7 +92,7 @@ def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[
                 agent,
                 f"{agent.id}##agent",
                 name := behaviour_name(agent),
-                (state or agent.move_status.name.lower()) if agent.alive else "dead",
+                (state or _movement(agent)) if agent.alive else "dead",
                 colour_of(state or name) if agent.alive else DIM,
                 f"{agent.health:.0f}",
                 agent.awareness,
@@ -122,3 +122,8 @@ def _draw_row(row: Row, selected: bool) -> bool:
 
 
 PANEL = Panel("Agents", draw, "left", may_rest=True)
+
+
+def _movement(agent: navai.Agent) -> str:
+    """Stands in for a state. "idle" would mislead, since a tree may be busy while its agent stands."""
+    return "standing" if agent.move_status == navai.MoveStatus.IDLE else agent.move_status.name.lower()

@@ -1,0 +1,34 @@
+"""A pool of local processes that cannot outlive its owner."""
+
+import multiprocessing
+import os
+import signal
+import threading
+from collections.abc import Iterator
+from concurrent.futures import Executor, ProcessPoolExecutor
+from contextlib import contextmanager, suppress
+from multiprocessing.connection import Connection
+
+
+@contextmanager
+def local_processes(count: int) -> Iterator[Executor]:
+    """A pool whose processes end at once when it is left, or when this process dies."""
+    context = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks as they stand.
+    theirs, ours = context.Pipe(duplex=False)
+    pool = ProcessPoolExecutor(count, context, _follow, (theirs,))
+    try:
+        yield pool
+    finally:
+        ours.close()
+        pool.shutdown()
+        theirs.close()
+
+
+def _follow(lifeline: Connection) -> None:
+    def watch() -> None:
+        with suppress(EOFError, OSError):
+            lifeline.recv_bytes()
+        os._exit(0)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # A terminal sends Ctrl-C to the whole group.
+    threading.Thread(target=watch, daemon=True).start()
