@@ -1,5 +1,6 @@
 import os
 import shutil
+import signal
 import subprocess
 from contextlib import closing
 from pathlib import Path
@@ -21,6 +22,14 @@ def corpus():
     if not os.environ.get("NAVAI_CORPUS"):
         pytest.skip("NAVAI_CORPUS is not set, so there are no third-party levels to test on")
     return Path(os.environ["NAVAI_CORPUS"])
+
+
+@pytest.fixture
+def ctrl_c():
+    """A background job starts with it ignored, and so would the processes that it starts."""
+    before = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, before)
 
 
 @pytest.fixture

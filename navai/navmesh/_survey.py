@@ -5,7 +5,6 @@ import warnings
 
 import numpy as np
 
-from navai._arguments import Floats
 from navai._errors import BakeError, NavaiWarning
 from navai._native import core
 from navai.level import Level
@@ -26,8 +25,7 @@ class Survey:
         # Each axis lies together in memory, since numpy is slow along rows of three.
         by_axis, corners = level.vertices.T.copy(), level.triangles.T.compress(solid, axis=1)
         a, b, c = (by_axis.take(corner, axis=1).T for corner in corners)
-        u: Floats = (b - a).T
-        v: Floats = (c - a).T
+        u, v = np.transpose(b - a), np.transpose(c - a)
         normals = np.array([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]).T
         self._sizes = np.linalg.norm(normals, axis=1) / 2
         self._normals = normals / np.maximum(2 * self._sizes, 1e-300)[:, None]

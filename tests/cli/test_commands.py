@@ -142,7 +142,7 @@ def test_a_warning_is_one_line_on_stderr_and_is_in_the_json(run):
     assert "--agent-radius" in result.err
 
 
-def test_a_long_bake_reports_progress_and_stops_quietly_at_ctrl_c(run, monkeypatch):
+def test_a_long_bake_reports_progress_and_stops_quietly_at_ctrl_c(run, monkeypatch, ctrl_c):
     write_obj("plain.obj", scenes.floor(0, 0, 1500, 1500))
     monkeypatch.setenv("TTY_COMPATIBLE", "1")
     command = [sys.executable, "-P", "-m", "navai", "bake", "plain.obj", "--threads", "1", "-o", "plain.nav"]

@@ -2,7 +2,6 @@
 
 import _thread
 import pickle
-import signal
 
 import numpy as np
 import pytest
@@ -77,9 +76,7 @@ def test_progress_counts_up_to_the_total():
     assert calls[-1] == (25, 25)
 
 
-def test_ctrl_c_stops_a_long_bake(request):
-    before = signal.signal(signal.SIGINT, signal.default_int_handler)  # A background job starts with it ignored.
-    request.addfinalizer(lambda: signal.signal(signal.SIGINT, before))
+def test_ctrl_c_stops_a_long_bake(ctrl_c):
     calls = []
 
     def press_ctrl_c(done, total):
