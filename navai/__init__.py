@@ -12,6 +12,7 @@ from navai._errors import (
     LevelError,
     NavaiError,
     NavaiWarning,
+    OutOfMemoryError,
     StaleHandleError,
     WorkerError,
 )
@@ -159,6 +160,7 @@ __all__ = [
     "Observer",
     "Obstacle",
     "Occluder",
+    "OutOfMemoryError",
     "Path",
     "PathExplanation",
     "PathReason",

@@ -82,6 +82,8 @@ def reading(source: object) -> Iterator[None]:
     except NavaiError as error:
         message = str(error)  # A level's reader names the file itself.
         raise FileError(message if message.startswith("cannot load ") else f"cannot load {source}: {message}") from None
+    except MemoryError:
+        raise FileError(f"cannot load {source}: there is not enough memory") from None
     except (ArithmeticError, AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         detail = str(error).partition("\n")[0] if isinstance(error, ValueError) else "a field is missing or malformed"
         raise FileError(f"cannot load {source}: its content is unsound ({detail})") from error

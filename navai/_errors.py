@@ -1,5 +1,8 @@
 """The exceptions that navai raises. What happens in a game (no path, off the mesh) is a status instead."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 
 class NavaiError(Exception):
     """Base of every error that navai raises on purpose."""
@@ -33,5 +36,20 @@ class WorkerError(NavaiError):
     """An executor, its workers or its scheduler failed, or cannot be reached."""
 
 
+class OutOfMemoryError(NavaiError, MemoryError):
+    """There is not enough memory for what was asked."""
+
+
 class NavaiWarning(UserWarning):
     """Something worked, but probably not as it was meant to."""
+
+
+@contextmanager
+def needing_memory(job: str, remedy: str) -> Iterator[None]:
+    """Turns a lack of memory, in Python, numpy or the core, into an error that names the job. Also a decorator."""
+    try:
+        yield
+    except OutOfMemoryError:
+        raise
+    except MemoryError:
+        raise OutOfMemoryError(f"there is not enough memory to {job}; {remedy}") from None

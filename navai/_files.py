@@ -2,6 +2,10 @@
 
 import os
 import secrets
+import stat
+import tempfile
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from navai._arguments import FilePath
@@ -19,31 +23,83 @@ def as_path(path: FilePath) -> Path:
 def read_file(path: FilePath, error: type[NavaiError] = FileError) -> bytes:
     """A regular file's bytes. Pipes and devices are refused, since reading one may never end."""
     file = as_path(path)
-    try:
-        if file.exists() and not file.is_file():
-            raise error(f"cannot read {file}: it is {'a folder' if file.is_dir() else 'not a regular file'}")
+    with file_errors("read", file, error):
+        _refuse_irregular(file)
         return file.read_bytes()
-    except (OSError, ValueError) as cause:
-        raise error(f"cannot read {file}: {getattr(cause, 'strerror', None) or cause}") from None
 
 
-def write_file(path: FilePath, content: bytes) -> None:
-    """Replace a file atomically: a failure or a crash leaves the old content whole."""
+def check_writable(path: FilePath, *, inputs: Iterable[FilePath] = ()) -> None:
+    """Raise the `FileError` that `write_file` would, before any time is spent on the content. Nothing is written."""
     file = as_path(path)
-    try:
-        target = file.resolve()
-        if target.exists() and not target.is_file():
-            raise FileError(f"cannot write {file}: it is {'a folder' if target.is_dir() else 'not a regular file'}")
-        if not target.parent.is_dir():
-            raise FileError(f"cannot write {file}: the folder {file.parent} does not exist")
+    with file_errors("write", file):
+        tempfile.TemporaryFile(dir=_target(file, inputs).parent).close()
+
+
+def write_file(path: FilePath, content: bytes, *, inputs: Iterable[FilePath] = ()) -> None:
+    """Replace a file atomically: a failure or a crash leaves the old content whole.
+
+    The file keeps its permissions, and a link to it stays a link. One that is read-only is refused.
+
+    Args:
+        inputs: The files that the content was made from, such as `mesh.files`. None is replaced, under any name.
+    """
+    file = as_path(path)
+    with file_errors("write", file):
+        target = _target(file, inputs)
+        old = target.stat() if target.exists() else None
         draft = target.with_name(f".navai-{secrets.token_hex(6)}.tmp")
         try:
-            with draft.open("xb") as stream:
+            # A private file's new content is private from its first byte.
+            with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as stream:
                 stream.write(content)
                 stream.flush()
                 os.fsync(stream.fileno())
+            if old:
+                _copy_permissions(old, draft)
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
-    except (OSError, ValueError) as cause:
-        raise FileError(f"cannot write {file}: {getattr(cause, 'strerror', None) or cause}") from None
+
+
+@contextmanager
+def file_errors(verb: str, file: object, error: type[NavaiError] = FileError) -> Iterator[None]:
+    """Turns the operating system's refusals into one error that names the file."""
+    try:
+        yield
+    except NavaiError:
+        raise
+    except MemoryError:
+        raise error(f"cannot {verb} {file}: there is not enough memory") from None
+    except (OSError, RuntimeError, ValueError) as cause:  # Before Python 3.13, a loop of links is a RuntimeError.
+        raise error(f"cannot {verb} {file}: {getattr(cause, 'strerror', None) or cause}") from None
+
+
+def _refuse_irregular(file: Path) -> None:
+    if file.exists() and not file.is_file():
+        raise OSError(f"it is {'a folder' if file.is_dir() else 'not a regular file'}")
+
+
+def _target(file: Path, inputs: Iterable[FilePath]) -> Path:
+    """The file behind any links, if it may be written."""
+    target = file.resolve()
+    _refuse_irregular(target)
+    if not target.parent.is_dir():
+        raise OSError(f"the folder {file.parent} does not exist")
+    if target.exists():
+        if any(os.path.exists(each) and target.samefile(each) for each in inputs):  # noqa: PTH110, which may raise
+            raise OSError("it is the input, or a file that the input uses; choose another name")
+        if not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
+            raise OSError("it is read-only; make it writable, or choose another name")
+    return target
+
+
+def _copy_permissions(old: os.stat_result, draft: Path) -> None:
+    mode = stat.S_IMODE(old.st_mode)
+    if hasattr(os, "chown"):
+        for owner, group in ((-1, old.st_gid), (old.st_uid, -1)):
+            with suppress(OSError):  # Only root can give a file away.
+                os.chown(draft, owner, group)
+        if draft.stat().st_gid != old.st_gid:
+            mode &= ~stat.S_IRWXG  # The rights were those of another group.
+    with suppress(PermissionError):  # FAT has no modes.
+        draft.chmod(mode)

@@ -9,9 +9,9 @@ from typing import Any
 from navai._archive import reading
 from navai._arguments import FilePath
 from navai._errors import FileError, NavaiError
-from navai._files import as_path, read_file, write_file
+from navai._files import as_path, check_writable, read_file, write_file
 
-__all__ = ["read_toml", "rewrite_toml", "write_file"]
+__all__ = ["check_writable", "read_toml", "rewrite_toml", "write_file"]
 
 
 def read_toml(path: FilePath) -> dict[str, Any]:

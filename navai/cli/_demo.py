@@ -9,7 +9,6 @@ from navai.cli._files import check_output
 from navai.cli._inspect import window_size
 from navai.cli._options import Baking, Loading, given
 from navai.cli._output import Outcome
-from navai.cli._quake import warn_of_stairs
 
 _VERDICTS = {"won": "Won", "lost": "Lost", "running": "Still running"}
 
@@ -36,7 +35,6 @@ def demo(
     for (option, file), suffix in zip(pictures.items(), (".png", ".gif"), strict=True):
         if file:
             check_output(f"--{option}", file, (suffix,), level or Path())
-    warn_of_stairs(level, loading.scale, given(baking))
     from navai.demos import play
 
     run: dict[str, Any] = {"autoplay": autoplay, "headless": headless, "seconds": seconds, "seed": seed, "horde": horde}

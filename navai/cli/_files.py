@@ -9,7 +9,6 @@ import navai
 from navai.cli._importing import import_code
 from navai.cli._options import Cast, Shared, flag, given
 from navai.cli._output import progress
-from navai.cli._quake import warn_of_stairs
 from navai.scenario import Group, Scenario, Stage, load_scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
@@ -57,8 +56,6 @@ def _read_scenario(shared: Shared) -> Scenario:
 
 
 def _mesh_of(scenario: Scenario, shared: Shared, executor: Executor | None = None) -> navai.NavMesh:
-    chosen = scenario.bake.model_dump(exclude_defaults=True) if scenario.bake else {}
-    warn_of_stairs(scenario.level, scenario.loading.scale, chosen | given(shared.baking))
     with progress("Baking") as report:
         return scenario.open_mesh(threads=shared.threads, progress=report, executor=executor)
 

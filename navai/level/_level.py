@@ -5,6 +5,7 @@ import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -90,6 +91,8 @@ class Level:
         if source is not None and not isinstance(source, str):
             raise ArgumentError(f"source must be a string or None, not {reprlib.repr(source)}")
         self._source = source
+        self._files: tuple[Path, ...] = ()
+        self._step_height: float | None = None
         # `load_level` sets this if the source has looks. It takes the level and a flag for each node to draw.
         self._read_appearance: Callable[[Level, Booleans], Appearance | None] | None = None
         self._vertices = read_only(as_points("vertices", vertices).copy())
@@ -187,6 +190,16 @@ class Level:
         """The name of the file that the level came from, if any."""
         return self._source
 
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The level's own file and those that it names, such as buffers and textures. navai never replaces them."""
+        return self._files
+
+    @property
+    def step_height(self) -> float | None:
+        """The highest step in metres, if the level's format has one, as a Quake map does. `bake` climbs it."""
+        return self._step_height
+
     @cached_property
     def bounds(self) -> Floats:
         """The lowest and highest corner of the box round the triangles, shape (2, 3). Zeros if there are none."""
@@ -223,7 +236,7 @@ class Level:
             triangle_materials=self._triangle_materials,
             source=self._source,
         )
-        level._read_appearance = self._read_appearance
+        level._read_appearance, level._files, level._step_height = self._read_appearance, self._files, self._step_height
         return level
 
     def appearance(self) -> Appearance:

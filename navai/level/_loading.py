@@ -124,6 +124,9 @@ class _Recipe:
             triangle_materials=geometry.materials,
             source=path.name if path else None,
         )
+        level._files = tuple(dict.fromkeys(file.absolute() for file in (path, *scene.files) if file))
+        if scene.step_height is not None:
+            level._step_height = scene.step_height * float(np.abs(self.to_world[:3, :3]).max())
         if scene.looks is not None:
             level._read_appearance = replace(self, source=path.absolute() if path else self.source).appearance
         return level, scene, wanted

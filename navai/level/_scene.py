@@ -70,6 +70,8 @@ class Scene:
     parts: Callable[[Booleans], Iterable[Part]]
     looks: Callable[[Booleans], Looks] | None = None
     doubts: Sequence[str] = ()  # What was broken and had to be left out, in words
+    files: Sequence[Path] = ()  # The other files that it names, whether or not they have been read yet
+    step_height: float | None = None  # The highest step that the format's games take, in its own units
 
 
 def drop_unused(vertices: NDArray[Any], triangles: Indices) -> tuple[NDArray[Any], Indices]:

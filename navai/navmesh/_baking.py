@@ -23,6 +23,7 @@ from navai.navmesh._tiles import Progress, bake_tiles, spread_tiles
 if TYPE_CHECKING:
     from navai.level._loading import LevelSource
 
+_CLIMB = 0.4
 _ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
 
 
@@ -31,7 +32,7 @@ def bake(
     *,
     agent_radius: float = 0.4,
     agent_height: float = 1.8,
-    max_climb: float = 0.4,
+    max_climb: float | None = None,
     max_slope: float = 45.0,
     cell_size: float | None = None,
     cell_height: float | None = None,
@@ -52,7 +53,7 @@ def bake(
         level: A `Level`, or anything that `load_level` takes.
         agent_radius: How far the mesh keeps from walls and ledges.
         agent_height: The headroom that it needs.
-        max_climb: The highest step.
+        max_climb: The highest step. By default 0.4, or the level's own `step_height`, as a Quake map has.
         max_slope: The steepest ground, in degrees.
         cell_size: The width of a voxel. By default a quarter of the radius, or up to half for a large level.
         cell_height: The height of a voxel. By default about a 72nd of the agent's height.
@@ -74,10 +75,11 @@ def bake(
     radius = as_number("agent_radius", agent_radius, least=1e-3, most=1e4)
     height = as_number("agent_height", agent_height, least=1e-3, most=1e4)
     seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
+    source = level if isinstance(level, Level) else load_level(level)
     wishes = Wishes(
         radius,
         height,
-        as_number("max_climb", max_climb, least=0),
+        _usual_climb(source, height) if max_climb is None else as_number("max_climb", max_climb, least=0),
         as_number("max_slope", max_slope, least=0, most=85),
         None if cell_size is None else as_number("cell_size", cell_size, least=radius / 32, most=radius * 8),
         None if cell_height is None else as_number("cell_height", cell_height, least=height / 250, most=height / 3),
@@ -95,7 +97,6 @@ def bake(
         raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
     drop, jump = wishes.max_drop, wishes.max_jump
     count, workers, report = as_threads(threads), as_executor(executor), progress or (lambda done, total: None)
-    source = level if isinstance(level, Level) else load_level(level)
 
     survey = Survey(source, wishes.max_slope)
     if cell_size is None:
@@ -124,6 +125,11 @@ def bake(
     if seeds is not None:
         cleared = _reachable_part(cleared, contents, seeds, found)
     return NavMesh(LiveMesh(source, grid, cleared, contents, rebakeable=True, threads=count))
+
+
+def _usual_climb(level: Level, height: float) -> float:
+    """A format's step is meant for its own player, so an agent that is much smaller does not get all of it."""
+    return _CLIMB if level.step_height is None else min(level.step_height, max(height / 2, _CLIMB))
 
 
 def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Contents) -> core.Surface:

@@ -95,6 +95,7 @@ class LiveMesh:
         self.level, self.grid, self.baked, self.contents = level, grid, baked, contents
         self.rebakeable, self.threads = rebakeable, threads
         self.revision = 0
+        self.files = level.files  # An import adds its own.
         self._lock = threading.RLock()
         self._baker: core.Baker | None = None
         self._tiles = {(x, z) for x, z in baked.tile_coordinates()}

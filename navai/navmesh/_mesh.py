@@ -1,6 +1,7 @@
 """The navmesh."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
@@ -26,8 +27,9 @@ from navai.navmesh._triangles import Triangulation
 class NavMesh(Queries, Editing):
     """Where an agent of one size can walk in a level. Get one from `navai.bake` or `NavMesh.load`."""
 
-    def __init__(self, live: LiveMesh) -> None:
+    def __init__(self, live: LiveMesh, file: Path | None = None) -> None:
         self._live = live
+        self._file = file
         self._last_triangulation: Triangulation | None = None
 
     @classmethod
@@ -46,11 +48,9 @@ class NavMesh(Queries, Editing):
         if is_nav and scenery is not None:
             raise ArgumentError(f"level cannot be given for {file}, since a .nav file holds its own; leave it out")
         with reading(path):
-            if _exchange.is_mset(content):
-                return cls(_exchange.from_mset(content, file.name, scenery, count))
-            if not is_nav and file.suffix.lower() in _exchange.MODEL_SUFFIXES:
-                return cls(_exchange.from_model(load_level(file), _exchange.AgentSize(), scenery, count))
-            return cls(_storage.unpack(content, count))
+            if is_nav or (live := _exchange.import_file(content, file, scenery, count)) is None:
+                return cls(_storage.unpack(content, count), file.absolute())
+            return cls(live)
 
     @classmethod
     def from_level(
@@ -83,7 +83,7 @@ class NavMesh(Queries, Editing):
 
     def save(self, path: FilePath) -> None:
         """Write a .nav file, atomically. It holds the level, and each door, link, area and obstacle as it is now."""
-        write_file(path, _storage.pack(self._live))
+        write_file(path, _storage.pack(self._live), inputs=self._live.files)
 
     def export(self, path: FilePath) -> None:
         """Write it as it is now for another program, atomically. By suffix: .bin (Detour's MSET), .glb or .obj.
@@ -93,12 +93,17 @@ class NavMesh(Queries, Editing):
         Raises:
             FileError: The file cannot be written, or Detour cannot hold a navmesh so large or so far out.
         """
-        _exchange.export(self._live, path)
+        _exchange.export(self._live, path, self.files)
 
     @property
     def level(self) -> Level:
         """The level that it was baked from."""
         return self._live.level
+
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The files that it was read or baked from. navai replaces none of them, except that `save` renews a .nav."""
+        return (*self._live.files, self._file) if self._file else self._live.files
 
     @property
     def settings(self) -> BakeSettings:

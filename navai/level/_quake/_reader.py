@@ -19,6 +19,7 @@ from navai.level._text import decode_text
 
 METRES_IN_A_UNIT = 1 / UNITS_IN_A_METRE
 
+_STEP_UNITS = 18  # The same in Quake, its sequels and Half-Life.
 _TO_Z_UP = {"z": np.eye(3), "y": np.array([(1.0, 0, 0), (0, 0, -1), (0, 1, 0)])}
 
 
@@ -43,7 +44,15 @@ class _Map:
         tree = self._layout.tree
         matrices, materials = self._to_file @ np.array(tree.matrices), self._faces.texture_names
         return Scene(
-            tree.names, tree.parents, tree.extras, matrices, materials, self._parts, self._looks, self._layout.doubts
+            tree.names,
+            tree.parents,
+            tree.extras,
+            matrices,
+            materials,
+            self._parts,
+            self._looks,
+            self._layout.doubts,
+            step_height=_STEP_UNITS,
         )
 
     def _surface(self, chosen: Booleans, covers: Booleans) -> tuple[Polygons, Booleans]:

@@ -1,6 +1,8 @@
 """`NavMesh.export`: choose a writer, and pass on what its format could not hold."""
 
 import warnings
+from collections.abc import Iterable
+from pathlib import Path
 
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError, FileError, NavaiWarning
@@ -13,7 +15,7 @@ from navai.navmesh._live import LiveMesh
 _WRITERS = {".bin": write_mset, ".glb": write_glb, ".obj": write_obj}
 
 
-def export(live: LiveMesh, path: FilePath) -> None:
+def export(live: LiveMesh, path: FilePath, inputs: Iterable[Path]) -> None:
     """Warnings come before the write, so that a caller who makes them errors is left with no lossy file."""
     file = as_path(path)
     suffix = file.suffix.lower()
@@ -31,4 +33,4 @@ def export(live: LiveMesh, path: FilePath) -> None:
         losses.append(f"it leaves out {listed(loose)}, which did not attach; `report()` says why")
     for loss in losses:
         warnings.warn(f"exporting {file}: {loss}", NavaiWarning, stacklevel=3)
-    write_file(file, content)
+    write_file(file, content, inputs=inputs)

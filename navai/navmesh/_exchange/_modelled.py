@@ -42,9 +42,11 @@ def from_model(model: Level, agent: AgentSize, level: Level | None, threads: int
         areas = areas[faces.sources]
         faces = replace(faces, sources=np.arange(len(faces.counts)))
     try:
-        return assemble(
+        live = assemble(
             faces, areas, relief, None, agent=agent, level=level or model, contents=contents, threads=threads
         )
     except ValueError as error:
         remedy = "check its scale, and that it lies in its level"
         raise LevelError(f"{name} cannot be used as a navmesh: {error}; {remedy}") from None
+    live.files += model.files if level else ()
+    return live
