@@ -173,6 +173,10 @@ class LiveMesh:
                 costs[as_choice("an area", name, costs)] = cost
         return [*costs.values()] + [1.0] * (core.AREA_LIMIT - len(costs))
 
+    def polygon_doors(self) -> list[tuple[int, ...]]:
+        """For each polygon of `surface`, the numbers of all the doors that cover it, in rising order."""
+        return [(door,) if door >= 0 else () for door in self.surface.describe_polygons()["door"].tolist()]
+
     def scene(self) -> tuple[core.Scene, list[Shape]]:
         """What blocks sight now, and the shape behind each of its prisms."""
         with self._lock:

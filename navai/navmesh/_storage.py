@@ -82,8 +82,8 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
     rebakeable = as_flag("rebakeable", fields["rebakeable"])
     if rebakeable:
         _check_rebakes(level, grid, contents)
-    elif contents.shapes:
-        raise FileError("it has obstacles, doors or volumes, but cannot be baked again")
+    elif not all(shape.baked for shape in contents.shapes.values()):
+        raise FileError("it is an import, yet has obstacles, doors or volumes that are not part of its tiles")
     live = LiveMesh(level, grid, surface, contents, rebakeable=rebakeable, threads=threads)
     live.access()  # Edits are carved now, so that a fault in them is this file's error and not a later query's.
     return live
