@@ -30,7 +30,8 @@ def _statements(text: str) -> Iterator[tuple[int, str, str]]:
     held: list[str] = []
     for number, line in enumerate([*text.split("\n"), ""], 1):
         line = line.strip()
-        if line.endswith("\\") and not line.startswith("#"):
+        # Many a Japanese or Chinese letter ends in the byte of a backslash, which shows if the encoding is misjudged.
+        if line.endswith("\\") and line[-2:].isascii() and not line.startswith("#"):
             held.append(line[:-1])
             continue
         if held:

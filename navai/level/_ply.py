@@ -4,7 +4,6 @@ trimesh is not used: it drops the missing faces of a text file that was cut shor
 file that mixes triangles with quads.
 """
 
-import codecs
 import re
 import reprlib
 import struct
@@ -51,9 +50,9 @@ class _Column:
 
 def read_ply(content: bytes, request: Request) -> Scene:
     """One node, named after the file. A point cloud has no triangles."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+    if not (end := _END_OF_HEADER.search(content)):  # Then it can only be text, in wide letters.
         content = decode_text(content).encode()
-    end = _END_OF_HEADER.search(content)
+        end = _END_OF_HEADER.search(content)
     header = decode_text(content[: end.start()]).strip().split("\n") if end else []
     if end is None or header[0].strip().lower() != "ply":
         raise LevelError("it has no header from `ply` to `end_header`, so it was cut short or is not a PLY file")

@@ -1,6 +1,5 @@
 """Text as editors and exporters save it."""
 
-import codecs
 import reprlib
 from collections.abc import Callable, Sequence
 
@@ -8,20 +7,13 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai._errors import LevelError
+from navai._text import decode
 
 
 def decode_text(content: bytes) -> str:
-    """UTF-8, UTF-16 with its byte order mark, or else Windows' Western encoding. Lines end in a bare newline."""
-    if content.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
-        text = content.decode("utf-16", "replace")
-    else:
-        content = content.removeprefix(codecs.BOM_UTF8)
-        try:
-            text = content.decode()
-        except UnicodeDecodeError:
-            text = content.decode("cp1252", "replace")
+    """A level's text. Lines end in a bare newline."""
     # Some tools pad a file with zeros, or close it with the end-of-file mark of DOS.
-    return text.rstrip("\0\x1a").replace("\r\n", "\n").replace("\r", "\n")
+    return decode(content)[0].rstrip("\0\x1a")
 
 
 def parse_numbers(words: Sequence[str], place: Callable[[int], str]) -> Floats:
