@@ -1,3 +1,4 @@
+import copy
 import re
 import runpy
 from pathlib import Path
@@ -101,6 +102,44 @@ def test_a_seed_gives_one_episode_whatever_the_last_one_did(hall):
     env.world.mesh.add_box_obstacle((5, 1, 5), (3, 2, 3))
     assert played(2) != first == played(1)
     assert not hall.obstacles
+
+
+COPIERS = pytest.mark.parametrize("copied", [copy.deepcopy])
+
+
+@COPIERS
+def test_a_copy_in_mid_episode_plays_on_as_the_original_does_and_apart_from_it(copied):
+    def played(env):
+        steps = [env.step([0.3, -1, RUN])[:4] for _ in range(5)]
+        seen = (
+            [(step[0].tolist(), *step[1:]) for step in steps],
+            env.unwrapped.world.state_hash(),
+            env.render().tobytes(),
+        )
+        return *seen, env.reset()[0].tolist(), env.unwrapped.world.state_hash()
+
+    env = gymnasium.make("navai/Sneak-v0", render_mode="rgb_array", frame_size=100)
+    unstarted = copied(env)
+    assert np.array_equal(env.reset(seed=3)[0], unstarted.reset(seed=3)[0])
+    for _ in range(4):
+        env.step([1, 0, RUN])
+    env.render()
+    env.unwrapped.world.mesh.add_box_obstacle((-15, 1, 4), (2, 2, 1))  # No step has seen this yet.
+    twin = copied(env)
+    assert played(twin) == played(env)
+    assert not twin.unwrapped.world.mesh.obstacles
+
+
+@COPIERS
+def test_a_copy_knows_which_thieves_have_finished(hall, copied):
+    env = ParallelSneakEnv(hall, guards=0, start=START, goal=(5, 0, 5))
+    observations, _ = env.reset(seed=0)
+    while "thief_0" in env.agents:
+        way = observations["thief_0"][env.layout["direction"]]
+        observations, *_ = env.step({"thief_0": [*way, RUN], "thief_1": [0, 0, CROUCH]})
+    twin = copied(env)
+    assert twin.step({"thief_1": [1, 0, WALK]})[1] == env.step({"thief_1": [1, 0, WALK]})[1]
+    assert (twin.agents, len(twin.world.agents), twin.world.state_hash()) == (["thief_1"], 1, env.world.state_hash())
 
 
 @pytest.mark.parametrize(("mode", "count"), [("sync", 2), ("async", 1)])

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 
 import navai
 from navai.debug import Picture
-from navai.integrations._sneaking.sensing import Sensors
+from navai.integrations._sneaking.sensing import Floats, Sensors
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
 from navai.integrations._sneaking.venue import Source, Venue
@@ -51,6 +51,25 @@ class Task:
         self._leaving: list[Thief] = []
         self._world: navai.World | None = None
         self._picture: Picture | None = None
+        self._frame_bounds: tuple[Floats, Floats] | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For `pickle` and `copy.deepcopy`. A world goes as a snapshot, and a thief's agent as its id."""
+        state = vars(self) | {"_picture": None}
+        if (world := self._world) is not None:
+            state["_world"] = world.snapshot(), world.behaviours, world.line_of_sight
+            state["playing"] = {name: thief.saved() for name, thief in self.playing.items()}
+            state["_leaving"] = [thief.saved() for thief in self._leaving if thief.agent.exists]
+        return state
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state)
+        if state["_world"] is not None:
+            self._world = world = navai.World(self._venue.mesh, threads=1)
+            snapshot, behaviours, world.line_of_sight = state["_world"]
+            world.restore(snapshot, behaviours=behaviours)
+            self.playing = {name: Thief.restored(world, saved) for name, saved in state["playing"].items()}
+            self._leaving = [Thief.restored(world, saved) for saved in state["_leaving"]]
 
     @property
     def world(self) -> navai.World:
@@ -59,7 +78,7 @@ class Task:
             raise navai.ArgumentError("there is no episode yet; call reset() first")
         return self._world
 
-    def spaces(self) -> tuple[Box[Any], Box[Any]]:
+    def spaces(self) -> "tuple[Box[Any], Box[Any]]":  # Quoted, since Box is generic only from Gymnasium 1.4.
         """A new observation space and action space."""
         return Box(-1, 1, (self.sensors.size,), np.float32), Box(-1, 1, (3,), np.float32)
 
@@ -121,11 +140,12 @@ class Task:
     def render(self) -> NDArray[np.uint8]:
         """A frame from above, of shape (height, width, 3)."""
         world, mesh = self.world, self._venue.mesh
-        if self._picture is None:
+        if self._frame_bounds is None:  # Once, since the frames of a video must all be of one size.
             ground = mesh.vertices[mesh.are_reachable(self._goal, mesh.vertices)]
             margin = mesh.settings.agent_height
-            bounds = ground.min(axis=0) - margin, ground.max(axis=0) + margin
-            self._picture = Picture(mesh, size=self.settings.frame_size, bounds=bounds)
+            self._frame_bounds = ground.min(axis=0) - margin, ground.max(axis=0) + margin
+        if self._picture is None:
+            self._picture = Picture(mesh, size=self.settings.frame_size, bounds=self._frame_bounds)
         self._picture.clear()
         self._picture.add_points(self._goal, label="goal")
         self._picture.add_agents(world.agents)

@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -41,6 +42,17 @@ class Thief:
         agent.health, agent.acceleration = player.agent.health, player.agent.acceleration
         self.look_ahead()
         self.first_distance = self.distance
+
+    def saved(self) -> dict[str, Any]:
+        """All of it, with no handle to its world."""
+        return vars(self) | {"agent": self.agent.id}
+
+    @classmethod
+    def restored(cls, world: navai.World, saved: dict[str, Any]) -> Self:
+        """The same thief in a copy of its world."""
+        thief, everybody = cls.__new__(cls), world.agents
+        vars(thief).update(saved, agent=everybody[everybody.id == saved["agent"]][0])
+        return thief
 
     def act(self, action: Floats) -> None:
         """Set off. Pushing along the way at the foot of a link takes it, and nothing stops a crossing."""
