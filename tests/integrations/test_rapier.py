@@ -265,3 +265,80 @@ def test_the_page_runs_as_written(monkeypatch):
         exec(program, names)
     assert names["player"].grounded
     assert names["crate"].resting
+
+
+def ahead(physics, z=0):
+    """How far a ray gets along x from 0, at knee height."""
+    hit = physics.raycast((0, 0.5, z), (1, 0, 0))
+    return round(hit.distance, 3) if hit else None
+
+
+def test_what_is_added_shut_or_put_somewhere_is_solid_before_any_step():
+    physics = physics_on(**{"Gate [door open]": box((5, 0, -1), (5.1, 2, 1))})
+    world, character = physics.world, physics.add_character((0, 0, 0))
+    run(physics, 5)
+    assert ahead(physics) is None
+    world.mesh.door("Gate").is_open = False
+    assert ahead(physics) == 5
+    obstacle = world.mesh.add_box_obstacle((4.5, 1, 0), (1, 2, 2))
+    assert character.sweep((0, 0, 0), (6, 0, 0)).distance == pytest.approx(3.7, abs=0.01)
+    occluder = world.add_occluder(navai.Volume.box((3.5, 1, 0), (1, 2, 2)), solid=True)
+    assert ahead(physics) == 3
+    crate = physics.add_box((2.5, 0.5, 0), (1, 1, 1), mass=50)
+    assert ahead(physics) == 2
+    crate.position = (2.5, 0.5, 4)
+    assert (ahead(physics), ahead(physics, 4)) == (3, 2)
+    occluder.remove(), obstacle.remove(), crate.remove()
+    assert (ahead(physics), ahead(physics, 4)) == (5, None)
+    physics.add_barrier(navai.Volume.box((1.5, 1, 0), (1, 2, 2)))
+    character.move((10, 0, 0), 0.3)
+    assert character.feet[0] == pytest.approx(0.68, abs=0.02)
+
+
+def test_an_obstacle_that_moved_before_a_query_is_taken_in_by_the_next_step():
+    physics = physics_on()
+    obstacle = physics.world.mesh.add_box_obstacle((2.5, 1, 0), (1, 2, 2))
+    run(physics, 3)
+    obstacle.move_to((4.5, 1, 0))
+    ahead(physics)
+    run(physics, 1)
+    assert ahead(physics) == 4
+
+
+def test_a_restore_puts_solids_back_at_once_and_flings_nothing():
+    physics = physics_on()
+    world = physics.world
+    agent, leaf = world.spawn((0, 0, 3)), world.add_occluder(navai.Volume.box((2.5, 1, 0), (1, 2, 2)), solid=True)
+    saved = world.snapshot()
+    agent.teleport((-0.45, 0, 3))
+    leaf.move_to((2.95, 1, 0))
+    balls = physics.add_ball((0.55, 0.2, 3), 0.2), physics.add_ball((1.85, 0.2, 0), 0.2)
+    run(physics, 30)
+    world.restore(saved)
+    assert ahead(physics) == 2
+    for _ in range(10):
+        run(physics, 1)
+        assert max(np.linalg.norm(ball.velocity) for ball in balls) < 1
+
+
+def test_the_embodied_can_be_used_after_one_of_them_has_gone():
+    physics = physics_on()
+    first, second = physics.world.spawn_many([(0, 0, 1), (0, 0, -1)])
+    physics.add_ball((0, 0.2, 0), 0.2)
+    run(physics, 1)
+    first.despawn()
+    assert physics.embodied.id.tolist() == [second.id]
+
+
+@pytest.mark.parametrize("change", ["move the crate", "remove the crate", "remove the shelf"])
+def test_what_sleeps_on_something_falls_when_that_goes(change):
+    physics = physics_on()
+    shelf = physics.world.mesh.add_box_obstacle((0, 0.5, 0), (2, 1, 2))
+    crate, top = physics.add_box((0, 1.5, 0), (1, 1, 1)), physics.add_box((0, 2.25, 0), (0.5, 0.5, 0.5))
+    run(physics, 240)
+    if change == "move the crate":
+        crate.position = (4, 0.5, 4)
+    else:
+        (crate if change == "remove the crate" else shelf).remove()
+    run(physics, 60)
+    assert top.position[1] == pytest.approx(1.25, abs=0.05)

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.integrations.rapier._engine import Engine, Handle, Rigid, place_body, to_array
+from navai.integrations.rapier._engine import Engine, Handle, Rigid, to_array
 from navai.integrations.rapier._values import Floats, as_vector, length
 
 
@@ -26,7 +26,7 @@ class Body:
 
     @position.setter
     def position(self, value: ArrayLike) -> None:
-        place_body(self._rigid, position=as_vector("position", value))
+        self._engine.place(self._rigid, position=as_vector("position", value))
 
     @property
     def velocity(self) -> Floats:
@@ -35,7 +35,7 @@ class Body:
 
     @velocity.setter
     def velocity(self, value: ArrayLike) -> None:
-        place_body(self._rigid, velocity=as_vector("velocity", value))
+        self._engine.place(self._rigid, velocity=as_vector("velocity", value))
         self._before[self._handle] = self.velocity
 
     @property

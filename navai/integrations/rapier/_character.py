@@ -6,6 +6,7 @@ from numpy.typing import ArrayLike
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._crowd import Crowd
 from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array, to_vector
+from navai.integrations.rapier._scenery import Scenery
 from navai.integrations.rapier._values import LEVEL, UP, Floats, as_number, as_vector, length, unit, without
 from navai.integrations.rapier._walking import SKIN, Ground, Outcome, Walker
 
@@ -21,9 +22,17 @@ class Character:
     """
 
     def __init__(
-        self, engine: Engine, crowd: Crowd, feet: ArrayLike, radius: float, height: float, climb: float, slope: float
+        self,
+        engine: Engine,
+        scenery: Scenery,
+        crowd: Crowd,
+        feet: ArrayLike,
+        radius: float,
+        height: float,
+        climb: float,
+        slope: float,
     ) -> None:
-        self._engine, self._crowd = engine, crowd
+        self._engine, self._scenery, self._crowd = engine, scenery, crowd
         self._radius = as_number("radius", radius, 0.05, 10)
         self._height = self._as_height(height)
         self._solids = engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
@@ -78,6 +87,7 @@ class Character:
         On the ground it follows slopes and steps, and only an upward velocity lifts it off.
         """
         wanted, dt = as_vector("velocity", velocity), as_number("dt", dt, 0, 1)
+        self._scenery.follow()
         self._make_way(dt)
         if self._ground and wanted[1] <= 0:
             outcome = self._walker.walk(self._place, self._ground, wanted * LEVEL * dt)
@@ -93,6 +103,7 @@ class Character:
 
     def shift(self, offset: ArrayLike) -> None:
         """Be carried or pushed some way, as far as walls allow, keeping its footing."""
+        self._scenery.follow()
         start = self._place
         self._place = self._walker.fly(start, as_vector("offset", offset)).place
         if self._ground:
@@ -100,6 +111,7 @@ class Character:
 
     def teleport(self, feet: ArrayLike) -> None:
         """Put it somewhere, whatever is in the way. It finds ground that is a little above or below."""
+        self._scenery.follow()
         place = as_vector("feet", feet) + UP * SKIN
         lift = self._radius if self._solids.overlaps(self._walker.shape, place) else 0.0
         landed, ground = self._walker.settle(place + UP * lift, lift + 0.1)
@@ -109,6 +121,7 @@ class Character:
         """Shrink, or grow as far as the ceiling allows, keeping its feet where they are. Returns the new height."""
         height = self._as_height(height)
         if height > self._height:
+            self._scenery.follow()
             ceiling = self._solids.sweep(self._walker.shape, self._place, UP, height - self._height + SKIN)
             if ceiling:
                 height = self._height + max(ceiling.distance - SKIN, 0)
@@ -118,6 +131,7 @@ class Character:
 
     def sweep(self, start: ArrayLike, end: ArrayLike, *, height: float | None = None) -> Contact | None:
         """The first thing that it would touch if its feet went straight from `start` to `end`. Agents do not count."""
+        self._scenery.follow()
         origin = as_vector("start", start)
         motion = as_vector("end", end) - origin
         shape = self._walker.shape if height is None else self._capsule(self._as_height(height))

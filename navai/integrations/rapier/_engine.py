@@ -76,15 +76,6 @@ def triangles(corners: Floats) -> Shape:
     return rapier.SharedShape.trimesh(vertices, indices, rapier.TriMeshFlags.FIX_INTERNAL_EDGES_TWO_SIDED)
 
 
-def place_body(body: Rigid, position: Floats | None = None, velocity: Floats | None = None) -> None:
-    """Set a loose body's position or velocity, and wake it."""
-    if position is not None:
-        body.translation = rapier.Vec3(*position.tolist())
-    if velocity is not None:
-        body.linvel = rapier.Vec3(*velocity.tolist())
-    body.wake_up()
-
-
 def to_array(vector: rapier.Vec3 | rapier.Point3) -> Floats:
     """One of Rapier's vectors, as shape (3,)."""
     return np.array(vector.to_tuple())
@@ -99,8 +90,14 @@ def to_vector(array: Floats) -> tuple[float, float, float]:
 class Probe:
     """Questions about the things in some layers."""
 
-    def __init__(self, world: rapier.PhysicsWorld, query: rapier.QueryFilter) -> None:
-        self._queries, self._colliders, self._filter = world.query_pipeline, world.colliders, query.exclude_sensors()
+    def __init__(self, engine: "Engine", query: rapier.QueryFilter) -> None:
+        self._engine, self._filter = engine, query.exclude_sensors()
+        self._pipeline, self._colliders = engine.world.query_pipeline, engine.world.colliders
+
+    @property
+    def _queries(self) -> rapier.QueryPipeline:
+        self._engine.refresh()
+        return self._pipeline
 
     def sweep(self, shape: Shape, start: Floats, direction: Floats, reach: float) -> Contact | None:
         """The first thing that a moving shape runs into. It may leave what it already overlaps."""
@@ -133,6 +130,7 @@ class Engine:
 
     def __init__(self, world: Any) -> None:
         self.shared = world is not None  # Then a host may change it in ways that are not seen here.
+        self.stale = True  # Whether something has been added or put somewhere since Rapier's queries were updated.
         self._stirred, self._contents = 0, (0, 0)
         if world is None:
             world = rapier.PhysicsWorld(gravity=_GRAVITY)
@@ -151,44 +149,62 @@ class Engine:
             self._stirred, self._contents = max(self._stirred - 1, 0), contents
             self.world.integration_parameters.dt = dt
             self.world.step()
+            self.stale = False
+
+    def refresh(self) -> None:
+        """Let queries see what has been added or put somewhere. Rapier does so by itself only in a step."""
+        if self.stale:
+            self.stale = False
+            self.world.update_query_pipeline()
 
     def probe(self, *, ignore: int = 0, only: int = 2**32 - 1) -> Probe:
         """Ask about some layers."""
         groups = rapier.InteractionGroups(rapier.Group.ALL, rapier.Group(only & ~int(ignore)))
-        return Probe(self.world, rapier.QueryFilter(groups=groups))
+        return Probe(self, rapier.QueryFilter(groups=groups))
 
     def probe_loose(self) -> Probe:
         """Ask about dynamic bodies, ours and a host's."""
-        return Probe(self.world, rapier.QueryFilter.only_dynamic())
+        return Probe(self, rapier.QueryFilter.only_dynamic())
 
     def add_fixed(self, shape: Shape) -> None:
         """Scenery. It has no body, since every step looks through the bodies for loose ones."""
+        self.stale = True
         self.world.add_collider(_collider(shape, Layer.SCENERY))
 
     def add_driven(self, shape: Shape, place: Floats, layer: Layer) -> Handle:
         """A body that goes where it is told, and pushes loose things aside."""
-        self._stirred = _STEPS_TO_REST
+        self._stirred, self.stale = _STEPS_TO_REST, True
         body = rapier.RigidBody.kinematic_position_based().translation(to_vector(place))
         return self.world.add_body(body, [_collider(shape, layer)])
 
     def add_loose(self, shape: Shape, place: Floats, layer: Layer, mass: float, bounce: float, drag: float) -> Handle:
         """A body that falls and tumbles. `drag` slows its spin."""
+        self.stale = True
         body = rapier.RigidBody.dynamic().translation(to_vector(place)).ccd_enabled(True).angular_damping(drag)
         collider = _collider(shape, layer).mass(mass).restitution(bounce)
         handle = self.world.add_body(body, [collider.restitution_combine_rule(rapier.CoefficientCombineRule.MAX)])
         self.bodies[handle].recompute_mass_properties_from_colliders(self.world.colliders)
         return handle
 
+    def place(self, body: Rigid, position: Floats | None = None, velocity: Floats | None = None) -> None:
+        """Set a loose body's position or velocity, and wake it."""
+        if position is not None:
+            body.translation, self.stale = rapier.Vec3(*position.tolist()), True
+        if velocity is not None:
+            body.linvel = rapier.Vec3(*velocity.tolist())
+        body.wake_up()
+
     def drive(self, handle: Handle, place: list[float], farthest: float) -> None:
         """Send a driven body somewhere in the next step. Past `farthest` metres it jumps, so as to fling nothing."""
         self._stirred = _STEPS_TO_REST
         body, goal = self.bodies[handle], (place[0], place[1], place[2])
         if math.dist(goal, body.translation.to_tuple()) > farthest:
-            body.translation = rapier.Vec3(*goal)
+            body.translation, self.stale = rapier.Vec3(*goal), True
         body.set_next_kinematic_translation(goal)
 
     def loose_bounds(self) -> Iterator[Rectangle]:
         """The ground under each collider of each dynamic body."""
+        self.refresh()  # Until then, colliders lag behind a body that has been put somewhere.
         colliders = self.world.colliders
         for _, body in self.bodies:
             if body.is_dynamic:

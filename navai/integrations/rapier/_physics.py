@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import navai
+from navai.integrations._restores import call_after_restores
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._body import Body
 from navai.integrations.rapier._character import Character
@@ -39,7 +40,8 @@ class Physics:
         self._characters: weakref.WeakSet[Character] = weakref.WeakSet()
         self._velocities: dict[Handle, Floats] = {}
         self.follow(0)
-        self._engine.world.update_query_pipeline()
+        self._engine.refresh()
+        call_after_restores(world, self._restored)
 
     @property
     def world(self) -> navai.World:
@@ -49,13 +51,15 @@ class Physics:
     @property
     def rapier(self) -> Any:
         """The `rapier3d.PhysicsWorld`, for joints, events and whatever else is not offered here."""
-        self._engine.shared = True
+        self._engine.refresh()
+        self._engine.shared = self._engine.stale = True
         return self._engine.world
 
     @property
     def embodied(self) -> navai.Agents:
         """The agents that had capsules in the last step: those near a character, an external agent or a loose thing."""
-        return self._crowd.agents
+        agents = self._crowd.agents
+        return agents[agents.exists]
 
     def step(self, dt: float) -> None:
         """Follow the world, then advance Rapier by `dt` seconds, at most 0.1. Call it after `world.step`."""
@@ -121,7 +125,7 @@ class Physics:
         # An imported navmesh accepts any slope, which says nothing of what should be walkable.
         usual = baked.max_slope if baked.max_slope < _SHEER else _USUAL_SLOPE
         slope = usual + 2 if max_slope is None else max_slope
-        character = Character(self._engine, self._crowd, feet, radius, height, climb, slope)
+        character = Character(self._engine, self._scenery, self._crowd, feet, radius, height, climb, slope)
         self._characters.add(character)
         return character
 
@@ -130,7 +134,11 @@ class Physics:
         heading = unit(as_vector("direction", direction))
         if not heading.any():
             raise navai.ArgumentError("direction is (0, 0, 0); a ray needs a direction")
+        self._scenery.follow()
         return self._solids.ray(as_vector("origin", origin), heading, as_number("max_distance", max_distance, 0))
+
+    def _restored(self) -> None:
+        self.follow(0)  # Everything jumps to its place. Sent there in a step, it would fling whatever it touched.
 
     def _add(
         self, shape: Shape, centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float

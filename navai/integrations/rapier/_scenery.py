@@ -30,16 +30,22 @@ class Scenery:
         self._engine, self._world = engine, world
         self._revision = -1
         self._on_mesh: list[_Fixture] = []
+        self._solids: list[navai.Occluder] = []
+        self._behind = False  # Whether an obstacle may have moved, and be waiting for a step.
         self._placed: dict[_Fixture, _Placed] = {}
         source = world.mesh.level
         if level and len(corners := _pieces(source.vertices[source.triangles[source.solid]])):
             engine.add_fixed(_engine.triangles(corners))
 
-    def follow(self, dt: float) -> None:
-        """Take in what has been opened, shut, added, moved or removed."""
+    def follow(self, dt: float | None = None) -> None:
+        """Take in what has been opened, shut, added or removed and, given a step's `dt`, what has moved.
+
+        A move waits for the step, in which it has a speed, and so pushes and carries things.
+        """
         mesh, solids = self._world.mesh, [occluder for occluder in self._world.occluders if occluder.solid]
-        if self._revision == mesh.revision and not solids and len(self._placed) == len(self._on_mesh):
+        if self._revision == mesh.revision and solids == self._solids and (dt is None or not (solids or self._behind)):
             return
+        self._solids, self._behind = solids, dt is None
         if self._revision != mesh.revision:
             self._revision = mesh.revision
             # A baked obstacle is a volume marked unwalkable, such as a lawn: a rule for agents, and not a thing.
@@ -50,7 +56,8 @@ class Scenery:
         for gone in [fixture for fixture in self._placed if fixture not in wanted]:
             self._engine.world.remove_body(self._placed.pop(gone).handle)
         for fixture in fixtures:
-            self._place(fixture, dt)
+            if dt is not None or fixture not in self._placed:
+                self._place(fixture, dt or 0.0)
 
     def add_barrier(self, volume: navai.Volume) -> None:
         """Fix a solid that the navai world knows nothing of."""
