@@ -18,7 +18,7 @@ scenery = base.loader.load_model("levels/courtyard.glb").copy_to(base.render)
 for name in ("Roof", "Tiles", "*volume"):
     scenery.find_all_matches(f"**/{name}*").hide()
 world = navai.World(navai.bake(read_level(scenery)))
-adapter, overlay = Adapter(world, base.render), Overlay(world, layers=["vision", "paths", "memory"])
+adapter, overlay = Adapter(world, base.render, longest_step=0.1), Overlay(world, layers=["vision", "paths", "memory"])
 
 ball, bear = base.loader.load_model("misc/sphere").copy_to(base.render), base.render.attach_new_node("guard")
 ball.set_pos_hpr_scale((2, -10, 0.6), 0, 0.6)
@@ -31,6 +31,6 @@ player.max_speed, held = 5, base.mouseWatcherNode.is_button_down
 base.accept("escape", base.userExit)
 while True:
     player.steer(5 * adapter.to_navai((held("d") - held("a"), held("w") - held("s"), 0)))
-    adapter.step(min(base.clock.dt, 0.1))
+    adapter.step(base.clock.dt)
     adapter.draw(overlay)
     base.task_mgr.step()

@@ -37,8 +37,7 @@ def figure(x: float, z: float, colour: str, turn: float = 0) -> Entity:
     return body
 
 
-START = Vec3(-12, 0, -6)
-thief = figure(START.x, START.z, "#0050ff")
+thief = figure(-12, -6, "#0050ff")
 player = adapter.spawn(thief, team="player", external=True)
 guards = [adapter.spawn(body, Guard()) for body in (figure(7, -7, "#e5484d"), figure(12, 7, "#e5484d", -90))]
 guards[0].patrol(level.routes["Round"])
@@ -58,7 +57,6 @@ def update() -> None:
     if not player.alive or player.distance_to(adapter.to_navai(gold.position)) < 1.6:
         banner.text = "You got it! Once more?" if player.alive else "Caught. Try again"
         world.restore(beginning)
-        thief.position = START
 
 
 def input(key: str) -> None:

@@ -17,7 +17,7 @@ def read_level(root: ursina.Entity | None = None, *, scale: float = 1.0) -> nava
     """The models at and under an entity, where they stand in the scene, with a level's node for each entity.
 
     Names and attributes are markup: `Entity(name="Gate [door]")`, or `Entity(nav_area="mud")`. Invisible entities
-    count. Disabled ones, colliders, the camera and the sky do not.
+    count, and so does the collider of one with no model. Disabled ones, the camera and the sky do not.
 
     Args:
         root: The scenery; by default the whole scene. Keep characters out of it, or give them `nav_ignore=True`.
@@ -30,18 +30,26 @@ def read_level(root: ursina.Entity | None = None, *, scale: float = 1.0) -> nava
 class Adapter(_scene_graph.Adapter):
     """Keeps entities in step with a world's agents, and draws its overlays.
 
-    An entity follows its agent, except that an external agent follows its entity. An entity faces its `forward`.
+    An entity follows its agent, and faces its `forward`. An external agent follows its entity, and that entity
+    follows a restore, and whatever else moves or turns the agent.
 
     Args:
         world: The world.
         scale: Metres in one of Ursina's units, as given to `read_level`.
+        longest_step: The most seconds that one `step` advances the world, however long the host's frame was.
     """
 
-    def __init__(self, world: navai.World, *, scale: float = 1.0) -> None:
-        super().__init__(world, _scene(), scale=scale)
+    def __init__(
+        self, world: navai.World, *, scale: float = 1.0, longest_step: float = _scene_graph.LONGEST_STEP
+    ) -> None:
+        super().__init__(world, _scene(), scale=scale, longest_step=longest_step)
 
 
 class _EntityReader(_scene_graph.Reader):
+    def __init__(self, scale: float) -> None:
+        super().__init__(scale)
+        self._class_markup: dict[type, list[str]] = {}  # An entity's class has over a thousand names to look through.
+
     def leaves_out(self, path: Any) -> bool:
         entity = path.get_python_tag("Entity")
         is_backdrop = entity is ursina.camera or entity is ursina.camera.ui or isinstance(entity, ursina.Sky)
@@ -52,12 +60,19 @@ class _EntityReader(_scene_graph.Reader):
         if path.has_python_tag("Entity") or not path.get_parent().has_python_tag("Entity"):
             return False
         parts = [path, *path.find_all_matches("**/*")]
-        marked = any("[" in part.get_name() or "nav_" in "".join(part.get_tag_keys()) for part in parts)
-        return not marked and all(part.get_num_children() <= 1 for part in parts)
+        return not any(self.is_marked(part) or part.get_num_children() > 1 for part in parts)
 
     def extras(self, path: Any) -> dict[str, Any]:
-        attributes = vars(path.get_python_tag("Entity")) if path.has_python_tag("Entity") else {}
-        return super().extras(path) | {name: value for name, value in attributes.items() if name.startswith("nav_")}
+        if (entity := path.get_python_tag("Entity")) is None:
+            return super().extras(path)
+        if (kind := type(entity)) not in self._class_markup:
+            self._class_markup[kind] = list(filter(_scene_graph.is_markup, dir(kind)))
+        names = [*self._class_markup[kind], *filter(_scene_graph.is_markup, vars(entity))]
+        values = {name: getattr(entity, name, None) for name in names}
+        # None takes back what a base class has said, and a method whose name begins alike is no markup.
+        return super().extras(path) | {
+            name: value for name, value in values.items() if value is not None and not callable(value)
+        }
 
 
 def _scene() -> Any:

@@ -5,7 +5,7 @@ try:
 except ImportError as error:
     raise ImportError(f"this adapter needs Panda3D ({error}): pip install 'navai[panda3d]'") from error
 
-from navai.integrations._scene_graph._adapter import Adapter
-from navai.integrations._scene_graph._reading import Reader, read_level
+from navai.integrations._scene_graph._adapter import LONGEST_STEP, Adapter
+from navai.integrations._scene_graph._reading import Reader, is_markup, read_level
 
-__all__ = ["Adapter", "Reader", "read_level"]
+__all__ = ["LONGEST_STEP", "Adapter", "Reader", "is_markup", "read_level"]

@@ -7,33 +7,46 @@ from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from panda3d.core import LVector3, NodePath
 
 import navai
 from navai.debug import Overlay
+from navai.integrations._restores import call_after_restores
+from navai.integrations._scene_graph._bindings import Binding, Bindings
 from navai.integrations._scene_graph._drawing import Layers
 from navai.integrations._scene_graph._space import WORLD, Floats, as_node, as_scale, as_vectors, host_axes
+
+LONGEST_STEP = 10.0
+_UNMOVED = 1e-6  # A change of place or of facing that is only rounding.
 
 
 class Adapter:
     """Keeps a host's nodes in step with a world's agents, and draws its overlays.
 
-    A node follows its agent, except that an external agent follows its node. A node faces the host's forward.
+    A node follows its agent, and faces the host's forward. An external agent follows its node, and that node follows
+    a restore, and whatever else moves or turns the agent.
 
     Args:
         world: The world.
         root: Where overlays are drawn: usually `base.render`.
         scale: Metres in one of the host's units, as given to `read_level`.
+        longest_step: The most seconds that one `step` advances the world, however long the host's frame was.
     """
 
-    def __init__(self, world: navai.World, root: NodePath, *, scale: float = 1.0) -> None:
+    def __init__(
+        self, world: navai.World, root: NodePath, *, scale: float = 1.0, longest_step: float = LONGEST_STEP
+    ) -> None:
         if not isinstance(world, navai.World):
             raise navai.ArgumentError(f"world must be a navai.World, not {reprlib.repr(world)}")
+        if isinstance(longest_step, bool) or not isinstance(longest_step, float | numbers.Real) or not longest_step > 0:
+            raise navai.ArgumentError(f"longest_step must be a number of seconds above 0, not {longest_step!r}")
+        self._longest_step = float(longest_step)
         self._world, self._scale, axes = world, as_scale(scale), host_axes()
         self._to_navai, self._to_host = axes.T * self._scale, axes / self._scale
         self._layers = Layers(as_node("root", root), self._to_host)
-        self._bound: dict[int, tuple[NodePath, float]] = {}  # By agent's id: its node, and that one's lift in metres.
+        self._bindings = Bindings(world)
+        call_after_restores(world, self._restored)
 
     def to_navai(self, vectors: ArrayLike) -> Floats:
         """The host's points, directions or velocities as navai's; shape (3,) or (n, 3)."""
@@ -47,9 +60,12 @@ class Adapter:
         self, node: NodePath, behaviour: Any = None, *, team: str = "npc", external: bool = False, lift: float = 0.0
     ) -> navai.Agent:
         """Add an agent where a node stands, facing as it does, and `bind` the two. See `World.spawn`."""
-        (feet,), (facing,) = self._read([(as_node("node", node), self._as_lift(lift))], np.array([(0.0, 0.0, 1.0)]))
+        height = self._as_lift(lift)
+        (pose,) = self._poses([as_node("node", node)], [height])
+        feet, facing = pose[0], pose[1] if pose[1].any() else np.array([0.0, 0.0, 1.0])
         agent = self._world.spawn(feet, behaviour, team=team, facing=facing, external=external)
-        self.bind(agent, node, lift=lift)
+        if agent.exists:  # Its behaviour may have despawned it already.
+            self._bindings.add(agent, node, height).agreed = (pose, np.array([feet, facing])) if external else None
         return agent
 
     def bind(
@@ -60,39 +76,51 @@ class Adapter:
         Args:
             lift: How far the node's origin is above its feet, in the host's units.
         """
-        ids, height = self._ids(agents), self._as_lift(lift)
+        members, height = self._members(agents), self._as_lift(lift)
         paths = list(nodes) if isinstance(nodes, Iterable) and not isinstance(nodes, NodePath) else [nodes]
-        if len(paths) != len(ids):
-            raise navai.ArgumentError(f"nodes must have one for each of {len(ids):,} agents, not {len(paths):,}")
-        self._bound |= {number: (as_node("nodes", path), height) for number, path in zip(ids, paths, strict=True)}
+        if len(paths) != len(members):
+            raise navai.ArgumentError(f"nodes must have one for each of {len(members):,} agents, not {len(paths):,}")
+        for agent, path in zip(members, [as_node("nodes", path) for path in paths], strict=True):
+            self._bindings.add(agent, path, height)
 
     def unbind(self, agents: navai.Agent | navai.Agents) -> None:
         """Leave their nodes alone from now on, as for a ragdoll."""
-        for number in self._ids(agents):
-            self._bound.pop(number, None)
+        for agent in self._members(agents):
+            self._bindings.remove(agent)
 
     def step(self, dt: float) -> navai.Events:
-        """`read_nodes`, step the world and `write_nodes`. Returns the step's events."""
+        """`read_nodes`, step the world by `dt` or at most `longest_step`, and `write_nodes`. Returns the events."""
         self.read_nodes()
-        events = self._world.step(dt)
+        too_long = isinstance(dt, float | numbers.Real) and self._longest_step < float(dt) < math.inf
+        events = self._world.step(self._longest_step if too_long else dt)
         self.write_nodes()
         return events
 
     def read_nodes(self) -> None:
-        """Give external agents their nodes' places and headings."""
-        agents, pairs = self._paired(external=True)
-        if pairs:
-            agents.position, agents.facing = self._read(pairs, agents.facing)
+        """Give external agents the places and headings that the host has given their nodes."""
+        agents, bindings = self._bindings.present()
+        agents, bindings = _chosen(agents, bindings, _host_moves(agents))
+        if not bindings:
+            return
+        nodes = self._node_poses(bindings)
+        nodes_before, agents_before = _agreed(bindings)
+        changed = ~(np.abs(nodes - nodes_before).max(axis=2) <= _UNMOVED)
+        changed[:, 1] &= nodes[:, 1].any(axis=1)
+        moved, turned = changed.T
+        if moved.any():
+            agents[moved].position = nodes[moved, 0]
+        if turned.any():
+            agents[turned].facing = nodes[turned, 1]
+        # What was not read stays as it was agreed, so that `write_nodes` finds what else has changed it.
+        taken = changed[:, :, None] | np.isnan(agents_before)
+        _agree(bindings, nodes, np.where(taken, _agent_poses(agents), agents_before))
 
     def write_nodes(self) -> None:
-        """Give the other agents' places and headings to their nodes, which keep their scale, pitch and roll."""
-        agents, pairs = self._paired(external=False)
-        places = (agents.position + np.outer([lift for _, lift in pairs], (0, 1, 0))) @ self._to_host
-        across, _, back = agents.facing.T
-        headings = np.degrees(np.arctan2(-across, -back))
-        for (node, _), place, heading in zip(pairs, places.tolist(), headings.tolist(), strict=True):
-            node.set_pos(WORLD, *place)
-            node.set_h(WORLD, heading)
+        """Give agents' places and headings to their nodes, which keep their scale, pitch and roll.
+
+        An external agent's node is given only what has changed in the agent since the two last agreed.
+        """
+        self._write(everything=False)
 
     def draw(self, overlay: Overlay | None) -> NodePath:
         """Show an overlay as it is now, or none. Returns the node that holds it, with a child for each layer."""
@@ -101,28 +129,82 @@ class Adapter:
         self._layers.show({} if overlay is None else overlay.draw())
         return self._layers.root
 
-    def _paired(self, *, external: bool) -> tuple[navai.Agents, list[tuple[NodePath, float]]]:
-        # An agent that has gone stays bound while its node lasts, since a restore may bring it back.
-        self._bound = {number: pair for number, pair in self._bound.items() if not pair[0].is_empty()}
-        everyone = self._world.agents
-        agents = everyone[(everyone.external == external) & np.isin(everyone.id, list(self._bound))]
-        return agents, [self._bound[number] for number in agents.id.tolist()]
+    def _restored(self) -> None:
+        # At once, and not in the next step: the host would by then have moved the player on from the old place.
+        self._write(everything=True)
 
-    def _read(self, pairs: list[tuple[NodePath, float]], old_facings: Floats) -> tuple[Floats, Floats]:
-        """Where nodes' feet are and which way they face. One that looks straight up or down faces as it did."""
-        matrices = [node.get_net_transform().get_mat() for node, _ in pairs]
+    def _write(self, *, everything: bool) -> None:
+        agents, bindings = self._bindings.present()
+        poses, host_moves = _agent_poses(agents), _host_moves(agents)
+        hosted, shared = _chosen(agents, bindings, host_moves)
+        nodes_before, agents_before = _agreed(shared)
+        changed = np.ones((len(bindings), 2), np.bool_)
+        if not everything:
+            # One that has just been bound waits to be read, but one that has just stepped on to a link is put there.
+            unread = np.isnan(agents_before[:, :, 0]) & ~hosted.external[:, None]
+            changed[host_moves] = (np.abs(poses[host_moves] - agents_before).max(axis=2) > _UNMOVED) | unread
+
+        places = (poses[:, 0] + np.outer([binding.lift for binding in bindings], (0, 1, 0))) @ self._to_host
+        headings = np.degrees(np.arctan2(-poses[:, 1, 0], -poses[:, 1, 2]))
+        for binding, place, heading, moved, turned in zip(
+            bindings, places.tolist(), headings.tolist(), *changed.T.tolist(), strict=True
+        ):
+            binding.agreed = None
+            if moved:
+                binding.node.set_pos(WORLD, *place)
+            if turned:
+                binding.node.set_h(WORLD, heading)
+        if shared:
+            written = changed[host_moves, :, None]
+            nodes = np.where(written, self._node_poses(shared), nodes_before)
+            _agree(shared, nodes, np.where(written, poses[host_moves], agents_before))
+
+    def _node_poses(self, bindings: list[Binding]) -> Floats:
+        return self._poses([binding.node for binding in bindings], [binding.lift for binding in bindings])
+
+    def _poses(self, nodes: list[NodePath], lifts: list[float]) -> Floats:
+        """Nodes' feet and level facings, shape (n, 2, 3). One that looks straight up or down has a facing of zeros."""
+        matrices = [node.get_net_transform().get_mat() for node in nodes]
         feet = self.to_navai([tuple(matrix.get_row3(3)) for matrix in matrices])
-        feet[:, 1] -= [lift for _, lift in pairs]
-        facings = self.to_navai([tuple(matrix.xform_vec(LVector3.forward())) for matrix in matrices])
-        level = np.hypot(facings[:, :1], facings[:, 2:]) > 1e-4 * np.abs(facings[:, 1:2])
-        return feet, np.where(level, facings, old_facings)
+        feet[:, 1] -= lifts
+        aheads = self.to_navai([tuple(matrix.xform_vec(LVector3.forward())) for matrix in matrices])
+        lengths = np.hypot(aheads[:, :1], aheads[:, 2:])
+        facings = aheads * (1, 0, 1) / np.where(lengths > 1e-4 * np.abs(aheads[:, 1:2]), lengths, np.inf)
+        return np.stack([feet, facings], axis=1)
 
-    def _ids(self, agents: navai.Agent | navai.Agents) -> list[int]:
+    def _members(self, agents: navai.Agent | navai.Agents) -> list[navai.Agent]:
         if not isinstance(agents, navai.Agent | navai.Agents) or agents.world is not self._world:
             raise navai.ArgumentError(f"agents must be an Agent or Agents of this world, not {reprlib.repr(agents)}")
-        return list(np.atleast_1d(agents.id).tolist())
+        _ = agents.id  # Raises for one that has been despawned, where a loop would pass over it.
+        return [agents] if isinstance(agents, navai.Agent) else list(agents)
 
     def _as_lift(self, lift: float) -> float:
         if not isinstance(lift, numbers.Real) or not math.isfinite(lift):
             raise navai.ArgumentError(f"lift must be a finite number of the host's units, not {lift!r}")
         return float(lift) * self._scale
+
+
+def _host_moves(agents: navai.Agents) -> NDArray[np.bool_]:
+    return np.array(agents.external | (agents.animates_links & agents.on_link))
+
+
+def _chosen(
+    agents: navai.Agents, bindings: list[Binding], mask: NDArray[np.bool_]
+) -> tuple[navai.Agents, list[Binding]]:
+    return agents[mask], [bindings[row] for row in np.flatnonzero(mask).tolist()]
+
+
+def _agent_poses(agents: navai.Agents) -> Floats:
+    return np.stack([np.asarray(agents.position), np.asarray(agents.facing)], axis=1)
+
+
+def _agreed(bindings: list[Binding]) -> tuple[Floats, Floats]:
+    """The nodes' poses and the agents' when they last agreed, shape (n, 2, 3) each; NaN if they never have."""
+    never = np.full((2, 2, 3), np.nan)
+    poses = np.array([binding.agreed or never for binding in bindings]).reshape(-1, 2, 2, 3)
+    return poses[:, 0], poses[:, 1]
+
+
+def _agree(bindings: list[Binding], nodes: Floats, agents: Floats) -> None:
+    for binding, node, agent in zip(bindings, nodes, agents, strict=True):
+        binding.agreed = node, agent
