@@ -35,7 +35,8 @@ def test_geometry_does_not_depend_on_the_guess(load, encoding, name):
 
 
 @pytest.mark.parametrize(
-    ("encoding", "name"), [*(("cp1252", name) for name in NAMES["cp1252"][:7]), ("cp932", "ドア"), ("cp1251", "Камень")]
+    ("encoding", "name"),
+    [*(("cp1252", name) for name in NAMES["cp1252"][:7]), ("cp932", "ソファー"), ("cp1251", "Камень")],
 )
 def test_names_are_read(load, encoding, name):
     assert set(owners(load(OBJ.format(name).encode(encoding), "a.obj"))) == {name}
