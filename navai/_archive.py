@@ -5,7 +5,7 @@ import json
 import math
 import re
 import struct
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Any, TypeAlias
@@ -45,19 +45,31 @@ class Format:
             checksum.update(part)
         return b"".join([_PREFIX.pack(self.magic, self.version, checksum.digest(), len(text)), *parts])
 
-    def unpack(self, content: bytes) -> tuple[dict[str, Any], Arrays]:
-        """The fields and read-only arrays in a file's bytes. Call it inside `reading`."""
-        if not content.startswith(self.magic):
-            raise FileError(f"it is not a navai {self.name}" if content else "it is empty")
-        if len(content) < _PREFIX.size:
+    def check(self, pieces: Iterable[bytes]) -> int:
+        """Raise unless these are a whole file's bytes, and return how many there are. The first holds the prefix."""
+        rest = iter(pieces)
+        first = next(rest, b"")
+        if not first.startswith(self.magic):
+            raise FileError(f"it is not a navai {self.name}" if first else "it is empty")
+        if len(first) < _PREFIX.size:
             raise FileError("it is cut short")
-        _, version, digest, text_size = _PREFIX.unpack_from(content)
+        _, version, digest, _ = _PREFIX.unpack_from(first)
         if not 1 <= version <= self.version:
             raise FileError(
                 f"it has format version {version}, and this navai reads up to {self.version}; upgrade navai"
             )
-        if hashlib.sha256(memoryview(content)[_PREFIX.size :]).digest() != digest:
+        checksum, size = hashlib.sha256(memoryview(first)[_PREFIX.size :]), len(first)
+        for piece in rest:
+            checksum.update(piece)
+            size += len(piece)
+        if checksum.digest() != digest:
             raise FileError("its checksum does not match, so it is damaged or cut short")
+        return size
+
+    def unpack(self, content: bytes) -> tuple[dict[str, Any], Arrays]:
+        """The fields and read-only arrays in a file's bytes. Call it inside `reading`."""
+        self.check([content])
+        *_, text_size = _PREFIX.unpack_from(content)
         offset = _PREFIX.size + text_size
         header = json.loads(content[_PREFIX.size : offset])
         arrays: Arrays = {}

@@ -18,6 +18,7 @@ from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
+from navai.world._edited import Exit
 from navai.world._protocol import Thinker
 from navai.world._settings import merged
 
@@ -45,6 +46,7 @@ class AgentBehaviour(Thinker):
     _machine: ClassVar[Machine]
     _tree: ClassVar[Tree | None]
     _trees: ClassVar[tuple[Tree, ...]]  # Its states' too.
+    _exits: ClassVar[tuple[Exit, ...]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -92,6 +94,7 @@ class AgentBehaviour(Thinker):
         cls._state_names = cls._machine.states
         cls._tree = None if cls.tree is None else Tree(as_node(f"{cls.__name__}.tree", cls.tree))
         cls._trees = (*cls._machine.trees.values(), *([cls._tree] if cls._tree else []))
+        cls._exits = tuple(each for tree in cls._trees for each in tree.exits())
         for columns in (cls._machine.history.columns, *(tree.columns for tree in cls._trees)):
             cls._columns = {**cls._columns, **columns}
 
@@ -134,10 +137,11 @@ class AgentBehaviour(Thinker):
         """Called at once with agents that have died. It may despawn them, or revive them by setting their health."""
 
     def _start(self, agents: Agents) -> None:
-        try:
-            call(self, "start", None, agents)
-        finally:
-            self._machine.start(self, living(agents))
+        with agents._simulation.minds.calling_hooks():
+            try:
+                call(self, "start", None, agents)
+            finally:
+                self._machine.start(self, living(agents))
 
     def _think(self, agents: Agents, dt: float) -> None:
         if len(agents):
@@ -149,7 +153,7 @@ class AgentBehaviour(Thinker):
             self._machine.run(self, agents, dt)
 
     def _interrupt(self, agents: Agents) -> None:
-        failures: list[BehaviourError] = []
+        failures: list[BaseException] = []
         for tree in self._trees:
             with noting(failures):
                 tree.stop(self, agents[agents.exists])

@@ -89,7 +89,7 @@ class Diagram:
         if agent is not None and not isinstance(agent, Agent):
             raise ArgumentError(f"agent must be one Agent, not {type(agent).__name__}")
         statuses = [0] * len(self.nodes) if agent is None else self.statuses(agent).tolist()
-        return "\n".join([self._owner.__name__, *self._outline(None, "  ", statuses)])
+        return "\n".join(map(_visible, [self._owner.__name__, *self._outline(None, "  ", statuses)]))
 
     def _outline(self, parent: int | None, indent: str, statuses: list[int]) -> Iterator[str]:
         for index, node in enumerate(self.nodes):
@@ -110,7 +110,7 @@ class Diagram:
             lines.append(f'n{index}{opening}"{_escaped(node.label)}"{closing}')
             if node.parent is not None:
                 lines.append(f"n{node.parent} {'-.-' if self.nodes[node.parent].kind == 'state' else '---'} n{index}")
-        lines += [f'n{source} -->|"{reason}"| n{destination}' for source, destination, reason in self.transitions]
+        lines += [f'n{source} -->|"{_escaped(reason)}"| n{to}' for source, to, reason in self.transitions]
         return "\n    ".join(["flowchart TD", *lines])
 
     def __str__(self) -> str:
@@ -120,5 +120,13 @@ class Diagram:
         return f"<Diagram of {self._owner.__name__}: {len(self.nodes)} nodes>"
 
 
+def _visible(text: str) -> str:
+    """With escapes for what a terminal would act on, or would take for a new line."""
+    return "".join(letter if letter.isprintable() else repr(letter)[1:-1] for letter in text)
+
+
 def _escaped(label: str) -> str:
-    return "".join(f"#{ord(letter)};" if letter in '"#<>&`\n' else letter for letter in label)
+    """Mermaid finds directives, HTML, Markdown, icons and formulas even inside quotes, but not in entity codes."""
+    return "".join(
+        letter if letter.isalnum() or letter in " _,.-" else f"#{ord(letter)};" for letter in _visible(label)
+    )

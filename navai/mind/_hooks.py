@@ -54,9 +54,11 @@ def blamed(behaviour: object, name: str, state: str | None, error: Exception) ->
 
 
 @contextmanager
-def noting(failures: list[BehaviourError]) -> Iterator[None]:
-    """Keep a hook's error for later, so that those after it still run."""
+def noting(failures: list[BaseException]) -> Iterator[None]:
+    """Keep a hook's error, or a Ctrl-C, for later, so that those after it still run. The first is the one to raise."""
     try:
         yield
     except BehaviourError as error:
         failures.append(error)
+    except KeyboardInterrupt as error:
+        failures.insert(0, error)

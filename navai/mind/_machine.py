@@ -71,6 +71,9 @@ class Machine:
             return
         moves: list[tuple[Change, Agents]] = []
         groups = self._by_state(agents)
+        if groups and not groups[0][0]:  # They died in `start` and were revived, or were saved before it had states.
+            self.start(behaviour, groups[0][1])
+            groups = self._by_state(agents)
         for state, group in groups:
             for method, destination in self.transitions.get(state, ()):
                 if not len(group := living(group)):
@@ -97,7 +100,7 @@ class Machine:
 
     def _switch(self, behaviour: object, moves: list[tuple[Change, Agents]]) -> None:
         """A hook that raises does not stop the rest, which would leave agents out of one state and in no other."""
-        failures: list[BehaviourError] = []
+        failures: list[BaseException] = []
         moves = [(change, _still_in(change[0], group)) for change, group in moves]
         for (state, _, _), group in moves:
             if state in self.trees:
@@ -149,7 +152,7 @@ def _in_turn(switch: Callable[[], None]) -> None:
     if (waiting := _WAITING.get()) is not None:
         waiting.append(switch)
         return
-    failures: list[BehaviourError] = []
+    failures: list[BaseException] = []
     waiting = [switch]
     token = _WAITING.set(waiting)
     try:

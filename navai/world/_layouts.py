@@ -12,6 +12,7 @@ from navai._errors import FileError
 
 Layout: TypeAlias = dict[str, Any]
 _PLAIN_NUMBER = re.compile(r"\|[biu]1|[<>][iuf](2|4|8|16)")  # numpy would take far more, and evaluates some of it.
+_MOST_GROWTH = 8  # Times a row's stored size, or a small file could ask for any amount of memory.
 
 
 @cache
@@ -40,15 +41,33 @@ def flat_type(layout: Layout) -> np.dtype[Any]:
     return np.dtype({"names": names, "formats": types, "offsets": offsets, "itemsize": layout["size"]})
 
 
-def converted(stored: NDArray[Any], layout: Layout, kind: np.dtype[Any]) -> NDArray[np.uint8]:
-    """A copy of stored rows as the bytes of rows of `kind`. New fields are zero, and dropped ones are ignored."""
+def converted(stored: NDArray[Any], layout: Layout, kind: np.dtype[Any], column: str = "") -> NDArray[np.uint8]:
+    """A copy of stored rows as the bytes of rows of `kind`. New fields are zero, and dropped ones are ignored.
+
+    Args:
+        column: What messages call rows that have one field.
+
+    Raises:
+        FileError: A value does not fit its field's new type or shape.
+    """
     if layout == layout_of(kind):
         return stored.view(np.uint8).flatten()
     old = stored.view(np.uint8).ravel().view(flat_type(layout))
+    if kind.fields and kind.itemsize > _MOST_GROWTH * old.itemsize:
+        raise FileError("its rows lack most of their fields")
     new = np.zeros(len(old), flat_type(layout_of(kind)))
-    for name in set(new.dtype.names or ()) & set(old.dtype.names or ()):
-        if new[name].ndim != old[name].ndim:
-            raise FileError(f"its field {name!r} has the shape {old[name].shape[1:]}, not {new[name].shape[1:]}")
-        common = tuple(slice(length) for length in np.minimum(new[name].shape, old[name].shape))
-        new[name][common] = old[name][common]
+    for name in sorted(set(new.dtype.names or ()) & set(old.dtype.names or ())):
+        what = f"field {name!r}" if kind.fields else f"column {column}"
+        before, after = old[name], new[name]
+        common = tuple(slice(min(lengths)) for lengths in zip(after.shape, before.shape, strict=False))
+        if after.ndim != before.ndim or np.count_nonzero(before[common]) != np.count_nonzero(before):
+            raise FileError(
+                f"its {what} has the shape {before.shape[1:]}, and {after.shape[1:]} cannot hold its values"
+            )
+        before, after = before[common], after[common]
+        after[...] = before
+        # A float may be rounded, since that is what narrowing it means.
+        changed = np.isinf(after) != np.isinf(before) if after.dtype.kind == "f" else after != before
+        if changed.any():
+            raise FileError(f"its {what} holds {before[changed][0]}, which does not fit {after.dtype}; widen the type")
     return new.view(np.uint8)

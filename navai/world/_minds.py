@@ -1,6 +1,8 @@
 """Behaviours at work: whose turn it is to sense and to think."""
 
 import reprlib
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 from weakref import WeakValueDictionary
@@ -76,6 +78,16 @@ class Minds:
         self.known: WeakValueDictionary[int, Thinker] = WeakValueDictionary()  # All that have ever served here.
         self.state_names = np.array([""])  # The column `state` indexes this.
         self._settings_seen = -1
+        self.in_hook = False  # One that a call between steps has set off.
+
+    @contextmanager
+    def calling_hooks(self) -> Iterator[None]:
+        """Their caller holds slots, so meanwhile the world must not be restored."""
+        before, self.in_hook = self.in_hook, True
+        try:
+            yield
+        finally:
+            self.in_hook = before
 
     @staticmethod
     def as_behaviour(behaviour: object) -> Thinker:
@@ -84,6 +96,13 @@ class Minds:
             advice = f"; call it, as in {behaviour.__name__}()" if isinstance(behaviour, type) else ""
             raise ArgumentError(f"behaviour must be an AgentBehaviour, not {reprlib.repr(behaviour)}{advice}")
         return behaviour
+
+    @classmethod
+    def as_behaviours(cls, behaviours: object) -> list[Thinker]:
+        """Raise unless these are some."""
+        if not isinstance(behaviours, Iterable):
+            raise ArgumentError(f"behaviours must be a list, as in [Guard()], not {reprlib.repr(behaviours)}")
+        return [cls.as_behaviour(each) for each in behaviours]
 
     def check(self, given: object) -> Thinker:
         """Raise unless agents here can be given this behaviour."""
@@ -146,18 +165,25 @@ class Minds:
             if name not in behaviour._state_names:
                 advice = suggest(str(name), behaviour._state_names)
                 raise ArgumentError(f"{type(behaviour).__name__} has no state {name!r}; {advice}")
-        for behaviour, agents in groups:
-            behaviour._force(agents, name)
+        with self.calling_hooks():
+            for behaviour, agents in groups:
+                behaviour._force(agents, name)
 
     def interrupt(self, slots: Integers, *, died: bool = False) -> None:
         """Let behaviours tidy up after agents that have died or are going. Their hooks may despawn any agent."""
+        interruption = None
         for behaviour, agents in self._by_behaviour(slots):
             try:
-                behaviour._interrupt(agents)
-                if died:
-                    behaviour._mourn(agents[agents.exists])
+                with self.calling_hooks():
+                    behaviour._interrupt(agents)
+                    if died:
+                        behaviour._mourn(agents[agents.exists])
             except BehaviourError as error:  # Raised here, it would leave a shot or a despawning half done.
                 self._simulation._failure = self._simulation._failure or error
+            except KeyboardInterrupt as error:  # The other behaviours' dead must not be left with actions running.
+                interruption = error
+        if interruption:
+            raise interruption
 
     def _by_behaviour(self, slots: Integers) -> list[tuple[Thinker, Agents]]:
         numbers = self._table.columns["cohort"][slots]

@@ -77,11 +77,19 @@ class Settings(pydantic.BaseModel):
         Raises:
             FileError: The file cannot be written, or holds something other than these settings. It is left as it was.
         """
-        _settings_file.write(path, self)
+        _settings_file.write(path, self, self._stored())
 
     def _load(self, values: Mapping[str, Any]) -> None:
         """Take stored values. Settings that have been added since get their defaults; dropped ones are ignored."""
-        self._assign(type(self)(**self._known(values)))
+        if values != self._stored():
+            self._assign(type(self)(**self._known(values)))
+
+    def _stored(self) -> dict[str, Any]:
+        """The values as JSON has them."""
+        try:
+            return self.model_dump(mode="json")
+        except ValueError as error:
+            raise ArgumentError(f"settings must be plain values, so that they can be saved: {error}") from None
 
     def _known(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {

@@ -22,11 +22,9 @@ def read(path: FilePath) -> dict[str, Any]:
         return _without_version(values)
 
 
-def write(path: FilePath, settings: pydantic.BaseModel) -> None:
+def write(path: FilePath, settings: pydantic.BaseModel, values: Mapping[str, Any]) -> None:
     """Bring a file up to date, leaving alone every line whose value is right."""
     import tomlkit
-
-    values = settings.model_dump(mode="json")
 
     def edit(old: str) -> str:
         _without_version(tomllib.loads(old))

@@ -1,6 +1,7 @@
 """The parts of a world, and the step that runs them in turn."""
 
 from collections.abc import Callable
+from pathlib import Path
 from time import perf_counter
 from typing import TYPE_CHECKING
 
@@ -28,6 +29,7 @@ from navai.world._traces import Traces
 
 if TYPE_CHECKING:
     from navai.world._recording._recorder import Recorder
+    from navai.world._snapshot import Identities
     from navai.world._world import World
 
 PHASES = ("commands", "sense", "think", "plan", "move", "projectiles")
@@ -59,6 +61,7 @@ class Simulation:
         self.host_sight = HostSight(self)
         self.host_sight = HostSight(self)
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
+        self.saves: dict[Path, tuple[str, Identities]] = {}  # The hash of the last snapshot saved to each file.
         self._turns: list[tuple[Cohort, Agents, float]] = []
         self._failure: BehaviourError | None = None
 

@@ -1,23 +1,28 @@
 """Saving and restoring all of a world."""
 
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Self
 
 import numpy as np
 
 from navai._archive import Arrays, Format, reading
 from navai._arguments import FilePath, as_integer, as_name, as_number
-from navai._errors import ArgumentError, FileError
-from navai._files import read_file, write_file
+from navai._errors import ArgumentError, FileError, needing_memory
+from navai._files import as_path, read_file, write_file
 from navai.navmesh import AreaFilter
 from navai.navmesh._contents import Contents
 from navai.world import _soundness
 from navai.world._combat import PROJECTILE
+from navai.world._edited import Edits, declarations
 from navai.world._events import EVENT
-from navai.world._layouts import converted, layout_of
+from navai.world._layouts import converted, flat_type, layout_of
+from navai.world._level_hash import level_hash
+from navai.world._matching import match
 from navai.world._minds import SHIFTS
+from navai.world._open_recordings import refuse_open_recording
 from navai.world._protocol import Thinker
 from navai.world._search import PLACE
 from navai.world._simulation import Simulation
@@ -26,6 +31,14 @@ from navai.world._traces import Traces
 
 SNAPSHOT = Format("snapshot", b"NAVAIsnp", 1)
 _LATEST = 1e12  # Seconds.
+_MOST_LETTERS = 2**24  # In the states' names, when each is padded to the longest.
+
+
+@dataclass(frozen=True)
+class Identities:
+    """Which objects of this process a snapshot is of. No file can say that, so the world that saves one keeps it."""
+
+    behaviours: tuple[Thinker, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -33,8 +46,10 @@ class Snapshot:
     """A world at one moment, from `world.snapshot()`. It never changes, and can be restored any number of times."""
 
     _content: bytes
-    _behaviours: tuple[Thinker, ...] = field(default=())
+    _identities: Identities | None = None
     _from_file: bool = False  # One that never left this process needs no checks, which keeps rewinding quick.
+    _inputs: tuple[Path, ...] = ()
+    _saves: dict[Path, tuple[str, Identities]] = field(default_factory=dict)  # Its world's.
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
@@ -45,8 +60,15 @@ class Snapshot:
         return cls(content, _from_file=True)
 
     def save(self, path: FilePath) -> None:
-        """Write it to a file, atomically. The navmesh is not in it, but its doors, links and obstacles are."""
-        write_file(path, self._content)
+        """Write it to a file, atomically. The navmesh is not in it, but its doors, links and obstacles are.
+
+        Raises:
+            FileError: The file cannot be written, is one of the navmesh's `files`, or is being recorded to.
+        """
+        refuse_open_recording(path)
+        write_file(path, self._content, inputs=self._inputs)
+        if self._identities:
+            self._saves[as_path(path).resolve()] = digest(self), self._identities
 
     @property
     def size(self) -> int:
@@ -57,10 +79,19 @@ class Snapshot:
         return f"<Snapshot: {self.size:,} bytes>"
 
 
+@needing_memory("take a snapshot", "keep fewer of them")
 def take(simulation: Simulation) -> Snapshot:
     """Copy everything that the next step depends on."""
     simulation.minds.read_settings()
-    return Snapshot(SNAPSHOT.pack(*gather(simulation)), tuple(cohort.behaviour for cohort in simulation.minds.cohorts))
+    fields, arrays = gather(simulation)
+    behaviours = tuple(cohort.behaviour for cohort in simulation.minds.cohorts)
+    # No step changes these, and a recording has its own navmesh, so they are no part of a recorded state.
+    fields["level"] = level_hash(simulation.mesh._live)
+    for stored, behaviour in zip(fields["behaviours"], behaviours, strict=True):
+        stored |= declarations(behaviour)
+    return Snapshot(
+        SNAPSHOT.pack(fields, arrays), Identities(behaviours), _inputs=simulation.mesh.files, _saves=simulation.saves
+    )
 
 
 def gather(simulation: Simulation) -> tuple[dict[str, Any], Arrays]:
@@ -75,7 +106,7 @@ def gather(simulation: Simulation) -> tuple[dict[str, Any], Arrays]:
         | {"projectiles": layout_of(PROJECTILE), "places": layout_of(PLACE), "events": layout_of(EVENT)},
         "time": simulation.time,
         "random": simulation.random.bit_generator.state,
-        "settings": simulation.settings.model_dump(mode="json"),
+        "settings": simulation.settings._stored(),
         "used": table.used,
         "last_id": table.last_id,
         "next_slot": next_slot,
@@ -87,7 +118,7 @@ def gather(simulation: Simulation) -> tuple[dict[str, Any], Arrays]:
         "behaviours": [
             {
                 "class": type(cohort.behaviour).__qualname__,
-                "settings": cohort.behaviour.settings.model_dump(mode="json"),
+                "settings": cohort.behaviour.settings._stored(),
                 "last_turns": cohort.last_turns,
             }
             for cohort in simulation.minds.cohorts
@@ -109,56 +140,64 @@ def digest(snapshot: Snapshot) -> str:
     return hashlib.sha256(snapshot._content[:64]).hexdigest()[:32]  # These bytes hold the checksum of the rest.
 
 
-def restore(simulation: Simulation, snapshot: Snapshot, given: Iterable[Thinker]) -> None:
-    """Put a world into a snapshot's state. If that fails, the world is left as it was."""
+def restore(simulation: Simulation, snapshot: Snapshot, given: Sequence[Thinker]) -> list[str]:
+    """Put a world into a snapshot's state, and say what edits to behaviours have lost. A failure changes nothing."""
+    live = simulation.mesh._live
     with reading("the snapshot"):
         fields, arrays = SNAPSHOT.unpack(snapshot._content)
-        mesh, names = fields["mesh"], [as_name("a class", each["class"]) for each in fields["behaviours"]]
-    if mesh != simulation.mesh._live.fingerprint:
+        mesh, level = fields["mesh"], fields.get("level")
+        stored = [
+            {"class": as_name("a class", each["class"]), "settings": dict(each["settings"])}
+            for each in fields["behaviours"]
+        ]
+    if mesh != live.fingerprint:
         raise ArgumentError("the snapshot was taken on another navmesh; restore it into a world on that one")
+    if level not in (None, level_hash(live)):
+        raise ArgumentError(
+            "the snapshot was taken on another navmesh, whose ground has the same shape but whose level lies elsewhere "
+            "or has other walls; restore it into a world on that one"
+        )
     own = [cohort.behaviour for cohort in simulation.minds.cohorts]
-    # Another world's behaviours are not taken over, since restoring sets their settings.
-    behaviours = _match_behaviours(
-        names,
-        [*given, *(each for each in snapshot._behaviours if id(each) in simulation.minds.known), *own],
-        snapshot._behaviours,
+    identities = snapshot._identities or next(
+        (each for saved, each in simulation.saves.values() if saved == digest(snapshot)), None
     )
-    fallback = take(simulation)
-    settings = [each.settings.model_copy(deep=True) for each in behaviours]
+    originals = identities.behaviours if identities else ()
+    known = dict(simulation.minds.known)
+    if snapshot._from_file:  # A file holds no code, so it does not bring back a class that has been replaced.
+        serving = {type(each).__qualname__: type(each) for each in own}
+        known = {
+            key: each for key, each in known.items() if serving.get(type(each).__qualname__, type(each)) is type(each)
+        }
+    behaviours = match(stored, given, originals, own, known)
+    return load(simulation, fields, arrays, behaviours, originals, check=snapshot._from_file)
+
+
+def load(
+    simulation: Simulation,
+    fields: dict[str, Any],
+    arrays: Arrays,
+    behaviours: list[Thinker],
+    originals: Sequence[Thinker] = (),
+    *,
+    check: bool,
+) -> list[str]:
+    """`restore`, once the behaviours have been chosen."""
+    fallback, own = take(simulation), [cohort.behaviour for cohort in simulation.minds.cohorts]
+    tunings = [(each, each.settings, each.settings.model_copy(deep=True)) for each in behaviours]
     try:
         with reading("the snapshot"):
-            _load(simulation, fields, arrays, behaviours, check=snapshot._from_file)
-        simulation.traces = Traces(simulation)
+            _load(simulation, fields, arrays, behaviours, check=check)
+            edits = Edits(simulation, fields, arrays, originals)
+        with simulation.minds.calling_hooks():
+            edits.exit_actions()
     except BaseException:
-        for behaviour, before in zip(behaviours, settings, strict=True):
-            behaviour.settings._assign(before)
+        for behaviour, settings, before in tunings:
+            settings._assign(before)
+            behaviour.settings = settings  # type: ignore[misc]
         _load(simulation, *SNAPSHOT.unpack(fallback._content), own, check=False)
         raise
-
-
-def _match_behaviours(names: list[str], candidates: list[Thinker], originals: tuple[Thinker, ...]) -> list[Thinker]:
-    """For each class name, the first candidate of that class not yet used; failing that, a new one."""
-    chosen: list[Thinker] = []
-    for index, name in enumerate(names):
-        unused = (
-            each
-            for each in candidates
-            if type(each).__qualname__ == name and not any(each is other for other in chosen)
-        )
-        behaviour = next(unused, None)
-        if behaviour is None and originals:
-            behaviour = originals[index]._copy()
-        if behaviour is None:
-            kinds = {kind for kind in Thinker._kinds() if kind.__qualname__ == name}
-            try:
-                (kind,) = kinds
-                behaviour = kind()
-            except (TypeError, ValueError):
-                raise ArgumentError(
-                    f"the snapshot needs a {name}; pass one, as in restore(snapshot, behaviours=[{name}()])"
-                ) from None
-        chosen.append(behaviour)
-    return chosen
+    simulation.traces = Traces(simulation)
+    return edits.losses
 
 
 def _load(
@@ -166,8 +205,7 @@ def _load(
 ) -> None:
     live, table, errands = simulation.mesh._live, simulation.table, simulation.errands
     contents = Contents.from_record(fields["contents"], live.contents)
-    if contents.record() != live.contents.record():
-        live.replace_contents(contents)
+    edited = Contents.from_record(record, contents) if (record := fields.get("edited_contents")) else None
     simulation.time = as_number("time", fields["time"], least=0, most=_LATEST)
     simulation.random.bit_generator.state = fields["random"]
     simulation.settings._load(fields["settings"])
@@ -194,21 +232,36 @@ def _load(
     if check:
         _soundness.check_numbers(simulation)
     _soundness.check_states(simulation)
+    # The navmesh comes last, since other worlds on it would notice even an edit that was taken back.
+    if contents.record() != live.contents.record():
+        live.replace_contents(contents)
     simulation.bodies.restart()
     simulation.bodies.crowd.restore(
         table.bodies, arrays["route_lengths"], arrays["gates"], arrays["searches"].copy(), fields["next_slot"]
     )
-    if edited := fields.get("edited_contents"):
-        live.replace_contents(Contents.from_record(edited, live.contents))
+    if check and "level" not in fields:
+        _soundness.check_ground(simulation)
+    if edited:
+        live.replace_contents(edited)
 
 
 def _load_behaviours(simulation: Simulation, fields: dict[str, Any], behaviours: list[Thinker]) -> None:
     minds = simulation.minds
     simulation.table.clear()
     minds.cohorts = []
-    minds.state_names = np.array([str(name) for name in fields["states"]])
-    for behaviour, stored in zip(behaviours, fields["behaviours"], strict=True):
+    states = [str(name) for name in fields["states"]]
+    if states[0] or len(set(states)) < len(states) or len(states) * max(map(len, states)) > _MOST_LETTERS:
+        raise FileError("its states' names are repeated, or too long")
+    minds.state_names = np.array(states)
+    pairs = list(zip(behaviours, fields["behaviours"], strict=True))
+    loaded = []
+    for behaviour, stored in pairs:
         behaviour.settings._load(stored["settings"])
+        loaded.append(behaviour.settings._stored())
+    for (behaviour, stored), values in zip(pairs, loaded, strict=True):
+        if behaviour.settings._stored() != values:  # It shares settings with a later one, and did not when saved.
+            behaviour.settings = behaviour.settings.model_copy(deep=True)  # type: ignore[misc]
+            behaviour.settings._load(values)
         minds.add_cohort(behaviour).last_turns = [
             as_number("a turn's time", stored["last_turns"][shift], least=-_LATEST, most=simulation.time)
             for shift in range(SHIFTS)
@@ -218,19 +271,26 @@ def _load_behaviours(simulation: Simulation, fields: dict[str, Any], behaviours:
 def _load_agents(simulation: Simulation, fields: dict[str, Any], arrays: Arrays) -> None:
     table, layouts = simulation.table, fields["layouts"]
     used = as_integer("the number of slots", fields["used"], 0, MOST_AGENTS)
-    if arrays["store body"].nbytes != used * as_integer("a body's size", layouts["store body"]["size"], 1, 2**20):
-        raise FileError("its number of agents is wrong")
-    table.resize(used)
-    for name, rows in table.export().items():
+    stores = {}
+    for name, kind in table.types.items():
         if (key := "store " + name) in arrays or not name.startswith("own "):
-            stored = converted(arrays[key], layouts[key], table.types[name])
-            if len(stored) != len(rows):
-                raise FileError(f"its column {name.removeprefix('own ')!r} has the wrong length")
-            rows[:] = stored
-    for cohort in simulation.minds.cohorts:
-        for name, (_, default) in cohort.behaviour._columns.items():
-            if f"store own {name}" not in arrays:  # The behaviour has gained it since.
-                table.columns["own " + name][table.columns["cohort"] == cohort.number] = default
+            shown = repr(name.removeprefix("own "))
+            if arrays[key].nbytes != used * as_integer("a row's size", layouts[key]["size"], 1, 2**31):
+                raise FileError(f"its column {shown} has the wrong length")
+            stores[name] = converted(arrays[key], layouts[key], kind, shown)
+    table.resize(used)
+    for name, rows in stores.items():
+        table.bytes_of(name)[:] = rows
+    for cohort, stored in zip(simulation.minds.cohorts, fields["behaviours"], strict=True):
+        for name, (kind, default) in cohort.behaviour._columns.items():
+            gained = "own " + name not in stores or name not in stored.get("columns", (name,))
+            if gained or (shape := flat_type(layouts["store own " + name])["value"].shape) != kind.shape:
+                column, slots = table.columns["own " + name], table.columns["cohort"] == cohort.number
+                values = np.full(column[slots].shape, default, column.dtype)
+                if not gained:  # It has grown, and only its new items take the default.
+                    kept = (slice(None), *map(slice, shape))
+                    values[kept] = column[slots][kept]
+                column[slots] = values
     table.last_id = as_integer("the last id", fields["last_id"], 0, 2**31 - 1)
     table.count = used
     table.free_slots(np.flatnonzero(table.columns["id"][:used] == 0).astype(np.int32))

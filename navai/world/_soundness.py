@@ -15,7 +15,9 @@ from navai.world._table import MOST_VISIBILITY, Look, MoveStatus, Order, Stance
 
 _LARGEST = 1e13
 _MAY_BE_UNKNOWN = ("focus.last_known",)
-_MAY_BE_INFINITE = ("unseen_for", "errand_due", "search_range")
+_MAY_BE_INFINITE = ("unseen_for", "errand_due", "search_range", "link_elapsed")  # The last, after `finish_link`.
+_MOST_NAMES = 30_000
+_TREE_STATUSES = 4
 
 
 def check_numbers(simulation: Simulation) -> None:
@@ -25,6 +27,7 @@ def check_numbers(simulation: Simulation) -> None:
     _check_agents(simulation)
     _check_senses(simulation)
     _check_searches(simulation)
+    _check_names(simulation)
 
 
 def _require(condition: Any, what: str) -> None:
@@ -47,8 +50,12 @@ def _check_values(simulation: Simulation) -> None:
     _require(np.abs(simulation.log.rows()["point"]) <= _LARGEST, "event's point")
     _require(np.abs(simulation.errands.points) <= _LARGEST, "patrol point")
     _require(np.abs(np.linalg.norm(shots["direction"], axis=1) - 1) < 1e-3, "projectile's direction")
-    for name in ("speed", "size", "damage", "reach", "friendly_fire"):
-        _require(shots[name] >= 0, f"projectile's {name}")
+    for name, most in (("speed", 1e4), ("size", 10), ("damage", 1e12), ("reach", _LARGEST), ("friendly_fire", 1)):
+        _require((shots[name] >= 0) & (shots[name] <= most), f"projectile's {name}")
+    _require(shots["speed"] >= 0.1, "projectile's speed")
+    _require(np.abs(simulation.log.rows()["value"]) <= _LARGEST, "event's value")
+    # With an even increment the generator can stick at one number.
+    _require(simulation.random.bit_generator.state["state"]["inc"] % 2, "random state")
 
 
 def _check_indices(simulation: Simulation) -> None:
@@ -56,6 +63,9 @@ def _check_indices(simulation: Simulation) -> None:
     columns, slots, shots = table.columns, max(table.used, 1), simulation.combat.projectiles
     legs, teams = len(errands.points), len(simulation.bodies.teams)
     _require(errands.stops.shape == errands.following.shape == (legs,), "number of patrol points")
+    ends = np.flatnonzero(errands.following != np.arange(1, legs + 1))
+    _require(legs and np.array_equal(errands.following[ends], np.append(0, ends[:-1] + 1)), "next patrol point")
+    _require(errands.following[0] == 0, "next patrol point")
     limits = {
         "id": table.last_id + 1,
         "team": teams,
@@ -66,6 +76,8 @@ def _check_indices(simulation: Simulation) -> None:
         "order": len(Order),
         "status": len(MoveStatus),
         "look": len(Look),
+        "errand": len(Errand),
+        "planning": 3,
         "happenings": 32,  # Five bits.
         "threat": slots,
         "blow_target": slots,
@@ -77,6 +89,7 @@ def _check_indices(simulation: Simulation) -> None:
         ("next patrol point", errands.following, legs),
         ("event's kind", events["kind"], len(EventKind)),
         ("event's agent", np.stack([events["slot"], events["other"]]), slots),
+        ("event's id", np.stack([events["id"] - 1, events["other_id"]]), 2**31),
         ("projectile's shooter", shots["shooter"], slots),
         ("projectile's team", shots["team"], teams),
     ):
@@ -87,12 +100,31 @@ def _check_agents(simulation: Simulation) -> None:
     columns = simulation.table.columns
     taken = np.flatnonzero(columns["id"])
     _require(len(np.unique(columns["id"][taken])) == len(taken), "id")
-    for name in ("height", "acceleration"):
-        _require(columns[name][taken] > 0, name)
-    for name in ("max_speed", "turn_rate", "health", "blow_damage", "next_shot_at", "errand_sizes", "patrol_pause"):
-        _require(columns[name][taken] >= 0, name)
-    for name, most in (("position", MAX_COORDINATE), ("height", 1e6), ("max_speed", 1000), ("errand_sizes", 1e6)):
-        _require(np.abs(columns[name][taken]) <= most, name)
+    sizes = simulation.mesh.settings  # An agent starts with these, whatever it could be given afterwards.
+    ranges = {
+        "position": (-MAX_COORDINATE, MAX_COORDINATE),
+        "radius": (min(1e-3, sizes.agent_radius), max(1e4, sizes.agent_radius)),
+        "height": (min(1e-3, sizes.agent_height / 2), max(1e4, sizes.agent_height)),
+        "max_speed": (0, 1000),
+        "acceleration": (1e-3, 1e6),
+        "turn_rate": (0, 1e6),
+        "stopping_distance": (0, 1e6),
+        "replan_interval": (0, 60),
+        "priority": (-100, 100),
+        "facing": (-1.01, 1.01),
+        "health": (0, 1e12),
+        "blow_damage": (0, 1e12),
+        "blow_reach": (0, 1e6),
+        "next_shot_at": (0, _LARGEST),
+        "errand_sizes": (0, 1e6),
+        "patrol_pause": (0, 1e6),
+    }
+    for name, limits in ranges.items():
+        values = columns[name][taken]
+        least, most = np.array(limits, values.dtype)
+        _require((values >= least) & (values <= most), name)
+    _require(columns["alive"][taken] == (columns["health"][taken] > 0), "health")
+    _require(columns["polygon"][taken][columns["external"][taken]] == -1, "external agent's polygon")
     for pauses in (columns["errand_sizes"][taken, 1:], columns["patrol_pause"][taken]):
         _require(pauses[:, 0] <= pauses[:, 1], "pause")
     _require(columns["trigger_held_until"][taken] <= columns["next_shot_at"][taken] + 61, "trigger")
@@ -116,10 +148,29 @@ def _check_senses(simulation: Simulation) -> None:
     _require(np.abs(columns["pitch"]) <= 90, "pitch")
 
 
+def _check_names(simulation: Simulation) -> None:
+    teams, table = simulation.bodies.teams, simulation.table
+    _require(len(set(teams)) == len(teams) <= _MOST_NAMES, "number of teams")
+    _require(len(simulation.bodies.filters) <= _MOST_NAMES, "number of area filters")
+    for name in table.types:
+        if name.startswith("own _tree") and name.endswith("statuses"):
+            _require(table.columns[name] < _TREE_STATUSES, "tree's status")
+
+
+def check_ground(simulation: Simulation) -> None:
+    """For a file that has no hash of its level: raise `FileError` if the ground has moved from under its agents."""
+    columns, mesh = simulation.table.columns, simulation.mesh
+    standing = np.flatnonzero((columns["id"] != 0) & (columns["polygon"] >= 0))
+    for point in columns["position"][standing[:: len(standing) // 16 + 1]]:
+        near = mesh.nearest(point)
+        if near and near.distance > mesh.settings.agent_height:
+            raise FileError("its agents are off this navmesh, so its level has moved; restore it on the one it had")
+
+
 def check_states(simulation: Simulation) -> None:
-    """Raise `FileError` if an agent is in a state that its behaviour does not have."""
+    """Raise `FileError` if an agent is in a state that its behaviour does not have. One in none has yet to start."""
     columns, minds = simulation.table.columns, simulation.minds
     for cohort in minds.cohorts:
         states = minds.state_names[np.unique(columns["state"][columns["cohort"] == cohort.number])].tolist()
-        if unknown := set(states) - set(cohort.behaviour._state_names or [""]):
+        if unknown := set(states) - {"", *cohort.behaviour._state_names}:
             raise FileError(f"{type(cohort.behaviour).__name__} does not have its states {sorted(unknown)}")

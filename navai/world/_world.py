@@ -2,6 +2,7 @@
 
 import math
 import reprlib
+import warnings
 from collections.abc import Iterable
 from typing import Any
 
@@ -22,7 +23,7 @@ from navai._arguments import (
     as_threads,
     read_only,
 )
-from navai._errors import ArgumentError, BehaviourError
+from navai._errors import ArgumentError, BehaviourError, NavaiWarning
 from navai.level import Route, Volume
 from navai.navmesh import NavMesh
 from navai.world import _snapshot
@@ -338,14 +339,23 @@ class World:
 
         Args:
             snapshot: One taken on the same navmesh, or on one loaded from its file.
-            behaviours: Instances for the snapshot's behaviours, matched by class. Any not given here are taken from
-                this world, or else made from the class of that name, if it has been imported.
+            behaviours: Instances for the snapshot's behaviours, matched by class, then by settings, then in order. Any
+                not given here are taken from this world, or else made from the class of that name, if it is imported.
+
+        Raises:
+            ArgumentError: It was taken on another navmesh, or a behaviour that it needs cannot be made.
+            FileError: It is damaged, or holds what an edited behaviour cannot. Nothing has then changed.
         """
         self._refuse_inside_step("restore")
-        given = [self._simulation.minds.as_behaviour(each) for each in behaviours]
-        _snapshot.restore(self._simulation, as_instance("snapshot", snapshot, Snapshot), given)
+        minds = self._simulation.minds
+        if minds.in_hook:
+            raise BehaviourError("world.restore() cannot be called from a hook; call it once the hook has returned")
+        saved = as_instance("snapshot", snapshot, Snapshot)
+        losses = _snapshot.restore(self._simulation, saved, minds.as_behaviours(behaviours))
         for observer in self._observers:
             observer.restored()
+        if losses:
+            warnings.warn("; ".join(losses), NavaiWarning, stacklevel=3)
 
     def state_hash(self) -> str:
         """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""
@@ -360,7 +370,7 @@ class World:
             keyframe_every: Steps between snapshots. Fewer make seeking quicker and the file larger.
 
         Raises:
-            FileError: The file cannot be written.
+            FileError: The file cannot be written, is one of the navmesh's `files`, or is being recorded to.
         """
         self._refuse_inside_step("record")
         return Recorder(self._simulation, path, hash_every, keyframe_every)

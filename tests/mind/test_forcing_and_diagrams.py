@@ -1,3 +1,5 @@
+import re
+
 import pytest
 
 import navai
@@ -119,3 +121,17 @@ def test_a_forced_state_is_replayed_from_a_recording(tmp_path):
     replay = navai.Replay(tmp_path / "run.recording")
     replay.seek(3)
     assert replay.world.state_hash() == world.state_hash()
+
+
+@pytest.mark.parametrize("name", ['%%{init: {"theme": "dark"}}%%', 'a"] --> b["', "\x1b[2J\r\nx", "<b>$$x$$ fa:fa-car"])
+def test_names_in_a_diagram_stay_text(name):
+    calm = navai.State(initial=True, tree=navai.tree.condition(lambda self, agents: True, name=name))
+    members = {"calm": calm, name: calm.to(calm)(lambda self, agents: False)}
+    diagram = type("Odd", (navai.AgentBehaviour,), members).diagram()
+    assert [line.isprintable() for line in diagram.text().split("\n")] == [True] * 4
+    labels = re.findall('"(.*)"', diagram.mermaid())[2:]
+    assert len(labels) == 2
+    for label in labels:
+        assert re.fullmatch(r"(#\d+;|[\w ,.-])+", label)
+        shown = re.sub(r"#(\d+);", lambda code: chr(int(code[1])), label)
+        assert shown.removeprefix("condition ") == repr(name)[1:-1]

@@ -64,13 +64,15 @@ class Deed(_Leaf):
         return np.full(len(slots), SUCCESS)
 
 
-class _Action(_Leaf):
+class Action(_Leaf):
+    """What `action` makes."""
+
     def __init__(
         self, function: Function, on_enter: Function | None, on_exit: Function | None, name: str | None, each: bool
     ) -> None:
         super().__init__("action", function, name, each)
         self._on_enter = None if on_enter is None else as_function("on_enter", on_enter)
-        self._on_exit = None if on_exit is None else as_function("on_exit", on_exit)
+        self.on_exit = None if on_exit is None else as_function("on_exit", on_exit)
         self._has_exit = on_exit is not None
 
     def _tick(self, tick: Tick, place: Place, slots: Slots) -> Statuses:
@@ -83,7 +85,7 @@ class _Action(_Leaf):
         return statuses
 
     def _exit(self, tick: Tick, place: Place, slots: Slots) -> None:
-        self._cross(tick, place, slots, 0, self._on_exit)
+        self._cross(tick, place, slots, 0, self.on_exit)
 
     def _cross(self, tick: Tick, place: Place, slots: Slots, mark: int, hook: Function | None) -> None:
         # Each is marked just before its own call, so entries and exits pair up whomever the hook despawns.
@@ -138,7 +140,7 @@ def action(
         each: Call all three with one `Agent` at a time.
         name: What diagrams call it, in place of the function's name.
     """
-    return _Action(work, on_enter, on_exit, name, each)
+    return Action(work, on_enter, on_exit, name, each)
 
 
 def do(deed: Function, *, each: bool = False, name: str | None = None) -> Node:

@@ -48,7 +48,7 @@ class Tick:
         simulation = agents._simulation
         self.tree, self.behaviour, self.simulation, self.dt = tree, behaviour, simulation, dt
         self.now = simulation.time
-        self.failure: BehaviourError | None = None
+        self.failure: BaseException | None = None
         self.choices: list[tuple[Place, int]] = []  # The reactive nodes above this point, and the child being tried.
         self._columns = simulation.table.columns
         self._dropped: Booleans | None = None  # By slot.
@@ -148,6 +148,8 @@ class Tick:
                 return self._checked(function, given, answer, len(slots))
         except Exception as error:
             self.failure = self.failure or blamed(self.behaviour, name_of(function), self.tree.state, error)
+        except KeyboardInterrupt as error:  # It too would leave an action running that no node above it knew of.
+            self.failure = error
         return np.asarray(instead)
 
     def _call_each(

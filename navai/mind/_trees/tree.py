@@ -1,14 +1,18 @@
 """A tree laid out for one behaviour or state, with the columns that hold each agent's progress through it."""
 
 import zlib
+from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from navai._arguments import Booleans
-from navai.mind._trees.node import Function, Node, Place
+from navai.mind._trees.leaves import Action
+from navai.mind._trees.node import Function, Node, Place, name_of
 from navai.mind._trees.tick import Tick, whole_rows
 from navai.world import Agents
+from navai.world._edited import Exit
 
 
 class Tree:
@@ -57,6 +61,19 @@ class Tree:
             if tick.simulation is agents._simulation:
                 tick.drop(agents._slots.astype(np.intp))
         self._pass(Tick(self, behaviour, agents), halting=True)
+
+    def exits(self) -> Iterator[Exit]:
+        """Its actions' `on_exit` hooks, last first, for ending what another version of the tree had begun."""
+        for place in self.places[::-1]:
+            if isinstance(node := place.node, Action) and node.on_exit:
+                names = self.state or "", node._label, name_of(node.on_exit)
+                yield Exit(self.marks, place.index, names, partial(self._call_exit, node.on_exit, node._each))
+
+    def _call_exit(self, hook: Function, each: bool, behaviour: object, agents: Agents) -> None:
+        tick = Tick(self, behaviour, agents)
+        tick.tell(hook, each, tick.slots)
+        if tick.failure:
+            raise tick.failure
 
     def _pass(self, tick: Tick, *, halting: bool) -> None:
         slots = tick.slots

@@ -6,8 +6,8 @@ from weakref import WeakValueDictionary
 
 from navai._arguments import as_integer, as_name
 from navai._errors import ArgumentError
+from navai.world._matching import made
 from navai.world._protocol import Thinker
-from navai.world._snapshot import _match_behaviours
 
 Role = tuple[str, int]
 
@@ -54,8 +54,9 @@ class Cast(Roles):
         if role not in self._players:
             first = self._players.get((name, 0))
             try:
-                self._give(role, *_match_behaviours([name], [], () if first is None else (first,)))
+                self._give(role, made(name) if first is None else first._copy())
             except ArgumentError:
+                name = name if name.isprintable() else repr(name)
                 raise MissingBehaviourError(
                     f"the recording needs a {name}; pass one, as in Replay(path, behaviours=[{name}()])"
                 ) from None

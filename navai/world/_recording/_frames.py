@@ -1,20 +1,25 @@
 """The recording file: a heading, then checksummed frames that are only ever appended. docs/formats.md describes it."""
 
+import math
 import struct
 import zlib
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import chain
 from typing import Any
 
 from navai._archive import Arrays, Format
 from navai._errors import FileError
+from navai.navmesh._storage import NAV
 
-_MAGIC, _VERSION = b"NAVAIrec", 1
+_MAGIC, _VERSION = b"NAVAIrec", 2
 HEADING = _MAGIC + struct.pack("<I", _VERSION)
 _BODY = Format("recording's frame", b"NAVAIfrm", 1)
 _LABEL = struct.Struct("<BdQI")  # Kind, the world's time, the payload's length and its CRC-32.
 _CHECK = struct.Struct("<I")  # The label's own CRC-32, without which a damaged length would pass for a cut.
+_MOST_INFLATION = 256  # Times a payload's size. At the level that is used, zlib shrinks even zeros by less.
+_PIECE = 2**22  # Bytes.
 
 
 class Kind(IntEnum):
@@ -33,13 +38,32 @@ class Frame:
     kind: Kind
     time: float
     payload: memoryview
+    version: int  # The file's.
 
     def content(self) -> bytes:
-        """What was stored."""
+        """What was stored. A large frame is checked piece by piece before any memory is set aside for it."""
         try:
-            return zlib.decompress(self.payload)
+            pieces = self._pieces()
+            first = next(pieces, b"")
+            if len(first) < _PIECE:
+                return b"".join([first, *pieces])
+            size = (NAV if self.kind == Kind.NAVMESH else _BODY).check(chain([first], pieces))
+            return zlib.decompress(self.payload, bufsize=size)
         except zlib.error:
             raise FileError("one of its frames cannot be decompressed") from None
+
+    def _pieces(self) -> Iterator[bytes]:
+        inflater, allowed = zlib.decompressobj(), _MOST_INFLATION * len(self.payload)
+        # Fed a part at a time, because zlib copies what it has yet to read.
+        for start in range(0, len(self.payload), 2 * _PIECE):
+            waiting = bytes(self.payload[start : start + 2 * _PIECE])
+            while not inflater.eof and (piece := inflater.decompress(waiting, _PIECE)):
+                if (allowed := allowed - len(piece)) < 0:
+                    raise FileError(f"one of its frames inflates to more than {_MOST_INFLATION} times its size")
+                yield piece
+                waiting = inflater.unconsumed_tail
+        if not inflater.eof:
+            raise zlib.error
 
     def unpack(self) -> tuple[dict[str, Any], Arrays]:
         """What was given to `packed`. Call it inside `reading`."""
@@ -49,6 +73,9 @@ class Frame:
 def framed(kind: Kind, time: float, content: bytes) -> bytes:
     """A frame's bytes."""
     payload = zlib.compress(content, 1)
+    if len(content) > _MOST_INFLATION * len(payload):  # Another build of zlib may do better than a reader allows.
+        packer = zlib.compressobj(strategy=zlib.Z_HUFFMAN_ONLY)
+        payload = packer.compress(content) + packer.flush()
     label = _LABEL.pack(kind, time, len(payload), zlib.crc32(payload))
     return label + _CHECK.pack(zlib.crc32(label)) + payload
 
@@ -79,5 +106,7 @@ def whole_frames(content: bytes) -> Iterator[Frame]:
                 f"it is damaged: the checksum of its frame at byte {offset} does not match; "
                 "a copy of the bytes before that holds the earlier steps"
             )
-        yield Frame(Kind(kind), time, payload)
+        if not 0 <= time < math.inf:
+            raise FileError(f"its frame at byte {offset} has the time {time}")
+        yield Frame(Kind(kind), time, payload, version)
         offset = start + length

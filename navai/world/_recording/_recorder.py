@@ -1,5 +1,6 @@
 """Writing a recording."""
 
+import os
 from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
@@ -9,10 +10,11 @@ import numpy as np
 
 from navai._archive import Arrays
 from navai._arguments import FilePath, as_integer
-from navai._errors import ArgumentError, BehaviourError, FileError
+from navai._errors import ArgumentError, BehaviourError, FileError, NavaiError, needing_memory
 from navai._files import as_path, write_file
 from navai.navmesh import _storage
 from navai.world._handle import Handle
+from navai.world._open_recordings import OPEN, refuse_open_recording
 from navai.world._recording._answers import stored_answers
 from navai.world._recording._calls import SET, plain_column
 from navai.world._recording._cast import Roles
@@ -32,23 +34,28 @@ class Recorder:
     _path: Path
     _behind: bool
 
+    @needing_memory("start a recording", "record a smaller world")
     def __init__(self, simulation: Simulation, path: FilePath, hash_every: int, keyframe_every: int) -> None:
         self._hash_every = as_integer("hash_every", hash_every, 1, 2**62)
         self._keyframe_every = as_integer("keyframe_every", keyframe_every, 1, 2**62)
         if simulation.recorder is not None:
             raise ArgumentError(f"this world is already recording to {simulation.recorder._path}; close that first")
         self._simulation, self._path, self._roles = simulation, as_path(path), Roles()
+        refuse_open_recording(path)
         self._steps = 0
+        self._in_doubt = False  # Logging was cut short, so `_logged` may not be what the log leads to.
         self._inside = False  # A step or a call is running, and a replay will repeat whatever that does.
         self._begin_frame()
         self._logged = self._present().copy()  # The state that the log so far leads to.
         navmesh = framed(Kind.NAVMESH, simulation.time, _storage.pack(simulation.mesh._live))
-        write_file(path, HEADING + navmesh + self._keyframe())
+        write_file(path, HEADING + navmesh + self._keyframe(), inputs=simulation.mesh.files)
+        self._place = self._path.resolve()  # The program may change its folder.
         try:
             self._stream = self._path.open("ab")
         except OSError as cause:
             raise FileError(f"cannot write {self._path}: {cause.strerror or cause}") from None
         simulation.recorder = self
+        OPEN.add(self._stream)
 
     @property
     def steps(self) -> int:
@@ -56,10 +63,20 @@ class Recorder:
         return self._steps
 
     def close(self) -> None:
-        """Finish the file. Whatever was done after the last step is left out. Closing it again does nothing."""
+        """Finish the file, which ends with the last step. Closing it again does nothing.
+
+        Raises:
+            FileError: The file cannot be written, or another has taken its place.
+        """
         if not self._stream.closed:
             self._write(framed(Kind.END, self._simulation.time, b""))
+            replaced = False
+            with suppress(OSError):  # It has been moved or deleted, which is its owner's affair.
+                written = os.fstat(self._stream.fileno())
+                replaced = not os.path.samestat(self._place.stat(), written) and not written.st_nlink
             self._stop()
+            if replaced:
+                raise FileError(f"{self._path} was replaced while it was being recorded to, so the recording is lost")
 
     def __enter__(self) -> Self:
         return self
@@ -78,8 +95,10 @@ class Recorder:
         def run() -> Any:
             return method(subject, *arguments, **options)
 
-        self._inside, self._simulation.host_sight.answers = True, {}
         try:
+            self._inside, self._simulation.host_sight.answers = True, {}
+            if self._in_doubt:
+                self._log_state()
             if name == "step":
                 return self._step(run, [*arguments, *options.values()])
             if name == "restore":
@@ -89,6 +108,9 @@ class Recorder:
                 self._behind = True
                 return run()
             return self._call(run, name, subject, arguments, options, column)
+        except BaseException as error:  # A Ctrl-C or a lack of memory can come between any two lines.
+            self._in_doubt |= not isinstance(error, NavaiError) or isinstance(error, MemoryError)
+            raise
         finally:
             self._inside, self._simulation.host_sight.answers = False, None
 
@@ -133,9 +155,13 @@ class Recorder:
 
     def _restore(self, run: Callable[[], Any]) -> None:
         run()
+        self._log_state()
+
+    def _log_state(self) -> None:
         self._begin_frame()  # What came before it no longer matters.
         self._logged = self._present().copy()
         self._entries.append({"state": whole(self._logged, self._attached)})
+        self._in_doubt = False
 
     def _step(self, run: Callable[[], Any], arguments: list[Any]) -> Any:
         self._log_changes()

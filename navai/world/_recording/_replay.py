@@ -10,7 +10,7 @@ import numpy as np
 from navai._archive import Arrays, reading
 from navai._arguments import FilePath, Floats, as_integer, as_number, as_threads, read_only
 from navai._errors import ArgumentError, BehaviourError, FileError, NavaiError
-from navai._files import read_file
+from navai._files import as_path, read_file
 from navai.navmesh import NavMesh, _storage
 from navai.world._events import Events
 from navai.world._minds import Minds
@@ -24,6 +24,8 @@ from navai.world._recording._frames import Frame, Kind, whole_frames
 from navai.world._recording._state import State
 from navai.world._recording._values import decoded
 from navai.world._world import World
+
+_LONGEST_STEP_IN_VERSION_1 = 10.0  # Seconds. It stored the length that was asked for, and advanced by at most this.
 
 
 class Replay:
@@ -40,7 +42,7 @@ class Replay:
     """
 
     def __init__(self, path: FilePath, *, behaviours: Iterable[Thinker] = (), threads: int | None = None) -> None:
-        self._path, self._cast = path, Cast([Minds.as_behaviour(each) for each in behaviours])
+        self._path, self._cast = path, Cast(Minds.as_behaviours(behaviours))
         content, count = read_file(path), as_threads(threads)
         self._frames: list[Frame] = []
         self._keyframes: dict[int, Frame] = {}
@@ -51,6 +53,7 @@ class Replay:
             if [frame.kind for frame in frames[:2]] != [Kind.NAVMESH, Kind.KEYFRAME]:
                 raise FileError("it does not begin with a navmesh and a snapshot")
             mesh = NavMesh(_storage.unpack(frames[0].content(), count))
+        mesh._live.files = (as_path(path).resolve(),)
         for frame in frames:
             if frame.kind == Kind.STEP:
                 self._frames.append(frame)
@@ -129,6 +132,7 @@ class Replay:
     def _load_keyframe(self, step: int) -> None:
         with self._reading():
             from_whole(*self._keyframes[step].unpack()).load_into(self._simulation, self._cast)
+        self._simulation._failure = None  # It is of a run that has been left.
         self._step, self._hashes = step, self._present().hashes()
         for observer in self._world._observers:
             observer.restored()
@@ -149,9 +153,11 @@ class Replay:
         """Repeat one step and what came before it. If that raises, `_hashes` shows that the world is out of place."""
         events = Events(self._simulation, self._simulation.log.rows()[:0])
         with self._reading():
-            fields, attached = self._frames[self._step].unpack()
+            frame = self._frames[self._step]
+            fields, attached = frame.unpack()
             reasons = [self._repeat(entry, attached) for entry in fields["before"]]
             dt, raised = as_number("a step's length", fields["dt"], above=0), fields["raised"]
+            dt = min(dt, _LONGEST_STEP_IN_VERSION_1) if frame.version == 1 else dt
             recorded = attached[fields["hashes"]].ravel().tolist() if "hashes" in fields else None
             host = RecordedHost(fields, attached)
         try:
@@ -160,6 +166,8 @@ class Replay:
             reasons.append("a hook raised in the recording, and none does now" if raised else None)
         except BehaviourError as error:
             reasons.append(None if raised else str(error))
+        except ArgumentError as error:
+            raise FileError(f"cannot load {self._path}: {error}") from None
         self._step, self._hashes = self._step + 1, self._present().hashes()
         reasons.append(None if recorded is None else compare(self._hashes, recorded))
         reason = next(filter(None, reasons), None)

@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navai._archive import Arrays
+from navai._errors import FileError
 from navai.world import _snapshot
 from navai.world._recording._cast import Cast, Roles
 from navai.world._recording._edits import edited, edits_between
@@ -70,8 +71,13 @@ class State:
         fields = {name: json.loads(text) for name, text in self.fields.items()}
         if fields["edited_contents"] is not None:
             fields["edited_contents"] = edited(json.loads(self.fields["contents"]), fields["edited_contents"])
-        snapshot = _snapshot.Snapshot(_snapshot.SNAPSHOT.pack(fields, self.arrays), _from_file=True)
-        _snapshot.restore(simulation, snapshot, [cast.player(role) for role in fields["roles"]])
+        behaviours = [cast.player(role) for role in fields["roles"]]
+        if (
+            len({id(each) for each in behaviours}) < len(behaviours)
+            or fields["mesh"] != simulation.mesh._live.fingerprint
+        ):
+            raise FileError("one of its states does not fit its behaviours or its navmesh")
+        _snapshot.load(simulation, fields, self.arrays, behaviours, check=True)
         cast.counts = {str(name): int(count) for name, count in fields["role_counts"]}
         for cohort, applied in zip(simulation.minds.cohorts, fields["applied"], strict=True):
             cohort.applied = {name: applied.get(name, value) for name, value in cohort.applied.items()}

@@ -39,9 +39,9 @@ def encoded(value: Any, simulation: Simulation, roles: Roles, attached: Arrays) 
         # As differences, so that a run of neighbours compresses to almost nothing.
         return {"agents": attach(attached, np.diff([value._where, value._ids], prepend=0).astype(np.int32))}
     if isinstance(value, Thinker):
-        return {"behaviour": [roles.of(value), value.settings.model_dump(mode="json")]}
+        return {"behaviour": [roles.of(value), value.settings._stored()]}
     if type(value) is WeaponSettings:
-        return {"weapon": value.model_dump(mode="json")}
+        return {"weapon": value._stored()}
     if isinstance(value, AreaFilter):
         return {"filter": [value.costs, value.forbid]}
     if isinstance(value, Route):
