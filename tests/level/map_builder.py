@@ -28,6 +28,13 @@ def box(low, high, texture="stone", tail=STANDARD):
     return brush(*box_faces(low, high, texture, tail))
 
 
+def patch(grid, texture="stone"):
+    """Control points (x, y, z), shape (odd, odd, 3). A point's u and v are its indices."""
+    rows = (" ".join(f"( {x} {y} {z} {u} {v} )" for v, (x, y, z) in enumerate(row)) for u, row in enumerate(grid))
+    points = "".join(f"( {row} )\n" for row in rows)
+    return f"{{\npatchDef2\n{{\n{texture}\n( {len(grid)} {len(grid[0])} 0 0 0 )\n(\n{points})\n}}\n}}\n"
+
+
 def entity(classname, *brushes, **keys):
     pairs = "".join(f'"{key}" "{value}"\n' for key, value in {"classname": classname, **keys}.items())
     return "{\n" + pairs + "".join(brushes) + "}\n"

@@ -53,8 +53,9 @@ def read(tmp_path_factory):
         WRITTEN.replace("( ", "(").replace(" ) ", ")").replace(" [ ", "[").replace(" ]", "]").replace(" -", "\t -"),
         WRITTEN.replace(") (", ")\n\n(").replace("1\n", '1 // a "quote, { and (\n'),
         "; QuArK's comment\n" + WRITTEN.partition("\n")[2].replace("\n", " "),
+        "# A note\n/* over\n{ two lines */" + WRITTEN.replace(") (", ") /* ( */ ("),
     ],
-    ids=["plain", "windows", "latin-1", "utf-16", "tight", "comments", "one line"],
+    ids=["plain", "windows", "latin-1", "utf-16", "tight", "comments", "one line", "block comments"],
 )
 def test_every_spelling_gives_the_same_box(read, content):
     level = read(content)
@@ -63,6 +64,32 @@ def test_every_spelling_gives_the_same_box(read, content):
     assert level.materials == ("{fence", "a/b(1)", "two words", "+0lit")
     assert level.nodes[0].extras["message"] == 'caf\u00e9 // "{open}" late'
     assert level.nodes[0].extras["wad"] == "C:\\wads\\"
+
+
+@pytest.mark.parametrize(
+    ("written", "meant"),
+    [
+        (r'"The \"Pit\""', 'The "Pit"'),
+        (r'"\"a\" \"b\" " // note', '"a" "b" '),
+        (r'"\"}\" // no note"', '"}" // no note'),
+        ('"C:\\wads\\"', "C:\\wads\\"),
+        ('"C:\\wads\\" // a "note"', "C:\\wads\\"),
+        ('"C:\\wads\\" "next" "key"', "C:\\wads\\"),
+        ('"C:\\\\wads\\\\"', "C:\\\\wads\\\\"),
+        ('"two\n// lines"', "two\n// lines"),
+        ('"/* kept */"', "/* kept */"),
+    ],
+)
+def test_a_value_keeps_its_quotes_and_backslashes(read, written, meant):
+    text = entity("worldspawn", brush(*CUBE), message="VALUE", after="it").replace('"VALUE"', written)
+    extras = read(text).nodes[0].extras
+    assert (extras["message"], extras["after"]) == (meant, "it")
+
+
+@pytest.mark.parametrize("tail", ["0 0 0 1 1", VALVE])
+@pytest.mark.parametrize("name", ["kit/wall[01]", "[1]", "a[b]c", "kit//wall", "kit/*x_", "#1;", "{a}"])
+def test_a_texture_may_have_any_name(read, name, tail):
+    assert read(world(box((0, 0, 0), (8, 8, 8), name, tail))).materials == (name,)
 
 
 def test_units_and_axes_can_be_overridden(read):
@@ -136,8 +163,8 @@ def test_a_broken_brush_is_left_out_with_one_warning(read, faces, words):
         (WRITTEN[:-4], "line 6: the brush that starts here has no closing brace"),
         (WRITTEN + "}", "line 15: expected an entity"),
         ("// nothing", "no entities"),
-        (world("{\npatchDef2\n{\n}\n}\n"), "line 4: 'patchDef2' belongs to Quake 3"),
-        (world("{\nbrushDef\n{\n}\n}\n"), "line 4: 'brushDef' belongs to Quake 3"),
+        (world("{\npatchDef2\n{\n}\n}\n"), "line 4: a patch must have an odd width"),
+        (world("{\nbrushDef3\n{\n}\n}\n"), "line 4: 'brushDef3' belongs to Doom 3"),
         (entity("light", origin="1 2"), "line 1: the origin must be three numbers"),
         (entity("func_group", _tb_type="_tb_group", _tb_id=1, _tb_group=1), "line 1: the group is inside itself"),
         (world(brush(*CUBE * 43)), "line 3: a brush may have at most 256 faces"),

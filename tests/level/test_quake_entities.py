@@ -56,10 +56,10 @@ def test_a_map_that_is_open_to_the_void_keeps_its_roofs(bake):
     [
         (box(*ACROSS), "", False, False),
         (box(*ACROSS, "clip"), "", False, True),
-        (box(*ACROSS, "e1u1/wall", "0 0 0 1 1 131072 128 0"), "", False, True),
+        (box(*ACROSS, "base/wall", "0 0 0 1 1 131072 128 0"), "", False, True),
         (box(*ACROSS, "pane", "0 0 0 1 1 0 16 0"), "", False, True),
         (box(*ACROSS, "{fence"), "", False, True),
-        *((box(*ACROSS, name), "", True, True) for name in ("trigger", "HINT", "skip", "common/origin")),
+        *((box(*ACROSS, name), "", True, True) for name in ("trigger", "HINT", "common/origin")),
         (box(*ACROSS, "wall", "0 0 0 1 1 0 256 0"), "", True, True),
         ("", entity("trigger_once", box(*ACROSS)), True, True),
         ("", entity("func_illusionary", box(*ACROSS)), True, True),
@@ -67,6 +67,8 @@ def test_a_map_that_is_open_to_the_void_keeps_its_roofs(bake):
         ("", entity("func_wall", box(*ACROSS)), False, False),
         ("", entity("func_wall", box(*ACROSS), spawnflags=1792), True, True),
         ("", entity("func_group", box(*ACROSS), nav_ignore=1), True, True),
+        ("", entity("func_wall", box(*ACROSS), rendermode=2, renderamt=90), False, True),
+        ("", entity("func_wall", box(*ACROSS), rendermode=4, renderamt=255), False, False),
         ("", entity("func_wall", box(*ACROSS), nav_see_through=1), False, True),
     ],
     ids=lambda value: "" if isinstance(value, str) else None,
@@ -83,11 +85,11 @@ def test_nobody_stands_inside_a_wide_clip_brush_and_shots_cross_it(bake):
     assert mesh.level.raycast(metres(192, 64, 32), (0, -1, 0)).distance == pytest.approx(1)
 
 
-def test_a_clip_ramp_smooths_stairs(bake):
+def test_stairs_are_climbed_and_a_clip_ramp_smooths_them(bake):
     steps = [box((128 + 32 * step, 0, 0), (384, 128, 16 * step + 16)) for step in range(3)]
     ramp = brush(*box_faces((96, 0, 0), (192, 128, 48), "clip"), face((-1, 0, 2), -96, "clip"))
     top = metres(336, 64, 48)
-    assert not bake(world(HALL, *steps), START).find_path(WEST, top).complete
+    assert bake(world(HALL, *steps), START).find_path(WEST, top).complete
     assert bake(world(HALL, *steps, ramp), START).find_path(WEST, top).length == pytest.approx(9.3, abs=0.3)
 
 
@@ -175,7 +177,7 @@ def test_other_peoples_maps_bake(corpus, name, starts):
 
 def test_a_whole_quake_level_can_be_crossed_as_advised(corpus):
     level = navai.load_level(corpus / "levels" / "lq_e1m1.map")
-    player = {"agent_radius": 0.5, "agent_height": 1.75, "max_climb": 0.5625}
+    player = {"agent_radius": 0.5, "agent_height": 1.75}
     mesh = navai.bake(level, **player)
     starts = [spawn for spawn in level.spawn_points if spawn.group != "monsters"]
     assert [mesh.nearest(spawn.position).distance < 0.05 for spawn in starts] == [True] * 12

@@ -77,4 +77,7 @@ def test_lights(load):
     lamp, spot = level.appearance().lights
     assert (lamp.kind, lamp.position.tolist(), lamp.range, lamp.colour) == ("point", [1, 3, -2], 10, (1, 0, 0))
     assert (spot.kind, spot.direction.tolist(), spot.outer_angle) == ("spot", [0, 0, -1], 30)
+    text = world(box((0, 0, 0), (8, 8, 8))) + entity("light", origin="0 0 96", _light="0 255 0 64")
+    (green,) = load(text, "b.map").appearance().lights
+    assert (green.range, green.colour) == (2, (0, 1, 0))
     assert level.nodes[spot.node].name == "light_fluoro"

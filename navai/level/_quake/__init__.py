@@ -1,4 +1,4 @@
-"""Quake maps, as TrenchBroom saves them: Standard, Valve 220 and Quake 2."""
+"""Maps for Quake, Quake 2, Quake 3 and Half-Life, as TrenchBroom, Radiant and J.A.C.K. save them."""
 
 from navai.level._quake._reader import METRES_IN_A_UNIT, read_map
 

@@ -31,10 +31,19 @@ class Ground:
         """Whether nothing stands between two different points."""
         return not self._level.raycast(start, end - start, float(np.linalg.norm(end - start)))
 
+    def sweep(self, start: Floats, end: Floats) -> tuple[Floats, Floats | None]:
+        """How far a body's middle gets on its way, and the normal of what stops it, if anything does."""
+        length = float(np.linalg.norm(end - start))
+        if length < 1e-6 or not (hit := self._level.raycast(start, end - start, length)):
+            return end, None
+        normal = self._normals[hit.triangle]
+        return hit.point + normal, normal
+
     def landing(self, bounds: Floats, height: float) -> Floats | None:
         """Floor at about a height, beside a platform's box, from which there is a clear way to its middle."""
         middle, half = np.append(bounds.mean(axis=0)[:2], height), (bounds[1] - bounds[0]) / 2
         headings = [(1, 0, 0), (0, 1, 0), (-1, 0, 0), (0, -1, 0)]
+        headings.sort(key=lambda heading: float(np.abs(heading) @ half))  # A ladder is climbed on its broad side.
         for beyond in (0.75 * WIDTH, 1.5 * WIDTH):
             for beside in middle + np.array(headings) * (half + beyond):
                 waist = HEIGHT / 2 * UP

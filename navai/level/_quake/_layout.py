@@ -5,14 +5,16 @@ from typing import Any
 import numpy as np
 
 from navai._arguments import Booleans, Floats
-from navai._errors import LevelError
 from navai.level._limits import MAX_MAP_VOLUMES, check_limit
 from navai.level._quake._brushes import ABSENT, STRUCTURE, Brushes, Roles
-from navai.level._quake._contents import LIQUID_COSTS, Content
-from navai.level._quake._ground import Ground
+from navai.level._quake._contents import AREA_COSTS, Content, Contents
+from navai.level._quake._games import Game
+from navai.level._quake._ground import HEIGHT, STEP, Ground
+from navai.level._quake._groups import editor_holders, parents_first
+from navai.level._quake._links import add_jump_pad, add_ladder, add_train
 from navai.level._quake._markers import add_markers
 from navai.level._quake._movers import Mover, add_lift, moves, touching_groups
-from navai.level._quake._syntax import Entity
+from navai.level._quake._syntax import Entity, by_targetname
 from navai.level._quake._tree import Tree, name_of, yaw_of
 from navai.level._scene import Indices
 
@@ -35,16 +37,18 @@ class Layout:
         no_standing: The node for sky, and for floor that has another solid on it or just above it.
     """
 
-    def __init__(self, entities: list[Entity], brushes: Brushes, contents: Indices, to_z_up: Floats) -> None:
-        self._brushes, self._to_z_up = brushes, to_z_up
+    def __init__(
+        self, entities: list[Entity], brushes: Brushes, contents: Contents, game: Game, to_z_up: Floats
+    ) -> None:
+        self._brushes, self._game, self._to_z_up = brushes, game, to_z_up
         self.tree, self.doubts = Tree(), list(brushes.doubts)
         self.nodes: dict[Entity, int] = {}
-        self._holder_of = _editor_holders(entities)
-        ordered = _parents_first(entities, self._holder_of)
+        self._holder_of = editor_holders(entities)
+        ordered = parents_first(entities, self._holder_of)
         active = self._taking_part(ordered)
-        self.contents = np.where(brushes.sound, contents, Content.NOTHING)
+        self.contents = np.where(brushes.sound, contents.of_brush, Content.NOTHING)
         self.contents[[brush for entity in entities if entity not in active for brush in entity.brushes]] = 0
-        count = len(contents)
+        count = len(self.contents)
         self.owners, self.holders = np.zeros(count, np.int32), np.zeros(count, np.int32)
         self.roles = Roles(np.full(count, ABSENT, np.int32), np.zeros(count, np.bool_), np.zeros(count, np.bool_))
         self._passed_down: dict[int, set[str]] = {-1: set()}
@@ -59,29 +63,33 @@ class Layout:
         self.starts = np.array([at for each, at in points if each.classname.startswith("info_player_")]).reshape(-1, 3)
         self.markers = np.array([at for each, at in points if "origin" in each.keys]).reshape(-1, 3)
         self.no_standing = self.tree.add("unwalkable faces", -1, {"nav_unwalkable": True}, np.zeros(3))
-        self._link_up([mover for mover in movers if mover.entity not in self._doors])
+        self._link_up([mover for mover in movers if mover.entity not in self._doors], contents.ladders)
 
     def _taking_part(self, ordered: list[Entity]) -> set[Entity]:
         active: set[Entity] = set()
         for entity in ordered:
-            omitted = entity.has_flags(_ONLY_IN_DEATHMATCH) or entity.number("_tb_layer_omit_from_export")
+            omitted = self._game not in (Game.QUAKE_3, Game.HALF_LIFE) and entity.has_flags(_ONLY_IN_DEATHMATCH)
             if not omitted and (entity not in self._holder_of or self._holder_of[entity] in active):
                 active.add(entity)
         return active
 
     def _find_movers(self, entities: list[Entity]) -> list[Mover]:
-        whole = self._brushes.whole
-        owners = self._brushes.of_face[whole.faces].repeat(whole.sizes)
-        bodily = np.isin(self.contents, _BODIES)[owners]
-        corners, owners = whole.corners[bodily], owners[bodily]
-        movers = [
-            Mover(entity, corners[slice(*np.searchsorted(owners, (entity.brushes[0], entity.brushes[-1] + 1)))])
-            for entity in entities
-            if entity.brushes and moves(entity)
-        ]
-        liquids = int(np.isin(self.contents, list(LIQUID_COSTS)).sum())
+        movers = self._with_corners([each for each in entities if moves(each)], np.isin(self.contents, _BODIES))
+        liquids = int(np.isin(self.contents, list(AREA_COSTS)).sum())
         check_limit("the file", len(movers) + liquids, MAX_MAP_VOLUMES, "moving entities and liquid brushes")
-        return [mover for mover in movers if len(mover.corners)]
+        return movers
+
+    def _with_corners(self, entities: list[Entity], chosen: Booleans) -> list[Mover]:
+        """Those of the entities that have any of the chosen brushes."""
+        theirs = np.zeros_like(chosen)
+        theirs[[brush for entity in entities for brush in entity.brushes]] = True
+        corners, owners = self._brushes.corners_of(chosen & theirs)
+        spans = [
+            (each, np.searchsorted(owners, (each.brushes[0], each.brushes[-1] + 1)))
+            for each in entities
+            if each.brushes
+        ]
+        return [Mover(entity, corners[first:end], self._game) for entity, (first, end) in spans if end > first]
 
     @staticmethod
     def _doors_of(movers: list[Mover]) -> list[Mover]:
@@ -97,7 +105,7 @@ class Layout:
             keys = {key: value for key, value in keys.items() if not key.startswith("nav_")}
         bounds = self._brushes.bounds[entity.brushes][self._brushes.sound[entity.brushes]]
         box = np.array([bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)]) if len(bounds) else None
-        position = self._origin(entity) if box is None else box.mean(axis=0)
+        position = self._to_z_up @ entity.origin if box is None else box.mean(axis=0)
         node = self.nodes[entity] = self.tree.add(name_of(entity), parent, keys, position, yaw_of(entity))
         if box is not None and entity.classname.startswith("trigger_"):
             self.tree.matrices[node][:3, :3] = np.diag(box[1] - box[0]) @ [[1, 0, 0], [0, 0, -1], [0, 1, 0]]
@@ -122,14 +130,6 @@ class Layout:
         tags, inherited = self.tree.tags(node), self._passed_down[self.tree.parents[node]]
         self._passed_down[node] = {key for key in _PASSED_DOWN if tags.get(key, key in inherited)}
 
-    def _origin(self, entity: Entity) -> Floats:
-        origin = entity.numbers("origin", 3)
-        if origin is None and entity.keys.get("origin", "").strip():
-            raise LevelError(
-                f"line {entity.line}: the origin must be three numbers, not {entity.keys['origin'][:80]!r}"
-            )
-        return np.zeros(3) if origin is None else self._to_z_up @ origin
-
     def _share_out(self, entity: Entity, node: int) -> None:
         own, tags, tree = np.array(entity.brushes), self._passed_down[node], self.tree
         self.owners[own] = self.holders[own] = node
@@ -145,7 +145,7 @@ class Layout:
                 self.holders[rows], group = tree.add_under(node, "clip", clip=True), _CLIPS if fixed else group
             elif content == Content.MIST:
                 self.holders[rows] = tree.add_under(node, "scenery", ignore=True)
-            elif content in LIQUID_COSTS:
+            elif content in AREA_COSTS:
                 self._add_liquid(node, rows, content)
                 group = _LIQUIDS
             if content not in (Content.NOTHING, Content.SOLID) and group >= _FIRST_OWN_GROUP:
@@ -156,12 +156,12 @@ class Layout:
 
     def _add_liquid(self, node: int, rows: Indices, content: Content) -> None:
         name, tags = content.name.lower(), self.tree.tags(node)
-        area = {"area": tags["area"]} if "area" in tags else {"area": name, "cost": LIQUID_COSTS[content]}
+        area = {"area": tags["area"]} if "area" in tags else {"area": name, "cost": AREA_COSTS[content]}
         for brush in rows:
             middle = self._brushes.bounds[brush].mean(axis=0)
             self.holders[brush] = self.tree.add_under(node, name, middle, volume=True, **area)
 
-    def _link_up(self, platforms: list[Mover]) -> None:
+    def _link_up(self, platforms: list[Mover], ladders: Booleans) -> None:
         brushes = self._brushes
 
         def ground_of(chosen: Booleans) -> Ground:
@@ -169,32 +169,32 @@ class Layout:
 
         solid = self.roles.covers
         self.doubts += add_markers(self.tree, self.nodes, ground_of(solid))
-        if lifts := [platform for platform in platforms if platform.travel]:
-            ground = ground_of(solid & self.roles.fixed)
-            for lift in lifts:
-                add_lift(self.tree, self.nodes[lift.entity], lift, ground)
-
-
-def _editor_holders(entities: list[Entity]) -> dict[Entity, Entity]:
-    """The TrenchBroom group or layer that each entity is in, if any."""
-    by_id = {(each.keys.get("_tb_type"), each.keys["_tb_id"]): each for each in entities if "_tb_id" in each.keys}
-    return {
-        entity: by_id[kind, entity.keys[kind]]
-        for entity in entities
-        for kind in ("_tb_layer", "_tb_group")
-        if (kind, entity.keys.get(kind)) in by_id
-    }
-
-
-def _parents_first(entities: list[Entity], holders: dict[Entity, Entity]) -> list[Entity]:
-    ordered: dict[Entity, None] = {}
-    for entity in entities:
-        chain: dict[Entity, None] = {}
-        member: Entity | None = entity
-        while member is not None and member not in ordered:
-            if member in chain:
-                raise LevelError(f"line {member.line}: the group is inside itself")
-            chain[member] = None
-            member = holders.get(member)
-        ordered |= dict.fromkeys(reversed(chain))
-    return list(ordered)
+        pushes = self._with_corners([each for each in self.nodes if each.classname == "trigger_push"], brushes.sound)
+        rungs = [
+            Mover(entity, brushes.bounds[brush], self._game)
+            for entity in (self.nodes if ladders.any() else ())
+            for brush in entity.brushes
+            if ladders[brush] and brushes.sound[brush]
+        ]
+        check_limit("the file", len(pushes) + len(rungs), MAX_MAP_VOLUMES, "jump pads and ladder brushes")
+        platforms = [each for each in platforms if each.travel or each.entity.classname == "func_train"]
+        if not (platforms or pushes or rungs):
+            return
+        ground, targets = ground_of(solid & self.roles.fixed & ~ladders), by_targetname(self.nodes)
+        for platform in platforms:
+            if platform.travel:
+                add_lift(self.tree, self.nodes[platform.entity], platform, ground)
+            else:
+                add_train(self.tree, self.nodes[platform.entity], platform, targets, self._to_z_up, ground)
+        for pad in pushes:
+            target = targets.get(pad.entity.keys.get("target", ""))
+            apex = None if target is None else self._to_z_up @ target.origin
+            add_jump_pad(self.tree, self.nodes[pad.entity], pad, apex, ground)
+        for ladder in touching_groups(rungs, STEP):
+            entity, bounds = (
+                ladder[0].entity,
+                ladder[0]._replace(corners=np.vstack([each.corners for each in ladder])).bounds,
+            )
+            if not add_ladder(self.tree, self.nodes[entity], bounds, ground) and np.ptp(bounds[:, 2]) > HEIGHT:
+                at = " ".join(f"{value:g}" for value in bounds.mean(axis=0) @ self._to_z_up)
+                self.doubts.append(f"the ladder at ({at}) has no floor beside one of its ends, so it is no link")

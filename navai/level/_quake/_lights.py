@@ -19,8 +19,7 @@ def read_lights(layout: Layout) -> Iterator[Light]:
     """The map's lights, in its units with Z up."""
     named = {entity.keys.get("targetname"): node for entity, node in layout.nodes.items()}
     for entity, node in layout.nodes.items():
-        brightness = entity.number("light") or entity.number("_light") or 300
-        if entity.classname.partition("_")[0] != "light" or brightness < 0:
+        if entity.classname.partition("_")[0] != "light" or (brightness := _brightness(entity)) < 0:
             continue
         position, reach = layout.tree.position(node).copy(), brightness / max(entity.number("wait") or 1, 0.01)
         target = named.get(entity.keys.get("target", ""))
@@ -34,6 +33,12 @@ def read_lights(layout: Layout) -> Iterator[Light]:
         yield Light("spot", position, aim / np.linalg.norm(aim), colour, strength, reach, inner, outer, node)
 
 
+def _brightness(entity: Entity) -> float:
+    """Half-Life writes it after the colour."""
+    both = entity.numbers("_light", 4)
+    return entity.number("light") or (entity.number("_light") if both is None else float(both[3])) or 300
+
+
 def _mangle(entity: Entity) -> Floats | None:
     if (angles := entity.numbers("mangle", 3)) is None:
         return None
@@ -43,7 +48,8 @@ def _mangle(entity: Entity) -> Floats | None:
 
 def _colour(entity: Entity) -> tuple[float, float, float]:
     """Linear RGB, from sRGB that is written either from 0 to 1 or from 0 to 255."""
-    if (written := entity.numbers("_color", 3)) is None:
+    keys = (entity.numbers("_color", 3), entity.numbers("_light", 4), entity.numbers("_light", 3))
+    if (written := next((numbers[:3] for numbers in keys if numbers is not None), None)) is None:
         return _FLAME if "torch" in entity.classname or "flame" in entity.classname else (1.0, 1.0, 1.0)
     red, green, blue = (np.clip(written / (255 if written.max() > 1 else 1), 0, 1) ** 2.2).tolist()
     return red, green, blue

@@ -5,13 +5,11 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers
 from navai.level._appearance import Primitive
 from navai.level._quake._brushes import Polygons
-from navai.level._quake._syntax import Faces
+from navai.level._quake._faces import Faces
 from navai.level._quake._textures import Textures
 from navai.level._scene import Copies, used_vertices
 
 _USUAL_SIDE = 64  # Pixels, for a texture that is not there.
-# For floors, walls that face X and walls that face Y: the axis of the normal, of u and of v.
-_STANDARD_AXES = np.array([(2, 0, 1), (0, 1, 2), (1, 0, 2)])
 
 
 def dress_faces(
@@ -19,9 +17,8 @@ def dress_faces(
 ) -> list[Copies]:
     """A mesh for each material of each node. `normals`, `nodes` and `translucent` have a row for each face."""
     sources, triangles = polygons.faces.repeat(polygons.sizes), polygons.triangles()
-    axes = np.where(faces.axes.any(axis=(1, 2), keepdims=True), faces.axes, _standard_axes(normals, faces.rotations))
-    axes /= np.where(np.abs(faces.scales) < 1e-9, 1, faces.scales)[..., None]
-    pixels = np.einsum("nij,nj->ni", axes[sources], polygons.corners) + faces.offsets[sources]
+    mapping = faces.mapping[sources]
+    uvs = np.einsum("nij,nj->ni", mapping[:, :, :3], polygons.corners) + mapping[:, :, 3]
 
     keys = (nodes.astype(np.int64) * len(faces.texture_names) + faces.textures) * 2 + translucent
     keys = keys[sources[triangles[:, 0]]]
@@ -36,18 +33,10 @@ def dress_faces(
             polygons.corners[used],
             normals[sources[used]].astype(np.float32),
             np.ones((len(used), 4), np.float32),
-            (pixels[used] / size).astype(np.float32)[:, None],
+            (uvs[used] / np.where(faces.in_pixels[sources[used], None], size, 1)).astype(np.float32)[:, None],
             renumbered.astype(np.int32),
             np.zeros(len(rows), np.int32),
             material,
         )
         copies.append(Copies(primitive, [int(nodes[face])], np.eye(4)[None]))
     return copies
-
-
-def _standard_axes(normals: Floats, rotations: Floats) -> Floats:
-    """A texture is projected along the axis nearest to the normal, floors winning ties, and turned in that plane."""
-    nearness = np.abs(normals[:, _STANDARD_AXES[:, 0]]).round(6)
-    _, first, second = np.eye(3)[_STANDARD_AXES[nearness.argmax(axis=1)].T]
-    cosines, sines = np.cos(np.radians(rotations))[:, None], np.sin(np.radians(rotations))[:, None]
-    return np.stack([cosines * first + sines * second, sines * first - cosines * second], axis=1)

@@ -3,14 +3,19 @@
 from collections.abc import Mapping
 
 from navai.level._quake._ground import Ground
-from navai.level._quake._syntax import Entity
+from navai.level._quake._syntax import Entity, by_targetname
 from navai.level._quake._tree import Tree
 
 _SPAWN_GROUPS = {
     "info_player_start": "player",
     "info_player_coop": "coop",
     "info_player_deathmatch": "deathmatch",
+    "info_player_intermission": "",  # A camera.
     "info_player_": "other",
+    "team_ctf_redplayer": "red",
+    "team_ctf_redspawn": "red",
+    "team_ctf_blueplayer": "blue",
+    "team_ctf_bluespawn": "blue",
     "monster_": "monsters",
 }
 _TELEPORTERS = ("trigger_teleport", "misc_teleporter")
@@ -18,22 +23,25 @@ _TELEPORTERS = ("trigger_teleport", "misc_teleporter")
 
 def add_markers(tree: Tree, nodes: Mapping[Entity, int], ground: Ground) -> list[str]:
     """Tags the entities' nodes, and puts those that agents stand at on the floor. Returns doubts, in words."""
-    targets = {entity.keys["targetname"]: entity for entity in reversed(list(nodes)) if "targetname" in entity.keys}
+    targets = by_targetname(nodes)
     doubts, standing = [], set()
     for entity, node in nodes.items():
         groups = (group for start, group in _SPAWN_GROUPS.items() if entity.classname.startswith(start))
         if group := next(groups, None):
             tree.tag(node, spawn=group)
         target = targets.get(entity.keys.get("target", ""))
-        if entity.classname in _TELEPORTERS and target:
+        teleports = entity.classname in _TELEPORTERS
+        if target and target.classname == "target_teleporter" and entity.classname.startswith("trigger_"):
+            teleports, target = True, targets.get(target.keys.get("target", ""))
+        if teleports and target:
             tree.tag(node, link=True, one_way=True, area="teleport", cost=1, duration=0)
-        elif entity.classname in _TELEPORTERS:
+        elif teleports:
             doubts.append(f"line {entity.line}: the teleporter's target is no entity's targetname")
         tags = tree.tags(node)
         if tags.get("link") and target:
             tree.tag(node, to=tree.plain_name(nodes[target]))
             standing.add(nodes[target])
-        solid = entity.brushes and entity.classname not in _TELEPORTERS
+        solid = entity.brushes and not teleports
         if not solid and (tags.get("link") or tags.get("spawn") is not None or entity.classname == "path_corner"):
             standing.add(node)
     for node in standing:

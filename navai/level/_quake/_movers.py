@@ -6,15 +6,17 @@ from typing import NamedTuple
 import numpy as np
 
 from navai._arguments import Floats
+from navai.level._quake._games import Game
 from navai.level._quake._ground import HEIGHT, STEP, UP, WIDTH, Ground
 from navai.level._quake._syntax import Entity
-from navai.level._quake._tree import Tree
+from navai.level._quake._tree import Tree, direction_of
 from navai.level._volumes import Volume
 
-_MOVERS = re.compile(r"func_(door|plat|train|button|rotating).*|rotate_.*")
+_MOVERS = re.compile(r"func_(door|plat|train|button|rotating|tracktrain|bobbing|pendulum).*|rotate_.*|momentary_door")
 _STARTS_OPEN = 1
-_UPWARDS, _DOWNWARDS = -1, -2
-_TOUCHING = 1.0
+_SLIDING = ("func_door", "momentary_door")
+# Units a second, where they differ from Quake's 100 and 150.
+_DOOR_SPEEDS, _PLATFORM_SPEEDS = {Game.QUAKE_3: 400}, {Game.QUAKE_2: 200, Game.QUAKE_3: 200}
 
 
 class Mover(NamedTuple):
@@ -22,6 +24,7 @@ class Mover(NamedTuple):
 
     entity: Entity
     corners: Floats
+    game: Game
 
     @property
     def bounds(self) -> Floats:
@@ -31,10 +34,10 @@ class Mover(NamedTuple):
     @property
     def is_door(self) -> bool:
         """Quake's doors also serve as hatches, bridges and lifts, which are walked on and not through."""
-        if not self.entity.classname.startswith("func_door"):
+        if not self.entity.classname.startswith(("func_door", "momentary_door")):
             return False
         height, thickness = float(np.ptp(self.corners[:, 2])), self._thickness()
-        carries = thickness > WIDTH and (self.entity.number("angle") == _DOWNWARDS or height < HEIGHT)
+        carries = thickness > WIDTH and (self._way < 0 or height < HEIGHT)
         return height > STEP and not carries
 
     @property
@@ -48,8 +51,20 @@ class Mover(NamedTuple):
         entity, height = self.entity, float(np.ptp(self.corners[:, 2]))
         if entity.classname.startswith("func_plat"):
             return -(entity.number("height") or height - entity.number("lip", 8))
-        way = {_UPWARDS: 1, _DOWNWARDS: -1}.get(int(entity.number("angle")), 0) * (entity.classname == "func_door")
-        return way * (height - (entity.number("lip") or 8))
+        return self._way * (height - (entity.number("lip") or (0 if self.game == Game.HALF_LIFE else 8)))
+
+    @property
+    def speed(self) -> float:
+        """In units a second."""
+        if (written := self.entity.number("speed")) >= 1:
+            return written
+        is_door = self.entity.classname in _SLIDING
+        return _DOOR_SPEEDS.get(self.game, 100) if is_door else _PLATFORM_SPEEDS.get(self.game, 150)
+
+    @property
+    def _way(self) -> int:
+        """1 for a door that slides up, -1 for one that slides down, and otherwise 0."""
+        return int(direction_of(self.entity)[2]) if self.entity.classname in _SLIDING else 0
 
     def _thickness(self) -> float:
         """Its least width, seen from above."""
@@ -64,12 +79,12 @@ def moves(entity: Entity) -> bool:
     return bool(_MOVERS.fullmatch(entity.classname))
 
 
-def touching_groups(doors: list[Mover]) -> list[list[Mover]]:
-    """The leaves that make up each door, since ground can belong to one door only."""
+def touching_groups(doors: list[Mover], gap: float = 1.0) -> list[list[Mover]]:
+    """The leaves that make up each door, or the rungs of each ladder."""
     boxes = np.array([door.bounds for door in doors]).reshape(-1, 2, 3)
     labels = np.arange(len(doors))
     for low, high in boxes:
-        touching = ((boxes[:, 0] <= high + _TOUCHING) & (boxes[:, 1] >= low - _TOUCHING)).all(axis=1)
+        touching = ((boxes[:, 0] <= high + gap) & (boxes[:, 1] >= low - gap)).all(axis=1)
         labels[np.isin(labels, labels[touching])] = labels[touching].min()
     return [[doors[index] for index in np.flatnonzero(labels == label)] for label in np.unique(labels)]
 
@@ -80,8 +95,4 @@ def add_lift(tree: Tree, node: int, platform: Mover, ground: Ground) -> None:
     top = np.append(bounds.mean(axis=0)[:2], bounds[1, 2])
     if abs(travel) <= STEP or (landing := ground.landing(bounds, float((top + travel * UP)[2]))) is None:
         return
-    speed = platform.entity.number("speed")
-    if speed < 1:
-        speed = 100 if platform.entity.classname == "func_door" else 150
-    seconds = min(abs(travel) / speed, 1e6)
-    tree.add_under(tree.add_under(node, "lift", top, link=True, area="lift", duration=seconds), "end", landing)
+    tree.add_link(node, "lift", top, landing, duration=min(abs(travel) / platform.speed, 1e6))

@@ -5,14 +5,18 @@ from collections.abc import Iterator
 import numpy as np
 
 from navai._arguments import Booleans
+from navai._errors import LevelError
 from navai.level._dressing import move_light
+from navai.level._quake._assembly import exported, put_trains_on_tracks, with_external_maps
 from navai.level._quake._brushes import ABSENT, Brushes, Polygons, Roles
-from navai.level._quake._contents import LIQUID_COSTS, Content, sort_contents
+from navai.level._quake._contents import AREA_COSTS, Content, sort_contents
+from navai.level._quake._folder import Folder
+from navai.level._quake._games import game_of
 from navai.level._quake._layout import Layout
 from navai.level._quake._lights import read_lights
 from navai.level._quake._looks import dress_faces
 from navai.level._quake._syntax import parse
-from navai.level._quake._textures import Textures
+from navai.level._quake._textures import Textures, find_textures
 from navai.level._quake._tree import UNITS_IN_A_METRE
 from navai.level._scene import Looks, Part, Request, Scene, untransformed_scene
 from navai.level._text import decode_text
@@ -32,13 +36,22 @@ class _Map:
     """Floors and facings are found with Z up, so a map with Y up is turned on the way in, and back again."""
 
     def __init__(self, content: bytes, request: Request) -> None:
-        self._request, self._to_z_up = request, _TO_Z_UP[request.up]
+        self._to_z_up = _TO_Z_UP[request.up]
         self._to_file = np.eye(4)
         self._to_file[:3, :3] = self._to_z_up.T
-        entities, self._faces = parse(decode_text(content))
+        self._folder, text = Folder(request.path, request.allow_outside), decode_text(content)
+        entities, faces = parse(text)
+        game = game_of(text, entities, faces)
+        entities, faces = exported(entities, faces)
+        self._faces, self._doubts = with_external_maps(entities, faces, self._folder)
+        put_trains_on_tracks(entities, self._faces, game)
         self._brushes = Brushes(self._faces, self._to_z_up)
-        self._contents = sort_contents(entities, self._faces, self._brushes.of_face)
-        self._layout = Layout(entities, self._brushes, self._contents.of_brush, self._to_z_up)
+        if self._brushes.doubts and not self._brushes.sound.any():
+            raise LevelError(f"none of its brushes is a solid; {self._brushes.doubts[0]}")
+        self._contents = sort_contents(entities, self._faces, self._brushes.of_face, game, self._folder)
+        self._layout = Layout(entities, self._brushes, self._contents, game, self._to_z_up)
+        wads = ";".join(entity.keys[key] for entity in entities for key in ("wad", "_wad") if key in entity.keys)
+        find_textures(self._folder, self._faces.texture_names, wads)
 
     def scene(self) -> Scene:
         tree = self._layout.tree
@@ -51,7 +64,8 @@ class _Map:
             materials,
             self._parts,
             self._looks,
-            self._layout.doubts,
+            [*self._doubts, *self._contents.doubts, *self._layout.doubts],
+            files=list(self._folder.found),
             step_height=_STEP_UNITS,
         )
 
@@ -62,7 +76,7 @@ class _Map:
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
         layout, brushes = self._layout, self._brushes
-        chosen, liquid = wanted[layout.holders], np.isin(layout.contents, list(LIQUID_COSTS))
+        chosen, liquid = wanted[layout.holders], np.isin(layout.contents, list(AREA_COSTS))
         surface, covered = self._surface(chosen & ~liquid, layout.roles.covers)
         owners = brushes.of_face[surface.faces]
         barred = covered | (self._contents.sky[surface.faces] & layout.roles.fixed[owners])
@@ -85,7 +99,7 @@ class _Map:
         layout, brushes = self._layout, self._brushes
         surface, _ = self._surface(wanted[layout.owners], np.zeros_like(layout.roles.covers))
         surface = surface.only(self._contents.drawn[surface.faces])
-        textures = Textures(self._request.path.parent, self._request.allow_outside)
+        textures = Textures(self._folder)
         copies = dress_faces(
             surface._replace(corners=surface.corners @ self._to_z_up),
             self._faces,

@@ -3,30 +3,55 @@
 import math
 import re
 import reprlib
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from typing import NoReturn
 
 import numpy as np
 
-from navai._arguments import Floats, Integers
+from navai._arguments import Floats
 from navai._errors import LevelError
 from navai.level._limits import MAX_BRUSH_FACES, MAX_MAP_COORDINATE, MAX_MAP_ENTITIES, MAX_MAP_FACES, check_limit
+from navai.level._quake._faces import Faces, join_faces, texture_mapping
+from navai.level._quake._patches import patch_faces
 from navai.level._text import parse_numbers
 
-# A backslash escapes a quote, unless it ends a Windows path, as in "wad" "C:\wads\".
-_QUOTED = r'"((?:[^"\n]++|(?<=\\)"(?![ \t]*+(?:$|["}]|//)))*+)"'
-_COMMENT = re.compile(rf"(?=[\"/;])(?:({_QUOTED}?)|//.*|^;.*)", re.MULTILINE)
+_TEXTS = (
+    r'(?:[^"\\\n]++|\\.)*+(?="[ \t]*+(?:$|//))',  # To the end of its line, with any quotes escaped.
+    # A backslash does not escape the quote that ends a Windows path, as in "wad" "C:\wads\".
+    r'(?:[^"\n]++|(?<=\\)"(?![ \t]*+(?:$|}|//)|[ \t]++"))*+(?=")',
+    r'[^"]{1,4096}+(?="[ \t]*+$)',  # Over several lines.
+)
+_QUOTED = rf'"((?>{"|".join(_TEXTS)}))"'
+_COMMENT = re.compile(
+    rf'(?=["/;#])(?:({_QUOTED}|".*)|(?<![A-Za-z_])//.*|^[;#].*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z))', re.MULTILINE
+)
 _POINT = r"\(([^()]*+)\)\s*+"
+# A bracket is part of a texture's name, unless it opens an axis in Valve's form.
+_TEXTURE = r'("[^"\n]*+"|(?:[^\s\[]++|\[(?!\s*+[-+.\d][^\s\[\]]*+\s))++)'
 _ITEM = re.compile(
-    rf'\s*+(?:(?P<face>{_POINT * 3}("[^"\n]*+"|[^\s\[]++)([^(){{}}"]*+))|(?P<brace>[{{}}])'
-    rf"|(?P<pair>{_QUOTED}\s*+{_QUOTED})|(?P<stray>\S.*)|\Z)",
+    rf'\s*+(?:(?P<face>{_POINT * 3}(?:\(\s*+{_POINT * 2}\)\s*+)?{_TEXTURE}([^(){{}}"]*+))|(?P<brace>[{{}}])'
+    rf"|(?P<pair>{_QUOTED}\s*+{_QUOTED})|(?P<primitive>brushDef\s*+{{)"
+    rf'|(?P<patch>patchDef2\s*+{{\s*+{_TEXTURE}([^{{}}"]*+))|(?P<stray>\S.*)|\Z)',
     re.MULTILINE,
 )
 _VALVE_AXES = re.compile(r"\s*+\[([^\[\]]*+)\]\s*+\[([^\[\]]*+)\]([^\[\]]*+)")
-_LATER_FORMS = ("brushDef", "patchDef", "terrainDef", "curve", "mesh", "Version", "iwmap")
+_LATER_FORMS = (
+    "brushDef2",
+    "brushDef3",
+    "patchDef3",
+    "patchDef5",
+    "patchTerrainDef",
+    "terrainDef",
+    "curve",
+    "mesh",
+    "Version",
+    "iwmap",
+)
 # What may follow a face's scales: nothing, Hexen 2's light, Quake 2's three flags, or those and Daikatana's colour.
 _FLAG_COUNTS = (0, 1, 3, 6)
 _ROW = 22  # Nine for the points, eight for the axes and offsets, the rotation, two scales, and two flags.
+_MOST_CONTROLS = 99  # Along a side of a patch.
 
 
 @dataclass(eq=False)
@@ -42,6 +67,14 @@ class Entity:
         """In lower case."""
         return self.keys.get("classname", "").strip().lower()
 
+    @property
+    def origin(self) -> Floats:
+        """Where a point entity is. Raises `LevelError` if that is written wrongly."""
+        origin = self.numbers("origin", 3)
+        if origin is None and self.keys.get("origin", "").strip():
+            raise LevelError(f"line {self.line}: the origin must be three numbers, not {self.keys['origin'][:80]!r}")
+        return np.zeros(3) if origin is None else origin
+
     def numbers(self, key: str, count: int) -> Floats | None:
         """A value that is `count` numbers; None if it is missing or anything else."""
         try:
@@ -53,7 +86,7 @@ class Entity:
 
     def number(self, key: str, default: float = 0.0) -> float:
         """A value that is one number. Quake too passes over one that is not."""
-        values = self.numbers(key, 1)
+        values = self.numbers(key, 1) if key in self.keys else None
         return default if values is None else float(values[0])
 
     def has_flags(self, bits: int) -> bool:
@@ -61,28 +94,16 @@ class Entity:
         return math.floor(self.number("spawnflags")) & bits == bits
 
 
-@dataclass(frozen=True)
-class Faces:
-    """Every face in the file, brush after brush, with a row for each."""
-
-    points: Floats  # (n, 3, 3), clockwise when seen from outside
-    axes: Floats  # (n, 2, 3): Valve's u and v, or zeros in the Standard form
-    offsets: Floats  # (n, 2), in pixels
-    rotations: Floats  # In degrees
-    scales: Floats  # (n, 2)
-    flags: Integers  # (n, 2): Quake 2's contents and surface flags
-    textures: Integers  # Indices into `texture_names`
-    texture_names: list[str]
-    lines: list[int]
-    brush_sizes: Integers
-    brush_lines: list[int]
+def by_targetname(entities: Iterable[Entity]) -> dict[str, Entity]:
+    """What a `target` leads to. Of several with one name, a game finds the first."""
+    return {name: entity for entity in reversed(list(entities)) if (name := entity.keys.get("targetname"))}
 
 
 def parse(text: str) -> tuple[list[Entity], Faces]:
     """Raises `LevelError`, with the line, for anything that is not a map's syntax."""
-    check_limit("the file", text.count("(") // 3, MAX_MAP_FACES, "faces")
+    check_limit("the file", text.count("(") // (6 if "brushDef" in text else 3), MAX_MAP_FACES, "faces")
     parser = _Parser()
-    parser.read(_COMMENT.sub(lambda match: match[1] or "", text))
+    parser.read(_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text))
     return parser.entities, parser.faces()
 
 
@@ -96,6 +117,10 @@ class _Parser:
         self._face_lines: list[int] = []
         self._brush_sizes: list[int] = []
         self._brush_lines: list[int] = []
+        self._flagged: list[bool] = []
+        self._primitives: list[int] = []
+        self._patches: dict[int, Faces] = {}
+        self._triangle_count = 0
 
     def read(self, text: str) -> None:
         counted = 0
@@ -105,10 +130,16 @@ class _Parser:
             start = item.start(kind)
             self._line += text.count("\n", counted, start)
             counted = start
-            if kind == "face" and self._depth == 2:
-                self._face(*item.group(2, 3, 4, 5, 6))
+            if kind == "face" and self._depth >= 2:
+                self._face(*item.group(2, 3, 4, 5, 6, 7, 8))
             elif kind == "pair" and self._depth == 1:
-                self.entities[-1].keys[item[9]] = item[10].replace('\\"', '"')
+                self.entities[-1].keys[item[11]] = item[12].replace('\\"', '"')
+            elif kind == "pair" and self._depth == 3:
+                continue  # Radiant's own notes on a brush or a patch.
+            elif kind in ("primitive", "patch") and self._depth == 2 and not self._brush_sizes[-1]:
+                self._depth = 3
+                if kind == "patch":
+                    self._patch(*item.group(15, 16))
             elif item[kind] == "{" and self._depth < 2:
                 self._open()
             elif item[kind] == "}" and self._depth:
@@ -128,20 +159,26 @@ class _Parser:
             raise LevelError(
                 f"line {self._face_lines[face]}: {rows[face, column]:g} is not within {limits[column]:,} of zero"
             )
-        mapping = rows[:, 9:17].reshape(-1, 2, 4)
-        return Faces(
-            rows[:, :9].reshape(-1, 3, 3),
-            mapping[:, :, :3],
-            mapping[:, :, 3],
-            rows[:, 17],
-            rows[:, 18:20],
+        points, primitive = rows[:, :9].reshape(-1, 3, 3), np.zeros(len(rows), np.bool_)
+        primitive[self._primitives] = True
+        faces = Faces(
+            points,
+            texture_mapping(points, rows[:, 9:17].reshape(-1, 2, 4), rows[:, 17], rows[:, 18:20], primitive),
+            ~primitive,
             rows[:, 20:].astype(np.int64).astype(np.int32),
+            np.array(self._flagged, np.bool_),
+            np.array(self._face_lines, np.int32),
             np.array(self._textures, np.int32),
             list(self._texture_numbers),
-            self._face_lines,
             np.array(self._brush_sizes, np.int32),
-            self._brush_lines,
+            np.array(self._brush_lines, np.int32),
+            np.zeros(len(self._brush_sizes), np.bool_),
         )
+        if not self._patches:
+            return faces
+        order = np.arange(len(self._brush_sizes))
+        order[list(self._patches)] = len(order) + np.arange(len(self._patches))
+        return join_faces([faces, *self._patches.values()]).of_brushes(order)
 
     def _open(self) -> None:
         self._depth += 1
@@ -154,11 +191,15 @@ class _Parser:
             self._brush_lines.append(self._line)
             check_limit(f"line {self._line}", len(self._brush_sizes), MAX_MAP_FACES // 4, "brushes")
 
-    def _face(self, first: str, second: str, third: str, texture: str, rest: str) -> None:
+    def _face(self, first: str, second: str, third: str, s: str | None, t: str, texture: str, rest: str) -> None:
         a, b, c = first.split(), second.split(), third.split()
         if not len(a) == len(b) == len(c) == 3:
             raise LevelError(f"line {self._line}: each of a face's three points must be ( x y z )")
-        if valve := _VALVE_AXES.fullmatch(rest):
+        if s is not None:
+            u, v, tail = s.split(), t.split(), ["0", "1", "1", *rest.split()]
+            u, v = [*u[:2], "0", *u[2:]], [*v[:2], "0", *v[2:]]
+            self._primitives.append(len(self._textures))
+        elif valve := _VALVE_AXES.fullmatch(rest):
             u, v, tail = valve[1].split(), valve[2].split(), valve[3].split()
         else:
             tail = rest.split()
@@ -170,16 +211,34 @@ class _Parser:
             )
         self._words += (*a, *b, *c, *u, *v, *(tail[:5] if len(tail) > 4 else (*tail[:3], "0", "0")))
         self._textures.append(self._texture_numbers.setdefault(texture.strip('"'), len(self._texture_numbers)))
+        self._flagged.append(len(tail) > 4)
         self._face_lines.append(self._line)
         self._brush_sizes[-1] += 1
         if self._brush_sizes[-1] > MAX_BRUSH_FACES:
             raise LevelError(f"line {self._brush_lines[-1]}: a brush may have at most {MAX_BRUSH_FACES} faces")
 
+    def _patch(self, texture: str, text: str) -> None:
+        place = f"line {self._line}"
+        numbers = parse_numbers(text.replace("(", " ").replace(")", " ").split(), lambda _: place)
+        sides, controls = numbers[:2], numbers[5:]
+        odd = len(sides) == 2 and all(side in range(3, _MOST_CONTROLS + 1, 2) for side in sides.tolist())
+        if not odd or len(controls) != 5 * sides.prod():
+            raise LevelError(
+                f"{place}: a patch must have an odd width and height from 3 to {_MOST_CONTROLS}, and that many "
+                "( x y z u v ) points"
+            )
+        if not (np.abs(controls) <= MAX_MAP_COORDINATE).all():
+            raise LevelError(f"{place}: a patch's numbers must be within {MAX_MAP_COORDINATE:,} of zero")
+        patch = patch_faces(controls.reshape(*sides.astype(int), 5), texture.strip('"'), self._line)
+        self._patches[len(self._brush_sizes) - 1] = patch
+        self._triangle_count += len(patch.lines)
+        check_limit(place, self._triangle_count + len(self._textures), MAX_MAP_FACES, "faces")
+
     def _refuse(self, found: str) -> NoReturn:
         if found.startswith(_LATER_FORMS):
             raise LevelError(
-                f"line {self._line}: {reprlib.repr(found.split()[0])} belongs to Quake 3 or a later game; save the map "
-                "as Standard, Valve 220 or Quake 2, without patches, or export it as OBJ"
+                f"line {self._line}: {reprlib.repr(found.split()[0])} belongs to Doom 3 or another later game; "
+                "export the map as OBJ"
             )
         wanted = ("an entity's '{'", '"key" "value", a brush or \'}\'', "a face of three ( x y z ) points, or '}'")
-        raise LevelError(f"line {self._line}: expected {wanted[self._depth]}, not {reprlib.repr(found)}")
+        raise LevelError(f"line {self._line}: expected {wanted[min(self._depth, 2)]}, not {reprlib.repr(found)}")

@@ -1,7 +1,8 @@
 """Materials from the images in the `textures` folder beside a map."""
 
+from collections.abc import Iterable
+from contextlib import suppress
 from dataclasses import replace
-from pathlib import Path
 
 from navai._errors import LevelError
 from navai._files import read_file
@@ -9,9 +10,24 @@ from navai.level._appearance import Material, Texture
 from navai.level._gltf._images import decode_image
 from navai.level._limits import MAX_TEXTURE_BYTES
 from navai.level._plain import plain_material
+from navai.level._quake._folder import Folder
 
-_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+IMAGE_SUFFIXES = (".png", ".jpg", ".jpeg", ".webp")
+_LAYERS = ("", "_metallic_roughness", "_emission", "_normal")
+_ENDINGS = (*(layer + suffix for layer in _LAYERS for suffix in IMAGE_SUFFIXES), ".tga", ".wal")
 _LIQUID_ALPHA = 0.65
+
+
+def find_textures(folder: Folder, names: Iterable[str], wads: str) -> None:
+    """Adds to `folder.found` the files of these textures, and the WADs in a worldspawn's list."""
+    for name in names if folder.has_textures() else ():
+        with suppress(LevelError):
+            list(folder.texture_files(name, _ENDINGS))
+    for wad in filter(None, map(str.strip, wads.split(";"))):
+        # The path is often that on the mapper's own machine, and compilers then look for the bare name.
+        for path in (wad, wad.replace("\\", "/").rpartition("/")[2]):
+            with suppress(LevelError):
+                folder.find(path)
 
 
 class Textures:
@@ -22,10 +38,8 @@ class Textures:
             theirs in a WAD.
     """
 
-    def __init__(self, folder: Path, allow_outside: bool) -> None:
-        self._folder, self._allow_outside = folder.resolve(), allow_outside
-        # A game keeps maps/ and textures/ side by side.
-        self._places = [self._folder / "textures"] + [self._folder.parent / "textures"] * allow_outside
+    def __init__(self, folder: Folder) -> None:
+        self._folder = folder
         self._materials: dict[tuple[str, bool], Material] = {}
         self._bytes_left = MAX_TEXTURE_BYTES
         self.doubts: list[str] = []
@@ -60,7 +74,7 @@ class Textures:
 
     def _texture(self, name: str) -> Texture | None:
         try:
-            if (file := self._find(name)) is None:
+            if (file := self._folder.texture(name, IMAGE_SUFFIXES)) is None:
                 return None
             # No image takes more than an eighth of what is left, so there is always some for the next.
             pixels = decode_image(read_file(file, LevelError), f"the texture {name!r}", self._bytes_left // 32)
@@ -69,22 +83,3 @@ class Textures:
             return None
         self._bytes_left -= pixels.nbytes
         return Texture(pixels)
-
-    def _find(self, name: str) -> Path | None:
-        # Windows allows no star in a file's name, so tools write a liquid's as a hash.
-        path = name.replace("\\", "/").replace("*", "#")
-        stems = dict.fromkeys((path, path.lower()))
-        try:
-            for file in (place / (stem + end) for place in self._places for stem in stems for end in _SUFFIXES):
-                if not self._allow_outside and (
-                    path.startswith("/") or not file.resolve().is_relative_to(self._folder)
-                ):
-                    raise LevelError(
-                        f"the texture {name[:200]!r} leads outside the level's folder; "
-                        "pass allow_outside=True if you trust the level"
-                    )
-                if file.exists():
-                    return file
-        except (OSError, RuntimeError, ValueError):
-            return None  # No file can have such a name.
-        return None

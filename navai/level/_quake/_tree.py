@@ -12,6 +12,7 @@ from navai.level._quake._syntax import Entity
 from navai.level._tags import read_tags
 
 UNITS_IN_A_METRE = 32
+_VERTICAL = {-1.0: 1.0, -2.0: -1.0}  # The angles that mean up and down.
 
 
 class Tree:
@@ -47,6 +48,10 @@ class Tree:
         self.tag(node, **tags)
         return node
 
+    def add_link(self, parent: int, area: str, start: Floats, end: Floats, **tags: Any) -> None:
+        """A link that is named after its parent and its area."""
+        self.add_under(self.add_under(parent, area, start, link=True, area=area, **tags), "end", end)
+
     def position(self, node: int) -> Floats:
         """A view of a node's origin, which moves the node if it is written to."""
         return self.matrices[node][:3, 3]
@@ -75,6 +80,18 @@ def yaw_of(entity: Entity) -> float:
     """Degrees anticlockwise from +X. An angle of -1 or -2 means up or down, and has no yaw."""
     for key in ("angles", "mangle"):
         if (angles := entity.numbers(key, 3)) is not None:
-            return float(angles[0 if key == "mangle" and entity.classname.startswith("light") else 1])
-    angle = entity.number("angle")
-    return 0.0 if angle in (-1, -2) else angle
+            yaw = float(angles[0 if key == "mangle" and entity.classname.startswith("light") else 1])
+            break
+    else:
+        yaw = entity.number("angle")
+    return 0.0 if yaw in _VERTICAL else yaw
+
+
+def direction_of(entity: Entity) -> Floats:
+    """The way that a door or a push goes. A positive pitch is down."""
+    angles = entity.numbers("angles", 3)
+    pitch, yaw = angles[:2].tolist() if angles is not None and angles.any() else (0.0, entity.number("angle"))
+    if not pitch and yaw in _VERTICAL:
+        return np.array([0.0, 0.0, _VERTICAL[yaw]])
+    pitch, yaw = math.radians(pitch), math.radians(yaw)
+    return np.round([math.cos(pitch) * math.cos(yaw), math.cos(pitch) * math.sin(yaw), -math.sin(pitch)], 12)
