@@ -41,6 +41,14 @@ def test_a_game_that_has_finished_a_link_by_hand_is_loaded_and_sought(tmp_path):
     assert replay.world.state_hash() == reloaded(world, tmp_path / "save").state_hash() == world.state_hash()
 
 
+def test_a_world_with_no_ground_left_and_a_free_slot_steps_and_loads(tmp_path):
+    world = navai.World(courts(), threads=1)
+    world.spawn_many([(x, 0, 3) for x in range(2, 10)])[2].despawn()
+    world.mesh.add_box_obstacle((12, 0, 9), (60, 20, 60))
+    world.step(0.3)
+    assert reloaded(world, tmp_path / "save").state_hash() == world.state_hash()
+
+
 def do_something_extreme(world, random):
     def pick(choices):
         return choices[random.integers(len(choices))]

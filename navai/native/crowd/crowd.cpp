@@ -161,9 +161,10 @@ void Crowd::fetch_ahead(Bodies bodies, size_t slot, float dt) const {
     const int count = decides ? later.neighbour_count : later.until_contact < 1.1f * dt ? later.near_count : 0;
     for (int index = 0; index < count; ++index)
         prefetch(agents_.data() + std::min(size_t(later.neighbours[index]), agents_.size()));
-    if (later.polygon >= 0) prefetch(&mesh.polygons[later.polygon]);
+    if (later.id && later.polygon >= 0) prefetch(&mesh.polygons[later.polygon]);
     if (decides) prefetch(routes[slot + 3].data() + later.next_gate);
-    if (next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
+    // A free slot's polygon is 0, which a mesh with no ground left does not have.
+    if (!next.id || next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
     const Polygon& polygon = mesh.polygons[next.polygon];
     for (int32_t edge = polygon.first_edge; edge < polygon.last_edge; ++edge) prefetch(&mesh.edges[edge]);
     if (next.until_decision > dt) return;

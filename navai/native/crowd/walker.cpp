@@ -39,7 +39,9 @@ void Walker::cross_link() {
     const float rise = body_.link_end.y - body_.link_start.y;
     position.y += std::abs(rise) * share * (1 - share);
     const Vec2 onward = (body_.link_end - body_.link_start).flat();
-    body_.velocity = (position - raised(point_, self_.y)) * (1 / dt_);
+    constexpr float top_speed = 1e9f;  // The host may have left it any distance away.
+    const Vec3 moved = position - raised(point_, self_.y);
+    body_.velocity = moved * std::min(1 / dt_, top_speed / std::max(length(moved), 1e-9f));
     turn(onward);
     if (done) {
         const Place place = nearest(access_, position, {});
