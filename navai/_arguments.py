@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, BadAttributeError
 
 Floats: TypeAlias = NDArray[np.float64]
 Integers: TypeAlias = NDArray[np.int32]
@@ -34,6 +34,8 @@ def read_only(array: _ArrayT) -> _ArrayT:
 def as_floats(name: str, value: ArrayLike, wanted: str) -> Floats:
     """Finite float64 numbers of any shape; `wanted` describes a good value for the error."""
     try:
+        if isinstance(value, np.ndarray) and value.dtype.kind in "cmM":  # numpy would cast these, to nonsense.
+            raise TypeError
         array = np.asarray(value, dtype=np.float64)
     except (TypeError, ValueError, OverflowError):
         raise ArgumentError(f"{name} must be {wanted}, not {reprlib.repr(value)}") from None
@@ -85,6 +87,17 @@ def as_point_pairs(first_name: str, first: ArrayLike, second_name: str, second: 
         f"{first_name} has {len(firsts)} points and {second_name} has {len(seconds)}; "
         "give the same number of each, or one for all"
     )
+
+
+def as_reaches(value: ArrayLike, count: int) -> Floats:
+    """A `max_distance` for each of some rays, from one for all or one for each. They may be infinite."""
+    try:
+        reaches = np.broadcast_to(value, count).astype(np.float64, casting="same_kind")
+    except (TypeError, ValueError):
+        raise ArgumentError(f"max_distance must be one number, or one for each of {count} rays") from None
+    if not (reaches >= 0).all():
+        raise ArgumentError(f"max_distance must be at least 0, not {reaches.min()}")
+    return reaches
 
 
 def as_number(
@@ -151,7 +164,7 @@ class FixedAttributes:
     def _refuse_new(self, name: str, value: object) -> None:
         if not (name.startswith("_") or hasattr(type(self), name)):
             known = [key for key in dir(type(self)) if not key.startswith("_")]
-            raise AttributeError(f"{type(self).__name__} has no {name!r}; {suggest(name, known)}")
+            raise BadAttributeError(f"{type(self).__name__} has no {name!r}; {suggest(name, known)}")
         object.__setattr__(self, name, value)
 
     if not TYPE_CHECKING:  # A type checker that saw this would allow any name.
@@ -168,7 +181,7 @@ def as_flag(name: str, value: object) -> bool:
 def as_name(name: str, value: object) -> str:
     """A string that is not empty."""
     if isinstance(value, str) and value:
-        return value
+        return str.__str__(value)  # A plain string, even from an array or an enum.
     raise ArgumentError(f"{name} must be a name, not {reprlib.repr(value)}")
 
 

@@ -12,6 +12,14 @@ class ArgumentError(NavaiError, ValueError):
     """An argument or a setting has a value that cannot be used."""
 
 
+class BadIndexError(ArgumentError, IndexError):
+    """An index picks nothing that is there."""
+
+
+class BadAttributeError(NavaiError, AttributeError):
+    """An attribute does not exist, or cannot be set."""
+
+
 class LevelError(NavaiError):
     """A level file is missing, damaged or past a stated limit."""
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Booleans, Floats, Integers, as_point_pairs, as_threads, read_only
+from navai._arguments import Booleans, Floats, Integers, as_point_pairs, as_reaches, as_threads, read_only
 from navai._errors import ArgumentError
 from navai._native import core
 
@@ -59,12 +59,7 @@ def cast_rays(
 ) -> RayHits:
     """The first triangle that each ray meets."""
     starts, headings = as_point_pairs("origins", origins, "directions", directions)
-    try:
-        reaches = np.ascontiguousarray(np.broadcast_to(np.asarray(max_distance, np.float64), len(starts)))
-    except (TypeError, ValueError):
-        raise ArgumentError(f"max_distance must be one number, or one for each of {len(starts)} rays") from None
-    if not (reaches >= 0).all():
-        raise ArgumentError(f"max_distance must be at least 0, not {reaches.min()}")
+    reaches = as_reaches(max_distance, len(starts))
     count = as_threads(threads)
     try:
         distances, points, normals, triangles, _ = scene.cast_rays(starts, headings, reaches, core.BLOCKS_RAYS, count)

@@ -1,13 +1,14 @@
 """Handles to one agent and to many."""
 
+import reprlib
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Booleans, Floats, format_point, read_only
-from navai._errors import ArgumentError
+from navai._arguments import Booleans, Floats, Integers, format_point, read_only
+from navai._errors import BadIndexError
 from navai.level import Route
 from navai.navmesh import Link
 from navai.world._attributes import has_target
@@ -30,6 +31,11 @@ class Agent(Orders):
     def world(self) -> "World":
         """The world that it is in."""
         return self._simulation.world
+
+    @property
+    def id(self) -> int:
+        """A number that no other agent of this world has had. It can be read after the agent has been despawned."""
+        return int(self._ids)
 
     @property
     def exists(self) -> bool:
@@ -114,6 +120,11 @@ class Agents(Orders):
         return self._simulation.world
 
     @property
+    def id(self) -> Integers:
+        """Each one's `Agent.id`, despawned or not; -1 for a row that has no agent, as in `target`."""
+        return gathered(self._ids.astype(np.int32))
+
+    @property
     def exists(self) -> Booleans:
         """Which have not been despawned. `agents[agents.exists]` is safe to use."""
         return gathered(self._present())
@@ -156,12 +167,18 @@ class Agents(Orders):
     @overload
     def __getitem__(self, index: slice | ArrayLike) -> "Agents": ...
     def __getitem__(self, index: Any) -> "Agent | Agents":
-        where, ids = self._where[index], self._ids[index]
-        if np.ndim(where) > 1:
-            raise ArgumentError(f"agents take a number, a slice, a mask or a flat array as an index, not {index!r}")
+        try:
+            where, ids = self._where[index], self._ids[index]
+        except (IndexError, OverflowError, TypeError, ValueError):
+            where = None
+        if where is None or where.ndim > 1:
+            raise BadIndexError(
+                f"these {len(self):,} agents take a number under that, a slice, a flag for each or a flat array of "
+                f"numbers as an index, not {reprlib.repr(index)}"
+            )
         part = (
             Agents(self._simulation, np.ascontiguousarray(where), ids)
-            if np.ndim(where)
+            if where.ndim
             else Agent(self._simulation, int(where), int(ids))
         )
         object.__setattr__(part, "_epoch", self._epoch)

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 from numpy.typing import NDArray
 
-from navai._arguments import Booleans, Floats, Integers, as_name
+from navai._arguments import Booleans, Floats, as_name
 from navai._errors import ArgumentError
 from navai.navmesh import AreaFilter
 from navai.world._handle import Attribute, Handle, rows_of
@@ -26,6 +26,7 @@ def _number(least: float, most: float, whole: bool = False) -> _Writer:
         values = agents._numbers(name, value, least, most)
         if whole and (values % 1).any():
             raise ArgumentError(f"{name} must be a whole number, not {value!r}")
+        agents._simulation.minds.read_settings()  # Or a change that was made before this would act after it.
         agents._simulation.table.columns[name][agents._slots] = values
 
     return write
@@ -54,15 +55,16 @@ def _set_facing(agents: Handle, name: str, value: Any) -> None:
 
 
 def _set_team(agents: Handle, name: str, value: Any) -> None:
-    agents._simulation.table.columns[name][agents._slots] = agents._simulation.bodies.team_number(as_name(name, value))
+    teams = [as_name(name, each) for each in agents._objects(name, value)]
+    agents._simulation.table.columns[name][agents._slots] = agents._simulation.bodies.team_numbers(teams)
 
 
 def _set_health(agents: Handle, name: str, value: Any) -> None:
     agents._simulation.combat.set_health(agents._slots, agents._numbers(name, value, -1e12, 1e12))
 
 
-def _set_filter(agents: Handle, _: str, value: Any) -> None:
-    agents._simulation.bodies.set_filter(agents._slots, value)
+def _set_filter(agents: Handle, name: str, value: Any) -> None:
+    agents._simulation.bodies.set_filters(agents._slots, agents._objects(name, value))
 
 
 def has_target(simulation: "Simulation", where: Any) -> Any:
@@ -114,7 +116,6 @@ class Attributes(Handle):
 
     __slots__ = ()
 
-    id = Attribute[int, Integers]("A number that no other agent of this world has had.", "id")
     position = _Point(
         "Where its feet are. Setting it teleports an agent that is not external.", "position", _set_position
     )

@@ -1,6 +1,6 @@
 """Agents' bodies: the link between the table and the core's crowd."""
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NoReturn, TypeVar
 
 import numpy as np
 
@@ -14,6 +14,7 @@ from navai.world._table import Order
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation
 
+_T = TypeVar("_T")
 _MOST_NAMES = 30_000
 _NO_GOAL, _NO_TARGET = np.zeros((1, 3)), np.zeros(1, np.int32)
 
@@ -26,6 +27,16 @@ _EVENT_KINDS[[1, 2, 4, 8, 16]] = (
     EventKind.LINK_ENTERED,
     EventKind.LINK_EXITED,
 )
+
+
+def _numbered(known: list[_T], wanted: list[_T], what: str) -> tuple[list[_T], list[int]]:
+    """`known` with any of `wanted` that it lacks, and the index of each of `wanted` in that."""
+    if len(wanted) == 1 and wanted[0] in known:
+        return known, [known.index(wanted[0])]
+    numbers = {each: number for number, each in enumerate(dict.fromkeys([*known, *wanted]))}
+    if len(numbers) > _MOST_NAMES:
+        raise ArgumentError(f"a world holds {_MOST_NAMES:,} {what}")
+    return list(numbers), [numbers[each] for each in wanted]
 
 
 class Bodies:
@@ -67,48 +78,53 @@ class Bodies:
     def _note_mesh(self) -> None:
         self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
 
-    def team_number(self, name: str) -> int:
-        """A team's number, given out on first use."""
-        if name not in self.teams:
-            if len(self.teams) == _MOST_NAMES:
-                raise ArgumentError(f"a world holds {_MOST_NAMES:,} teams")
-            self.teams.append(name)
-        return self.teams.index(name)
+    def team_numbers(self, names: list[str]) -> list[int]:
+        """Each team's number, given out on first use."""
+        self.teams, numbers = _numbered(self.teams, names, "teams")
+        return numbers
 
-    def set_filter(self, slots: Integers, areas: AreaFilter | None) -> None:
-        """Give agents an area filter. Any that stand on ground which it forbids step off."""
-        if areas is not None:
-            self._live.area_costs(as_instance("area_filter", areas, AreaFilter))
-        if areas not in self.filters:
-            if len(self.filters) == _MOST_NAMES:
-                raise ArgumentError(f"a world holds {_MOST_NAMES:,} area filters")
-            self.filters.append(areas)
+    def set_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
+        """Give agents one area filter, or one each. Any that stand on ground which theirs forbids step off."""
+        for areas in dict.fromkeys(
+            None if each is None else as_instance("area_filter", each, AreaFilter) for each in filters
+        ):
+            if areas and self._live.access(areas).nearest(_NO_GOAL, np.inf, None, 1)[1][0] < 0:
+                raise ArgumentError(f"area_filter={areas} forbids all the ground")
+        known, (self.filters, numbers) = self.filters, _numbered(self.filters, filters, "area filters")
+        if len(self.filters) > len(known):
             self._revision = -1
-        crowd, columns, number = self.crowd, self._table.columns, self.filters.index(areas)
-        slots = slots[columns["filter"][slots] != number]
-        before = columns["filter"][slots]
-        columns["filter"][slots] = number
-        walking = slots[~columns["external"][slots]]
-        if crowd.place(self._table.bodies, walking, columns["position"][walking], True, self._simulation.threads) >= 0:
-            columns["filter"][slots] = before
-            raise ArgumentError(f"area_filter={areas} forbids all the ground")
+        crowd, columns = self.crowd, self._table.columns
+        changing = slots[columns["filter"][slots] != numbers]
+        columns["filter"][slots] = numbers
+        walking = changing[~columns["external"][changing]]
+        crowd.place(self._table.bodies, walking, columns["position"][walking], True, self._simulation.threads)
+
+    def check_places(self, points: Floats, filters: Integers, verb: str) -> None:
+        """Raise unless agents with these filters can stand near these points. It changes nothing."""
+        for number in sorted(set(filters.tolist())):
+            rows, areas = np.flatnonzero(filters == number), self.filters[number]
+            polygons, _ = self._live.access(areas).locate(points[rows], -1, self._simulation.threads)
+            if len(lost := rows[polygons < 0]):
+                self._refuse_place(points, int(lost[0]), areas, verb)
 
     def place(self, slots: Integers, points: Floats, verb: str) -> None:
-        """Stand agents on the navmesh, or raise and move none of them."""
+        """Stand agents on the navmesh, or raise and change nothing."""
+        filters = self._table.columns["filter"][slots]
+        if self.edits_pending:  # Taking them in may move others, which a refused call must not.
+            self.check_places(points, filters, verb)
         row = self.crowd.place(self._table.bodies, slots, points, False, self._simulation.threads)
         if row >= 0:
-            near = self._simulation.mesh.nearest(
-                points[row], areas=self.filters[self._table.columns["filter"][slots[row]]]
-            )
-            which = f" (row {row})" if len(slots) > 1 else ""
-            advice = (
-                f"the nearest place is {near.distance:.2f} m away, at {format_point(near.point)}"
-                if near
-                else "it has no open ground"
-            )
-            raise ArgumentError(
-                f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh; {advice}"
-            )
+            self._refuse_place(points, row, self.filters[filters[row]], verb)
+
+    def _refuse_place(self, points: Floats, row: int, areas: AreaFilter | None, verb: str) -> NoReturn:
+        near = self._simulation.mesh.nearest(points[row], areas=areas)
+        which = f" (row {row})" if len(points) > 1 else ""
+        advice = (
+            f"the nearest place is {near.distance:.2f} m away, at {format_point(near.point)}"
+            if near
+            else "it has no open ground"
+        )
+        raise ArgumentError(f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh; {advice}")
 
     def teleport(self, slots: Integers, points: Floats) -> None:
         """Move agents at once, and leave them standing."""

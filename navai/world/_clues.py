@@ -109,7 +109,7 @@ class Clues:
     def add(self, point: ArrayLike, team: str, visibility: float) -> Clue:
         """Leave one for a team to notice."""
         row = as_point("point", point), _as_visibility(visibility), self._last_id + 1
-        self.rows = np.append(self.rows, np.array((*row, self._simulation.bodies.team_number(team), False), _CLUE))
+        self.rows = np.append(self.rows, np.array((*row, *self._simulation.bodies.team_numbers([team]), False), _CLUE))
         self._last_id += 1
         return Clue(self, self._last_id)
 

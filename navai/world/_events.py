@@ -136,6 +136,11 @@ class EventLog:
                 rows[name] = values
             self.batches.append(rows)
 
+    def drop(self, ids: Integers) -> None:
+        """Forget what has happened to some agents."""
+        rows = self.rows()
+        self.batches = [rows[~np.isin(rows["id"], ids)]]
+
     def rows(self) -> NDArray[Any]:
         """All of them."""
         if len(self.batches) < 2:

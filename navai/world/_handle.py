@@ -2,13 +2,14 @@
 
 import reprlib
 from collections.abc import Callable
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Generic, Self, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navai._arguments import Integers, as_floats, suggest
-from navai._errors import ArgumentError, StaleHandleError
+from navai._errors import ArgumentError, BadAttributeError, StaleHandleError
 from navai._native import core
 
 if TYPE_CHECKING:
@@ -112,10 +113,18 @@ class Handle:
         return self._spread(name, values)
 
     def _flags(self, name: str, value: Any) -> NDArray[np.bool_]:
-        values = np.asarray(value)
-        if values.dtype != np.bool_ and values.size:
-            raise ArgumentError(f"{name} must be True or False, not {reprlib.repr(value)}")
-        return self._spread(name, values)
+        with suppress(TypeError, ValueError):
+            if (values := np.asarray(value)).dtype == np.bool_ or not values.size:
+                return self._spread(name, values.astype(np.bool_))
+        raise ArgumentError(f"{name} must be True or False, or one of them for each agent, not {reprlib.repr(value)}")
+
+    def _objects(self, name: str, value: Any) -> list[Any]:
+        """A list with one value for all, or one for each."""
+        given = value.tolist() if isinstance(value, np.ndarray) else value
+        values = list(given) if isinstance(given, list | tuple) else [given]
+        if len(values) not in (1, count := np.size(self._where)):
+            raise ArgumentError(f"{name} must be one value, or one for each of {count:,} agents, not {len(values):,}")
+        return values
 
     def _others(self, name: str, others: Any) -> Integers:
         """The slots of one other agent for all, or of one for each."""
@@ -123,28 +132,34 @@ class Handle:
             raise ArgumentError(f"{name} must be an agent of the same world, not {reprlib.repr(others)}")
         return np.ascontiguousarray(self._spread(name, np.asarray(others._checked(), np.int32)))
 
-    def _own_column(self, name: str) -> NDArray[Any]:
-        """A column that a behaviour declared."""
-        column = None if name.startswith("_") else self._simulation.table.columns.get("own " + name)
-        if column is None:
-            own = (
-                []
-                if name.startswith("_")
-                else [key[4:] for key in self._simulation.table.columns if key.startswith("own ") and key[4] != "_"]
-            )
-            known = [key for key in dir(type(self)) if not key.startswith("_")] + own
-            raise AttributeError(f"agents have no {name!r}; {suggest(name, known).partition(' The choices')[0]}")
-        return column
+    def _unused_column(self, name: str) -> np.dtype[Any]:
+        """The type of a column that no behaviour in this world has, but an imported one does."""
+        kind = None if name.startswith("_") else self._simulation.minds.declared_type(name)
+        if kind is None:
+            columns = () if name.startswith("_") else self._simulation.table.columns
+            known = [*dir(type(self)), *(key[4:] for key in columns if key.startswith("own "))]
+            advice = suggest(name, [key for key in known if not key.startswith("_")]).partition(" The choices")[0]
+            raise BadAttributeError(f"agents have no {name!r}; {advice}")
+        return kind
 
     def __getattr__(self, name: str) -> Any:
-        column, where = self._own_column(name), self._checked()
+        column = None if name.startswith("_") else self._simulation.table.columns.get("own " + name)
+        if column is None:  # It reads as it will once that behaviour has agents: zero, for those of any other.
+            kind = self._unused_column(name)
+            return self._wrap(np.zeros(np.shape(self._checked()), kind)[()])
+        where = self._checked()
         return column.item(where) if type(where) is int and column.ndim == 1 else self._wrap(column[where])
 
     def __setattr__(self, name: str, value: Any) -> None:
         if hasattr(type(self), name):
             object.__setattr__(self, name, value)
             return
-        column = self._own_column(name)
+        column = None if name.startswith("_") else self._simulation.table.columns.get("own " + name)
+        if column is None:
+            self._unused_column(name)
+            if np.size(self._where):
+                raise BadAttributeError(f"{name!r} is a column of a behaviour that no agent in this world has")
+            return
         if (type(value) is float and column.dtype == np.float64) or (
             isinstance(value, np.ndarray)
             and (value.dtype, value.shape) == (column.dtype, np.shape(self._where) + column.shape[1:])
@@ -152,10 +167,10 @@ class Handle:
             column[self._checked()] = value  # The usual cases need no conversion, which costs more than the write.
             return
         try:
-            values = np.asarray(value)
-            with np.errstate(invalid="ignore", over="ignore"):
-                stored = values.astype(column.dtype)
-            fits = values.dtype.kind in "biuf" and (column.dtype.kind == "f" or bool((stored == values).all()))
+            if fits := (values := np.asarray(value)).dtype.kind in "biuf":
+                with np.errstate(invalid="ignore", over="ignore"):
+                    stored = values.astype(column.dtype)
+                fits = column.dtype.kind == "f" or bool((stored == values).all())
         except (TypeError, ValueError, OverflowError):
             fits = False
         if not fits:
@@ -207,6 +222,6 @@ class Attribute(Generic[_OneT, _ManyT]):
 
     def __set__(self, handle: Handle, value: Any) -> None:
         if self._write is None:
-            raise AttributeError(f"an agent's {self._name} cannot be set")
+            raise BadAttributeError(f"an agent's {self._name} cannot be set")
         handle._checked()
         self._write(handle, self._name, value)

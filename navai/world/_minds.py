@@ -104,6 +104,11 @@ class Minds:
             raise ArgumentError(f"behaviours must be a list, as in [Guard()], not {reprlib.repr(behaviours)}")
         return [cls.as_behaviour(each) for each in behaviours]
 
+    @staticmethod
+    def declared_type(name: str) -> np.dtype[Any] | None:
+        """The type of a column of any behaviour that has been imported, or None."""
+        return next((kind._columns[name][0] for kind in Thinker._kinds() if name in kind._columns), None)
+
     def check(self, given: object) -> Thinker:
         """Raise unless agents here can be given this behaviour."""
         behaviour = self.as_behaviour(given)

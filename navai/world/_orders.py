@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike
 
 from navai._arguments import as_floats, as_instance, as_number, as_points, read_only
 from navai._errors import ArgumentError
+from navai._interrupts import Uninterrupted
 from navai.level import Route
 from navai.navmesh import Segments
 from navai.world import _claims
@@ -82,14 +83,14 @@ class Orders(Perception):
             stops: Where to pause: indices into the points, or a flag for each. By default, where the level says.
             pause: Seconds at a stop, or the shortest and longest.
         """
-        points = route.points if isinstance(route, Route) else as_points("route", route)
+        points = as_points("route", route.points if isinstance(route, Route) else route)
         if not len(points):
             raise ArgumentError("route is empty; give at least one point")
-        flags = route.stops if isinstance(route, Route) and stops is None else np.zeros(len(points), np.bool_)
-        if stops is not None and np.size(stops):
+        flags = np.zeros(len(points), np.bool_)
+        if (stops := route.stops if isinstance(route, Route) and stops is None else stops) is not None:
             try:
-                flags[np.asarray(stops)] = True
-            except IndexError:
+                flags[np.asarray(stops) if np.size(stops) else []] = True
+            except (IndexError, OverflowError, TypeError, ValueError):
                 raise ArgumentError(
                     f"stops must be indices into the route's {len(points)} points, or a flag for each, not {stops!r}"
                 ) from None
@@ -237,7 +238,8 @@ class Orders(Perception):
 
     def despawn(self) -> None:
         """Remove it from the world. Every handle to it goes stale."""
-        self._simulation.despawn(np.unique(self._slots))
+        with Uninterrupted():
+            self._simulation.despawn(np.unique(self._slots))
 
     def _movers(self) -> Any:
         slots = self._slots

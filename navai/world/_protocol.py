@@ -14,7 +14,7 @@ class Thinker(ABC):
     """Thinks for any number of agents. All that it knows of each is in the world's columns."""
 
     senses: ClassVar[bool]
-    _columns: ClassVar[Mapping[str, tuple[np.dtype[Any], Any]]]  # Each one's type and starting value.
+    _columns: ClassVar[Mapping[str, tuple[np.dtype[Any], Any]]] = {}  # Each one's type and starting value.
     _state_names: ClassVar[tuple[str, ...]]
 
     @property

@@ -7,8 +7,18 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navai._arguments import Booleans, Floats, Integers, as_choice, as_flag, as_name, as_point_pairs, read_only
-from navai._errors import ArgumentError
+from navai._arguments import (
+    Booleans,
+    Floats,
+    Integers,
+    as_choice,
+    as_flag,
+    as_name,
+    as_point_pairs,
+    as_reaches,
+    read_only,
+)
+from navai._errors import ArgumentError, BadIndexError
 from navai._native import core
 from navai.world._agents import Agent, Agents
 from navai.world._table import STANCE_HEIGHTS
@@ -65,6 +75,8 @@ class Hits:
         return len(self.rays)
 
     def __getitem__(self, row: int) -> Hit:
+        if not isinstance(row, int | np.integer) or not -len(self) <= row < len(self):
+            raise BadIndexError(f"these {len(self):,} hits take a number under that as an index, not {row!r:.60}")
         hit, node = bool(self.hit[row]), self.node_names[row]
         agent = self.agents[row] if hit and node is None else None
         return Hit(hit, float(self.distances[row]), self.points[row], self.normals[row], node, agent)
@@ -96,12 +108,7 @@ def cast_rays(
     if not (lengths := np.linalg.norm(headings, axis=1, keepdims=True)).all():
         raise ArgumentError("a direction is (0, 0, 0); each ray needs one")
     headings = headings / lengths
-    try:
-        reaches = np.broadcast_to(np.asarray(max_distance, np.float64), count).copy()
-    except (TypeError, ValueError):
-        raise ArgumentError(f"max_distance must be one number, or one for each of {count} rays") from None
-    if not (reaches >= 0).all():
-        raise ArgumentError(f"max_distance must be at least 0, not {reaches.min()}")
+    reaches = as_reaches(max_distance, count)
     rays = Agents(simulation, np.zeros(count, np.int32))  # It checks that there is one to ignore, or one for each.
     ids = np.full(count, -1, np.int32) if ignore is None else columns["id"][rays._others("ignore", ignore)]
     spared = ignore_team is not None and as_name("ignore_team", ignore_team) in teams

@@ -59,11 +59,10 @@ class Simulation:
         self.minds = Minds(self)
         self.hearing, self.clues, self.occluders = Hearing(self), Clues(self), Occluders(self)
         self.host_sight = HostSight(self)
-        self.host_sight = HostSight(self)
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
         self.saves: dict[Path, tuple[str, Identities]] = {}  # The hash of the last snapshot saved to each file.
         self._turns: list[tuple[Cohort, Agents, float]] = []
-        self._failure: BehaviourError | None = None
+        self._failure: BaseException | None = None
 
     @property
     def scene(self) -> core.Scene:
@@ -75,10 +74,12 @@ class Simulation:
         self.log.add(kinds, slots, self.table.columns["id"][slots], **fields)
 
     def spawn(self, points: Floats, behaviour: object, team: str, facings: Floats, external: bool) -> Agents:
-        """Add agents. If any cannot be placed, none is added."""
+        """Add agents. If any cannot be placed, or a hook raises, none is added."""
         table = self.table
         thinker = None if behaviour is None else self.minds.check(behaviour)
         settings = DEFAULT_AGENT if thinker is None else thinker.settings.agent
+        if self.bodies.edits_pending and not external:
+            self.bodies.check_places(points, np.zeros(len(points), np.int32), "spawn")
         self.bodies.catch_up()  # Any edit to the navmesh is taken in before there are unplaced agents to carry over.
         used, last_id = table.used, table.last_id
         slots = table.take_slots(len(points))
@@ -105,7 +106,7 @@ class Simulation:
                 columns[name][slots] = value
             if not external:
                 self.bodies.place(slots, points, "spawn")
-            columns["team"][slots] = self.bodies.team_number(team)
+            columns["team"][slots] = self.bodies.team_numbers([team])
         except BaseException:
             table.free_slots(slots)
             table.resize(used)
@@ -120,7 +121,12 @@ class Simulation:
         self.note(EventKind.SPAWNED, slots)
         agents = Agents(self, slots)
         if thinker is not None and len(slots):
-            thinker._start(agents)
+            try:
+                thinker._start(agents)
+            except BaseException:
+                self.despawn(agents[agents.exists]._slots)
+                self.log.drop(agents.id)
+                raise
         return agents
 
     def despawn(self, slots: Integers) -> None:
@@ -172,3 +178,6 @@ class Simulation:
                 cohort.behaviour._think(agents, elapsed)
             except BehaviourError as error:
                 self._failure = self._failure or error
+            except BaseException as error:  # Such as `sys.exit()`, or a second Ctrl-C. The world may yet be saved.
+                self._failure = error
+                return

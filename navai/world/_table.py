@@ -171,10 +171,12 @@ class Table:
     def resize(self, used: int) -> None:
         """Make room for `used` rows."""
         if used > self._capacity:
-            self._capacity = max(used, self._capacity * 3 // 2)
+            # All are made first, so that a lack of memory leaves the table as it was.
+            capacity = max(used, self._capacity * 3 // 2)
+            stores = {name: np.zeros(capacity * self.types[name].itemsize, np.uint8) for name in self._stores}
             for name, old in self._stores.items():
-                self._stores[name] = np.zeros(self._capacity * self.types[name].itemsize, np.uint8)
-                self._stores[name][: len(old)] = old
+                stores[name][: len(old)] = old
+            self._capacity, self._stores = capacity, stores
             self._make_views()
         self.used = used
         self.bodies = self.bytes_of("body")

@@ -23,7 +23,8 @@ from navai._arguments import (
     as_threads,
     read_only,
 )
-from navai._errors import ArgumentError, BehaviourError, NavaiWarning
+from navai._errors import ArgumentError, BehaviourError, NavaiWarning, needing_memory
+from navai._interrupts import Uninterrupted
 from navai.level import Route, Volume
 from navai.navmesh import NavMesh
 from navai.world import _snapshot
@@ -45,7 +46,7 @@ from navai.world._snapshot import Snapshot
 from navai.world._traces import Noises, Shots
 
 LONGEST_SUBSTEP = 1 / 30
-LONGEST_STEP = 10.0
+LONGEST_STEP = 86_400.0
 
 
 class World:
@@ -67,7 +68,7 @@ class World:
         self._simulation = Simulation(
             self, as_instance("mesh", mesh, NavMesh), as_seed(seed), as_threads(threads), crowd
         )
-        self._stepping = False
+        self._stepping, self._interrupts = False, Uninterrupted()
         self._observers: tuple[Observer, ...] = ()
         self._everyone: tuple[tuple[int, int], Agents] | None = None
 
@@ -194,21 +195,18 @@ class World:
         facing: ArrayLike = (0, 0, 1),
         external: bool = False,
     ) -> Agents:
-        """`spawn` for an array of shape (n, 3). If any point is refused, no agent is added."""
+        """`spawn` for an array of shape (n, 3). If any point is refused, or a hook raises, no agent is added."""
         places = as_points("points", points)
         unborn = Agents(self._simulation, np.zeros(len(places), np.int32))
-        return self._simulation.spawn(
-            places,
-            behaviour,
-            as_name("team", team),
-            level_directions(unborn, "facing", facing),
-            as_flag("external", external),
-        )
+        options = as_name("team", team), level_directions(unborn, "facing", facing), as_flag("external", external)
+        with needing_memory(f"spawn {len(places):,} agents", "spawn fewer"), Uninterrupted():
+            return self._simulation.spawn(places, behaviour, *options)
 
     def step(self, dt: float) -> Events:
         """Advance by `dt` seconds, and return all that has happened since the last step.
 
-        A long step is cut into equal ones of at most 1/30 s, and no step advances by more than 10 s. Zero does nothing.
+        A long step, of up to a day, is cut into equal ones of at most 1/30 s. Zero does nothing. Ctrl-C stops it
+        between two of them, and the next step returns the events.
 
         Raises:
             BehaviourError: A hook raised, and no observer dealt with it. Either way the world is still usable, and the
@@ -216,7 +214,7 @@ class World:
         """
         started = self.time
         try:
-            events = self._step(dt)
+            events = self._whole_step(dt)
         except BehaviourError as error:
             if self._stepping or True not in [observer.failed(error) for observer in self._observers]:
                 raise
@@ -226,10 +224,23 @@ class World:
                 observer.stepped(events)
         return events
 
-    def _step(self, dt: float) -> Events:
-        seconds = min(as_number("dt", dt, least=0), LONGEST_STEP)
-        simulation = self._simulation
+    def _whole_step(self, dt: float) -> Events:
+        """A hook that has raised since the last step is no part of this one, and so does not cut it short."""
+        seconds, simulation = as_number("dt", dt, least=0, most=LONGEST_STEP), self._simulation
         self._refuse_inside_step("step")
+        earlier, simulation._failure, events = simulation._failure, None, None
+        try:
+            with self._interrupts:
+                events = self._step(seconds)
+            if earlier:
+                raise earlier
+        except BaseException:
+            simulation.log.batches[:0] = [events._rows] if events else []
+            raise
+        return events
+
+    def _step(self, seconds: float) -> Events:
+        simulation = self._simulation
         if seconds < 1e-9:
             return Events(simulation, NO_EVENTS)
         simulation.timings = dict.fromkeys(PHASES, 0.0)
@@ -237,6 +248,8 @@ class World:
         self._stepping = True
         try:
             for _ in range(count):
+                if self._interrupts.pressed:
+                    raise KeyboardInterrupt
                 simulation.advance(seconds / count)
         finally:
             self._stepping = False

@@ -52,10 +52,31 @@ def test_a_long_step_is_the_same_as_many_short_ones():
     np.testing.assert_array_equal(long.agents.position, short.agents.position)
 
 
-def test_a_step_advances_by_ten_seconds_at_most():
+def test_a_long_step_advances_by_all_of_its_time():
     world = empty_world()
-    world.step(1e9)
-    assert world.time == pytest.approx(10)
+    walker = world.spawn((-15, 0, 0))
+    walker.max_speed = 0.5
+    walker.steer((1, 0, 0))
+    world.step(60)
+    assert (world.time, walker.position[0]) == pytest.approx((60, 15), abs=0.05)
+
+
+def test_a_step_of_more_than_a_day_is_refused():
+    world = empty_world()
+    with pytest.raises(navai.ArgumentError, match="at most 86400"):
+        world.step(1e9)
+    assert world.time == 0
+
+
+def test_an_event_knows_the_id_of_an_agent_that_has_gone():
+    world = empty_world()
+    killer, victim = world.spawn_many([(0, 0, 0), (2, 0, 0)])
+    ids = killer.id, victim.id
+    victim.take_damage(500, source=killer)
+    world.agents.despawn()
+    deaths = world.step(0.1).of(EventKind.DIED)
+    assert [(event.other.id, event.agent.id) for event in deaths] == [ids]
+    assert deaths.agents.id.tolist() == [ids[1]]
 
 
 def test_a_step_of_zero_does_nothing():

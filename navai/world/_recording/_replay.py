@@ -160,6 +160,8 @@ class Replay:
             dt = min(dt, _LONGEST_STEP_IN_VERSION_1) if frame.version == 1 else dt
             recorded = attached[fields["hashes"]].ravel().tolist() if "hashes" in fields else None
             host = RecordedHost(fields, attached)
+        if not raised:  # What a hook raised between two steps is no part of either.
+            self._simulation._failure = None
         try:
             with host.standing_in(self._simulation.host_sight):
                 events = self._world.step(dt)
