@@ -6,9 +6,11 @@ from navai.scenario._placing import Placer, Post
 from navai.scenario._scenario import Scenario, load_scenario
 from navai.scenario._stage import Stage
 from navai.scenario._stand_in import StandIn
+from navai.scenario._tally import DamageTally
 
 __all__ = [
     "BakeOptions",
+    "DamageTally",
     "Group",
     "Placer",
     "Player",

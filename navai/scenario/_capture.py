@@ -1,37 +1,66 @@
 """Describing a live world's agents as a scenario's entries."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 
 import navai
+from navai.scenario import _values
 from navai.scenario._classes import class_name, differences
 from navai.scenario._entries import Group, Player, RouteEntry, rounded
 from navai.scenario._placing import AHEAD, Floats
 from navai.scenario._scenario import Scenario
 from navai.scenario._stand_in import StandIn
 
+_STAND_INS_OWN = ("stance", "max_speed", "priority", "home", "times_caught", "way_of_moving")
+
 
 @dataclass(frozen=True)
 class Cast:
-    """The agents that a group was given, and how they were set up."""
+    """The agents that an entry was given, and how they were set up.
 
-    group: Group
+    Attributes:
+        layout: The random draw that placed them.
+        values: What `_values.read` gave then.
+    """
+
+    entry: Any
     agents: navai.Agents
+    behaviour: navai.AgentBehaviour | None
+    layout: int
+    time: float
     set_up: object
+    values: _values.Columns
 
     @classmethod
-    def of(cls, group: Group, agents: navai.Agents) -> Self:
+    def of(cls, entry: Group | Player, agents: navai.Agents, behaviour: Any, layout: int = 0) -> Self:
         """Note agents that have just been spawned."""
-        return cls(group, agents, _set_up(agents))
+        left = agents[agents.exists]  # A behaviour's `start` may despawn.
+        noted = _set_up(left), _values.read(left, behaviour)
+        return cls(entry.model_copy(deep=True), left, behaviour, layout, agents.world.time, *noted)
+
+    @property
+    def present(self) -> list[int]:
+        """The rows of those that are still there. After a restore, a stranger may have one's id."""
+        rows = np.flatnonzero(self.agents.exists)
+        return list(rows[self.agents[rows].has_behaviour(self.behaviour)].tolist())
 
     @property
     def intact(self) -> bool:
-        """Whether the group still describes them."""
-        return bool(self.agents.exists.all()) and _set_up(self.agents) == self.set_up
+        """Whether the entry still says where they are."""
+        return len(self.present) == len(self.agents) and _set_up(self.agents) == self.set_up
+
+    def values_of(self, rows: list[int] | None = None) -> dict[str, Any]:
+        """The values of an entry for all of them, or for some."""
+        chosen = slice(None) if rows is None else rows
+        written = self.entry.values if rows is None else _values.of_some(self.entry.values, rows)
+        first = {name: column[chosen] for name, column in self.values.items()}
+        played = self.agents.world.time != self.time
+        return _values.captured(self.agents[chosen], self.behaviour, written, first, played)
 
 
 def _set_up(agents: navai.Agents) -> object:
@@ -54,38 +83,69 @@ class Transcript:
         routes: Mapping[str, navai.Route],
     ) -> None:
         self._world, self._old, self._behaviours, self._routes = world, old, behaviours, dict(routes)
+        with suppress(navai.BehaviourError):  # During a step, this has been done already.
+            world.snapshot()  # It hands tuned settings on to the agents, whose old values would look hand-set.
         self._route_names = {_key(route): name for name, route in reversed(self._routes.items())}
 
-    def player(self, agent: navai.Agent | None, declared: Mapping[navai.Agent, Player]) -> Player | None:
+    def player(self, agent: navai.Agent | None, declared: Mapping[navai.Agent, Cast]) -> Player | None:
         """The stand-in's entry. An external agent becomes one that stands where it is now."""
         if agent is None:
             return None
-        old, values = declared.get(agent), {"team": agent.team, **self._patrol(agent, "route")}
+        cast, values = declared.get(agent), {"team": agent.team, **self._patrol(agent, "route")}
+        everybody = self._world.agents
+        own = cast.values_of() if cast else self._values_of(everybody[everybody.id == agent.id], agent.behaviour)
+        written = cast.entry.values if cast else {}
+        values["values"] = {name: value for name, value in own.items() if name in written or name not in _STAND_INS_OWN}
         if not isinstance(agent.behaviour, StandIn):
             values["stance"] = agent.stance.name.lower()
             return Player(at=rounded(agent.position), facing=rounded(agent.facing), **values)
         values |= agent.behaviour.settings.model_dump()
         if values["moves"] == "route" and "route" not in values:
             values["moves"] = "still"
-        if old and np.array_equal(agent.home, agent.origin):
-            return Player(at=old.at, facing=old.facing, **values)
+        if cast and np.array_equal(agent.home, agent.origin):
+            return Player(at=cast.entry.at, facing=cast.entry.facing, **values)
         return Player(at=rounded(agent.home), facing=rounded(agent.origin_facing), **values)
 
     def groups(self, casts: Sequence[Cast], player: navai.Agent | None) -> list[Group]:
-        """The groups that are intact, and then one for each kind of agent that is left."""
-        intact = [cast for cast in casts if cast.intact]
-        done = np.concatenate([[] if player is None else [player.id], *(cast.agents.id for cast in intact)])
-        groups, everybody = [cast.group for cast in intact], self._world.agents
-        rest = everybody[~np.isin(everybody.id, done)]
+        """Each group, as it was written if it is intact; and then one for each kind of agent that is left."""
+        everybody, groups = self._world.agents, list[Group]()
+        owners = {number: cast for cast in casts for number in cast.agents[cast.present].id.tolist()}
+        for cast in casts:
+            present = cast.present
+            ids = cast.agents[present].id.tolist()
+            rows = [row for row, number in zip(present, ids, strict=True) if owners[number] is cast]
+            if len(rows) == len(present) and cast.intact:
+                moved = cast.entry.is_random and cast.layout != len(groups)
+                layout = cast.layout if moved else cast.entry.layout
+                groups.append(cast.entry.model_copy(update={"values": cast.values_of(), "layout": layout}))
+                continue
+            for group, part in self._kinds(cast.agents[rows], cast.entry.behaviour):
+                group.values = cast.values_of([rows[index] for index in part])
+                groups.append(group)
+        rest = everybody[~np.isin(everybody.id, [*owners, *([] if player is None else [player.id])])]
         for name, behaviour in (*self._behaviours.items(), (None, None)):
-            kinds: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
             agents = rest[rest.has_behaviour(behaviour)]
-            for index, agent in enumerate(agents):
-                kinds[("team", agent.team), *self._patrol(agent, "patrol").items()].append(index)
-            for kind, rows in kinds.items():
-                at, facing = rounded(agents[rows].origin), _facings(agents[rows].origin_facing)
-                groups.append(Group(behaviour=name, at=at, facing=facing, **dict(kind)))
-        return groups
+            rest = rest[~rest.has_behaviour(behaviour)]  # One instance may have two names.
+            for group, part in self._kinds(agents, name):
+                group.values = self._values_of(agents[part], behaviour)
+                groups.append(group)
+        # Tuning is kept for a behaviour that has nobody for now. An empty group says that this is meant.
+        used = {group.behaviour for group in groups}
+        idle = [name for name, table in self.behaviours().items() if name not in used and table.keys() - {"class"}]
+        return groups + [Group(behaviour=name, count=0) for name in idle]
+
+    def _kinds(self, agents: navai.Agents, name: str | None) -> Iterator[tuple[Group, list[int]]]:
+        """Groups that place these agents point by point, each with its rows."""
+        kinds: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
+        for index, agent in enumerate(agents):
+            patrol = self._patrol(agent, "patrol").items()
+            kinds[("team", agent.team), ("external", agent.external), *patrol].append(index)
+        for kind, rows in kinds.items():
+            at, facing = rounded(agents[rows].origin), _facings(agents[rows].origin_facing)
+            yield Group(behaviour=name, at=at, facing=facing, **dict(kind)), rows
+
+    def _values_of(self, agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> dict[str, Any]:
+        return _values.captured(agents, behaviour, {}, None, self._world.time > 0)
 
     def behaviours(self) -> dict[str, dict[str, Any]]:
         """Each one's class, and those of its settings that are not their defaults or were written out before."""

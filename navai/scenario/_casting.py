@@ -1,16 +1,21 @@
 """Putting a scenario's agents into a world."""
 
+import difflib
 import warnings
 from collections.abc import Mapping
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.scenario._classes import look_up
+from navai.scenario import _values
+from navai.scenario._classes import look_up, suggest
 from navai.scenario._entries import AUTOMATIC, Group, Player
 from navai.scenario._placing import AHEAD, Floats, Placer
 from navai.scenario._stand_in import StandIn
+
+_USUAL_SPAWNS = ("zombies", "guards")
 
 
 def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Mapping[str, navai.Route]) -> navai.Agents:
@@ -19,6 +24,7 @@ def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Map
     behaviour = StandIn(**{name: player.model_dump()[name] for name in StandIn.Settings.model_fields})
     at = _grounded(world.mesh, [player.at], "the player")[0] if player.at else placer.start
     agents = world.spawn_many(at, behaviour, team=player.team, facing=player.facing or placer.facing)
+    _set_values(agents, behaviour, player.values)
     if route:
         agents.patrol(route, pause=player.pause)
         agents.stop()  # It sets off by itself, if that is how it moves.
@@ -37,7 +43,11 @@ def spawn_group(
     route = None if automatic or group.patrol is None else look_up("route", group.patrol, routes)
     facings: ArrayLike = AHEAD
     loops: list[navai.Route | None] = []
-    if group.at:
+    if group.spawn is not None and not placer.marked(group.spawn):
+        _report_unmarked(group.spawn, group.behaviour, world.mesh.level)
+    if group.at and group.external and count <= len(group.at):
+        points = np.array(group.at)[:count]
+    elif group.at:
         points = _round(placer, count, _grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'} agent"))
         loops = [placer.patrol_loop(point) for point in points] if automatic else []
     elif automatic:
@@ -53,13 +63,34 @@ def spawn_group(
     else:
         points = placer.spawns(count, group.spawn)
 
-    agents = world.spawn_many(points, behaviour, team=group.team, facing=np.squeeze(group.facing or facings))
+    facing = np.squeeze(group.facing or facings)
+    agents = world.spawn_many(points, behaviour, team=group.team, facing=facing, external=group.external)
+    _set_values(agents, behaviour, group.values)
     if route:
         agents.patrol(route, pause=group.pause)
     for index, loop in enumerate(loops):
         if loop:
             agents[index].patrol(loop, pause=group.pause)
     return agents
+
+
+def _set_values(agents: navai.Agents, behaviour: navai.AgentBehaviour | None, values: Mapping[str, Any]) -> None:
+    try:
+        _values.apply(agents[agents.exists], behaviour, values)
+    except navai.ArgumentError:
+        agents[agents.exists].despawn()
+        raise
+
+
+def _report_unmarked(spawn: str, behaviour: str | None, level: navai.Level) -> None:
+    """navai's own scenarios name the usual groups, or the behaviour, so as to suit any level. Others are slips."""
+    marked = dict.fromkeys(point.group for point in level.spawn_points if point.group not in ("", "player"))
+    words = f"the level has no spawn group {spawn!r}; {suggest(spawn, marked)}"
+    is_usual = spawn in (*_USUAL_SPAWNS, behaviour)
+    if marked and not is_usual:
+        raise navai.ArgumentError(words)
+    if not is_usual or difflib.get_close_matches(spawn, marked, cutoff=0.8):
+        warnings.warn(f"{words}, so the group starts anywhere away from the player", navai.NavaiWarning, stacklevel=2)
 
 
 def _round(placer: Placer, count: int, centres: Floats) -> Floats:

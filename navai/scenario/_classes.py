@@ -1,6 +1,8 @@
-"""Behaviours by name. Only classes that have been imported are found, so a file never causes code to be loaded."""
+"""Behaviours by name. A file can name navai's own classes, and those that have been imported; it loads no others."""
 
 import difflib
+import importlib
+import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
@@ -15,6 +17,9 @@ _T = TypeVar("_T")
 _USUAL_HEIGHT = 1.8
 _LENGTH_UNITS = ("m", "m/s", "m/s2")
 _NAMES_LISTED = 20
+# A scene that is saved from inside a game names these. They are imported on need, since the games are an extra.
+_GAMES = "navai.demos."
+_GAME_MODULES = {"Watchman": "_stealth.watchers", "SecurityCamera": "_stealth.watchers", "Ghoul": "_zombies.undead"}
 
 
 def behaviour_classes() -> dict[str, type[navai.AgentBehaviour]]:
@@ -37,14 +42,22 @@ def make_behaviours(
     if (total := sum(group.size for group in groups)) > MOST_AGENTS:
         raise navai.ArgumentError(f"a scenario can have {MOST_AGENTS:,} agents, not {total:,}; lower a count")
     names = dict.fromkeys([*tables, *(group.behaviour for group in groups if group.behaviour is not None)])
-    return {name: given[name] if name in given else _make_behaviour(name, tables) for name in names}
+    # With every name served, a spare instance can only be meant for `Stage.add`.
+    if (spare := sorted(given.keys() - names.keys())) and (unserved := names.keys() - given.keys()):
+        advice = suggest(spare[0], dict.fromkeys(sorted(unserved)))
+        raise navai.ArgumentError(f"the scenario has no behaviour {spare[0]!r} to give an instance for; {advice}")
+    return dict(given) | {name: given[name] if name in given else _make_behaviour(name, tables) for name in names}
 
 
 def _make_behaviour(name: str, tables: Mapping[str, Mapping[str, Any]]) -> navai.AgentBehaviour:
     """One from its table of settings, in which `class` may name its class. With no table, `name` is a class's."""
     values = dict(tables.get(name, {}))
     wanted, classes = str(values.pop("class", name)), behaviour_classes()
-    kind = classes.get(wanted) or _imported().get(wanted)
+    kind = (
+        (classes | {"StandIn": classes.get("StandIn", StandIn)}).get(wanted)
+        or _imported().get(wanted)
+        or _of_a_game(wanted)
+    )
     if kind is None:
         advice = suggest(wanted, classes if name in tables else {**tables, **classes})
         raise navai.ArgumentError(
@@ -58,11 +71,35 @@ def _make_behaviour(name: str, tables: Mapping[str, Mapping[str, Any]]) -> navai
         raise navai.ArgumentError(f"in behaviours.{name}, {error}") from None
     except TypeError as error:
         raise navai.ArgumentError(f"{wanted} cannot be made ({error}); give `build` an instance for {name!r}") from None
+    except navai.NavaiError:
+        raise
+    except Exception as error:
+        raise navai.BehaviourError(f"making {wanted} raised {type(error).__name__}: {error}") from error
     return behaviour
+
+
+def _of_a_game(wanted: str) -> type[navai.AgentBehaviour] | None:
+    if (name := wanted.removeprefix(_GAMES)) not in _GAME_MODULES:
+        return None
+    if name == wanted:
+        warnings.warn(
+            f"no {name} of your own has been imported, so it is the demo's; to mean that, write {_GAMES + name!r}",
+            navai.NavaiWarning,
+            stacklevel=2,
+        )
+    try:
+        kind: type[navai.AgentBehaviour] = getattr(importlib.import_module(_GAMES + _GAME_MODULES[name]), name)
+    except ImportError as error:
+        raise navai.NavaiError(f"{wanted} needs the demos ({error}): pip install 'navai[demos]'") from None
+    return kind
 
 
 def class_name(kind: type) -> str:
     """The name by which a scenario finds a class."""
+    if kind.__module__ == _GAMES + _GAME_MODULES.get(kind.__name__, ""):
+        return _GAMES + kind.__name__
+    if kind is StandIn and "StandIn" not in behaviour_classes():
+        return "StandIn"
     return kind.__name__ if behaviour_classes().get(kind.__name__) is kind else _full_name(kind)
 
 

@@ -11,6 +11,7 @@ from navai.scenario._placing import MOST_AGENTS
 from navai.scenario._stand_in import StandIn
 
 AUTOMATIC = "auto"
+BAKED_SUFFIXES = (".nav", ".bin")
 _FURTHEST = 1e9
 
 
@@ -67,7 +68,8 @@ class LoadOptions(navai.Settings):
 
 def changes_nothing(options: LoadOptions) -> bool:
     """Whether a level in metres with Y up would load just as it is."""
-    return all(value in (None, False) or (name, value) in (("scale", 1), ("up", "y")) for name, value in options)
+    plain = LoadOptions(allow_outside=options.allow_outside, concave_faces=options.concave_faces)
+    return all(value == getattr(plain, name) or (name, value) in (("scale", 1), ("up", "y")) for name, value in options)
 
 
 class BakeOptions(navai.Settings):
@@ -101,6 +103,9 @@ class Group(navai.Settings):
         facing: A direction, or one for each.
         patrol: A route's name; or "auto", for the level's routes and posts, and then random loops.
         pause: Seconds at each stop of the patrol, or the shortest and longest.
+        external: Whether the host moves them. They then stand exactly `at` their points, on the navmesh or not.
+        values: Agents' attributes and columns, set once they have started: one value, or a table by index from 0.
+        layout: Which of the seed's random draws places them. By default, the group's index.
     """
 
     behaviour: str | None = None
@@ -111,14 +116,24 @@ class Group(navai.Settings):
     facing: Points | None = None
     patrol: str | None = None
     pause: _Pause = (4.0, 8.0)
+    external: bool = False
+    values: dict[str, Any] = navai.setting({})
+    layout: int | None = navai.setting(None, 0, 2**31)
 
     @property
     def size(self) -> int:
         """How many agents it has."""
         return len(self.at or [None]) if self.count is None else self.count
 
+    @property
+    def is_random(self) -> bool:
+        """Whether the seed has a say in where they start or walk."""
+        return self.size > len(self.at or ()) or self.patrol == AUTOMATIC
+
     @pydantic.model_validator(mode="after")
     def _fits(self) -> Self:
+        if self.external and self.patrol is not None:
+            raise ValueError("the host moves an external agent, so it cannot have a `patrol`")
         if self.at and self.spawn is not None:
             raise ValueError("give `at` or `spawn`, not both")
         if self.facing and len(self.facing) not in (1, self.size):
@@ -134,6 +149,7 @@ class Player(StandIn.Settings):
     team: str = "player"
     route: str | None = None
     pause: _Pause = (0.0, 0.0)
+    values: dict[str, Any] = navai.setting({})
 
     @pydantic.model_validator(mode="after")
     def _fits(self) -> Self:
@@ -159,16 +175,14 @@ class RouteEntry(navai.Settings):
         return navai.Route(np.array(self.points), np.isin(np.arange(len(self.points)), self.stops))
 
 
-class ObstacleEntry(navai.Settings):
+class Shape(navai.Settings):
     """A box, by `centre`, `size` and `yaw`; or the upright hull round `points`, which reaches `height` above them."""
 
-    name: str = "obstacle"
     centre: Point | None = None
     size: Point | None = None
     yaw: float = 0.0
     points: Points | None = None
     height: float = 0.0
-    see_through: bool = False
 
     @pydantic.model_validator(mode="after")
     def _fits(self) -> Self:
@@ -181,11 +195,39 @@ class ObstacleEntry(navai.Settings):
             return navai.Volume.box(self.centre, self.size, self.yaw)
         if self.points and not (self.centre or self.size or self.yaw):
             return navai.Volume.convex(self.points, self.height)
-        raise ValueError("an obstacle needs either `centre` and `size`, or `points` and `height`")
+        raise ValueError("a shape needs either `centre` and `size`, or `points` and `height`")
+
+
+class ObstacleEntry(Shape):
+    """Arguments of `add_obstacle`."""
+
+    name: str = "obstacle"
+    see_through: bool = False
+
+
+class AreaEntry(Shape):
+    """Arguments of `add_area`."""
+
+    name: str
+
+
+class DoorEntry(Shape):
+    """Arguments of `add_door`."""
+
+    name: str = "door"
+    is_open: bool = False
+    see_through: bool = False
+
+
+class OccluderEntry(Shape):
+    """Arguments of `add_occluder`."""
+
+    name: str = "occluder"
+    solid: bool = False
 
 
 class LinkEntry(navai.Settings):
-    """Arguments of `add_link`."""
+    """Arguments of `add_link`, and whether it is switched on."""
 
     name: str = "link"
     start: Point
@@ -195,6 +237,28 @@ class LinkEntry(navai.Settings):
     duration: float | None = None
     area: str = "ground"
     single_file: bool = False
+    enabled: bool = True
+
+
+class Removed(navai.Settings):
+    """The names of things that came with the level's file, and are taken away."""
+
+    obstacles: list[str] = navai.setting([])
+    areas: list[str] = navai.setting([])
+    links: list[str] = navai.setting([])
+
+
+class Edits(navai.Settings):
+    """The fields of a scenario that change its navmesh."""
+
+    obstacles: list[ObstacleEntry] = navai.setting([])
+    areas: list[AreaEntry] = navai.setting([])
+    added_doors: list[DoorEntry] = navai.setting([])
+    links: list[LinkEntry] = navai.setting([])
+    doors: dict[str, Literal["open", "shut"]] = navai.setting({})
+    level_links: dict[str, Literal["on", "off"]] = navai.setting({})
+    area_costs: dict[str, float] = navai.setting({})
+    removed: Removed = Removed()
 
 
 def rounded(values: Any) -> Any:

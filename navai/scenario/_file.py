@@ -5,24 +5,29 @@ import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import navai
 from navai.files import read_toml, rewrite_toml
 from navai.scenario._classes import differences
+from navai.scenario._entries import BAKED_SUFFIXES
 from navai.scenario._layout import revise
 
 _ScenarioT = TypeVar("_ScenarioT", bound=navai.Settings)
 _VERSION_KEY, _VERSION = "navai_scenario", 1
 
 
-def read(path: str | os.PathLike[str], kind: type[_ScenarioT]) -> _ScenarioT:
+def read(path: str | os.PathLike[str], kind: type[_ScenarioT], allow_outside: bool) -> _ScenarioT:
     """The scenario in a file."""
     values = read_toml(path)
     try:
-        return _parsed(values, kind, Path(path))
+        scenario: Any = _parsed(values, kind, Path(path))
+        if not allow_outside and str(values["level"]).replace("\\", "/").startswith("//"):
+            raise navai.ArgumentError(f"its level is on another computer, {values['level']!r}; set allow_outside=True")
     except (navai.ArgumentError, RecursionError) as error:
         raise navai.FileError(f"cannot load {path}: {error}") from None
+    scenario.loading.allow_outside = allow_outside  # Whatever the file says: it grants itself nothing.
+    return cast(_ScenarioT, scenario)
 
 
 def write(path: str | os.PathLike[str], scenario: navai.Settings) -> None:
@@ -36,10 +41,12 @@ def write(path: str | os.PathLike[str], scenario: navai.Settings) -> None:
     def edit(text: str) -> str:
         written = tomllib.loads(text)
         old = _values(_parsed(written, kind, file), file) if written else {}
-        new = _values(scenario, file)
+        new, defaults = _values(scenario, file), _defaults(scenario)
+        if Path(new["level"]).suffix.lower() in BAKED_SUFFIXES:
+            defaults["bake"] = {}
         for headings in (True, False):
             with suppress(navai.ArgumentError, tomllib.TOMLDecodeError):
-                revised = revise(text, old, new, _defaults(scenario), headings)
+                revised = revise(text, old, new, defaults, headings)
                 if _VERSION_KEY not in written:
                     revised = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n{revised}"
                 if _values(_parsed(tomllib.loads(revised), kind, file), file) == new:
@@ -71,7 +78,12 @@ def _values(scenario: navai.Settings, file: Path) -> dict[str, Any]:
     level = Path(os.path.realpath(dict(scenario)["level"]))
     with suppress(ValueError):  # They may be on different drives.
         level = Path(os.path.relpath(level, file.resolve().parent))
-    return _sparse(scenario) | {"level": level.as_posix()}
+    values, bake = _sparse(scenario), dict(scenario)["bake"]
+    values["level"] = level.as_posix()
+    values.get("loading", {}).pop("allow_outside", None)
+    if bake and level.suffix.lower() in BAKED_SUFFIXES:  # There, a key that is left out is the file's own.
+        values["bake"] = bake.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+    return {name: value for name, value in values.items() if (name, value) != ("loading", {})}
 
 
 def _sparse(model: navai.Settings) -> dict[str, Any]:

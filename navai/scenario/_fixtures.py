@@ -1,82 +1,101 @@
-"""Obstacles, links and doors, from a scenario to a navmesh and back."""
+"""What is placed on a navmesh, as a scenario's entries: from handles to entries, and which are the same."""
 
 import math
-from collections import Counter
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from itertools import product
+from typing import Any, TypeAlias, TypeVar
 
 import numpy as np
 
 import navai
-from navai.scenario._classes import look_up
-from navai.scenario._entries import LinkEntry, ObstacleEntry, rounded
+from navai.scenario._entries import AreaEntry, DoorEntry, LinkEntry, ObstacleEntry, OccluderEntry, Shape, rounded
+
+Placed: TypeAlias = navai.Obstacle | navai.AreaVolume | navai.Door | navai.Occluder | navai.Link
+Entry: TypeAlias = ObstacleEntry | AreaEntry | DoorEntry | OccluderEntry | LinkEntry
+_PlacedT = TypeVar("_PlacedT", bound=Placed)
+_EntryT = TypeVar("_EntryT", bound=Entry)
 
 _TOLERANCE = 0.005  # Metres. Stored points are rounded.
+_CELL = 0.05
+_SWITCHES = ("is_open", "enabled")
 
 
-def furnish(
-    mesh: navai.NavMesh, obstacles: Sequence[ObstacleEntry], links: Sequence[LinkEntry], doors: Mapping[str, str]
-) -> None:
-    """Add what the navmesh does not have yet, so that building on it again adds nothing."""
-    known = named_doors(mesh)
-    for door, state in [(look_up("door", name, known), state) for name, state in doors.items()]:
-        door.is_open = state == "open"
-    placed, joined = mesh.obstacles, [_link_entry(link, ()) for link in mesh.links if not link.baked]
-    for entry in obstacles:
-        volume = entry.volume()
-        if not any(each.name == entry.name and _alike(each.volume, volume) for each in placed):
-            mesh.add_obstacle(volume, name=entry.name, see_through=entry.see_through)
-    for link in links:
-        if _rounded_link(link) not in joined:
-            mesh.add_link(**dict(link))
-
-
-def named_doors(mesh: navai.NavMesh) -> dict[str, navai.Door]:
-    """Every door by its name, or by "Name #2" and so on where several share one."""
+def by_name(things: Iterable[_PlacedT]) -> dict[str, _PlacedT]:
+    """Each by its name, or by "Name #2" and so on where several share one."""
     seen: Counter[str] = Counter()
-    doors = {}
-    for door in mesh.doors:
-        seen[door.name] += 1
-        doors[door.name if seen[door.name] == 1 else f"{door.name} #{seen[door.name]}"] = door
-    return doors
+    named: dict[str, _PlacedT] = {}
+    for thing in things:
+        key = thing.name
+        while key in named:
+            seen[thing.name] += 1
+            key = f"{thing.name} #{seen[thing.name] + 1}"
+        named[key] = thing
+    return named
 
 
-def obstacle_entries(mesh: navai.NavMesh, declared: Sequence[ObstacleEntry]) -> list[ObstacleEntry]:
-    """The obstacles that have been added to a navmesh, as they were declared where they have not changed."""
-    volumes = [(entry, entry.volume()) for entry in declared]
-    return [
-        next((entry for entry, volume in volumes if entry.name == each.name and _alike(volume, each.volume)), None)
-        or _obstacle_entry(each)
-        for each in mesh.obstacles
-        if not each.baked
-    ]
+def matches(entries: Sequence[Entry], things: Sequence[_PlacedT]) -> list[_PlacedT | None]:
+    """For each entry, a thing of its own that it describes, whichever way that is switched; or None."""
+    if not (entries and things):
+        return [None] * len(entries)
+    traits = [name for name in _traits(type(entries[0])) if name not in _SWITCHES]
+
+    def key(each: Any) -> tuple[Any, ...]:
+        return tuple(tuple(rounded(getattr(each, n))) if n in ("start", "end") else getattr(each, n) for n in traits)
+
+    free = defaultdict(list)
+    for thing in things:
+        volume = None if isinstance(thing, navai.Link) else thing.volume
+        free[key(thing), _cells(volume, 0)[0]].append((thing, volume))
+
+    def take(entry: Entry) -> _PlacedT | None:
+        volume = None if isinstance(entry, LinkEntry) else entry.volume()
+        for cell in _cells(volume, _TOLERANCE):
+            for index, (_, other) in enumerate(near := free[key(entry), cell]):
+                if volume is None or other is None or _alike(volume, other):
+                    return near.pop(index)[0]
+        return None
+
+    return [take(entry) for entry in entries]
 
 
-def link_entries(mesh: navai.NavMesh, declared: Sequence[LinkEntry]) -> list[LinkEntry]:
-    """The same for links. One that is disabled is left out."""
-    return [_link_entry(link, declared) for link in mesh.links if link.enabled and not link.baked]
+def entries_of(kind: type[_EntryT], things: Sequence[Placed], declared: Sequence[_EntryT] = ()) -> list[_EntryT]:
+    """One for each thing: as it was declared, if it has not changed."""
+    written = dict(zip(matches(declared, things), declared, strict=True))
+    entries: list[Any] = []
+    for thing in things:
+        traits = {name: getattr(thing, name) for name in _traits(kind)}
+        if thing in written:
+            entries.append(written[thing].model_copy(update={n: traits[n] for n in _SWITCHES if n in traits}))
+        elif isinstance(thing, navai.Link):
+            entries.append(kind(**traits | {"start": rounded(thing.start), "end": rounded(thing.end)}))
+        else:
+            entries.append(kind(**traits, **_shape(thing.volume)))
+    return entries
 
 
-def _link_entry(link: navai.Link, declared: Sequence[LinkEntry]) -> LinkEntry:
-    entry = _rounded_link(LinkEntry(**{name: getattr(link, name) for name in LinkEntry.model_fields}))
-    return next((each for each in declared if _rounded_link(each) == entry), entry)
+def _traits(kind: type[navai.Settings]) -> list[str]:
+    """The fields that are a handle's attributes too."""
+    return [name for name in kind.model_fields if name not in Shape.model_fields]
 
 
-def _rounded_link(link: LinkEntry) -> LinkEntry:
-    return LinkEntry(**dict(link) | {"start": rounded(link.start), "end": rounded(link.end)})
+def _cells(volume: navai.Volume | None, margin: float) -> list[tuple[int, ...]]:
+    if volume is None:
+        return [()]
+    return list(product(*({(value - margin) // _CELL, (value + margin) // _CELL} for value in volume.centre.tolist())))
 
 
-def _obstacle_entry(obstacle: navai.Obstacle) -> ObstacleEntry:
-    volume = obstacle.volume
-    common: dict[str, Any] = {"name": obstacle.name, "see_through": obstacle.see_through}
+def _shape(volume: navai.Volume) -> dict[str, Any]:
     corners, height = volume.outline, volume.top - volume.bottom
     across, along = sorted(np.diff(corners[:3], axis=0), key=lambda side: -abs(side[0]) / np.linalg.norm(side))
-    size = np.maximum(rounded([np.linalg.norm(across), height, np.linalg.norm(along)]), 0.001)
+    size = np.maximum(rounded([np.linalg.norm(across), height, np.linalg.norm(along)]), 0.001).tolist()
     yaw = (math.degrees(math.atan2(-across[1], across[0])) + 90) % 180 - 90
-    box = ObstacleEntry(centre=rounded(volume.centre), size=size, yaw=rounded(yaw), **common)
-    if _alike(box.volume(), volume):
-        return box
-    return ObstacleEntry(points=rounded(np.insert(corners, 1, volume.bottom, axis=1)), height=rounded(height), **common)
+    box = {"centre": rounded(volume.centre), "size": size, "yaw": rounded(yaw)}
+    points = np.insert(corners, 1, volume.bottom, axis=1)
+    for shape in (box, {"points": rounded(points), "height": rounded(height)}):
+        if _alike(Shape(**shape).volume(), volume):
+            return shape
+    return {"points": points.tolist(), "height": height}  # Rounding would lose a corner that is nearly straight.
 
 
 def _alike(one: navai.Volume, other: navai.Volume) -> bool:

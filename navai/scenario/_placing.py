@@ -46,12 +46,20 @@ class Placer:
     def __init__(self, mesh: navai.NavMesh, *, seed: int = 0, start: ArrayLike | None = None) -> None:
         if not isinstance(mesh, navai.NavMesh):
             raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(mesh).__name__}")
-        self._mesh, self._random = mesh, np.random.default_rng(_whole("seed", seed, 2**64 - 1))
+        self._mesh, self._seed = mesh, _whole("seed", seed, 2**64 - 1)
+        self._random = np.random.default_rng(seed)
         marks = self.marked("player") or self.marked("")
         if start is None:
             start = marks[0].position if marks else main_floor(mesh)
         self.start: Floats = mesh.nearest(start).point
         self.facing: Floats = marks[0].facing if marks else np.array(AHEAD)
+
+    def branch(self, number: int) -> "Placer":
+        """One with the same start and random numbers of its own, which depend only on the seed and on `number`."""
+        sequence = np.random.SeedSequence(self._seed, spawn_key=[_whole("number", number, 2**31)])
+        branch = Placer(self._mesh, seed=int(sequence.generate_state(1, np.uint64)[0]), start=self.start)
+        branch.start = self.start
+        return branch
 
     def marked(self, group: str) -> list[navai.SpawnPoint]:
         """The level's spawn points of a group."""

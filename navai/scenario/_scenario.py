@@ -3,6 +3,8 @@
 import os
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
+from copy import deepcopy
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Literal, Self
 
@@ -14,24 +16,38 @@ from navai.scenario import _file
 from navai.scenario._classes import differences, make_behaviours, scale_lengths
 from navai.scenario._entries import (
     AUTOMATIC,
+    BAKED_SUFFIXES,
+    AreaEntry,
     BakeOptions,
+    DoorEntry,
+    Edits,
     Group,
     LinkEntry,
     LoadOptions,
     ObstacleEntry,
+    OccluderEntry,
     Player,
+    Removed,
     RouteEntry,
     changes_nothing,
 )
-from navai.scenario._fixtures import furnish
+from navai.scenario._furnishing import carry_over, ledger_of
+from navai.scenario._rebaking import options_of
 
 if TYPE_CHECKING:
     from navai.scenario._stage import Stage
 
 Progress = Callable[[int, int], object]
 
-BAKED_SUFFIXES = (".nav", ".bin")
+_FLAT_TABLES = ("doors.", "level_links.", "area_costs.")
 _SHAMBLING_SPEED = 1.4
+
+
+@dataclass(frozen=True)
+class _Origin:
+    """Where a scenario was read from, which does not make it a different one."""
+
+    file: Path | None = field(default=None, compare=False)
 
 
 class Scenario(navai.Settings):
@@ -50,8 +66,16 @@ class Scenario(navai.Settings):
     agents: list[Group] = navai.setting([])
     routes: dict[str, RouteEntry] = navai.setting({})
     obstacles: list[ObstacleEntry] = navai.setting([])
+    areas: list[AreaEntry] = navai.setting([])
+    added_doors: list[DoorEntry] = navai.setting([])
     links: list[LinkEntry] = navai.setting([])
+    occluders: list[OccluderEntry] = navai.setting([])
     doors: dict[str, Literal["open", "shut"]] = navai.setting({})
+    level_links: dict[str, Literal["on", "off"]] = navai.setting({})
+    area_costs: dict[str, float] = navai.setting({})
+    removed: Removed = Removed()
+
+    _origin: _Origin = pydantic.PrivateAttr(_Origin())
 
     @pydantic.field_validator("level")
     @classmethod
@@ -59,10 +83,16 @@ class Scenario(navai.Settings):
         """A worker process may have another working folder."""
         return level and level.absolute()
 
-    def load(self, path: str | os.PathLike[str]) -> None:
+    @property
+    def files(self) -> tuple[Path, ...]:
+        """The file that it was read from, and its level's. No output made from it may replace them."""
+        return tuple(file for file in (self._origin.file, self.level) if file)
+
+    def load(self, path: str | os.PathLike[str], *, allow_outside: bool = False) -> None:
         """Become the scenario in a file, as `load_scenario` reads it."""
-        for name, value in load_scenario(path):
+        for name, value in _file.read(path, Scenario, allow_outside):
             setattr(self, name, value)
+        self._origin = _Origin(Path(path).absolute())
 
     def save(self, path: str | os.PathLike[str]) -> None:
         """Write a TOML file, atomically. One that exists keeps its comments, and every line that is still right.
@@ -75,9 +105,15 @@ class Scenario(navai.Settings):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with other values, named by dotted paths: `{"seed": 3, "agents.0.count": 50}`."""
         values = self.model_dump()
+        values["bake"] = self.bake and self.bake.model_dump(exclude_unset=True)  # See `open_mesh`.
         for path, value in changes.items():
-            _put(values, path.split("."), value, path)
-        return type(self)(**values)
+            _put(values, path.split("."), deepcopy(value), path)
+        copy = type(self)(**values)
+        copy._read_from(self._origin)
+        return copy
+
+    def _read_from(self, origin: _Origin) -> None:
+        self._origin = origin
 
     def populated(self, mesh: navai.NavMesh, *, zombies: int = 0, guards: int = 4) -> Self:
         """A copy with guards on patrol, zombies and, if it has none, a roaming player. They suit any level.
@@ -107,22 +143,25 @@ class Scenario(navai.Settings):
     def open_mesh(
         self, *, threads: int | None = None, progress: Progress | None = None, executor: Executor | None = None
     ) -> navai.NavMesh:
-        """Load and bake the level, and give it the scenario's obstacles, links and doors.
+        """Load and bake the level, and give it the scenario's obstacles, areas, links and doors.
 
-        A .nav or .bin file is used as it is, unless `bake` is given: then the level in it is baked again.
+        A .nav or .bin file is used as it is, unless `bake` is given: then the level in it is baked again, with the
+        file's own edits, and its own settings for those that `bake` leaves out.
         """
         if self.level is None:
             raise navai.ArgumentError("this scenario has no level; set its `level`, or give `build` a navmesh")
+        how: dict[str, Any] = {"threads": threads, "progress": progress, "executor": executor}
         if self.level.suffix.lower() not in BAKED_SUFFIXES:
-            level = navai.load_level(self.level, **dict(self.loading))
+            mesh = navai.bake(navai.load_level(self.level, **dict(self.loading)), **dict(self.bake or ()), **how)
         elif not changes_nothing(self.loading):
             raise navai.ArgumentError(f"{self.level.name} is baked already, so `loading` cannot apply; leave it out")
         else:
             mesh = navai.NavMesh.load(self.level, threads=threads)
-            level = mesh.level
-        if self.bake or self.level.suffix.lower() not in BAKED_SUFFIXES:
-            mesh = navai.bake(level, **dict(self.bake or ()), threads=threads, progress=progress, executor=executor)
-        furnish(mesh, self.obstacles, self.links, self.doors)
+            if self.bake:
+                mesh = carry_over(mesh, navai.bake(mesh.level, **dict(options_of(mesh, self.bake)), **how))
+        ledger = ledger_of(mesh)
+        ledger.source = source_of(self)
+        ledger.furnish(mesh, edits_in(self))
         return mesh
 
     def build(
@@ -135,7 +174,8 @@ class Scenario(navai.Settings):
         """Make its world, at time 0. Stepping that world plays the scenario.
 
         Args:
-            mesh: By default, `open_mesh()`. It gains the obstacles and links that it lacks, and can be used again.
+            mesh: By default, `open_mesh()`. It can be used again: what the last scenario on it placed, and what that
+                one's run changed, are undone first.
             behaviours: Instances by name, to be used as they are in place of those that the scenario describes.
         """
         from navai.scenario._stage import build  # A stage makes scenarios, too.
@@ -143,16 +183,36 @@ class Scenario(navai.Settings):
         return build(self, mesh, behaviours or {}, threads)
 
 
-def load_scenario(path: str | os.PathLike[str]) -> Scenario:
+def load_scenario(path: str | os.PathLike[str], *, allow_outside: bool = False) -> Scenario:
     """Read a scenario file. No code is imported or run, and the level is not opened yet.
+
+    Args:
+        allow_outside: Whether its level may use files outside its own folder. The file itself has no say in this.
 
     Raises:
         FileError: The file cannot be read, or a name or a value in it is wrong.
     """
-    return _file.read(path, Scenario)
+    scenario = Scenario()
+    scenario.load(path, allow_outside=allow_outside)
+    return scenario
+
+
+def edits_in(scenario: Scenario) -> Edits:
+    """The part of it that changes the navmesh."""
+    return Edits(**{name: getattr(scenario, name) for name in Edits.model_fields})
+
+
+def source_of(scenario: Scenario) -> tuple[Any, ...]:
+    """Its level, and then the options that make a navmesh of that."""
+    loading, bake = scenario.loading.model_dump(exclude={"allow_outside"}), scenario.bake or BakeOptions()
+    return scenario.level, loading, bake.model_dump()
 
 
 def _put(table: Any, keys: list[str], value: Any, path: str) -> None:
+    if isinstance(table, dict):  # A name may hold dots, as Blender's "Door.001" does.
+        lengths = [length for length in range(2, len(keys) + 1) if ".".join(keys[:length]) in table]
+        length = len(keys) if path.startswith(_FLAT_TABLES) and path != ".".join(keys) else max(lengths, default=1)
+        keys = [".".join(keys[:length]), *keys[length:]]
     key: int | str = keys[0]
     if isinstance(table, list) and keys[0].isdecimal() and int(key) < len(table):
         key = int(key)

@@ -10,10 +10,12 @@ import navai
 from navai.scenario._capture import Cast, Transcript
 from navai.scenario._casting import spawn_group, spawn_player
 from navai.scenario._classes import make_behaviours, scale_lengths
-from navai.scenario._entries import BakeOptions, Group, Player
-from navai.scenario._fixtures import furnish, link_entries, named_doors, obstacle_entries
+from navai.scenario._entries import BAKED_SUFFIXES, BakeOptions, Group, OccluderEntry, Player
+from navai.scenario._fixtures import entries_of
+from navai.scenario._furnishing import RunWatcher, edits_of, ledger_of
 from navai.scenario._placing import Placer
-from navai.scenario._scenario import BAKED_SUFFIXES, Scenario
+from navai.scenario._rebaking import describes, options_of, without_usual_sizes
+from navai.scenario._scenario import Scenario, edits_in, source_of
 from navai.scenario._stand_in import StandIn
 
 _STEP = 1 / 60
@@ -47,7 +49,8 @@ class Stage:
         self.file: Path | None = None
         self._behaviours = dict(behaviours or {})
         self._casts: list[Cast] = []
-        self._players: dict[navai.Agent, Player] = {}
+        self._players: dict[navai.Agent, Cast] = {}
+        ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
 
     @cached_property
     def placer(self) -> Placer:
@@ -61,42 +64,59 @@ class Stage:
         named = self._behaviours
         known = {id(each) for each in named.values()}
         for behaviour in self.world.behaviours:
-            if id(behaviour) not in known and not isinstance(behaviour, StandIn):
+            if id(behaviour) not in known and not (isinstance(behaviour, StandIn) and self._is_players(behaviour)):
                 stem = type(behaviour).__name__
                 names = (stem if number == 1 else f"{stem}{number}" for number in range(1, len(named) + 2))
                 named[next(name for name in names if name not in named)] = behaviour
         return dict(named)
 
+    def _is_players(self, stand_in: StandIn) -> bool:
+        everybody, player = self.world.agents, self.player
+        return all(agent == player for agent in everybody[everybody.has_behaviour(stand_in)])
+
     @property
     def player(self) -> navai.Agent | None:
-        """The stand-in; failing that, the first external agent; or None."""
+        """The stand-in; failing that, the first external agent, one with no behaviour for choice; or None."""
         everybody = self.world.agents
-        stand_ins = everybody[everybody.has_behaviour(StandIn)]
-        return next(iter(stand_ins if len(stand_ins) else everybody[everybody.external]), None)
+        external = everybody.external
+        for kind in (everybody.has_behaviour(StandIn), external & everybody.has_behaviour(None), external):
+            if kind.any():
+                return everybody[int(kind.argmax())]
+        return None
 
     @property
     def bake_options(self) -> BakeOptions:
-        """The scenario's; or, if it has none, those that can be told from the navmesh."""
-        if self.scenario.bake:
-            return self.scenario.bake.model_copy(deep=True)
-        told: tuple[str, ...] = ("agent_radius", "agent_height", "max_climb", "max_slope", "keep_enclosed")
-        told += ("max_drop", "max_jump", "reachable_from")
-        return BakeOptions(**{name: getattr(self.world.mesh.settings, name) for name in told})
+        """The scenario's; or, where it does not say, those that can be told from the navmesh."""
+        bake, mesh = self.scenario.bake, self.world.mesh
+        if bake and describes(bake, mesh) and not self._is_baked:
+            return bake.model_copy(deep=True)
+        if ledger_of(mesh).source == source_of(self.scenario) and not self._is_baked:
+            return BakeOptions(max_climb=mesh.settings.max_climb)
+        told = without_usual_sizes(options_of(mesh))
+        return told.model_copy(update=bake.model_dump(exclude_unset=True)) if bake and self._is_baked else told
+
+    @property
+    def _is_baked(self) -> bool:
+        return self.scenario.level is not None and self.scenario.level.suffix.lower() in BAKED_SUFFIXES
 
     def add(self, entry: Group | Player) -> navai.Agents:
         """Spawn a group or a stand-in player now. A behaviour that is new here is scaled to the bake's height."""
         if isinstance(entry, Player):
             agents = spawn_player(self.world, entry, self.placer, self.routes)
-            self._players[agents[0]] = entry.model_copy(deep=True)
+            self._players[agents[0]] = Cast.of(entry, agents, agents[0].behaviour)
             return agents
         if not isinstance(entry, Group):
             raise navai.ArgumentError(f"entry must be a Group or a Player, not {entry!r:.60}")
-        name, known = entry.behaviour, self.behaviours
-        if name is not None and name not in known:
-            known[name] = self._behaviours[name] = make_behaviours({}, [entry], {})[name]
-            scale_lengths(known[name].settings, self.world.mesh.settings.agent_height)
-        agents = spawn_group(self.world, entry, None if name is None else known[name], self.placer, self.routes)
-        self._casts.append(Cast.of(entry.model_copy(deep=True), agents))
+        name, behaviour = entry.behaviour, None
+        if name is not None and (behaviour := self.behaviours.get(name)) is None:
+            behaviour = make_behaviours({}, [entry], {})[name]
+            scale_lengths(behaviour.settings, self.world.mesh.settings.agent_height)
+        layout = len(self._casts) if entry.layout is None else entry.layout
+        # Each group has random numbers of its own, so that a change to one moves no other.
+        agents = spawn_group(self.world, entry, behaviour, self.placer.branch(layout), self.routes)
+        if name is not None and behaviour is not None:
+            self._behaviours[name] = behaviour
+        self._casts.append(Cast.of(entry, agents, behaviour, layout))
         return agents
 
     def play(self, seconds: float) -> Iterator[navai.Events]:
@@ -107,22 +127,26 @@ class Stage:
 
     def capture(self) -> Scenario:
         """The set-up as it is now, with each agent where it was spawned. What has not changed is kept as written."""
-        old, mesh = self.scenario, self.world.mesh
+        old, mesh, player = self.scenario, self.world.mesh, self.player
+        if player and player.behaviour is not None and not isinstance(player.behaviour, StandIn):
+            player = None  # A stand-in could not take its place.
         transcript = Transcript(self.world, old, self.behaviours, self.routes)
-        to_bake = old.level is not None and old.level.suffix.lower() not in BAKED_SUFFIXES
-        doors = {name: door for name, door in named_doors(mesh).items() if door.baked or name in old.doors}
         parts: dict[str, Any] = {
-            "bake": self.bake_options if to_bake and self.bake_options != BakeOptions() else old.bake,
+            "bake": old.bake if self._bakes_as_written() else options_of(mesh),
             "crowd": self.world.settings,
-            "player": transcript.player(self.player, self._players),
-            "agents": transcript.groups(self._casts, self.player),
+            "player": transcript.player(player, self._players),
+            "agents": transcript.groups(self._casts, player),
             "behaviours": transcript.behaviours(),
             "routes": transcript.routes(),  # After the agents, who may add to them.
-            "obstacles": obstacle_entries(mesh, old.obstacles),
-            "links": link_entries(mesh, old.links),
-            "doors": {name: "open" if door.is_open else "shut" for name, door in doors.items()},
+            "occluders": entries_of(OccluderEntry, self.world.occluders, old.occluders),
         }
-        return Scenario(**dict(old) | parts).model_copy(deep=True)
+        return old.model_copy(update=parts | dict(edits_of(mesh, edits_in(old)))).model_copy(deep=True)
+
+    def _bakes_as_written(self) -> bool:
+        scenario, mesh = self.scenario, self.world.mesh
+        if scenario.level is None or ledger_of(mesh).source == source_of(scenario):
+            return True
+        return scenario.bake is None if self._is_baked else bool(scenario.bake and describes(scenario.bake, mesh))
 
     def __repr__(self) -> str:
         return f"<Stage of {self.world!r}>"
@@ -134,9 +158,22 @@ def build(
     """`Scenario.build`."""
     made = make_behaviours(scenario.behaviours, scenario.agents, given)  # First, so that a slip costs no bake.
     ground = scenario.open_mesh(threads=threads) if mesh is None else mesh
+    if not isinstance(ground, navai.NavMesh):
+        raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(ground).__name__}")
+    ledger, source = ledger_of(ground), source_of(scenario)
+    if ledger.source and ledger.source[0] == source[0] and ledger.source != source:
+        raise navai.ArgumentError(
+            "this navmesh was opened with another `loading` or `bake`, so the scenario's cannot apply; "
+            "leave `mesh` out, or give its own `open_mesh()`"
+        )
+    ledger.furnish(ground, edits_in(scenario))
     world = navai.World(ground, seed=scenario.seed, threads=threads, settings=scenario.crowd.model_copy())
-    furnish(ground, scenario.obstacles, scenario.links, scenario.doors)
+    world.add_observer(RunWatcher(ground))
+    for occluder in scenario.occluders:
+        world.add_occluder(occluder.volume(), name=occluder.name, solid=occluder.solid)
     stage = Stage(world, scenario, made)
+    for words in _idle_settings(scenario):
+        warnings.warn(words, navai.NavaiWarning, stacklevel=3)
     if (unplaced := sum(group.size for group in scenario.agents if not group.at)) > 1:
         _warn_if_crowded(unplaced, stage.placer.capacity())
     entries = {"player": scenario.player, **{f"agents.{index}": each for index, each in enumerate(scenario.agents)}}
@@ -147,6 +184,19 @@ def build(
         except navai.ArgumentError as error:
             raise navai.ArgumentError(f"in {place}, {error}") from None
     return stage
+
+
+def _idle_settings(scenario: Scenario) -> Iterator[str]:
+    """Settings that reach nobody. A scene that is being edited may hold them, so they cannot be refused here."""
+    used = {group.behaviour for group in scenario.agents}
+    for name, table in scenario.behaviours.items():
+        if name not in used and table.keys() - {"class"}:
+            yield f"no group has the behaviour {name!r}, so its settings reach nobody; name it in a group, or delete it"
+    for index, group in enumerate(scenario.agents):
+        if group.patrol is None and group.pause != Group().pause:
+            yield f"agents.{index} has no patrol, so its pause does nothing; give it one, or delete the pause"
+    if scenario.player and scenario.player.route is None and scenario.player.pause != Player().pause:
+        yield "the player has no route, so its pause does nothing; give it one, or delete the pause"
 
 
 def _warn_if_crowded(count: int, room: int) -> None:

@@ -1,0 +1,51 @@
+"""The options that bake a navmesh's level again as it was."""
+
+import math
+from typing import Any
+
+import navai
+from navai.scenario._entries import BakeOptions
+
+_ROUNDED = ("tile_size", "min_island_area")  # `options_of` may leave these open, or give them in whole cells.
+
+
+def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeOptions:
+    """The navmesh's own settings, under those of `changes` that were given. Sizes that no longer suit are left open."""
+    given = {} if changes is None else {name: getattr(changes, name) for name in changes.model_fields_set}
+    old = {name: getattr(mesh.settings, name) for name in BakeOptions.model_fields}
+    new = old | given
+    changed = {name for name in given if given[name] != old[name]}
+    radius, height = new["agent_radius"], new["agent_height"]
+    coarsest = radius / 2 if "agent_radius" in changed and radius < old["agent_radius"] else radius * 8
+    if "cell_size" not in given and not radius / 32 <= old["cell_size"] <= coarsest:
+        new["cell_size"] = None
+    unsuited = {
+        "cell_height": changed & {"agent_height", "max_climb"} or not height / 250 <= old["cell_height"] <= height / 3,
+        "tile_size": "solo" in (old["mode"], new["mode"]) or not _holds_tiles(old["tile_size"], new["cell_size"]),
+        "min_island_area": math.isclose(old["min_island_area"], (2 * old["agent_radius"]) ** 2),
+        "mode": old["mode"] == "solo" and ("tile_size" in given or new["cell_size"] != old["cell_size"]),
+    }
+    return BakeOptions(**{name: value for name, value in new.items() if name in given or not unsuited.get(name)})
+
+
+def _holds_tiles(tile: float, cell: float | None) -> bool:
+    return bool(cell and 16 <= tile / cell <= 1024)
+
+
+def without_usual_sizes(options: BakeOptions) -> BakeOptions:
+    """The same, but for sizes such as `bake` chooses by itself, so that those follow a change of the agent."""
+    cell, layer, tile, radius = options.cell_size, options.cell_height, options.tile_size, options.agent_radius
+    usual: dict[str, Any] = {
+        "cell_size": cell and math.isclose(cell, radius / 4),
+        "cell_height": layer and options.agent_height / 144 < layer < options.agent_height / 71,
+        "tile_size": tile and math.isclose(tile, 32 * radius),
+        "mode": True,
+    }
+    return BakeOptions(**{name: value for name, value in options if not usual.get(name)})
+
+
+def describes(options: BakeOptions, mesh: navai.NavMesh) -> bool:
+    """Whether a navmesh may have been baked with these."""
+    told = options_of(mesh)
+    fixed = [name for name, value in options if value not in (None, "auto")]
+    return all(getattr(options, name) == getattr(told, name) for name in fixed if name not in _ROUNDED)

@@ -1,0 +1,169 @@
+"""Values of single agents: setting those that an entry gives, and telling which have been set by hand."""
+
+import dis
+from collections.abc import Iterator, Mapping
+from functools import lru_cache
+from types import CodeType
+from typing import Any, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+import navai
+from navai.scenario._classes import look_up
+
+Columns: TypeAlias = dict[str, NDArray[Any]]
+
+_COLUMN = type(navai.column("bool"))
+_SETTINGS = {"max_speed": "speed", "acceleration": "acceleration", "turn_rate": "turn_rate", "health": "health"}
+_CONSTANTS = {
+    "stance": navai.Stance.WALK,
+    "stopping_distance": 0,
+    "priority": 0,
+    "squeezes": True,
+    "animates_links": False,
+    "visibility": 1,
+    "pitch": 0,
+    "area_filter": None,
+}
+_HEIGHT_SHARE = 1.75 / 1.8
+
+
+def read(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> Columns:
+    """All that an entry can set, as it is now."""
+    return {name: np.asarray(getattr(agents, name)) for name in _usual(agents, behaviour)}
+
+
+def apply(agents: navai.Agents, behaviour: navai.AgentBehaviour | None, values: Mapping[str, Any]) -> None:
+    """Set an entry's values."""
+    for name, value in values.items():
+        look_up("agent's value", name, _usual(agents, behaviour))
+        if not _is_by_index(value):
+            setattr(agents, name, _parsed(name, value))
+            continue
+        for index, own in value.items():
+            if int(index) >= len(agents):
+                raise navai.ArgumentError(f"values.{name} names agent {index}, but there are {len(agents)}, from 0")
+            setattr(agents[int(index)], name, _parsed(name, own))
+
+
+def captured(
+    agents: navai.Agents,
+    behaviour: navai.AgentBehaviour | None,
+    written: Mapping[str, Any],
+    first: Columns | None,
+    played: bool,
+) -> dict[str, Any]:
+    """An entry's values.
+
+    Args:
+        written: Those that it had.
+        first: The agents as they were once those had been set, if that is known.
+        played: Whether time has passed. Health, and whatever the behaviour itself assigns, are then no set-up.
+    """
+    values, usual = dict(written), _usual(agents, behaviour)
+    kind: type = type(behaviour)
+    running = _running(kind) if played else frozenset()
+    for name, now in read(agents, behaviour).items():
+        if name in running:
+            continue
+        unusual = _differ(now, usual[name])
+        changed = unusual if first is None else _differ(now, first[name])
+        if not changed.any():
+            continue
+        each = _by_index(values.pop(name, {}), len(agents))
+        each = {index: value for index, value in each.items() if not changed[index]}
+        # What follows its behaviour's settings must go on doing so.
+        for index in np.flatnonzero(changed & unusual if name in _SETTINGS else changed).tolist():
+            if now.dtype.kind != "f" or np.isfinite(now[index]).all():
+                each[index] = _plain(name, now[index])
+        if each:
+            values[name] = _gathered(each, len(agents))
+    return values
+
+
+def of_some(values: Mapping[str, Any], rows: list[int]) -> dict[str, Any]:
+    """An entry's values, for some of its agents."""
+    kept = {}
+    for name, value in values.items():
+        if not _is_by_index(value):
+            kept[name] = value
+            continue
+        own = _by_index(value, 0)
+        if each := {index: own[row] for index, row in enumerate(rows) if row in own}:
+            kept[name] = _gathered(each, len(rows))
+    return kept
+
+
+def _usual(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> dict[str, Any]:
+    """What each value is on spawning."""
+    sizes, settings = (
+        agents.world.mesh.settings,
+        navai.AgentSettings() if behaviour is None else behaviour.settings.agent,
+    )
+    usual = {"radius": sizes.agent_radius, "height": sizes.agent_height * _HEIGHT_SHARE, **_CONSTANTS}
+    usual |= {name: getattr(settings, setting) for name, setting in _SETTINGS.items()}
+    return usual | _columns(type(behaviour))
+
+
+def _columns(kind: type) -> dict[str, Any]:
+    declared = {name: value for base in reversed(kind.__mro__) for name, value in vars(base).items()}
+    return {name: value.default for name, value in declared.items() if isinstance(value, _COLUMN)}
+
+
+@lru_cache(maxsize=256)
+def _running(kind: type) -> frozenset[str]:
+    """The values that a run changes. A world does not record who set one, so the behaviour's code is asked."""
+    methods = [each for base in kind.__mro__ for name, each in vars(base).items() if name != "start"]
+    names = {name for each in methods if hasattr(each, "__code__") for name in _assigned(each.__code__)}
+    has_tree = getattr(kind, "tree", None) is not None  # Its actions may be anywhere.
+    return frozenset({"health", *names, *(_columns(kind) if has_tree else ())})
+
+
+def _assigned(code: CodeType) -> Iterator[str]:
+    yield from (each.argval for each in dis.get_instructions(code) if each.opname == "STORE_ATTR")
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _assigned(inner)
+
+
+def _differ(now: NDArray[Any], other: Any) -> NDArray[np.bool_]:
+    same = np.isclose(now, other, rtol=1e-6, atol=0, equal_nan=True) if now.dtype.kind == "f" else now == other
+    return np.asarray(~np.all(same, axis=tuple(range(1, now.ndim))))
+
+
+def _is_by_index(value: Any) -> bool:
+    return isinstance(value, Mapping) and bool(value) and all(str(key).isdecimal() for key in value)
+
+
+def _by_index(value: Any, count: int) -> dict[int, Any]:
+    if _is_by_index(value):
+        return {int(index): own for index, own in value.items()}
+    return dict.fromkeys(range(count), value) if value != {} else {}
+
+
+def _gathered(each: Mapping[int, Any], count: int) -> Any:
+    if len(each) == count and all(value == each[0] for value in each.values()):
+        return each[0]
+    return {str(index): each[index] for index in sorted(each)}
+
+
+def _plain(name: str, value: Any) -> Any:
+    if name == "stance":
+        return navai.Stance(value).name.lower()
+    if name == "area_filter":
+        parts = {} if value is None else {"costs": dict(value.costs), "forbid": list(value.forbid)}
+        return {key: part for key, part in parts.items() if part}
+    if isinstance(value, np.floating) and value == np.float32(value):
+        return float(str(np.float32(value)))  # 0.3, and not 0.30000001192092896.
+    return value.tolist()
+
+
+def _parsed(name: str, value: Any) -> Any:
+    if name == "stance" and isinstance(value, str):
+        return look_up("stance", value, {each.name.lower(): each for each in navai.Stance})
+    if name == "area_filter":
+        if not (isinstance(value, Mapping) and value.keys() <= {"costs", "forbid"}):
+            raise navai.ArgumentError(f"values.area_filter must be a table of costs and forbid, not {value!r:.60}")
+        return navai.AreaFilter(**value) if value else None
+    return value
