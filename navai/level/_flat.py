@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from navai._arguments import MAX_COORDINATE, Booleans, Floats, as_floats, as_number
 from navai._errors import ArgumentError
-from navai.level._limits import MAX_CONCAVE_CORNERS, check_limit
+from navai.level._limits import MAX_FLAT_CORNERS, check_limit
 from navai.level._polygons import triangulate
 from navai.level._scene import Indices
 from navai.level._tags import read_tags
@@ -53,7 +53,7 @@ def _as_ring(name: str, polygon: ArrayLike) -> Floats:
     if ring.ndim != 2 or ring.shape[1] != 2:
         raise ArgumentError(f"{name} must be corners of shape (n, 2), not of shape {ring.shape}")
     ring = ring[(ring != np.roll(ring, 1, axis=0)).any(axis=1)]
-    check_limit(name, len(ring), MAX_CONCAVE_CORNERS, "corners")
+    check_limit(name, len(ring), MAX_FLAT_CORNERS, "corners")
     starts = ring - ring[:1]
     edges = np.roll(starts, -1, axis=0) - starts
     sides = _cross(edges[:, None], starts - starts[:, None])  # Of each edge, that each corner is on.

@@ -9,8 +9,9 @@ from navai._errors import LevelError
 from navai.level._limits import MAX_CONCAVE_CORNERS, MAX_TRIANGLES, check_limit
 from navai.level._scene import Indices
 
-# A fan may fold back over this share of its area and still count as flat: rounding bends straight edges a little.
-_FOLD_TOLERANCE = 1e-4
+# A fan may fold back over this share of its area and still count as flat: that much is rounding.
+_FOLD_TOLERANCE = 1e-12
+_OTHER_DIAGONAL = np.array([(1, 2, 3), (1, 3, 0)])
 
 
 def triangulate(
@@ -42,14 +43,20 @@ def triangulate(
         return triangles
 
     # The fan of a concave face can fold back on itself, and would lay floor where there is none.
-    a, b, c = vertices[triangles.T]
-    normals = np.cross(b - a, c - a)
-    face_normals = np.add.reduceat(normals, first_triangles)[faces]
-    folded = (normals * face_normals).sum(axis=1) < -_FOLD_TOLERANCE * (face_normals**2).sum(axis=1)
-    for face in np.unique(faces[folded]).tolist():
+    x, y, z = (axis[triangles.T] for axis in np.ascontiguousarray(vertices.T))  # By axis, which is far quicker.
+    (ax, bx), (ay, by), (az, bz) = x[1:] - x[0], y[1:] - y[0], z[1:] - z[0]
+    normals = np.array([ay * bz - az * by, az * bx - ax * bz, ax * by - ay * bx])
+    face_normals = np.add.reduceat(normals, first_triangles, axis=1)
+    least = -_FOLD_TOLERANCE * np.einsum("if,if->f", face_normals, face_normals)
+    along = np.einsum("it,it->t", normals, face_normals.repeat(counts, axis=1))
+    folded = np.unique(faces[along < least[faces]])
+
+    quads = folded[sizes[folded] == 4]  # Their other diagonal is the right one.
+    triangles[first_triangles[quads, None] + (0, 1)] = corners[first_corners[quads, None, None] + _OTHER_DIAGONAL]
+    for face in folded[sizes[folded] > 4].tolist():
         check_limit(place(face), int(sizes[face]), MAX_CONCAVE_CORNERS, "corners in one concave face")
         ring, start = corners[first_corners[face] :][: sizes[face]], first_triangles[face]
-        triangles[start : start + counts[face]] = ring[_clip_ears(_flatten(vertices[ring], face_normals[start]))]
+        triangles[start : start + counts[face]] = ring[_cover(_flatten(vertices[ring], face_normals[:, face]))]
     return triangles
 
 
@@ -60,30 +67,11 @@ def _flatten(points: Floats, normal: Floats) -> Floats:
     return np.take(points - points[0], axes if normal[axis] > 0 else axes[::-1], axis=1)
 
 
-def _clip_ears(points: Floats) -> Indices:
-    """Triangles that cover a counter-clockwise outline. What remains of one that crosses itself becomes a fan."""
-    ring = list(range(len(points)))
-    triangles = []
-    at = misses = 0
-    while len(ring) > 3 and misses < len(ring):
-        at %= len(ring)
-        ear = [ring[at - 1], ring[at], ring[(at + 1) % len(ring)]]
-        if _is_ear(points[ear], points[ring]):
-            triangles.append(ear)
-            del ring[at]
-            misses = 0
-        else:
-            misses += 1
-        at += 1
-    triangles += [[ring[0], ring[spoke], ring[spoke + 1]] for spoke in range(1, len(ring) - 1)]
-    return np.array(triangles)
+def _cover(outline: Floats) -> Indices:
+    """Counter-clockwise triangles over an outline. Corners that are not needed leave some without area."""
+    from mapbox_earcut import triangulate_float64
 
-
-def _is_ear(ear: Floats, outline: Floats) -> bool:
-    edges = ear[[1, 2, 0]] - ear
-    if edges[0, 0] * edges[1, 1] <= edges[0, 1] * edges[1, 0]:
-        return False
-    offsets = outline[:, None] - ear
-    inside = (edges[:, 0] * offsets[..., 1] >= edges[:, 1] * offsets[..., 0]).all(axis=1)
-    # Corners are compared by position, since an outline that is joined to a hole visits some points twice.
-    return not (inside & np.all(offsets.any(axis=2), axis=1)).any()
+    found = triangulate_float64(outline, np.array([len(outline)], np.uint32)).reshape(-1, 3)
+    triangles = np.zeros((len(outline) - 2, 3), np.intp)
+    triangles[: len(found)] = found
+    return triangles
