@@ -1,5 +1,6 @@
 """A level: world-space triangles, and the nodes and materials that they came from."""
 
+import copy
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
@@ -12,17 +13,20 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from navai._arguments import Booleans, Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, needing_memory
 from navai._native import core
 from navai.level import _flat
 from navai.level._appearance import Appearance
 from navai.level._markup import Markup, Route, SpawnPoint
+from navai.level._names import distinct_names
 from navai.level._plain import plain_appearance
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
-from navai.level._tags import as_extras, split_name
+from navai.level._tag_syntax import split_name
+from navai.level._tags import as_extras, sound_tags
+from navai.level._version_1 import version_1_tags
 
-_DERIVED = ("_tree", "_appearance", "_markup")
+_DERIVED = ("_tree", "_appearance", "_markup", "_named_nodes")
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +44,7 @@ class Node:
     parent: int = -1
     extras: Mapping[str, Any] = field(default_factory=dict)
     matrix: Floats = field(default_factory=lambda: np.eye(4), repr=False)
+    _plain_name: str | None = field(default=None, init=False, repr=False)  # Where its level has chosen another.
 
     def __post_init__(self) -> None:
         if not isinstance(self.name, str):
@@ -55,8 +60,11 @@ class Node:
 
     @property
     def plain_name(self) -> str:
-        """Its name without any tags, by which doors, links and routes go: "Gate" for "Gate [door]"."""
-        return split_name(self.name)[0]
+        """Its name without any tags, by which doors, links and routes go: "Gate" for "Gate [door]".
+
+        In a level, further doors of that name are "Gate.2", "Gate.3" and so on; so are links and routes.
+        """
+        return self._plain_name or split_name(self.name).plain
 
     @property
     def position(self) -> Floats:
@@ -93,6 +101,7 @@ class Level:
         self._source = source
         self._files: tuple[Path, ...] = ()
         self._step_height: float | None = None
+        self._markup_version = 2  # A .nav file keeps this, so that its tags mean what they did when it was baked.
         # `load_level` sets this if the source has looks. It takes the level and a flag for each node to draw.
         self._read_appearance: Callable[[Level, Booleans], Appearance | None] | None = None
         self._vertices = read_only(as_points("vertices", vertices).copy())
@@ -163,7 +172,7 @@ class Level:
     @property
     def nodes(self) -> tuple[Node, ...]:
         """The level's parts, parents before their children."""
-        return self._nodes
+        return self._named_nodes
 
     @property
     def triangle_nodes(self) -> Integers:
@@ -237,6 +246,7 @@ class Level:
             source=self._source,
         )
         level._read_appearance, level._files, level._step_height = self._read_appearance, self._files, self._step_height
+        level._markup_version = self._markup_version
         return level
 
     def appearance(self) -> Appearance:
@@ -268,9 +278,19 @@ class Level:
         )
 
     @cached_property
+    @needing_memory("draw this level", "load a part of it, with `include`, `exclude` or `bounds`")
     def _appearance(self) -> Appearance:
         drawn = self._markup.drawn
         return (self._read_appearance and self._read_appearance(self, drawn)) or plain_appearance(self, drawn)
+
+    @cached_property
+    def _named_nodes(self) -> tuple[Node, ...]:
+        if self._markup_version == 1:
+            names = [version_1_tags(node.name, node.extras)[0] for node in self._nodes]
+        else:
+            read = [sound_tags(node.name, node.extras) for node in self._nodes]
+            names = distinct_names([name for name, _ in read], [tags for _, tags in read])
+        return tuple(_known_as(node, name) for node, name in zip(self._nodes, names, strict=True))
 
     @cached_property
     def _markup(self) -> Markup:
@@ -298,6 +318,13 @@ class Level:
         name = f" {self._source!r}" if self._source else ""
         size = " x ".join(f"{side:.4g}" for side in self.bounds[1] - self.bounds[0])
         return f"<Level{name}: {len(self._triangles):,} triangles, {len(self._nodes):,} nodes, {size} m>"
+
+
+def _known_as(node: Node, name: str) -> Node:
+    if name != node.plain_name:
+        node = copy.copy(node)
+        object.__setattr__(node, "_plain_name", name)
+    return node
 
 
 def _flat_level(flat: _flat.Extruded) -> Level:

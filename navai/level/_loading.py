@@ -2,7 +2,7 @@
 
 import reprlib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, Any, Literal, TypeAlias
 
@@ -14,19 +14,21 @@ from navai._arguments import (
     Booleans,
     FilePath,
     Floats,
+    Integers,
     as_choice,
     as_flag,
     as_floats,
     as_integer,
     as_number,
 )
-from navai._errors import ArgumentError, LevelError, NavaiError, NavaiWarning
+from navai._errors import ArgumentError, LevelError, NavaiError, NavaiWarning, needing_memory
 from navai.level._appearance import Appearance
 from navai.level._clipping import clip_to_box
 from navai.level._dressing import dress, warn_of
 from navai.level._level import Level
 from navai.level._placing import Geometry, place_nodes, place_parts
-from navai.level._scene import Scene
+from navai.level._pruning import prune_materials, prune_nodes
+from navai.level._scene import Indices, Scene
 from navai.level._selection import as_patterns, select_nodes
 from navai.level._sources import open_source, reading, usual_space
 
@@ -39,6 +41,7 @@ if TYPE_CHECKING:
 _TO_Y_UP = {"y": ((1, 0, 0), (0, 1, 0), (0, 0, 1)), "z": ((1, 0, 0), (0, 0, 1), (0, -1, 0))}
 
 
+@needing_memory("load this level", "split it into several files, or leave parts out with `include` or `exclude`")
 def load_level(
     source: "LevelSource",
     *,
@@ -50,11 +53,11 @@ def load_level(
     bounds: ArrayLike | None = None,
     scene: int | str | None = None,
     allow_outside: bool = False,
-    concave_faces: bool = False,
+    concave_faces: bool = True,
 ) -> Level:
     """Read a level as world-space triangles, in metres with Y up.
 
-    `include`, `exclude` and `bounds` remove triangles only: `level.nodes` always holds the whole scene.
+    What `include`, `exclude` and `bounds` leave out is gone, with its names, extras, materials and markup.
 
     Args:
         source: A .gltf, .glb, .map, .obj, .ply or .stl file, a `pygltflib.GLTF2`, or a trimesh `Trimesh` or `Scene`.
@@ -66,8 +69,8 @@ def load_level(
         bounds: The lowest and highest corner of a box to cut the level to, shape (2, 3), after `scale` and `up`.
         scene: A glTF scene's index or name. By default, the file's own default, or else its first.
         allow_outside: Whether a file may use buffers and images outside its own folder. Nothing is ever downloaded.
-        concave_faces: Whether to follow the outline of concave OBJ and PLY faces. By default every face becomes
-            a fan, as in RecastDemo and three.js, which can cover a notch such as a doorway.
+        concave_faces: Whether to follow the outline of concave OBJ and PLY faces. If not, every face becomes
+            a fan, as in RecastDemo, which can cover a notch such as a doorway.
 
     Raises:
         LevelError: The file is missing, damaged or past a limit.
@@ -86,7 +89,7 @@ def load_level(
         as_flag(name, flag)
 
     recipe = _Recipe(source, to_world, axis, flip, included, excluded, box, scene, allow_outside, concave_faces)
-    level, read, _ = recipe.load()
+    level, read, _, _ = recipe.load()
     warn_of(read.doubts, f"{level.source} are broken, and are left out")
     return level
 
@@ -106,22 +109,28 @@ class _Recipe:
     allow_outside: bool
     concave_faces: bool
 
-    def load(self) -> tuple[Level, Scene, Booleans]:
-        """The level, the scene that it came from, and which nodes were selected."""
+    def load(self) -> tuple[Level, Scene, Booleans, Indices]:
+        """The level, the scene that it came from, which of the scene's nodes were selected, and those that stayed."""
         path, read = open_source(self.source, self.scene, self.allow_outside, self.concave_faces, self.up)
         with reading(path or f"the {type(self.source).__name__}"):
             scene = read()
             nodes, wanted = place_nodes(scene, self.to_world), select_nodes(scene, self.include, self.exclude)
             geometry = place_parts(list(scene.parts(wanted)), scene.names, self.to_world)
+        owners, stayed = geometry.nodes, np.arange(len(nodes))
         if self.box is not None and len(geometry.triangles):
             geometry = _clip(geometry, self.box)
+        if self.box is not None or not wanted.all():
+            kept = prune_nodes(nodes, wanted, self.box, owners, geometry.nodes)
+            nodes, stayed = list(kept.values()), np.array(list(kept), np.intp)
+            geometry = geometry._replace(nodes=np.searchsorted(stayed, geometry.nodes))
+        materials, triangle_materials = prune_materials(scene.materials, geometry.materials)
         level = Level(
             geometry.vertices,
             geometry.triangles[:, ::-1] if self.flip else geometry.triangles,
             nodes=nodes,
             triangle_nodes=geometry.nodes,
-            materials=scene.materials,
-            triangle_materials=geometry.materials,
+            materials=materials,
+            triangle_materials=triangle_materials,
             source=path.name if path else None,
         )
         level._files = tuple(dict.fromkeys(file.absolute() for file in (path, *scene.files) if file))
@@ -129,27 +138,42 @@ class _Recipe:
             level._step_height = scene.step_height * float(np.abs(self.to_world[:3, :3]).max())
         if scene.looks is not None:
             level._read_appearance = replace(self, source=path.absolute() if path else self.source).appearance
-        return level, scene, wanted
+        return level, scene, wanted, stayed
 
     def appearance(self, level: Level, drawn: Booleans) -> Appearance | None:
         """The looks of a level that was loaded earlier; None, with a warning, if they can no longer be had."""
         name = level.source or "the level"
         try:
-            again, scene, wanted = self.load()
+            again, scene, wanted, stayed = self.load()
             if scene.looks is None or not _same_shape(level, again):
                 raise LevelError("its source has changed since it was loaded; load it again")
+            # What a node that has gone still shows, such as the sun outside the bounds, goes to its parent.
+            heirs = _heirs(scene.parents, stayed)
             with reading("its looks"):
-                looks = scene.looks(wanted & drawn)
+                looks = scene.looks(wanted & np.append(drawn, True)[heirs])
                 appearance = dress(looks, scene.names, self.to_world, self.box, self.flip)
         except NavaiError as error:
             warnings.warn(f"{name} will be drawn in plain colours: {error}", NavaiWarning, 5)
             return None
         warn_of(looks.doubts, f"{name} will look plain")
-        return appearance
+        return appearance if len(stayed) == len(heirs) else _renumbered(appearance, heirs.clip(0).astype(np.int32))
+
+
+def _heirs(parents: Sequence[int], stayed: Indices) -> Indices:
+    """For each of a scene's nodes, its index in the level, or else that of its nearest ancestor there, or -1."""
+    heirs = {-1: -1} | {node: number for number, node in enumerate(stayed.tolist())}
+    return np.array([heirs.setdefault(node, heirs[parent]) for node, parent in enumerate(parents)], np.intp)
+
+
+def _renumbered(appearance: Appearance, numbers: Integers) -> Appearance:
+    return Appearance(
+        tuple(replace(each, triangle_nodes=numbers[each.triangle_nodes]) for each in appearance.primitives),
+        tuple(replace(light, node=int(numbers[light.node])) for light in appearance.lights),
+    )
 
 
 def _same_shape(first: Level, second: Level) -> bool:
-    return len(first.nodes) == len(second.nodes) and all(
+    return len(first._nodes) == len(second._nodes) and all(
         np.array_equal(getattr(first, name), getattr(second, name))
         for name in ("vertices", "triangles", "triangle_nodes")
     )

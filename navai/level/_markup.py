@@ -3,7 +3,9 @@
 import re
 import warnings
 from collections import defaultdict
+from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -12,14 +14,20 @@ from numpy.typing import NDArray
 from navai._arguments import Booleans, Floats, read_only, suggest
 from navai._errors import LevelError, NavaiWarning
 from navai._native import core
-from navai.level._tags import read_tags
+from navai.level._names import distinct_names, link_ends
+from navai.level._tag_syntax import split_name
+from navai.level._tags import INHERITED, read_tags
+from navai.level._version_1 import version_1_tags
 from navai.level._volumes import Volume
 
 if TYPE_CHECKING:
     from navai.level._level import Level
 
 DEFAULT_AREA = "ground"
-_INHERITED = ("ignore", "unwalkable", "see_through", "clip", "area")
+# Tags that do nothing unless the node also has one of some others.
+_COMPANIONS = {"open": ("door",), "cost": ("area", "link")} | dict.fromkeys(
+    ("to", "one_way", "duration", "single_file"), ("link",)
+)
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,8 +74,9 @@ class Markup:
     """A level's tags, interpreted."""
 
     def __init__(self, level: "Level") -> None:
-        self._level = level
-        self._names: list[str] = []
+        self._level, self._nodes, self._is_version_1 = level, level._nodes, level._markup_version == 1
+        self._plain_names: list[str] = []
+        self._priced: set[str] = set()
         self._tags: list[dict[str, Any]] = []
         self._children: dict[int, list[int]] = defaultdict(list)
         self.area_costs = {DEFAULT_AREA: 1.0}
@@ -77,19 +86,27 @@ class Markup:
         self.spawn_points: list[SpawnPoint] = []
         self.routes: dict[str, Route] = {}
 
-        for index, node in enumerate(level.nodes):
-            name, tags = read_tags(node.name, node.extras)
-            self._names.append(name)
+        for index, node in enumerate(self._nodes):
+            name, tags = (version_1_tags if self._is_version_1 else read_tags)(node.name, node.extras)
+            self._plain_names.append(name)
             self._tags.append(tags)
             self._children[node.parent].append(index)
+            if tags and not self._is_version_1:
+                _warn_of_idle_tags(name, tags)
+                if _is_marker(tags) and not (tags.get("clip") or tags.get("door")):
+                    tags.setdefault("ignore", True)
             if "area" in tags:
                 self._note_area(name, tags)
-            inherited = self._tags[node.parent] if node.parent >= 0 else {}
-            tags.update({key: inherited[key] for key in _INHERITED if key in inherited and key not in tags})
+            if node.parent >= 0 and (inherited := self._tags[node.parent]):
+                tags.update({key: inherited[key] for key in INHERITED if key in inherited and key not in tags})
+        self._names = self._plain_names if self._is_version_1 else distinct_names(self._plain_names, self._tags)
+        self._ends = link_ends(self._nodes, self._plain_names, self._tags)
         self._kinds = np.array([_kinds_of(tags) for tags in self._tags], np.uint8)
         for index, tags in enumerate(self._tags):
             if tags:
                 self._place(index, tags)
+        if not self._is_version_1:
+            _warn_of_tagged_materials(level.materials)
 
     @property
     def blocks(self) -> NDArray[np.uint8]:
@@ -110,8 +127,9 @@ class Markup:
     def drawn(self) -> Booleans:
         """Which nodes are scenery, and not just markup. A link that is solid, such as a ladder, is scenery."""
         flags: list[bool] = []
-        for node, tags in zip(self._level.nodes, self._tags, strict=True):
-            marker = tags.get("spawn") is not None or tags.get("route") or (tags.get("link") and tags.get("ignore"))
+        for node, tags in zip(self._nodes, self._tags, strict=True):
+            solid = tags.get("ignore") is False and not self._is_version_1
+            marker = (_is_marker(tags) and not solid) or (tags.get("link") and tags.get("ignore"))
             volume = tags.get("volume") and not tags.get("door")
             flags.append(not (marker or volume or tags.get("clip")) and (node.parent < 0 or flags[node.parent]))
         return np.array(flags, np.bool_)
@@ -121,12 +139,16 @@ class Markup:
         if "cost" in tags and not tags.get("link"):
             if not 0.01 <= tags["cost"] <= 1e4:
                 raise LevelError(f"node {name!r}: an area's cost must be from 0.01 to 10,000, not {tags['cost']:g}")
-            self.area_costs[tags["area"]] = tags["cost"]
+            area, earlier = tags["area"], self.area_costs[tags["area"]]
+            if area in self._priced and earlier != tags["cost"] and not self._is_version_1:
+                _warn(name, f"changes the cost of all the area {area!r} from {earlier:g}; give each cost its own area")
+            self._priced.add(area)
+            self.area_costs[area] = tags["cost"]
         if len(self.area_costs) > core.AREA_LIMIT:
             raise LevelError(f"node {name!r}: a level can have at most {core.AREA_LIMIT} areas")
 
     def _place(self, index: int, tags: dict[str, Any]) -> None:
-        name, node = self._names[index], self._level.nodes[index]
+        name, node = self._names[index], self._nodes[index]
         if tags.get("door") and (volume := self._take_volume(index, core.BLOCKS_RAYS)):
             self.doors.append(Marked(name, tags, volume))
         elif tags.get("volume") and (volume := self._take_volume(index, 0)):
@@ -134,9 +156,7 @@ class Markup:
                 raise LevelError(f"node {name!r} is a volume, so it also needs the tag area=NAME or unwalkable")
             self.volumes.append(Marked(name, tags, volume))
         if tags.get("link"):
-            self.links.append(
-                Marked(name, tags, ends=(node.position, self._level.nodes[self._link_end(index)].position))
-            )
+            self.links.append(Marked(name, tags, ends=(node.position, self._nodes[self._link_end(index)].position)))
         if tags.get("spawn") is not None:
             ahead = node.matrix[:3, 2] * (1, 0, 1)
             facing = ahead / np.linalg.norm(ahead) if ahead.any() else np.array([0.0, 0.0, 1.0])
@@ -150,33 +170,61 @@ class Markup:
         for member in family:
             family += self._children[member]
         self._kinds[family] = kinds
-        triangles = self._level.triangles[np.isin(self._level.triangle_nodes, family)]
+        order, starts = self._triangles_by_node
+        triangles = self._level.triangles[np.sort(np.concatenate([order[starts[n] : starts[n + 1]] for n in family]))]
         if len(triangles):
             return Volume.convex(self._level.vertices[triangles.ravel()])
         doubt = "is tagged as a door or a volume, but has no triangles and is left out; give it a mesh, such as a cube"
-        warnings.warn(f"node {self._names[index]!r} {doubt}", NavaiWarning, 2)
+        _warn(self._names[index], doubt)
         return None
+
+    @cached_property
+    def _triangles_by_node(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The triangles in the order of their nodes, and where each node's start."""
+        owners = self._level.triangle_nodes
+        order = np.argsort(owners, kind="stable")
+        return order, np.searchsorted(owners[order], np.arange(len(self._nodes) + 1))
 
     def _link_end(self, index: int) -> int:
         name, wanted = self._names[index], self._tags[index].get("to")
+        if self._is_version_1 and wanted in self._names:
+            return self._names.index(wanted)
+        if (end := self._ends[index]) is not None:
+            return end
         if wanted is None:
-            if len(self._children[index]) != 1:
-                raise LevelError(f"link {name!r} needs an end: give it exactly one child, or the tag to=NODE")
-            return self._children[index][0]
-        if wanted not in self._names:
-            raise LevelError(f"link {name!r} leads to {wanted!r}, which is no node; {suggest(wanted, self._names)}")
-        return self._names.index(wanted)
+            raise LevelError(f"link {name!r} needs an end: give it exactly one child, or the tag to=NODE")
+        raise LevelError(f"link {name!r} leads to {wanted!r}, which is no node; {suggest(wanted, self._names)}")
 
     def _add_route(self, index: int) -> None:
         name = self._names[index]
         members = sorted(self._children[index], key=lambda child: _natural_order(self._names[child]))
         if not members:
             raise LevelError(f"route {name!r} has no points: they are its children, in the order of their names")
-        if name in self.routes:
-            raise LevelError(f"two routes are named {name!r}; rename one")
-        points = np.array([self._level.nodes[child].position for child in members])
+        points = np.array([self._nodes[child].position for child in members])
         stops = np.array([self._tags[child].get("stop", False) for child in members])
         self.routes[name] = Route(read_only(points), read_only(stops))
+
+
+def _is_marker(tags: dict[str, Any]) -> bool:
+    """Whether any mesh that it has only shows the designer where it is."""
+    return tags.get("spawn") is not None or bool(tags.get("route"))
+
+
+def _warn(name: str, doubt: str) -> None:
+    warnings.warn(f"node {name!r} {doubt}", NavaiWarning, 3)
+
+
+def _warn_of_idle_tags(name: str, tags: dict[str, Any]) -> None:
+    for key, others in _COMPANIONS.items():
+        if tags.get(key, False) is not False and tags.keys().isdisjoint(others):
+            _warn(name, f"has the tag {key}, which does nothing without {' or '.join(others)} beside it")
+
+
+def _warn_of_tagged_materials(materials: Iterable[str]) -> None:
+    for name in materials:
+        if split_name(name).written:
+            doubt = "has tags, which count only on nodes; put them in the names of the objects that use it"
+            warnings.warn(f"material {name!r} {doubt}", NavaiWarning, 3)
 
 
 def _kinds_of(tags: dict[str, Any]) -> int:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from navai._arguments import MAX_COORDINATE, Floats, as_choice, as_flag, as_floats, as_number
-from navai._errors import ArgumentError, LevelError
+from navai._errors import ArgumentError, LevelError, needing_memory
 from navai._files import as_path
 from navai.level._appearance import Appearance, LockedArrays
 from navai.level._dressing import dress, move_light, warn_of
@@ -102,6 +102,7 @@ class Model:
         return f"<Model {self.source!r}: {triangles:,} triangles, {len(self._nodes):,} nodes, {len(self.clips)} clips>"
 
 
+@needing_memory("load this model", "export it with fewer triangles or smaller textures")
 def load_model(
     source: Any,
     *,
@@ -123,7 +124,7 @@ def load_model(
     """
     patterns = as_patterns("include", include), as_patterns("exclude", exclude)
     file = Path("trimesh") if is_trimesh(source) else as_path(source)
-    request = Request(file, None, as_flag("allow_outside", allow_outside), concave_faces=False, up="y")
+    request = Request(file, None, as_flag("allow_outside", allow_outside), concave_faces=True, up="y")
     content = _exported(source) if is_trimesh(source) else read_content(file)
     with reading(file):
         if not content.startswith(GLB_MAGIC) and file.suffix.lower() not in (".gltf", ".glb"):

@@ -3,13 +3,16 @@
 import re
 import reprlib
 from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
 from navai._arguments import Floats
 from navai._errors import LevelError
+from navai.level._companions import material_files
 from navai.level._polygons import triangulate
 from navai.level._scene import Indices, Request, Scene, check_finite, untransformed_scene
+from navai.level._tag_syntax import split_name
 from navai.level._text import decode_text, parse_numbers
 
 # Exporters add statements of their own, which are skipped. A damaged `v` or `f` must not pass for one of them.
@@ -22,7 +25,7 @@ def read_obj(content: bytes, request: Request) -> Scene:
     reader = _Reader(request.path.stem)
     for line, keyword, rest in _statements(decode_text(content)):
         reader.read(line, keyword, rest)
-    return reader.scene(request.concave_faces)
+    return replace(reader.scene(request.concave_faces), files=material_files(reader.libraries, request))
 
 
 def _statements(text: str) -> Iterator[tuple[int, str, str]]:
@@ -49,7 +52,11 @@ class _Reader:
         self._vertex_lines: list[int] = []
         self._corners: list[str] = []
         self._faces: list[tuple[int, int, int, int, int]] = []  # line, corners, vertices so far, node, material
-        self._nodes: dict[tuple[str, int], int] = {}  # by name and parent
+        self._nodes: list[tuple[str, int]] = []  # name, parent
+        self._groups: dict[tuple[str, int], int] = {}  # by name and parent
+        self._vertices_at: dict[int, int] = {}  # how many there were at each node's last face
+        self._opened = ""  # the current group, until its first face
+        self.libraries: list[str] = []
         self._materials: dict[str, int] = {}
         self._object = self._node = self._material = -1
 
@@ -62,14 +69,20 @@ class _Reader:
             self._vertex_lines.append(line)
         elif keyword == "f":
             words = rest.partition("#")[0].split()
-            if self._node < 0:
-                self._node = self._find_node(self._default_name, -1)
+            if self._opened:  # Its vertices may have come since its `g`.
+                self._node, self._opened = self._group(self._opened), ""
+            elif self._node < 0:
+                self._node = self._group(self._default_name)
             self._corners += words
             self._faces.append((line, len(words), len(self._vertex_lines), self._node, self._material))
+            self._vertices_at[self._node] = len(self._vertex_lines)
         elif keyword == "o":
-            self._object = self._node = self._find_node(rest or f"node_{len(self._nodes)}", -1)
+            self._object = self._node = self._add_node(rest or f"node_{len(self._nodes)}", -1)
+            self._opened = ""
         elif keyword == "g":
-            self._node = self._find_node(rest, self._object) if rest else self._object
+            self._node, self._opened = self._group(rest) if rest else self._object, rest
+        elif keyword == "mtllib":
+            self.libraries.append(rest)
         elif keyword == "usemtl":
             self._material = self._materials.setdefault(rest, len(self._materials)) if rest else -1
         elif keyword == "surf":
@@ -91,14 +104,27 @@ class _Reader:
             triangle_materials=np.repeat(materials, sizes - 2),
         )
 
-    def _find_node(self, name: str, parent: int) -> int:
-        return self._nodes.setdefault((name, parent), len(self._nodes))
+    def _add_node(self, name: str, parent: int) -> int:
+        self._nodes.append((name, parent))
+        return len(self._nodes) - 1
+
+    def _group(self, name: str) -> int:
+        """A group may be taken up again. But a tagged one that comes with new vertices is a second door or the like."""
+        key, count = (name, self._object), len(self._vertex_lines)
+        tags, outer = split_name(name).written, self._nodes[self._object][0] if self._object >= 0 else ""
+        # 3ds Max and Blender repeat an object's name, with its tags, in the names of its groups.
+        if tags and name.startswith(outer) and tags == split_name(outer).written:
+            return self._object
+        if key not in self._groups or (tags and self._vertices_at.get(self._groups[key], count) < count):
+            self._groups[key] = self._add_node(*key)
+        return self._groups[key]
 
     def _vertices(self) -> Floats:
         lines = self._vertex_lines
         if not lines:
             raise LevelError("it has no `v` lines, so it is not an OBJ mesh")
-        vertices = parse_numbers(self._coordinates, lambda word: f"line {lines[word // 3]}").reshape(-1, 3)
+        vertices = parse_numbers(self._coordinates, lambda word: f"line {lines[word // 3]}", decimal_commas=True)
+        vertices = vertices.reshape(-1, 3)
         check_finite(vertices, lambda row: f"the vertex on line {lines[row]}")
         return vertices
 

@@ -7,18 +7,20 @@ file that mixes triangles with quads.
 import re
 import reprlib
 import struct
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navai._errors import LevelError
+from navai.level._companions import named_files
 from navai.level._polygons import triangulate
 from navai.level._scene import Request, Scene, check_finite, untransformed_scene
 from navai.level._text import decode_text, parse_numbers
 
 _END_OF_HEADER = re.compile(rb"(?<=[\r\n])[ \t]*end_header[ \t]*(\r\n|\n|\r|$)")
+_TEXTURE = re.compile(r"\s*comment\s+TextureFile\s(.+)", re.IGNORECASE)
 _BYTE_ORDERS = {"ascii": "=", "binary_little_endian": "<", "binary_big_endian": ">"}
 _TYPES = {
     **dict(zip(("char", "uchar", "short", "ushort", "int", "uint", "float", "double"), "bBhHiIfd", strict=True)),
@@ -72,7 +74,8 @@ def read_ply(content: bytes, request: Request) -> Scene:
 
     faces = _face_corners(tables.get("face"), len(vertices))
     triangles = triangulate(vertices, faces.values, faces.lengths, lambda face: f"face {face}", request.concave_faces)
-    return untransformed_scene(vertices, triangles, [request.path.stem])
+    textures = named_files(request.path.parent, (found[1] for found in map(_TEXTURE.match, header) if found))
+    return replace(untransformed_scene(vertices, triangles, [request.path.stem]), files=textures)
 
 
 def _read_header(lines: list[str]) -> tuple[str, list[_Element]]:
@@ -118,7 +121,9 @@ class _Body:
         self._is_text = order == _BYTE_ORDERS["ascii"]
         if self._is_text:
             words = decode_text(content).split()
-            content = parse_numbers(words, lambda word: f"value {word + 1} after the header").tobytes()
+            content = parse_numbers(
+                words, lambda word: f"value {word + 1} after the header", decimal_commas=True
+            ).tobytes()
         self._content, self._order, self._offset = content, order, 0
 
     def read(self, element: _Element) -> dict[str, _Column]:

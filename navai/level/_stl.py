@@ -59,7 +59,7 @@ def _read_text(text: str, default_name: str) -> Scene:
             raise LevelError(f"line {number}: {reprlib.repr(line.strip())} is not an STL statement")
     if keyword != "endsolid" or len(lines) != 3 * len(owners):
         raise LevelError("its last facet is not closed by `endloop` and `endsolid`, so it was cut short")
-    vertices = parse_numbers(coordinates, lambda word: f"line {lines[word // 3]}").reshape(-1, 3)
+    vertices = parse_numbers(coordinates, lambda word: f"line {lines[word // 3]}", decimal_commas=True).reshape(-1, 3)
     check_finite(vertices, lambda row: f"the vertex on line {lines[row]}")
     triangles = np.arange(len(vertices)).reshape(-1, 3)
     return untransformed_scene(vertices, triangles, names, triangle_nodes=np.array(owners, np.int32))

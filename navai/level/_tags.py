@@ -1,32 +1,41 @@
 """The tags that mark up a level: `[area=mud cost=3]` in a node's name, or `nav_area` and `nav_cost` in its extras."""
 
 import re
+import reprlib
 import warnings
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from typing import Any
 
 from navai._arguments import as_choice, suggest
 from navai._errors import ArgumentError, LevelError, NavaiWarning
+from navai.level._tag_syntax import FLAGS, PREFIX, property_key, split_name
 
-PREFIX = "nav_"
-_BRACKETS = re.compile(r"\[([^\[\]]*)\]")
+__all__ = ["INHERITED", "PREFIX", "READERS", "as_extras", "read_tags", "sound_tags", "sound_values"]
+
+INHERITED = ("ignore", "unwalkable", "see_through", "clip", "area")
 _WORDS = {"true": True, "yes": True, "1": True, "1.0": True, "false": False, "no": False, "0": False, "0.0": False}
+_SWITCHES = _WORDS | {"on": True, "off": False}
+_DECIMAL_COMMA = re.compile(r"(?<=\d),(?=\d{1,2}$)")  # Before three digits, it may mark thousands.
 
 
 def _flag(value: object) -> bool:
-    return _WORDS[str(value).strip().lower()]
+    return _SWITCHES[str(value).strip().lower()]
 
 
 def _name(value: object) -> str:
+    if isinstance(value, dict):  # Blender writes a property that points at an object as {"name": ..., "type": ...}.
+        value = value.get("name")
     if not isinstance(value, str) or not value.strip():
         raise ValueError
     return value.strip()
 
 
 def _amount(value: Any) -> float:
-    if isinstance(value, bool) or not 0 <= float(value) <= 1e6:
+    number = float(_DECIMAL_COMMA.sub(".", value) if isinstance(value, str) else value)
+    if isinstance(value, bool) or not 0 <= number <= 1e6:
         raise ValueError
-    return float(value)
+    return number
 
 
 def _group(value: object) -> str | None:
@@ -34,21 +43,7 @@ def _group(value: object) -> str | None:
     return word if word.lower() not in _WORDS else "" if _flag(word) else None
 
 
-_FLAGS = (
-    "ignore",
-    "unwalkable",
-    "see_through",
-    "clip",
-    "volume",
-    "door",
-    "open",
-    "link",
-    "one_way",
-    "single_file",
-    "route",
-    "stop",
-)
-READERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(_FLAGS, _flag) | {
+READERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(FLAGS, _flag) | {
     "area": _name,
     "to": _name,
     "cost": _amount,
@@ -64,38 +59,37 @@ _WANTED: dict[object, str] = {
 }
 
 
-def split_name(name: str) -> tuple[str, dict[str, Any]]:
-    """A node's name without its tags, and the tags as they are written in it."""
-    written: dict[str, Any] = {}
-
-    def take(brackets: re.Match[str]) -> str:
-        words = [word.partition("=") for word in re.sub(r"\s*=\s*", "=", brackets[1]).replace(",", " ").split()]
-        pairs = {_spelling(key): value if sign else True for key, sign, value in words}
-        if not pairs.keys() & READERS.keys():
-            return brackets[0]  # Other tools put brackets in names too.
-        written.update(pairs)
-        return ""
-
-    plain = re.sub(r"\s+(?=\.\d+$)", "", _BRACKETS.sub(take, name).strip()) if "[" in name else name
-    return plain or name, written
-
-
 def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """A node's name without its tags, and the tags. Extras win over the name."""
-    plain, written = split_name(name)
-    for key, value in extras.items():
-        if isinstance(key, str) and (spelt := _spelling(key)).startswith(PREFIX):
-            written[spelt.removeprefix(PREFIX)] = value
+    plain, written, doubts = split_name(name)
     tags = {}
-    for key, value in written.items():
+    for key, value in (written | _properties(extras)).items():
         if key not in READERS:
-            warnings.warn(f"node {name!r} has the unknown tag {key!r}; {suggest(key, READERS)}", NavaiWarning, 2)
+            doubts.append(f"has the unknown tag {key!r}; {suggest(key, READERS)}")
             continue
         try:
             tags[key] = READERS[key](value)
         except _REFUSALS:
-            raise LevelError(f"node {name!r}: its tag {key} must be {_WANTED[READERS[key]]}, not {value!r}") from None
+            fault = f"written as {key}=VALUE" if value is True else f"not {reprlib.repr(value)}"
+            raise LevelError(f"node {name!r}: its tag {key} must be {_WANTED[READERS[key]]}, {fault}") from None
+    for doubt in doubts:
+        warnings.warn(f"node {name!r} {doubt}", NavaiWarning, 2)
     return plain, tags
+
+
+def sound_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+    """The same, but passing over what is wrong in silence: the node may yet be left out, or tagged again."""
+    plain, written, _ = split_name(name)
+    return plain, sound_values(written | _properties(extras)) if written or extras else {}
+
+
+def sound_values(written: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of those tags that can be read."""
+    tags = {}
+    for key, value in written.items():
+        with suppress(*_REFUSALS):
+            tags[key] = READERS[key](value)
+    return tags
 
 
 def as_extras(tags: Mapping[str, Any]) -> dict[str, Any]:
@@ -111,5 +105,5 @@ def as_extras(tags: Mapping[str, Any]) -> dict[str, Any]:
     return extras
 
 
-def _spelling(key: str) -> str:
-    return key.strip().lower().replace("-", "_")
+def _properties(extras: Mapping[str, Any]) -> dict[str, Any]:
+    return {tag: value for key, value in extras.items() if isinstance(key, str) and (tag := property_key(key))}

@@ -2,6 +2,7 @@
 
 import functools
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,17 @@ def read_trimesh(source: trimesh.Trimesh | trimesh.Scene) -> Scene:
 
     coloured = any(_has_colours(rows[nodes[0]][3]) for nodes in users.values())
     names, parents = [row[0] for row in rows], [row[1] for row in rows]
-    return Scene(names, parents, [{}] * len(rows), matrices, list(materials), parts, looks if coloured else None)
+    drawn = looks if coloured else None
+    return Scene(names, parents, [{}] * len(rows), matrices, list(materials), parts, drawn, files=_files(source))
+
+
+def _files(source: Any) -> list[Path]:
+    """The files that trimesh loaded it from. Its older releases keep them in the metadata."""
+    owners = [source, *getattr(source, "geometry", {}).values()]
+    paths = (
+        getattr(getattr(each, "source", None), "file_path", None) or each.metadata.get("file_path") for each in owners
+    )
+    return [Path(path) for path in paths if isinstance(path, str)]
 
 
 def _walk(scene: trimesh.Scene) -> list[tuple[str, int, Any, Any]]:

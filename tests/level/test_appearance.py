@@ -90,13 +90,26 @@ def test_scenery_is_drawn_and_markup_is_not(gltf, load, tmp_path):
     mesh = gltf.mesh()
     scenery = {"Floor", "Ivy [ignore]", "Gate [door]", "Glass [see_through]", "Ladder [link to=Floor]"}
     for name in sorted(scenery | {"Mud [volume area=mud]", "Start [spawn]", "Jump [link to=Floor ignore]"}):
-        gltf.node(name=name, mesh=mesh, rotation=[0.3, 0, 0, 1])
+        gltf.node(name=name, mesh=mesh, rotation=[0.1, 0, 0, 1])
     gltf.node(name="Round [route]", children=[gltf.node(name="Stop", mesh=mesh)])
     level = load(gltf)
     assert drawn_names(level) == scenery
     assert drawn_names(level.tagged("Ivy*", spawn=True)) == scenery - {"Ivy [ignore]"}
     navai.bake(level, cell_size=0.5).save(tmp_path / "level.nav")
     assert drawn_names(navai.NavMesh.load(tmp_path / "level.nav").level) == scenery
+
+
+def test_a_hidden_node_and_all_under_it_are_solid_but_not_drawn(gltf, load, tmp_path):
+    def visible(flag):
+        return {"KHR_node_visibility": {"visible": flag}, "KHR_node_selectability": {"selectable": False}}
+
+    gltf.document["extensionsRequired"] = list(visible(True))
+    gltf.node(name="Shown", mesh=gltf.mesh(), extensions={"KHR_node_visibility": {}})
+    child = gltf.node(name="Child", mesh=0, extensions=visible(True))
+    gltf.node(name="Hidden", mesh=0, children=[child], extensions=visible(False))
+    level = load(gltf)
+    assert (drawn_names(level), level.solid.sum()) == ({"Shown"}, 6)
+    assert len(navai.load_model(tmp_path / "level.glb").primitives) == 1
 
 
 def test_lights_follow_their_nodes_and_the_options(gltf, load):
@@ -110,7 +123,7 @@ def test_lights_follow_their_nodes_and_the_options(gltf, load):
     assert (lamp.kind, lamp.colour, lamp.intensity, lamp.range, lamp.node) == ("spot", (1, 0.5, 0), 10, 15, 0)
     assert (lamp.inner_angle, lamp.outer_angle) == pytest.approx((0, 30))
     assert (sun.kind, sun.intensity, sun.range) == ("directional", 3, np.inf)
-    assert [light.node for light in load(gltf, exclude="Sun").appearance().lights] == [0, 2]
+    assert [light.node for light in load(gltf, exclude="Sun").appearance().lights] == [0, 1]
 
 
 def test_looks_survive_tagging_pickling_and_a_change_of_folder(tmp_path, monkeypatch):

@@ -22,6 +22,11 @@ def expected_levels(most_triangles=np.inf):
     ]
 
 
+def load_with_fans(path):
+    """The other readers make a fan of every face."""
+    return load_level(path, concave_faces=False)
+
+
 def totals(level):
     """Area, vector area, area-weighted centre, and the area within 45 degrees of up, summed in pieces."""
     sums = np.zeros(8)
@@ -41,14 +46,14 @@ def totals(level):
 
 @pytest.mark.parametrize(("name", "expected"), expected_levels())
 def test_a_level_matches_what_other_readers_find(corpus, name, expected):
-    assert_matches(load_level(corpus / name), expected)
+    assert_matches(load_with_fans(corpus / name), expected)
 
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("name", "expected"), expected_levels(most_triangles=100_000))
 def test_so_does_what_is_drawn_of_it_as_a_level_and_as_a_model(corpus, name, expected):
     modelled = name.endswith((".glb", ".gltf")) and expected["triangles"]
-    for load in [load_level, load_model] if modelled else [load_level]:
+    for load in [load_level, load_model] if modelled else [load_with_fans]:
         points = drawn_corners(load(corpus / name).appearance()).reshape(-1, 3)
         assert_matches(Level(points, np.arange(len(points)).reshape(-1, 3)), expected)
 

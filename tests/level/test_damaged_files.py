@@ -192,7 +192,7 @@ def test_changed_bytes_give_a_level_or_a_level_error(load, name, data):
     for _ in range(data.draw(st.integers(1, 3))):
         content[-data.draw(st.integers(1, len(content)))] = data.draw(st.integers(0, 255))
     with contextlib.suppress(LevelError):
-        load(content, name, concave_faces=True)
+        load(content, name)
 
 
 @pytest.mark.parametrize("name", [name for name in SAMPLES if name != "level.obj"])

@@ -42,6 +42,7 @@ STL = f"solid Café\n{FACET}endsolid Café\n"
         "# saved in C:\\levels\\\nmtllib missing.mtl\n" + OBJ.replace("\n", " # note\n\n"),
         VERTICES.replace("\n", " 1 0.5 0.5\n") + "s off\nl 1 2\np 1\nf 1 2 3 4\n",
         OBJ.replace("10", "+1.0E1"),
+        OBJ.replace("10", "10,000000"),
     ],
 )
 def test_every_way_to_write_an_obj_floor_gives_the_same_triangles(load, text):
@@ -70,14 +71,34 @@ def test_obj_objects_groups_and_materials_are_kept(load):
 
 
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=8), st.integers(0, 20), st.permutations(range(3)))
-def test_a_concave_face_can_be_covered_exactly(load, heights, start, axes):
+def test_a_concave_face_is_covered_exactly(load, heights, start, axes):
     skyline = [(x + side, height, 0) for x, height in enumerate(heights) for side in (0, 1)]
     outline = np.roll([(0, 0, 0), *dict.fromkeys(skyline), (len(heights), 0, 0)], start, axis=0)[:, axes]
     text = "".join(f"v {x} {y} {z}\n" for x, y, z in outline) + "f " + " ".join(map(str, range(1, len(outline) + 1)))
-    level = load(text, "level.obj", concave_faces=True)
+    level = load(text, "level.obj")
     assert area(level) == pytest.approx(sum(heights))
-    fan = load(text, "level.obj")
+    fan = load(text, "level.obj", concave_faces=False)
     assert area_vectors(corners(level)).sum(axis=0) == pytest.approx(area_vectors(corners(fan)).sum(axis=0))
+
+
+@pytest.mark.parametrize("start", range(4))
+@pytest.mark.parametrize("turn", [1, -1])
+@pytest.mark.parametrize(
+    ("outline", "expected"),
+    [
+        ([(0, 0), (4, 8), (8, 0), (4, 2)], 24),
+        ([(0, 0), (0, 500), (500, 500), (500, 0), (1.01, 0), (1.01, 1), (1, 1), (1, 0)], 500**2 - 0.01),
+        ([(0, 0), (0, 9), (9, 9), (9, 0), (0, 0), (3, 3), (6, 3), (6, 6), (3, 6), (3, 3)], 72),
+    ],
+    ids=["dart", "slit", "hole"],
+)
+def test_a_concave_ply_face_has_nothing_over_its_gap(load, outline, expected, turn, start):
+    count = len(outline)
+    header = PLY_HEADER.format("ascii").replace("vertex 4", f"vertex {count}").replace("face 2", "face 1")
+    face = " ".join(map(str, np.roll(np.arange(count)[::turn], start)))
+    level = load(header + "".join(f"{x} 0 {z} 9\n" for x, z in outline) + f"{count} {face} 7\n", "a.ply")
+    assert area(level) == pytest.approx(expected, abs=1e-6)
+    assert area_vectors(corners(level)).sum(axis=0) == pytest.approx([0, turn * expected, 0], abs=1e-6)
 
 
 @pytest.mark.parametrize(("form", "order"), [("binary_little_endian", "<"), ("binary_big_endian", ">")])
@@ -114,7 +135,7 @@ def test_each_stl_solid_is_a_node(load):
         ("a.obj", VERTICES + "f -5 1 2", "line 5: there is no vertex -5"),
         ("a.obj", VERTICES + "f 1 2", "line 5: a face needs at least 3 corners"),
         ("a.obj", VERTICES + "v 1 2", "line 5: a vertex needs 3 coordinates"),
-        ("a.obj", VERTICES + "v 1,5 0 0", "line 5: '1,5' is not a number; write decimals with a point"),
+        ("a.obj", VERTICES + "v 1, 5, 0", "line 5: '1,' is not a number; write decimals with a point"),
         ("a.obj", VERTICES + "v nan 0 0", "line 5 .* must be finite"),
         ("a.obj", VERTICES + "v1 0 0", "line 5: 'v1' is not an OBJ statement"),
         ("a.obj", VERTICES + "surf 0 1 0 1 1 2 3 4", "free-form"),

@@ -45,7 +45,7 @@ def test_a_z_up_level_in_centimetres_becomes_y_up_in_metres(gltf, load):
 def test_patterns_match_a_node_or_its_ancestors(house, load, options, kept):
     level = load(house, **options)
     assert set(owners(level)) == kept
-    assert len(level.nodes) == 4
+    assert {node.name for node in level.nodes} == kept | ({"House"} if kept - {"Road"} else set())
 
 
 @pytest.mark.parametrize(

@@ -1,7 +1,7 @@
 """glTF 2.0.
 
 `_container`, `_fields`, `_buffers`, `_accessors` and `_primitives` decode data and know nothing of levels.
-`_hierarchy`, `_posing` and `_reader` walk a scene with them.
+`_hierarchy`, `_posing`, `_reader` and `_instances` walk a scene with them.
 `_images`, `_materials`, `_shading`, `_lights` and `_looks` add what is needed only to draw it, and `_clips`
 and `_rig` what is needed to animate it.
 """

@@ -1,6 +1,7 @@
 """Buffers and buffer views: where a document's bytes come from."""
 
 import base64
+import os
 import re
 import reprlib
 import unicodedata
@@ -62,11 +63,22 @@ class Buffers:
                 raise LevelError(f"{place}: {error}") from None
         return self._files[file]
 
+    def named_files(self) -> list[Path]:
+        """The local files that the buffers, the images and the document's extensions name. None is opened."""
+        uris, pending = [], [self._document.values.get(key) for key in ("extensions", "images", "buffers")]
+        while pending:
+            value = pending.pop()
+            if isinstance(value, list):
+                pending += reversed(value)
+            elif isinstance(value, dict):
+                pending += [item for key, item in value.items() if key != "extras"]
+                if isinstance(uri := value.get("uri"), str) and not _ADDRESS.match(uri):
+                    uris.append(uri)
+        names = (name for uri in dict.fromkeys(uris) for name in _spellings(uri) if not _ADDRESS.match(name))
+        return [self._folder / name for name in names if os.path.isfile(self._folder / name)]  # noqa: PTH113
+
     def _find(self, uri: str, place: str) -> Path:
-        # Exporters differ on escaping, and macOS and Linux on how an accent is spelt in a file's name.
-        decoded = unquote(uri)
-        spellings = (decoded, uri, unicodedata.normalize("NFC", decoded), unicodedata.normalize("NFD", decoded))
-        names = [spelling.replace("\\", "/") for spelling in dict.fromkeys(spellings)]
+        names = _spellings(uri)
         if any(_ADDRESS.match(name) for name in names):
             raise LevelError(
                 f"{place} is the address {uri[:200]!r}, and navai fetches nothing; "
@@ -83,6 +95,8 @@ class Buffers:
                     )
                 if file.exists():
                     return file
+        except PermissionError as error:
+            raise LevelError(f"{place} names {names[0][:200]!r}, which cannot be reached: {error.strerror}") from None
         except (OSError, RuntimeError, ValueError):
             raise LevelError(f"{place} is {reprlib.repr(uri)}, which is not a usable path") from None
         raise LevelError(f"{place} names {names[0][:200]!r}, which is missing; put that file beside the level")
@@ -126,6 +140,13 @@ class Buffers:
             return memoryview(meshopt.decode_gltf_buffer(bytes(source), count, stride, mode, filter_name).tobytes())
         except (ValueError, RuntimeError) as error:
             raise LevelError(f"{view.place} cannot be decompressed: {error}") from None
+
+
+def _spellings(uri: str) -> list[str]:
+    """Exporters differ on escaping, and macOS and Linux on how an accent is spelt in a file's name."""
+    decoded = unquote(uri)
+    spellings = (decoded, uri, unicodedata.normalize("NFC", decoded), unicodedata.normalize("NFD", decoded))
+    return [spelling.replace("\\", "/") for spelling in dict.fromkeys(spellings)]
 
 
 def _decode_data_uri(uri: str, place: str) -> bytes:

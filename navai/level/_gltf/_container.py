@@ -12,10 +12,11 @@ from navai.level._text import decode_text
 GLB_MAGIC = b"glTF"
 DRACO = "KHR_draco_mesh_compression"
 INSTANCING = "EXT_mesh_gpu_instancing"
+VISIBILITY = "KHR_node_visibility"
 MESHOPT = ("EXT_meshopt_compression", "KHR_meshopt_compression")
 
-_SUPPORTED = {DRACO, INSTANCING, *MESHOPT, "KHR_mesh_quantization"}
-# Families that change only looks or sounds, although some attach to nodes, primitives or the document itself.
+_SUPPORTED = {DRACO, INSTANCING, VISIBILITY, *MESHOPT, "KHR_mesh_quantization"}
+# Families that move no triangle, although some attach to nodes, primitives or the document itself.
 _HARMLESS_FAMILIES = (
     "KHR_materials_",
     "KHR_texture_",
@@ -25,6 +26,21 @@ _HARMLESS_FAMILIES = (
     "KHR_techniques_",
     "KHR_audio",
     "KHR_xmp",
+    "KHR_animation_pointer",
+    "KHR_interactivity",
+    "KHR_node_hoverability",
+    "KHR_node_selectability",
+    "KHR_physics_rigid_bodies",
+    "KHR_implicit_shapes",
+    "KHR_gaussian_splatting",
+    "EXT_mesh_features",
+    "EXT_mesh_manifold",
+    "EXT_instance_features",
+    "EXT_structural_metadata",
+    "MSFT_lod",
+    "MSFT_audio_emitter",
+    "CESIUM_primitive_outline",
+    "GODOT_single_root",
 )
 _HARMLESS_SECTIONS = {"animations", "asset", "cameras", "images", "materials", "samplers", "textures"}
 

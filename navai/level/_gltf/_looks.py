@@ -17,7 +17,7 @@ from navai.level._scene import Copies, Looks
 def read_looks(reader: Reader, wanted: Booleans) -> Looks:
     """The meshes and lights of the wanted nodes."""
     materials = Materials(reader.document, reader.accessors.buffers)
-    copies = []
+    copies, wanted = [], wanted & reader.visible()
     for shape, users in reader.plan(wanted).items():
         nodes, matrices = reader.placements(shape, users)
         copies += [

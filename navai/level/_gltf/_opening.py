@@ -11,6 +11,7 @@ import numpy as np
 from navai._errors import LevelError
 from navai.level._gltf._buffers import Buffers
 from navai.level._gltf._container import open_container
+from navai.level._gltf._instances import split_marked_instances
 from navai.level._gltf._looks import read_looks
 from navai.level._gltf._reader import Reader
 from navai.level._scene import Request, Scene
@@ -39,8 +40,9 @@ def read_pygltflib(gltf: Any, scene: int | str | None, allow_outside: bool) -> S
     except (TypeError, ValueError, RecursionError) as error:
         raise LevelError(f"it cannot be written as glTF: {error}") from None
     document, _ = open_container(text.encode())
-    buffers = Buffers(document, binary, Path(getattr(gltf, "_path", None) or "."), allow_outside)
-    return _with_looks(Reader(document, buffers, scene))
+    folder, name = Path(getattr(gltf, "_path", None) or "."), getattr(gltf, "_name", None)
+    read = _with_looks(Reader(document, Buffers(document, binary, folder, allow_outside), scene))
+    return replace(read, files=[folder / name, *read.files]) if name else read
 
 
 def _numpy_to_json(value: object) -> Any:
@@ -50,4 +52,5 @@ def _numpy_to_json(value: object) -> Any:
 
 
 def _with_looks(reader: Reader) -> Scene:
-    return replace(reader.scene(), looks=partial(read_looks, reader))
+    scene = replace(reader.scene(), looks=partial(read_looks, reader), files=reader.accessors.buffers.named_files())
+    return split_marked_instances(reader, scene)

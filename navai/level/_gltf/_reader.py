@@ -8,6 +8,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats
 from navai.level._gltf._accessors import Accessors
 from navai.level._gltf._buffers import Buffers
+from navai.level._gltf._container import VISIBILITY
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._hierarchy import Hierarchy, count_instances, instance_matrices
 from navai.level._gltf._posing import apply_skin, morphed_positions, read_skin
@@ -58,6 +59,15 @@ class Reader:
             [material.text("name") or f"material_{index}" for index, material in enumerate(self._materials)],
             self._parts,
         )
+
+    def visible(self) -> Booleans:
+        """Which nodes are drawn. A hidden one hides all that is under it, but is as solid as any other."""
+        flags = {-1: True}
+        for index, node in zip(self.order, self.nodes, strict=True):
+            own = node.extension(VISIBILITY)
+            hidden = own is not None and "visible" in own and not own.flag("visible")
+            flags[index] = flags[self.hierarchy.parents[index]] and not hidden
+        return np.array([flags[index] for index in self.order], np.bool_)
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
         for shape, users in self.plan(wanted).items():

@@ -29,7 +29,7 @@ class Rig:
     """
 
     def __init__(self, reader: Reader, wanted: Booleans) -> None:
-        self._reader = reader
+        self._reader, wanted = reader, wanted & reader.visible()
         self._joints: dict[tuple[int, bytes], int] = {}
         self._weights: list[float] = []
         self._morphs: dict[int, Integers] = {}
