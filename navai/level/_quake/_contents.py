@@ -178,7 +178,7 @@ def _doubts(names: list[str], game: Game) -> list[str]:
     files = "textures/NAME.wal" if game == Game.QUAKE_2 else "scripts/*.shader"
     more = f" and {len(names) - 3:,} more" if len(names) > 3 else ""
     return [
-        f"what is made of {', '.join(repr(name[:80]) for name in names[:3])}{more} may be solid, liquid or neither, and "
+        f"a brush of {', '.join(repr(name[:80]) for name in names[:3])}{more} may be solid, liquid or neither, and "
         f"is guessed from the name, as {files} is not beside the map; put it there, or pass allow_outside=True to look "
         "in the folder above"
     ]
