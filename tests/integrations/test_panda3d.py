@@ -32,6 +32,10 @@ def rises(level):
     return np.cross(second - first, third - first)[:, 1] / 2
 
 
+def opened(file):
+    return NodePath(gltf.load_model(core.Filename.from_os_specific(str(file))))
+
+
 def write_gltf(folder, nodes, roots, mesh_name="Plane"):
     """A file whose one mesh is a triangle that faces up."""
     (folder / "a.bin").write_bytes(np.array([(0, 0, 0), (0, 0, 1), (2, 0, 0)], np.float32).tobytes())
@@ -64,7 +68,7 @@ def test_a_gltf_gives_the_level_that_load_level_does(tmp_path, through):
         {"name": "Start [spawn=player]"},
     ]
     file = write_gltf(tmp_path, nodes, [0, 2, 3, 4, 6, 9])
-    model = NodePath(gltf.load_model(core.Filename.from_os_specific(str(file))))
+    model = opened(file)
     if through == "bam":
         model.write_bam_file(bam := core.Filename.from_os_specific(str(tmp_path / "a.bam")))
         model = NodePath(core.Loader.get_global_ptr().load_sync(bam))
@@ -85,7 +89,7 @@ def test_a_gltf_gives_the_level_that_load_level_does(tmp_path, through):
 
 def test_a_mesh_that_is_named_as_its_node_is_no_second_marker(tmp_path):
     file = write_gltf(tmp_path, [{"name": "Pad [spawn]", "mesh": 0}], [0], mesh_name="Pad [spawn]")
-    assert len(read_level(NodePath(gltf.load_model(core.Filename.from_os_specific(str(file))))).spawn_points) == 1
+    assert len(read_level(opened(file)).spawn_points) == 1
 
 
 def test_a_marker_in_an_egg_faces_the_host_s_forward():
@@ -186,6 +190,22 @@ def test_collision_solids_count_where_nothing_is_drawn_or_they_are_marked():
     collider.add_solid(core.CollisionPlane(core.LPlane()))
     with pytest.warns(navai.NavaiWarning, match="'floor' has a CollisionPlane"):
         read_level(root)
+
+
+def test_a_marker_s_collider_is_not_its_child():
+    ladder = NodePath("Ladder [link]")
+    ladder.attach_new_node(core.CollisionNode("rungs")).node().add_solid(core.CollisionBox((0, 0, 1), 1, 1, 1))
+    ladder.attach_new_node("Top").set_z(3)
+    level = read_level(ladder)
+    assert ([node.name for node in level.nodes], int(level.solid.sum())) == (["Ladder [link]", "Top"], 12)
+
+
+def test_a_morphed_model_is_read_as_it_is_posed(tmp_path):
+    document = json.loads((file := write_gltf(tmp_path, [{"mesh": 0}], [0])).read_text())
+    document["meshes"][0]["weights"] = [0.5]
+    document["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": 0}]
+    file.write_text(json.dumps(document))
+    assert_allclose(read_level(opened(file)).bounds, [(0, 0, 0), (3, 0, 1.5)], atol=1e-5)
 
 
 def test_a_fixed_bullet_body_with_no_model_is_read_or_reported():

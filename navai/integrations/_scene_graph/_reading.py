@@ -2,10 +2,12 @@
 
 import re
 import warnings
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
 from panda3d.core import (
+    Character,
     CollisionNode,
     CullFaceAttrib,
     Geom,
@@ -27,6 +29,7 @@ from navai.integrations._scene_graph._space import Floats, affine, as_node, as_s
 
 OVERLAY = "navai overlay"
 _MOST_NODES, _MOST_TRIANGLES = 1_000_000, 20_000_000
+_CLIP = {"nav_clip": True}
 _TERRAIN_BLOCK = re.compile(r"gmm\d+x\d+")  # What GeoMipTerrain calls each.
 
 
@@ -56,6 +59,7 @@ class _Inherited(NamedTuple):
     state: RenderState
     in_gltf: bool
     merged: bool = False
+    is_owner: bool = False  # Whether the parent is that node, and not just a part of it.
 
 
 class Reader:
@@ -118,18 +122,23 @@ class Reader:
         in_gltf = _is_gltf(node) if isinstance(node, ModelRoot) else above.in_gltf
         barriers = self._barriers(path) if is_collider(node) else []
         merged = above.merged or (owner >= 0 and self.belongs_to_parent(path))
-        if barriers or owner < 0 or not (merged or self._is_attachment(path, in_gltf)):
-            extras = ({"nav_clip": True} if barriers else {}) | self.extras(path)
+        if barriers and above.is_owner and self._is_attachment(path, in_gltf):
+            # Nothing is drawn under the parent, so all of it can be clip.
+            self._nodes[owner] = replace(self._nodes[owner], extras={**_CLIP, **self._nodes[owner].extras})
+        elif barriers or owner < 0 or not (merged or self._is_attachment(path, in_gltf)):
+            extras = (_CLIP if barriers else {}) | self.extras(path)
             # panda3d-gltf gives every transform as a matrix, so one that is given by its parts was set in code.
             transform = path.get_transform()
             from_file = above.in_gltf and (transform.is_identity() or not transform.components_given())
             turn = self._from_gltf if from_file and not path.has_python_tag("Entity") else self._from_marker
             self._nodes.append(navai.Node(path.get_name(), owner, extras, matrix @ turn))
             owner = len(self._nodes) - 1
-        here = _Inherited(owner, matrix, state, in_gltf, merged)
+        here = _Inherited(owner, matrix, state, in_gltf, merged, owner != above.owner)
         for shape in barriers:
             self._place(shape, here)
-        if isinstance(node, GeomNode):
+        if isinstance(node, Character):
+            node.force_update()  # Joints and morphs otherwise wait for a frame in which they are seen.
+        elif isinstance(node, GeomNode):
             for geom, geom_state in zip(node.get_geoms(), node.get_geom_states(), strict=True):
                 if geom.get_primitive_type() == Geom.PT_polygons:
                     self._place(self._decoded(geom, node.name), here, state.compose(geom_state))

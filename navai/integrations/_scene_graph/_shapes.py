@@ -31,7 +31,7 @@ class Shape(NamedTuple):
 
 def geom_shape(geom: core.Geom) -> Shape:
     """The vertices that a geom uses, and its triangles over them. Many geoms may share one table of vertices."""
-    table = geom.get_vertex_data().convert_to(core.GeomVertexFormat.get_v3())
+    table = geom.get_animated_vertex_data(True).convert_to(core.GeomVertexFormat.get_v3())
     vertices = np.frombuffer(table.get_array(0), np.float32).reshape(-1, 3)
     used, corners = np.unique(np.concatenate([np.zeros(0, np.int64), *_indices(geom)]), return_inverse=True)
     return Shape(vertices[used].astype(np.float64), corners.astype(np.int32).reshape(-1, 3))
