@@ -190,6 +190,12 @@ def test_the_way_leads_to_the_goal_on_real_levels(corpus, name):
     assert episode(env, RUN, seed=0)[-1][4]["is_success"]
 
 
+def test_a_numpy_integer_is_a_count_and_an_option_of_none_is_the_default(hall):
+    env = ParallelSneakEnv(hall, thieves=np.int64(3), guards=0, start=START, goal=GOAL)
+    assert env.reset(seed=0, options={"start": None, "goal": None})[1] == env.reset(seed=0)[1]
+    assert len(env.agents) == 3
+
+
 def test_slips_are_answered_in_words(hall):
     for options, message in (
         ({"level": 3}, "level must be"),

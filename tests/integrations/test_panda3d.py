@@ -203,7 +203,9 @@ def test_a_marker_s_collider_is_not_its_child():
 def test_a_morphed_model_is_read_as_it_is_posed(tmp_path):
     document = json.loads((file := write_gltf(tmp_path, [{"mesh": 0}], [0])).read_text())
     document["meshes"][0]["weights"] = [0.5]
-    document["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": 0}]
+    document["meshes"][0]["primitives"][0]["targets"] = [{"POSITION": 1}]
+    document["bufferViews"] *= 2
+    document["accessors"].append(document["accessors"][0] | {"bufferView": 1})
     file.write_text(json.dumps(document))
     assert_allclose(read_level(opened(file)).bounds, [(0, 0, 0), (3, 0, 1.5)], atol=1e-5)
 

@@ -40,13 +40,13 @@ class Task:
     """
 
     def __init__(self, source: Source, thieves: int, render_mode: str | None, settings: Mapping[str, Any]) -> None:
-        if type(thieves) is not int or not 1 <= thieves <= _MOST_THIEVES:
+        if isinstance(thieves, bool) or not isinstance(thieves, int | np.integer) or not 1 <= thieves <= _MOST_THIEVES:
             raise navai.ArgumentError(f"thieves must be a whole number from 1 to {_MOST_THIEVES}, not {thieves!r}")
         if render_mode not in (None, "rgb_array"):
             raise navai.ArgumentError(f'render_mode must be "rgb_array" or None, not {render_mode!r}')
         self.settings, self.names = SneakSettings(**settings), [f"thief_{index}" for index in range(thieves)]
         self._venue = Venue(source, self.settings)
-        self.sensors = Sensors(self.settings, thieves, self._venue.mesh, self._venue.scale)
+        self.sensors = Sensors(self.settings, len(self.names), self._venue.mesh, self._venue.scale)
         self.playing: dict[str, Thief] = {}
         self._leaving: list[Thief] = []
         self._world: navai.World | None = None
@@ -87,7 +87,8 @@ class Task:
         venue = self._venue
         self._world, self.playing, self._leaving = None, {}, []
         venue.restore()
-        stage, start, self._goal = venue.set_up(random, options or {})
+        given = {name: value for name, value in (options or {}).items() if value is not None}
+        stage, start, self._goal = venue.set_up(random, given)
         self._world = stage.world
         starts = [start, *stage.placer.gather(len(self.names) - 1, start)]
         agents = stage.world.spawn_many(starts, team=venue.player.team)
