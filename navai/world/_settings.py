@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, ClassVar, TypeVar
 
+import numpy as np
 import pydantic
 
 from navai._archive import reading
@@ -23,7 +24,7 @@ class Settings(pydantic.BaseModel):
     """A group of values that are checked whenever they are set, and may be changed while a world runs."""
 
     model_config = pydantic.ConfigDict(
-        extra="forbid", validate_assignment=True, validate_default=True, allow_inf_nan=False
+        extra="forbid", validate_assignment=True, validate_default=True, allow_inf_nan=False, populate_by_name=True
     )
 
     # Counts changes to any settings at all, so that a world can tell cheaply when to look at its own again.
@@ -47,18 +48,28 @@ class Settings(pydantic.BaseModel):
     @classmethod
     def _complete(cls, value: Any, context: pydantic.ValidationInfo) -> Any:
         field = cls.model_fields[context.field_name or ""]
-        if isinstance(value, bool) and field.annotation in (int, float):
+        if isinstance(value, bool | np.bool_) and field.annotation in (int, float, int | None, float | None):
             raise ValueError("it should be a number")
         # A group's defaults are those that it is declared with here, which need not be its class's.
         if isinstance(value, Mapping) and isinstance(default := field.get_default(call_default_factory=True), Settings):
-            return type(default)(**merged(default.model_dump(), value))
+            return type(default)(**default._overlaid(value))
         return value
+
+    def _overlaid(self, changes: Mapping[Any, Any]) -> dict[str, Any]:
+        """Its values, with some replaced. A setting that is itself a dictionary is replaced whole, as it was saved."""
+        values = self.model_dump()
+        for name, value in changes.items():
+            own = vars(self).get(name)
+            values[str(name)] = (
+                own._overlaid(value) if isinstance(own, Settings) and isinstance(value, Mapping) else value
+            )
+        return values
 
     def assign(self, values: Mapping[str, Any]) -> None:
         """Change several at once, with groups as nested dictionaries. If any is refused, none changes."""
         if not isinstance(values, Mapping):
             raise ArgumentError(f"values must be a dictionary of settings by name, not {type(values).__name__}")
-        self._assign(type(self)(**merged(self.model_dump(), values)))
+        self._assign(type(self)(**{str(name): value for name, value in merged(self.model_dump(), values).items()}))
 
     def load(self, path: FilePath) -> None:
         """Take the values in a TOML file. Those that it leaves out go back to their defaults.
@@ -93,7 +104,7 @@ class Settings(pydantic.BaseModel):
 
     def _known(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {
-            name: own._known(values[name]) if isinstance(own, Settings) else values[name]
+            name: own._known(values[name]) if isinstance(own, Settings) and values[name] else values[name]
             for name, own in self
             if name in values
         }

@@ -1,6 +1,8 @@
 """Settings as TOML."""
 
+import re
 import tomllib
+from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Any
@@ -13,6 +15,8 @@ from navai._errors import FileError
 from navai.files import read_toml, rewrite_toml
 
 _VERSION_KEY, _VERSION = "navai_settings", 1
+# TOML's four kinds of string, so that a `#` in one is passed over, and then a comment.
+_COMMENT = re.compile(r"""(?s)"{3}(?:\\.|[^\\])*?"{3,5}|'{3}.*?'{3,5}|"(?:\\.|[^"\\])*"|'[^']*'|(#[^\n]*)""")
 
 
 def read(path: FilePath) -> dict[str, Any]:
@@ -37,10 +41,17 @@ def write(path: FilePath, settings: pydantic.BaseModel, values: Mapping[str, Any
                 text = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n\n{text}"
             with suppress(tomllib.TOMLDecodeError):
                 if _without_version(tomllib.loads(text)) == _without_none(values):
-                    return text
+                    return _with_comments_of(old, text)
         raise FileError("its layout cannot be kept; save to a new file")
 
     rewrite_toml(path, edit)
+
+
+def _with_comments_of(old: str, text: str) -> str:
+    """A comment whose value has gone, as one that is now None has, moves to the end."""
+    before, after = (Counter(filter(None, _COMMENT.findall(each))) for each in (old, text))
+    lost = list((before - after).elements())
+    return "\n".join([text.rstrip("\n"), "", *lost, ""]) if lost else text
 
 
 def _without_version(values: dict[str, Any]) -> dict[str, Any]:
@@ -75,10 +86,23 @@ def _update(table: Any, values: Mapping[str, Any], settings: pydantic.BaseModel,
             item = tomlkit.item(value)
             unit = field.json_schema_extra.get("unit") if isinstance(field.json_schema_extra, dict) else None
             if not inline and (note := f"{field.description or ''} {f'({unit})' if unit else ''}".split()):
-                item.comment(" ".join(note))
+                item.comment("".join(filter(str.isprintable, " ".join(note))))
             table[name] = item
-        elif table[name] != value or isinstance(table[name], bool) != isinstance(value, bool):
-            table[name] = value
+        else:
+            _replace(table, name, value)
+
+
+def _replace(holder: Any, key: str | int, value: Any) -> None:
+    """Change only the items that differ, so that the comments among them stay where they are."""
+    old = holder[key]
+    if isinstance(old, Mapping) and isinstance(value, dict) and old.keys() == value.keys():
+        for name, item in value.items():
+            _replace(old, name, item)
+    elif isinstance(old, list) and isinstance(value, list) and len(old) == len(value):
+        for index, item in enumerate(value):
+            _replace(old, index, item)
+    elif old != value or isinstance(old, bool) != isinstance(value, bool):
+        holder[key] = value
 
 
 def _without_none(values: Mapping[str, Any]) -> dict[str, Any]:

@@ -122,3 +122,43 @@ def test_linked_optional_and_listed_values_survive_a_round_trip(file):
     saved.save(file)
     loaded.load(file)
     assert loaded == saved
+
+
+class Purse(navai.Settings):
+    coins: dict[str, int] = {"gold": 1, "tin": 2}  # noqa: RUF012, since pydantic copies it
+
+
+class Bandit(navai.AgentBehaviour):
+    class Settings(navai.Settings):
+        names: tuple[str, ...] = ()
+        limit: float | None = None
+        purse: Purse = Purse()
+        spare: Purse | None = None
+
+
+def test_no_comment_is_lost_from_lists_tables_or_values_that_have_gone(tmp_path):
+    text = 'names = [\n  "a#", # first\n  "b", # second\n]\nlimit = 3 # why three\n\n[purse.coins]\ngold = 1 # rare\n'
+    (path := tmp_path / "bandit.toml").write_text(text)
+    settings = Bandit().settings
+    settings.load(path)
+    settings.names, settings.limit, settings.purse.coins = ("a#", "c"), None, {"gold": 5}
+    settings.save(path)
+    assert {'  "a#", # first', '  "c", # second', "gold = 5 # rare", "# why three"} <= set(path.read_text().split("\n"))
+    (loaded := Bandit().settings).load(path)
+    assert loaded == settings
+
+
+def test_an_emptied_dictionary_and_a_missing_group_are_restored():
+    world, bandit = empty_world(), Bandit()
+    world.spawn((0, 0, 0), bandit)
+    bandit.settings.purse.coins = {}
+    saved = world.snapshot()
+    bandit.settings.purse.coins, bandit.settings.spare = {"iron": 1}, Purse()
+    world.restore(saved)
+    assert (bandit.settings.purse.coins, bandit.settings.spare) == ({}, None)
+
+
+@pytest.mark.parametrize("values", [{1: 2}, {"agent": {1: 2}}, {"limit": True}])
+def test_odd_names_and_flags_for_numbers_are_refused(values):
+    with pytest.raises(navai.ArgumentError, match=r"no setting '1'|should be a number"):
+        Bandit().settings.assign(values)
