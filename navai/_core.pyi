@@ -63,7 +63,10 @@ class Surface:
         corners: _Integers,
         triangles: NDArray[np.float32],
         level: GeometryTree | None,
-    ) -> Surface: ...
+        more_doors: Sequence[Sequence[int]] = (),
+        snap: bool = True,
+    ) -> Surface:
+        """`more_doors` pairs a polygon with each door after its first. `snap` moves vertices onto nearby borders."""
     @property
     def polygon_count(self) -> int: ...
     def tile_coordinates(self) -> list[tuple[int, int]]: ...
@@ -71,7 +74,10 @@ class Surface:
     def triangulate(self) -> tuple[_Floats, _Integers]:
         """Corners (n, 3, 3), and each triangle's polygon."""
     def describe_polygons(self) -> dict[str, NDArray[Any]]:
-        """The arrays size, area, door, tile and enclosed."""
+        """The arrays size, area, door (the first, or -1), tile and enclosed."""
+    def doors_over(self, polygon: int, /) -> list[int]: ...
+    def cut(self, current: Surface, changed: _Tiles, stamps: Sequence[Stamp], threads: int, /) -> Surface:
+        """`current`, with the changed tiles as they are in this surface and then cut."""
     def describe_edges(self) -> tuple[_Floats, _Integers, _Integers]:
         """Ends (n, 2, 3), each edge's polygon, and the polygon beyond or -1."""
     def with_only(self, keep: _Bytes, /) -> Surface: ...

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING, Literal
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, as_choice, as_flag, as_number, as_points, as_threads, format_point
-from navai._errors import ArgumentError, BakeError
+from navai._arguments import Floats, as_number, as_threads, format_point
+from navai._errors import ArgumentError, BakeError, needing_memory
 from navai._native import core
 from navai._spreading import as_executor
 from navai.level import Level, load_level
@@ -15,6 +15,7 @@ from navai.navmesh._contents import Contents
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
 from navai.navmesh._live import LiveMesh, make_network, open_access
 from navai.navmesh._mesh import NavMesh
+from navai.navmesh._placing import with_doors_and_areas
 from navai.navmesh._settings import BakeSettings
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
@@ -27,6 +28,7 @@ _CLIMB = 0.4
 _ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
 
 
+@needing_memory("bake the level", "use fewer threads, a larger cell_size, or `bounds` in load_level")
 def bake(
     level: "Level | LevelSource",
     *,
@@ -57,7 +59,7 @@ def bake(
         max_slope: The steepest ground, in degrees.
         cell_size: The width of a voxel. By default a quarter of the radius, or up to half for a large level.
         cell_height: The height of a voxel. By default about a 72nd of the agent's height.
-        mode: One piece, or tiles that bake on all cores and rebake quickly. "auto" chooses by size.
+        mode: One piece, or tiles that bake on all cores and are quick to edit. "auto" chooses by size.
         tile_size: The width of a tile. By default 32 times the radius.
         min_island_area: Islands of fewer square metres are dropped. By default, a square as wide as the agent.
         keep_enclosed: Whether to keep ground that is inside a solid.
@@ -72,27 +74,23 @@ def bake(
         BakeError: The level gives no navmesh, or is too large. The message names the likely cause and the remedy.
         WorkerError: The executor failed.
     """
-    radius = as_number("agent_radius", agent_radius, least=1e-3, most=1e4)
-    height = as_number("agent_height", agent_height, least=1e-3, most=1e4)
-    seeds = None if reachable_from is None else as_points("reachable_from", reachable_from)
     source = level if isinstance(level, Level) else load_level(level)
-    wishes = Wishes(
-        radius,
-        height,
-        _usual_climb(source, height) if max_climb is None else as_number("max_climb", max_climb, least=0),
-        as_number("max_slope", max_slope, least=0, most=85),
-        None if cell_size is None else as_number("cell_size", cell_size, least=radius / 32, most=radius * 8),
-        None if cell_height is None else as_number("cell_height", cell_height, least=height / 250, most=height / 3),
-        None if tile_size is None else as_number("tile_size", tile_size, above=0),
-        None if min_island_area is None else as_number("min_island_area", min_island_area, least=0),
-        as_flag("keep_enclosed", keep_enclosed),
-        as_choice("mode", mode, ("auto", "solo", "tiled")),
-        as_number("max_drop", max_drop, least=0),
-        as_number("max_jump", max_jump, least=0),
-        None if seeds is None else tuple((x, y, z) for x, y, z in seeds.tolist()),
+    wishes = Wishes.checked(
+        agent_radius=agent_radius,
+        agent_height=agent_height,
+        max_climb=_usual_climb(source, as_number("agent_height", agent_height)) if max_climb is None else max_climb,
+        max_slope=max_slope,
+        cell_size=cell_size,
+        cell_height=cell_height,
+        tile_size=tile_size,
+        min_island_area=min_island_area,
+        keep_enclosed=keep_enclosed,
+        mode=mode,
+        max_drop=max_drop,
+        max_jump=max_jump,
+        reachable_from=reachable_from,
     )
-    if wishes.max_climb >= height:
-        raise ArgumentError(f"max_climb={max_climb:g} must be less than agent_height={height:g}; lower it")
+    radius, height = wishes.agent_radius, wishes.agent_height
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
     drop, jump = wishes.max_drop, wishes.max_jump
@@ -122,9 +120,10 @@ def bake(
     found = [
         contents.add_link(link) for link in find_links(source, grid.settings, cleared, contents, drop, jump, count)
     ]
-    if seeds is not None:
-        cleared = _reachable_part(cleared, contents, seeds, found)
-    return NavMesh(LiveMesh(source, grid, cleared, contents, rebakeable=True, threads=count))
+    if wishes.reachable_from is not None:
+        cleared = _reachable_part(cleared, contents, np.reshape(wishes.reachable_from, (-1, 3)), found)
+    labelled = with_doors_and_areas(cleared, contents, grid, count)
+    return NavMesh(LiveMesh(source, grid, labelled, contents, rebakeable=True, threads=count))
 
 
 def _usual_climb(level: Level, height: float) -> float:

@@ -1,5 +1,6 @@
 """What has been placed on a navmesh, as plain records that can be copied, compared and stored."""
 
+import hashlib
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Literal, Self
 
@@ -36,11 +37,37 @@ class Shape:
     see_through: bool = True
     door: int = 0  # A door's number.
     baked: bool = False  # It came with the level, and is already in the baked tiles.
+    birth: int = 0  # A hash of how it was first placed. A restore lets an id be given again; this tells the two apart.
+    in_voxels: bool = False  # It is from a version 1 snapshot, whose routes name the polygons of a rebake with it.
 
     def record(self) -> dict[str, Any]:
-        """Its stored form."""
-        volume = [self.volume.outline.tolist(), self.volume.bottom, self.volume.top]
-        return {**vars(self), "volume": volume}
+        """Its stored form. That of a version 1 shape stays as it was, since recordings hold its hash."""
+        fields = {**vars(self), "volume": [self.volume.outline.tolist(), self.volume.bottom, self.volume.top]}
+        if not fields.pop("in_voxels") and not self.baked:
+            return fields
+        return {name: value for name, value in fields.items() if name != "birth"}
+
+    @classmethod
+    def from_record(cls, fields: dict[str, Any]) -> Self:
+        """Checks a stored form."""
+        outline, bottom, top = fields["volume"]
+        baked = as_flag("baked", fields["baked"])
+        as_choice("a shape's kind", fields["kind"], ("area", "door", "obstacle"))
+        return cls(
+            fields["kind"],
+            as_name("a shape's name", fields["name"]),
+            Volume(np.array(outline), bottom, top),
+            as_flag("see_through", fields["see_through"]),
+            as_integer("a door's number", fields["door"], 0, _MOST_IDS),
+            baked,
+            as_integer("birth", fields.get("birth", 0), 0, 2**48),
+            in_voxels=not baked and "birth" not in fields,
+        )
+
+    def newly_placed(self) -> Self:
+        """The same, with its `birth`."""
+        digest = hashlib.blake2b(repr(self.record()).encode(), digest_size=6).digest()
+        return replace(self, birth=int.from_bytes(digest, "little"))
 
 
 @dataclass(frozen=True)
@@ -115,23 +142,34 @@ class Contents:
 
     def add_shape(self, shape: Shape) -> int:
         """Returns its id."""
+        self._check_room()
         if shape.kind == "area":
             self.add_area(shape.name)
         self.next_id += 1
-        self.shapes[self.next_id] = shape
+        self.shapes[self.next_id] = shape if shape.baked else shape.newly_placed()
         return self.next_id
 
     def add_door(self, shape: Shape, is_open: bool) -> int:
         """Returns its id."""
+        number = self.add_shape(replace(shape, door=len(self.shut_doors)))
         self.shut_doors.append(not is_open)
-        return self.add_shape(replace(shape, door=len(self.shut_doors) - 1))
+        return number
 
     def add_link(self, link: LinkRecord) -> int:
         """Returns its id."""
+        self._check_room()
         self.add_area(link.area)
         self.next_id += 1
         self.links[self.next_id] = link
         return self.next_id
+
+    def _check_room(self) -> None:
+        if self.next_id == _MOST_IDS:
+            raise ArgumentError(f"a navmesh gives out {_MOST_IDS:,} ids, and none is left; bake it again")
+
+    def door_shape(self, door: int) -> Shape:
+        """The door with this number."""
+        return next(shape for shape in self.shapes.values() if shape.kind == "door" and shape.door == door)
 
     def copy(self) -> "Contents":
         """One that later edits leave as it is."""
@@ -167,7 +205,7 @@ class Contents:
 
     @classmethod
     def from_record(cls, record: dict[str, Any], like: "Contents | None" = None) -> Self:
-        """Checks a stored form. Shapes that `like` already has are reused, so that their tiles need no rebake."""
+        """Checks a stored form. Shapes that `like` already has are reused, which spares their tiles."""
         last = as_integer("next_id", record["next_id"], 0, _MOST_IDS)
         contents = cls({}, shut_doors=[as_flag("a door's state", shut) for shut in record["shut_doors"]], next_id=last)
         for name, cost in record["area_costs"]:
@@ -176,18 +214,19 @@ class Contents:
         for number, fields in record["shapes"]:
             shape = like.shapes.get(number) if like else None
             if shape is None or shape.record() != fields:
-                outline, bottom, top = fields["volume"]
-                shape = Shape(**{**fields, "volume": Volume(np.array(outline), bottom, top)})
-            as_name("a shape's name", shape.name)
-            as_flag("see_through", shape.see_through)
-            as_flag("baked", shape.baked)
-            as_choice("a shape's kind", shape.kind, ("area", "door", "obstacle"))
+                shape = Shape.from_record(fields)
             if shape.kind == "area":
                 as_choice("a volume's area", shape.name, contents.area_costs)
-            as_integer("a door's number", shape.door, 0, len(contents.shut_doors) - (shape.kind == "door"))
             contents.shapes[as_integer("an id", number, 1, last)] = shape
         for number, fields in record["links"]:
             link = contents.links[as_integer("an id", number, 1, last)] = LinkRecord.checked(**fields)
             as_choice("a link's area", link.area, contents.area_costs)
         contents.disabled_links = set(record["disabled_links"]) & contents.links.keys()
+        if next(iter(contents.area_costs), None) != DEFAULT_AREA:
+            raise ArgumentError(f"the first area must be {DEFAULT_AREA!r}")
+        if len(contents.shapes.keys() | contents.links.keys()) < len(record["shapes"]) + len(record["links"]):
+            raise ArgumentError("an id is used twice")
+        doors = sorted(shape.door for shape in contents.shapes.values() if shape.kind == "door")
+        if doors != list(range(len(contents.shut_doors))):
+            raise ArgumentError("the doors and their states do not match one to one")
         return contents

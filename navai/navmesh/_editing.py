@@ -16,7 +16,7 @@ _HandleT = TypeVar("_HandleT", Obstacle, AreaVolume, Door)
 
 
 class Editing:
-    """`NavMesh`'s edits. The next query or step rebakes the tiles that they touch, once for all of them."""
+    """`NavMesh`'s edits. The next query or step cuts the tiles that they touch, once for all of them."""
 
     _live: LiveMesh
 
@@ -24,7 +24,7 @@ class Editing:
         """Carve a solid out of the navmesh. It blocks agents' sight too, unless it is `see_through`."""
         shape = Shape("obstacle", as_name("name", name), self._placeable(volume), as_flag("see_through", see_through))
         with self._live.editing() as contents:
-            return Obstacle(self._live, contents.add_shape(shape))
+            return Obstacle(self._live, self._live.note_addition(contents.add_shape(shape)))
 
     def add_box_obstacle(self, centre: ArrayLike, size: ArrayLike, *, yaw: float = 0.0) -> Obstacle:
         """Short for `add_obstacle(Volume.box(centre, size, yaw))`."""
@@ -35,12 +35,12 @@ class Editing:
         shape = Shape("area", as_name("name", name), self._placeable(volume))
         price = None if cost is None else as_area_cost("cost", cost)
         with self._live.editing() as contents:
-            number = contents.add_shape(shape)
+            number = self._live.note_addition(contents.add_shape(shape))
             contents.area_costs[name] = price or contents.area_costs[name]
             return AreaVolume(self._live, number)
 
     def set_area_cost(self, name: str, cost: float) -> None:
-        """Set what a metre of an area counts as, from 0.01 to 10,000. No rebake is needed."""
+        """Set what a metre of an area counts as, from 0.01 to 10,000."""
         price = as_area_cost("cost", cost)
         with self._live.editing() as contents:
             contents.area_costs[as_choice("name", name, contents.area_costs)] = price
@@ -49,7 +49,7 @@ class Editing:
         """Place a door that fills `volume` when it is shut. The level must have a gap there."""
         shape = Shape("door", as_name("name", name), self._placeable(volume), as_flag("see_through", see_through))
         with self._live.editing() as contents:
-            return Door(self._live, contents.add_door(shape, as_flag("is_open", is_open)))
+            return Door(self._live, self._live.note_addition(contents.add_door(shape, as_flag("is_open", is_open))))
 
     def add_link(
         self,
@@ -82,7 +82,7 @@ class Editing:
             single_file=single_file,
         )
         with self._live.editing() as contents:
-            return Link(self._live, contents.add_link(link))
+            return Link(self._live, self._live.note_addition(contents.add_link(link)))
 
     @property
     def area_costs(self) -> dict[str, float]:
@@ -121,7 +121,6 @@ class Editing:
     def _placeable(self, volume: Volume) -> Volume:
         if not self._live.rebakeable:
             raise ArgumentError(
-                "this navmesh was imported, not baked, so its tiles cannot be baked again; "
-                "bake its level to place obstacles, doors or areas"
+                "this navmesh was imported, not baked; bake its level to place obstacles, doors or areas"
             )
         return as_instance("volume", volume, Volume)

@@ -15,13 +15,20 @@ from navai.navmesh._live import LiveMesh, open_access
 
 class _Handle(FixedAttributes):
     def __init__(self, live: LiveMesh, number: int) -> None:
-        self._live, self._number = live, number
+        self._live, self._number, self._identity = live, number, live.identity(number)
+
+    @property
+    def _exists(self) -> bool:
+        now = self._live.identity(self._number)
+        return now is not None and self._identity is not None and now.stands_for(self._identity)
 
     def _stale(self) -> StaleHandleError:
         return StaleHandleError(f"this {type(self).__name__} is no longer on its navmesh")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, _Handle) and (self._live, self._number) == (other._live, other._number)
+        if not isinstance(other, _Handle) or (self._live, self._number) != (other._live, other._number):
+            return False
+        return self._identity == other._identity or (self._exists and other._exists)
 
     def __hash__(self) -> int:
         return hash(self._number)
@@ -31,7 +38,7 @@ class _Placed(_Handle):
     @property
     def _shape(self) -> Shape:
         shape = self._live.contents.shapes.get(self._number)
-        if shape is None:
+        if shape is None or not self._exists:
             raise self._stale()
         return shape
 
@@ -56,7 +63,7 @@ class _Placed(_Handle):
         return self._shape.baked
 
     def __repr__(self) -> str:
-        shape = self._live.contents.shapes.get(self._number)
+        shape = self._live.contents.shapes.get(self._number) if self._exists else None
         place = f"{shape.name!r} at {format_point(shape.volume.centre)}" if shape else "(removed)"
         return f"<{type(self).__name__} {place}>"
 
@@ -66,13 +73,14 @@ class _Movable(_Placed):
         """Move its centre to a point, or give it a new `Volume`."""
         volume = place if isinstance(place, Volume) else self.volume.moved_to(place)
         with self._live.editing() as contents:
-            contents.shapes[self._number] = replace(self._editable_shape(), volume=volume)
+            contents.shapes[self._number] = replace(self._editable_shape(), volume=volume, in_voxels=False)
 
     def remove(self) -> None:
         """Take it off the navmesh, which becomes what it would have been without it."""
         with self._live.editing() as contents:
             self._editable_shape()
             del contents.shapes[self._number]
+            self._live.note_removal(self._number)
 
     def _editable_shape(self) -> Shape:
         if self._shape.baked:
@@ -89,7 +97,7 @@ class AreaVolume(_Movable):
 
 
 class Door(_Placed):
-    """A part of a navmesh that opens and shuts with no rebake. Shut, it also blocks sight."""
+    """A part of a navmesh that opens and shuts at no cost. Shut, it also blocks sight."""
 
     @property
     def is_open(self) -> bool:
@@ -109,7 +117,7 @@ class Link(_Handle):
     @property
     def _record(self) -> LinkRecord:
         record = self._live.contents.links.get(self._number)
-        if record is None:
+        if record is None or not self._exists:
             raise self._stale()
         return record
 
@@ -208,12 +216,14 @@ class Link(_Handle):
     def remove(self) -> None:
         """Take it off the navmesh."""
         with self._live.editing() as contents:
-            if contents.links.pop(self._number, None) is None:
+            if not self._exists:
                 raise self._stale()
+            del contents.links[self._number]
+            self._live.note_removal(self._number)
             contents.disabled_links.discard(self._number)
 
     def __repr__(self) -> str:
-        record = self._live.contents.links.get(self._number)
+        record = self._live.contents.links.get(self._number) if self._exists else None
         place = (
             f"{record.name!r} from {format_point(record.start)} to {format_point(record.end)}"
             if record

@@ -1,6 +1,6 @@
 """Keeps the core's objects in step with a navmesh's contents.
 
-Edits only change records. The first query after them rebakes the touched tiles, once for all the edits, and makes
+Edits only change records. The first query after them cuts the touched tiles again, once for all the edits, and makes
 new core objects. Those never change, so a query on another thread carries on with the ones that it began with.
 """
 
@@ -17,44 +17,27 @@ from functools import cached_property
 import numpy as np
 
 from navai._arguments import as_choice, as_instance
-from navai._errors import BakeError
+from navai._errors import FileError, NavaiError, needing_memory
 from navai._native import core
 from navai.level import Level
 from navai.navmesh._contents import Contents, LinkRecord, Shape
 from navai.navmesh._filter import AreaFilter
+from navai.navmesh._placing import Placement
 from navai.navmesh._settings import Grid
 
-Tile = tuple[int, int]
-
 _MOST_FILTERS = 256
-_KINDS = {"area": core.StampKind.AREA, "door": core.StampKind.DOOR, "obstacle": core.StampKind.OBSTACLE}
 
 
 @dataclass(frozen=True)
-class Stamped:
-    """A shape as the core needs it, and the tiles that it touches."""
+class Identity:
+    """How a thing was first placed, which snapshots keep; and which call placed it, if that is still known."""
 
-    shape: Shape
-    prism: core.Prism
-    stamp: core.Stamp
-    columns: range
-    rows: range
+    origin: object
+    addition: object | None
 
-    @classmethod
-    def of(cls, shape: Shape, grid: Grid, areas: list[str]) -> "Stamped":
-        """Convert a shape."""
-        volume, settings = shape.volume, grid.settings
-        prism = core.Prism(grid.origin, volume.outline, volume.bottom, volume.top)
-        number = areas.index(shape.name) if shape.kind == "area" else shape.door
-        margin = settings.agent_radius + 2.5 * settings.cell_size  # A tile's outline depends on cells just past it.
-        spans = []
-        for axis, values in zip((0, 2), volume.outline.T.tolist(), strict=True):
-            start = grid.origin[axis] + grid.corner[axis]
-            first, last = (
-                (value - start) // settings.tile_size for value in (min(values) - margin, max(values) + margin)
-            )
-            spans.append(range(int(max(first, 0)), int(min(last, 4096)) + 1))
-        return cls(shape, prism, core.Stamp(_KINDS[shape.kind], number, prism), *spans)
+    def stands_for(self, handled: "Identity") -> bool:
+        """Whether this, the thing as it is now, is what a handle was made for."""
+        return self.origin == handled.origin and self.addition in (None, handled.addition)
 
 
 def make_network(surface: core.Surface, contents: Contents, unedited: core.Network | None = None) -> core.Network:
@@ -97,30 +80,51 @@ class LiveMesh:
         self.revision = 0
         self.files = level.files  # An import adds its own.
         self._lock = threading.RLock()
-        self._baker: core.Baker | None = None
-        self._tiles = {(x, z) for x, z in baked.tile_coordinates()}
-        self._stamped: dict[int, Stamped] = {}
-        self._in_tile: dict[Tile, set[int]] = {}
-        self._stale_tiles: set[Tile] = set()
-        self._links: dict[int, LinkRecord] | None = {}
-        self._surface = self._linked_surface = baked
-        self._network = self._unedited_network = make_network(baked, Contents())
+        self._additions: dict[int, object] = {}
+        self._start_afresh()
         self._settled = False
         self._accesses: dict[AreaFilter | None, core.Access] = {}
         self._scene: tuple[core.Scene, list[Shape]] | None = None
         _all_meshes.add(self)
 
+    def _start_afresh(self) -> None:
+        self._placement = Placement(self.level, self.grid, self.baked)
+        self._links: dict[int, LinkRecord] | None = None
+        self._linked_surface = self.baked
+
     @contextmanager
     def editing(self) -> Iterator[Contents]:
-        """The contents, to change."""
+        """The contents, to change. Whatever refuses an edit must do so before it changes them."""
         with self._lock:
+            before = self.revision, self._settled, self._scene
             self._settled, self._accesses, self._scene = False, {}, None
             self.revision += 1
-            yield self.contents
+            try:
+                yield self.contents
+            except NavaiError:
+                self.revision, self._settled, self._scene = before
+                raise
+
+    def identity(self, number: int) -> Identity | None:
+        """What tells the shape or link that has an id now from others that had it before a restore."""
+        with self._lock:
+            shape, link = self.contents.shapes.get(number), self.contents.links.get(number)
+            origin = (shape.kind, shape.birth) if shape else link
+            return None if origin is None else Identity(origin, self._additions.get(number))
+
+    def note_addition(self, number: int) -> int:
+        """Makes older handles with this id stale, even if they were to something just like it. Returns the id."""
+        self._additions[number] = object()
+        return number
+
+    def note_removal(self, number: int) -> None:
+        """A restore may bring it back, and then its handles work again."""
+        self._additions.pop(number, None)
 
     def replace_contents(self, contents: Contents) -> None:
         """Go back, or forward, to other contents."""
         with self.editing():
+            self.check_fit(contents)
             if list(contents.area_costs) != list(self.contents.area_costs):
                 # Areas are known to the core by number, so whatever names one is converted again.
                 contents.shapes = {
@@ -128,7 +132,24 @@ class LiveMesh:
                     for number, shape in contents.shapes.items()
                 }
                 self._links = None
+            before = {number: self.identity(number) for number in self._additions}
             self.contents = contents
+            self._additions = {n: mark for n, mark in self._additions.items() if self.identity(n) == before[n]}
+
+    def check_fit(self, contents: Contents) -> None:
+        """Refuses a file's contents if they cannot belong with these tiles."""
+        areas, doors = self._numbers_in_tiles
+        if areas > len(contents.area_costs) or doors > len(contents.shut_doors):
+            raise FileError("a polygon names an area or a door that is not listed")
+        if not self.rebakeable and not all(shape.baked for shape in contents.shapes.values()):
+            raise FileError("it is an import, yet has obstacles, doors or volumes that are not part of its tiles")
+
+    @cached_property
+    def _numbers_in_tiles(self) -> tuple[int, int]:
+        """How many areas and doors the baked polygons need."""
+        polygons = self.baked.describe_polygons()
+        doors = [self.baked.doors_over(polygon)[-1] for polygon in np.flatnonzero(polygons["door"] >= 0).tolist()]
+        return int(polygons["area"].max(initial=0)) + 1, max(doors, default=-1) + 1
 
     @cached_property
     def fingerprint(self) -> str:
@@ -141,7 +162,7 @@ class LiveMesh:
         """The mesh as it is now."""
         with self._lock:
             self._settle()
-            return self._surface
+            return self._placement.surface
 
     @property
     def network(self) -> core.Network:
@@ -175,7 +196,14 @@ class LiveMesh:
 
     def polygon_doors(self) -> list[tuple[int, ...]]:
         """For each polygon of `surface`, the numbers of all the doors that cover it, in rising order."""
-        return [(door,) if door >= 0 else () for door in self.surface.describe_polygons()["door"].tolist()]
+        surface = self.surface
+        firsts = surface.describe_polygons()["door"].tolist()
+        return [tuple(surface.doors_over(polygon)) if first >= 0 else () for polygon, first in enumerate(firsts)]
+
+    def shut_door_over(self, polygon: int) -> Shape | None:
+        """A door that shuts a polygon of `surface`, if any does."""
+        shut = [door for door in self.surface.doors_over(polygon) if self.contents.shut_doors[door]]
+        return self.contents.door_shape(shut[0]) if shut else None
 
     def scene(self) -> tuple[core.Scene, list[Shape]]:
         """What blocks sight now, and the shape behind each of its prisms."""
@@ -185,7 +213,7 @@ class LiveMesh:
                 shut = self.contents.shut_doors
                 standing = [
                     stamped
-                    for stamped in self._stamped.values()
+                    for stamped in self._placement.stamped.values()
                     if (
                         shut[stamped.shape.door]
                         if stamped.shape.kind == "door"
@@ -201,55 +229,24 @@ class LiveMesh:
     def _settle(self) -> None:
         if self._settled:
             return
-        self._note_moved_shapes()
-        if self._stale_tiles:
-            self._rebake()
-        relinked = self._links != self.contents.links
+        try:
+            with needing_memory("apply the edits to the navmesh", "remove some, or bake a smaller part of the level"):
+                self._placement.update(self.contents, self.threads)
+                self._attach_links()
+        except BaseException:
+            self._start_afresh()
+            raise
+        self._settled = True
+
+    def _attach_links(self) -> None:
+        surface, relinked = self._placement.surface, self._links != self.contents.links
         if relinked:
             self._links = dict(self.contents.links)
             self._unedited_network = make_network(self.baked, self.contents)
-        if relinked or self._linked_surface is not self._surface:
-            edited = self._surface is not self.baked
-            self._network = (
-                make_network(self._surface, self.contents, self._unedited_network) if edited else self._unedited_network
-            )
-            self._linked_surface = self._surface
-        self._settled = True
-
-    def _note_moved_shapes(self) -> None:
-        shapes, areas = self.contents.shapes, list(self.contents.area_costs)
-        for number in [number for number, old in self._stamped.items() if shapes.get(number) is not old.shape]:
-            for tile in self._touch(self._stamped.pop(number)):
-                self._in_tile[tile].discard(number)
-        for number in shapes.keys() - self._stamped.keys():
-            stamped = self._stamped[number] = Stamped.of(shapes[number], self.grid, areas)
-            for tile in self._touch(stamped):
-                self._in_tile.setdefault(tile, set()).add(number)
-
-    def _touch(self, stamped: Stamped) -> list[Tile]:
-        if len(stamped.columns) * len(stamped.rows) > len(self._tiles):
-            tiles = [(x, z) for x, z in self._tiles if x in stamped.columns and z in stamped.rows]
-        else:
-            tiles = [(x, z) for x in stamped.columns for z in stamped.rows if (x, z) in self._tiles]
-        if not stamped.shape.baked:
-            self._stale_tiles.update(tiles)
-        return tiles
-
-    def _rebake(self) -> None:
-        changed, restored, numbers = [], [], set()
-        for tile in sorted(self._stale_tiles):
-            if all(self._stamped[number].shape.baked for number in self._in_tile[tile]):
-                restored.append(tile)
-            else:
-                changed.append(tile)
-                numbers |= self._in_tile[tile]
-        self._baker = self._baker or self.grid.baker(self.level._tree, self.level._markup.areas)
-        stamps = [self._stamped[number].stamp for number in sorted(numbers)]
-        try:
-            self._surface = self._baker.rebake(self.baked, self._surface, changed, restored, stamps, self.threads)
-        except RuntimeError as error:
-            raise BakeError(f"cannot rebake {error}; remove what was last placed there") from None
-        self._stale_tiles.clear()
+        if relinked or self._linked_surface is not surface:
+            unedited = self._unedited_network
+            self._network = unedited if surface is self.baked else make_network(surface, self.contents, unedited)
+            self._linked_surface = surface
 
 
 # A fork while another thread is half way through an edit would leave the child a lock that is never released.

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 
 from navai._archive import reading
 from navai._arguments import FilePath, Floats, Integers, as_instance, as_point, as_threads
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, needing_memory
 from navai._files import as_path, read_file, write_file
 from navai.level import Level, load_level
 from navai.navmesh import _exchange, _storage
@@ -81,6 +81,7 @@ class NavMesh(Queries, Editing):
             _exchange.from_model(source if isinstance(source, Level) else load_level(source), agent, scenery, count)
         )
 
+    @needing_memory("save the navmesh", "bake a smaller part of the level")
     def save(self, path: FilePath) -> None:
         """Write a .nav file, atomically. It holds the level, and each door, link, area and obstacle as it is now."""
         write_file(path, _storage.pack(self._live), inputs=self._live.files)
@@ -112,7 +113,7 @@ class NavMesh(Queries, Editing):
 
     @property
     def vertices(self) -> Floats:
-        """Its triangles' corners in world space, shape (n, 3). It is one array until the ground is rebaked."""
+        """Its triangles' corners in world space, shape (n, 3). It is one array until a shape is placed or moved."""
         return self._triangulation.vertices
 
     @property

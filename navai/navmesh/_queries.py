@@ -20,12 +20,13 @@ from navai._arguments import (
     format_point,
     read_only,
 )
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, needing_memory
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, Segments, Wall, Walls
 
 _MOST_RANDOM_POINTS = 100_000_000
+_in_bulk = needing_memory("answer so many queries at once", "ask in smaller batches")
 
 
 def _snap(value: float | None) -> float:
@@ -80,6 +81,7 @@ class Queries:
             found = access.find_path(as_point("start", start), as_point("goal", goal), reach, *flags, live.threads)
         return Path(live, *found)
 
+    @_in_bulk
     def find_paths(
         self,
         starts: ArrayLike,
@@ -98,6 +100,7 @@ class Queries:
             self._live, *self._live.access(areas).find_paths(*pairs, _snap(snap), *flags, self._threads(threads))
         )
 
+    @_in_bulk
     def find_path_to_nearest(
         self,
         start: ArrayLike,
@@ -119,6 +122,7 @@ class Queries:
         )
         return (index if index >= 0 else None), Path(self._live, *found)
 
+    @_in_bulk
     def distances(
         self,
         start: ArrayLike,
@@ -150,6 +154,7 @@ class Queries:
         )
         return Nearest(bool(rows.found[0]), rows.points[0], float(rows.distances[0]))
 
+    @_in_bulk
     def nearest_points(
         self,
         points: ArrayLike,
@@ -175,6 +180,7 @@ class Queries:
         rows = self.walk_lines(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)
         return Line(bool(rows.clear[0]), rows.ends[0])
 
+    @_in_bulk
     def walk_lines(
         self,
         starts: ArrayLike,
@@ -196,6 +202,7 @@ class Queries:
         end: Floats = self.slide_points(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)[0]
         return end
 
+    @_in_bulk
     def slide_points(
         self,
         starts: ArrayLike,
@@ -209,6 +216,7 @@ class Queries:
         pairs = as_point_pairs("starts", starts, "goals", goals)
         return self._live.access(areas).slide(*pairs, _snap(snap), self._threads(threads))
 
+    @_in_bulk
     def drape_lines(self, starts: ArrayLike, ends: ArrayLike) -> Segments:
         """Straight lines, cut into segments that follow the ground, for drawing. One that cannot be walked is whole."""
         pairs = as_point_pairs("starts", starts, "ends", ends)
@@ -221,6 +229,7 @@ class Queries:
         """Whether a path would be complete. No search is needed to tell."""
         return bool(self.are_reachable(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)[0])
 
+    @_in_bulk
     def are_reachable(
         self,
         starts: ArrayLike,
@@ -241,6 +250,7 @@ class Queries:
         """
         return int(self.islands_at(as_point("point", point), areas=areas, snap=snap)[0])
 
+    @_in_bulk
     def islands_at(
         self,
         points: ArrayLike,
@@ -264,6 +274,7 @@ class Queries:
         rows = self.nearest_walls(as_point("point", point), max_distance=max_distance, areas=areas, snap=snap)
         return Wall(float(rows.distances[0]), rows.points[0], rows.normals[0])
 
+    @_in_bulk
     def nearest_walls(
         self,
         points: ArrayLike,
@@ -280,6 +291,7 @@ class Queries:
         )
         return Walls(*map(read_only, found))
 
+    @_in_bulk
     def random_points(
         self,
         count: int,

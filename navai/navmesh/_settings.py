@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 
 from navai._native import core
 
+MOST_TILES_ACROSS = 4096
+
 _ROUNDING = 1e-4  # 0.4 / 0.1 is four cells, whichever way the division rounds.
 
 

@@ -2,13 +2,14 @@
 
 import math
 from dataclasses import dataclass
+from typing import Any, Self
 
 import numpy as np
 
-from navai._arguments import Floats
+from navai._arguments import Floats, as_choice, as_flag, as_number, as_points
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
-from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
 from navai.navmesh._survey import Survey
 
 COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as fits in this.
@@ -41,6 +42,35 @@ class Wishes:
     max_drop: float
     max_jump: float
     reachable_from: tuple[tuple[float, float, float], ...] | None
+
+    @classmethod
+    def checked(cls, **values: Any) -> Self:
+        """One made from a caller's arguments or from a file's settings, which have the same ranges."""
+        raw = cls(**values)
+        radius = as_number("agent_radius", raw.agent_radius, least=1e-3, most=1e4)
+        height = as_number("agent_height", raw.agent_height, least=1e-3, most=1e4)
+        if (climb := as_number("max_climb", raw.max_climb, least=0)) >= height:
+            raise ArgumentError(f"max_climb={climb:g} must be less than agent_height={height:g}; lower it")
+
+        def optional(name: str, **limits: float) -> float | None:
+            return None if values[name] is None else as_number(name, values[name], **limits)
+
+        seeds = None if raw.reachable_from is None else as_points("reachable_from", raw.reachable_from).tolist()
+        return cls(
+            radius,
+            height,
+            climb,
+            as_number("max_slope", raw.max_slope, least=0, most=85),
+            optional("cell_size", least=radius / 32, most=radius * 8),
+            optional("cell_height", least=height / 250, most=height / 3),
+            optional("tile_size", above=0),
+            optional("min_island_area", least=0),
+            as_flag("keep_enclosed", raw.keep_enclosed),
+            as_choice("mode", raw.mode, ("auto", "solo", "tiled")),
+            as_number("max_drop", raw.max_drop, least=0),
+            as_number("max_jump", raw.max_jump, least=0),
+            None if seeds is None else tuple((x, y, z) for x, y, z in seeds),
+        )
 
 
 def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int]]]:
@@ -111,10 +141,15 @@ def _default_cell_size(survey: Survey, wishes: Wishes) -> float:
 def _tile_cells(wishes: Wishes, cell: float) -> int:
     if wishes.tile_size is None:
         return min(max(round(32 * wishes.agent_radius / cell), 64), 128)
-    cells = round(wishes.tile_size / cell)
+    return checked_tile_cells(wishes.tile_size, cell)
+
+
+def checked_tile_cells(tile_size: float, cell: float) -> int:
+    """The cells across a tile of a tiled mesh."""
+    cells = round(tile_size / cell)
     if not 16 <= cells <= 1024:
         raise ArgumentError(
-            f"tile_size={wishes.tile_size:g} is {cells} cells of {cell:g} m; "
+            f"tile_size={tile_size:g} is {cells} cells of {cell:g} m; "
             f"it must be from {16 * cell:g} to {1024 * cell:g} m"
         )
     return cells
@@ -122,7 +157,7 @@ def _tile_cells(wishes: Wishes, cell: float) -> int:
 
 def _occupied_tiles(survey: Survey, corner: Floats, size: float, count: int) -> list[tuple[int, int]]:
     """Marks each ground triangle's box on a table of differences, so that a huge one costs no more than a small one."""
-    if count > 4096:
+    if count > MOST_TILES_ACROSS:
         raise BakeError(f"{survey.extent}, which is {count:,} tiles across; the limit is 4,096. Use a larger tile_size")
     first = ((survey.ground_lows - corner) // size).astype(np.intp)
     last = ((survey.ground_highs - corner) // size).astype(np.intp) + 1
@@ -153,7 +188,8 @@ def _cell_height(survey: Survey, wishes: Wishes, corner: Floats, size: float, ti
         return layer
     coarsest = min(wishes.max_climb or math.inf, wishes.agent_height / 4)
     if wishes.cell_height is None and needed <= coarsest:
-        return wishes.max_climb / math.floor(wishes.max_climb / needed) if wishes.max_climb else needed
+        dividing = wishes.max_climb / math.floor(wishes.max_climb / needed) if wishes.max_climb else needed
+        return dividing if dividing <= wishes.agent_height / 3 else needed
     raise BakeError(
         f"the level is {tallest:,.0f} m tall at one spot, and Recast holds {MOST_LAYERS:,} layers of cells; it needs "
         f"a cell_height of {_rounded_up(needed)} or more, or `bounds` in load_level to leave out the top or bottom"

@@ -1,6 +1,8 @@
 """The .nav file. docs/formats.md describes it."""
 
-from dataclasses import asdict
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import asdict, replace
 from typing import Any
 
 import numpy as np
@@ -8,15 +10,15 @@ from numpy.typing import NDArray
 
 from navai._archive import Arrays, Format
 from navai._arguments import as_choice, as_flag, as_number
-from navai._errors import FileError
+from navai._errors import FileError, NavaiError
 from navai._native import core
 from navai.level import Level, Node
 from navai.navmesh._contents import Contents, point_tuple
 from navai.navmesh._live import LiveMesh
-from navai.navmesh._settings import BakeSettings, Grid
-from navai.navmesh._sizing import MOST_SOLO_CELLS_ACROSS
+from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
+from navai.navmesh._sizing import MOST_SOLO_CELLS_ACROSS, Wishes, checked_tile_cells
 
-NAV = Format("navmesh", b"NAVAInav", 1)
+NAV = Format("navmesh", b"NAVAInav", 2)
 _SURFACE_ARRAYS = {
     "tiles": "<i4",
     "vertices": "<f4",
@@ -30,11 +32,14 @@ _SURFACE_ARRAYS = {
 def pack(live: LiveMesh) -> bytes:
     """A navmesh's file: the level, the tiles as first baked, and what has been placed on them since."""
     level = live.level
+    with live._lock:
+        contents = live.contents.record()
     fields = {
         "grid": asdict(live.grid),
         "rebakeable": live.rebakeable,
-        "contents": live.contents.record(),
+        "contents": contents,
         "source": level.source,
+        "step_height": level.step_height,
         "materials": level.materials,
         "nodes": [[node.name, node.parent, node.extras] for node in level.nodes],
     }
@@ -46,7 +51,17 @@ def pack(live: LiveMesh) -> bytes:
         "triangle_materials": level.triangle_materials,
         "node_matrices": np.array([node.matrix for node in level.nodes]),
     }
+    with _refusing_to_save():
+        _checked_grid(fields, arrays)
     return NAV.pack(fields, arrays)
+
+
+@contextmanager
+def _refusing_to_save() -> Iterator[None]:
+    try:
+        yield
+    except NavaiError as error:
+        raise FileError(f"this navmesh cannot be saved, since it would not load again: {error}") from None
 
 
 def unpack(content: bytes, threads: int) -> LiveMesh:
@@ -64,56 +79,71 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
         triangle_materials=arrays["triangle_materials"],
         source=fields["source"],
     )
-    stored = fields["grid"]
-    grid = Grid(
-        _settings(stored["settings"]), point_tuple("origin", stored["origin"]), point_tuple("corner", stored["corner"])
-    )
+    if (step := fields.get("step_height")) is not None:
+        level._step_height = as_number("step_height", step, least=0)
+    grid = _checked_grid(fields, arrays)
     if grid.origin != level._origin:
         raise FileError("its tiles and its level have different origins")
-    if any(arrays[name].dtype != kind for name, kind in _SURFACE_ARRAYS.items()):
-        raise FileError("an array of its tiles has the wrong type")
     surface = core.Surface.from_arrays(
-        grid.origin, grid.layout(), level=level._tree, **{name: arrays[name] for name in _SURFACE_ARRAYS}
+        grid.origin,
+        grid.layout(),
+        level=level._tree,
+        more_doors=_more_doors(arrays).tolist(),
+        snap=False,
+        **{name: arrays[name] for name in _SURFACE_ARRAYS},
     )
-    _check_tile_bounds(grid, arrays["tiles"], arrays["vertices"])
     contents = Contents.from_record(fields["contents"])
-    if (arrays["polygons"][:, 2:] >= (len(contents.area_costs), len(contents.shut_doors))).any():
-        raise FileError("a polygon names an area or a door that is not listed")
-    rebakeable = as_flag("rebakeable", fields["rebakeable"])
-    if rebakeable:
+    # No route names this file's polygons, so the shapes of version 1 are cut like any others.
+    contents.shapes = {number: replace(shape, in_voxels=False) for number, shape in contents.shapes.items()}
+    if fields["rebakeable"]:
         _check_rebakes(level, grid, contents)
-    elif not all(shape.baked for shape in contents.shapes.values()):
-        raise FileError("it is an import, yet has obstacles, doors or volumes that are not part of its tiles")
-    live = LiveMesh(level, grid, surface, contents, rebakeable=rebakeable, threads=threads)
-    live.access()  # Edits are carved now, so that a fault in them is this file's error and not a later query's.
+    live = LiveMesh(level, grid, surface, contents, rebakeable=fields["rebakeable"], threads=threads)
+    live.check_fit(contents)
+    live.access()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
     return live
 
 
-def _check_tile_bounds(grid: Grid, tiles: NDArray[np.int32], vertices: NDArray[np.float32]) -> None:
-    """A stray vertex can leave its polygons convex, yet too long and thin for a search to see through."""
-    size = grid.settings.tile_size
-    centres = np.array(grid.corner[::2]) + (np.repeat(tiles[:, :2], tiles[:, 2], axis=0) + 0.5) * size
-    if (np.abs(vertices - centres) > size / 2 + grid.settings.agent_radius).any():
+def _more_doors(arrays: Arrays) -> NDArray[np.int32]:
+    return arrays.get("more_doors", np.zeros((0, 2), np.int32))
+
+
+def _checked_grid(fields: dict[str, Any], arrays: Arrays) -> Grid:
+    """The grid, if its settings are ones that `bake` takes and the tiles lie on it."""
+    stored = fields["grid"]
+    wishes = Wishes.checked(**{"max_drop": 0, "max_jump": 0, "reachable_from": None} | stored["settings"])
+    as_choice("mode", wishes.mode, ("solo", "tiled"))
+    for name in ("cell_size", "cell_height", "tile_size", "min_island_area"):
+        as_number(name, getattr(wishes, name))
+    settings = BakeSettings(**vars(wishes))
+    grid = Grid(settings, point_tuple("origin", stored["origin"]), point_tuple("corner", stored["corner"]))
+    if any(arrays[name].dtype != kind for name, kind in _SURFACE_ARRAYS.items()) or _more_doors(arrays).dtype != "<i4":
+        raise FileError("an array of its tiles has the wrong type")
+    tiles, vertices = arrays["tiles"], arrays["vertices"]
+    if not len(tiles) or (tiles[:, 2:] < 0).any() or tiles[:, 2].sum(dtype=np.int64) != len(vertices):
+        raise FileError("the counts of its tiles do not add up")
+    if as_flag("rebakeable", fields["rebakeable"]):
+        _check_baked_tiles(settings, tiles)
+    # A stray vertex can leave its polygons convex, yet too long and thin for a search to see through.
+    centres = np.array(grid.corner[::2]) + (np.repeat(tiles[:, :2], tiles[:, 2], axis=0) + 0.5) * settings.tile_size
+    if (np.abs(vertices - centres) > settings.tile_size / 2 + settings.agent_radius).any():
         raise FileError("a vertex lies outside its tile")
+    return grid
+
+
+def _check_baked_tiles(settings: BakeSettings, tiles: NDArray[np.int32]) -> None:
+    cells = settings._tile_cells
+    if settings.mode == "tiled":
+        checked_tile_cells(settings.tile_size, settings.cell_size)
+    elif cells > MOST_SOLO_CELLS_ACROSS:
+        raise FileError("its tiles have more cells than a bake makes")
+    if abs(cells * settings.cell_size - settings.tile_size) > 1e-6 * settings.tile_size:
+        raise FileError("its tile_size is not a whole number of cells")
+    if tiles[:, :2].min() < 0 or tiles[:, :2].max() > MOST_TILES_ACROSS:
+        raise FileError("a tile lies off the grid")
 
 
 def _check_rebakes(level: Level, grid: Grid, contents: Contents) -> None:
-    """Refuses what would fail, or take all the memory, only at the first edit."""
-    if grid.settings._tile_cells > MOST_SOLO_CELLS_ACROSS:
-        raise FileError("its tiles have more cells than a bake makes")
+    """Refuses what would fail only in a trial bake."""
     if len(level._markup.area_costs) > len(contents.area_costs):
         raise FileError("its level names an area that is not listed")
     grid.baker(level._tree, level._markup.areas)
-
-
-def _settings(fields: dict[str, Any]) -> BakeSettings:
-    seeds = fields.get("reachable_from")
-    points = None if seeds is None else tuple(point_tuple("reachable_from", seed) for seed in seeds)
-    fields = fields | {"reachable_from": points}
-    settings = BakeSettings(**fields)
-    as_choice("mode", settings.mode, ("solo", "tiled"))
-    as_flag("keep_enclosed", settings.keep_enclosed)
-    for name in fields.keys() - {"mode", "keep_enclosed", "reachable_from"}:
-        may_be_zero = name in ("max_climb", "max_slope", "min_island_area", "max_drop", "max_jump")
-        as_number(name, fields[name], least=0 if may_be_zero else 1e-9)
-    return settings

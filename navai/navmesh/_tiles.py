@@ -17,7 +17,7 @@ from navai._native import core
 from navai._spreading import spread
 from navai.level import Level
 from navai.navmesh._contents import Contents, Shape
-from navai.navmesh._live import Stamped, Tile
+from navai.navmesh._placing import Tile, unwalkable_stamps
 from navai.navmesh._settings import Grid
 
 Progress = Callable[[int, int], object]
@@ -33,7 +33,7 @@ def bake_tiles(
 ) -> core.Surface:
     """Recast runs on a thread of its own, so that this one can report and be interrupted."""
     baker = grid.baker(level._tree, level._markup.areas)
-    stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in contents.shapes.values()]
+    stamps = unwalkable_stamps(contents.shapes.values(), grid)
     with ThreadPoolExecutor(1) as runner:
         try:
             job = runner.submit(baker.bake, tiles, stamps, threads)
@@ -61,7 +61,9 @@ def spread_tiles(
 
     def keep(block: _Block, arrays: Arrays) -> None:
         nonlocal done
-        parts.append(core.Surface.from_arrays(grid.origin, grid.layout(), level=None, **arrays))
+        parts.append(
+            core.Surface.from_arrays(grid.origin, grid.layout(), level=None, more_doors=(), snap=False, **arrays)
+        )
         done += len(block.tiles)
 
     spread(
@@ -86,11 +88,10 @@ class _Block:
     triangles: Integers
     triangle_areas: NDArray[np.uint8]
     shapes: list[Shape]
-    area_names: list[str]
 
 
 def _blocks(level: Level, grid: Grid, contents: Contents, baker: core.Baker, tiles: list[Tile]) -> Iterator[_Block]:
-    settings, shapes = grid.settings, list(contents.shapes.values())
+    settings, shapes = grid.settings, [shape for shape in contents.shapes.values() if shape.kind == "obstacle"]
     side = max(min(_WIDEST_BLOCK // settings._tile_cells, math.isqrt(len(tiles) // _FEWEST_BLOCKS)), 1)
     groups: dict[Tile, list[Tile]] = defaultdict(list)
     for x, z in tiles:
@@ -111,14 +112,13 @@ def _blocks(level: Level, grid: Grid, contents: Contents, baker: core.Baker, til
             corners.reshape(-1, 3).astype(np.int32),
             level._markup.areas[near],
             [shapes[index] for index in np.flatnonzero(((lows <= high) & (highs >= low)).all(axis=1))],
-            list(contents.area_costs),
         )
 
 
 def _bake_block(block: _Block) -> Arrays:
     grid, solid = block.grid, np.full(len(block.triangles), core.BLOCKS_BODIES, np.uint8)
     baker = grid.baker(core.GeometryTree(grid.origin, block.vertices, block.triangles, solid), block.triangle_areas)
-    stamps = [Stamped.of(shape, grid, block.area_names).stamp for shape in block.shapes]
+    stamps = unwalkable_stamps(block.shapes, grid)
     with _in_words(grid):
         return baker.bake(block.tiles, stamps, 1).to_arrays()
 
@@ -129,4 +129,6 @@ def _in_words(grid: Grid) -> Iterator[None]:
         yield
     except (RuntimeError, ValueError) as error:
         remedy = 'use mode="tiled"' if grid.settings.mode == "solo" else "try a smaller tile_size or another cell_size"
+        if "floors above each other" in str(error):
+            remedy = "give load_level `bounds` that hold fewer storeys, or `exclude` those that nobody visits"
         raise BakeError(f"Recast could not bake {error}; {remedy}") from None

@@ -19,7 +19,8 @@ constexpr int longest_side = 128;       // Cells.
 constexpr int merged_region = 20 * 20;  // Cells.
 constexpr int region_hole_limit = 8;
 constexpr int tile_hole_limit = 3000;
-constexpr int corners_per_polygon = 6;  // Detour's limit, so that tiles can be exported as they are.
+constexpr int most_floors = RC_NOT_CONNECTED;  // Recast names a neighbouring floor in six bits.
+constexpr int corners_per_polygon = 6;         // Detour's limit, so that tiles can be exported as they are.
 
 // The cells round a tile that can change it: the agent's radius, and then a bevel or the three that Recast needs.
 int border_of(const VoxelSettings& voxels) { return voxels.radius_cells + std::max(3, widest_bevel(voxels) + 1); }
@@ -32,7 +33,9 @@ public:
     std::string complaint;
 
     void require(bool succeeded) const {
-        if (!succeeded) throw std::runtime_error(complaint.empty() ? "Recast ran out of memory" : complaint);
+        if (succeeded) return;
+        if (complaint.empty() || complaint.find("Out of memory") != std::string::npos) throw std::bad_alloc();
+        throw std::runtime_error(complaint);
     }
 
 protected:
@@ -96,7 +99,8 @@ public:
         rcFilterLowHangingWalkableObstacles(&log_, voxels_.climb_cells, *solid);
         step_over_bevels(voxels_, *solid);
         rcFilterLedgeSpans(&log_, voxels_.height_cells, voxels_.climb_cells, *solid);
-        rcFilterWalkableLowHeightSpans(&log_, voxels_.height_cells, *solid);
+        if (filter_low_spans(voxels_, *solid) > most_floors)
+            throw std::runtime_error("it has more than 63 floors above each other");
         const int spans = rcGetHeightFieldSpanCount(&log_, *solid);
         if (spans == 0) return false;
         if (spans >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
@@ -143,7 +147,9 @@ public:
             TilePolygon polygon;
             polygon.first_corner = int32_t(tile.corners.size()), polygon.corner_count = int32_t(last - first);
             polygon.first_triangle = int32_t(tile.triangles.size());
-            std::tie(polygon.area, polygon.door) = codes_.meaning(mesh.areas[index]);
+            const auto [area, door] = codes_.meaning(mesh.areas[index]);
+            polygon.area = area;
+            if (door >= 0) polygon.doors = {door};
             std::vector<Vec3> corners;
             outline.clear();
             while (last-- != first) {  // Recast winds the other way.
@@ -175,7 +181,26 @@ private:
         if (!log_.complaint.empty() || !rcBuildContours(&log_, *floors_, error, longest_side, *outlines)) return false;
         finished(true);
         if (outlines->nconts == 0) return log_.complaint.empty();
-        return rcBuildPolyMesh(&log_, *outlines, corners_per_polygon, *polygons_) && log_.complaint.empty();
+        return rcBuildPolyMesh(&log_, *outlines, corners_per_polygon, *polygons_) && log_.complaint.empty() &&
+               all_convex(*polygons_);
+    }
+
+    // Where a simplified outline crosses itself, Recast makes folded polygons without a word.
+    bool all_convex(const rcPolyMesh& mesh) {
+        for (int index = 0; index < mesh.npolys; ++index) {
+            const unsigned short* first = mesh.polys + 2 * mesh.nvp * index;
+            const auto count = std::find(first, first + mesh.nvp, RC_MESH_NULL_IDX) - first;
+            const auto corner = [&](ptrdiff_t at) {
+                const unsigned short* vertex = mesh.verts + 3 * first[at % count];
+                return Vec2{float(vertex[0]), float(vertex[2])};
+            };
+            for (ptrdiff_t at = 0; at < count; ++at)
+                if (dented(corner(at + 2), corner(at + 1), corner(at), 1)) {
+                    log_.complaint = "a polygon is not convex";
+                    return false;
+                }
+        }
+        return true;
     }
 
     // These heights only choose the storey and draw the mesh; positions get theirs from the level itself.
@@ -263,14 +288,15 @@ TilePointer Baker::bake_tile(TileCoordinates coordinates, const std::vector<Stam
 std::vector<TilePointer> Baker::bake(const std::vector<TileCoordinates>& tiles, const std::vector<Stamp>& stamps,
                                      int threads) const {
     std::vector<Box> boxes;
-    for (const Stamp& stamp : stamps)
-        boxes.push_back(stamp.prism.bounds().grown(Vec3{1, 0, 1} * stamp_margin(stamp, layout)));
+    for (const Stamp& stamp : stamps) boxes.push_back(stamp.prism.bounds().grown(Vec3{1, 0, 1} * stamp.margin(layout)));
     const BoxTree stamp_tree(boxes);
     std::vector<TilePointer> baked(tiles.size());
     parallel_for(tiles.size(), 1, threads, [&](size_t index) {
         try {
             if (cancelled) throw std::runtime_error("cancelled");
             baked[index] = bake_tile(tiles[index], stamps, stamp_tree);
+        } catch (const std::bad_alloc&) {
+            throw;
         } catch (const std::exception& error) {
             const Vec3 centre = surroundings(tiles[index]).centre();
             throw std::runtime_error("the tile round x = " + std::to_string(std::lround(centre.x + level->origin.x)) +

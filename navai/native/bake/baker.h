@@ -4,6 +4,7 @@
 #include <atomic>
 
 #include "level/geometry_tree.h"
+#include "mesh/stamp.h"
 #include "mesh/surface.h"
 
 namespace navai {
@@ -16,17 +17,6 @@ struct VoxelSettings {
     float max_slope = 45;
     int tile_cells = 0, radius_cells = 0, height_cells = 0, climb_cells = 0;
 };
-
-// A volume that changes the ground in it.
-struct Stamp {
-    enum Kind : int32_t { area, door, obstacle };
-
-    Kind kind = obstacle;
-    int32_t number = 0;  // Of the area or the door.
-    Prism prism;
-};
-
-using TileCoordinates = std::array<int32_t, 2>;
 
 class Baker {
 public:

@@ -19,7 +19,7 @@ std::pair<int32_t, int32_t> AreaCodes::meaning(uint8_t code) const {
 }
 
 void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcCompactHeightfield& floors) {
-    const float margin = stamp_margin(stamp, layout);
+    const float margin = stamp.margin(layout);
     const Box box = stamp.prism.bounds().grown({margin, 0, margin});
     const auto cell = [&](float value, int axis, int count) {
         return int(clamp((value - floors.bmin[axis]) / floors.cs, 0, float(count - 1)));

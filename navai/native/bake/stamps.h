@@ -1,4 +1,5 @@
-// Marking areas, doors and obstacles on Recast's floor cells.
+// Marking volumes on Recast's floor cells: the level's unwalkable ones, and all those of a version 1 snapshot, whose
+// routes name the polygons that this gives. Every other volume is cut into finished polygons; see mesh/cutting.h.
 #pragma once
 
 #include "bake/baker.h"
@@ -21,11 +22,6 @@ public:
 private:
     std::vector<std::pair<int32_t, int32_t>> doors_;
 };
-
-// Doors and obstacles keep an agent's whole body out, so they reach past their outlines.
-inline float stamp_margin(const Stamp& stamp, const Layout& layout) {
-    return stamp.kind == Stamp::area ? 0 : layout.agent_radius + layout.cell_size / 2;
-}
 
 void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcCompactHeightfield& floors);
 

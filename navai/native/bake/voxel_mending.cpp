@@ -82,6 +82,19 @@ void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
     for (const auto& [span, area] : mended) span->area = area & AreaCodes::barred;
 }
 
+int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid) {
+    int most = 0;
+    for (int column = 0; column < solid.width * solid.height; ++column) {
+        int floors = 0;
+        for (rcSpan* span = solid.spans[column]; span; span = span->next) {
+            if (span->next && int(span->next->smin) - int(span->smax) <= voxels.height_cells) span->area = RC_NULL_AREA;
+            floors += span->area != RC_NULL_AREA;
+        }
+        most = std::max(most, floors);
+    }
+    return most;
+}
+
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors) {
     const GeometryTree& level = *baker.level;
     const float reach = float(baker.voxels.climb_cells + 3) * floors.ch, flush = floors.ch / 2;

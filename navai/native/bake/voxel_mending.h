@@ -16,6 +16,10 @@ inline int widest_bevel(const VoxelSettings& voxels) { return voxels.radius_cell
 // ground on both sides, and lies within one climb.
 void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid);
 
+// Clears floors with too little headroom, and returns the most that are left in one column. It stands in for
+// rcFilterWalkableLowHeightSpans, whose limit differs by a layer between versions of Recast.
+int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid);
+
 // Of two faces within a climb of each other, Recast keeps the higher area code, so a low walkway would take the area
 // of the mud that it stands in. This gives each marked cell the area of the face on top.
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors);

@@ -1,5 +1,6 @@
 #include "bindings/arrays.h"
 #include "mesh/access.h"
+#include "mesh/cutting.h"
 #include "route/landmarks.h"
 
 namespace navai {
@@ -9,7 +10,8 @@ namespace {
 SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int32_t, 4> tiles,
                                    Input<float, 2> vertices, Input<int32_t, 4> polygons, Input<float, 3> planes,
                                    Input<int32_t> corners, Input<float, 3, 3> triangles,
-                                   std::shared_ptr<const GeometryTree> level) {
+                                   std::shared_ptr<const GeometryTree> level,
+                                   const std::vector<std::pair<int64_t, int32_t>>& more_doors, bool snap) {
     nb::gil_scoped_release released;
     common_length(polygons, planes);
     size_t vertex = 0, polygon = 0, corner = 0, triangle = 0;
@@ -18,6 +20,15 @@ SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int
             throw std::invalid_argument("a count runs past the end of its array");
         return next += size_t(count);
     };
+    std::vector<Doors> doors(polygons.shape(0));
+    for (size_t row = 0; row < doors.size(); ++row)
+        if (polygons(row, 3) != -1) doors[row] = {polygons(row, 3)};
+    for (const auto& [row, door] : more_doors) {
+        if (size_t(row) >= doors.size()) throw std::invalid_argument("a door covers a missing polygon");
+        if (doors[row].empty() || door <= doors[row].back())
+            throw std::invalid_argument("a polygon's doors are out of order");
+        doors[row].push_back(door);
+    }
     std::vector<TilePointer> made;
     for (size_t row = 0; row < tiles.shape(0); ++row) {
         auto tile = std::make_shared<Tile>();
@@ -30,9 +41,10 @@ SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int
                                       int32_t(tile->triangles.size()),
                                       polygons(index, 1),
                                       polygons(index, 2),
-                                      polygons(index, 3),
                                       planes(index, 0),
-                                      {planes(index, 1), planes(index, 2)}});
+                                      {planes(index, 1), planes(index, 2)},
+                                      false,
+                                      std::move(doors[index])});
             for (size_t at = corner, end = take(corner, polygons(index, 0), corners.shape(0)); at < end; ++at)
                 tile->corners.push_back(corners(at));
             for (size_t at = triangle, end = take(triangle, polygons(index, 1), triangles.shape(0)); at < end; ++at) {
@@ -40,6 +52,7 @@ SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int
                 tile->triangles.push_back({{p[0], p[1], p[2]}, {p[3], p[4], p[5]}, {p[6], p[7], p[8]}});
             }
         }
+        if (snap) tile->snap_to_borders(layout);
         tile->finish(layout);
         made.push_back(std::move(tile));
     }
@@ -51,14 +64,17 @@ SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int
 }
 
 nb::dict surface_to_arrays(const Surface& surface) {
-    std::vector<int32_t> tiles, polygons, corners;
+    std::vector<int32_t> tiles, polygons, corners, more_doors;
     std::vector<float> vertices, planes, triangles;
     for (const TilePointer& tile : surface.tiles) {
         tiles.insert(tiles.end(), {tile->x, tile->z, int32_t(tile->vertices.size()), int32_t(tile->polygons.size())});
         corners.insert(corners.end(), tile->corners.begin(), tile->corners.end());
         for (Vec2 vertex : tile->vertices) vertices.insert(vertices.end(), {vertex.x, vertex.z});
         for (const TilePolygon& polygon : tile->polygons) {
-            polygons.insert(polygons.end(), {polygon.corner_count, polygon.triangle_count, polygon.area, polygon.door});
+            for (size_t index = 1; index < polygon.doors.size(); ++index)
+                more_doors.insert(more_doors.end(), {int32_t(polygons.size() / 4), polygon.doors[index]});
+            const int32_t door = polygon.doors.empty() ? -1 : polygon.doors[0];
+            polygons.insert(polygons.end(), {polygon.corner_count, polygon.triangle_count, polygon.area, door});
             planes.insert(planes.end(), {polygon.height, polygon.slope.x, polygon.slope.z});
         }
         for (const Triangle& triangle : tile->triangles)
@@ -69,6 +85,7 @@ nb::dict surface_to_arrays(const Surface& surface) {
     arrays["tiles"] = to_array<4>(tiles), arrays["vertices"] = to_array<2>(vertices);
     arrays["polygons"] = to_array<4>(polygons), arrays["planes"] = to_array<3>(planes);
     arrays["corners"] = to_array(corners), arrays["triangles"] = to_array<3, 3>(triangles);
+    if (!more_doors.empty()) arrays["more_doors"] = to_array<2>(more_doors);
     return arrays;
 }
 
@@ -108,13 +125,18 @@ nb::dict describe_polygons(const Surface& surface) {
     for (int32_t polygon = 0; polygon < int32_t(count); ++polygon) {
         const TilePolygon& source = surface.tile_of(polygon).polygons[surface.index_in_tile(polygon)];
         surface.outline_of(polygon, outline);
-        sizes[polygon] = signed_area(outline), areas[polygon] = source.area, doors[polygon] = source.door;
+        sizes[polygon] = signed_area(outline), areas[polygon] = source.area,
+        doors[polygon] = source.doors.empty() ? -1 : source.doors[0];
         tiles[polygon] = surface.polygons[polygon].tile, enclosed[polygon] = source.enclosed;
     }
     nb::dict arrays;
     arrays["size"] = sizes.release(), arrays["area"] = areas.release(), arrays["door"] = doors.release();
     arrays["tile"] = tiles.release(), arrays["enclosed"] = enclosed.release();
     return arrays;
+}
+
+Doors doors_over(const Surface& surface, size_t polygon) {
+    return surface.zones[surface.polygons.at(polygon).zone].doors;
 }
 
 // Each edge's ends in world space, its polygon, and the polygon beyond it or -1.
@@ -183,7 +205,8 @@ void bind_mesh(nb::module_& module) {
     nb::class_<Surface>(module, "Surface")
         .def_static("from_arrays", surface_from_arrays, nb::arg("origin"), nb::arg("layout"), nb::arg("tiles"),
                     nb::arg("vertices"), nb::arg("polygons"), nb::arg("planes"), nb::arg("corners"),
-                    nb::arg("triangles"), nb::arg("level").none())
+                    nb::arg("triangles"), nb::arg("level").none(), nb::arg("more_doors") = nb::tuple(),
+                    nb::arg("snap") = true)
         .def_prop_ro("polygon_count", [](const Surface& surface) { return surface.polygons.size(); })
         .def("tile_coordinates",
              [](const Surface& surface) {
@@ -195,6 +218,8 @@ void bind_mesh(nb::module_& module) {
         .def("triangulate", triangulate)
         .def("describe_polygons", describe_polygons)
         .def("describe_edges", describe_edges)
+        .def("doors_over", doors_over)
+        .def("cut", cut_tiles, nb::call_guard<nb::gil_scoped_release>())
         .def("with_only", with_only);
     nb::class_<Network>(module, "Network")
         .def("__init__", make_network, nb::arg("surface"), nb::arg("starts"), nb::arg("ends"), nb::arg("measures"),

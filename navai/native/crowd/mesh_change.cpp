@@ -12,7 +12,7 @@ namespace {
 // Judged by content, so that it makes no difference whether a tile was baked again to the same result.
 bool same_polygons(const Tile& a, const Tile& b) {
     const auto alike = [](const TilePolygon& p, const TilePolygon& q) {
-        return p.corner_count == q.corner_count && p.height == q.height && p.area == q.area && p.door == q.door;
+        return p.corner_count == q.corner_count && p.height == q.height && p.area == q.area && p.doors == q.doors;
     };
     return &a == &b || (a.vertices == b.vertices && a.corners == b.corners &&
                         std::equal(a.polygons.begin(), a.polygons.end(), b.polygons.begin(), b.polygons.end(), alike));

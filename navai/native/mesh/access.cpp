@@ -12,7 +12,7 @@ Access::Access(const Network& whole, Rules traveller)
     float least = infinity, most = 0;
     for (size_t index = 1; index < surface.zones.size(); ++index) {
         const Zone& zone = surface.zones[index];
-        if (size_t(zone.door) < rules.shut_doors.size() && rules.shut_doors[zone.door]) continue;
+        if (std::any_of(zone.doors.begin(), zone.doors.end(), [&](int32_t door) { return rules.shut(door); })) continue;
         const float cost = zone_costs[index] = rules.area_costs[zone.area];
         if (cost < infinity) least = std::min(least, cost), most = std::max(most, cost);
     }

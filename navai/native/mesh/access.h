@@ -12,6 +12,8 @@ struct Rules {
     bool ignore_direction = false;
 
     Rules() { area_costs.fill(1); }
+
+    bool shut(int32_t door) const { return size_t(door) < shut_doors.size() && shut_doors[door]; }
 };
 
 class Access {

@@ -133,7 +133,7 @@ void Surface::find_zones() {
     for (size_t seed = 0; seed < polygons.size(); ++seed) {
         if (polygons[seed].zone) continue;
         const auto number = int32_t(zones.size());
-        Zone zone{source_of(int32_t(seed)).area, source_of(int32_t(seed)).door, {}};
+        Zone zone{source_of(int32_t(seed)).area, source_of(int32_t(seed)).doors, {}};
         polygons[seed].zone = number;
         waiting.assign(1, int32_t(seed));
         while (!waiting.empty()) {
@@ -146,7 +146,7 @@ void Surface::find_zones() {
                 edges[edge.twin].zone = number;
                 int32_t& beyond = polygons[edge.across].zone;
                 if (beyond && beyond != number) zone_borders.emplace_back(beyond, number);
-                if (beyond || source_of(edge.across).area != zone.area || source_of(edge.across).door != zone.door)
+                if (beyond || source_of(edge.across).area != zone.area || source_of(edge.across).doors != zone.doors)
                     continue;
                 beyond = number;
                 waiting.push_back(edge.across);

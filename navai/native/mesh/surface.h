@@ -26,9 +26,10 @@ struct Polygon {
     bool flat;
 };
 
-// Polygons that are joined and share an area and a door. Zone 0 stands for what lies beyond a wall.
+// Polygons that are joined and share an area and doors. Zone 0 stands for what lies beyond a wall.
 struct Zone {
-    int32_t area = 0, door = -1;
+    int32_t area = 0;
+    Doors doors;
     Box box;
 };
 

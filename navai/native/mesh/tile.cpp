@@ -27,7 +27,8 @@ void check(const Tile& tile) {
         require(polygon.corner_count >= 3 && polygon.corner_count <= most_corners, "a polygon needs 3 to 255 corners");
         require(polygon.triangle_count >= 0 && polygon.first_corner == corners && polygon.first_triangle == triangles,
                 "a polygon's counts do not add up");
-        require(polygon.area >= 0 && polygon.area < area_limit && polygon.door >= -1, "a polygon has no such area");
+        require(polygon.area >= 0 && polygon.area < area_limit, "a polygon has no such area");
+        require(polygon.doors.empty() || polygon.doors[0] >= 0, "a polygon has no such door");
         require(sound(polygon.height) && sound(polygon.slope.x) && sound(polygon.slope.z), "a plane is not usable");
         corners += polygon.corner_count, triangles += polygon.triangle_count;
     }
@@ -66,16 +67,12 @@ void join_polygons(Tile& tile) {
     }
 }
 
+std::array<float, 4> border_lines(const Tile& tile, const Layout& layout) {
+    return {layout.border_x(tile.x), layout.border_x(tile.x + 1), layout.border_z(tile.z), layout.border_z(tile.z + 1)};
+}
+
 void find_borders(Tile& tile, const Layout& layout) {
-    const float lines[4] = {layout.border_x(tile.x), layout.border_x(tile.x + 1), layout.border_z(tile.z),
-                            layout.border_z(tile.z + 1)};
-    // Two tiles must agree to the bit on the line that they share.
-    const float tolerance = 0.05f * layout.cell_size;
-    for (Vec2& vertex : tile.vertices)
-        for (int border = 0; border < 4; ++border) {
-            float& value = border < 2 ? vertex.x : vertex.z;
-            if (std::abs(value - lines[border]) <= tolerance) value = lines[border];
-        }
+    const std::array<float, 4> lines = border_lines(tile, layout);
     tile.borders = {};
     for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
         if (tile.across[corner] != wall_side) return;
@@ -95,6 +92,16 @@ void find_borders(Tile& tile, const Layout& layout) {
 
 }  // namespace
 
+void Tile::snap_to_borders(const Layout& layout) {
+    check(*this);
+    const std::array<float, 4> lines = border_lines(*this, layout);
+    for (Vec2& vertex : vertices)
+        for (int border = 0; border < 4; ++border) {
+            float& value = border < 2 ? vertex.x : vertex.z;
+            if (std::abs(value - lines[border]) <= 0.05f * layout.cell_size) value = lines[border];
+        }
+}
+
 void Tile::finish(const Layout& layout) {
     check(*this);
     join_polygons(*this);
@@ -106,7 +113,7 @@ void Tile::finish(const Layout& layout) {
         const size_t count = outline.size();
         for (size_t i = 0; i < count; ++i) {
             const Vec2 a = outline[i], b = outline[(i + 1) % count], c = outline[(i + 2) % count];
-            require(orient(a, b, c) >= -0.1 * layout.cell_size * distance(a, c), "a polygon is not convex");
+            require(!dented(a, b, c, layout.cell_size), "a polygon is not convex");
             boxes[index].add(raised(a, rough_height(int32_t(index), a)));
         }
         const Triangle* first = triangles.data() + polygons[index].first_triangle;

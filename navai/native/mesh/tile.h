@@ -25,14 +25,30 @@ struct Layout {
     float storey_gap() const { return std::max(0.6f * agent_height, std::min(1.25f * max_climb, 0.9f * agent_height)); }
 };
 
+using TileCoordinates = std::array<int32_t, 2>;
+
+// The numbers of the doors over some ground, in rising order. It is shut if any of them is.
+using Doors = std::vector<int32_t>;
+
+inline void add_door(Doors& doors, int32_t door) {
+    const auto place = std::lower_bound(doors.begin(), doors.end(), door);
+    if (place == doors.end() || *place != door) doors.insert(place, door);
+}
+
 struct TilePolygon {
     int32_t first_corner = 0, corner_count = 0;
     int32_t first_triangle = 0, triangle_count = 0;  // None where the ground is one plane, which is given below.
-    int32_t area = 0, door = -1;
+    int32_t area = 0;
     float height = 0;  // At the first corner.
     Vec2 slope;
     bool enclosed = false;  // It seems to be inside a solid. Known only straight after a bake.
+    Doors doors;
 };
+
+// Whether the corner at `b` turns the wrong way by more than rounding can account for.
+inline bool dented(Vec2 a, Vec2 b, Vec2 c, float cell_size) {
+    return !(orient(a, b, c) >= -0.1 * cell_size * distance(a, c));
+}
 
 // A polygon's side that lies along the tile's border, from `low` to `high` along it.
 struct BorderSide {
@@ -56,6 +72,9 @@ struct Tile {
     std::array<std::vector<BorderSide>, 4> borders;
     std::vector<Box> boxes;
     BoxTree tree;
+
+    // Two tiles must agree to the bit on the line that they share, which those of another program may not.
+    void snap_to_borders(const Layout& layout);
 
     // Checks the stored fields, throwing std::invalid_argument, and derives the rest.
     void finish(const Layout& layout);

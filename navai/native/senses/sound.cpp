@@ -43,11 +43,13 @@ public:
         wave_.trace(node, gates);
         const Surface& surface = access_.surface;
         int count = 0;
-        int32_t last = -1;
+        const Doors* last = &surface.zones[0].doors;
         const auto enter = [&](int32_t polygon) {
-            const int32_t door = surface.zones[surface.polygons[polygon].zone].door;
-            count += door != last && size_t(door) < shut.size() && shut[door];
-            last = door;
+            const Doors& doors = surface.zones[surface.polygons[polygon].zone].doors;
+            for (int32_t door : doors)
+                count +=
+                    size_t(door) < shut.size() && shut[door] && !std::binary_search(last->begin(), last->end(), door);
+            last = &doors;
         };
         enter(wave_.polygon_of(0));
         for (const Gate gate : gates)

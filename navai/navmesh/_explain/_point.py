@@ -82,13 +82,11 @@ def _placed_thing(live: LiveMesh, probe: Probe, feet: Floats) -> _Fault | None:
     """The door, area, obstacle or volume that takes the ground away."""
     contents, radius = live.contents, probe.settings.agent_radius
     if (polygon := polygon_under(open_access(live.network), feet, probe)) >= 0:
-        polygons = live.surface.describe_polygons()
-        door, name = polygons["door"][polygon], list(contents.area_costs)[polygons["area"][polygon]]
-        if door < 0 or not contents.shut_doors[door]:
+        if (door := live.shut_door_over(polygon)) is None:
+            name = list(contents.area_costs)[live.surface.describe_polygons()["area"][polygon]]
             words = f"it is in the area {name!r}, which the filter forbids"
             return Fault(PointReason.FORBIDDEN_AREA, feet, words, "Allow the area.", name=name)
-        name = next(shape.name for shape in contents.shapes.values() if shape.kind == "door" and shape.door == door)
-        return Fault(PointReason.SHUT_DOOR, feet, f"the door {name!r} is shut", "Open it.", name=name)
+        return Fault(PointReason.SHUT_DOOR, feet, f"the door {door.name!r} is shut", "Open it.", name=door.name)
 
     carved = polygon_under(open_access(make_network(live.baked, Contents())), feet, probe) >= 0
     shapes = [shape for shape in contents.shapes.values() if shape.kind == "obstacle" and shape.baked != carved]

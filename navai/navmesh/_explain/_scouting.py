@@ -15,7 +15,8 @@ from navai._arguments import Floats
 from navai._native import core
 from navai.navmesh._explain._sides import Sides, subdivided
 from navai.navmesh._explain._trials import Trials, in_small_tiles, tiles_of
-from navai.navmesh._live import LiveMesh, Tile, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._placing import Tile
 from navai.navmesh._settings import BakeSettings
 
 _MOST_CELLS = 1_000_000  # In one scouting bake. A larger level is baked again only where its sides are closest.
@@ -73,7 +74,9 @@ def _laid_over(live: LiveMesh, patch: core.Surface) -> core.Surface:
     tiles = _split(live.baked) | _split(patch)
     parts = [tiles[tile] for tile in sorted(tiles, key=lambda tile: tile[::-1])]
     arrays = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
-    return core.Surface.from_arrays(live.grid.origin, live.grid.layout(), **arrays, level=live.level._tree)
+    return core.Surface.from_arrays(
+        live.grid.origin, live.grid.layout(), **arrays, level=live.level._tree, more_doors=(), snap=False
+    )
 
 
 def _split(surface: core.Surface) -> dict[Tile, dict[str, NDArray[Any]]]:

@@ -80,9 +80,8 @@ def _ground_fault(live: LiveMesh, probe: Probe, line: Floats, areas: AreaFilter 
     contents, described = live.contents, live.surface.describe_polygons()
     polygons = open_access(live.network).nearest(line, probe.settings.cell_size, None, 1)[1]
     for place, polygon in zip(line[polygons >= 0], polygons[polygons >= 0], strict=True):
-        door, area = described["door"][polygon], list(contents.area_costs)[described["area"][polygon]]
-        if door >= 0 and contents.shut_doors[door]:
-            shape = next(shape for shape in contents.shapes.values() if shape.kind == "door" and shape.door == door)
+        area = list(contents.area_costs)[described["area"][polygon]]
+        if shape := live.shut_door_over(polygon):
             middle = np.array([shape.volume.centre[0], place[1], shape.volume.centre[2]])
             words = f"the door {shape.name!r} at {format_point(middle)} is shut"
             return Fault(PathReason.SHUT_DOOR, middle, words, "Open it.", name=shape.name)

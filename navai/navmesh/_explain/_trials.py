@@ -12,7 +12,8 @@ from navai.navmesh._contents import Contents
 from navai.navmesh._explain._probe import LEVEL, Probe
 from navai.navmesh._explain._words import Advice
 from navai.navmesh._link_finding import find_links
-from navai.navmesh._live import LiveMesh, Stamped, Tile, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._placing import Tile, unwalkable_stamps
 from navai.navmesh._settings import BakeSettings, Grid
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
@@ -96,10 +97,9 @@ class Trials:
         return bool((polygons >= 0).all() and access.reachable(ends[:1], ends[1:], -1, 1)[0])
 
     def bake(self, grid: Grid, tiles: list[Tile]) -> core.Surface | None:
-        """Some tiles, with the level's own doors and volumes. None if Recast cannot make them."""
+        """Some tiles, with the level's own unwalkable volumes. None if Recast cannot make them."""
         live = self._live
-        areas = list(live.contents.area_costs)
-        stamps = [Stamped.of(shape, grid, areas).stamp for shape in live.contents.shapes.values() if shape.baked]
+        stamps = unwalkable_stamps(live.contents.shapes.values(), grid)
         try:
             return grid.baker(live.level._tree, self._probe.areas).bake(tiles, stamps, live.threads)
         except (RuntimeError, ValueError):
