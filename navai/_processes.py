@@ -3,11 +3,14 @@
 import multiprocessing
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 from concurrent.futures import Executor, ProcessPoolExecutor
 from contextlib import contextmanager, suppress
 from multiprocessing.connection import Connection
+
+_MOST_ON_WINDOWS = 61  # It can wait on no more, and `ProcessPoolExecutor` refuses them.
 
 
 @contextmanager
@@ -15,7 +18,8 @@ def local_processes(count: int) -> Iterator[Executor]:
     """A pool whose processes end at once when it is left, or when this process dies."""
     context = multiprocessing.get_context("spawn")  # A fork would copy other threads' locks as they stand.
     theirs, ours = context.Pipe(duplex=False)
-    pool = ProcessPoolExecutor(count, context, _follow, (theirs,))
+    size = min(count, _MOST_ON_WINDOWS) if sys.platform == "win32" else count
+    pool = ProcessPoolExecutor(size, context, _follow, (theirs,))
     try:
         yield pool
     finally:

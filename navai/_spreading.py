@@ -55,7 +55,8 @@ def spread(
 
     while True:
         with ExitStack() as stack:
-            pool = executor or stack.enter_context(local_processes(processes))
+            with _in_words():
+                pool = executor or stack.enter_context(local_processes(processes))
             out: dict[Future[_Result], _Job] = {}
             try:
                 finished, lost = _until_broken(pool, out, work, waiting, keep, tick, at_once)

@@ -8,7 +8,7 @@ from typing import Annotated, Any
 import typer
 
 import navai
-from navai.cli._cluster import Scheduler, cluster
+from navai.cli._cluster import Scheduler
 from navai.cli._files import check_output, open_mesh, open_stage
 from navai.cli._options import Cast, Shared, check_seconds, point_option
 from navai.cli._output import Outcome, in_option_words, progress
@@ -30,8 +30,7 @@ def bake(
     """Bake a level into a navmesh, and report on it."""
     if output:
         check_output("--output", output, (".nav", ".bin", ".glb", ".obj"), shared.level)
-    with cluster(scheduler) as executor:
-        mesh = open_mesh(shared, executor)
+    mesh = open_mesh(shared, output, scheduler)
     if output:
         (mesh.save if output.suffix.lower() == ".nav" else mesh.export)(output)
     report = mesh.report()
@@ -94,7 +93,7 @@ def simulate(
     check_seconds(seconds)
     if save:
         check_output("--save", save, (".toml",), shared.level)
-    stage = open_stage(shared, cast)
+    stage = open_stage(shared, cast, outputs=[save])
     if save:
         stage.scenario.save(save)
     summary = Summary(stage)

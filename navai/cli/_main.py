@@ -2,10 +2,12 @@
 
 import os
 import sys
+import traceback
 import warnings
 from collections.abc import Sequence
 from importlib import metadata
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, TextIO
 
 import typer
 
@@ -14,7 +16,7 @@ from navai.cli._commands import bake, explain, path, simulate
 from navai.cli._demo import demo
 from navai.cli._inspect import inspect
 from navai.cli._options import with_shared_options
-from navai.cli._output import Outcome, in_option_words, to_json
+from navai.cli._output import Outcome, as_text, in_option_words, to_json
 from navai.cli._sweep import sweep
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -36,14 +38,14 @@ def _overview(
         print(context.get_help())
 
 
-def main(arguments: Sequence[str] | None = None) -> int:
-    """Run the command line, by default the process's own, and return its exit status."""
+def run(arguments: Sequence[str] | None) -> int:
+    """`navai.cli.main`."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     cautions: list[str] = []
 
     def caution(message: Warning | str, *_: object) -> None:
         cautions.append(" ".join(in_option_words(str(message)).split()))
-        print(f"navai: warning: {cautions[-1]}", file=sys.stderr)
+        _print(f"navai: warning: {cautions[-1]}", sys.stderr)
 
     with warnings.catch_warnings():
         warnings.simplefilter("default", navai.NavaiWarning)
@@ -52,11 +54,12 @@ def main(arguments: Sequence[str] | None = None) -> int:
     if isinstance(result, int):
         return result
     if result.status not in (0, INTERRUPTED):
-        print(f"navai: error: {result.text}", file=sys.stderr)
-    if "--json" in words:
-        _print(to_json(result.data | {"warnings": cautions}))
-    elif not result.status:
-        _print(result.text)
+        _print(f"navai: error: {result.text}", sys.stderr)
+    if "--json" in words or not result.status:
+        text = to_json(result.data | {"warnings": cautions}) if "--json" in words else result.text
+        if fault := _print(text, sys.stdout):
+            _print(f"navai: error: cannot print the result: {fault}", sys.stderr)
+            return FAILED
     return result.status
 
 
@@ -72,6 +75,15 @@ def _run(words: list[str]) -> Outcome | int:
         return _failure(in_option_words(str(error)), MISUSED if isinstance(error, navai.ArgumentError) else FAILED)
     except MemoryError:
         return _failure("out of memory; try a larger --cell-size, --bounds round a part, or fewer agents", FAILED)
+    except OSError as error:
+        place = f"cannot use {error.filename}: " if error.filename else ""
+        return _failure(f"{place}{error.strerror or error}", FAILED)
+    except Exception as error:  # From a user's code that navai does not wrap, or a fault of navai's own.
+        if sys.flags.dev_mode:
+            raise
+        frame = traceback.extract_tb(error.__traceback__)[-1]
+        place = f"{Path(frame.filename).name}, line {frame.lineno}"
+        return _failure(f"{type(error).__name__} at {place}: {error}; set PYTHONDEVMODE=1 for a traceback", FAILED)
     except KeyboardInterrupt:
         result = INTERRUPTED
     if result == INTERRUPTED:
@@ -83,10 +95,15 @@ def _failure(message: str, status: int) -> Outcome:
     return Outcome(message, {"error": message}, status)
 
 
-def _print(text: str) -> None:
-    encoding = sys.stdout.encoding or "utf-8"
+def _print(text: str, stream: TextIO | None) -> str | None:
+    """Returns why it could not, if that matters."""
+    if stream is None:
+        return None
+    encoding = stream.encoding or "utf-8"
     try:
-        print(text.encode(encoding, "backslashreplace").decode(encoding), flush=True)
-    except BrokenPipeError:
-        # The reader, such as `head`, has had enough. Python would complain on exit if anything were left to flush.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        print(as_text(text).encode(encoding, "backslashreplace").decode(encoding), file=stream, flush=True)
+    except OSError as error:
+        # Python would complain on exit if anything were left to flush.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+        return None if isinstance(error, BrokenPipeError) else error.strerror  # A reader such as `head` has had enough.
+    return None

@@ -79,7 +79,9 @@ class Loading:
     exclude: Annotated[list[str] | None, _loading("Leave out these nodes. Repeatable.", metavar="GLOB")] = None
     bounds: Annotated[Any, _loading("Cut to a box: low corner, then high.", parser=_box, metavar="X,Y,Z,X,Y,Z")] = None
     scene: Annotated[Any, _loading("A glTF scene's name or index.", "--scene", parser=_scene, metavar="NAME")] = None
-    concave_faces: Annotated[bool | None, _loading("Follow concave OBJ and PLY faces.", "--concave-faces")] = None
+    concave_faces: Annotated[
+        bool | None, _loading("Follow concave OBJ and PLY faces, or make fans.", "--concave-faces/--fan-faces")
+    ] = None
     allow_outside: Annotated[bool | None, _loading("Read files outside the level's folder.", "--allow-outside")] = None
 
 

@@ -19,6 +19,8 @@ _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
 _ARGUMENTS = "|".join(field.name for group in (Loading, Baking) for field in fields(group)) + "|threads"
 _MENTION = re.compile(rf"""(?<![\w/'".-])({_ARGUMENTS})(=True\b|="\w+"|=| must\b|(?![\w/'"]|\.\w))""")
+# Control codes, and the marks that reorder text.
+_CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,16 @@ def in_option_words(message: str) -> str:
         return flag(name) + ("" if tail == "=True" else tail.replace("=", " ").replace('"', ""))
 
     return _MENTION.sub(respell, message)
+
+
+def as_text(message: str) -> str:
+    """With whatever a terminal would obey, bar line breaks, spelt out. Names come from strangers' files."""
+    return _CONTROLS.sub(lambda found: found[0].encode("unicode_escape").decode(), message)
+
+
+def one_line(name: str) -> str:
+    """A name that cannot pass for further lines of a report."""
+    return name.replace("\n", "\\n")
 
 
 def to_json(data: dict[str, Any]) -> str:

@@ -7,8 +7,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai.cli._output import one_line
 from navai.debug import Picture
-from navai.scenario import Stage
+from navai.scenario import DamageTally, Stage
 
 _TRAIL_INTERVAL = 0.1
 _MOST_ROUTES = 16
@@ -20,7 +21,7 @@ class Summary:
     def __init__(self, stage: Stage) -> None:
         self._stage, self._player = stage, stage.player
         self._events = np.zeros(max(navai.EventKind) + 1, np.int64)
-        self._damage, self._times_caught = 0.0, 0
+        self._damage, self._times_caught = self._player and DamageTally(self._player), 0
         self._step_times: list[float] = []
         # One for each life.
         self._trails: dict[int, list[NDArray[np.float64]]] = {0: [self._player.position]} if self._player else {}
@@ -31,10 +32,11 @@ class Summary:
         world, player = self._stage.world, self._player
         self._step_times.append(sum(world.timings.values()))
         self._events += np.bincount(events.kinds, minlength=len(self._events))
+        if self._damage:
+            self._damage.record(events)
         if player is None or not player.exists:
             return
-        self._damage += sum(event.value for event in events.of(navai.EventKind.DAMAGED) if event.agent == player)
-        self._times_caught = player.times_caught
+        self._times_caught = getattr(player, "times_caught", int(not player.alive))
         if world.time >= self._sample_at and player.alive:
             self._sample_at = world.time + _TRAIL_INTERVAL
             self._trails.setdefault(self._times_caught, []).append(player.position)
@@ -46,7 +48,7 @@ class Summary:
         everybody = stage.world.agents
         player = self._player and {
             "distance": float(walked),
-            "damage": self._damage,
+            "damage": self._damage and self._damage.total,
             "times_caught": self._times_caught,
             "position": self._player.position if self._player.exists else None,
         }
@@ -72,7 +74,7 @@ class Summary:
             caught = {0: "never caught", 1: "caught once"}.get(count, f"caught {count} times")
             lines.append(f"Player: covered {player['distance']:,.1f} m, took {player['damage']:,.0f} damage, {caught}")
         for name, census in data["behaviours"].items():
-            lines.append(f"{name}: {_listed(census['states'] or census['move_statuses'])}")
+            lines.append(f"{one_line(name)}: {_listed(census['states'] or census['move_statuses'])}")
         lines += [
             f"Events: {_listed(data['events'])}",
             f"Step time: {times['mean']:.2f} ms on average, {times['p99']:.2f} ms at the 99th percentile",

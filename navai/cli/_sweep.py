@@ -12,6 +12,7 @@ import typer
 import navai
 from navai import sweeps
 from navai.cli._cluster import Scheduler, cluster
+from navai.cli._files import check_apart
 from navai.cli._importing import import_code
 from navai.cli._output import Outcome, progress
 from navai.scenario import load_scenario
@@ -68,6 +69,9 @@ def sweep(
         list[str] | None,
         typer.Option("--import", metavar="FILE.py", help="A file or module of your own behaviours. Repeatable."),
     ] = None,
+    allow_outside: Annotated[
+        bool, typer.Option("--allow-outside", help="Read files outside the level's folder.")
+    ] = False,
     picture_size: Annotated[int, typer.Option(min=100, max=4000, metavar="PIXELS", help="For the heat map.")] = 1200,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False,
 ) -> Outcome:
@@ -79,9 +83,15 @@ def sweep(
         raise navai.ArgumentError(f"--measure must be one of {', '.join(sweeps.MEASURES)}, not {measure!r}")
     if scenario.suffix.lower() != ".toml":
         raise navai.ArgumentError(f"{scenario} is no scenario; `navai simulate LEVEL --save FILE.toml` makes one")
-    for name in imports or ():
-        import_code(name)
-    folder, base = output or Path(f"{scenario.stem}-sweep"), load_scenario(scenario)
+    if workers and scheduler:
+        raise navai.ArgumentError("--workers counts local processes, so it cannot apply with --scheduler; leave it out")
+    code = [file for name in imports or () for file in import_code(name)]
+    folder, base = output or Path(f"{scenario.stem}-sweep"), load_scenario(scenario, allow_outside=allow_outside)
+    files = {"Table": folder / "runs.csv", "Plot": folder / "plot.png", "Heat map": folder / "seen.png"}
+    if "level" in settings:
+        del files["Heat map"]
+    if folder.is_dir():
+        check_apart(files.values(), [*base.files, *code])
     with cluster(scheduler, imports or ()) as executor, progress("Sweeping") as report:
         try:
             results = sweeps.sweep(
@@ -97,11 +107,10 @@ def sweep(
         except KeyboardInterrupt:
             print(f"navai: the runs so far are kept in {folder}; the same command carries on", file=sys.stderr)
             raise
-    files = {"Table": folder / "runs.csv", "Plot": folder / "plot.png"}
     results.save_table(files["Table"])
     results.save_plot(files["Plot"], measure)
-    if "level" not in settings:
-        results.save_heat_map(files.setdefault("Heat map", folder / "seen.png"), size=picture_size)
+    if "Heat map" in files:
+        results.save_heat_map(files["Heat map"], size=picture_size)
     data = {"measure": measure, "estimates": [asdict(each) for each in results.estimates(measure)]}
     return Outcome(
         "\n".join([results.summary(measure), *(f"{name}: {file}" for name, file in files.items())]),

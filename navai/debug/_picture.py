@@ -1,8 +1,8 @@
 """A top-down picture."""
 
+import io
 import os
 import reprlib
-import tempfile
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Literal, get_args
@@ -22,6 +22,7 @@ from navai.debug._islands import Islands, checked_mesh
 from navai.debug._legend import with_legend
 from navai.debug._plan import Plan, draw_plan
 from navai.debug._view import SUPERSAMPLING, Floats, View
+from navai.files import write_file
 
 _SIZES = range(100, 4001)
 _SURROUNDINGS = 12  # How far to show round what has been added, at the least, in agents' heights.
@@ -135,21 +136,13 @@ class Picture:
         """Draw it and write a .png file, atomically.
 
         Raises:
-            FileError: The file cannot be written.
+            FileError: The file cannot be written, or is one of the level's, such as a texture.
         """
         if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() != ".png":
             raise navai.ArgumentError(f"path must be a file name that ends in .png, not {path!r}")
-        image = self.render()
-        try:
-            target = Path(path).resolve()
-            if target.exists() and not target.is_file():
-                raise OSError("it is not a regular file")
-            with tempfile.TemporaryDirectory(prefix=".navai-", dir=target.parent) as folder:
-                draft = Path(folder, "draft.png")
-                image.save(draft)
-                draft.replace(target)
-        except (OSError, ValueError) as cause:
-            raise navai.FileError(f"cannot write {path}: {getattr(cause, 'strerror', None) or cause}") from None
+        content = io.BytesIO()
+        self.render().save(content, "PNG")
+        write_file(path, content.getvalue(), inputs=self._mesh.files)
 
     def _plan(self, islands: Islands, focus: NDArray[np.bool_], view: View) -> Plan:
         """A plan to draw on."""

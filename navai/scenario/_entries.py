@@ -63,7 +63,7 @@ class LoadOptions(navai.Settings):
     bounds: tuple[Point, Point] | None = None
     scene: int | str | None = None
     allow_outside: bool = False
-    concave_faces: bool = False
+    concave_faces: bool = True
 
 
 def changes_nothing(options: LoadOptions) -> bool:

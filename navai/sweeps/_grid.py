@@ -1,7 +1,6 @@
 """A sweep's checked arguments: every combination of its settings, each as a scenario with a navmesh."""
 
 import hashlib
-import inspect
 import itertools
 import json
 import math
@@ -10,7 +9,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
-from importlib import metadata
+from pathlib import Path
 from typing import Any, TypeAlias
 
 import numpy as np
@@ -20,7 +19,9 @@ from navai._arguments import as_instance, as_integer
 from navai._errors import ArgumentError
 from navai.navmesh import _storage
 from navai.scenario import Scenario
+from navai.sweeps._code import navai_code, users_code
 from navai.sweeps._playing import build_stage
+from navai.sweeps._reach import check_reach, why_idle
 
 Varied: TypeAlias = dict[str, list[Any]]
 
@@ -91,6 +92,7 @@ class Ground:
     """A navmesh that several cases may share."""
 
     content: bytes
+    files: tuple[Path, ...]
 
     @cached_property
     def digest(self) -> str:
@@ -100,12 +102,13 @@ class Ground:
 
 @dataclass(frozen=True, eq=False)
 class Case:
-    """One combination of settings."""
+    """One combination of settings. `tuning` is its behaviours' settings in words, as their classes complete them."""
 
     settings: dict[str, Any]
     scenario: Scenario
     ground: Ground
     classes: tuple[type, ...]
+    tuning: str
 
 
 def make_cases(scenario: Scenario, varied: Varied, mesh: navai.NavMesh | None, threads: int) -> list[Case]:
@@ -120,15 +123,20 @@ def make_cases(scenario: Scenario, varied: Varied, mesh: navai.NavMesh | None, t
         if one.player is None:
             raise ArgumentError("a sweep measures what becomes of the player; add a [player] to the scenario")
     grounds: dict[str, Ground] = {}
-    cases = []
+    cases, reaches = [], []
     for settings, one in changed:
         with _naming(settings):
             bare = Scenario(**{name: getattr(one, name) for name in _GROUND})
-            if (key := repr(bare)) not in grounds:
+            if (key := repr((bare, bare.bake and sorted(bare.bake.model_fields_set)))) not in grounds:
                 baked = bare.open_mesh(threads=threads) if mesh is None else as_instance("mesh", mesh, navai.NavMesh)
-                grounds[key] = Ground(_storage.pack(baked._live))
-            behaviours = build_stage(one, grounds[key].content).behaviours
-        cases.append(Case(settings, one, grounds[key], tuple(type(each) for each in behaviours.values())))
+                grounds[key] = Ground(_storage.pack(baked._live), baked.files)
+            stage = build_stage(one, grounds[key].content)
+        behaviours = stage.behaviours.values()
+        tuning = repr([each.settings for each in behaviours])
+        cases.append(Case(settings, one, grounds[key], tuple(type(each) for each in behaviours), tuning))
+        world = grounds[key].digest, stage.world.state_hash()
+        reaches.append((settings, world, {name: why_idle(name, stage) for name in settings}))
+    check_reach(reaches)
     return cases
 
 
@@ -143,21 +151,12 @@ def _naming(settings: Mapping[str, Any]) -> Iterator[None]:
 def fingerprints(cases: list[Case]) -> dict[str, str]:
     """What the results depend on. Where the files are is no part of that."""
     classes = dict.fromkeys(kind for case in cases for kind in case.classes)
+    unimportant: Any = {"level": True, "seed": True, "loading": {"allow_outside"}}
     parts = {
-        "scenario": [case.scenario.model_dump_json(exclude={"level", "seed"}) for case in cases],
+        "scenario": [case.scenario.model_dump_json(exclude=unimportant) for case in cases],
         "level or bake": [case.ground.digest for case in cases],
-        "behaviour's code": [_source(base) for kind in classes for base in kind.__mro__ if _is_users(base)],
-        "version of navai": [metadata.version("navai")],
+        "behaviour's code": users_code(classes),
+        "behaviour's settings": [case.tuning for case in cases],
+        "version of navai": navai_code(),
     }
     return {name: hashlib.sha256(json.dumps(texts).encode()).hexdigest()[:24] for name, texts in parts.items()}
-
-
-def _is_users(kind: type) -> bool:
-    return issubclass(kind, navai.AgentBehaviour) and not kind.__module__.startswith("navai.")
-
-
-def _source(kind: type) -> str:
-    try:
-        return inspect.getsource(kind)
-    except (OSError, TypeError):  # It was typed at a prompt.
-        return kind.__qualname__

@@ -12,7 +12,7 @@ from typing import Any
 from navai._archive import reading
 from navai._arguments import as_integer, as_name, as_number
 from navai._errors import FileError
-from navai._files import read_file, write_file
+from navai._files import check_writable, read_file, write_file
 from navai.navmesh import NavMesh
 from navai.sweeps._grid import Varied, as_varied
 from navai.sweeps._playing import Run
@@ -79,10 +79,17 @@ def open_journal(folder: Path, heading: Heading, mesh: NavMesh) -> dict[tuple[in
             f"{folder} holds a sweep with a different {' and '.join(differences)}, whose results cannot be mixed "
             "with this one's; choose another folder, or delete that one"
         )
+    check_writable(file)
     if not (content := read_file(file)).endswith(b"\n"):
         write_file(file, (content.rpartition(b"\n")[0] or content) + b"\n")
-    mesh.save(folder / NAVMESH)
+    if not (folder / NAVMESH).exists():  # One that is there is this sweep's own, as the fingerprints show.
+        mesh.save(folder / NAVMESH)
     return runs
+
+
+def own_files(folder: Path) -> list[Path]:
+    """Those that it resumes from."""
+    return [(folder / name).absolute() for name in (JOURNAL, NAVMESH)]
 
 
 def check_folder(folder: Path) -> None:

@@ -4,9 +4,9 @@ from collections import Counter
 from dataclasses import dataclass
 
 import navai
-from navai._errors import BehaviourError, NavaiError
+from navai._errors import NavaiError
 from navai.navmesh import _storage
-from navai.scenario import Scenario, Stage
+from navai.scenario import DamageTally, Scenario, Stage
 
 _STEPS_A_LOOK = 6
 _LOOK_INTERVAL = _STEPS_A_LOOK / 60
@@ -61,14 +61,17 @@ def play(job: Job) -> Run:
     try:
         return _watch(build_stage(job.scenario.changed({"seed": job.seed}), job.navmesh), job)
     except NavaiError as error:
-        kind = BehaviourError if isinstance(error, BehaviourError) else navai.ArgumentError
-        raise kind(f"in the run with {job.label}, {error}") from error
+        raise type(error)(f"in the run with {job.label}, {error}") from error
+    except MemoryError:
+        raise navai.OutOfMemoryError(
+            f"there is not enough memory for the run with {job.label}; use fewer workers"
+        ) from None
 
 
 def _watch(stage: Stage, job: Job) -> Run:
     world, player, kinds = stage.world, stage.player, navai.EventKind
     assert player is not None
-    catches, detections, damage = list[float](), list[float](), 0.0
+    catches, detections, damage = list[float](), list[float](), DamageTally(player)
     cell = world.mesh.settings.agent_height / _CELLS_IN_A_HEIGHT
     looks: Counter[tuple[float, ...]] = Counter()
     for step, events in enumerate(stage.play(job.seconds), 1):
@@ -76,7 +79,7 @@ def _watch(stage: Stage, job: Job) -> Run:
             now = round(world.time, 3)
             catches += [now for event in events.of(kinds.DIED) if event.agent == player]
             detections += [now for event in events.of(kinds.DETECTED) if event.other == player]
-            damage += sum(event.value for event in events.of(kinds.DAMAGED) if event.agent == player)
+        damage.record(events)
         if not (player.exists and player.alive):
             break
         if step % _STEPS_A_LOOK == 0 and world.agents.recall(player).visible.any():
@@ -89,6 +92,6 @@ def _watch(stage: Stage, job: Job) -> Run:
         len(detections),
         min(detections, default=None),
         round(looks.total() * _LOOK_INTERVAL, 3),
-        round(float(damage), 3),
+        round(damage.total, 3),
         [[*place, round(count * _LOOK_INTERVAL, 3)] for place, count in looks.items()],
     )

@@ -17,7 +17,7 @@ from navai._files import as_path, write_file
 from navai.debug import Picture
 from navai.sweeps._chart import Chart, draw_chart
 from navai.sweeps._grid import combinations, words
-from navai.sweeps._journal import NAVMESH, Heading, read_journal
+from navai.sweeps._journal import NAVMESH, Heading, own_files, read_journal
 from navai.sweeps._playing import Run
 from navai.sweeps._statistics import mean_interval, share_interval
 from navai.sweeps._table import as_csv
@@ -29,7 +29,7 @@ MEASURES: Mapping[str, str] = MappingProxyType(
         "times_caught": "Times that the player was caught",
         "times_detected": "Times that the player was detected",
         "seconds_seen": "Seconds for which the player was seen",
-        "damage": "Damage that the player took",
+        "damage": "Health that the player lost",
     }
 )
 """What can be estimated and plotted, and what each means."""
@@ -52,8 +52,10 @@ class Estimate:
 class Sweep:
     """The runs of a sweep. `sweep` returns one, and `Sweep.load` reads one back. `print` it for the catch rates."""
 
-    def __init__(self, heading: Heading, runs: Iterable[Run], mesh: navai.NavMesh) -> None:
-        self._heading, self._mesh = heading, mesh
+    def __init__(
+        self, heading: Heading, runs: Iterable[Run], mesh: navai.NavMesh, inputs: Iterable[FilePath] = ()
+    ) -> None:
+        self._heading, self._mesh, self._inputs = heading, mesh, tuple(inputs)
         self._cases = combinations(heading.vary)
         self._runs = sorted(runs, key=lambda run: (run.case, run.seed))
 
@@ -65,7 +67,7 @@ class Sweep:
             FileError: It holds no sweep, or one that is damaged or from a newer navai.
         """
         heading, runs = read_journal(as_path(folder))
-        return cls(heading, runs.values(), navai.NavMesh.load(as_path(folder) / NAVMESH))
+        return cls(heading, runs.values(), navai.NavMesh.load(as_path(folder) / NAVMESH), own_files(as_path(folder)))
 
     @property
     def rows(self) -> list[dict[str, Any]]:
@@ -95,14 +97,14 @@ class Sweep:
 
     def save_table(self, path: FilePath) -> None:
         """Write `rows` as CSV. A name that a spreadsheet would take for a formula, number or date gains a `'`."""
-        write_file(path, as_csv(self.rows, [*self._heading.vary, "seed", *_COLUMNS]))
+        write_file(path, as_csv(self.rows, [*self._heading.vary, "seed", *_COLUMNS]), inputs=self._inputs)
 
     def save_plot(self, path: FilePath, measure: str = "caught") -> None:
         """Write a PNG of `estimates`: the first setting runs across, with a line for each combination of the rest."""
         estimates = self.estimates(measure)
         points = [(each.settings, each.mean, each.low, each.high) for each in estimates]
         chart = Chart(MEASURES[measure], self._method(), self._heading.vary, points, measure in _SHARES)
-        _save_png(path, draw_chart(chart))
+        _save_png(path, draw_chart(chart), self._inputs)
 
     def save_heat_map(self, path: FilePath, *, size: int = 1200) -> None:
         """Write a PNG of where the player was seen, over all the runs, on the first combination's navmesh."""
@@ -111,7 +113,7 @@ class Sweep:
         seen = np.reshape([row for run in self._runs for row in run.seen_at], (-1, 4))
         picture = Picture(self._mesh, size=size, title="Player seen here" if len(seen) else "Player never seen")
         picture.add_heat(seen[:, :3], seen[:, 3] / max(len(self._runs), 1), label="seconds a run")
-        _save_png(path, picture.render())
+        _save_png(path, picture.render(), self._inputs)
 
     def _method(self) -> str:
         counts = sorted(set(Counter(run.case for run in self._runs).values())) or [0]
@@ -129,9 +131,9 @@ def _measured(run: Run, name: str) -> Any:
     return getattr(run, f"times_{name}") > 0 if name in _SHARES else getattr(run, name)
 
 
-def _save_png(path: FilePath, image: Image.Image) -> None:
+def _save_png(path: FilePath, image: Image.Image, inputs: Iterable[FilePath]) -> None:
     if as_path(path).suffix.lower() != ".png":
         raise ArgumentError(f"path must be a file name that ends in .png, not {str(path)!r}")
     content = io.BytesIO()
     image.save(content, "PNG")
-    write_file(path, content.getvalue())
+    write_file(path, content.getvalue(), inputs=inputs)

@@ -14,7 +14,7 @@ from navai._files import as_path
 from navai._spreading import as_executor, spread
 from navai.scenario import Scenario, load_scenario
 from navai.sweeps._grid import MOST_RUNS, as_seeds, as_varied, fingerprints, make_cases, words
-from navai.sweeps._journal import Heading, append_run, check_folder, open_journal
+from navai.sweeps._journal import Heading, append_run, check_folder, open_journal, own_files
 from navai.sweeps._playing import Job, Run, build_stage, play
 from navai.sweeps._results import Sweep
 
@@ -51,6 +51,7 @@ def sweep(
         progress: Called about ten times a second with the runs done and the total.
 
     Raises:
+        ArgumentError: A setting is wrong, or reaches nobody.
         FileError: The folder holds a different sweep, or other files.
         WorkerError: The executor failed. The runs that had ended are in the folder.
     """
@@ -100,4 +101,5 @@ def sweep(
         processes=processes,
         at_once=min(max(_BYTES_AT_ONCE // max(len(case.ground.content) for case in cases), processes), _JOBS_AT_ONCE),
     )
-    return Sweep(heading, runs, shown)
+    inputs = {file for case in cases for file in (*case.scenario.files, *case.ground.files)}
+    return Sweep(heading, runs, shown, [*inputs, *(own_files(home) if home else ())])
