@@ -10,7 +10,7 @@ from scipy.spatial import ConvexHull, HalfspaceIntersection
 
 import navai
 from navai import LevelError, NavaiWarning
-from tests.level.map_builder import areas, box, box_faces, brush, entity, face, room, volume, world
+from tests.level.map_builder import areas, box, box_faces, brush, entity, face, patch, room, volume, world
 
 CUBE = box_faces((0, 0, 0), (32, 64, 96))
 VALVE = "[ 1 0 0 0 ] [ 0 -1 0 0 ] 0 1 1"
@@ -162,6 +162,7 @@ def test_a_broken_brush_is_left_out_with_one_warning(read, faces, words):
         (WRITTEN.replace('"worldspawn"', '"worldspawn'), "line 3: expected"),
         (WRITTEN[:-4], "line 6: the brush that starts here has no closing brace"),
         (WRITTEN + "}", "line 15: expected an entity"),
+        (WRITTEN + "/* never closed\n" + WRITTEN, "line 15: expected an entity"),
         ("// nothing", "no entities"),
         (world("{\npatchDef2\n{\n}\n}\n"), "line 4: a patch must have an odd width"),
         (world("{\nbrushDef3\n{\n}\n}\n"), "line 4: 'brushDef3' belongs to Doom 3"),
@@ -186,6 +187,9 @@ _SAMPLE = "".join(
         entity("func_plat", box((96, 96, 0), (128, 128, 48)), height=40),
         entity("trigger_teleport", box((0, 96, 0), (32, 128, 64)), target="far"),
         entity("info_player_start", origin="16 48 24", targetname="far"),
+        entity("func_ladder", box((92, 96, 0), (96, 128, 48))),
+        entity("trigger_push", box((32, 96, 0), (64, 128, 8)), target="far", angle=-1, speed=30),
+        entity("func_train", patch([[(x, y, x % 16) for y in (0, 8, 16)] for x in (0, 8, 16)]), target="far"),
         entity("light", origin="64 64 80", light=200, _color="1 0.5 0", target="far"),
     ]
 ).encode()

@@ -168,6 +168,15 @@ def test_layers_and_groups_are_parents_and_leave_no_hole_when_excluded(bake):
     assert bake(world(HALL), START, group, omitted).find_path(WEST, EAST).complete
 
 
+def test_an_excluded_layer_takes_only_its_own_leaf_of_a_door(bake):
+    layer = entity("func_group", _tb_type="_tb_layer", _tb_name="Extras", _tb_id=1)
+    left = entity("func_door", box((184, 0, 0), (200, 64, 192)), targetname="left", _tb_layer=1)
+    right = entity("func_door", box((184, 64, 0), (200, 128, 192)), targetname="right")
+    mesh = bake(world(HALL), START, layer, left, right, exclude="Extras")
+    assert [door.name for door in mesh.doors] == ["right"]
+    assert mesh.find_path(WEST, EAST).complete
+
+
 @pytest.mark.parametrize(("name", "starts"), [("qodot_standard", 0), ("bevy_quake2_valve", 1)])
 def test_other_peoples_maps_bake(corpus, name, starts):
     mesh = navai.bake(corpus / "levels" / f"{name}.map")

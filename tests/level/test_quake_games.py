@@ -114,6 +114,23 @@ def test_without_that_file_the_guess_is_said(bake, game, name, file):
 
 
 @pytest.mark.parametrize(
+    ("game", "keys", "names"),
+    [
+        ("Quake", {}, ["left"]),
+        ("Quake", {"spawnflags": 4}, ["left", "right"]),
+        ("Half-Life", {}, ["left", "right"]),
+        ("Quake 3", {"team": "pair"}, ["left"]),
+    ],
+)
+def test_doors_that_touch_are_one_if_they_open_together(bake, game, keys, names):
+    left = entity("func_door", box((184, 0, 0), (200, 64, 192)), targetname="left", **keys)
+    right = entity("func_door", box((184, 64, 0), (200, 128, 192)), targetname="right", **keys)
+    mesh = bake(game, "", left, right)
+    assert [door.name for door in mesh.doors] == names
+    assert not mesh.find_path(WEST, EAST).complete
+
+
+@pytest.mark.parametrize(
     ("game", "keys", "seconds"),
     [
         ("Half-Life", {"angles": "90 0 0"}, 104 / 100),

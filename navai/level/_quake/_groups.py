@@ -15,6 +15,15 @@ def editor_holders(entities: list[Entity]) -> dict[Entity, Entity]:
     }
 
 
+def layers_of(ordered: list[Entity], holders: dict[Entity, Entity]) -> dict[Entity, Entity | None]:
+    """The layer that each entity is in, or None for the default one. Parents must come first."""
+    layers: dict[Entity, Entity | None] = {}
+    for entity in ordered:
+        around = layers[holders[entity]] if entity in holders else None
+        layers[entity] = entity if entity.keys.get("_tb_type") == "_tb_layer" else around
+    return layers
+
+
 def parents_first(entities: list[Entity], holders: dict[Entity, Entity]) -> list[Entity]:
     """The entities, each after its group or layer."""
     ordered: dict[Entity, None] = {}

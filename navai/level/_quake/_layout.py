@@ -10,7 +10,7 @@ from navai.level._quake._brushes import ABSENT, STRUCTURE, Brushes, Roles
 from navai.level._quake._contents import AREA_COSTS, Content, Contents
 from navai.level._quake._games import Game
 from navai.level._quake._ground import HEIGHT, STEP, Ground
-from navai.level._quake._groups import editor_holders, parents_first
+from navai.level._quake._groups import editor_holders, layers_of, parents_first
 from navai.level._quake._links import add_jump_pad, add_ladder, add_train
 from navai.level._quake._markers import add_markers
 from navai.level._quake._movers import Mover, add_lift, moves, touching_groups
@@ -54,7 +54,7 @@ class Layout:
         self._passed_down: dict[int, set[str]] = {-1: set()}
 
         movers = self._find_movers(ordered)
-        self._doors = {leaf.entity: leaves for leaves in touching_groups(self._doors_of(movers)) for leaf in leaves}
+        self._doors = {leaf.entity: leaves for leaves in self._doors_of(movers, ordered) for leaf in leaves}
         self._door_nodes: dict[Entity, int] = {}
         for entity in ordered:
             self._add(entity, entity in active)
@@ -91,10 +91,14 @@ class Layout:
         ]
         return [Mover(entity, corners[first:end], self._game) for entity, (first, end) in spans if end > first]
 
-    @staticmethod
-    def _doors_of(movers: list[Mover]) -> list[Mover]:
-        """A mapper's own nav_door is left to act as it does on any node."""
-        return [mover for mover in movers if "nav_door" not in mover.entity.keys and mover.is_door]
+    def _doors_of(self, movers: list[Mover], ordered: list[Entity]) -> list[list[Mover]]:
+        """Each door's leaves. They share a layer, so that leaving one layer out takes nothing from another."""
+        layers, by_layer = layers_of(ordered, self._holder_of), dict[Entity | None, list[Mover]]()
+        for mover in movers:
+            # A mapper's own nav_door is left to act as it does on any node.
+            if "nav_door" not in mover.entity.keys and mover.is_door:
+                by_layer.setdefault(layers[mover.entity], []).append(mover)
+        return [leaves for doors in by_layer.values() for leaves in touching_groups(doors)]
 
     def _add(self, entity: Entity, active: bool) -> None:
         parent = self.nodes[self._holder_of[entity]] if entity in self._holder_of else -1

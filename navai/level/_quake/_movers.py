@@ -13,7 +13,7 @@ from navai.level._quake._tree import Tree, direction_of
 from navai.level._volumes import Volume
 
 _MOVERS = re.compile(r"func_(door|plat|train|button|rotating|tracktrain|bobbing|pendulum).*|rotate_.*|momentary_door")
-_STARTS_OPEN = 1
+_STARTS_OPEN, _NOT_LINKED = 1, 4
 _SLIDING = ("func_door", "momentary_door")
 # Units a second, where they differ from Quake's 100 and 150.
 _DOOR_SPEEDS, _PLATFORM_SPEEDS = {Game.QUAKE_3: 400}, {Game.QUAKE_2: 200, Game.QUAKE_3: 200}
@@ -44,6 +44,13 @@ class Mover(NamedTuple):
     def starts_open(self) -> bool:
         """On a secret door, the same flag means something else."""
         return self.entity.classname != "func_door_secret" and self.entity.has_flags(_STARTS_OPEN)
+
+    @property
+    def team(self) -> str:
+        """Leaves that touch are one door if they have the same. Quake links them all, unless a flag says not to."""
+        if self.game in (Game.QUAKE, Game.OTHER) and not self.entity.has_flags(_NOT_LINKED):
+            return ""
+        return self.entity.keys.get("team") or self.entity.keys.get("targetname", "")
 
     @property
     def travel(self) -> float:
@@ -82,9 +89,12 @@ def moves(entity: Entity) -> bool:
 def touching_groups(doors: list[Mover], gap: float = 1.0) -> list[list[Mover]]:
     """The leaves that make up each door, or the rungs of each ladder."""
     boxes = np.array([door.bounds for door in doors]).reshape(-1, 2, 3)
-    labels = np.arange(len(doors))
-    for low, high in boxes:
-        touching = ((boxes[:, 0] <= high + gap) & (boxes[:, 1] >= low - gap)).all(axis=1)
+    labels, teams = (
+        np.arange(len(doors)),
+        np.unique(np.array([door.team for door in doors], object), return_inverse=True)[1],
+    )
+    for (low, high), team in zip(boxes, teams, strict=True):
+        touching = ((boxes[:, 0] <= high + gap) & (boxes[:, 1] >= low - gap)).all(axis=1) & (teams == team)
         labels[np.isin(labels, labels[touching])] = labels[touching].min()
     return [[doors[index] for index in np.flatnonzero(labels == label)] for label in np.unique(labels)]
 

@@ -23,8 +23,9 @@ _TEXTS = (
     r'[^"]{1,4096}+(?="[ \t]*+$)',  # Over several lines.
 )
 _QUOTED = rf'"((?>{"|".join(_TEXTS)}))"'
+# What the first group matches is kept. That includes a comment with no end, which the parser then refuses.
 _COMMENT = re.compile(
-    rf'(?=["/;#])(?:({_QUOTED}|".*)|(?<![A-Za-z_])//.*|^[;#].*|(?<!\S)/\*(?s:.*?)(?:\*/|\Z))', re.MULTILINE
+    rf'(?=["/;#])(?:(?<![A-Za-z_])//.*|^[;#].*|(?<!\S)/\*(?s:.*?)\*/|({_QUOTED}|".*|(?<!\S)/\*(?s:.*)))', re.MULTILINE
 )
 _POINT = r"\(([^()]*+)\)\s*+"
 # A bracket is part of a texture's name, unless it opens an axis in Valve's form.
