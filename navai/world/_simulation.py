@@ -24,6 +24,7 @@ from navai.world._host_sight import HostSight
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
 from navai.world._occluders import Occluders
 from navai.world._search import Searches
+from navai.world._sharing import SIMULATIONS
 from navai.world._table import HEIGHT_SHARE, Order, Stance, Table
 from navai.world._traces import Traces
 
@@ -63,6 +64,7 @@ class Simulation:
         self.saves: dict[Path, tuple[str, Identities]] = {}  # The hash of the last snapshot saved to each file.
         self._turns: list[tuple[Cohort, Agents, float]] = []
         self._failure: BaseException | None = None
+        SIMULATIONS[id(self)] = self
 
     @property
     def scene(self) -> core.Scene:

@@ -25,6 +25,7 @@ from navai.world._minds import SHIFTS
 from navai.world._open_recordings import refuse_open_recording
 from navai.world._protocol import Thinker
 from navai.world._search import PLACE
+from navai.world._sharing import keep_others_areas
 from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
 from navai.world._traces import Traces
@@ -233,6 +234,8 @@ def _load(
         _soundness.check_numbers(simulation)
     _soundness.check_states(simulation)
     # The navmesh comes last, since other worlds on it would notice even an edit that was taken back.
+    for each in filter(None, (contents, edited)):
+        keep_others_areas(simulation, each)
     if contents.record() != live.contents.record():
         live.replace_contents(contents)
     simulation.bodies.restart()

@@ -364,9 +364,10 @@ class World:
         if minds.in_hook:
             raise BehaviourError("world.restore() cannot be called from a hook; call it once the hook has returned")
         saved = as_instance("snapshot", snapshot, Snapshot)
-        losses = _snapshot.restore(self._simulation, saved, minds.as_behaviours(behaviours))
-        for observer in self._observers:
-            observer.restored()
+        with Uninterrupted():
+            losses = _snapshot.restore(self._simulation, saved, minds.as_behaviours(behaviours))
+            for observer in self._observers:
+                observer.restored()
         if losses:
             warnings.warn("; ".join(losses), NavaiWarning, stacklevel=3)
 

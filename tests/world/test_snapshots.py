@@ -94,6 +94,40 @@ def test_another_world_gets_its_own_copy_of_a_behaviour():
     assert guard.behaviour.settings.agent.speed == 2
 
 
+def test_another_world_on_the_navmesh_keeps_the_areas_that_it_names():
+    mesh, pit = courts(), navai.Volume.box((6, 0, 3), (2, 2, 6))
+    world, other = navai.World(mesh), navai.World(mesh)
+    saved, before = world.snapshot(), world.state_hash()
+    mesh.add_area("lava", pit)
+    walker = other.spawn((2, 0, 2))
+    walker.area_filter = navai.AreaFilter(forbid="lava")
+    world.restore(saved)
+    walker.move_to((10, 0, 2))
+    other.step(0.2)
+    assert len(walker.path) == 2
+    navai.World(courts()).restore(other.snapshot())
+    mesh.add_area("lava", pit)
+    other.step(0.2)
+    assert len(walker.path) > 2
+    del other, walker
+    world.restore(saved)
+    assert world.state_hash() == before
+
+
+def test_a_file_that_is_refused_does_not_disturb_another_world_on_the_navmesh(tmp_path):
+    class Resting(navai.AgentBehaviour):
+        rest = navai.State(initial=True)
+
+    world, undisturbed = busy_world(courts(), zombies=8), busy_world(courts(), zombies=8)
+    neighbour = navai.World(world.mesh)
+    neighbour.spawn((2, 0, 2), Resting())
+    saved = neighbour.snapshot()
+    play(world, 20), play(undisturbed, 20)
+    with pytest.raises(navai.FileError, match="does not have its states"):
+        neighbour.restore(saved, behaviours=[type(Resting.__qualname__, (navai.AgentBehaviour,), {})()])
+    assert world.state_hash() == undisturbed.state_hash()
+
+
 def test_a_behaviour_that_cannot_be_made_must_be_given(tmp_path):
     class Named(navai.AgentBehaviour):
         def __init__(self, name):
