@@ -1,5 +1,6 @@
 """How rows are laid out in a snapshot, so that a file outlasts changes to the structures that it holds."""
 
+import math
 import re
 from collections.abc import Iterator
 from functools import cache
@@ -8,10 +9,12 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+from navai._arguments import as_integer
 from navai._errors import FileError
 
 Layout: TypeAlias = dict[str, Any]
 _PLAIN_NUMBER = re.compile(r"\|[biu]1|[<>][iuf](2|4|8|16)")  # numpy would take far more, and evaluates some of it.
+_LONGEST_ROW = 2**30  # Bytes.
 _MOST_GROWTH = 8  # Times a row's stored size, or a small file could ask for any amount of memory.
 
 
@@ -37,8 +40,14 @@ def flat_type(layout: Layout) -> np.dtype[Any]:
     names, formats, shapes, offsets = (list(part) for part in zip(*layout["fields"], strict=True))
     if not all(_PLAIN_NUMBER.fullmatch(each) for each in formats):
         raise FileError("one of its fields does not hold plain numbers")
+    size = as_integer("a row's size", layout["size"], 1, _LONGEST_ROW)
+    for each, shape, offset in zip(formats, shapes, offsets, strict=True):
+        # numpy's own check of this can overflow, and it then reads outside the array.
+        items = math.prod(as_integer("a field's length", length, 1, size) for length in shape)
+        if as_integer("a field's offset", offset, 0, size) + items * int(each[2:]) > size:
+            raise FileError("one of its fields runs past the end of its row")
     types = [(each, tuple(shape)) for each, shape in zip(formats, shapes, strict=True)]
-    return np.dtype({"names": names, "formats": types, "offsets": offsets, "itemsize": layout["size"]})
+    return np.dtype({"names": names, "formats": types, "offsets": offsets, "itemsize": size})
 
 
 def converted(stored: NDArray[Any], layout: Layout, kind: np.dtype[Any], column: str = "") -> NDArray[np.uint8]:

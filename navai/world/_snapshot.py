@@ -185,28 +185,33 @@ def load(
     """`restore`, once the behaviours have been chosen."""
     fallback, own = take(simulation), [cohort.behaviour for cohort in simulation.minds.cohorts]
     tunings = [(each, each.settings, each.settings.model_copy(deep=True)) for each in behaviours]
+    reached_mesh = False
     try:
         with reading("the snapshot"):
-            _load(simulation, fields, arrays, behaviours, check=check)
-            edits = Edits(simulation, fields, arrays, originals)
+            _load_rows(simulation, fields, arrays, behaviours, check=check)
+            edits, contents = Edits(simulation, fields, arrays, originals), _contents(simulation, fields)
+            # The navmesh comes last, since other worlds on it would notice even an edit that was taken back.
+            reached_mesh = True
+            _load_routes(simulation, fields, arrays, *contents, check=check)
         with simulation.minds.calling_hooks():
             edits.exit_actions()
     except BaseException:
         for behaviour, settings, before in tunings:
             settings._assign(before)
             behaviour.settings = settings  # type: ignore[misc]
-        _load(simulation, *SNAPSHOT.unpack(fallback._content), own, check=False)
+        fields, arrays = SNAPSHOT.unpack(fallback._content)
+        _load_rows(simulation, fields, arrays, own, check=False)
+        if reached_mesh:
+            _load_routes(simulation, fields, arrays, *_contents(simulation, fields), check=False)
         raise
     simulation.traces = Traces(simulation)
     return edits.losses
 
 
-def _load(
+def _load_rows(
     simulation: Simulation, fields: dict[str, Any], arrays: Arrays, behaviours: list[Thinker], *, check: bool
 ) -> None:
-    live, table, errands = simulation.mesh._live, simulation.table, simulation.errands
-    contents = Contents.from_record(fields["contents"], live.contents)
-    edited = Contents.from_record(record, contents) if (record := fields.get("edited_contents")) else None
+    errands = simulation.errands
     simulation.time = as_number("time", fields["time"], least=0, most=_LATEST)
     simulation.random.bit_generator.state = fields["random"]
     simulation.settings._load(fields["settings"])
@@ -233,9 +238,27 @@ def _load(
     if check:
         _soundness.check_numbers(simulation)
     _soundness.check_states(simulation)
-    # The navmesh comes last, since other worlds on it would notice even an edit that was taken back.
+
+
+def _contents(simulation: Simulation, fields: dict[str, Any]) -> tuple[Contents, Contents | None]:
+    """What was on the navmesh as the crowd knew it, and after any edits that it had yet to take in."""
+    contents = Contents.from_record(fields["contents"], simulation.mesh._live.contents)
+    edited = Contents.from_record(record, contents) if (record := fields.get("edited_contents")) else None
     for each in filter(None, (contents, edited)):
         keep_others_areas(simulation, each)
+    return contents, edited
+
+
+def _load_routes(
+    simulation: Simulation,
+    fields: dict[str, Any],
+    arrays: Arrays,
+    contents: Contents,
+    edited: Contents | None,
+    *,
+    check: bool,
+) -> None:
+    live, table = simulation.mesh._live, simulation.table
     if contents.record() != live.contents.record():
         live.replace_contents(contents)
     simulation.bodies.restart()

@@ -8,6 +8,7 @@ import pytest
 import navai
 from navai.behaviours import Civilian, Guard, Shooter, Zombie
 from navai.world._layouts import flat_type
+from navai.world._table import BODY
 from tests.effort import effort
 from tests.scenes import box, floor, level
 from tests.world.busy import busy_world, courts
@@ -162,6 +163,18 @@ def test_a_small_file_cannot_ask_for_millions_of_rows(tmp_path):
     empty_world().snapshot().save(tmp_path / "save")
     with pytest.raises(navai.FileError, match="lack most of their fields"):
         empty_world().restore(rewritten(tmp_path / "save", change))
+
+
+@pytest.mark.parametrize("offset", [BODY.itemsize - 1, 2**31 - 1, 2**63 - 1, -1])
+def test_a_field_outside_its_row_is_refused(offset, tmp_path):
+    def change(fields, arrays):
+        fields["layouts"]["store body"]["fields"][0][3] = offset
+
+    world = empty_world()
+    world.spawn((0, 0, 0))
+    world.snapshot().save(tmp_path / "save")
+    with pytest.raises(navai.FileError, match=r"offset|past the end"):
+        world.restore(rewritten(tmp_path / "save", change))
 
 
 def world_on(*parts):
