@@ -1,6 +1,7 @@
 """Polygon faces become triangles."""
 
 from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 
@@ -11,6 +12,7 @@ from navai.level._scene import Indices
 
 # A fan may fold back over this share of its area and still count as flat: that much is rounding.
 _FOLD_TOLERANCE = 1e-12
+_QUADS_IN_CACHE = 4096
 _OTHER_DIAGONAL = np.array([(1, 2, 3), (1, 3, 0)])
 
 
@@ -33,6 +35,8 @@ def triangulate(
     check_limit("the file", int(counts.sum()), MAX_TRIANGLES, "triangles")
     if (sizes == 3).all():
         return corners.reshape(-1, 3)
+    if (sizes == 4).all() and not (concave and _any_may_fold(vertices, corners.reshape(-1, 4))):
+        return corners.reshape(-1, 4).take((0, 1, 2, 0, 2, 3), axis=1).reshape(-1, 3)
 
     first_corners, first_triangles = np.cumsum(sizes) - sizes, np.cumsum(counts) - counts
     faces = np.repeat(np.arange(len(sizes)), counts)
@@ -58,6 +62,17 @@ def triangulate(
         ring, start = corners[first_corners[face] :][: sizes[face]], first_triangles[face]
         triangles[start : start + counts[face]] = ring[_cover(_flatten(vertices[ring], face_normals[:, face]))]
     return triangles
+
+
+def _any_may_fold(vertices: Floats, quads: Indices) -> bool:
+    """Whether the two halves of any quad face away from each other. Large grids of quads pay only for this."""
+    for start in range(0, len(quads), _QUADS_IN_CACHE):
+        points = vertices.take(quads[start : start + _QUADS_IN_CACHE].T, axis=0)
+        first, diagonal, last = points[1:] - points[0]
+        dot = partial(np.einsum, "qi,qi->q")
+        if (dot(first, diagonal) * dot(diagonal, last) < dot(first, last) * dot(diagonal, diagonal)).any():
+            return True
+    return False
 
 
 def _flatten(points: Floats, normal: Floats) -> Floats:
