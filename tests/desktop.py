@@ -14,6 +14,7 @@ class Desktop:
 
     def __init__(self, display, folder):
         self._environment = {**os.environ, "DISPLAY": display, "WAYLAND_DISPLAY": ""}
+        self._environment["XDG_STATE_HOME"] = str(folder / "state")  # Where unsaved work is kept.
         self._folder, self._program = folder, None
 
     def start(self, source):
@@ -23,6 +24,9 @@ class Desktop:
 
     def xdotool(self, *words):
         subprocess.run(["xdotool", *map(str, words)], env=self._environment, check=True, timeout=_PATIENCE)
+
+    def set_layout(self, layout):
+        subprocess.run(["setxkbmap", layout], env=self._environment, check=True, timeout=_PATIENCE)
 
     def wait_for(self, condition):
         deadline, file, state = time.monotonic() + _PATIENCE, self._folder / "state.json", None

@@ -11,6 +11,7 @@ from navai.inspector.render._libraries import SYSTEM_PACKAGES, DisplayError, glf
 
 _HEADLESS_HINT = "to draw without a display, pass --headless (in Python, headless=True)"
 _MOST_DEVICES = 8
+_own_windows: set[int] = set()
 
 
 class Offscreen:
@@ -38,6 +39,10 @@ class Offscreen:
         io.display_size = imgui.ImVec2(*self.size)
         io.delta_time = 1 / 60
         return 1 / 60
+
+    def printed_on(self, character: str) -> str:
+        """There is no keyboard to have another layout."""
+        return character
 
     def lock_pointer(self, locked: bool) -> None:
         """There is no pointer to hide."""
@@ -83,6 +88,9 @@ class Desktop:
 
     def __init__(self, title: str, size: tuple[int, int], vsync: bool) -> None:
         self._handle = _open_window(title, size)
+        _own_windows.add(_address(self._handle))
+        self.size = self.pixel_size = size
+        self.scale = 1.0
         self.enter()
         glfw.swap_interval(int(vsync))
         moderngl.init_context(_Loader())
@@ -102,7 +110,7 @@ class Desktop:
         glfw.set_window_should_close(self._handle, closing)
 
     def attach(self) -> None:
-        imgui.backends.glfw_init_for_opengl(ctypes.cast(self._handle, ctypes.c_void_p).value or 0, True)
+        imgui.backends.glfw_init_for_opengl(_address(self._handle), True)
 
     def enter(self) -> None:
         glfw.make_context_current(self._handle)
@@ -114,6 +122,10 @@ class Desktop:
         glfw.poll_events()
         self._measure()
         imgui.backends.glfw_new_frame()
+        io = imgui.get_io()
+        if not (io.display_size.x and io.display_size.y):  # The panels would be squeezed to nothing, and stay so.
+            io.display_size = imgui.ImVec2(*self.size)
+            io.display_framebuffer_scale = imgui.ImVec2(*[self.pixel_size[0] / self.size[0]] * 2)
         feed_gamepad()
         # ImGui rounds the pointer and may hold a move back for a frame, which aiming would feel.
         x, y = glfw.get_cursor_pos(self._handle)
@@ -121,6 +133,10 @@ class Desktop:
         self._pointer = x, y
         before, self._clock = self._clock, time.perf_counter()
         return self._clock - before
+
+    def printed_on(self, character: str) -> str:
+        """What this keyboard's layout has on the key where a US one has a character."""
+        return glfw.get_key_name(ord(character.upper()), 0) or character  # GLFW's codes for these keys are ASCII.
 
     def lock_pointer(self, locked: bool) -> None:
         glfw.set_input_mode(self._handle, glfw.CURSOR, glfw.CURSOR_DISABLED if locked else glfw.CURSOR_NORMAL)
@@ -142,15 +158,28 @@ class Desktop:
         imgui.backends.glfw_shutdown()
         self.context.release()
         self.leave()
+        _own_windows.remove(_address(self._handle))
         glfw.destroy_window(self._handle)
 
     def _measure(self) -> None:
         width, height = glfw.get_window_size(self._handle)
         across, down = glfw.get_framebuffer_size(self._handle)
-        self.size = max(width, 1), max(height, 1)
-        self.pixel_size = max(across, 1), max(down, 1)
+        if not (width and height and across and down):  # Minimised, on Windows. It keeps the size that it had.
+            return
+        self.size, self.pixel_size = (width, height), (across, down)
         # Where the system scales the window's coordinates itself, as macOS and Wayland do, nothing is left to scale.
         self.scale = max(1.0, float(glfw.get_window_content_scale(self._handle)[0]) * self.size[0] / self.pixel_size[0])
+
+
+def foreign_glfw_window() -> Any:
+    """The window whose context GLFW holds to be current, if it is somebody else's."""
+    with warnings.catch_warnings(action="ignore"):  # Nobody need have started GLFW.
+        window = glfw.get_current_context()
+    return window if window and _address(window) not in _own_windows else None
+
+
+def _address(window: Any) -> int:
+    return ctypes.cast(window, ctypes.c_void_p).value or 0
 
 
 def _open_window(title: str, size: tuple[int, int]) -> Any:

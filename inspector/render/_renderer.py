@@ -59,8 +59,10 @@ class Renderer(Submissions):
     def __init__(self, window: Window, quality: Quality | str | None = None) -> None:
         as_instance("window", window, Window)
         self._window = window
-        self._gpu = Gpu(window.context, window.software)
-        super().__init__(BuiltInFigure(self._gpu))
+        with window.borrow_context() as context:
+            self._gpu = gpu = Gpu(context, window.software)
+            super().__init__(BuiltInFigure(gpu))
+            self._props, self._lights, self._passes = PropGatherer(gpu), LightGatherer(gpu), Passes(gpu)
         self.quality = quality or (Quality.LOW if window.software else Quality.HIGH)
         self.sky = Sky.day()
         self.cut_height: float | None = None
@@ -70,7 +72,6 @@ class Renderer(Submissions):
         self.stats = Stats()
         self._scenery: Scenery | None = None
         self._picker: LevelPicker | None = None
-        self._props, self._lights, self._passes = PropGatherer(self._gpu), LightGatherer(self._gpu), Passes(self._gpu)
         self._timers: deque[moderngl.Query] = deque()
         self._drawn = Submitted()
         self._view: View | None = None
@@ -103,8 +104,8 @@ class Renderer(Submissions):
             self._scenery = self._picker = None
         elif level is not self.level:
             as_instance("level", level, navai.Level)
-            self._gpu.context = self._window.context
-            self._scenery, self._picker = Scenery(self._gpu, level), None
+            with self._window.borrow_context() as self._gpu.context:
+                self._scenery, self._picker = Scenery(self._gpu, level), None
             self.grid = not any(part.material.colour_texture for part in self._scenery.appearance.primitives)
 
     def set_node(

@@ -2,9 +2,10 @@
 
 import io
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
-from typing import ClassVar, Self
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,8 +18,10 @@ from navai.inspector.render._displays import Desktop, Offscreen
 from navai.inspector.render._input import Input
 from navai.inspector.render._libraries import DisplayError, imgui, moderngl
 from navai.inspector.render._theme import BACKGROUND, apply_theme, load_fonts
+from navai.inspector.render._turns import Turn
 
 _LARGEST_SIDE = 8192
+_LONGEST_FRAME = 0.25
 _SOFTWARE = ("llvmpipe", "softpipe", "swiftshader", "software", "basic render")
 
 
@@ -32,25 +35,30 @@ class Window:
         vsync: Wait for the monitor at the end of each frame.
     """
 
-    # OpenGL and ImGui each have one current context, so windows that are open together take turns.
-    _current: ClassVar[list[Desktop | Offscreen]] = []
-
     def __init__(
         self, title: str = "navai", size: tuple[int, int] = (1280, 720), *, headless: bool = False, vsync: bool = True
     ) -> None:
         as_instance("title", title, str)
         width, height = (int(as_number("size", side, 16, _LARGEST_SIDE)) for side in as_point("size", size, 2))
-        self._leave_current()
-        self._display = Offscreen((width, height)) if headless else Desktop(title, (width, height), vsync)
-        self._current.append(self._display)
+        self._title, self._turn, self._borrowings = title, Turn(), 0
+        try:
+            self._display = Offscreen((width, height)) if headless else Desktop(title, (width, height), vsync)
+        except BaseException:
+            self._turn.give_back()
+            raise
+        self._turn.begin(self._display)
         self._display.context.gc_mode = "context_gc"
         self._device = str(self._display.context.info["GL_RENDERER"])
-        self._input = Input(self._display)
         self._canvas: moderngl.Framebuffer | None = None
         self._open, self._in_frame, self._dt, self._scale = True, False, 1 / 60, 1.0
-        self._imgui = imgui.create_context()
-        imgui.set_current_context(self._imgui)
         self._start_imgui()
+        self._input = Input(self._display)
+        self._turn.give_back()
+
+    @property
+    def title(self) -> str:
+        """What is in the title bar."""
+        return self._title
 
     @property
     def size(self) -> tuple[int, int]:
@@ -64,7 +72,7 @@ class Window:
 
     @property
     def dt(self) -> float:
-        """Seconds since the last frame began; headless, always 1/60."""
+        """Seconds since the last frame began, up to 0.25, so that a stall is not played out; headless, always 1/60."""
         return self._dt
 
     @property
@@ -107,8 +115,19 @@ class Window:
         """The moderngl context, made current, for drawing of your own."""
         if not self._open:
             raise DisplayError("the window has been closed; open a new one")
-        self._make_current()
+        self._turn.take()
         return self._display.context
+
+    @contextmanager
+    def borrow_context(self) -> Iterator[moderngl.Context]:
+        """`context` for a `with` block, after which another library's window has its own again."""
+        context = self.context
+        self._borrowings += 1
+        try:
+            yield context
+        finally:
+            self._borrowings -= 1
+            self._give_back()
 
     @property
     def canvas(self) -> moderngl.Framebuffer:
@@ -124,7 +143,7 @@ class Window:
         context = self.context
         if self._in_frame:
             raise DisplayError("a frame is in progress already; call window.end_frame() first")
-        self._dt = self._display.poll()
+        self._dt = min(self._display.poll(), _LONGEST_FRAME)
         if self._canvas is None or self._canvas.size != self._display.pixel_size:
             self._canvas = context.framebuffer(context.renderbuffer(self._display.pixel_size))
         if self._scale != self.scale:
@@ -147,33 +166,32 @@ class Window:
         imgui.backends.opengl3_render_draw_data(imgui.get_draw_data())
         self._display.show(canvas)
         context.gc()
+        self._give_back()
 
     def pixels(self) -> NDArray[np.uint8]:
         """The last finished frame as sRGB, shape (height, width, 3), top row first."""
-        context = self.context
-        if self._canvas is None or self._in_frame:
-            raise DisplayError("there is no finished frame to read; call window.end_frame() first")
-        context.finish()
-        width, height = self._canvas.size
-        return np.frombuffer(self._canvas.read(components=4), np.uint8).reshape(height, width, 4)[::-1, :, :3].copy()
+        with self.borrow_context() as context:
+            if self._canvas is None or self._in_frame:
+                raise DisplayError("there is no finished frame to read; call window.end_frame() first")
+            context.finish()
+            (width, height), content = self._canvas.size, self._canvas.read(components=4)
+        return np.frombuffer(content, np.uint8).reshape(height, width, 4)[::-1, :, :3].copy()
 
-    def screenshot(self, path: str | os.PathLike[str]) -> None:
-        """Write the last finished frame to a .png file, atomically."""
+    def screenshot(self, path: str | os.PathLike[str], *, inputs: Iterable[str | os.PathLike[str]] = ()) -> None:
+        """Write the last finished frame to a .png file, atomically. None of `inputs`, such as textures, is replaced."""
         if not isinstance(path, str | os.PathLike) or Path(path).suffix.lower() != ".png":
             raise navai.ArgumentError(f"path must be a file name that ends in .png, not {path!r}")
         encoded = io.BytesIO()
         Image.fromarray(self.pixels()).save(encoded, "PNG")
-        write_file(path, encoded.getvalue())
+        write_file(path, encoded.getvalue(), inputs=inputs)
 
     def close(self) -> None:
         """Close the window, and free everything that was drawn with it. Closing twice does no harm."""
         if self._open:
-            self._make_current()
+            self._turn.take()
             self._open = False
             imgui.backends.opengl3_shutdown()
-            self._display.close()
-            imgui.destroy_context(self._imgui)
-            self._current.clear()
+            self._turn.end()
 
     def __enter__(self) -> Self:
         return self
@@ -181,16 +199,9 @@ class Window:
     def __exit__(self, *exception: object) -> None:
         self.close()
 
-    def _leave_current(self) -> None:
-        if self._current:
-            self._current.pop().leave()
-
-    def _make_current(self) -> None:
-        if self._display not in self._current:
-            self._leave_current()
-            self._display.enter()
-            self._current.append(self._display)
-            imgui.set_current_context(self._imgui)
+    def _give_back(self) -> None:
+        if not (self._in_frame or self._borrowings):
+            self._turn.give_back()
 
     def _start_imgui(self) -> None:
         state = imgui.get_io()
