@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import navai
+from navai.files import check_writable
 
 if TYPE_CHECKING:
     from navai.demos._kit import Demo
@@ -84,6 +85,9 @@ def play(
 
     limit = seconds if seconds is not None else _USUAL_HEADLESS_RUN if headless else math.inf
     match = Match(demo, open_level(demo, level, loading, baking), seed, autoplay=autoplay)
+    inputs = [*match.mesh.files, *([character] if character else [])]
+    for picture in filter(None, (screenshot, gif)):  # A level's textures are pictures too.
+        check_writable(picture, inputs=inputs)
     if headless and not (screenshot or gif or character):
         match.run(limit)
         return match.report()
@@ -97,5 +101,5 @@ def play(
             match, show, window, limit, Path(gif) if gif else None
         )
         if screenshot:
-            window.screenshot(screenshot)
+            window.screenshot(screenshot, inputs=inputs)
     return report

@@ -42,9 +42,9 @@ def frame() -> None:
 
     imgui.set_next_window_pos((520, 10), imgui.Cond_.first_use_ever)
     imgui.set_next_window_size((430, 520), imgui.Cond_.first_use_ever)
+    if imgui.is_key_pressed(imgui.Key.escape) and not imgui.is_popup_open("", imgui.PopupFlags_.any_popup):
+        panels.ask_to_close(lambda: setattr(options, "app_shall_exit", True))  # At once, if nothing is unsaved.
     panels.draw()
-    if imgui.is_key_pressed(imgui.Key.escape):
-        options.app_shall_exit = True
 
 
 options = hello_imgui.RunnerParams()

@@ -9,11 +9,15 @@ from pathlib import Path
 from typing import Self
 
 import navai
+from navai.inspector._edit_log import Applied
 from navai.inspector._guarding import run_guarded
 from navai.inspector._kinds import matching
 from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
+from navai.inspector._recovery import Recovery
+from navai.inspector._saving import forget_unsaved, unless_unsaved, unsaved_work
 from navai.inspector._session import Panel, Session
+from navai.inspector._stamps import stamps_of
 from navai.inspector._tuning import Tuning
 from navai.scenario import Stage
 
@@ -34,6 +38,8 @@ class Controls:
             self._session.timeline.restart(subject)
         elif isinstance(subject, Stage):
             self._session.stage = subject
+            self._session.scene_stamps = stamps_of(subject.file) if subject.file else {}
+        self._recovery: Recovery | None = Recovery()
         self._panels = {panel.title: panel for panel in PANELS}
         self._front: list[str] = []
 
@@ -69,6 +75,11 @@ class Controls:
     def errors(self) -> tuple[str, ...]:
         """The errors that are on show."""
         return tuple(message.text for message in self._session.messages if message.error)
+
+    @property
+    def unsaved(self) -> tuple[str, ...]:
+        """What has been changed in the panels and is in no file, in words such as "the scene"."""
+        return tuple(each.what for each in unsaved_work(self._session))
 
     @property
     def selection(self) -> navai.Agent | None:
@@ -116,8 +127,32 @@ class Controls:
         settings.load(path)  # First, so that this is not counted as tuning.
         self._session.state(Tuning).load(settings, Path(path))
 
+    def switch_to(self, world: navai.World | Stage) -> None:
+        """Inspect a game's next world, after it has restarted. Tuning and edits to the scene are applied to that."""
+        if not isinstance(world, navai.World | Stage):
+            raise navai.ArgumentError(f"world must be a navai.World or a Stage, not {world!r:.60}")
+        session, stage = self._session, world if isinstance(world, Stage) else Stage(world)
+        if stage.world is not session.world:
+            stage.file = stage.file or session.stage.file
+            with session.attempt():
+                session.replace_stage(stage)
+            session.catch_up(Applied())
+
+    def ask_to_close(self, close: Callable[[], object]) -> None:
+        """Call a function that ends the program, as soon as any unsaved work has been saved or discarded."""
+        if not callable(close):
+            raise navai.ArgumentError(f"close must be a function, not {close!r:.60}")
+
+        def leave() -> None:
+            forget_unsaved(self._session)
+            close()
+
+        unless_unsaved(self._session, "closing", leave)
+
     def close(self) -> None:
-        """Stop following the world."""
+        """Stop following the world. Unsaved work is kept, to be offered when its level is next inspected."""
+        if self._recovery:
+            self._recovery.close(self._session)
         self.world.remove_observer(self._session.timeline)
         for panel in self._panels.values():
             if panel.close:
@@ -140,6 +175,8 @@ class Controls:
         for title, panel in self._panels.items():
             if panel.update:
                 run_guarded(self._session, title, panel.update)
+        if self._recovery:
+            run_guarded(self._session, "Recovery", self._recovery.update)
 
 
 def number(name: str, value: object, least: float, most: float) -> float:

@@ -3,6 +3,7 @@
 import enum
 import json
 import math
+import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
@@ -15,9 +16,10 @@ from pydantic_core import to_json
 import navai
 from navai.inspector._session import Session
 from navai.inspector._tuning import Tuning
-from navai.inspector._widgets import ACCENT, GRAB, choice, coloured, explain, row, words
+from navai.inspector._widgets import ACCENT, GRAB, choice, coloured, explain, literal, row, words
 
 _LARGEST_INTEGER = 2**30  # ImGui's sliders take half the range of their type.
+_SHORTCUT = "Cmd" if sys.platform == "darwin" else "Ctrl"
 _OPEN_AT_FIRST = ("vision", "vision.walk")
 
 
@@ -113,7 +115,7 @@ def _widget(label: str, field: Field, value: Any) -> tuple[bool, Any]:
 def _number(label: str, field: Field, value: float) -> tuple[bool, float]:
     least, most, size = field.least, field.most, abs(value)
     decimals = 0 if field.kind is int or size >= 1000 else 2 if size == 0 or size >= 0.1 else 3
-    form = f"%.{decimals}f {field.unit.replace('%', '%%')}".strip()
+    form = f"%.{decimals}f {literal(field.unit).replace('%', '%%')}".strip()
     if least is None or most is None:
         low, high = (-math.inf if least is None else least), (math.inf if most is None else most)
         changed, value = imgui.drag_float(label, value, max(size / 200, 0.1**decimals), low, high, form)
@@ -147,5 +149,5 @@ def _describe(name: str, declared: FieldInfo) -> Field:
         options = {member.name.lower(): member for member in kind}
     lines = [declared.description or ""]
     if least is not None and most is not None:
-        lines += [f"{name}: {least:g} to {most:g} {unit}", "Ctrl+click to type. Right-click to reset."]
+        lines += [f"{name}: {least:g} to {most:g} {unit}", f"{_SHORTCUT}+click to type. Right-click to reset."]
     return Field(name, words(name), "\n".join(lines).strip(), unit, least, most, options, kind)

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 import navai
 from navai import EventKind
+from navai.inspector._edit_log import Applied
 
 HORIZON = 120.0
 """Seconds that can be rewound, if memory allows."""
@@ -30,17 +31,17 @@ class Snapshots:
     def __init__(self, memory: int) -> None:
         self.memory, self.size = memory, 0
         self.times: list[float] = []
-        self._snapshots: list[navai.Snapshot] = []
+        self._snapshots: list[tuple[navai.Snapshot, Applied]] = []
         self._next = -np.inf
 
-    def note(self, world: navai.World, *, now: bool = False) -> None:
+    def note(self, world: navai.World, applied: Applied, *, now: bool = False) -> None:
         """Take one if it is time to. `now` makes it time, unless the world is at a moment that has been passed."""
         due = (not self.times or world.time > self.times[-1]) if now else world.time >= self._next - _SLACK
         if not (due and self.memory):
             return
         snapshot = world.snapshot()
         self.times.append(world.time)
-        self._snapshots.append(snapshot)
+        self._snapshots.append((snapshot, applied))
         self.size += snapshot.size
         interval = snapshot.size * HORIZON / self.memory
         self._next = world.time + min(max(interval, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)
@@ -49,7 +50,11 @@ class Snapshots:
 
     def at(self, index: int) -> navai.Snapshot:
         """The one taken at `times[index]`."""
-        return self._snapshots[index]
+        return self._snapshots[index][0]
+
+    def applied(self, index: int) -> Applied:
+        """The edits that it holds."""
+        return self._snapshots[index][1]
 
     def forget_after(self, time: float) -> None:
         """Drop a future that is about to be lived differently."""
@@ -59,7 +64,7 @@ class Snapshots:
 
     def _drop(self, index: int) -> None:
         del self.times[index]
-        self.size -= self._snapshots.pop(index).size
+        self.size -= self._snapshots.pop(index)[0].size
 
 
 class Marks:

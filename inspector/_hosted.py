@@ -29,15 +29,17 @@ class Panels(Controls):
         if imgui.get_current_context() is None or not imgui.get_current_context().within_frame_scope:
             raise navai.ArgumentError("draw must be called between imgui.new_frame() and imgui.render()")
         started, frames = time.perf_counter(), self._session.state(Frames)
-        if self._frame != imgui.get_frame_count():
-            self._frame, screen = imgui.get_frame_count(), imgui.get_main_viewport()
+        if first := self._frame != imgui.get_frame_count():
+            self._frame = imgui.get_frame_count()
             frames.append(0.0)
             self._update_panels()
-            draw_messages(self._session, screen.work_pos.x, screen.work_pos.y + imgui.get_font_size(), screen.size.x)
         if title is None:
             self._draw_tabs()
         else:
             self._draw_enclosed(self._panel(title))
+        if first:  # Last, or its window would use up a host's `set_next_window_pos`.
+            screen = imgui.get_main_viewport()
+            draw_messages(self._session, screen.work_pos.x, screen.work_pos.y + imgui.get_font_size(), screen.size.x)
         frames[-1] += time.perf_counter() - started
 
     def _draw_enclosed(self, panel: Panel) -> None:

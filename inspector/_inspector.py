@@ -6,6 +6,7 @@ import time
 from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -20,6 +21,7 @@ from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
 from navai.inspector._panels._profile import Frames
 from navai.inspector._resting import Rest
+from navai.inspector._saving import inputs_of
 from navai.inspector._session import MEMORY, Panel
 from navai.inspector._sharpness import Sharpness
 from navai.inspector._view import View
@@ -76,7 +78,11 @@ class Inspector(Controls):
             self._viewport = Viewport(self._session, self._window, renderer, over_game=self._over_game, figure=figure)
             stack.callback(self._viewport.close)
             self._closing = stack.pop_all()
-        self._session.has_viewport = True
+        self._session.has_viewport, self._session.title = True, self._window.title
+        if isinstance(character, str | os.PathLike):
+            self._session.other_inputs.append(Path(character).absolute())
+        if self._window.headless:  # Nobody could answer an offer, and it would be in the screenshot.
+            self._recovery = None
         self._session.timeline.catches_errors = not (self._over_game and self._window.headless)
         self._panels["View"] = Panel("View", partial(_viewing.draw, renderer=renderer))
         self._front += {panel.side: panel.title for panel in reversed(self._panels.values())}.values()
@@ -125,6 +131,9 @@ class Inspector(Controls):
         if not self._over_game:
             raise navai.ArgumentError("draw is for an Inspector that was given a renderer; call sync instead")
         session, controls, renderer = self._session, self._window.input, self._renderer
+        self._hold_open()
+        if session.dialog or any(message.answers and not message.age for message in session.messages):
+            self.paused = self.visible = True
         if self.paused and any(not message.age for message in session.messages):
             self.visible = True  # An error or a breakpoint has stopped the game, which would seem to have hung.
         if self.visible:
@@ -147,10 +156,11 @@ class Inspector(Controls):
         self._need_own_window("screenshot")
         self._session.state(Rest).wake()
         sharpness, self._sharpness, self._renderer.resolution = self._sharpness, None, 1.0
+        closing, self._window.closing = self._window.closing, False
         for _ in range(_SETTLING_FRAMES):
             self._frame()
-        self._sharpness = sharpness
-        self._window.screenshot(path)
+        self._sharpness, self._window.closing = sharpness, closing or self._window.closing
+        self._window.screenshot(path, inputs=inputs_of(self._session))
 
     def close(self) -> None:
         """Stop following the world, and close the window if it is the inspector's own."""
@@ -164,8 +174,17 @@ class Inspector(Controls):
     def _step_wanted(self) -> bool:
         return self._session.timeline.clock.step_wanted
 
+    def _hold_open(self) -> None:
+        """Turn a wish to close the window into a question, if that would lose work."""
+        if self._window.closing and self.unsaved:
+            self._window.closing = False
+            self.ask_to_close(partial(setattr, self._window, "closing", True))
+
     def _frame(self) -> bool:
-        if not (self._open and self._window.begin_frame()):
+        if not self._open:
+            return False
+        self._hold_open()
+        if not self._window.begin_frame():
             return False
         self._draw_all(None)
         self._window.end_frame()
@@ -191,6 +210,8 @@ class Inspector(Controls):
         self._renderer.draw(camera, viewport=area)
 
     def _listen(self) -> None:
+        if self._session.dialog:
+            return
         try:
             self._viewport.listen(self._session)
         except Exception as error:  # A tool may spawn an agent, and so run a user's code.

@@ -2,17 +2,24 @@
 
 import logging
 import traceback
-from collections.abc import Callable, Iterator
+import warnings
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import navai
+from navai.inspector._edit_log import Applied, EditLog
+from navai.inspector._edits import AnyEdit
 from navai.inspector._sketch import Floats, Sketch
+from navai.inspector._stamps import Stamps
 from navai.inspector._timeline import Timeline
+from navai.inspector._tuning import Tuning
 from navai.scenario import Stage
 
 _T = TypeVar("_T")
+Answers = Mapping[str, Callable[[], object]]
 _MESSAGES_KEPT = 4
 MEMORY = 256 * 2**20
 """The bytes kept for rewinding, by default."""
@@ -20,12 +27,22 @@ MEMORY = 256 * 2**20
 
 @dataclass
 class Message:
-    """A notice. An error stays until it is dismissed; `details` is its traceback, if that would help."""
+    """A notice. An error stays until it is dismissed, and an offer until it is withdrawn. `details` is a traceback."""
 
     text: str
     error: bool = False
     details: str = ""
     age: float = 0.0
+    answers: Answers = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Dialog:
+    """A question that holds everything else up. Cancel is always an answer, and does nothing."""
+
+    question: str
+    lines: Sequence[str]
+    answers: Answers
 
 
 @dataclass(frozen=True)
@@ -87,6 +104,11 @@ class Session:
         tool: What the left button does in the viewport; None selects agents.
         sketch: Shapes for this frame.
         trial_mesh: A navmesh that is drawn in place of the world's, when the world cannot be replaced.
+        edits: What has been done to the scene.
+        scene_stamps: The scene's files, as they were when they were last read or written here.
+        other_inputs: Files that were read and that the world does not know of, such as a character's.
+        title: The window's, which tells one game from another on the same level.
+        notices: How many have been shown. Every save shows one.
     """
 
     def __init__(self, world: navai.World, *, owns_world: bool = False, memory: int = MEMORY) -> None:
@@ -97,6 +119,10 @@ class Session:
         self.sketch = Sketch()
         self.trial_mesh: navai.NavMesh | None = None
         self.messages: list[Message] = []
+        self.dialog: Dialog | None = None
+        self.edits, self.title, self.notices = EditLog(), "", 0
+        self.scene_stamps: Stamps = {}
+        self.other_inputs: list[Path] = []
         self._selection: navai.Agent | None = None
         self._states: dict[type, Any] = {}
         self.timeline = Timeline(self, memory)
@@ -128,15 +154,43 @@ class Session:
         state: _T = self._states[kind]
         return state
 
-    def replace_world(self, world: navai.World) -> None:
-        """Inspect another world, as after a rebake. Spawn it with the same behaviours to keep their tuning."""
+    def replace_stage(self, stage: Stage) -> None:
+        """Inspect another world, as after a rebake. Tuning passes to its behaviours of the same names."""
+        tuning = self.state(Tuning)
+        tuning.hand_over(self.stage)
         self.world.remove_observer(self.timeline)
-        self.world, self._selection, self.trial_mesh = world, None, None
+        self.trial_mesh = self.trial_mesh if stage.world.mesh is self.world.mesh else None
+        self.world, self._stage, self._selection = stage.world, stage, None
         self.timeline.restart()
+        tuning.take_over(stage)
+
+    def edit(self, edit: AnyEdit) -> bool:
+        """Change the scene. Returns False if that is refused."""
+        with self.editing():
+            self.edits.make(self.stage, edit)
+            return True
+        return False
+
+    @contextmanager
+    def editing(self) -> Iterator[None]:
+        """Put it round a change to the world. A recording is left, and errors and warnings are shown."""
+        self.timeline.leave_recording()
+        with self.attempt(), self.telling():
+            yield
+
+    def catch_up(self, applied: Applied) -> None:
+        """Apply the edits that the world lacks, since it is from before them."""
+        for refusal in self.edits.catch_up(self.stage, applied):
+            self.fail(refusal)
 
     def say(self, text: str) -> None:
         """Show a notice for a few seconds."""
+        self.notices += 1
         self._post(Message(text))
+
+    def offer(self, text: str, answers: Answers) -> None:
+        """Show a notice with buttons, until one of their functions takes it out of `messages`."""
+        self._post(Message(text, answers=answers))
 
     def fail(self, error: BaseException) -> None:
         """Show an error until it is dismissed, and pause the world."""
@@ -157,5 +211,15 @@ class Session:
         except navai.NavaiError as error:
             self.fail(error)
 
+    @contextmanager
+    def telling(self) -> Iterator[None]:
+        """Show navai's warnings in the window."""
+        with warnings.catch_warnings(record=True) as caught:
+            warnings.simplefilter("always", navai.NavaiWarning)
+            yield
+        for warning in caught:
+            self.say(f"Warning: {warning.message}.")
+
     def _post(self, message: Message) -> None:
-        self.messages = [*(each for each in self.messages if each.text != message.text), message][-_MESSAGES_KEPT:]
+        messages = [*(each for each in self.messages if each.text != message.text), message]
+        self.messages = [each for each in messages[:-_MESSAGES_KEPT] if each.answers] + messages[-_MESSAGES_KEPT:]

@@ -66,7 +66,7 @@ class Timeline(navai.Observer):
         session = self._session
         session.paused = True
         if not self.on_record:
-            self.snapshots.note(session.world, now=True)  # So that the present can be come back to.
+            self.snapshots.note(session.world, session.edits.applied, now=True)  # To come back to the present.
         offsets = np.asarray(self.moments) - time
         distances = np.where(offsets * direction > 0, abs(offsets), np.inf) if direction else abs(offsets)
         if np.isfinite(distances).any() and self.moments[index := int(distances.argmin())] != session.world.time:
@@ -77,11 +77,12 @@ class Timeline(navai.Observer):
         if self.on_record:
             self.on_record, self._jumped = False, True
             self.snapshots = Snapshots(self._memory)
-            self.snapshots.note(self._session.world)
+            self.snapshots.note(self._session.world, self._session.edits.applied)
 
     def rejoin_recording(self) -> None:
         """Go back to what was recorded, as near to this time as it goes."""
         if self.replay:
+            self._session.edits.clear()
             self.on_record, self.marks, self._session.paused = True, Marks(), True
             self._seek(int(abs(self.replay.times - self._session.world.time).argmin()))
 
@@ -93,7 +94,7 @@ class Timeline(navai.Observer):
             self.marks.note(world.time, events)
         self.meters.note(world)
         if not self.on_record:
-            self.snapshots.note(world)
+            self.snapshots.note(world, self._session.edits.applied)
             self.marks.keep(world.time - HORIZON, math.inf)
         if not self._seeking:
             self.clock.stepped(world.time - self._time)
@@ -117,6 +118,7 @@ class Timeline(navai.Observer):
                 self.replay.seek(index)
             else:
                 session.world.restore(self.snapshots.at(index))
+                session.catch_up(self.snapshots.applied(index))
                 if self.keep_tuning:
                     session.state(Tuning).reapply()
         finally:

@@ -1,4 +1,4 @@
-"""Changes to settings: undoing them, keeping them through a rewind, and following their files."""
+"""Changes to settings: undoing them, keeping them through a rewind or a restart, and following their files."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,6 +8,8 @@ from pathlib import Path
 from typing import Any
 
 import navai
+from navai.inspector._stamps import Stamp, stamp_of
+from navai.scenario import Stage
 
 Values = dict[str, Any]
 _MOST_UNDONE = 200
@@ -20,31 +22,49 @@ class Record:
     Attributes:
         original: Its values when the inspector first met it.
         tuned: The values that have been changed here, as they are now.
-        file, stamp, saved: The file that it follows, how that looked when last read, and the values in it.
+        stored: Its values when they were last in a file, its own or the scene's. At first, `original`.
+        file, stamp: The file that it follows, and how that looked when last read.
+        typed: The name that has been typed for its file.
     """
 
     settings: navai.Settings
     original: Values
+    stored: Values
     tuned: Values = field(default_factory=dict)
     file: Path | None = None
-    stamp: tuple[int, int] | None = None
-    saved: Values | None = None
+    stamp: Stamp | None = None
+    typed: str | None = None
+
+    @property
+    def unsaved(self) -> bool:
+        """Whether anything that was tuned is in no file."""
+        return _differs(self.tuned, self.stored)
+
+
+Stack = list[tuple[Record, Values]]
+
+
+def settings_by_name(stage: Stage) -> dict[str, navai.Settings]:
+    """Each behaviour's, and the crowd's under the empty name."""
+    return {name: behaviour.settings for name, behaviour in stage.behaviours.items()} | {"": stage.world.settings}
 
 
 class Tuning:
     """Every change that the panels make to settings goes through here."""
 
     def __init__(self) -> None:
-        self.undoable: list[tuple[navai.Settings, Values]] = []
-        self.redoable: list[tuple[navai.Settings, Values]] = []
+        self.undoable: Stack = []
+        self.redoable: Stack = []
         self.changes = 0
         self._records: dict[int, Record] = {}
+        self._waiting: dict[str, Record] = {}
+        self._recovered: dict[str, Values] = {}
         self._editing: tuple[int, tuple[str, ...]] | None = None
 
     def record(self, settings: navai.Settings) -> Record:
         """Made when they are first met."""
         if id(settings) not in self._records:
-            self._records[id(settings)] = Record(settings, settings.model_dump())
+            self._records[id(settings)] = Record(settings, settings.model_dump(), settings.model_dump())
         return self._records[id(settings)]
 
     def original(self, settings: navai.Settings) -> Values:
@@ -83,6 +103,50 @@ class Tuning:
             if record.tuned:
                 record.settings.assign(record.tuned)
 
+    def hand_over(self, stage: Stage) -> None:
+        """Leave a world. What is known of its settings waits for those of the same names in the next."""
+        for name, settings in settings_by_name(stage).items():
+            if record := self._records.get(id(settings)):
+                self._waiting[name] = record
+
+    def take_over(self, stage: Stage) -> None:
+        """Tune those that have been waited for. A game may spawn a behaviour's first agent at any time."""
+        if not (self._waiting or self._recovered):
+            return
+        for name, settings in settings_by_name(stage).items():
+            record = self._waiting.get(name)
+            if record and type(record.settings) is type(settings):
+                self._records.pop(id(self._waiting.pop(name).settings))
+                record.settings, self._records[id(settings)] = settings, record
+                settings.assign(record.tuned)
+            if name in self._recovered:
+                self.assign(settings, self._recovered.pop(name))
+
+    def tuned(self, stage: Stage) -> dict[str, Values]:
+        """All that has been tuned, by name, for `recover`."""
+        return self._recovered | {name: record.tuned for name, record in self._named(stage) if record.tuned}
+
+    def recover(self, tuned: dict[str, Values], stage: Stage) -> None:
+        """Take up an earlier session's tuning."""
+        self._recovered = dict(tuned)
+        self.take_over(stage)
+
+    def unsaved(self, stage: Stage) -> list[tuple[str, Record]]:
+        """Each set of settings with changes that are in no file, once, with its name."""
+        if not any(record.unsaved for record in self._records.values()):
+            return []
+        return list({id(record): (name, record) for name, record in self._named(stage) if record.unsaved}.values())
+
+    def stored_with(self, stage: Stage) -> None:
+        """Note that a scene has been saved, and with it its settings."""
+        for settings in settings_by_name(stage).values():
+            if record := self._records.get(id(settings)):
+                record.stored = settings.model_dump()
+
+    def give_up(self) -> None:
+        """Forget all tuning, and every file that is followed. The settings stay as they are."""
+        self.undoable, self.redoable, self._records, self._waiting, self._recovered = [], [], {}, {}, {}
+
     def load(self, settings: navai.Settings, file: Path) -> None:
         """Take a file's values, and follow it from now on."""
         with self._changing(settings, self.undoable):
@@ -97,28 +161,32 @@ class Tuning:
     def edited_files(self) -> Iterator[tuple[navai.Settings, Path]]:
         """Each followed file that has changed, once. One that is missing, as while an editor saves, is waited for."""
         for record in list(self._records.values()):
-            if record.file and (stamp := _stamp(record.file)) not in (None, record.stamp):
+            if record.file and (stamp := stamp_of(record.file)) not in (None, record.stamp):
                 record.stamp = stamp
                 yield record.settings, record.file
 
+    def _named(self, stage: Stage) -> list[tuple[str, Record]]:
+        records = {name: self._records.get(id(settings)) for name, settings in settings_by_name(stage).items()}
+        return [*self._waiting.items(), *((name, record) for name, record in records.items() if record)]
+
     def _follow(self, settings: navai.Settings, file: Path) -> None:
         record = self.record(settings)
-        record.file, record.stamp, record.saved = file, _stamp(file), settings.model_dump()
+        record.file, record.stamp, record.stored = file, stamp_of(file), settings.model_dump()
 
-    def _revert(self, source: list[tuple[navai.Settings, Values]], other: list[tuple[navai.Settings, Values]]) -> None:
-        settings, values = source.pop()
-        with self._changing(settings, other):
-            settings.assign(values)
+    def _revert(self, source: Stack, other: Stack) -> None:
+        record, values = source.pop()
+        with self._changing(record.settings, other):
+            record.settings.assign(values)
 
     @contextmanager
-    def _changing(self, settings: navai.Settings, stack: list[tuple[navai.Settings, Values]] | None) -> Iterator[None]:
+    def _changing(self, settings: navai.Settings, stack: Stack | None) -> Iterator[None]:
         record, before = self.record(settings), settings.model_dump()
         yield
         if (after := settings.model_dump()) != before:
             record.tuned = _touched(before, after, record.tuned)
             self.changes += 1
             if stack is not None:
-                stack[:] = [*stack[-_MOST_UNDONE:], (settings, before)]
+                stack[:] = [*stack[-_MOST_UNDONE:], (record, before)]
 
 
 def _touched(before: Values, after: Values, earlier: Values) -> Values:
@@ -132,9 +200,11 @@ def _touched(before: Values, after: Values, earlier: Values) -> Values:
     }
 
 
-def _stamp(file: Path) -> tuple[int, int] | None:
-    try:
-        status = file.stat()
-    except OSError:
-        return None
-    return status.st_mtime_ns, status.st_size
+def _differs(some: Values, whole: Values) -> bool:
+    """Whether any of some nested values is not as it is in `whole`."""
+    return any(
+        _differs(value, whole[name])
+        if isinstance(value, dict) and isinstance(whole.get(name), dict)
+        else value != whole.get(name)
+        for name, value in some.items()
+    )

@@ -1,5 +1,6 @@
 """Small pieces that the panels share. Sizes follow the font's, so they suit any display."""
 
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -31,6 +32,11 @@ def elided(text: str, room: float) -> str:
     """Text cut short, if need be, to fit a width in pixels."""
     width = imgui.calc_text_size(text).x
     return text if width <= room else text[: max(int(len(text) * room / max(width, 1)) - 2, 1)] + "..."
+
+
+def literal(text: str) -> str:
+    """A name as part of a widget's label, in which ImGui would hide whatever follows "##"."""
+    return re.sub("#(?=#|$)", "#\N{ZERO WIDTH SPACE}", text) if "#" in text else text
 
 
 def row(label: str, tooltip: str = "", colour: Colour | None = None) -> None:
@@ -72,7 +78,7 @@ def beside(width: float) -> None:
 
 def heading(text: str) -> None:
     """Begin a section."""
-    imgui.separator_text(text)
+    imgui.separator_text(literal(text))
 
 
 def note(text: str, colour: Colour = DIM) -> None:
@@ -101,7 +107,9 @@ def toggle(label: str, on: bool, tooltip: str = "", *, width: float = 0.0) -> bo
 
 def choice(label: str, current: str, options: Sequence[str]) -> str:
     """A drop-down list. Returns what is chosen now."""
-    changed, index = imgui.combo(label, options.index(current) if current in options else -1, list(options))
+    changed, index = imgui.combo(
+        label, options.index(current) if current in options else -1, list(map(literal, options))
+    )
     return options[index] if changed else current
 
 

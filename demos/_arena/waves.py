@@ -35,6 +35,7 @@ class Waves:
         self._settings = Shooter.Settings()
         # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
         self._squads = [Shooter(self._settings) for _ in range(_SQUADS)]
+        game.behaviours |= {f"Squad{number}": squad for number, squad in enumerate(self._squads, 1)}
 
     @property
     def shooters(self) -> navai.Agents:

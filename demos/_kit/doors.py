@@ -48,6 +48,8 @@ class MovingDoor:
 
     def update(self, dt: float) -> None:
         """One step."""
+        if self.door.is_open != (self.openness > 0):  # The inspector has worked it.
+            self.wanted = self.door.is_open
         if self.openness == self.wanted:
             return
         if self.openness in (0, 1):

@@ -39,6 +39,7 @@ class Game:
         player: The player's body.
         systems: Functions of the step's length, called in order. The kit's own come first.
         events: What the world reported in this step.
+        behaviours: Names for the inspector, which carries tuning over a restart by them.
         cues: What this step has given to see and hear.
         doors: Every door in the level, by name.
         crates: Loose boxes, each with the length of its side.
@@ -70,6 +71,7 @@ class Game:
         self.outcome: Outcome = "running"
         self.ending, self.ended_at, self.may_carry_on = "", 0.0, False
         self.cues: list[Cue] = []
+        self.behaviours: dict[str, navai.AgentBehaviour] = {}
         self.events = self.world.step(0)
         self.systems: list[System] = [self._move_player, self._use_hands, self._move_doors, self._step_world]
         self._controls = Controls()
@@ -107,6 +109,9 @@ class Game:
     def carry_on(self) -> None:
         """Play on after the end."""
         self.outcome, self.ending, self.may_carry_on = "running", "", False
+
+    def on_edit(self) -> None:
+        """Called when the inspector may have spawned agents, or despawned some of those. It leaves the game's own."""
 
     def on_death(self) -> None:
         """Called when the player dies. Override it to respawn instead."""

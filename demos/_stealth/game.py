@@ -75,6 +75,14 @@ class Heist(Game):
         """True in one step of so many. Different offsets keep occasional work from falling in the same step."""
         return round(self.time / STEP) % steps == offset
 
+    def on_edit(self) -> None:
+        self.security.take_roll()
+        for gone in [each for each in self.fallen if not each.guard.exists]:
+            self.carry(None if self.load is gone else self.load)
+            self.fallen.remove(gone)
+            self.interaction.things.remove(gone)
+            gone.evidence.remove()
+
     def on_death(self) -> None:
         self.finish("lost", "The guards shot you.")
 
@@ -132,6 +140,8 @@ class Heist(Game):
 
     def _take_note(self, dt: float) -> None:
         for event in self.happened(navai.EventKind.DIED, navai.EventKind.CLUE_FOUND):
+            if not event.agent.exists:
+                continue
             if event.kind == navai.EventKind.CLUE_FOUND:
                 if any(fallen.evidence.clue.id == event.value for fallen in self.fallen):
                     self.security.report(event.agent, "A body was found")

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 import numpy as np
 
 import navai
+from navai.behaviours import Guard
 from navai.demos._kit import Prompt, Usable
 from navai.demos._kit.vectors import UP, Vector, angles_of, direction_of
 from navai.demos._stealth.layout import Mount
@@ -40,12 +41,14 @@ class Security:
             self._post(post)
         self.camera_behaviours = [SecurityCamera.on(mount) for mount in mounts]
         self.cameras = list(map(self._mount, mounts, self.camera_behaviours))
-        self._take_roll()
+        game.behaviours["Watchman"] = self.watchman
+        game.behaviours |= {f"Camera{number}": each for number, each in enumerate(self.camera_behaviours, 1)}
         rows = [(angles_of(each.facing)[0], each.sweep, each.period, game.random.random()) for each in mounts]
         self._sweeps = np.reshape(rows, (-1, 4)).T
         self.alarm_at: float | None = None
         self.calls: dict[navai.Agent, tuple[float, str]] = {}
         self.suspicions = self.waves = 0
+        self.take_roll()
         self._sweep()
 
     @property
@@ -68,6 +71,8 @@ class Security:
             self._sweep()
         self._sweeps[3] -= self._staring * dt / self._sweeps[2]  # A camera that sees something stays on it.
         for event in game.happened(navai.EventKind.STATE_CHANGED, navai.EventKind.DETECTED):
+            if not event.agent.exists:
+                continue
             if event.agent in self.cameras:
                 self.raise_alarm("A camera saw you")
             elif event.kind == navai.EventKind.STATE_CHANGED:
@@ -122,10 +127,12 @@ class Security:
         camera.height, camera.radius, camera.pitch = _CAMERA_SIZE, _CAMERA_SIZE, -mount.pitch
         return camera
 
-    def _take_roll(self) -> None:
+    def take_roll(self) -> None:
+        """Count in whoever has come, and out whoever has gone."""
         agents = self._game.world.agents
-        self.guards, self.lenses = agents[agents.has_behaviour(Watchman)], agents[agents.has_behaviour(SecurityCamera)]
-        self.watchers = agents[agents.has_behaviour(Watchman) | agents.has_behaviour(SecurityCamera)]
+        guarding, mounted = agents.has_behaviour(Guard), np.isin(agents.id, [each.id for each in self.cameras])
+        self.guards, self.lenses, self.watchers = agents[guarding], agents[mounted], agents[guarding | mounted]
+        self.calls = {guard: call for guard, call in self.calls.items() if guard.exists}
 
     def _sweep(self) -> None:
         self._staring = self.lenses.sees_target & (working := self.lenses.alive)
@@ -139,7 +146,7 @@ class Security:
         squad = game.world.spawn_many(game.placer.gather(WAVE_SIZE, [game.layout.gate]), self.watchman)
         squad.area_filter = game.layout.no_drops
         squad.force_state("in_combat")
-        self._take_roll()
+        self.take_roll()
         game.cue("notice", text="Reinforcements are here")
 
 

@@ -59,6 +59,7 @@ class Horde(Survival):
         self.interaction.things, self.racks = [*self.tolls], []
         self.count, self.step_seconds, self.holding = count, 0.0, True
         self._zombie, self._top_up_at = Zombie(agent={"damage": 5}), _TOP_UP_SECONDS
+        self.behaviours["Zombie"] = self._zombie
         self._raise(count)
         self.systems += [self._top_up, self._keep_time]
 

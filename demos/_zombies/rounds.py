@@ -31,7 +31,7 @@ class Rounds:
 
     def __init__(self, game: "Survival") -> None:
         self._game = game
-        self._ghoul = Ghoul(agent={"turn_rate": 300}, reach=0.55)
+        self._ghoul = game.behaviours["Ghoul"] = Ghoul(agent={"turn_rate": 300}, reach=0.55)
         self.number = self.waiting = 0
         self.pause, self._next_in = _FIRST_PAUSE, 0.0
 

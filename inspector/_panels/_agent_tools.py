@@ -3,11 +3,12 @@
 import numpy as np
 from imgui_bundle import imgui
 
-from navai.inspector._panels._tools import SceneTool, StrokeTool, body, editing, metres, stand_in
+from navai.inspector._edits import PlacePlayer
+from navai.inspector._panels._tools import SceneTool, StrokeTool, body, metres
 from navai.inspector._session import Pointer, Session
 from navai.inspector._sketch import Floats
 from navai.inspector._widgets import ACCENT, WARN, choice, row
-from navai.scenario import Group, Player, Scenario, behaviour_classes
+from navai.scenario import Group, behaviour_classes
 
 _NONE = "(none)"
 _MOST_AT_ONCE = 10_000
@@ -46,11 +47,12 @@ class SpawnTool(StrokeTool):
             facing=(ahead / np.linalg.norm(ahead)).round(2).tolist() if ahead.any() else None,
             patrol=None if self._patrol == _NONE else self._patrol,
         )
-        session.selection = session.stage.add(group)[0]
+        session.selection = session.edits.spawn(session.stage, group)[0]
 
 
 class PlayerTool(SceneTool):
     hint = "Click or drag to put the stand-in player somewhere."
+    _last: PlacePlayer | None = None
 
     def hover(self, session: Session, pointer: Pointer) -> None:
         if pointer.point is not None:
@@ -60,21 +62,16 @@ class PlayerTool(SceneTool):
         self.drag(session, pointer)
 
     def drag(self, session: Session, pointer: Pointer) -> None:
-        if pointer.point is None:
-            return
-        with editing(session):
-            player, mesh = stand_in(session), session.world.mesh
-            if player is None:
-                scaled = Scenario().populated(mesh, guards=0).player or Player()
-                scaled.assign({"at": pointer.point.round(2), "moves": "still"})
-                player = session.stage.add(scaled)[0]
-            if player.behaviour.settings.moves != "still":
-                player.behaviour.settings.moves = "still"
-            if not player.alive:
-                player.health = player.behaviour.settings.agent.health
-            player.stop()
-            player.teleport(mesh.nearest(pointer.point).point)
-            player.home = player.position
+        if pointer.point is not None:
+            with session.editing():
+                edit = PlacePlayer(at=pointer.point.tolist())
+                edit.apply(session.stage, session.edits.applied.placed)
+                self._last = edit
+
+    def release(self, session: Session, pointer: Pointer) -> None:
+        if self._last:  # A whole drag is one edit.
+            session.edit(self._last)
+        self._last = None
 
 
 class NoiseTool(StrokeTool):

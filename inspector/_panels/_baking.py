@@ -1,16 +1,18 @@
 """Baking in the background, and moving the inspector on to the result."""
 
-import warnings
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 
 from imgui_bundle import imgui
 
 import navai
 from navai.inspector._panels._jobs import Job, Progress
+from navai.inspector._saving import Action, Destinations, forget_unsaved, unless_unsaved
 from navai.inspector._session import Session
+from navai.inspector._stamps import stamps_of
+from navai.inspector._tuning import Tuning
 from navai.inspector._widgets import button
 from navai.scenario import BakeOptions, Scenario, load_scenario
 
@@ -29,10 +31,9 @@ def mesh_on_show(session: Session) -> navai.NavMesh:
     return session.trial_mesh or session.world.mesh
 
 
-def options_on_show(session: Session) -> BakeOptions:
-    """What that was baked with."""
-    trial = session.state(Baking).trial_options
-    return trial if trial and session.trial_mesh else session.stage.bake_options
+def trial_options(session: Session) -> BakeOptions | None:
+    """What the trial was baked with, if there is one."""
+    return session.state(Baking).trial_options if session.trial_mesh else None
 
 
 def rebake(session: Session, options: BakeOptions) -> None:
@@ -40,53 +41,83 @@ def rebake(session: Session, options: BakeOptions) -> None:
     level, chosen = session.world.mesh.level, options.model_copy(deep=True)
 
     def finish(mesh: navai.NavMesh) -> None:
-        scenario = session.stage.capture()
+        with session.telling():
+            scenario, before = session.stage.capture(), session.stage.bake_options
         scenario.bake = chosen
         if session.owns_world:
-            play(session, scenario, mesh, session.stage.behaviours, session.stage.file)
+            _play_again(session, scenario, mesh)
+            if chosen != before:
+                session.edits.touch()
             session.say("Rebaked. The scene has started again on the new navmesh.")
         else:
-            Scenario(obstacles=scenario.obstacles, links=scenario.links, doors=scenario.doors).build(mesh)
+            scenario.player, scenario.agents, scenario.behaviours = None, [], {}
+            scenario.build(mesh)
             session.trial_mesh, session.state(Baking).trial_options = mesh, chosen
 
     _start(session, lambda progress: navai.bake(level, **dict(chosen), progress=progress), finish)
 
 
-def open_scenario(session: Session, file: Path) -> None:
-    """Bake a file's level, and then play it in place of the world."""
-    scenario = load_scenario(file)
+def restart(session: Session) -> None:
+    """Play the set-up from the start."""
+    with session.telling():
+        scenario = session.stage.capture()
+    _play_again(session, scenario, session.world.mesh)
+
+
+def load(session: Session, file: Path) -> None:
+    """Play a scenario's file in place of the world."""
+    stamps, scenario = stamps_of(file), load_scenario(file, allow_outside=session.stage.scenario.loading.allow_outside)
     scenario.check()
 
-    def finish(mesh: navai.NavMesh) -> None:
-        play(session, scenario, mesh, {}, file)
+    def opened() -> None:
+        session.stage.file, session.scene_stamps = file, stamps
         session.say(f"Loaded {file.absolute()}.")
 
-    _start(session, lambda progress: scenario.open_mesh(progress=progress), finish)
+    open_scenario(session, scenario, opened)
 
 
-def play(
-    session: Session,
-    scenario: Scenario,
-    mesh: navai.NavMesh,
-    behaviours: Mapping[str, navai.AgentBehaviour],
-    file: Path | None,
-) -> None:
-    """Replace the world with a scenario's. If that cannot be built, the old one stays."""
-    with telling(session):
-        stage = scenario.build(mesh, behaviours=behaviours)
-    stage.file = file
-    session.replace_world(stage.world)
-    session.stage = stage
+def open_scenario(session: Session, scenario: Scenario, then: Action) -> None:
+    """Bake a scenario's level, or the world's if it names none, and play it. If that fails, the world stays."""
+    level, given, work = session.world.mesh.level, {}, _work_done(session)
+    try:
+        scenario.check()
+    except navai.ArgumentError:  # Only the program that made the world may know how to make its behaviours.
+        given = session.stage.behaviours
+
+    def bake(progress: Progress) -> navai.NavMesh:
+        if scenario.level:
+            return scenario.open_mesh(progress=progress)
+        return navai.bake(level, **dict(scenario.bake or ()), progress=progress)
+
+    def play(mesh: navai.NavMesh) -> None:
+        with session.telling():
+            stage = scenario.build(mesh, behaviours=given)
+        forget_unsaved(session)
+        session.edits.clear()
+        session.replace_stage(stage)
+        session.state(Destinations).scene = None
+        then()
+
+    def finish(mesh: navai.NavMesh) -> None:
+        if _work_done(session) == work:
+            play(mesh)
+        else:  # The panels went on working during the bake.
+            unless_unsaved(session, "another scene is loaded", partial(play, mesh))
+
+    _start(session, bake, finish)
 
 
-@contextmanager
-def telling(session: Session) -> Iterator[None]:
-    """Show navai's warnings in the window."""
-    with warnings.catch_warnings(record=True) as caught:
-        warnings.simplefilter("always", navai.NavaiWarning)
-        yield
-    for warning in caught:
-        session.say(f"Warning: {warning.message}.")
+def _work_done(session: Session) -> int:
+    return session.edits.changes + session.state(Tuning).changes
+
+
+def _play_again(session: Session, scenario: Scenario, mesh: navai.NavMesh) -> None:
+    """Replace the world with its own capture's. If that cannot be built, the old one stays."""
+    with session.telling():
+        stage = scenario.build(mesh, behaviours=session.stage.behaviours)
+    stage.file = session.stage.file
+    session.edits.clear()
+    session.replace_stage(stage)
 
 
 def poll(session: Session) -> None:

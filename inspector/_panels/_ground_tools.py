@@ -4,7 +4,17 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
-from navai.inspector._panels._tools import SceneTool, StrokeTool, body, editing, free_name, metres
+from navai.inspector._edits import AddLink, AddObstacle, Despawn, Remove, SetDoor
+from navai.inspector._panels._tools import (
+    GAME_S_OWN,
+    SceneTool,
+    StrokeTool,
+    body,
+    free_name,
+    may_remove,
+    metres,
+    removable,
+)
 from navai.inspector._session import Pointer, Session
 from navai.inspector._sketch import Floats
 from navai.inspector._widgets import ACCENT, BAD, WARN, row
@@ -29,7 +39,8 @@ class ObstacleTool(StrokeTool):
     def act(self, session: Session, start: Floats, end: Floats) -> None:
         mesh = session.world.mesh
         name = free_name("Obstacle", {each.name for each in mesh.obstacles})
-        mesh.add_obstacle(navai.Volume.box(*self._box(session, start, end)), name=name, see_through=self._see_through)
+        centre, size = (each.tolist() for each in self._box(session, start, end))
+        session.edit(AddObstacle(name=name, centre=centre, size=size, see_through=self._see_through))
 
     def _box(self, session: Session, start: Floats, end: Floats) -> tuple[Floats, Floats]:
         radius, height = body(session)[0], self._height or body(session)[1]
@@ -61,9 +72,15 @@ class LinkTool(StrokeTool):
             return
         mesh = session.world.mesh
         name = free_name("Link", {each.name for each in mesh.links})
-        link = mesh.add_link(start, end, self._both_ways, single_file=self._single_file, name=name)
-        if link.problem:
-            session.say(f"{name} did not attach: {link.problem}.")
+        edit = AddLink(
+            name=name,
+            start=start.tolist(),
+            end=end.tolist(),
+            bidirectional=self._both_ways,
+            single_file=self._single_file,
+        )
+        if session.edit(edit) and (problem := mesh.links[-1].problem):
+            session.say(f"{name} did not attach: {problem}.")
 
 
 class DoorTool(SceneTool):
@@ -77,8 +94,7 @@ class DoorTool(SceneTool):
 
     def press(self, session: Session, pointer: Pointer) -> None:
         if door := _door_at(session, pointer):
-            with editing(session):
-                door.is_open = not door.is_open
+            session.edit(SetDoor.toggling(door))
 
 
 class EraseTool(SceneTool):
@@ -95,9 +111,13 @@ class EraseTool(SceneTool):
             session.sketch.box((low + high) / 2, high - low, BAD)
 
     def press(self, session: Session, pointer: Pointer) -> None:
-        if (found := _removable(session, pointer)) is not None:
-            with editing(session):
-                (found.despawn if isinstance(found, navai.Agent) else found.remove)()
+        found = _removable(session, pointer)
+        if isinstance(found, navai.Agent):
+            session.edit(Despawn(agents=session.edits.numbers(session.stage, found)))
+        elif found:
+            session.edit(Remove.of(found))
+        elif pointer.agent is not None:
+            session.say(GAME_S_OWN)
 
 
 def _gap(point: Floats, volume: navai.Volume) -> float:
@@ -112,13 +132,14 @@ def _door_at(session: Session, pointer: Pointer) -> navai.Door | None:
 
 
 def _removable(session: Session, pointer: Pointer) -> navai.Agent | navai.Obstacle | navai.Link | None:
-    """The level's own obstacles and links are not offered, nor is an agent that the game moves."""
+    """The level's own obstacles and links are not offered, nor is anything of a game's."""
     if pointer.agent is not None:
-        return None if pointer.agent.external else pointer.agent
+        agents = session.world.agents
+        return next(iter(removable(session, agents[agents.id == pointer.agent.id])), None)
     if (point := pointer.point) is None:
         return None
     mesh, reach = session.world.mesh, body(session)[1] / 2
     gaps: dict[navai.Obstacle | navai.Link, float] = {each: _gap(point, each.volume) for each in mesh.obstacles}
     gaps |= {each: float(np.linalg.norm([each.start - point, each.end - point], axis=1).min()) for each in mesh.links}
-    near = [each for each, gap in gaps.items() if gap < reach and not each.baked]
+    near = [each for each, gap in gaps.items() if gap < reach and may_remove(session, each)]
     return min(near, key=gaps.__getitem__, default=None)

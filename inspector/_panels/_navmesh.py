@@ -1,8 +1,6 @@
 """The Navmesh panel: bake it again, ask it why, and export it."""
 
-from contextlib import suppress
 from dataclasses import dataclass, field
-from pathlib import Path
 
 from imgui_bundle import imgui
 
@@ -10,6 +8,7 @@ import navai
 from navai.inspector._panels import _baking
 from navai.inspector._panels._questions import PathTool, PointTool, Question, follow
 from navai.inspector._panels._tools import tool_button
+from navai.inspector._saving import Destinations, export_navmesh, navmesh_name
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import (
     ACCENT,
@@ -31,7 +30,6 @@ from navai.scenario import BakeOptions
 _USUAL = ("agent_radius", "agent_height", "max_climb", "max_slope", "max_drop", "max_jump")
 _DERIVED = ("cell_size", "cell_height", "tile_size", "min_island_area")
 _LOOSE_LINKS_LISTED = 5
-_MSET_MAGIC = b"TESM"
 
 
 @dataclass
@@ -42,14 +40,13 @@ class Draft:
     baked: BakeOptions = field(default_factory=BakeOptions)
     mesh: navai.NavMesh | None = None
     report: tuple[object, navai.Report] | None = None
-    file: str = ""
 
 
 def draw(session: Session) -> None:
     """Make the widgets."""
     draft, mesh = session.state(Draft), _baking.mesh_on_show(session)
     if draft.mesh is not mesh:
-        draft.mesh, draft.baked = mesh, _baking.options_on_show(session)
+        draft.mesh, draft.baked = mesh, _baking.trial_options(session) or session.stage.bake_options
         draft.options = draft.baked.model_copy(deep=True)
     heading("Bake")
     _options(draft, mesh)
@@ -58,7 +55,7 @@ def draw(session: Session) -> None:
     _question(session, draft)
     heading("Trial navmesh" if session.trial_mesh else "This navmesh")
     _report(draft, mesh)
-    _export(session, draft, mesh)
+    _export(session)
 
 
 def update(session: Session) -> None:
@@ -71,7 +68,8 @@ def _options(draft: Draft, mesh: navai.NavMesh) -> None:
     options = draft.options
     for name in _USUAL:
         _row(draft, name)
-        _number(options, name, getattr(options, name))
+        value = getattr(options, name)  # Without a `max_climb`, the level chooses.
+        _number(options, name, getattr(mesh.settings, name) if value is None else value)
     if not imgui.tree_node("More"):
         return
     for name in _DERIVED:
@@ -174,34 +172,17 @@ def _report(draft: Draft, mesh: navai.NavMesh) -> None:
         note(f"{name}: {problem}.", WARN)
 
 
-def _export(session: Session, draft: Draft, mesh: navai.NavMesh) -> None:
-    level = session.stage.scenario.level
-    name = draft.file or f"{Path(mesh.level.source or 'level').stem}.nav"
+def _export(session: Session) -> None:
     imgui.spacing()
     imgui.set_next_item_width(-4.6 * imgui.get_font_size())
-    changed, name = imgui.input_text("##export file", name)
+    changed, name = imgui.input_text("##export file", navmesh_name(session))
     explain(".nav for navai, .bin for Detour, or .glb or .obj for a modelling program.")
     if changed:
-        draft.file = name
+        session.state(Destinations).navmesh = name
     imgui.same_line()
-    file = Path(name)
     if button("Export", width=4):
-        with session.attempt(), _baking.telling(session):
-            _refuse_level(file, level, mesh)
-            (mesh.save if file.suffix.lower() == ".nav" else mesh.export)(file)
-            session.say(f"Exported {file.absolute()}.")
-
-
-def _refuse_level(file: Path, level: Path | None, mesh: navai.NavMesh) -> None:
-    """A slip of the suffix must not destroy the level, or a glTF level's buffer."""
-    source = Path(level.name if level else mesh.level.source or "")
-    if file.name == source.name:
-        raise navai.FileError(f"cannot write {file}: that is the name of the level's own file; choose another")
-    with suppress(OSError, ValueError):  # Writing it will say what is wrong.
-        if file.suffix.lower() == ".bin" and file.is_file():
-            with file.open("rb") as stream:
-                if stream.read(len(_MSET_MAGIC)) != _MSET_MAGIC:
-                    raise navai.FileError(f"cannot write {file}: it is not a Detour navmesh; choose another name")
+        with session.attempt():
+            export_navmesh(session)
 
 
 PANEL = Panel("Navmesh", draw, "left", update, _baking.cancel)

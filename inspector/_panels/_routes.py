@@ -4,11 +4,11 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
-from navai.inspector._panels._tools import SceneTool, body, editing, free_name
+from navai.inspector._edits import GiveRoute, Loop, SetRoute
+from navai.inspector._panels._tools import SceneTool, body, free_name
 from navai.inspector._session import Pointer, Session
 from navai.inspector._sketch import WHITE, Colour, Floats
 from navai.inspector._widgets import ACCENT, WARN, button, note
-from navai.scenario import Player, StandIn
 
 
 class RouteTool(SceneTool):
@@ -66,15 +66,12 @@ class RouteTool(SceneTool):
 
     def release(self, session: Session, pointer: Pointer) -> None:
         held, self._held = self._held, None
-        if held:
-            with editing(session):
-                for agent in walkers(session, held[2]):
-                    _patrol(agent, session.stage.routes[held[0]])
+        if held and (loop := Loop.of(session.stage.routes[held[0]])) != (old := Loop.of(held[2])):
+            session.edit(SetRoute(name=held[0], loop=loop, old=old))
 
     def _finish(self, session: Session) -> None:
-        routes = session.stage.routes
-        name = free_name("Route", set(routes))
-        routes[name] = navai.Route(np.array(self._points), np.array(self._stops))
+        name = free_name("Route", set(session.stage.routes))
+        session.edit(SetRoute(name=name, loop=Loop(points=np.array(self._points).tolist(), stops=self._stops)))
         self._points, self._stops = [], []
         if session.selection:
             give(session, session.selection, name)
@@ -82,22 +79,9 @@ class RouteTool(SceneTool):
 
 def give(session: Session, agent: navai.Agent, name: str) -> None:
     """Start an agent, or the stand-in player, on a route."""
-    with editing(session):
-        if isinstance(agent.behaviour, StandIn):
-            agent.behaviour.settings.moves = "route"
-        _patrol(agent, session.stage.routes[name])
+    stage = session.stage
+    if session.edit(GiveRoute(agents=session.edits.numbers(stage, agent), loop=Loop.of(stage.routes[name]))):
         session.say(f"Agent {agent.id} walks {name}.")
-
-
-def walkers(session: Session, route: navai.Route) -> list[navai.Agent]:
-    """Those whose patrol it is."""
-    agents = session.world.agents
-    return [agent for agent in agents[agents.has_patrol] if walks(agent, route)]
-
-
-def walks(agent: navai.Agent, route: navai.Route) -> bool:
-    """Whether it is an agent's patrol."""
-    return (own := agent.patrol_route) is not None and np.array_equal(own.points, route.points)
 
 
 def mark(session: Session, name: str, route: navai.Route, colour: Colour) -> None:
@@ -110,13 +94,3 @@ def mark(session: Session, name: str, route: navai.Route, colour: Colour) -> Non
 def _dots(session: Session, route: navai.Route, colour: Colour) -> None:
     for point, stop in zip(route.points, route.stops, strict=True):
         session.sketch.dot(point, WARN if stop else colour, 7 if stop else 5)
-
-
-def _patrol(agent: navai.Agent, route: navai.Route) -> None:
-    is_player = isinstance(agent.behaviour, StandIn)
-    if agent.has_patrol or is_player:
-        agent.patrol(route, pause=agent.patrol_pause if agent.has_patrol else Player().pause)
-    else:
-        agent.patrol(route)
-    if is_player and agent.behaviour.settings.moves != "route":
-        agent.stop()

@@ -6,11 +6,12 @@ from typing import TypeVar
 from imgui_bundle import imgui
 
 import navai
+from navai.inspector._edits import Despawn, Remove, SetDoor, SetPlayer, SetRoute, stand_in, walkers, walks
 from navai.inspector._panels import _routes
 from navai.inspector._panels._agent_tools import NoiseTool, PlayerTool, SpawnTool
 from navai.inspector._panels._ground_tools import DoorTool, EraseTool, LinkTool, ObstacleTool
 from navai.inspector._panels._scene_file import draw_file
-from navai.inspector._panels._tools import SceneTool, editing, stand_in, tool_button
+from navai.inspector._panels._tools import GAME_S_OWN, SceneTool, may_remove, removable, tool_button
 from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import (
@@ -83,7 +84,7 @@ def _palette(session: Session) -> None:
 
 
 def _player(session: Session) -> None:
-    player = stand_in(session)
+    player = stand_in(session.stage)
     if player is None:
         whose = "The game moves its own" if session.stage.player else "There is none"
         note(f"{whose}. The Player tool adds a stand-in.")
@@ -94,10 +95,8 @@ def _player(session: Session) -> None:
             imgui.same_line()
         tooltip = "It walks, and runs from enemies." if stance == "auto" else ""
         if toggle(stance.capitalize(), settings.stance == stance, tooltip, width=width):
-            with editing(session):
-                settings.stance = stance
-                player.stance = navai.Stance["WALK" if stance == "auto" else stance.upper()]  # Even while paused.
-    walked = next((name for name, route in routes.items() if _routes.walks(player, route)), "a route")
+            session.edit(SetPlayer(values={"stance": stance}))
+    walked = next((name for name, route in routes.items() if walks(player, route)), "a route")
     current = next((words for words, way in _WAYS.items() if way == settings.moves), f"walks {walked}")
     row("Movement")
     chosen = choice("##moves", current, [*_WAYS, *(f"walks {name}" for name in routes)])
@@ -106,8 +105,7 @@ def _player(session: Session) -> None:
     if chosen == current:
         return
     if chosen in _WAYS:
-        with editing(session):
-            settings.moves = _WAYS[chosen]
+        session.edit(SetPlayer(values={"moves": _WAYS[chosen]}))
     else:
         _routes.give(session, player, chosen.removeprefix("walks "))
 
@@ -117,16 +115,21 @@ def _agents(session: Session) -> None:
 
     def members(name: str) -> navai.Agents:
         agents = session.world.agents
-        return agents[agents.has_behaviour(behaviours.get(name)) & ~agents.external]
+        theirs = agents.has_behaviour(behaviours.get(name))
+        return agents[theirs if name in behaviours else theirs & ~agents.external]
 
-    def count(name: str) -> int:
-        return recent(session, f"count of {name}", lambda: len(members(name)), total)
+    def counts(name: str) -> tuple[int, int]:
+        def count() -> tuple[int, int]:
+            return len(agents := members(name)), len(removable(session, agents))
 
-    for name in _listed("Agents", [*behaviours, *([_PLAIN] if count(_PLAIN) else [])]):
-        _entry(f"{name} ({count(name):,})", 1)
-        if button(f"Remove##remove {name}", enabled=bool(count(name)), width=_BUTTON):
-            with editing(session):
-                members(name).despawn()
+        return recent(session, f"count of {name}", count, total)
+
+    for name in _listed("Agents", [*behaviours, *([_PLAIN] if counts(_PLAIN)[0] else [])]):
+        count, free = counts(name)
+        _entry(f"{name} ({count:,})", 1)
+        tooltip = "" if free == count else f"Remove the {free:,} placed here." if free else GAME_S_OWN
+        if button(f"Remove##remove {name}", tooltip, enabled=bool(free), width=_BUTTON):
+            session.edit(Despawn(agents=session.edits.numbers(session.stage, removable(session, members(name)))))
 
 
 def _route_list(session: Session) -> None:
@@ -139,10 +142,10 @@ def _route_list(session: Session) -> None:
             _routes.give(session, agent, name)
         imgui.same_line()
         if button(f"Remove##remove {name}", enabled=name not in marked, width=_BUTTON):
-            if walking := _routes.walkers(session, routes[name]):
+            if walking := walkers(session.world, routes[name]):
                 session.say(f"Agent {walking[0].id} walks {name}. Give it another route, or remove it, first.")
             else:
-                del routes[name]
+                session.edit(SetRoute(name=name, loop=None))
 
 
 def _doors(session: Session) -> None:
@@ -150,8 +153,7 @@ def _doors(session: Session) -> None:
         if _entry(door.name, 1):
             session.sketch.label(door.volume.centre, door.name, ACCENT)
         if button(f"{'Shut' if door.is_open else 'Open'}###door {door.name}", width=_BUTTON):
-            with editing(session):
-                door.is_open = not door.is_open
+            session.edit(SetDoor.toggling(door))
 
 
 def _fixtures(session: Session) -> None:
@@ -165,9 +167,9 @@ def _fixtures(session: Session) -> None:
         problem = each.problem if isinstance(each, navai.Link) else None
         if _entry(each.name, 1, problem and f"It did not attach: {problem}."):
             session.sketch.label(each.start if isinstance(each, navai.Link) else each.volume.centre, each.name, ACCENT)
-        if button(f"Remove##remove {each.name}", width=_BUTTON):
-            with editing(session):
-                each.remove()
+        ours = may_remove(session, each)
+        if button(f"Remove##remove {each.name}", "" if ours else GAME_S_OWN, enabled=ours, width=_BUTTON):
+            session.edit(Remove.of(each))
 
 
 def _listed(title: str, things: Sequence[_T]) -> Iterator[_T]:

@@ -1,10 +1,13 @@
 """The Time panel: pausing, speed, breakpoints and the timeline."""
 
+from functools import partial
+
 from imgui_bundle import imgui
 
 from navai.inspector._kinds import classes_in
 from navai.inspector._panels._graph import lay_out
 from navai.inspector._panels._scrubber import draw_scrubber
+from navai.inspector._saving import forget_unsaved, unless_unsaved
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import (
     DIM,
@@ -15,6 +18,7 @@ from navai.inspector._widgets import (
     coloured,
     explain,
     heading,
+    literal,
     note,
     toggle,
 )
@@ -64,7 +68,7 @@ def _breakpoints(session: Session) -> None:
     timeline = session.timeline
     chosen = sorted(timeline.breakpoints)
     summary = "Break on..." if not chosen else f"Break on {chosen[0] if len(chosen) == 1 else f'{len(chosen)} states'}"
-    if toggle(summary + "###break", bool(chosen), "Pause when an agent enters a state."):
+    if toggle(literal(summary) + "###break", bool(chosen), "Pause when an agent enters a state."):
         imgui.open_popup("breakpoints")
     if imgui.begin_popup("breakpoints"):
         _, timeline.selection_only = imgui.checkbox("Only the selected agent", timeline.selection_only)
@@ -72,7 +76,7 @@ def _breakpoints(session: Session) -> None:
             if states := [node.label for node in lay_out(kind).diagram.nodes if node.kind == "state"]:
                 heading(kind.__name__)
             for state in states:
-                if imgui.checkbox(f"{state}##{kind.__name__}", state in chosen)[0]:
+                if imgui.checkbox(f"{literal(state)}##{kind.__name__}", state in chosen)[0]:
                     timeline.breakpoints ^= {state}
         imgui.end_popup()
 
@@ -86,12 +90,17 @@ def _recording(session: Session) -> None:
         imgui.text_colored(DIM, f"step {timeline.replay.step:,} of {timeline.replay.steps:,}")
         return
     _, timeline.keep_tuning = imgui.checkbox("Keep tuning", timeline.keep_tuning)
-    explain("Keep what you have tuned when you rewind. Otherwise settings go back with everything else.")
+    explain("Keep what you have tuned when you rewind, as edits to the scene are. Otherwise settings go back.")
     if timeline.replay:
         beside(10)
         if button("Rejoin the recording"):
             with session.attempt():
-                timeline.rejoin_recording()
+                unless_unsaved(session, "going back to the recording", partial(_rejoin, session))
+
+
+def _rejoin(session: Session) -> None:
+    forget_unsaved(session)
+    session.timeline.rejoin_recording()
 
 
 PANEL = Panel("Time", draw, "bottom", may_rest=True)

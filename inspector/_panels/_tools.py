@@ -1,16 +1,14 @@
 """What the tools of the Scene and Navmesh panels share. A session has one of each, which keeps its options."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
-
+import numpy as np
 from imgui_bundle import imgui
 
 import navai
-from navai.inspector._panels._baking import telling
 from navai.inspector._session import Pointer, Session, Tool
 from navai.inspector._sketch import Floats
 from navai.inspector._widgets import row, toggle
-from navai.scenario import StandIn
+
+GAME_S_OWN = "The game made this, and may be relying on it. Only what was placed here can be removed."
 
 
 def tool_button(session: Session, label: str, kind: type[Tool], width: float) -> None:
@@ -22,24 +20,23 @@ def tool_button(session: Session, label: str, kind: type[Tool], width: float) ->
     imgui.end_disabled()
 
 
-@contextmanager
-def editing(session: Session) -> Iterator[None]:
-    """Put it round a change to the world. A recording is left, and errors and warnings are shown."""
-    session.timeline.leave_recording()
-    with session.attempt(), telling(session):
-        yield
+def removable(session: Session, agents: navai.Agents) -> navai.Agents:
+    """Those that may be despawned. A game may hold handles to its own, and would fail on finding them stale."""
+    agents = agents[~agents.external]
+    if session.owns_world or not len(agents):
+        return agents
+    return agents[np.less_equal(session.edits.numbers(session.stage, agents), 0)]
+
+
+def may_remove(session: Session, fixture: navai.Obstacle | navai.Link) -> bool:
+    """The same for an obstacle or a link."""
+    return not fixture.baked and (session.owns_world or session.edits.added(fixture))
 
 
 def body(session: Session) -> tuple[float, float]:
     """The radius and height that the navmesh was baked for, which set the scale of every tool."""
     settings = session.world.mesh.settings
     return settings.agent_radius, settings.agent_height
-
-
-def stand_in(session: Session) -> navai.Agent | None:
-    """The player, unless there is none or the game moves it."""
-    player = session.stage.player
-    return player if player is not None and isinstance(player.behaviour, StandIn) else None
 
 
 def metres(label: str, value: float, tooltip: str = "") -> float:
@@ -87,7 +84,7 @@ class StrokeTool(SceneTool):
         self.drag(session, pointer)
         ends, self._ends = self._ends, None
         if ends:
-            with editing(session):
+            with session.editing():
                 self.act(session, ends[0].round(2), ends[1].round(2))
 
 

@@ -1,6 +1,6 @@
 """The Tuning panel: every setting of every behaviour."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from pathlib import Path
 
 from imgui_bundle import imgui
@@ -10,17 +10,17 @@ from navai.inspector._fields import edit_settings
 from navai.inspector._guarding import draw_guarded
 from navai.inspector._panels._subject import Subject, choose_behaviour
 from navai.inspector._recent import recent
+from navai.inspector._saving import save_tuning, tuning_name
 from navai.inspector._session import Panel, Session
 from navai.inspector._tuning import Tuning
 from navai.inspector._widgets import DIM, WARN, button, explain, heading, note
 
 
 @dataclass
-class Files:
-    """The name that has been typed for each set of settings, and how many changes the timeline knows of."""
+class Changes:
+    """How many the timeline knows of."""
 
-    names: dict[int, str] = field(default_factory=dict)
-    changes_seen: int = 0
+    seen: int = 0
 
 
 def draw(session: Session) -> None:
@@ -30,7 +30,7 @@ def draw(session: Session) -> None:
         note("No agent has a behaviour.")
     else:
         _commands(session, behaviour)
-        _file(session, behaviour.settings, session.state(Subject).name.partition(" (")[0].lower())
+        _file(session, behaviour.settings, session.state(Subject).name.partition(" (")[0])
     if imgui.begin_child("settings"):
         if behaviour is not None:
             imgui.push_id(type(behaviour).__name__)
@@ -38,7 +38,7 @@ def draw(session: Session) -> None:
             edit_settings(session, behaviour.settings)
             imgui.pop_id()
         if imgui.tree_node_ex("Crowd (the whole world)", imgui.TreeNodeFlags_.framed):
-            _file(session, session.world.settings, "crowd")
+            _file(session, session.world.settings, "")
             edit_settings(session, session.world.settings)
             imgui.tree_pop()
     imgui.end_child()
@@ -46,7 +46,7 @@ def draw(session: Session) -> None:
 
 
 def update(session: Session) -> None:
-    """Reload files that have been edited outside."""
+    """Tune behaviours that have come back since a restart, and reload files that have been edited outside."""
     tuning = session.state(Tuning)
 
     def reload() -> None:
@@ -55,17 +55,19 @@ def update(session: Session) -> None:
                 tuning.load(settings, file)
                 session.say(f"Reloaded {file}.")
 
+    with session.attempt():
+        tuning.take_over(session.stage)
     recent(session, "reload", reload)
     _leave_recording_if_tuned(session)
 
 
 def _leave_recording_if_tuned(session: Session) -> None:
     """A recording's next step would put the old settings back."""
-    files, changes = session.state(Files), session.state(Tuning).changes
-    if changes != files.changes_seen and session.timeline.on_record:
+    known, changes = session.state(Changes), session.state(Tuning).changes
+    if changes != known.seen and session.timeline.on_record:
         session.timeline.leave_recording()
         session.say("Left the recording, to play on with these settings.")
-    files.changes_seen = changes
+    known.seen = changes
 
 
 def _commands(session: Session, behaviour: navai.AgentBehaviour) -> None:
@@ -86,27 +88,28 @@ def _commands(session: Session, behaviour: navai.AgentBehaviour) -> None:
                 for other in others:
                     tuning.assign(other.settings, settings.model_dump())
     record = tuning.record(settings)
-    if record.tuned or record.file:
-        values = recent(session, "values", settings.model_dump, behaviour, tuning.changes)
-        unsaved = values != (record.saved or record.original)
+    if record.unsaved or record.file:
         imgui.same_line()
-        imgui.text_colored(WARN if unsaved else DIM, "unsaved" if unsaved else "saved" if record.file else "")
+        imgui.text_colored(WARN if record.unsaved else DIM, "unsaved" if record.unsaved else "saved")
 
 
-def _file(session: Session, settings: navai.Settings, stem: str) -> None:
-    tuning, names = session.state(Tuning), session.state(Files).names
-    name = names.get(id(settings), str(tuning.record(settings).file or f"{stem}.toml"))
+def _file(session: Session, settings: navai.Settings, behaviour: str) -> None:
+    tuning = session.state(Tuning)
+    record = tuning.record(settings)
     imgui.set_next_item_width(-7.6 * imgui.get_font_size())
-    changed, name = imgui.input_text("##file", name)
+    changed, name = imgui.input_text("##file", tuning_name(record, behaviour))
     explain("A TOML file. Once loaded or saved, it is reloaded whenever it is edited.")
     if changed:
-        names[id(settings)] = name
-    for label, action, done in (("Load", tuning.load, "Loaded"), ("Save", tuning.save, "Saved")):
-        imgui.same_line()
-        if button(label, width=3.2):
-            with session.attempt():
-                action(settings, Path(name))
-                session.say(f"{done} {Path(name).absolute()}.")
+        record.typed = name
+    imgui.same_line()
+    if button("Load", width=3.2):
+        with session.attempt():
+            tuning.load(settings, Path(name))
+            session.say(f"Loaded {Path(name).absolute()}.")
+    imgui.same_line()
+    if button("Save", width=3.2):
+        with session.attempt():
+            save_tuning(session, record, behaviour)
 
 
 def _own_widgets(session: Session, behaviour: navai.AgentBehaviour) -> None:

@@ -12,6 +12,7 @@ from navai.cli._files import check_output, open_stage
 from navai.cli._importing import import_code
 from navai.cli._options import Cast, Shared, check_seconds, flag, given, point_option
 from navai.cli._output import Outcome, progress
+from navai.files import check_writable
 from navai.scenario import Stage
 
 if TYPE_CHECKING:
@@ -57,6 +58,8 @@ def inspect(
     from navai.inspector import Inspector
 
     subject = _open(shared, cast)
+    if screenshot:  # A level's textures are pictures too.
+        check_writable(screenshot, inputs=subject.world.mesh.files)
     title = f"{shared.level.name} - navai"
     with Inspector(subject, title=title, size=size, headless=headless, quality=quality, character=character) as shown:
         shown.view.camera = camera

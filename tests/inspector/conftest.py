@@ -5,8 +5,15 @@ from tests.inspector.driver import Driver
 from tests.world.stage import add_player, empty_world
 
 
+@pytest.fixture(autouse=True)
+def state_folder(tmp_path_factory, monkeypatch):
+    """Where unsaved work is kept, in place of the user's own."""
+    monkeypatch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.mktemp("state")))
+    return folder
+
+
 @pytest.fixture
-def drive():
+def drive(state_folder):
     """Makes a `Driver`, and closes it after the test."""
     made = []
 

@@ -158,6 +158,8 @@ def test_an_export_never_replaces_the_level(drive, stage):
     for name in ("town.obj", "buffer.bin", "walk.obj"):
         driver.type("export file", name)
         driver.click("Export")
+        if driver.session.dialog:
+            driver.click("Cancel")
     assert Path("town.obj").read_text() == Path("buffer.bin").read_text() == "precious"
-    assert len(driver.panels.errors) == 2
+    assert len(driver.panels.errors) == 1
     assert len(navai.load_level("walk.obj").triangles) == len(stage.world.mesh.triangles)

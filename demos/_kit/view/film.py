@@ -3,6 +3,7 @@
 import io
 import math
 from collections import deque
+from collections.abc import Iterable
 from pathlib import Path
 
 import numpy as np
@@ -34,8 +35,8 @@ class Film:
         frame.thumbnail((_WIDEST, _WIDEST), Image.Resampling.BOX)
         self._frames.append(frame.resize(self._frames[0].size) if self._frames else frame)
 
-    def save(self, path: Path) -> None:
-        """Write them with one palette, atomically."""
+    def save(self, path: Path, inputs: Iterable[Path]) -> None:
+        """Write them with one palette, atomically, and never over one of `inputs`."""
         frames = [np.asarray(frame, np.int16) for frame in self._frames]
         sample = Image.fromarray(np.concatenate(frames)[::2, ::2].astype(np.uint8))
         palette = sample.quantize(_COLOURS, Image.Quantize.MEDIANCUT, kmeans=1)
@@ -45,4 +46,4 @@ class Film:
             pictures.append(Image.fromarray(shown.astype(np.uint8)).quantize(palette=palette, dither=Image.Dither.NONE))
         encoded = io.BytesIO()
         pictures[0].save(encoded, "GIF", save_all=True, append_images=pictures[1:], duration=80, loop=0, optimize=True)
-        write_file(path, encoded.getvalue())
+        write_file(path, encoded.getvalue(), inputs=inputs)

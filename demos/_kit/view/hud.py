@@ -2,6 +2,7 @@
 
 import functools
 import math
+import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -76,7 +77,9 @@ class Hud:
         return self._pixels_across(words, self._font_size(size), font) / self._scale
 
     def key(self, at: Point, name: str, size: float = 15, align: float = LEFT) -> float:
-        """A key's cap, placed as text is. Returns its width."""
+        """A key's cap, placed as text is. Returns its width. Letters are those of the player's own layout."""
+        label = self._window.input.label
+        name = " ".join(label(word.lower()) if re.fullmatch("[A-Z]", word) else word for word in name.split(" "))
         width = max(self.measure(name, size) + size, 1.7 * size)
         left = at[0] - align * width
         self.panel((left, at[1] - 0.85 * size), (width, 1.7 * size), (0.2, 0.22, 0.26, 0.9), outline=faded(WHITE, 0.5))

@@ -41,7 +41,7 @@ def play_in_window(match: Match, show: Show, window: Window, seconds: float, gif
         if game.time >= seconds - STEP / 2 or (over and math.isfinite(seconds)):
             break
     if gif:
-        reel.save(gif)
+        reel.save(gif, match.mesh.files)
     return match.report()
 
 
@@ -70,5 +70,5 @@ def play_unwatched(match: Match, show: Show, window: Window, seconds: float, gif
     show.still()
     if gif:
         reel.add(window.pixels(), game.time)
-        reel.save(gif)
+        reel.save(gif, match.mesh.files)
     return report

@@ -9,6 +9,7 @@ from navai.demos._kit.view.hud import GOLD, MARGIN, RIGHT
 from navai.demos._kit.view.menus import draw_title
 from navai.demos._kit.view.studio import Studio
 from navai.inspector import Inspector
+from navai.scenario import Stage
 
 Menu = Literal["title", "pause"]
 
@@ -36,8 +37,6 @@ class Show:
         """Read the devices, play the steps that are due, and draw. Returns False once the window is closed."""
         if not self._window.begin_frame():
             return False
-        if not self._match.game.agent.exists:  # The inspector can despawn anybody.
-            self.restart(self._match.game.seed)
         self._obey_menu_keys()
         inspector = self._inspecting()
         playing = not (self.menu or inspector.visible or self._match.bot) and self._match.game.outcome == "running"
@@ -59,9 +58,12 @@ class Show:
             self._draw(1.0)
 
     def restart(self, seed: int) -> None:
-        """Begin a new game."""
-        self.close()
+        """Begin a new game, with whatever has been tuned or placed in the inspector."""
+        self._studio.sound.stop_all()
         self._match.restart(seed)
+        if self._inspector:
+            self._inspector.switch_to(self._stage())
+            self._match.game.on_edit()
         self.screen, self.menu = self._match.demo.screen(self._match.game, self._studio), None
 
     def close(self) -> None:
@@ -74,8 +76,11 @@ class Show:
     def _inspecting(self) -> Inspector:
         """The inspector keeps the time even while it is hidden. A game's own state cannot be rewound with it."""
         if self._inspector is None:
-            self._inspector = Inspector(self._match.game.world, renderer=self._studio.renderer, memory=0)
+            self._inspector = Inspector(self._stage(), renderer=self._studio.renderer, memory=0)
         return self._inspector
+
+    def _stage(self) -> Stage:
+        return Stage(self._match.game.world, behaviours=self._match.game.behaviours)
 
     def _obey_menu_keys(self) -> None:
         game, inspector = self._match.game, self._inspecting()
@@ -113,7 +118,9 @@ class Show:
         self.screen.submit(camera, blend, first_person=not inspector or inspector.view.camera == "game")
         studio.apply_nodes()
         (self._inspector or studio.renderer).draw(camera)
-        if not inspector:
+        if self._inspector and self._inspector.visible:
+            self._match.game.on_edit()
+        else:
             self._draw_over()
         self._window.end_frame()
 
