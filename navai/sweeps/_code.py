@@ -47,7 +47,7 @@ class _Reader:
     def __init__(self, own_packages: set[str]) -> None:
         self.texts: set[str] = set()
         self._own_packages = own_packages
-        self._modules: set[str] = set()
+        self._modules: set[tuple[str, bool]] = set()
         self._definitions: set[object] = set()
 
     def definition(self, thing: Any) -> None:
@@ -73,27 +73,30 @@ class _Reader:
         for name in set(re.findall(r"\w+", text)) & known.keys() - changing:
             self.texts.add(f"{name} = {self._value(known[name])}")
         with suppress(SyntaxError):
-            self._imports(ast.parse(inspect.cleandoc("\n" + text)), "")
+            self._imports(ast.parse(inspect.cleandoc("\n" + text)), "", False)
 
-    def module(self, name: str) -> None:
-        """A module, whether or not it has been imported yet."""
-        if name in self._modules or name == "__main__" or _is_given(name):
+    def module(self, name: str, is_loaded: bool = True) -> None:
+        """A module. One that a function imports is only sometimes loaded, so its file alone counts."""
+        if (name, is_loaded) in self._modules or name == "__main__" or _is_given(name):
             return
-        self._modules.add(name)
+        self._modules.add((name, is_loaded))
         file, package = _file_of(name), name.partition(".")[0]
         if file and package not in self._own_packages and _is_installed(file):
             self.texts.add(f"{package} {_version_of(package)}")
             return
         syntax = _syntax(file)
         self.texts.add(ast.dump(syntax))
-        self._imports(syntax, name if file and Path(file).stem == "__init__" else name.rpartition(".")[0])
+        self._imports(syntax, name if file and Path(file).stem == "__init__" else name.rpartition(".")[0], is_loaded)
+        if not is_loaded:
+            return
         changing = _changing(syntax)
         assigned = {each.id for each in ast.walk(syntax) if isinstance(each, ast.Name)} - changing
         for key, value in list(getattr(sys.modules.get(name), "__dict__", {}).items()):
             if key in assigned and not key.startswith("__") and not callable(value):
                 self.texts.add(f"{key} = {self._value(value)}")
 
-    def _imports(self, syntax: ast.AST, package: str) -> None:
+    def _imports(self, syntax: ast.AST, package: str, is_loaded: bool) -> None:
+        late = set(_in_functions(syntax))
         for node in ast.walk(syntax):
             names = []
             if isinstance(node, ast.Import):
@@ -104,7 +107,7 @@ class _Reader:
                     names = [base, *(f"{base}.{each.name}" for each in node.names)]
             for name in names:
                 if not _is_given(name) and _file_of(name):
-                    self.module(name)
+                    self.module(name, is_loaded and node not in late and name in sys.modules)
 
     def _value(self, value: Any, depth: int = 0) -> str:
         """Data in words, which is how the content of a file that was read on import comes to count."""
@@ -163,11 +166,16 @@ def _syntax(file: str | None) -> ast.AST:
         return ast.Constant(hashlib.sha256(content).hexdigest())
 
 
+def _in_functions(syntax: ast.AST) -> Iterator[ast.AST]:
+    for each in ast.walk(syntax):
+        if isinstance(each, ast.FunctionDef | ast.Lambda):
+            yield from ast.walk(each)
+
+
 def _changing(syntax: ast.AST) -> set[str]:
     """The names that functions change, such as logs and counters. They are no constants."""
     names = set()
-    functions = [each for each in ast.walk(syntax) if isinstance(each, ast.FunctionDef | ast.Lambda)]
-    for node in (node for function in functions for node in ast.walk(function)):
+    for node in _in_functions(syntax):
         if isinstance(node, ast.Global | ast.Nonlocal):
             names.update(node.names)
         elif isinstance(node, ast.Subscript | ast.Attribute) and isinstance(node.value, ast.Name):

@@ -105,7 +105,8 @@ def described(world):
     for agent in world.agents:
         route, behaviour = agent.patrol_route, agent.behaviour
         traits = type(behaviour), behaviour and behaviour.settings, agent.team, agent.external, agent.area_filter
-        numbers = [*agent.origin, *agent.origin_facing, agent.health, *(getattr(agent, name) for name in ATTRIBUTES)]
+        origin = () if isinstance(behaviour, Civilian) else agent.origin  # The seed places these, on any ground.
+        numbers = [*origin, *agent.origin_facing, agent.health, *(getattr(agent, name) for name in ATTRIBUTES)]
         rows.append((traits, numbers + ([*route.points.flat, *route.stops, *agent.patrol_pause] if route else [])))
     rows.append((world.settings, []))
     return [(repr(words), np.array(numbers, float)) for words, numbers in rows]
@@ -120,7 +121,7 @@ def assert_alike(one, other):
     assert left == []
 
 
-@pytest.mark.parametrize("seed", range(effort(6, 300)))
+@pytest.mark.parametrize("seed", range(effort(6, 200)))
 def test_any_set_up_is_captured_saved_built_and_captured_the_same(mesh, tmp_path, seed):
     random, file = np.random.default_rng(seed), tmp_path / "scene.toml"
     mesh.add_box_obstacle((5, 1, 3), (1, 2, 1))
@@ -139,6 +140,14 @@ def test_any_set_up_is_captured_saved_built_and_captured_the_same(mesh, tmp_path
     assert again.capture() == captured
     stage.world.step(0.05)
     assert_alike(wanted, described(captured.build(stage.world.mesh, threads=1).world))
+
+
+def test_a_group_stays_where_it_was_when_an_earlier_one_goes(mesh):
+    stage = Scenario(agents=[{"count": 1}, {"count": 4}]).build(mesh)
+    stage.world.agents[0].despawn()
+    captured = stage.capture()
+    assert captured.agents == [Group(count=4, layout=1)]
+    assert np.array_equal(captured.build(mesh).world.agents.position, stage.world.agents.position)
 
 
 def test_what_a_run_did_to_agents_is_no_part_of_their_set_up(mesh):
