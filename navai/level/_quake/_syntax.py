@@ -23,9 +23,12 @@ _TEXTS = (
     r'[^"]{1,4096}+(?="[ \t]*+$)',  # Over several lines.
 )
 _QUOTED = rf'"((?>{"|".join(_TEXTS)}))"'
-# What the first group matches is kept. That includes a comment with no end, which the parser then refuses.
+# What has a group is kept: text in quotes, and a comment with no end, which the parser then refuses. Taking the
+# first character before looking back at it lets the search skip all others at little cost.
 _COMMENT = re.compile(
-    rf'(?=["/;#])(?:(?<![A-Za-z_])//.*|^[;#].*|(?<!\S)/\*(?s:.*?)\*/|({_QUOTED}|".*|(?<!\S)/\*(?s:.*)))', re.MULTILINE
+    r'["/;#](?:(?<=/)(?<![A-Za-z_]/)/.*|(?<=^[;#]).*|(?<=/)(?<!\S/)\*(?:(?s:.*?)\*/|(?P<endless>(?s:.*)))'
+    rf'|(?<=")(?P<quoted>{_QUOTED[1:]}|.*))',
+    re.MULTILINE,
 )
 _POINT = r"\(([^()]*+)\)\s*+"
 # A bracket is part of a texture's name, unless it opens an axis in Valve's form.
@@ -104,7 +107,7 @@ def parse(text: str) -> tuple[list[Entity], Faces]:
     """Raises `LevelError`, with the line, for anything that is not a map's syntax."""
     check_limit("the file", text.count("(") // (6 if "brushDef" in text else 3), MAX_MAP_FACES, "faces")
     parser = _Parser()
-    parser.read(_COMMENT.sub(lambda match: match[1] or "\n" * match[0].count("\n"), text))
+    parser.read(_COMMENT.sub(lambda match: match[0] if match.lastgroup else "\n" * match[0].count("\n"), text))
     return parser.entities, parser.faces()
 
 
