@@ -26,7 +26,8 @@ def add_markers(tree: Tree, nodes: Mapping[Entity, int], ground: Ground) -> list
     targets = by_targetname(nodes)
     doubts, standing = [], set()
     for entity, node in nodes.items():
-        groups = (group for start, group in _SPAWN_GROUPS.items() if entity.classname.startswith(start))
+        classname = entity.classname
+        groups = (group for start, group in _SPAWN_GROUPS.items() if classname.startswith(start))
         if group := next(groups, None):
             tree.tag(node, spawn=group)
         target = targets.get(entity.keys.get("target", ""))

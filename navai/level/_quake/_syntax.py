@@ -125,6 +125,7 @@ class _Parser:
         self._primitives: list[int] = []
         self._patches: dict[int, Faces] = {}
         self._triangle_count = 0
+        self._endings: dict[tuple[str | None, str, str], tuple[tuple[str, ...], bool]] = {}
 
     def read(self, text: str) -> None:
         counted = 0
@@ -200,9 +201,23 @@ class _Parser:
         if not len(a) == len(b) == len(c) == 3:
             raise LevelError(f"line {self._line}: each of a face's three points must be ( x y z )")
         if s is not None:
+            self._primitives.append(len(self._textures))
+        if (s, t, rest) not in self._endings:  # Most faces end as some earlier one does.
+            self._endings[s, t, rest] = self._ending(s, t, texture, rest)
+        words, flagged = self._endings[s, t, rest]
+        self._words += (*a, *b, *c, *words)
+        self._textures.append(self._texture_numbers.setdefault(texture.strip('"'), len(self._texture_numbers)))
+        self._flagged.append(flagged)
+        self._face_lines.append(self._line)
+        self._brush_sizes[-1] += 1
+        if self._brush_sizes[-1] > MAX_BRUSH_FACES:
+            raise LevelError(f"line {self._brush_lines[-1]}: a brush may have at most {MAX_BRUSH_FACES} faces")
+
+    def _ending(self, s: str | None, t: str, texture: str, rest: str) -> tuple[tuple[str, ...], bool]:
+        """The words of a row after its points, and whether flags were written. `s` and `t` are a primitive's matrix."""
+        if s is not None:
             u, v, tail = s.split(), t.split(), ["0", "1", "1", *rest.split()]
             u, v = [*u[:2], "0", *u[2:]], [*v[:2], "0", *v[2:]]
-            self._primitives.append(len(self._textures))
         elif valve := _VALVE_AXES.fullmatch(rest):
             u, v, tail = valve[1].split(), valve[2].split(), valve[3].split()
         else:
@@ -213,13 +228,7 @@ class _Parser:
                 f"line {self._line}: a face must end with a texture, then two offsets or two [ x y z offset ], then "
                 f"a rotation and two scales, not {reprlib.repr(' '.join([texture, *rest.split()]))}"
             )
-        self._words += (*a, *b, *c, *u, *v, *(tail[:5] if len(tail) > 4 else (*tail[:3], "0", "0")))
-        self._textures.append(self._texture_numbers.setdefault(texture.strip('"'), len(self._texture_numbers)))
-        self._flagged.append(len(tail) > 4)
-        self._face_lines.append(self._line)
-        self._brush_sizes[-1] += 1
-        if self._brush_sizes[-1] > MAX_BRUSH_FACES:
-            raise LevelError(f"line {self._brush_lines[-1]}: a brush may have at most {MAX_BRUSH_FACES} faces")
+        return (*u, *v, *(tail[:5] if len(tail) > 4 else (*tail[:3], "0", "0"))), len(tail) > 4
 
     def _patch(self, texture: str, text: str) -> None:
         place = f"line {self._line}"
