@@ -1,11 +1,12 @@
 import math
 
 import numpy as np
+import pygltflib
 import pytest
 import trimesh
 
 import navai
-from tests.exchange.yard import EAST, IN_MUD, ROOF, WEST, assert_same_routes, reopened, yard
+from tests.exchange.yard import EAST, WEST, assert_same_routes, described, reopened, yard
 from tests.scenes import box, flipped, floor, level
 
 pytestmark = pytest.mark.filterwarnings("error::navai.NavaiWarning")
@@ -20,26 +21,62 @@ def turned(part, degrees=31):
     return part @ np.array([(cosine, 0, -sine), (0, 1, 0), (sine, 0, cosine)])
 
 
-@pytest.mark.parametrize("is_open", [False, True])
-def test_glb_keeps_routes_areas_and_links(tmp_path, is_open):
-    mesh = yard()
-    mesh.door("gate").is_open = is_open
-    copy = reopened(mesh, tmp_path / "mesh.GLB")
-    assert_same_routes(mesh, copy)
-    assert copy.area_costs == {"ground": 1, "rungs": 1, "mud": 3}
-    assert copy.nearest(IN_MUD, areas=navai.AreaFilter(forbid=["mud"])).distance > 1.5
-    assert [(link.name, link.area, link.bidirectional) for link in copy.links] == [("ladder", "rungs", False)]
-    assert copy.find_path(WEST, EAST).complete == is_open
+@pytest.mark.parametrize("suffix", [".glb", ".obj"])
+def test_another_reader_finds_no_ground_in_a_shut_door_and_no_disabled_link(tmp_path, suffix):
+    mesh, file = yard(), tmp_path / f"mesh{suffix}"
+    mesh.links[0].enabled = False
+    mesh.export(file)
+    theirs = trimesh.load(file, force="mesh")
+    theirs.merge_vertices()
+    assert theirs.body_count == 3  # The roof and each court.
+    assert not any(node.extras.get("nav_link") for node in navai.load_level(file).nodes)
 
 
-def test_obj_keeps_routes_and_areas_and_warns_of_links(tmp_path):
+def test_an_obj_has_only_short_lines(tmp_path):
+    """RecastDemo reads what is past 511 characters as a new line."""
     mesh = yard()
-    with pytest.warns(navai.NavaiWarning, match="'ladder'"):
-        copy = reopened(mesh, tmp_path / "mesh.obj")
-    assert not copy.find_path(WEST, ROOF).complete
-    mesh.links[0].remove()
-    assert_same_routes(mesh, copy)
-    assert copy.area_costs == {"ground": 1, "mud": 3}
+    mesh.add_area("v 0 0 0 " * 200, navai.Volume.box(WEST, (2, 1, 2)))
+    mesh.export(tmp_path / "mesh.obj")
+    assert max(map(len, (tmp_path / "mesh.obj").read_bytes().splitlines())) < 512
+
+
+@pytest.mark.parametrize("suffix", [".glb", ".obj"])
+def test_doors_and_links_are_scaled_with_their_model(tmp_path, suffix):
+    mesh, file = yard(), tmp_path / f"mesh{suffix}"
+    mesh.links[0].enabled = False
+    mesh.export(file)
+    copy = navai.NavMesh.from_level(navai.load_level(file, scale=2), agent_radius=0.8, agent_height=3.6, max_climb=0.8)
+    assert copy.doors[0].volume.bounds == pytest.approx(2 * mesh.doors[0].volume.bounds)
+    assert copy.links[0].end == pytest.approx((8, 6, 30))
+    assert not copy.is_reachable((4, 0, 12), (44, 0, 12))
+    copy.doors[0].is_open = True
+    assert copy.is_reachable((4, 0, 12), (44, 0, 12))
+
+
+def test_what_an_editor_changed_in_a_glb_wins_over_its_notes(tmp_path):
+    mesh, file = yard(), tmp_path / "mesh.glb"
+    mesh.add_link(WEST, EAST, name="tunnel")
+    mesh.export(file)
+    document = pygltflib.GLTF2.load(file)
+    nodes = {node.name: node for node in document.nodes}
+    nodes["mud"].extras["nav_cost"] = 7
+    nodes["ladder"].extras["nav_duration"] = 9
+    nodes["tunnel"].name = "subway"
+    document.save(file)
+    copy = navai.NavMesh.load(file)
+    assert copy.area_costs["mud"] == 7
+    assert [(link.name, link.duration) for link in copy.links] == [("ladder", 9), ("subway", None)]
+
+
+def test_an_obj_keeps_its_doors_with_windows_line_ends_and_is_refused_with_a_note_missing(tmp_path):
+    mesh, file = yard(), tmp_path / "mesh.obj"
+    mesh.export(file)
+    lines = file.read_text().splitlines()
+    file.write_bytes("\r\n".join(lines).encode("utf-8-sig"))
+    assert described(navai.NavMesh.load(file)) == described(mesh)
+    file.write_text("\n".join(lines[:1] + lines[2:]))
+    with pytest.raises(navai.FileError, match=r"notes.*export the navmesh again"):
+        navai.NavMesh.load(file)
 
 
 @pytest.mark.parametrize("suffix", [".glb", ".obj"])
@@ -92,10 +129,19 @@ def test_a_model_that_floats_is_dropped_onto_its_level_and_saved_with_it(tmp_pat
     assert len(mesh.level.triangles) == len(scenery.triangles)
 
 
-def test_doors_in_a_model_are_left_out_with_a_warning():
-    with pytest.warns(navai.NavaiWarning, match="'Gate'"):
-        mesh = navai.NavMesh.from_level(level(floor(0, 0, 4, 4), **{"Gate [door]": box((2, 0, 0), (2.2, 2, 4))}))
-    assert (mesh.doors, mesh.area) == ((), pytest.approx(16))
+def test_doors_and_volumes_in_a_model_count_as_in_a_bake(tmp_path):
+    marked = {
+        "Gate [door]": box((6, 0, 0), (6.2, 2, 4)),
+        "Puddle [volume area=water cost=2]": box((1, -0.1, 0), (3, 0.5, 4)),
+        "Pit [volume unwalkable]": box((9, -0.1, 0), (10, 0.5, 2)),
+    }
+    modelled = navai.NavMesh.from_level(level(floor(0, 0, 12, 4), **marked))
+    for mesh in (reopened(modelled, tmp_path / "mesh.nav"), reopened(modelled, tmp_path / "mesh.glb"), modelled):
+        assert not mesh.is_reachable((4, 0, 2), (11, 0, 1))
+        mesh.door("Gate").is_open = True
+        assert mesh.is_reachable((4, 0, 2), (11, 0, 1))
+        assert mesh.nearest((9.5, 0, 1)).distance == pytest.approx(0.9, abs=0.1)
+        assert mesh.nearest((2, 0, 2), areas=navai.AreaFilter(forbid=["water"])).distance == pytest.approx(1, abs=0.1)
 
 
 def test_a_model_with_nothing_to_walk_on_is_refused(tmp_path):

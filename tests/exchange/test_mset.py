@@ -14,6 +14,7 @@ from tests.exchange.yard import (
     assert_detour_agrees,
     assert_same_routes,
     reopened,
+    without_table,
     yard,
 )
 from tests.scenes import box, floor, level
@@ -55,12 +56,13 @@ def test_a_disabled_link_is_closed_to_detour_and_comes_back_disabled(file):
     mesh = yard()
     mesh.links[0].enabled = False
     assert not in_detour(mesh, file).find_paths([WEST], [ROOF]).complete[0]
-    assert [link.enabled for link in navai.NavMesh.load(file).links] == [False]
+    assert [link.enabled for link in navai.NavMesh.load(without_table(file)).links] == [False]
 
 
-def test_a_round_trip_keeps_routes_areas_links_and_holes(file):
+def test_the_file_alone_keeps_routes_areas_links_and_holes(file):
     mesh = yard()
-    copy = reopened(mesh, file)
+    mesh.export(file)
+    copy = navai.NavMesh.load(without_table(file))
     assert_same_routes(mesh, copy)
     (link,) = copy.links
     assert (link.bidirectional, link.area, link.attached) == (False, "area_1", True)
@@ -83,22 +85,12 @@ def test_a_side_with_more_neighbours_than_detour_joins_is_split(file):
     ends = [(2, 0, 10)] * 10, [(28, 0, z + 1) for z in range(0, 20, 2)]
     assert not DetourMesh.load(file).find_paths(*ends).complete.all()
 
-    mesh = navai.NavMesh.load(file)
+    mesh, file = navai.NavMesh.load(without_table(file)), file.with_name("again.bin")
     assert mesh.are_reachable(*ends).all()
     detour = in_detour(mesh, file)
     assert detour.find_paths(*ends).complete.all()
     assert_detour_agrees(mesh, detour)
     assert navai.NavMesh.load(file).area == pytest.approx(mesh.area)
-
-
-def test_a_link_past_the_next_tile_is_named_in_a_warning(file):
-    mesh = yard()
-    mesh.add_link(WEST, EAST, name="zip line")
-    with pytest.warns(navai.NavaiWarning, match="'zip line'.*tile_size"):
-        assert not in_detour(mesh, file).find_paths([WEST], [EAST]).complete[0]
-    mesh = yard(mode="solo", tile_size=None)
-    mesh.add_link(WEST, EAST)
-    assert in_detour(mesh, file).find_paths([WEST, EAST], [EAST, WEST]).complete.all()
 
 
 def test_a_loose_link_is_named_in_a_warning(file):
@@ -156,13 +148,14 @@ def test_an_import_has_walls_only_if_it_is_given_its_level(file, tmp_path):
 def test_tiles_that_are_not_square_are_sewn_together(file):
     """Every tile is moved to row 0 of a grid whose rows are deep enough, which also makes them layers."""
     mesh = yard()
+    mesh.links[0].remove()
     mesh.export(file)
     content = bytearray(file.read_bytes())
     struct.pack_into("<f", content, GRID_AT + 16, 64.0)
     for layer, start in enumerate(tile_starts(content)):
         struct.pack_into("<ii", content, start + 12, 0, layer)
     file.write_bytes(content)
-    assert_same_routes(mesh, navai.NavMesh.load(file))
+    assert_same_routes(mesh, navai.NavMesh.load(without_table(file)))
 
 
 @pytest.mark.parametrize(

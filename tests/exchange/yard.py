@@ -27,6 +27,26 @@ def reopened(mesh, path, **options):
     return navai.NavMesh.load(path, **options)
 
 
+def without_table(file):
+    """An MSET file as another program would have written it."""
+    file.with_name(file.name + ".json").unlink()
+    return file
+
+
+def described(mesh):
+    """All that has been placed on a navmesh, and its agent's size, as plain values."""
+    traits = ("name", "bidirectional", "cost", "duration", "area", "single_file", "enabled", "attached")
+    return {
+        "agent": (mesh.settings.agent_radius, mesh.settings.agent_height, mesh.settings.max_climb),
+        "areas": list(mesh.area_costs.items()),
+        "doors": [(each.name, each.is_open, each.see_through, each.volume.bounds.tolist()) for each in mesh.doors],
+        "links": [
+            (*(getattr(each, trait) for trait in traits), each.start.round(9).tolist(), each.end.round(9).tolist())
+            for each in mesh.links
+        ],
+    }
+
+
 def random_trips(mesh, count=200):
     return mesh.random_points(count, seed=1), mesh.random_points(count, seed=2)
 

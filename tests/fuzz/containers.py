@@ -7,6 +7,7 @@ import base64
 import hashlib
 import json
 import math
+import re
 import struct
 import zlib
 from itertools import pairwise
@@ -18,6 +19,7 @@ from tests.level.gltf_builder import pack_glb
 
 _ARCHIVE = struct.Struct("<12s32sQ")  # Magic and version, SHA-256, the JSON's length.
 _FRAME = struct.Struct("<BdQI")  # Kind, time, the payload's length and its CRC-32.
+_OBJ_NOTE = re.compile(rb"# navai \|(.*)\|\n")
 _DATA_URI = "data:application/octet-stream;base64,"
 
 
@@ -29,6 +31,13 @@ def damage_text(content, chance):
     for _ in _times(chance):
         content = mutate_text(content, chance)
     return content
+
+
+def damage_json(content, chance):
+    document = json.loads(content)
+    for _ in _times(chance):
+        mutate_json(document, chance)
+    return json.dumps(document).encode()
 
 
 def damage_binary_ply(content, chance):
@@ -53,6 +62,22 @@ def damage_glb(content, chance):
     (length,) = struct.unpack_from("<I", content, 12)
     document = json.loads(content[20 : 20 + length])
     return pack_glb(document, _damage_scene(document, content[28 + length :], chance))
+
+
+def damage_exported_glb(content, chance):
+    if chance.random() < 0.5:
+        return damage_glb(content, chance)
+    (length,) = struct.unpack_from("<I", content, 12)
+    document = json.loads(content[20 : 20 + length])
+    extras = document["nodes"][-1]["extras"]
+    extras["navai"] = damage_json(extras["navai"], chance).decode()
+    return pack_glb(document, content[28 + length :])
+
+
+def damage_exported_obj(content, chance):
+    if chance.random() < 0.5:
+        return damage_text(content, chance)
+    return _OBJ_NOTE.sub(b"", content) + b"# navai |%s|\n" % damage_json(b"".join(_OBJ_NOTE.findall(content)), chance)
 
 
 def damage_gltf(content, chance):

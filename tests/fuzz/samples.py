@@ -104,6 +104,10 @@ def exported(path):
     _furnished_yard().export(path)
 
 
+def mset_table(path):
+    exported(path.with_suffix(""))
+
+
 def snapshot(path):
     mesh = courts()
     mesh.save(path.with_suffix(".nav"))

@@ -1,5 +1,6 @@
 """What a program does with a file. Each function opens one, and puts whatever loads to work."""
 
+import shutil
 from contextlib import suppress
 
 import numpy as np
@@ -44,6 +45,11 @@ def navmesh(path):
     _must_reopen(mesh.save, navai.NavMesh.load, path.with_name("again.nav"))
     for suffix in (".bin", ".glb"):
         mesh.export(path.with_name("again" + suffix))
+
+
+def mset_table(path):
+    shutil.copy(path.with_name("sample.bin"), path.with_suffix(""))
+    navmesh(path.with_suffix(""))
 
 
 def snapshot(path):

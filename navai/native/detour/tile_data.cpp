@@ -70,6 +70,7 @@ struct Polygons {
     std::vector<unsigned short> sides, flags;
     std::vector<unsigned char> areas;
     Detail detail;
+    size_t walls = 0, portals = 0;
 
     void add(const Surface& surface, const TilePieces& cut, const Piece& piece, uint16_t flag) {
         const size_t count = piece.corners.size(), first = sides.size();
@@ -80,6 +81,7 @@ struct Polygons {
                           across = piece.across[(2 * count - 2 - index) % count];
             corners.push_back(cut.vertices[vertex]);
             sides[first + index] = static_cast<unsigned short>(vertex);
+            walls += across == wall_side, portals += across < wall_side;
             if (across != wall_side)
                 sides[first + piece_corners + index] = static_cast<unsigned short>(
                     across >= 0 ? across : portal | portal_directions[side_on_border(across)]);
@@ -88,18 +90,16 @@ struct Polygons {
         areas.push_back(static_cast<unsigned char>(surface.zones[surface.polygons[piece.polygon].zone].area));
         detail.add(corners, piece.ground, 0.1f * surface.layout.cell_size);
     }
-};
 
-// Detour gives each end of a link to a tile by its position, so an end on a border is moved a little inwards.
-Vec3 within_its_tile(const Surface& surface, Place place) {
-    const Layout& layout = surface.layout;
-    const Tile& tile = surface.tile_of(place.polygon);
-    const float inset = layout.agent_radius / 8;
-    place.point.x = clamp(place.point.x, layout.border_x(tile.x) + inset, layout.border_x(tile.x + 1) - inset);
-    place.point.z = clamp(place.point.z, layout.border_z(tile.z) + inset, layout.border_z(tile.z + 1) - inset);
-    place.point.y = surface.rough_height(place.polygon, place.point.flat());
-    return in_world(surface, place.point);
-}
+    void add(const Network& network, const Stone& stone, size_t first_vertex, uint16_t flag) {
+        for (size_t index = 0; index < 2 * piece_corners; ++index)
+            sides.push_back(index < 3 ? static_cast<unsigned short>(first_vertex + index) : nothing);
+        flags.push_back(flag);
+        areas.push_back(static_cast<unsigned char>(network.links[stone.link].area));
+        const auto [a, b, c] = stone.corners;
+        detail.add({a, b, c}, {stone.corners}, length(a - b) / 8);
+    }
+};
 
 struct Connections {
     std::vector<Vec3> ends;
@@ -108,14 +108,21 @@ struct Connections {
     std::vector<unsigned char> areas, directions;
     std::vector<unsigned int> numbers;
 
-    void add(const Network& network, int32_t index, uint16_t flag) {
-        const Crossing& crossing = network.crossings[2 * index];
-        for (Place place : {crossing.from, crossing.to}) ends.push_back(within_its_tile(*network.surface, place));
+    void add(const Network& network, const Hop& hop, uint16_t flag) {
+        for (Vec3 end : {hop.from, hop.to}) ends.push_back(in_world(*network.surface, end));
         radii.push_back(network.surface->layout.agent_radius);
         flags.push_back(flag);
-        areas.push_back(static_cast<unsigned char>(network.links[index].area));
-        directions.push_back(network.links[index].two_way ? DT_OFFMESH_CON_BIDIR : 0);
-        numbers.push_back(unsigned(index));
+        areas.push_back(static_cast<unsigned char>(network.links[hop.link].area));
+        directions.push_back(network.links[hop.link].two_way ? DT_OFFMESH_CON_BIDIR : 0);
+        numbers.push_back(unsigned(hop.link));
+    }
+
+    // A tile has a fixed pool of dtLinks, and Detour drops whatever joins do not fit in it. A connection that starts
+    // outside the tile and ends inside adds two to the pool, and is not stored.
+    void reserve_joins(size_t count, Vec3 low, Vec3 high) {
+        for (size_t added = 0; added < count; added += 2) ends.insert(ends.end(), {high, low});
+        const size_t all = ends.size() / 2;
+        radii.resize(all), flags.resize(all), areas.resize(all), directions.resize(all), numbers.resize(all);
     }
 
     void describe(dtNavMeshCreateParams& request) const {
@@ -127,6 +134,34 @@ struct Connections {
     }
 };
 
+template <class Value>
+void overwrite(unsigned char*& next, const Value& value) {
+    std::memcpy(next, &value, sizeof value);
+    next += sizeof value;
+}
+
+// Detour asks for vertices in whole cells, which ours need not be, and its builder counts a tile's height samples in
+// 16 bits, though the format has 32. So both are written over what it made.
+void store_points(unsigned char* data, const std::vector<Vec3>& vertices, const Polygons& polygons) {
+    dtMeshHeader header;
+    std::memcpy(&header, data, sizeof header);
+    unsigned char* next = data + sizeof header;
+    unsigned char* parts = next + sizeof(Vec3) * size_t(header.vertCount) + sizeof(dtPoly) * size_t(header.polyCount) +
+                           sizeof(dtLink) * size_t(header.maxLinkCount);
+    for (Vec3 vertex : vertices) overwrite(next, vertex);
+    next = parts + sizeof(dtPolyDetail) * size_t(header.detailMeshCount);
+    const Detail& detail = polygons.detail;
+    unsigned int stored = 0;
+    for (size_t polygon = 0; polygon < polygons.flags.size(); ++polygon) {
+        dtPolyDetail part;
+        std::memcpy(&part, parts, sizeof part);
+        part.vertBase = stored, stored += part.vertCount;
+        overwrite(parts, part);
+        const size_t end = detail.parts[4 * polygon] + detail.parts[4 * polygon + 1];
+        for (size_t sample = end - part.vertCount; sample < end; ++sample) overwrite(next, detail.vertices[sample]);
+    }
+}
+
 }  // namespace
 
 Vec3 in_world(const Surface& surface, Vec3 local) {
@@ -135,36 +170,46 @@ Vec3 in_world(const Surface& surface, Vec3 local) {
     return {float(point[0]), float(point[1]), float(point[2])};
 }
 
-std::vector<unsigned char> make_tile_data(const Network& network, int32_t tile_index, const TilePieces& cut,
-                                          const std::vector<int32_t>& links, const DetourFlags& flags) {
+std::vector<unsigned char> make_tile_data(const Network& network, TilePlace place, const TilePieces& cut,
+                                          const TileHops& hops, const DetourFlags& flags) {
     const Surface& surface = *network.surface;
     const Layout& layout = surface.layout;
-    const Tile& tile = *surface.tiles[tile_index];
-    check_count(cut.vertices.size() + 2 * links.size(), nothing - 1, "vertices");
-    check_count(cut.pieces.size() + links.size(), portal - 1, "polygons");
+    const auto [z, x] = place;
+    check_count(cut.vertices.size() + 3 * hops.stones.size() + 2 * hops.leaving.size(), nothing - 1, "vertices");
+    check_count(cut.pieces.size() + hops.stones.size() + hops.leaving.size(), portal - 1, "polygons");
 
+    std::vector<Vec3> vertices = cut.vertices;
     Polygons polygons;
     for (const Piece& piece : cut.pieces) polygons.add(surface, cut, piece, flags.polygons[piece.polygon]);
-    Connections connections;
-    for (int32_t link : links) connections.add(network, link, flags.links[link]);
+    for (const Stone& stone : hops.stones) {
+        polygons.add(network, stone, vertices.size(), flags.links[stone.link]);
+        vertices.insert(vertices.end(), {stone.corners.a, stone.corners.b, stone.corners.c});
+    }
+    for (Vec3& vertex : vertices) vertex = in_world(surface, vertex);
     Box extent;
     for (Vec3& vertex : polygons.detail.vertices) extent.add(vertex), vertex = in_world(surface, vertex);
     const float floor = extent.low.y - layout.cell_size, ceiling = extent.high.y + layout.cell_size;
-    const Vec3 low = in_world(surface, {layout.border_x(tile.x), floor, layout.border_z(tile.z)});
-    const Vec3 high = in_world(surface, {layout.border_x(tile.x + 1), ceiling, layout.border_z(tile.z + 1)});
+    const Vec3 low = in_world(surface, {layout.border_x(x), floor, layout.border_z(z)});
+    const Vec3 high = in_world(surface, {layout.border_x(x + 1), ceiling, layout.border_z(z + 1)});
 
-    // Detour asks for vertices in whole cells, which ours need not be. It only scales them, so they are written after.
-    const std::vector<unsigned short> cells(3 * cut.vertices.size());
+    Connections connections;
+    for (const Hop& hop : hops.leaving) connections.add(network, hop, flags.links[hop.link]);
+    // The pool has one join for each side, two more for each portal, and two for each hop that leaves. A portal may
+    // need four in all, a hop needs three, and one that arrives needs one. Walls need none.
+    const size_t wanted = polygons.portals + hops.leaving.size() + hops.arriving;
+    connections.reserve_joins(wanted - std::min(wanted, polygons.walls), low, high);
+
+    const std::vector<unsigned short> cells(3 * vertices.size());
     dtNavMeshCreateParams request{};
-    request.verts = cells.data(), request.vertCount = int(cut.vertices.size());
-    request.polys = polygons.sides.data(), request.polyCount = int(cut.pieces.size()), request.nvp = piece_corners;
+    request.verts = cells.data(), request.vertCount = int(vertices.size());
+    request.polys = polygons.sides.data(), request.polyCount = int(polygons.flags.size()), request.nvp = piece_corners;
     request.polyFlags = polygons.flags.data(), request.polyAreas = polygons.areas.data();
     const Detail& detail = polygons.detail;
     request.detailMeshes = detail.parts.data();
     request.detailVerts = &detail.vertices[0].x, request.detailVertsCount = int(detail.vertices.size());
     request.detailTris = detail.triangles.data(), request.detailTriCount = int(detail.triangles.size() / 4);
     connections.describe(request);
-    request.tileX = tile.x, request.tileY = tile.z;
+    request.tileX = x, request.tileY = z;
     dtVset(request.bmin, low.x, low.y, low.z), dtVset(request.bmax, high.x, high.y, high.z);
     request.walkableHeight = layout.agent_height, request.walkableRadius = layout.agent_radius;
     request.walkableClimb = layout.max_climb;
@@ -175,12 +220,7 @@ std::vector<unsigned char> make_tile_data(const Network& network, int32_t tile_i
     int size = 0;
     if (!dtCreateNavMeshData(&request, &made, &size)) throw std::runtime_error("Detour could not make a tile");
     const std::unique_ptr<unsigned char, void (*)(void*)> owner(made, dtFree);
-    unsigned char* stored = made + dtAlign4(sizeof(dtMeshHeader));
-    for (Vec3 vertex : cut.vertices) {
-        const Vec3 point = in_world(surface, vertex);
-        std::memcpy(stored, &point, sizeof point);
-        stored += sizeof point;
-    }
+    store_points(made, vertices, polygons);
     return {made, made + size};
 }
 

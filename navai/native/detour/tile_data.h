@@ -1,8 +1,8 @@
 // One tile in Detour's own form, in world space.
 #pragma once
 
+#include "detour/hops.h"
 #include "detour/pieces.h"
-#include "mesh/network.h"
 
 namespace navai {
 
@@ -14,8 +14,9 @@ struct DetourFlags {
 // A point as Detour holds it.
 Vec3 in_world(const Surface& surface, Vec3 local);
 
-// The links must be attached and start in this tile. Throws std::length_error if a Detour tile cannot hold it all.
-std::vector<unsigned char> make_tile_data(const Network& network, int32_t tile, const TilePieces& cut,
-                                          const std::vector<int32_t>& links, const DetourFlags& flags);
+// Its polygons are the pieces, then the stones, then the hops that leave it. Throws std::length_error if a Detour tile
+// cannot hold them all.
+std::vector<unsigned char> make_tile_data(const Network& network, TilePlace place, const TilePieces& cut,
+                                          const TileHops& hops, const DetourFlags& flags);
 
 }  // namespace navai

@@ -10,12 +10,11 @@ namespace navai {
 namespace {
 
 constexpr int32_t magic = 0x4D534554, version = 1;  // "MSET"
-constexpr unsigned id_bits = 22;                    // Detour keeps the other 10 to tell stale references.
 
 struct MadeTile {
     std::vector<unsigned char> bytes;
     std::vector<int32_t> polygons;  // Ours, for each of Detour's that is ground.
-    size_t link_count;
+    std::vector<int32_t> links;     // For each of the rest.
 };
 
 template <class Value>
@@ -28,37 +27,36 @@ unsigned bits_for(size_t count) { return dtIlog2(dtNextPow2(unsigned(count))); }
 
 std::vector<MadeTile> make_tiles(const Network& network, const DetourFlags& flags) {
     const Surface& surface = *network.surface;
-    std::vector<std::vector<int32_t>> links(surface.tiles.size());
-    for (int32_t link = 0; link < int32_t(network.links.size()); ++link) {
-        const Crossing& crossing = network.crossings[2 * link];
-        if (!crossing.from || !crossing.to) continue;
-        const Tile &start = surface.tile_of(crossing.from.polygon), &end = surface.tile_of(crossing.to.polygon);
-        if (std::abs(start.x - end.x) <= 1 && std::abs(start.z - end.z) <= 1)
-            links[surface.polygons[crossing.from.polygon].tile].push_back(link);
-    }
+    std::map<TilePlace, TileHops> places = plan_hops(network);
+    for (const TilePointer& tile : surface.tiles)
+        if (!tile->polygons.empty()) places.try_emplace({tile->z, tile->x});
     std::vector<MadeTile> tiles;
-    for (int32_t tile = 0; tile < int32_t(surface.tiles.size()); ++tile) {
-        if (surface.tiles[tile]->polygons.empty()) continue;
-        const TilePieces cut = cut_into_pieces(surface, tile);
-        tiles.push_back({make_tile_data(network, tile, cut, links[tile], flags), {}, links[tile].size()});
-        for (const Piece& piece : cut.pieces) tiles.back().polygons.push_back(piece.polygon);
+    for (const auto& [place, hops] : places) {
+        const int32_t tile = surface.find_tile(place.second, place.first);
+        const bool bare = tile < 0 || surface.tiles[tile]->polygons.empty();
+        const TilePieces cut = bare ? TilePieces{} : cut_into_pieces(surface, tile);
+        MadeTile& made = tiles.emplace_back(MadeTile{make_tile_data(network, place, cut, hops, flags), {}, {}});
+        for (const Piece& piece : cut.pieces) made.polygons.push_back(piece.polygon);
+        for (const Stone& stone : hops.stones) made.links.push_back(stone.link);
+        for (const Hop& hop : hops.leaving) made.links.push_back(hop.link);
     }
     return tiles;
 }
 
 dtNavMeshParams describe_grid(const Surface& surface, const std::vector<MadeTile>& tiles) {
     size_t most_polygons = 1;
-    for (const MadeTile& tile : tiles) most_polygons = std::max(most_polygons, tile.polygons.size() + tile.link_count);
+    for (const MadeTile& tile : tiles)
+        most_polygons = std::max(most_polygons, tile.polygons.size() + tile.links.size());
     const unsigned tile_bits = bits_for(tiles.size()), needed = tile_bits + bits_for(most_polygons);
-    if (needed > id_bits)
+    if (needed > reference_bits)
         throw std::length_error(std::to_string(tiles.size()) + " tiles of up to " + std::to_string(most_polygons) +
                                 " polygons need " + std::to_string(needed) + " bits of a reference, and Detour has " +
-                                std::to_string(id_bits));
+                                std::to_string(reference_bits));
     const Vec3 corner = in_world(surface, raised(surface.layout.corner, 0));
     dtNavMeshParams grid{};
     dtVset(grid.orig, corner.x, corner.y, corner.z);
     grid.tileWidth = grid.tileHeight = surface.layout.tile_size;
-    grid.maxTiles = 1 << tile_bits, grid.maxPolys = 1 << (id_bits - tile_bits);
+    grid.maxTiles = 1 << tile_bits, grid.maxPolys = 1 << (reference_bits - tile_bits);
     return grid;
 }
 
@@ -105,16 +103,19 @@ bool is_whole(const dtNavMesh& mesh, const dtMeshTile& tile, const dtOffMeshConn
     return entered[0] && left[1] && (entered[1] || !(connection.flags & DT_OFFMESH_CON_BIDIR));
 }
 
-std::vector<int32_t> find_lost_links(const Network& network, const dtNavMesh& mesh, size_t tile_count) {
-    std::vector<bool> whole(network.links.size());
-    for (size_t index = 0; index < tile_count; ++index) {
-        const dtMeshTile& tile = *mesh.getTile(int(index));
-        for (int connection = 0; connection < tile.header->offMeshConCount; ++connection)
-            whole[tile.offMeshCons[connection].userId] = is_whole(mesh, tile, tile.offMeshCons[connection]);
+std::vector<int32_t> find_lost_links(const Network& network, const dtNavMesh& mesh, const TileSet& set) {
+    std::vector<bool> broken(network.links.size());
+    for (size_t row = 0; row < set.links.size(); row += 2) {
+        const auto reference = dtPolyRef(set.links[row]);
+        const dtMeshTile* tile = mesh.getTile(int(mesh.decodePolyIdTile(reference)));
+        const int connection = int(mesh.decodePolyIdPoly(reference)) - tile->header->offMeshBase;
+        if (connection >= 0 &&
+            (connection >= tile->header->offMeshConCount || !is_whole(mesh, *tile, tile->offMeshCons[connection])))
+            broken[size_t(set.links[row + 1])] = true;
     }
     std::vector<int32_t> lost;
-    for (int32_t link = 0; link < int32_t(whole.size()); ++link)
-        if (!whole[link] && network.crossings[2 * link].from && network.crossings[2 * link].to) lost.push_back(link);
+    for (int32_t link = 0; link < int32_t(broken.size()); ++link)
+        if (broken[link]) lost.push_back(link);
     return lost;
 }
 
@@ -138,11 +139,14 @@ TileSet make_tile_set(const Network& network, const DetourFlags& flags) {
         const dtTileRef reference = mesh->encodePolyId(1, unsigned(index), 0);
         append(set.bytes, reference), append(set.bytes, int32_t(bytes.size()));
         set.bytes.insert(set.bytes.end(), bytes.begin(), bytes.end());
+        int64_t next = reference;
+        for (int32_t polygon : tiles[index].polygons) set.ground.insert(set.ground.end(), {next++, polygon});
+        for (int32_t link : tiles[index].links) set.links.insert(set.links.end(), {next++, link});
         if (dtStatusFailed(mesh->addTile(bytes.data(), int(bytes.size()), 0, reference, nullptr)))
             throw std::runtime_error("Detour refused a tile");
     }
     set.lost_joins = find_lost_joins(*network.surface, *mesh, tiles);
-    set.lost_links = find_lost_links(network, *mesh, tiles.size());
+    set.lost_links = find_lost_links(network, *mesh, set);
     return set;
 }
 

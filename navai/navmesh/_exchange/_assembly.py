@@ -1,19 +1,21 @@
 """From another program's faces to a navmesh that can be queried."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
 import numpy as np
 
 from navai._arguments import Floats, as_number
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, FileError
 from navai._native import core
 from navai.level import Level
-from navai.navmesh._contents import Contents
+from navai.navmesh._contents import Contents, Shape
 from navai.navmesh._exchange._faces import Faces
 from navai.navmesh._exchange._indexing import Indices, firsts, ranges
 from navai.navmesh._live import LiveMesh
+from navai.navmesh._placing import Stamped
 from navai.navmesh._settings import BakeSettings, Grid
 
 
@@ -79,6 +81,7 @@ class Relief:
 def assemble(
     faces: Faces,
     areas: Indices,
+    doors: Sequence[tuple[int, ...]],
     relief: Relief | None,
     tiling: Tiling | None,
     *,
@@ -86,8 +89,12 @@ def assemble(
     level: Level,
     contents: Contents,
     threads: int,
+    volumes: Sequence[Shape] = (),
 ) -> LiveMesh:
-    """A navmesh. `areas` has a row for each source face. With no relief, the faces must be triangles."""
+    """A navmesh. `areas` and `doors` have a row for each source face. With no relief, the faces must be triangles.
+
+    `volumes` are those of the contents' shapes that are still to be cut into the faces.
+    """
     if tiling is None:
         plan = faces.plan[faces.corners]
         size = float(np.ptp(plan, axis=0).max()) + 2 * agent.radius
@@ -111,16 +118,23 @@ def assemble(
 
     x, z = (tiling.corner - origin[::2]).tolist()
     grid = Grid(agent.settings(tiling.size, len(tiles) > 1), level._origin, (x, float(points[:, 1].min()), z))
-    no_doors = np.full(len(counts), -1)
+    over = [doors[source] for source in sources.tolist()]
+    first_doors = [each[0] if each else -1 for each in over]
     surface = core.Surface.from_arrays(
         grid.origin,
         grid.layout(),
         tiles=np.column_stack([tiles[:, ::-1], vertex_counts, np.bincount(homes)]).astype(np.int32),
         vertices=(faces.plan[keys % len(faces.plan)] - origin[::2]).astype(np.float32),
-        polygons=np.column_stack([counts, relief.counts[sources], areas[sources], no_doors]).astype(np.int32),
+        polygons=np.column_stack([counts, relief.counts[sources], areas[sources], first_doors]).astype(np.int32),
         planes=planes.astype(np.float32),
         corners=(vertices - firsts(vertex_counts)[homes[owners]]).astype(np.int32),
         triangles=(relief.triangles[triangles] - origin).astype(np.float32),
         level=level._tree,
+        more_doors=[(polygon, door) for polygon, each in enumerate(over) for door in each[1:]],
     )
+    if volumes:
+        stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in volumes]
+        surface = surface.cut(surface, surface.tile_coordinates(), stamps, threads)
+        if not surface.polygon_count:
+            raise FileError("unwalkable volumes cover all of it")
     return LiveMesh(level, grid, surface, contents, rebakeable=False, threads=threads)

@@ -59,7 +59,7 @@ class Faces:
 
     def sewn(self, tolerance: float, rise: float) -> "Faces":
         """Joined wherever sides run together, to within `tolerance` metres in plan and `rise` in height."""
-        welded = self._welded(tolerance, rise)._without_slivers(tolerance)._without_repeats()
+        welded = self._welded(tolerance, rise).without_slivers(tolerance)._without_repeats()
         return welded._with_junctions(tolerance, rise)
 
     def triangulated(self, tolerance: float) -> "Faces":
@@ -75,7 +75,7 @@ class Faces:
             np.append(small.heights, heights),
             np.full(len(small.counts) + len(owners), 3),
             np.append(small.sources, large.sources[owners]),
-        )._without_slivers(tolerance)
+        ).without_slivers(tolerance)
 
     def _welded(self, tolerance: float, rise: float) -> "Faces":
         points, corners = np.unique(self.points, axis=0, return_inverse=True)
@@ -88,7 +88,8 @@ class Faces:
         counts = np.bincount(self.owners[kept], minlength=len(self.counts))
         return Faces(plan, corners[kept], self.heights[kept], counts, self.sources).only(counts >= 3)
 
-    def _without_slivers(self, tolerance: float) -> "Faces":
+    def without_slivers(self, tolerance: float) -> "Faces":
+        """Only those with some width, seen from above."""
         owners, plan = self.owners, self.plan[self.corners]
         plan = plan - plan[firsts(self.counts)][owners]
         ahead = plan[successors(self.counts)]

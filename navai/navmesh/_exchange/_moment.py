@@ -2,18 +2,16 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
-from navai._arguments import Booleans, Integers, format_point
+from navai._arguments import Integers, format_point
 from navai._native import core
-from navai.navmesh._contents import LinkRecord
+from navai.navmesh._contents import LinkRecord, Shape
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import BakeSettings
 
 
 @dataclass(frozen=True, eq=False)
 class Moment:
-    """`areas`, `doors` (-1 for none) and `open_polygons` have a row for each polygon of `surface`."""
+    """`areas` and `polygon_doors` have a row for each polygon of `surface`. The latter's are places in `doors`."""
 
     settings: BakeSettings
     origin: tuple[float, float, float]
@@ -21,8 +19,9 @@ class Moment:
     network: core.Network
     area_costs: dict[str, float]
     areas: Integers
-    doors: Integers
-    open_polygons: Booleans
+    polygon_doors: list[tuple[int, ...]]
+    doors: list[Shape]
+    open_doors: list[bool]
     links: list[LinkRecord]
     enabled_links: list[bool]
 
@@ -30,16 +29,19 @@ class Moment:
     def of(cls, live: LiveMesh) -> "Moment":
         """A navmesh as it is now."""
         with live._lock:
-            contents, polygons = live.contents, live.surface.describe_polygons()
+            contents = live.contents
+            doors = [shape for shape in contents.shapes.values() if shape.kind == "door"]
+            places = {door.door: place for place, door in enumerate(doors)}
             return cls(
                 live.grid.settings,
                 live.grid.origin,
                 live.surface,
                 live.network,
                 dict(contents.area_costs),
-                polygons["area"],
-                polygons["door"],
-                ~np.array([*contents.shut_doors, False])[polygons["door"]],
+                live.surface.describe_polygons()["area"],
+                [tuple(sorted(places[door] for door in over if door in places)) for over in live.polygon_doors()],
+                doors,
+                [not contents.shut_doors[door.door] for door in doors],
                 list(contents.links.values()),
                 [number not in contents.disabled_links for number in contents.links],
             )
@@ -48,10 +50,9 @@ class Moment:
         """Whether both ends of a link, by its place in `links`, found the mesh."""
         return all(self.network.attachment(link))
 
-    @property
-    def usable_links(self) -> list[LinkRecord]:
-        """Those that a route can take."""
-        return [link for index, link in enumerate(self.links) if self.enabled_links[index] and self.is_attached(index)]
+    def is_open(self, doors: tuple[int, ...]) -> bool:
+        """Whether the ground under all of these doors can be walked on."""
+        return all(self.open_doors[door] for door in doors)
 
 
 def listed(links: list[LinkRecord]) -> str:

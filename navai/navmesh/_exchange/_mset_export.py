@@ -1,41 +1,41 @@
 """A navmesh as a Detour MSET file."""
 
+from typing import Any
+
 import numpy as np
 
 from navai._arguments import format_point
 from navai._errors import FileError
 from navai._native import core
 from navai.navmesh._exchange._moment import Moment, listed
+from navai.navmesh._exchange._mset_table import write_table
 
-# The bits that RecastDemo's tools give these meanings. What is shut has none, so that no filter at all passes it.
+# The bits that RecastDemo's tools give these meanings. What is shut has none, since Detour's default filter
+# passes any bit at all. The table lists its polygons instead.
 WALK, DOOR, JUMP = 0x01, 0x04, 0x08
 
 _ROUGH, _USELESS = 0.01, 0.1  # Steps between float32 values, as shares of the agent's radius.
 
 
-def write_mset(moment: Moment) -> tuple[bytes, list[str]]:
-    """The file's bytes, and what it could not hold."""
+def write_mset(moment: Moment) -> tuple[bytes, bytes, list[str]]:
+    """The file's bytes, its table's, and what it could not hold."""
     losses = _check_precision(moment)
-    polygon_flags = np.where(moment.doors < 0, WALK, WALK | DOOR) * moment.open_polygons
+    polygon_flags = np.array([(WALK | DOOR) * moment.is_open(over) if over else WALK for over in moment.polygon_doors])
     link_flags = np.array([JUMP * enabled for enabled in moment.enabled_links], np.uint16)
     try:
-        content, joins, links = core.detour_tile_set(moment.network, polygon_flags.astype(np.uint16), link_flags)
+        made: Any = core.detour_tile_set(moment.network, polygon_flags.astype(np.uint16), link_flags)
     except ValueError as error:
         raise FileError(f"{error}. Bake with another tile_size, or in parts with load_level's `bounds`") from None
     except RuntimeError as error:
         raise FileError(str(error)) from None
-    if links:
-        losses.append(
-            f"Detour cannot attach {listed([moment.links[index] for index in links])}: a link must end in the tile "
-            f"that it starts in or in one beside it, and a tile has room for only so many. Bake with a tile_size "
-            f'above {moment.settings.tile_size:g} m, or with mode="solo"'
-        )
-    if len(joins):
+    if links := [moment.links[index] for index in made["lost_links"]]:
+        losses.append(f'Detour does not attach {listed(links)}. Bake with another tile_size, or with mode="solo"')
+    if len(joins := made["lost_joins"]):
         losses.append(
             f"Detour does not join the ground across a tile's border in {len(joins):,} place(s), such as "
             f'{format_point(joins[0])}, so its routes may go round. Bake with another tile_size, or with mode="solo"'
         )
-    return content, losses
+    return made["content"], write_table(moment, made["content"], made["ground"], made["links"]), losses
 
 
 def _check_precision(moment: Moment) -> list[str]:

@@ -48,6 +48,8 @@ class Connection:
     """An off-mesh connection. `ends` has shape (2, 3)."""
 
     ends: Floats
+    radius: float
+    side: int
     two_way: bool
     area: int
     flags: int
@@ -61,19 +63,27 @@ class MsetTile:
     Attributes:
         place: Its column and row.
         agent: The radius, height and climb that it was made for.
+        reference: The low 32 bits of its first polygon's.
+        heights: The lowest and highest of its bounds.
+        box_step: The metres in one unit of its tree of boxes; 0 if it has none.
         vertices: Shape (v, 3).
         corners: Each ground polygon's vertices in turn.
         inner_sides: For the side that starts at each corner, whether it leads to a polygon of this tile.
         counts: Each ground polygon's number of corners. `areas`, `flags` and `triangle_counts` have the same rows.
+        lone: Whether each has only walls for sides.
         triangles: Each ground polygon's height detail in turn, shape (t, 3, 3).
     """
 
     place: tuple[int, int]
     agent: tuple[float, float, float]
+    reference: int
+    heights: tuple[float, float]
+    box_step: float
     vertices: Floats
     corners: Indices
     inner_sides: NDArray[np.bool_]
     counts: Indices
+    lone: NDArray[np.bool_]
     areas: Indices
     flags: Indices
     triangle_counts: Indices
@@ -108,8 +118,9 @@ def parse_mset(content: bytes) -> Mset:
     tiles = []
     for index in range(header["tiles"]):
         try:
-            size = int.from_bytes(file.skip(prefix)[_SIZE_OFFSETS[prefix] :][:4], "little")
-            tiles.append(_parse_tile(_Cursor(file.skip(size))))
+            label = file.skip(prefix)
+            reference, size = (int.from_bytes(label[start:][:4], "little") for start in (0, _SIZE_OFFSETS[prefix]))
+            tiles.append(_parse_tile(_Cursor(file.skip(size)), reference))
         except FileError as error:
             raise FileError(f"tile {index + 1} of {header['tiles']}: {error}") from None
     _require(not file.rest, f"it goes on after its {len(tiles)} tiles, so it is damaged")
@@ -129,7 +140,7 @@ class _Cursor:
         return np.frombuffer(self.skip(count * kind.itemsize), kind)
 
 
-def _parse_tile(tile: _Cursor) -> MsetTile:
+def _parse_tile(tile: _Cursor, reference: int) -> MsetTile:
     header = tile.take(_HEADER, 1)[0]
     _require(header["magic"] == _TILE_MAGIC, "it is not a Detour tile")
     _require(header["version"] == _TILE_VERSION, f"it has Detour's version {header['version']}, and navai reads 7")
@@ -162,20 +173,34 @@ def _parse_tile(tile: _Cursor) -> MsetTile:
     owners = connections["polygon"].tolist()
     _require(all(len(ground) <= owner < len(polygons) for owner in owners), "a connection names a missing polygon")
     radius, height, climb = _numbers(np.array([header["radius"], header["height"], header["climb"]])).tolist()
+    base, top, box_scale = _numbers(np.array([*header["bounds"][1::3], header["box_scale"]])).tolist()
+    rows = zip(_numbers(connections["ends"]), _numbers(connections["radius"]).tolist(), connections, strict=True)
     return MsetTile(
         (int(header["place"][0]), int(header["place"][1])),
         (radius, height, climb),
+        reference,
+        (base, top),
+        1 / box_scale if count["boxes"] and box_scale > 0 else 0,
         vertices,
         corners,
         (across > 0) & (across < _PORTAL),
         ground["count"].astype(np.intp),
+        ~(ground["across"] * used).any(axis=1),
         areas[: len(ground)],
         ground["flags"].astype(np.intp),
         parts["triangles"].astype(np.intp),
         _detail(ground, vertices, parts, _numbers(samples), triangles),
         [
-            Connection(ends, bool(row["two_way"] & 1), int(areas[own]), int(polygons["flags"][own]), int(row["user"]))
-            for ends, row, own in zip(_numbers(connections["ends"]), connections, owners, strict=True)
+            Connection(
+                ends,
+                reach,
+                int(row["side"]),
+                bool(row["two_way"] & 1),
+                int(areas[row["polygon"]]),
+                int(polygons["flags"][row["polygon"]]),
+                int(row["user"]),
+            )
+            for ends, reach, row in rows
         ],
     )
 
