@@ -14,8 +14,7 @@ from navai.level._tag_syntax import property_key
 from navai.level._tags import INHERITED, as_extras, sound_tags
 
 _LINK = ("link", "to", "one_way", "single_file", "duration", "cost")
-_PLACE = ("spawn", "route", "stop")
-_FOR_CHILDREN = (*INHERITED, "cost", "door", "open", "volume")
+_FOR_CHILDREN = (*INHERITED, "cost", "door", "open", "volume", "route")
 _MARGIN = 1e-4  # In metres. A marker on a face of the box is inside, however its position was rounded.
 
 
@@ -63,7 +62,9 @@ def prune_nodes(
         holders.add(node.parent)
         unused: tuple[str, ...] = _LINK if index in broken else ()
         if marks_a_place and not present[index]:
-            unused = (*_LINK, *_PLACE)
+            unused = (*_LINK, "spawn", "stop")
+        if own.get("route") and not (wanted[index] and (index in holders or index not in parents)):
+            unused = (*unused, "route")
         if not stays and (had[index] or not wanted[index]):
             unused = (*unused, *(key for key in own if key not in _FOR_CHILDREN))
             node = replace(node, extras={})

@@ -76,11 +76,14 @@ def test_a_node_that_stays_only_as_a_parent_keeps_just_what_its_children_need(gl
     assert not level.spawn_points
 
 
-def test_a_route_keeps_its_points_within_the_bounds(gltf, load):
+@pytest.mark.parametrize("marker", [{}, {"mesh": 0}])
+def test_a_route_keeps_its_points_within_the_bounds(gltf, load, marker):
     gltf.node(mesh=gltf.mesh())
+    gltf.node(name="Away [route]", children=[gltf.node(translation=[30, 0, 0])], **marker)
     points = [gltf.node(name=str(x), translation=[x - 50, 0, 5]) for x in (2, 4, 20)]
-    gltf.node(name="Round [route]", translation=[50, 0, 0], children=points)
-    assert load(gltf, **OPTIONS[2]).routes["Round"].points[:, 0].tolist() == [2, 4]
+    gltf.node(name="Round [route]", translation=[50, 0, 0], children=points, **marker)
+    routes = load(gltf, **OPTIONS[2]).routes
+    assert {name: route.points[:, 0].tolist() for name, route in routes.items()} == {"Round": [2, 4]}
 
 
 def test_a_mistake_in_what_is_left_out_does_not_matter(gltf, load):
