@@ -281,3 +281,35 @@ def test_a_node_that_is_used_again_follows_its_latest_agent(ledges):
     adapter.unbind(second)
     world.restore(saved)
     assert node.get_x() == pytest.approx(5)
+
+
+def test_a_node_never_follows_a_stranger_who_takes_its_agent_s_id(ledges):
+    world = navai.World(ledges)
+    adapter, old, new = Adapter(world, NodePath("render")), NodePath("old"), NodePath("new")
+    before = world.snapshot()
+    adapter.bind(world.spawn((2, 0, 2)), old)
+    after = world.snapshot()
+    world.restore(before)
+    stranger = world.spawn((8, 0, 2))
+    adapter.step(0.1)
+    assert old.get_x() != pytest.approx(8)
+    adapter.bind(stranger, new)
+    adapter.step(0.1)
+    world.restore(after)
+    adapter.step(0.1)
+    assert (old.get_x(), new.get_x()) == pytest.approx((2, 8))
+
+
+def test_a_game_that_is_set_up_again_keeps_its_nodes_when_it_loads_a_save(ledges, tmp_path):
+    def set_up():
+        adapter, node = Adapter(world := navai.World(ledges), NodePath("render")), NodePath("player")
+        adapter.spawn(node, team="player", external=True)
+        return world, adapter, node
+
+    world, adapter, node = set_up()
+    node.set_pos(7, -3, 0)
+    adapter.step(0.1)
+    world.snapshot().save(tmp_path / "game.snapshot")
+    world, adapter, node = set_up()
+    world.restore(navai.Snapshot.load(tmp_path / "game.snapshot"))
+    assert_allclose(node.get_pos(), (7, -3, 0), atol=1e-5)
