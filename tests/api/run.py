@@ -132,7 +132,7 @@ class Run:
     def call(self, kind, choice, name, arguments, *, changes):
         """Only a `NavaiError` escapes, and a question or a refused call changes nothing. Returns any refusal."""
         world, self._subject = self.world, self.subject(kind, choice)
-        stepping, refusal = name == "step", None
+        stepping, refusal, failure = name == "step", None, None
         if stepping:
             self._bring_the_twin_level()
         before, ids = world.state_hash(), set(world.agents.id.tolist())
@@ -140,7 +140,8 @@ class Run:
             with warnings.catch_warnings():
                 warnings.simplefilter("ignore", navai.NavaiWarning)
                 result = self._apply(name, self.resolve(arguments))
-        except navai.BehaviourError:
+        except navai.BehaviourError as error:
+            failure = error
             assert not name.startswith("spawn") or ids >= set(world.agents.id.tolist())
         except navai.NavaiError as error:
             changes, stepping, refusal = False, False, error
@@ -148,12 +149,18 @@ class Run:
             self._keep(result)
         assert changes or world.state_hash() == before
         if stepping:
-            with suppress(navai.BehaviourError):
-                self._twin.step(**self.resolve(arguments))
-            assert self._twin.state_hash() == world.state_hash()
-            if self._recorders[-1][1].steps == len(self._hashes):
-                self._hashes.append(world.state_hash())
+            self._step_the_twin(self.resolve(arguments), failure)
         return refusal
+
+    def _step_the_twin(self, arguments, failure):
+        try:
+            self._twin.step(**arguments)
+            alike = not failure  # An error from before the snapshot makes the world alone hold its events back.
+        except navai.BehaviourError:
+            alike = True
+        assert self._twin.state_hash() == self.world.state_hash() or not alike
+        if self._recorders[-1][1].steps == len(self._hashes):
+            self._hashes.append(self._twin.state_hash())
 
     def _apply(self, name, arguments):
         if name.endswith("="):
