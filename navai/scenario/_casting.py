@@ -48,7 +48,7 @@ def spawn_group(
     if group.at and group.external and count <= len(group.at):
         points = np.array(group.at)[:count]
     elif group.at:
-        points = _round(placer, count, _grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'} agent"))
+        points = _round(placer, count, _grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'!r} agent"))
         loops = [placer.patrol_loop(point) for point in points] if automatic else []
     elif automatic:
         posts = placer.posts(count, group.spawn)

@@ -6,6 +6,7 @@ import warnings
 from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, TypeVar
+from unicodedata import normalize
 
 import navai
 import navai.behaviours
@@ -129,9 +130,12 @@ def differences(values: Mapping[str, Any], defaults: Mapping[str, Any], keep: An
 
 def look_up(what: str, name: str, choices: Mapping[str, _T]) -> _T:
     """The choice of that name, or an error that offers the others."""
-    if name not in choices:
-        raise navai.ArgumentError(f"there is no {what} {name!r}; {suggest(name, choices)}")
-    return choices[name]
+    if name in choices:
+        return choices[name]
+    for key, choice in choices.items():  # An accent may be one character or two, by the program that wrote it.
+        if normalize("NFC", key) == normalize("NFC", name):
+            return choice
+    raise navai.ArgumentError(f"there is no {what} {name!r}; {suggest(name, choices)}")
 
 
 def suggest(wrong: str, choices: Mapping[str, object]) -> str:

@@ -92,6 +92,12 @@ class BakeOptions(navai.Settings):
     reachable_from: Points | None = navai.setting(None, doc="Keep only what can be reached from these points.")
 
 
+def chosen_in(options: BakeOptions) -> dict[str, Any]:
+    """Those that were given, even as their defaults. For a baked level, the rest are the file's own."""
+    usual, given = BakeOptions().model_dump(), options.model_fields_set
+    return {name: value for name, value in options.model_dump().items() if name in given or value != usual[name]}
+
+
 class Group(navai.Settings):
     """One agent, or many that are alike.
 

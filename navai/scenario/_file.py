@@ -10,7 +10,7 @@ from typing import Any, TypeVar, cast
 import navai
 from navai.files import read_toml, rewrite_toml
 from navai.scenario._classes import differences
-from navai.scenario._entries import BAKED_SUFFIXES
+from navai.scenario._entries import BAKED_SUFFIXES, chosen_in
 from navai.scenario._layout import revise
 
 _ScenarioT = TypeVar("_ScenarioT", bound=navai.Settings)
@@ -82,7 +82,7 @@ def _values(scenario: navai.Settings, file: Path) -> dict[str, Any]:
     values["level"] = level.as_posix()
     values.get("loading", {}).pop("allow_outside", None)
     if bake and level.suffix.lower() in BAKED_SUFFIXES:  # There, a key that is left out is the file's own.
-        values["bake"] = bake.model_dump(mode="json", exclude_unset=True, exclude_none=True)
+        values["bake"] = bake.model_dump(mode="json", include=set(chosen_in(bake)), exclude_none=True)
     return {name: value for name, value in values.items() if (name, value) != ("loading", {})}
 
 

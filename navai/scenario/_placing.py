@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from unicodedata import normalize
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -123,7 +124,7 @@ class Placer:
 
 
 def _stem(group: str) -> str:
-    return group.lower().removesuffix("s")
+    return normalize("NFC", group).lower().removesuffix("s")
 
 
 def _whole(name: str, value: int, most: int = MOST_AGENTS) -> int:

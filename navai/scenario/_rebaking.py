@@ -4,14 +4,14 @@ import math
 from typing import Any
 
 import navai
-from navai.scenario._entries import BakeOptions
+from navai.scenario._entries import BakeOptions, chosen_in
 
 _ROUNDED = ("tile_size", "min_island_area")  # `options_of` may leave these open, or give them in whole cells.
 
 
 def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeOptions:
     """The navmesh's own settings, under those of `changes` that were given. Sizes that no longer suit are left open."""
-    given = {} if changes is None else {name: getattr(changes, name) for name in changes.model_fields_set}
+    given = {} if changes is None else chosen_in(changes)
     old = {name: getattr(mesh.settings, name) for name in BakeOptions.model_fields}
     new = old | given
     changed = {name for name in given if given[name] != old[name]}

@@ -30,6 +30,7 @@ from navai.scenario._entries import (
     Removed,
     RouteEntry,
     changes_nothing,
+    chosen_in,
 )
 from navai.scenario._furnishing import carry_over, ledger_of
 from navai.scenario._rebaking import options_of
@@ -105,7 +106,7 @@ class Scenario(navai.Settings):
     def changed(self, changes: Mapping[str, Any]) -> Self:
         """A copy with other values, named by dotted paths: `{"seed": 3, "agents.0.count": 50}`."""
         values = self.model_dump()
-        values["bake"] = self.bake and self.bake.model_dump(exclude_unset=True)  # See `open_mesh`.
+        values["bake"] = self.bake and chosen_in(self.bake)
         for path, value in changes.items():
             _put(values, path.split("."), deepcopy(value), path)
         copy = type(self)(**values)

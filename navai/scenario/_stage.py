@@ -5,12 +5,13 @@ from collections.abc import Iterator, Mapping
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unicodedata import normalize
 
 import navai
 from navai.scenario._capture import Cast, Transcript
 from navai.scenario._casting import spawn_group, spawn_player
 from navai.scenario._classes import make_behaviours, scale_lengths
-from navai.scenario._entries import BAKED_SUFFIXES, BakeOptions, Group, OccluderEntry, Player
+from navai.scenario._entries import BAKED_SUFFIXES, BakeOptions, Group, OccluderEntry, Player, chosen_in
 from navai.scenario._fixtures import entries_of
 from navai.scenario._furnishing import RunWatcher, edits_of, ledger_of
 from navai.scenario._placing import Placer
@@ -93,7 +94,7 @@ class Stage:
         if ledger_of(mesh).source == source_of(self.scenario) and not self._is_baked:
             return BakeOptions(max_climb=mesh.settings.max_climb)
         told = without_usual_sizes(options_of(mesh))
-        return told.model_copy(update=bake.model_dump(exclude_unset=True)) if bake and self._is_baked else told
+        return BakeOptions(**dict(told) | chosen_in(bake)) if bake and self._is_baked else told
 
     @property
     def _is_baked(self) -> bool:
@@ -172,7 +173,7 @@ def build(
     for occluder in scenario.occluders:
         world.add_occluder(occluder.volume(), name=occluder.name, solid=occluder.solid)
     stage = Stage(world, scenario, made)
-    for words in _idle_settings(scenario):
+    for words in (*_idle_settings(scenario), *_twin_teams(scenario)):
         warnings.warn(words, navai.NavaiWarning, stacklevel=3)
     if (unplaced := sum(group.size for group in scenario.agents if not group.at)) > 1:
         _warn_if_crowded(unplaced, stage.placer.capacity())
@@ -197,6 +198,14 @@ def _idle_settings(scenario: Scenario) -> Iterator[str]:
             yield f"agents.{index} has no patrol, so its pause does nothing; give it one, or delete the pause"
     if scenario.player and scenario.player.route is None and scenario.player.pause != Player().pause:
         yield "the player has no route, so its pause does nothing; give it one, or delete the pause"
+
+
+def _twin_teams(scenario: Scenario) -> Iterator[str]:
+    entries: list[Any] = [scenario.player, *scenario.agents]
+    seen: dict[str, str] = {}
+    for team in dict.fromkeys(entry.team for entry in entries if entry):
+        if (first := seen.setdefault(normalize("NFKC", team).casefold().strip(" ."), team)) != team:
+            yield f"{first!a} and {team!a} are different teams, and so enemies; spell them alike if they are one"
 
 
 def _warn_if_crowded(count: int, room: int) -> None:

@@ -79,6 +79,15 @@ def test_one_bake_option_leaves_the_rest_of_a_baked_file_alone(tmp_path):
     scenario.changed({"bake.agent_radius": 0.4}).save(tmp_path / "a.toml")  # It is the default, but not the file's.
     settings = load_scenario(tmp_path / "a.toml").open_mesh().settings
     assert (settings.agent_radius, settings.max_climb) == (0.4, 0.3)
+    scenario.bake = {}
+    scenario.bake.assign({"max_slope": 30})
+    assert vars(scenario.open_mesh().settings) == vars(mesh.settings) | {"max_slope": 30}
+
+
+def test_a_name_is_found_however_its_accents_are_stored(mesh):
+    door = mesh.add_door(navai.Volume.box((5, 1, 0), (0.2, 2, 1)), name="Caf\u00e9")
+    Scenario(doors={"Cafe\u0301": "open"}).build(mesh)
+    assert door.is_open
 
 
 def test_a_name_may_hold_dots(mesh):
@@ -96,6 +105,7 @@ def test_a_setting_that_reaches_nobody_is_named(file, mesh):
         scenario.build(mesh, behaviours={"nigth": Guard()})
     for change, words in (
         ({"behaviours.Guard.suspicion": 0.1}, "no group has the behaviour 'Guard'"),
+        ({"agents.0.team": "NPC"}, "'NPC' and 'npc' are different teams"),
         ({"agents.0.pause": 1}, "agents.0 has no patrol"),
         ({"agents.2.spawn": "crypt"}, "no spawn group 'crypt'"),
     ):
