@@ -64,6 +64,8 @@ class AgentBehaviour(Thinker):
             cls.Settings = pydantic.create_model(
                 "Settings", __base__=cls.Settings, __doc__=cls.Settings.__doc__, **groups
             )
+            # Where pickle will look for it.
+            cls.Settings.__module__, cls.Settings.__qualname__ = cls.__module__, f"{cls.__qualname__}.Settings"
         for base in cls.__bases__:
             inherited = base.Settings.model_fields if issubclass(base, AgentBehaviour) else {}
             if lost := [name for name in inherited if name not in cls.Settings.model_fields]:

@@ -1,4 +1,5 @@
 import copy
+import pickle
 import re
 import runpy
 from pathlib import Path
@@ -104,7 +105,7 @@ def test_a_seed_gives_one_episode_whatever_the_last_one_did(hall):
     assert not hall.obstacles
 
 
-COPIERS = pytest.mark.parametrize("copied", [copy.deepcopy])
+COPIERS = pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 
 
 @COPIERS
