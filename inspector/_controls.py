@@ -127,6 +127,12 @@ class Controls:
         settings.load(path)  # First, so that this is not counted as tuning.
         self._session.state(Tuning).load(settings, Path(path))
 
+    def report(self, error: Exception) -> None:
+        """Show an error from the game's own code as a behaviour's is shown, and pause."""
+        if not isinstance(error, Exception):
+            raise navai.ArgumentError(f"error must be an exception, not {error!r:.60}")
+        self._session.fail(error)
+
     def switch_to(self, world: navai.World | Stage) -> None:
         """Inspect a game's next world, after it has restarted. Tuning and edits to the scene are applied to that."""
         if not isinstance(world, navai.World | Stage):

@@ -10,7 +10,7 @@ from navai.inspector._messages import FLOATING
 from navai.inspector._resting import Rest
 from navai.inspector._session import Session
 from navai.inspector._view import CameraMode, View, height_to_cut
-from navai.inspector._widgets import DIM, TEXT, WARN, button, elided, ink, toggle
+from navai.inspector._widgets import DIM, TEXT, WARN, button, ink, toggle
 
 _CAMERAS: dict[CameraMode, str] = {
     "game": "The game's own view.",
@@ -66,8 +66,10 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
     tool = session.tool
     hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
     if hint or session.selection is None:
-        text = elided(hint or _HINT, area.width - 2 * unit)
-        width, y = imgui.calc_text_size(text).x, area.y + area.height - 1.8 * unit
-        x = area.x + (area.width - width) / 2
-        canvas.add_rect_filled((x - unit / 2, y - unit / 4), (x + width + unit / 2, y + 1.3 * unit), ink(_SHADE), 4)
-        canvas.add_text((x, y), ink(WARN if hint else DIM), text)
+        text, wrap = hint or _HINT, max(area.width - 2 * unit, unit)
+        width, height = imgui.calc_text_size(text, wrap_width=wrap)
+        x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
+        canvas.add_rect_filled(
+            (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), ink(_SHADE), 4
+        )
+        canvas.add_text(imgui.get_font(), unit, (x, y), ink(WARN if hint else DIM), text, wrap)

@@ -43,11 +43,17 @@ class SpawnTool(StrokeTool):
             behaviour=None if self._behaviour == _NONE else self._behaviour,
             team=self._team,
             count=self._count if self._count > 1 else None,
-            at=start.tolist(),
+            at=self._ground(session, start).tolist(),
             facing=(ahead / np.linalg.norm(ahead)).round(2).tolist() if ahead.any() else None,
             patrol=None if self._patrol == _NONE else self._patrol,
         )
         session.selection = session.edits.spawn(session.stage, group)[0]
+
+    @staticmethod
+    def _ground(session: Session, point: Floats) -> Floats:
+        """A click may land on a hedge or a wall, which the saved scene would warn of whenever it was opened."""
+        nearest = session.world.mesh.nearest(point)
+        return nearest.point.round(2) if nearest.found else point
 
 
 class PlayerTool(SceneTool):

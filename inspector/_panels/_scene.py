@@ -73,10 +73,12 @@ def _share(count: int) -> float:
 
 def _palette(session: Session) -> None:
     width = _share(_ACROSS)
+    imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)  # Or a narrow panel would clip the longest name.
     for index, (label, kind) in enumerate(_TOOLS.items()):
         if index % _ACROSS:
             imgui.same_line()
         tool_button(session, label, kind, width)
+    imgui.pop_style_var()
     if isinstance(session.tool, SceneTool):
         session.tool.options(session)
     elif not session.has_viewport:

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from navai.inspector._panels import _baking
 from navai.inspector._saving import Destinations, save_scene, scene_name, unless_unsaved
 from navai.inspector._session import Session
-from navai.inspector._widgets import WARN, beside, button, explain
+from navai.inspector._widgets import WARN, button, explain
 
 _NOT_OURS = "The game's own loop holds this world, so the inspector cannot replace it."
 
@@ -24,16 +24,16 @@ def draw_file(session: Session) -> None:
         return
     ours = session.owns_world
     with session.attempt():
-        if button("Save", "Save the set-up and its tuning, with each agent where it was spawned.", width=4):
+        if button("Save", "Save the set-up and its tuning, with each agent where it was spawned.", width=3.2):
             save_scene(session)
     imgui.same_line()
     with session.attempt():
-        if button("Load", "Open that file in place of this scene." if ours else _NOT_OURS, enabled=ours, width=4):
+        if button("Load", "Open that file in place of this scene." if ours else _NOT_OURS, enabled=ours, width=3.2):
             unless_unsaved(session, "another scene is loaded", partial(_baking.load, session, Path(name)))
     imgui.same_line()
     with session.attempt():
         if button("Restart", "Play this set-up from the start." if ours else _NOT_OURS, enabled=ours, width=4):
             _baking.restart(session)
     if session.edits.unsaved:
-        beside(3.6)
+        imgui.same_line()  # On a line of its own, it would move the tools from under the mouse.
         imgui.text_colored(WARN, "unsaved")

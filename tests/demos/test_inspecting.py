@@ -10,7 +10,7 @@ import navai.demos
 from navai.demos._kit import Match, open_level
 from navai.demos._kit.view.running import staged
 from navai.demos._launch import find_demo
-from navai.inspector._edits import Despawn, SetDoor
+from navai.inspector._edits import AddObstacle, Despawn, SetDoor
 from navai.inspector._tuning import Tuning
 from navai.inspector.render import Window
 from navai.scenario import Group
@@ -92,3 +92,11 @@ def test_a_game_s_door_follows_the_inspector():
         show._inspector._session.edit(SetDoor.toggling(door.door))
         match.run(1)
         assert (door.door.is_open, door.openness) == (True, 1)
+
+
+def test_an_edit_that_the_rules_cannot_live_with_pauses_the_game():
+    with inspecting("zombies") as (match, show, hands):
+        match.game.rounds.pause = 0
+        show._inspector._session.edit(AddObstacle(name="all", centre=(0, 1, 0), size=(99, 9, 99), see_through=False))
+        hands.frame(10)
+        assert (show._inspector.paused, len(show._inspector.errors), match.game.outcome) == (True, 1, "running")

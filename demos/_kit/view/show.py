@@ -47,8 +47,7 @@ class Show:
             self._devices.release()
         for _ in inspector.steps(self._window.dt if inspector.visible or not self.menu else 0):
             if self._match.game.time < until:
-                self._match.step(self._devices.controls())
-                self.screen.stepped()
+                self._step(inspector)
         self._draw(inspector.blend)
         return True
 
@@ -78,6 +77,13 @@ class Show:
         if self._inspector is None:
             self._inspector = Inspector(self._stage(), renderer=self._studio.renderer, memory=0)
         return self._inspector
+
+    def _step(self, inspector: Inspector) -> None:
+        try:
+            self._match.step(self._devices.controls())
+            self.screen.stepped()
+        except Exception as error:  # An edit can break what the rules count on, as by covering all the ground.
+            inspector.report(error)
 
     def _stage(self) -> Stage:
         return Stage(self._match.game.world, behaviours=self._match.game.behaviours)
