@@ -129,8 +129,7 @@ class Despawn(Edit, frozen=True):
     agents: tuple[int, ...]
 
     def apply(self, stage: Stage, placed: Placed) -> None:
-        agents = placed.agents(stage, self.agents)
-        agents[~agents.external].despawn()
+        placed.agents(stage, self.agents).despawn()
 
 
 class PlacePlayer(Edit, frozen=True):

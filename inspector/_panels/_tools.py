@@ -22,7 +22,6 @@ def tool_button(session: Session, label: str, kind: type[Tool], width: float) ->
 
 def removable(session: Session, agents: navai.Agents) -> navai.Agents:
     """Those that may be despawned. A game may hold handles to its own, and would fail on finding them stale."""
-    agents = agents[~agents.external]
     if session.owns_world or not len(agents):
         return agents
     return agents[np.less_equal(session.edits.numbers(session.stage, agents), 0)]

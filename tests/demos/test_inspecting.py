@@ -96,7 +96,7 @@ def test_a_game_s_door_follows_the_inspector():
 
 def test_an_edit_that_the_rules_cannot_live_with_pauses_the_game():
     with inspecting("zombies") as (match, show, hands):
-        match.game.rounds.pause = 0
+        match.game.rounds.pause = 0.01
         show._inspector._session.edit(AddObstacle(name="all", centre=(0, 1, 0), size=(99, 9, 99), see_through=False))
         hands.frame(10)
         assert (show._inspector.paused, len(show._inspector.errors), match.game.outcome) == (True, 1, "running")

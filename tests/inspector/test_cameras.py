@@ -51,8 +51,8 @@ def test_following_cuts_away_a_deck_that_hides_the_agent_until_it_comes_out():
         assert 1.8 < renderer.cut_height < 2.6
         assert renderer.pick(renderer.project([(-10, 1, 0)])[0][0]).id == agent.id
         agent.teleport((12, 0, 0))
-        inspector._window._display.poll = lambda poll=inspector._window._display.poll: 30 * poll()
-        hands.frame(4)
+        inspector._window._display.poll = lambda poll=inspector._window._display.poll: 15 * poll()
+        hands.frame(8)
         assert renderer.cut_height is None
 
 

@@ -162,4 +162,7 @@ def test_an_export_never_replaces_the_level(drive, stage):
             driver.click("Cancel")
     assert Path("town.obj").read_text() == Path("buffer.bin").read_text() == "precious"
     assert len(driver.panels.errors) == 1
-    assert len(navai.load_level("walk.obj").triangles) == len(stage.world.mesh.triangles)
+    exported = navai.load_level("walk.obj")
+    sides = np.diff(exported.vertices[exported.triangles], axis=1)
+    area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum() / 2
+    assert area == pytest.approx(stage.world.mesh.area, rel=0.001)
