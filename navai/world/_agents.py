@@ -94,10 +94,10 @@ class Agent(Orders):
         return values.item() if isinstance(values, np.generic) else values
 
     def _stale_message(self, missing: int) -> str:
-        return f"agent {self._ids} has been despawned; check `agent.exists` first"
+        return f"agent {self._ids} has been despawned, or undone by a restore; check `agent.exists` first"
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Agent) and self._simulation is other._simulation and bool(self._ids == other._ids)
+        return isinstance(other, Agent) and bool(self._ids == other._ids and self._shares_lineage(other))
 
     def __hash__(self) -> int:
         return int(self._ids)
@@ -194,12 +194,15 @@ class Agents(Orders):
             set_simulation(agent, simulation)
             set_where(agent, slot)
             set_ids(agent, number)
-            if self._epoch == table.epoch or agent._present():
-                set_epoch(agent, table.epoch)
-                yield agent
+            if self._epoch is not table.epoch:
+                set_epoch(agent, self._epoch)
+                if not agent._present():
+                    continue
+            set_epoch(agent, table.epoch)
+            yield agent
 
     def __contains__(self, agent: object) -> bool:
-        return isinstance(agent, Agent) and agent._simulation is self._simulation and agent._ids in self._ids
+        return isinstance(agent, Agent) and self._shares_lineage(agent) and agent._ids in self._ids
 
     def __repr__(self) -> str:
         return f"<Agents: {len(self):,}>"

@@ -18,6 +18,7 @@ from navai._arguments import (
 )
 from navai._errors import FileError, StaleHandleError
 from navai.world._events import EventKind
+from navai.world._lineage import Ids, parting
 from navai.world._table import MOST_VISIBILITY
 
 if TYPE_CHECKING:
@@ -31,10 +32,10 @@ _MOST_IDS = 2**31 - 2
 class Clue(FixedAttributes):
     """Something that raises suspicion when it is seen, such as a body or a bag. `world.add_clue` makes one."""
 
-    __slots__ = ("_clues", "_id")
+    __slots__ = ("_clues", "_id", "_lineage")
 
     def __init__(self, clues: "Clues", number: int) -> None:
-        self._clues, self._id = clues, number
+        self._clues, self._id, self._lineage = clues, number, clues.ids.lineage
 
     @property
     def id(self) -> int:
@@ -44,7 +45,7 @@ class Clue(FixedAttributes):
     @property
     def exists(self) -> bool:
         """False once it has been removed."""
-        return self._id in self._clues.rows["id"]
+        return self._id in self._clues.rows["id"] and self._id < parting(self._lineage, self._clues.ids.lineage)
 
     @property
     def position(self) -> Floats:
@@ -80,12 +81,16 @@ class Clue(FixedAttributes):
     @property
     def _row(self) -> Any:
         rows = self._clues.rows
-        if not len(matches := np.flatnonzero(rows["id"] == self._id)):
+        if not self.exists:
             raise StaleHandleError(f"clue {self._id} has been removed; check `clue.exists` first")
-        return rows[matches[0]]
+        return rows[np.argmax(rows["id"] == self._id)]
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Clue) and (self._clues, self._id) == (other._clues, other._id)
+        return (
+            isinstance(other, Clue)
+            and (self._clues, self._id) == (other._clues, other._id)
+            and self._id < parting(self._lineage, other._lineage)
+        )
 
     def __hash__(self) -> int:
         return self._id
@@ -104,13 +109,14 @@ class Clues:
     def __init__(self, simulation: "Simulation") -> None:
         self._simulation = simulation
         self.rows = np.zeros(0, _CLUE)
-        self._last_id = 0
+        self._last_id, self.ids = 0, Ids()
 
     def add(self, point: ArrayLike, team: str, visibility: float) -> Clue:
         """Leave one for a team to notice."""
         row = as_point("point", point), _as_visibility(visibility), self._last_id + 1
         self.rows = np.append(self.rows, np.array((*row, *self._simulation.bodies.team_numbers([team]), False), _CLUE))
         self._last_id += 1
+        self.ids.giving(self._last_id)
         return Clue(self, self._last_id)
 
     def mark_found(self, finders: Integers, ids: Integers) -> None:

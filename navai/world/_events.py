@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 from navai._arguments import Floats, Integers, as_instance, read_only
 from navai.navmesh import Link
 from navai.world._agents import Agent, Agents
+from navai.world._lineage import Epoch
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation
@@ -79,13 +80,13 @@ class Event:
 class Events:
     """Events in the order that they happened. Iterate over them, or take them as arrays with `of`."""
 
-    def __init__(self, simulation: "Simulation", rows: NDArray[Any]) -> None:
-        self._simulation, self._rows = simulation, rows
+    def __init__(self, simulation: "Simulation", rows: NDArray[Any], epoch: Epoch | None = None) -> None:
+        self._simulation, self._rows, self._epoch = simulation, rows, epoch or simulation.table.unchecked
 
     def of(self, *kinds: EventKind) -> "Events":
         """Those of some kinds: `events.of(EventKind.ARRIVED).agents`."""
         wanted = [as_instance("a kind", kind, EventKind) for kind in kinds]
-        return Events(self._simulation, self._rows[np.isin(self._rows["kind"], wanted)])
+        return Events(self._simulation, self._rows[np.isin(self._rows["kind"], wanted)], self._epoch)
 
     @property
     def kinds(self) -> Integers:
@@ -95,7 +96,7 @@ class Events:
     @property
     def agents(self) -> Agents:
         """Each one's agent."""
-        return Agents(self._simulation, self._rows["slot"].copy(), self._rows["id"])
+        return Agents(self._simulation, self._rows["slot"].copy(), self._rows["id"], self._epoch)
 
     @property
     def values(self) -> Floats:
@@ -110,8 +111,8 @@ class Events:
         for value, kind, slot, number, other, other_id, link, point in self._rows.tolist():
             yield Event(
                 EventKind(kind),
-                Agent(simulation, slot, number),
-                Agent(simulation, other, other_id) if other_id else None,
+                Agent(simulation, slot, number, self._epoch),
+                Agent(simulation, other, other_id, self._epoch) if other_id else None,
                 value,
                 Link(simulation.mesh._live, link) if link else None,
                 tuple(point.tolist()) if kind == EventKind.FIRED else None,

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from navai._arguments import Integers, as_floats, suggest
 from navai._errors import ArgumentError, BadAttributeError, StaleHandleError
 from navai._native import core
+from navai.world._lineage import Epoch, parting
 
 if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents
@@ -60,19 +61,27 @@ class Handle:
     _simulation: "Simulation"
     _where: Any
     _ids: Any
-    _epoch: int
+    _epoch: Epoch
 
-    def __init__(self, simulation: "Simulation", where: Any, ids: Any = None) -> None:
+    def __init__(self, simulation: "Simulation", where: Any, ids: Any = None, epoch: Epoch | None = None) -> None:
         # With no ids given, the slots are known to be in use now.
         table, put = simulation.table, object.__setattr__
         put(self, "_simulation", simulation)
         put(self, "_where", where)
         put(self, "_ids", table.columns["id"][where] if ids is None else ids)
-        put(self, "_epoch", table.epoch if ids is None else -1)
+        put(self, "_epoch", table.epoch if ids is None else epoch or table.unchecked)
 
     def _present(self) -> Any:
-        ids = self._simulation.table.columns["id"]
-        return ids[np.minimum(self._where, len(ids) - 1)] == self._ids
+        table = self._simulation.table
+        ids = table.columns["id"]
+        present = ids[np.minimum(self._where, len(ids) - 1)] == self._ids
+        if self._epoch.lineage is table.ids.lineage:
+            return present
+        return present & (self._ids < parting(self._epoch.lineage, table.ids.lineage))
+
+    def _shares_lineage(self, agent: "Agent") -> bool:
+        """Whether an agent's id means the same here."""
+        return self._simulation is agent._simulation and agent._ids < parting(self._epoch.lineage, agent._epoch.lineage)
 
     def _checked(self) -> Any:
         epoch = self._simulation.table.epoch

@@ -9,6 +9,7 @@ from navai._arguments import FixedAttributes, as_flag, as_instance, as_integer, 
 from navai._errors import StaleHandleError
 from navai._native import core
 from navai.level import Volume
+from navai.world._lineage import Ids, parting
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation
@@ -29,15 +30,15 @@ class Blocker:
 class Occluder(FixedAttributes):
     """A volume that blocks sight, such as smoke, a lorry or a sliding door. `world.add_occluder` makes one."""
 
-    __slots__ = ("_id", "_occluders")
+    __slots__ = ("_id", "_lineage", "_occluders")
 
     def __init__(self, occluders: "Occluders", number: int) -> None:
-        self._occluders, self._id = occluders, number
+        self._occluders, self._id, self._lineage = occluders, number, occluders.ids.lineage
 
     @property
     def exists(self) -> bool:
         """False once it has been removed."""
-        return self._id in self._occluders.placed
+        return self._id in self._occluders.placed and self._id < parting(self._lineage, self._occluders.ids.lineage)
 
     @property
     def name(self) -> str:
@@ -75,7 +76,11 @@ class Occluder(FixedAttributes):
             raise StaleHandleError("this occluder has been removed; check `occluder.exists` first")
 
     def __eq__(self, other: object) -> bool:
-        return isinstance(other, Occluder) and (self._occluders, self._id) == (other._occluders, other._id)
+        return (
+            isinstance(other, Occluder)
+            and (self._occluders, self._id) == (other._occluders, other._id)
+            and self._id < parting(self._lineage, other._lineage)
+        )
 
     def __hash__(self) -> int:
         return self._id
@@ -90,7 +95,7 @@ class Occluders:
     def __init__(self, simulation: "Simulation") -> None:
         self._live = simulation.mesh._live
         self.placed: dict[int, Blocker] = {}
-        self._last_id = 0
+        self._last_id, self.ids = 0, Ids()
         self._mesh_scene: core.Scene | None = None
         self._on_mesh: list[Blocker] = []
         self._whole: tuple[core.Scene, list[Blocker]] | None = None
@@ -99,6 +104,7 @@ class Occluders:
         """Place a new one."""
         self.put(self._last_id + 1, volume, name, solid)
         self._last_id += 1
+        self.ids.giving(self._last_id)
         return Occluder(self, self._last_id)
 
     def put(self, number: int, volume: Volume, name: str, solid: bool) -> None:

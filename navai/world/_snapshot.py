@@ -20,6 +20,7 @@ from navai.world._edited import Edits, declarations
 from navai.world._events import EVENT
 from navai.world._layouts import converted, flat_type, layout_of
 from navai.world._level_hash import level_hash
+from navai.world._lineage import Ids, Lineage
 from navai.world._matching import match
 from navai.world._minds import SHIFTS
 from navai.world._open_recordings import refuse_open_recording
@@ -40,6 +41,7 @@ class Identities:
     """Which objects of this process a snapshot is of. No file can say that, so the world that saves one keeps it."""
 
     behaviours: tuple[Thinker, ...]
+    lineages: tuple[Lineage, ...]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -90,9 +92,12 @@ def take(simulation: Simulation) -> Snapshot:
     fields["level"] = level_hash(simulation.mesh._live)
     for stored, behaviour in zip(fields["behaviours"], behaviours, strict=True):
         stored |= declarations(behaviour)
-    return Snapshot(
-        SNAPSHOT.pack(fields, arrays), Identities(behaviours), _inputs=simulation.mesh.files, _saves=simulation.saves
-    )
+    identities = Identities(behaviours, tuple(ids.lineage for ids in _ids_of(simulation)))
+    return Snapshot(SNAPSHOT.pack(fields, arrays), identities, _inputs=simulation.mesh.files, _saves=simulation.saves)
+
+
+def _ids_of(simulation: Simulation) -> tuple[Ids, ...]:
+    return simulation.table.ids, simulation.clues.ids, simulation.occluders.ids
 
 
 def gather(simulation: Simulation) -> tuple[dict[str, Any], Arrays]:
@@ -170,7 +175,12 @@ def restore(simulation: Simulation, snapshot: Snapshot, given: Sequence[Thinker]
             key: each for key, each in known.items() if serving.get(type(each).__qualname__, type(each)) is type(each)
         }
     behaviours = match(stored, given, originals, own, known)
-    return load(simulation, fields, arrays, behaviours, originals, check=snapshot._from_file)
+    losses = load(simulation, fields, arrays, behaviours, originals, check=snapshot._from_file)
+    ours = snapshot._identities is None or snapshot._saves is simulation.saves
+    for index, ids in enumerate(_ids_of(simulation)):
+        ids.rewind(identities.lineages[index] if identities and ours else None)
+    simulation.table.new_epoch()
+    return losses
 
 
 def load(

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from navai._arguments import Integers
 from navai._errors import ArgumentError
 from navai._native import core
+from navai.world._lineage import Epoch, Ids
 
 MOST_AGENTS = 2_000_000
 MOST_VISIBILITY = 10
@@ -114,11 +115,11 @@ _RECORD = np.dtype(
 class Table:
     """Columns that grow together. Each store is raw bytes, so that a snapshot is a plain copy.
 
-    An agent is a slot and an id. Ids are never reused, so a handle to a slot that has been freed can be told.
+    An agent is a slot and an id. Only a restore lets an id be given again, and `ids` tells the two apart.
     """
 
     def __init__(self) -> None:
-        self.epoch = 0  # Changes whenever a handle may have gone stale.
+        self.ids = Ids()
         self.columns: dict[str, NDArray[Any]] = {}
         self.clear()
 
@@ -127,13 +128,17 @@ class Table:
         self.used = 0  # No slot from here on has ever been taken.
         self.count = 0
         self.last_id = 0
-        self.epoch += 1
+        self.new_epoch()
         self._capacity = 64
         self.types: dict[str, np.dtype[Any]] = {}
         self._stores: dict[str, NDArray[np.uint8]] = {}
         self.columns.clear()
         for name, kind in (("body", BODY), ("memory", MEMORY), ("record", _RECORD), ("errand", np.dtype("u1"))):
             self.add_store(name, kind)
+
+    def new_epoch(self) -> None:
+        """Have every handle checked again. Those that have never been checked hold `unchecked` instead."""
+        self.epoch, self.unchecked = Epoch(self.ids.lineage), Epoch(self.ids.lineage)
 
     def add_store(self, name: str, kind: np.dtype[Any]) -> None:
         """Add zeroed rows. The fields of a structured type each become a column; any other type is one column."""
@@ -156,6 +161,8 @@ class Table:
         free = np.flatnonzero(self.columns["id"][: self.used if self.count < self.used else 0] == 0)[:count]
         slots = np.concatenate([free, np.arange(self.used, self.used + count - len(free))]).astype(np.int32)
         self.resize(self.used + count - len(free))
+        if self.ids.giving(self.last_id + 1):
+            self.new_epoch()
         self.columns["id"][slots] = np.arange(self.last_id + 1, self.last_id + count + 1)
         self.last_id += count
         self.count += count
@@ -166,7 +173,7 @@ class Table:
         for name, store in self._stores.items():
             store.reshape(self._capacity, self.types[name].itemsize)[slots] = 0
         self.count -= len(slots)
-        self.epoch += 1
+        self.new_epoch()
 
     def resize(self, used: int) -> None:
         """Make room for `used` rows."""

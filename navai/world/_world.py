@@ -70,7 +70,7 @@ class World:
         )
         self._stepping, self._interrupts = False, Uninterrupted()
         self._observers: tuple[Observer, ...] = ()
-        self._everyone: tuple[tuple[int, int], Agents] | None = None
+        self._everyone: tuple[tuple[object, int], Agents] | None = None
 
     @property
     def mesh(self) -> NavMesh:
@@ -348,7 +348,7 @@ class World:
     def restore(self, snapshot: Snapshot, *, behaviours: Iterable[Thinker] = ()) -> None:
         """Go to a snapshot's moment. From there the world steps exactly as the original did.
 
-        Handles to the agents that existed then work again. Others are stale until the world spawns their id anew.
+        Handles to the agents that existed then work again. Others are stale, even if their id is given again.
 
         Args:
             snapshot: One taken on the same navmesh, or on one loaded from its file.
