@@ -1,5 +1,6 @@
 """Reading and writing whole files, with errors in words."""
 
+import gc
 import os
 import secrets
 import stat
@@ -7,9 +8,14 @@ import tempfile
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
+from typing import BinaryIO
+from weakref import WeakSet
 
 from navai._arguments import FilePath
 from navai._errors import ArgumentError, FileError, NavaiError
+
+# Replacing one of these would lose the steps that it has, and all to come.
+OPEN_RECORDINGS: WeakSet[BinaryIO] = WeakSet()
 
 
 def as_path(path: FilePath) -> Path:
@@ -90,7 +96,19 @@ def _target(file: Path, inputs: Iterable[FilePath]) -> Path:
             raise OSError("it is the input, or a file that the input uses; choose another name")
         if not target.stat().st_mode & 0o222 or not os.access(target, os.W_OK):
             raise OSError("it is read-only; make it writable, or choose another name")
+        if _is_being_recorded(target):
+            gc.collect()  # A game that starts again may have dropped its last world without closing the recorder.
+            if _is_being_recorded(target):
+                raise OSError("it is being recorded to; close that recorder, or choose another name")
     return target
+
+
+def _is_being_recorded(file: Path) -> bool:
+    for stream in list(OPEN_RECORDINGS):
+        with suppress(ValueError):  # The stream has been closed.
+            if os.path.samestat(file.stat(), os.fstat(stream.fileno())):
+                return True
+    return False
 
 
 def _copy_permissions(old: os.stat_result, draft: Path) -> None:

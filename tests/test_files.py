@@ -58,3 +58,13 @@ def test_a_nav_file_can_be_edited_and_saved_again():
     mesh.add_box_obstacle((5, 1, 5), (1, 2, 1))
     mesh.save("floor.nav")
     assert len(navai.NavMesh.load("floor.nav").obstacles) == 1
+
+
+def test_nothing_replaces_a_recording_that_is_open():
+    Path("floor.obj").write_text(FLOOR)
+    world = navai.World(navai.bake("floor.obj"))
+    with world.record("run"):
+        world.step(0.1)
+        with pytest.raises(navai.FileError, match="being recorded to"):
+            world.mesh.save("run")
+    assert navai.Replay("run").steps == 1

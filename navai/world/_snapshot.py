@@ -23,7 +23,6 @@ from navai.world._level_hash import level_hash
 from navai.world._lineage import Ids, Lineage
 from navai.world._matching import match
 from navai.world._minds import SHIFTS
-from navai.world._open_recordings import refuse_open_recording
 from navai.world._protocol import Thinker
 from navai.world._search import PLACE
 from navai.world._sharing import keep_others_areas
@@ -68,7 +67,6 @@ class Snapshot:
         Raises:
             FileError: The file cannot be written, is one of the navmesh's `files`, or is being recorded to.
         """
-        refuse_open_recording(path)
         write_file(path, self._content, inputs=self._inputs)
         if self._identities:
             self._saves[as_path(path).resolve()] = digest(self), self._identities

@@ -11,10 +11,9 @@ import numpy as np
 from navai._archive import Arrays
 from navai._arguments import FilePath, as_integer
 from navai._errors import ArgumentError, BehaviourError, FileError, NavaiError, needing_memory
-from navai._files import as_path, write_file
+from navai._files import OPEN_RECORDINGS, as_path, write_file
 from navai.navmesh import _storage
 from navai.world._handle import Handle
-from navai.world._open_recordings import OPEN, refuse_open_recording
 from navai.world._recording._answers import stored_answers
 from navai.world._recording._calls import SET, plain_column
 from navai.world._recording._cast import Roles
@@ -41,7 +40,6 @@ class Recorder:
         if simulation.recorder is not None:
             raise ArgumentError(f"this world is already recording to {simulation.recorder._path}; close that first")
         self._simulation, self._path, self._roles = simulation, as_path(path), Roles()
-        refuse_open_recording(path)
         self._steps = 0
         self._in_doubt = False  # Logging was cut short, so `_logged` may not be what the log leads to.
         self._inside = False  # A step or a call is running, and a replay will repeat whatever that does.
@@ -55,7 +53,7 @@ class Recorder:
         except OSError as cause:
             raise FileError(f"cannot write {self._path}: {cause.strerror or cause}") from None
         simulation.recorder = self
-        OPEN.add(self._stream)
+        OPEN_RECORDINGS.add(self._stream)
 
     @property
     def steps(self) -> int:
