@@ -8,6 +8,10 @@ const [start, goal] = places.map((place) => place.split(",").map(Number)).map(([
 
 await init();
 const { navMesh } = importNavMesh(new Uint8Array(readFileSync(file)));
-const { success, error, path } = new NavMeshQuery(navMesh).computePath(start, goal);
+const query = new NavMeshQuery(navMesh);
+// The table beside the file has the areas' costs. It also lists each door's polygons, for `navMesh.setPolyFlags`.
+const { areas } = JSON.parse(readFileSync(`${file}.json`, "utf8"));
+for (const { id, cost } of areas) query.defaultFilter.setAreaCost(id, cost);
+const { success, error, path } = query.computePath(start, goal);
 if (!success) throw new Error(error.name);
 console.log(JSON.stringify(path.map(({ x, y, z }) => [x, y, z])));

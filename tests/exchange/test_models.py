@@ -153,6 +153,13 @@ def test_a_model_with_nothing_to_walk_on_is_refused(tmp_path):
         navai.NavMesh.load(file)
 
 
+def test_a_heap_of_faces_on_one_spot_is_refused_and_a_stray_face_is_not():
+    with pytest.raises(navai.LevelError, match="check its scale"):
+        modelled(np.random.default_rng(1).uniform(0, 0.003, (30_000, 3, 3)))
+    tiles = [floor(x, z, x + 1, z + 1) for x in range(4) for z in range(3000)]
+    assert len(modelled(*tiles, floor(0, 3e4, 1, 3e4 + 1)).report().island_areas) == 2
+
+
 def test_a_games_own_navmesh_is_one_island(corpus, tmp_path):
     file = corpus / "levels/reference/dive_arena_navmesh.glb"
     mesh = navai.NavMesh.load(file)

@@ -5,6 +5,9 @@ import pytest
 
 import navai
 from benchmarks.baseline import DetourMesh
+from navai.navmesh._contents import Contents
+from navai.navmesh._exchange._assembly import AgentSize, Relief, assemble
+from navai.navmesh._exchange._faces import Faces
 from tests.exchange.yard import (
     EAST,
     IN_CRATE,
@@ -91,6 +94,18 @@ def test_a_side_with_more_neighbours_than_detour_joins_is_split(file):
     assert detour.find_paths(*ends).complete.all()
     assert_detour_agrees(mesh, detour)
     assert navai.NavMesh.load(file).area == pytest.approx(mesh.area)
+
+
+def test_a_tile_keeps_the_heights_of_over_65535_samples(file):
+    """10,000 separate triangles, each at its own height and with 7 more samples along one side."""
+    places = np.array([(2 * (index % 100), index / 1000, 2 * (index // 100)) for index in range(10_000)])
+    fan = np.array([[(0, 0, 0), (step / 8, 0, 1), ((step + 1) / 8, 0, 1)] for step in range(8)])
+    triangles, samples = places[:, None] + [(0, 0, 0), (0, 0, 1), (1, 0, 1)], places[:, None, None] + fan
+    relief, areas = Relief(samples.reshape(-1, 3, 3), np.full(len(places), 8)), np.zeros(len(places), np.intp)
+    options = {"agent": AgentSize(), "level": level(triangles), "contents": Contents(), "threads": 1}
+    live = assemble(Faces.of_triangles(triangles), areas, [()] * len(places), relief, None, **options)
+    points = places + np.array([0.4, 0, 0.9])
+    assert reopened(navai.NavMesh(live), file).nearest_points(points).distances.max() < 1e-3
 
 
 def test_a_loose_link_is_named_in_a_warning(file):

@@ -1,11 +1,14 @@
 """Every export gives back all that was placed on the navmesh."""
 
 from itertools import product
+from pathlib import Path
 
+import numpy as np
 import pytest
 
 import navai
-from tests.exchange.yard import EAST, IN_MUD, ROOF, WEST, assert_same_routes, described, reopened, yard
+from tests.effort import effort
+from tests.exchange.yard import EAST, IN_MUD, ROOF, WEST, assert_same_routes, described, random_trips, reopened, yard
 from tests.scenes import floor, level
 
 pytestmark = pytest.mark.filterwarnings("error::navai.NavaiWarning")
@@ -81,6 +84,20 @@ def test_each_of_two_overlapping_doors_shuts_the_way(file):
         copy.doors[0].is_open, copy.doors[1].is_open = states
         assert copy.is_reachable((2, 0, 2), (38, 0, 2)) == all(states)
         assert (copy.nearest((20, 0, 2)).distance < 0.01) == all(states)
+
+
+@pytest.mark.parametrize("seed", range(1, effort(2, 30)))
+def test_slivers_from_edits_on_a_real_level_make_no_new_islands(file, seed):
+    mesh, random = navai.bake(Path(__file__).parents[2] / "demos/levels/arena.map"), np.random.default_rng(seed)
+    for index, place in enumerate(mesh.random_points(30, seed=seed + 4)[:20]):
+        if index < 14:
+            volume = navai.Volume.box(place + np.array([0, 1, 0]), (0.2, 2, 4), random.uniform(0, 180))
+            mesh.add_door(volume, is_open=index % 2 == 0)
+        else:
+            mesh.add_area(f"patch {index}", navai.Volume.cylinder(place, 3, 2), cost=2)
+    copy, trips = reopened(mesh, file), random_trips(mesh)
+    assert copy.are_reachable(*trips).tolist() == mesh.are_reachable(*trips).tolist()
+    assert len(copy.report().island_areas) <= len(mesh.report().island_areas)
 
 
 def test_names_stay_text(file):

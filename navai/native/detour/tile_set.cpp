@@ -3,6 +3,7 @@
 #include <DetourCommon.h>
 #include <DetourNavMesh.h>
 
+#include <numeric>
 #include <stdexcept>
 #include <string>
 
@@ -10,6 +11,7 @@ namespace navai {
 namespace {
 
 constexpr int32_t magic = 0x4D534554, version = 1;  // "MSET"
+constexpr float shortest_portal = 0.021f;           // Detour takes a centimetre from each end of a side on a border.
 
 struct MadeTile {
     std::vector<unsigned char> bytes;
@@ -80,11 +82,23 @@ std::vector<Vec3> find_lost_joins(const Surface& surface, const dtNavMesh& mesh,
     const auto leads = [&](int32_t from, int32_t to) {
         return std::binary_search(joined.begin(), joined.end(), std::pair(from, to));
     };
+    std::vector<int32_t> leaders(surface.polygons.size());
+    std::iota(leaders.begin(), leaders.end(), 0);
+    const auto leader_of = [&](int32_t polygon) {
+        while (leaders[polygon] != polygon) polygon = leaders[polygon] = leaders[leaders[polygon]];
+        return polygon;
+    };
+    for (const auto& [from, to] : joined) leaders[leader_of(from)] = leader_of(to);
+    // A cut can leave a side too short for Detour to join, which matters only if there is no other way.
+    const auto matters = [&](int32_t polygon, const Edge& edge) {
+        return edge.length > shortest_portal || leader_of(polygon) != leader_of(edge.across);
+    };
     std::vector<Vec3> lost;
     for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
         for (int32_t own = surface.polygons[polygon].first_edge; own < surface.polygons[polygon].last_edge; ++own) {
             const Edge& edge = surface.edges[own];
-            if (edge.across > polygon && !(leads(polygon, edge.across) && leads(edge.across, polygon)))
+            if (edge.across > polygon && !(leads(polygon, edge.across) && leads(edge.across, polygon)) &&
+                matters(polygon, edge))
                 lost.push_back(surface.ground(polygon, (edge.a + edge.b) * 0.5f).point);
         }
     return lost;

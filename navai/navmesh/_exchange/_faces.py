@@ -69,13 +69,17 @@ class Faces:
         middles = np.add.reduceat(large.points, firsts(large.counts)) / large.counts[:, None]
         corners = np.stack([len(self.plan) + owners, large.corners, large.corners[following]], axis=1)
         heights = np.stack([middles[owners, 1], large.heights, large.heights[following]], axis=1)
-        return Faces(
-            np.concatenate([self.plan, middles[:, ::2]]),
-            np.append(small.corners, corners),
-            np.append(small.heights, heights),
-            np.full(len(small.counts) + len(owners), 3),
-            np.append(small.sources, large.sources[owners]),
-        ).without_slivers(tolerance)
+        return (
+            Faces(
+                np.concatenate([self.plan, middles[:, ::2]]),
+                np.append(small.corners, corners),
+                np.append(small.heights, heights),
+                np.full(len(small.counts) + len(owners), 3),
+                np.append(small.sources, large.sources[owners]),
+            )
+            .without_slivers(tolerance)
+            ._without_scraps(tolerance)
+        )
 
     def _welded(self, tolerance: float, rise: float) -> "Faces":
         points, corners = np.unique(self.points, axis=0, return_inverse=True)
@@ -90,12 +94,29 @@ class Faces:
 
     def without_slivers(self, tolerance: float) -> "Faces":
         """Only those with some width, seen from above."""
+        twice_areas, sides = self._measures()
+        return self.only(2 * twice_areas > _THINNEST * tolerance * np.bincount(self.owners, sides, len(self.counts)))
+
+    def _without_scraps(self, tolerance: float) -> "Faces":
+        """Where both sides of a thin face are sewn to one seam, it is left lying on the ground as an island."""
+        ends, owners = self.corners[successors(self.counts)], self.owners
+        keys = np.minimum(self.corners, ends) * len(self.plan) + np.maximum(self.corners, ends)
+        _, first, seams, claims = np.unique(keys, return_index=True, return_inverse=True, return_counts=True)
+        shared = self.shared_sides() & (claims[seams] == 2)  # Of three faces at one seam, only two can be joined.
+        twins = first[seams[shared]]
+        islands = lowest_connected(len(self.counts), owners[shared], owners[twins])
+        twice_areas, sides = self._measures()
+        perimeters = np.bincount(islands[owners], sides * ~shared, len(islands))
+        return self.only((np.bincount(islands, twice_areas, len(islands)) > 2 * tolerance * perimeters)[islands])
+
+    def _measures(self) -> tuple[Floats, Floats]:
+        """Twice each face's area in plan, and each side's length."""
         owners, plan = self.owners, self.plan[self.corners]
         plan = plan - plan[firsts(self.counts)][owners]
         ahead = plan[successors(self.counts)]
-        twice_areas = np.bincount(owners, _cross(plan, ahead), len(self.counts))
-        perimeters = np.bincount(owners, np.hypot(*(ahead - plan).T), len(self.counts))
-        return self.only(2 * twice_areas > _THINNEST * tolerance * perimeters)
+        return np.bincount(owners, _cross(plan, ahead), len(self.counts)).astype(np.float64), np.hypot(
+            *(ahead - plan).T
+        )
 
     def _without_repeats(self) -> "Faces":
         """A two-sided model, or a thin slab, has each triangle twice. The higher is kept."""
