@@ -1,6 +1,5 @@
 import numpy as np
 import pytest
-from PIL import Image
 
 import navai
 from navai.behaviours import Guard, Zombie
@@ -131,11 +130,10 @@ def test_a_failed_save_leaves_the_old_picture_and_nothing_else(mesh, tmp_path, m
     picture.save(file)
     old = file.read_bytes()
 
-    def fill_the_disk(_, draft):
-        draft.write_bytes(b"half")
+    def fill_the_disk(_):
         raise OSError(28, "No space left on device")
 
-    monkeypatch.setattr(Image.Image, "save", fill_the_disk)
+    monkeypatch.setattr("os.fsync", fill_the_disk)
     with pytest.raises(navai.FileError, match="No space"):
         picture.save(file)
     assert (file.read_bytes(), list(tmp_path.iterdir())) == (old, [file])
