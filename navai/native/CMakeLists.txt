@@ -34,7 +34,7 @@ if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
 endif()
 
 # Debian's build keeps its asserts, which would abort Python; only such a build has the hooks to catch them.
-set(CMAKE_REQUIRED_LIBRARIES navai::Recast navai::Detour)
+set(CMAKE_REQUIRED_LIBRARIES ${NAVAI_RECAST_IMPORTS})
 check_cxx_source_compiles("
   using Hook = void(const char*, const char*, int);
   void rcAssertFailSetCustom(Hook*);

@@ -1,5 +1,6 @@
 """`bake`: from a level to a navmesh."""
 
+import warnings
 from concurrent.futures import Executor
 from typing import TYPE_CHECKING, Literal
 
@@ -7,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from navai._arguments import Floats, as_number, as_threads, format_point
-from navai._errors import ArgumentError, BakeError, needing_memory
+from navai._errors import ArgumentError, BakeError, NavaiWarning, needing_memory
 from navai._native import core
 from navai._spreading import as_executor
 from navai.level import Level, load_level
@@ -16,6 +17,7 @@ from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
 from navai.navmesh._live import LiveMesh, make_network, open_access
 from navai.navmesh._mesh import NavMesh
 from navai.navmesh._placing import with_doors_and_areas
+from navai.navmesh._scraps import Islands, scraps_warning
 from navai.navmesh._settings import BakeSettings
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
@@ -25,6 +27,7 @@ if TYPE_CHECKING:
     from navai.level._loading import LevelSource
 
 _CLIMB = 0.4
+_CALLER = 3  # Frames up from a warning, past the decorator.
 _ENCLOSED_SHARE = 0.99  # Of an island's area. A hall with one-sided walls and an open door must not count.
 
 
@@ -96,10 +99,12 @@ def bake(
     drop, jump = wishes.max_drop, wishes.max_jump
     count, workers, report = as_threads(threads), as_executor(executor), progress or (lambda done, total: None)
 
-    survey = Survey(source, wishes.max_slope)
+    survey = Survey(source, wishes.max_slope, height)
     if cell_size is None:
-        survey.refuse_giant_scale(height)
+        survey.refuse_giant_scale()
     grid, tiles = plan_bake(survey, wishes)
+    if cell_size is None and (doubt := survey.doubt_if_giant()):
+        warnings.warn(doubt, NavaiWarning, _CALLER)
     contents = Contents.of_level(source)
     if workers is None:
         surface = bake_tiles(source, grid, contents, tiles, count, report)
@@ -113,13 +118,17 @@ def bake(
                 "all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True"
             )
         raise survey.why_nothing_baked(radius, height)
-    survey.warn_if_wrong_way_up()
     for area, wanted in ((DROP_AREA, drop), (JUMP_AREA, jump)):
         if wanted:
             contents.add_area(area)  # So that a filter can name it, even if nothing is found.
     found = [
         contents.add_link(link) for link in find_links(source, grid.settings, cleared, contents, drop, jump, count)
     ]
+    islands = Islands.of(cleared, contents)
+    if doubt := survey.doubt_about_up(broken_up=islands.broken_up) or survey.doubt_if_miniature():
+        warnings.warn(doubt, NavaiWarning, _CALLER)
+    if islands.are_scraps(survey, radius):
+        warnings.warn(scraps_warning(survey, wishes, islands, count), NavaiWarning, _CALLER)
     if wishes.reachable_from is not None:
         cleared = _reachable_part(cleared, contents, np.reshape(wishes.reachable_from, (-1, 3)), found)
     labelled = with_doors_and_areas(cleared, contents, grid, count)

@@ -9,6 +9,7 @@ import numpy as np
 from navai._arguments import Floats, as_choice, as_flag, as_number, as_points
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
+from navai.navmesh._outliers import outlier_advice
 from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
 from navai.navmesh._survey import Survey
 
@@ -16,6 +17,7 @@ COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as f
 MOST_DEFAULT_CELLS = 64e6  # Past this a level is more likely in the wrong unit than meant.
 MOST_CELLS = 2e9
 MOST_CELLS_ACROSS = 200_000  # Beyond this, float32 cannot tell cells apart well enough.
+_MOST_CELLS_OUT = 1_000_000  # From the middle of the level.
 MOST_SOLO_CELLS_ACROSS = 3072
 AUTO_SOLO_CELLS_ACROSS = 192
 MOST_LAYERS = 8180  # Recast keeps a height in 13 bits.
@@ -83,6 +85,13 @@ def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int
             f"{survey.extent}, which is {across:,} cells of {cell:g} m across; the limit is {MOST_CELLS_ACROSS:,}. "
             f"{survey.shrinking_advice}, or use a cell_size of {_rounded_up(cell * across / MOST_CELLS_ACROSS)} or more"
         )
+    # The core works in float32 round the middle of all the level, walls and scenery included.
+    layer = wishes.cell_height or wishes.agent_height / 72
+    if (
+        np.abs(np.subtract(survey.ground_bounds, survey.level._origin))
+        > _MOST_CELLS_OUT * np.array([cell, 8 * layer, cell])
+    ).any():
+        raise BakeError(f"{survey.extent}, too large for its ground to be placed exactly. {survey.shrinking_advice}")
     solo = wishes.mode == "solo" or (
         wishes.mode == "auto" and not wishes.tile_size and across <= AUTO_SOLO_CELLS_ACROSS
     )
@@ -193,6 +202,7 @@ def _cell_height(survey: Survey, wishes: Wishes, corner: Floats, size: float, ti
     raise BakeError(
         f"the level is {tallest:,.0f} m tall at one spot, and Recast holds {MOST_LAYERS:,} layers of cells; it needs "
         f"a cell_height of {_rounded_up(needed)} or more, or `bounds` in load_level to leave out the top or bottom"
+        + (f". {culprit}" if (culprit := outlier_advice(survey.level)) else "")
     )
 
 

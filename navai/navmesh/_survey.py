@@ -1,24 +1,26 @@
 """A first look at a level's triangles: where its ground is, and the likely cause if it has none."""
 
 import math
-import warnings
 
 import numpy as np
 
-from navai._errors import BakeError, NavaiWarning
+from navai._errors import BakeError
 from navai._native import core
 from navai.level import Level
+from navai.navmesh._outliers import outlier_advice
+
+_MANY_WALLS = 100  # Triangles. Fewer say little about the unit.
 
 
 class Survey:
     """Measures the triangles that take part in a bake. Raises `BakeError` if none can be stood on."""
 
-    def __init__(self, level: Level, max_slope: float) -> None:
-        self.level = level
-        self._name = level.source or "the level"
+    def __init__(self, level: Level, max_slope: float, agent_height: float) -> None:
+        self.level, self._height = level, agent_height
+        self.name = level.source or "the level"
         if not len(level.triangles):
             raise BakeError(
-                f"{self._name} has no triangles. Points and lines give none; check that the meshes were exported, "
+                f"{self.name} has no triangles. Points and lines give none; check that the meshes were exported, "
                 "and the `scene`, `include` and `exclude` given to load_level"
             )
         solid = (level._markup.blocks & core.BLOCKS_BODIES) != 0
@@ -32,48 +34,88 @@ class Survey:
         self._least_upward = max(math.cos(math.radians(max_slope)) - 1e-6, 1e-9)
         self._max_slope = max_slope
         lows, highs = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
-        self._wall_heights = (highs - lows)[(np.abs(self._normals[:, 1]) < 0.01) & (self._sizes > 0), 1]
+        walls = (np.abs(self._normals[:, 1]) < 0.01) & (self._sizes > 0)
+        self._wall_bases, self._wall_heights = lows[walls, 1], highs[walls, 1] - lows[walls, 1]
+        self._nodes = level.triangle_nodes[solid]
         self._size = level.bounds[1] - level.bounds[0]
         ground = self._normals[:, 1] >= self._least_upward
         if not ground.any():
-            raise BakeError(f"{self._name} has nothing to stand on: {self._wrong_way_up() or self._why_no_ground()}")
+            raise BakeError(
+                f"{self.name} has nothing to stand on: {self._wrong_way_up(broken_up=True) or self._why_no_ground()}"
+            )
         self._ground_triangles = np.flatnonzero(solid)[ground]
         self.ground_lows, self.ground_highs = (each.T.compress(ground, axis=1).T for each in (lows, highs))
         self.ground_bounds = self.ground_lows.min(axis=0), self.ground_highs.max(axis=0)
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
         self.ground_area = float(min(self._sizes[ground].sum(), width * depth))
+        walkable = level._markup.areas[self._ground_triangles] != core.UNWALKABLE_AREA
+        self.walkable_area = float(min(self._sizes[ground][walkable].sum(), width * depth))
 
     @property
     def extent(self) -> str:
         """The start of a sentence about its size."""
-        return f"{self._name} is {self._size[0]:,.6g} x {self._size[2]:,.6g} m"
+        return f"{self.name} is {self._size[0]:,.6g} x {self._size[2]:,.6g} m"
 
     @property
     def shrinking_advice(self) -> str:
         """What to do about a level that is too large."""
-        return (
+        if self._typical_wall > 8 * self._height:
+            return f"Its {self._centimetres}"
+        return outlier_advice(self.level) or (
             "If it is not in metres, load it with a scale (scale=0.01 for centimetres); "
             "if only a part matters, load it with bounds"
         )
 
-    def refuse_giant_scale(self, agent_height: float) -> None:
-        """Raises if the typical wall is so tall that the level must be in another unit."""
-        typical = float(np.median(self._wall_heights)) if len(self._wall_heights) else 0
-        if typical > 40 * agent_height and max(self._size[0], self._size[2]) > 200 * agent_height:
-            raise BakeError(
-                f"{self.extent}, and its typical wall is {typical:,.0f} m tall, so it is probably in centimetres: "
-                "load it with scale=0.01. If it really is that large, set cell_size yourself"
-            )
+    @property
+    def _typical_wall(self) -> float:
+        return float(np.median(self._wall_heights)) if len(self._wall_heights) else 0
 
-    def warn_if_wrong_way_up(self) -> None:
+    @property
+    def _centimetres(self) -> str:
+        return (
+            f"typical wall is {self._typical_wall:,.0f} m tall, so it is probably in centimetres: "
+            "load it with scale=0.01, or with a hundredth of the scale that you gave"
+        )
+
+    def refuse_giant_scale(self) -> None:
+        """Raises if the typical wall is so tall that the level must be in another unit."""
+        if max(self._size[0], self._size[2]) > 200 * self._height and self._typical_wall > 40 * self._height:
+            raise BakeError(self._in_centimetres)
+
+    @property
+    def _in_centimetres(self) -> str:
+        return f"{self.extent}, and its {self._centimetres}. If it really is that large, set cell_size yourself"
+
+    def doubt_if_giant(self) -> str | None:
+        """A level in centimetres may be small enough to bake, as a vast plain."""
+        vast = max(self._size[0], self._size[2]) > 200 * self._height
+        if not (vast and len(self._wall_heights) >= _MANY_WALLS and self._typical_wall > 8 * self._height):
+            return None
+        # Skyscrapers are as tall, but they all rise from the street.
+        commonest = np.unique(np.round(self._wall_bases / self._height), return_counts=True)[1].max()
+        return self._in_centimetres if 2 * commonest < len(self._wall_bases) else None
+
+    def doubt_if_miniature(self) -> str | None:
+        """A level that is far too small may still bake, as a floor with specks on it."""
+        if self._size[1] >= self._height or len(self._wall_heights) < _MANY_WALLS:
+            return None
+        # A floor of thin tiles has low walls too, but they are all alike.
+        if not 3 * self._typical_wall < np.percentile(self._wall_heights, 90) < self._height / 50:
+            return None
+        return (
+            f"{self.extent}, and its typical wall is only {1000 * self._typical_wall:.2g} mm tall. "
+            "If it is not in metres, load it with a larger scale"
+        )
+
+    def doubt_about_up(self, *, broken_up: bool) -> str | None:
         """A level that is on its side or inside out may still bake, to the wrong thing."""
-        if doubt := self._wrong_way_up():
-            warnings.warn(f"{self._name} may be the wrong way up: {doubt}", NavaiWarning, 3)
+        doubt = self._wrong_way_up(broken_up=broken_up)
+        return doubt and f"{self.name} may be the wrong way up: {doubt}"
 
     def why_nothing_baked(self, agent_radius: float, agent_height: float) -> BakeError:
         """The error for ground that Recast found no room on."""
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
-        if doubt := self._wrong_way_up():
+        if self._size.max() > 4 * agent_radius and (doubt := self._wrong_way_up(broken_up=True)):
             cause = doubt
         elif (self.level._markup.areas[self._ground_triangles] == core.UNWALKABLE_AREA).all():
             cause = "all its ground is tagged unwalkable"
@@ -87,23 +129,39 @@ class Survey:
                 f"no ground is both {2 * agent_radius:g} m wide and {agent_height:g} m clear overhead. "
                 "Lower agent_radius or agent_height, or load it with a larger scale"
             )
-        return BakeError(f"{self._name} has nowhere to walk: {cause}")
+        return BakeError(f"{self.name} has nowhere to walk: {cause}")
 
     def _facing(self, axis: int, sign: int) -> float:
         return float(self._sizes[sign * self._normals[:, axis] >= max(self._least_upward, 0.7)].sum())
 
-    def _wrong_way_up(self) -> str | None:
-        up, down = self._facing(1, 1), self._facing(1, -1)
-        if self._facing(2, 1) > 3 * max(up, down) and 2 * self._size[2] < min(self._size[0], self._size[1]):
+    def _wrong_way_up(self, *, broken_up: bool) -> str | None:
+        up, down, ahead, behind = (self._facing(axis, sign) for axis in (1, 2) for sign in (1, -1))
+        width, height, depth = self._size
+        on_edge, tall = 1.5 * depth < min(width, height), height > 4 * self._height
+        # A corridor is a slab on its edge too, but it is low, and its walls face each other.
+        one_sided = max(ahead, behind) > 3 * min(ahead, behind)
+        plain = max(ahead, behind) > 3 * max(up, down) and (one_sided or (tall and depth >= self._height))
+        if on_edge and (plain or (tall and broken_up and max(ahead, behind) > 1.25 * max(up, down))):
+            if not one_sided:
+                return 'its floors seem to face along Z. Load it with up="z" if Z is up in the file, or else up="y"'
+            if behind > ahead:
+                return 'its floors seem to face -Z. If Y is up in the file, load it with up="y"'
             return 'its floors seem to face +Z. If Z is up in the file, load it with up="z"'
-        if down > 3 * up:
-            return "its floors face down. Turn their normals round in your editor, or load it with flip=True"
-        return None
+        if down <= 3 * up:
+            return None
+        by_node = np.bincount(self._nodes, self._sizes * (self._normals[:, 1] <= -0.7))
+        if up and down - by_node.max() <= 3 * up and np.ptp(self._nodes):
+            name = self.level.nodes[by_node.argmax()].name
+            return (
+                f"the floors of {name!r} face down. If it is ground, turn its normals round in your editor, "
+                f"or load the level with flip=True; if not, load it with exclude={name!r}"
+            )
+        return "its floors face down. Turn their normals round in your editor, or load it with flip=True"
 
     def _why_no_ground(self) -> str:
         if not self._sizes.any():
             return "all its triangles are ignored, are doors or volumes, or have no area"
         gentlest = math.degrees(math.acos(min(self._normals[self._sizes > 0, 1].max(), 1)))
-        if gentlest >= 89:
-            return 'no face points up. If Z is up in the file, load it with up="z"; if faces are reversed, flip=True'
+        if gentlest >= 89 or self._facing(2, 1) + self._facing(2, -1) > self._sizes.sum() / 2:
+            return 'no face points up enough. If Z is up in the file, load it with up="z"; if faces are reversed, flip=True'
         return f"its gentlest slope is {gentlest:.0f} degrees, and max_slope is {self._max_slope:g}"

@@ -1,5 +1,6 @@
 # Provides the targets navai::Recast, navai::Detour and navai::DetourCrowd: from an installed Recast if there
-# is one, else from the distribution's own packages, unpacked into the build folder.
+# is one, else from the distribution's own packages, unpacked into the build folder. NAVAI_RECAST_IMPORTS names
+# the first two without an alias, which try_compile takes only from CMake 3.29.
 
 set(_recast_parts Recast Detour DetourCrowd)
 
@@ -63,10 +64,12 @@ endfunction()
 
 find_package(recastnavigation CONFIG QUIET GLOBAL)
 if(TARGET RecastNavigation::Recast)
+  set(NAVAI_RECAST_IMPORTS RecastNavigation::Recast RecastNavigation::Detour)
   foreach(part IN LISTS _recast_parts)
     add_library(navai::${part} ALIAS RecastNavigation::${part})
   endforeach()
 else()
+  set(NAVAI_RECAST_IMPORTS navai::Recast navai::Detour)
   set(_recast_folder "${CMAKE_BINARY_DIR}/recast")
   _recast_import(_recast_found HINTS "${_recast_folder}/usr")
   if(NOT _recast_found)

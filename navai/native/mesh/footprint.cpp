@@ -42,10 +42,8 @@ std::vector<HalfPlane> normals_of(const Outline& outline, float tolerance) {
 
 void add_turn(std::vector<HalfPlane>& sides, const HalfPlane& from, const HalfPlane& to) {
     if (cosine(from, to) >= least_cosine) return sides.push_back(from);
-    const HalfPlane half =
-        cosine(from, to) > 0 ? facing(from.x + to.x, from.z + to.z) : facing(to.z - from.z, from.x - to.x);
-    const HalfPlane between = cosine(half, from) < -1e-3 ? HalfPlane{-half.x, -half.z, 0} : half;
-    add_turn(sides, from, between), add_turn(sides, between, to);
+    const HalfPlane half = facing(to.z - from.z, from.x - to.x);  // This holds for a turn past 180 degrees too.
+    add_turn(sides, from, half), add_turn(sides, half, to);
 }
 
 }  // namespace

@@ -145,7 +145,7 @@ class Trials:
         if wishes not in self._grids:
             try:
                 if wishes.max_slope not in self._surveys:
-                    self._surveys[wishes.max_slope] = Survey(self._live.level, wishes.max_slope)
+                    self._surveys[wishes.max_slope] = Survey(self._live.level, wishes.max_slope, wishes.agent_height)
                 grid = plan_bake(self._surveys[wishes.max_slope], wishes)[0]
                 self._grids[wishes] = grid if wishes.max_climb < wishes.agent_height else None
             except BakeError:
