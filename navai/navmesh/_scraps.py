@@ -1,7 +1,7 @@
 """Noticing that a level has baked into scraps, and finding by trial which setting is the cause."""
 
 from dataclasses import dataclass, replace
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -13,6 +13,7 @@ from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
 
 _MOST_TRIAL_CELLS = 6_000_000  # In all the trials together: a second or two.
+_DEFAULT_GRID: dict[str, Any] = {"cell_size": None, "cell_height": None, "tile_size": None, "mode": "auto"}
 _ROOMY = 100  # Squares as wide as the agent. An island of this size is a place to walk about, and no scrap.
 
 
@@ -45,7 +46,7 @@ class Islands:
         share, extent = sum(self.areas) / survey.walkable_area, np.ptp(survey.ground_bounds, axis=0)
         if self.areas[0] >= _ROOMY * (2 * radius) ** 2 or self.reach > np.linalg.norm(extent) / 2:
             return False
-        return share < 0.15 or (share < 0.4 and self.areas[0] < sum(self.areas) / 8)
+        return share < 0.15 or (share < 0.4 and self.areas[0] < sum(self.areas) / 3)
 
 
 def scraps_warning(survey: Survey, wishes: Wishes, islands: Islands, threads: int) -> str:
@@ -64,7 +65,7 @@ def scraps_warning(survey: Survey, wishes: Wishes, islands: Islands, threads: in
 def _proven_cause(survey: Survey, wishes: Wishes, islands: Islands, threads: int) -> str | None:
     budget, results = _MOST_TRIAL_CELLS, []
     for changes, words in _suspects(wishes):
-        trial = replace(wishes, **{"cell_size": None, "cell_height": None, "tile_size": None, "mode": "auto"} | changes)
+        trial = replace(wishes, **_DEFAULT_GRID | changes)
         try:
             grid, tiles = plan_bake(survey, trial)
             if (cells := len(tiles) * grid.settings._tile_cells**2) > budget:

@@ -91,7 +91,9 @@ def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int
         np.abs(np.subtract(survey.ground_bounds, survey.level._origin))
         > _MOST_CELLS_OUT * np.array([cell, 8 * layer, cell])
     ).any():
-        raise BakeError(f"{survey.extent}, too large for its ground to be placed exactly. {survey.shrinking_advice}")
+        raise BakeError(
+            f"{survey.name} reaches too far from its ground for that to be placed exactly. {survey.shrinking_advice}"
+        )
     solo = wishes.mode == "solo" or (
         wishes.mode == "auto" and not wishes.tile_size and across <= AUTO_SOLO_CELLS_ACROSS
     )

@@ -59,7 +59,7 @@ class Survey:
     @property
     def shrinking_advice(self) -> str:
         """What to do about a level that is too large."""
-        if self._typical_wall > 8 * self._height:
+        if self._walls_taller_than(8):
             return f"Its {self._centimetres}"
         return outlier_advice(self.level) or (
             "If it is not in metres, load it with a scale (scale=0.01 for centimetres); "
@@ -70,6 +70,11 @@ class Survey:
     def _typical_wall(self) -> float:
         return float(np.median(self._wall_heights)) if len(self._wall_heights) else 0
 
+    def _walls_taller_than(self, agents: float) -> bool:
+        """Among few walls, one with a stray vertex can be the typical one."""
+        tall = self._typical_wall > agents * self._height
+        return tall and (len(self._wall_heights) >= _MANY_WALLS or not outlier_advice(self.level))
+
     @property
     def _centimetres(self) -> str:
         return (
@@ -79,7 +84,7 @@ class Survey:
 
     def refuse_giant_scale(self) -> None:
         """Raises if the typical wall is so tall that the level must be in another unit."""
-        if max(self._size[0], self._size[2]) > 200 * self._height and self._typical_wall > 40 * self._height:
+        if max(self._size[0], self._size[2]) > 200 * self._height and self._walls_taller_than(40):
             raise BakeError(self._in_centimetres)
 
     @property
@@ -163,5 +168,5 @@ class Survey:
             return "all its triangles are ignored, are doors or volumes, or have no area"
         gentlest = math.degrees(math.acos(min(self._normals[self._sizes > 0, 1].max(), 1)))
         if gentlest >= 89 or self._facing(2, 1) + self._facing(2, -1) > self._sizes.sum() / 2:
-            return 'no face points up enough. If Z is up in the file, load it with up="z"; if faces are reversed, flip=True'
+            return 'no face is level. If Z is up in the file, load it with up="z"; if faces are reversed, flip=True'
         return f"its gentlest slope is {gentlest:.0f} degrees, and max_slope is {self._max_slope:g}"

@@ -26,7 +26,7 @@ def clutter(count=30, size=20):
     """Boxes of many sizes, at many heights."""
     random = np.random.default_rng(0)
     lows = random.uniform(0, (size - 2, 3, size - 2), (count, 3))
-    return np.concatenate([box(low, low + random.choice([0.2, 0.2, 0.2, 2])) for low in lows])
+    return np.concatenate([box(low, low + (0.2 if index % 4 else 2)) for index, low in enumerate(lows)])
 
 
 @pytest.mark.parametrize("far", [(0, 0, 2**31 - 1), (3e7, 0, 1), (1, 4e8, 1), (1e6, 0, -1e6)])
@@ -101,8 +101,10 @@ def test_sound_levels_get_no_warning():
         assert not said(source)
 
 
-def test_too_many_floors_get_a_remedy_that_works():
-    tower = level(*(floor(0, 0, 5, 5, 2.5 * storey) for storey in range(70)))
+def test_too_many_floors_get_a_remedy_that_works(tmp_path):
+    corners = [(x, 2.5 * storey, z) for storey in range(70) for x, z in [(0, 0), (0, 5), (5, 5), (5, 0)]]
+    tower = tmp_path / "tower.obj"
+    tower.write_text("".join(f"v {x} {y} {z}\n" + "f -4 -3 -2 -1\n" * (x > z) for x, y, z in corners))
     assert "`bounds`" in said(tower)
     lower = navai.load_level(tower, bounds=[(-1, -1, -1), (6, 2.5 * 62 + 1, 6)])
     assert len(navai.bake(lower).report().island_areas) == 63

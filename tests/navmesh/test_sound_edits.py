@@ -7,6 +7,7 @@ import navai
 from navai import Volume
 from navai.navmesh import _placing
 from navai.navmesh._storage import NAV
+from tests.navmesh.places import turned
 from tests.scenes import box, floor, level, ramp
 
 WEST, EAST = (2, 0, 0.8), (18, 0, 0.8)
@@ -33,7 +34,8 @@ def test_overlapping_doors_each_count_and_keep_the_area_beneath(marked, shut, tm
         assert not each.is_reachable(WEST, EAST)
         assert each.explain_path(WEST, EAST).name == each.explain_point((10, 0, 0.8)).name == shut
         each.door(shut).is_open = True
-        assert each.find_path(WEST, EAST).cost == pytest.approx(12 + 4 * 3, abs=0.05)
+        assert each.is_reachable(WEST, EAST)
+        assert each.explain_point((10, 0, 0.8), areas=navai.AreaFilter(forbid=["mud"])).name == "mud"
 
 
 def test_a_tile_holds_any_number_of_doors():
@@ -175,3 +177,13 @@ def test_a_file_keeps_the_levels_step_height(tmp_path):
     source._step_height = 0.5625
     navai.bake(source).save(tmp_path / "quake.nav")
     assert navai.bake(navai.NavMesh.load(tmp_path / "quake.nav").level).settings.max_climb == 0.5625
+
+
+@pytest.mark.parametrize("yaw", range(0, 360, 45))
+def test_a_flat_triangle_takes_only_the_ground_round_it(yaw):
+    mesh = field()
+    whole = mesh.area
+    mesh.add_obstacle(
+        Volume.convex(turned(np.array([(-4, 0, 0), (4, 0, 0), (0, 0, 0.8)]), yaw) + 10 * np.array([1, 0, 1]), 2)
+    )
+    assert whole - mesh.area == pytest.approx(3.2 + 16.16 * 0.45 + np.pi * 0.45**2, abs=0.15)

@@ -98,13 +98,14 @@ private:
             if (relief.lowest > highest || relief.highest < lowest) return;
         }
 
-        // A side that does not bound the overlap would only make needless pieces.
+        // The sides that bound the overlap go first, which leaves the others only slivers to trim.
         mesh_.outline_of(piece.ring, outline_);
         footprint.clip(outline_, 0);
         for (const HalfPlane& side : footprint.sides) {
             const auto on_side = [&](Vec2 point) { return side.beyond(point) > -mesh_.tolerance / 4; };
             if (std::any_of(outline_.begin(), outline_.end(), on_side)) keep_inside(piece, side);
         }
+        for (const HalfPlane& side : footprint.sides) keep_inside(piece, side);
         if (piece.ring.empty() || (!all_in_range && !keep_between(piece, footprint, lowest, highest))) return;
 
         changed_ = true;

@@ -28,8 +28,10 @@ std::vector<HalfPlane> normals_of(const Outline& outline, float tolerance) {
     for (size_t i = 0; i < all.size(); ++i) {
         const HalfPlane& next = all[(i + 1) % all.size()];
         skipped += lengths[i];
-        if (i && cosine(kept.back(), next) > least_cosine && skipped * sine(kept.back(), next) < 2 * tolerance)
-            continue;
+        if (i && cosine(kept.back(), next) > least_cosine) {
+            const double turn = sine(kept.back(), next);  // Negative if this side is the base of a flat triangle.
+            if (turn >= 0 && skipped * turn < 2 * tolerance) continue;
+        }
         kept.push_back(all[i]), skipped = 0;
     }
     // Rounding can flatten a tiny outline to a line or a point.
