@@ -63,6 +63,7 @@ def test_a_level_on_its_side_is_noticed_whichever_side(turn, remedy):
     assert remedy in said(level(parts[..., [0, 2, 1]] * turn))
 
 
+@pytest.mark.filterwarnings("error::navai.NavaiWarning")
 def test_a_small_level_in_centimetres_is_noticed_before_the_long_bake():
     with pytest.raises(navai.NavaiWarning, match=r"scale=0\.01"):
         navai.bake(level(100 * floor(0, 0, 8, 8), 100 * clutter(size=8)))
