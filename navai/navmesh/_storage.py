@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navai._archive import Arrays, Format
-from navai._arguments import as_choice, as_flag, as_number
+from navai._arguments import as_choice, as_flag, as_integer, as_number
 from navai._errors import FileError, NavaiError
 from navai._native import core
 from navai.level import Level, Node
@@ -39,6 +39,7 @@ def pack(live: LiveMesh) -> bytes:
         "rebakeable": live.rebakeable,
         "contents": contents,
         "source": level.source,
+        "markup": level._markup_version,
         "step_height": level.step_height,
         "materials": level.materials,
         "nodes": [[node.name, node.parent, node.extras] for node in level.nodes],
@@ -79,6 +80,7 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
         triangle_materials=arrays["triangle_materials"],
         source=fields["source"],
     )
+    level._markup_version = as_integer("markup", fields.get("markup", 1), 1, 2)
     if (step := fields.get("step_height")) is not None:
         level._step_height = as_number("step_height", step, least=0)
     grid = _checked_grid(fields, arrays)
