@@ -97,8 +97,8 @@ class Network:
 
 def detour_tile_set(
     network: Network, polygon_flags: NDArray[np.uint16], link_flags: NDArray[np.uint16], /
-) -> tuple[bytes, _Floats, list[int]]:
-    """An MSET file, the places where Detour does not join its polygons, and the attached links that Detour drops."""
+) -> dict[str, Any]:
+    """An MSET file's content; ground and links, as (reference, index) rows; lost_joins and lost_links."""
 
 class StampKind(Enum):
     AREA = 0

@@ -40,7 +40,7 @@ range = 9
   raises `FileError`, with a suggestion for a misspelling, and changes nothing.
 - `save` writes every value, atomically. An existing file keeps its comments and order. One that is not valid TOML, or
   holds other names, is refused and left as it was.
-- A file may be UTF-8, with or without a byte order mark, or UTF-16 with one, and may have any line endings.
+- A file may be in UTF-8, UTF-16 or a Windows code page, and may have any line endings.
 """
 
 

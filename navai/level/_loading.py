@@ -90,7 +90,7 @@ def load_level(
 
     recipe = _Recipe(source, to_world, axis, flip, included, excluded, box, scene, allow_outside, concave_faces)
     level, read, _, _ = recipe.load()
-    warn_of(read.doubts, f"{level.source} are broken, and are left out")
+    warn_of(read.doubts, f"{level.source} are left out or guessed at")
     return level
 
 

@@ -63,7 +63,7 @@ class NavMesh(Queries, Editing):
         level: Level | None = None,
         threads: int | None = None,
     ) -> Self:
-        """Use triangles as a navmesh just as they are. It takes links, but no obstacles, doors or volumes.
+        """Use triangles as a navmesh, with their markup. It takes new links, but no new obstacles, doors or volumes.
 
         Args:
             source: A navmesh modelled by hand: a `Level`, or a file for `load_level`. Its areas and links are kept.
@@ -89,7 +89,7 @@ class NavMesh(Queries, Editing):
     def export(self, path: FilePath) -> None:
         """Write it as it is now for another program, atomically. By suffix: .bin (Detour's MSET), .glb or .obj.
 
-        A `NavaiWarning` names whatever the format cannot hold, such as a link that is too long for Detour.
+        A .bin gets a JSON table beside it. A `NavaiWarning` names whatever other programs will not get.
 
         Raises:
             FileError: The file cannot be written, or Detour cannot hold a navmesh so large or so far out.

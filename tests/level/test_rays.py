@@ -81,3 +81,12 @@ def test_no_ray_slips_between_triangles():
 def test_a_bad_ray_is_named(name, arguments):
     with pytest.raises(navai.ArgumentError, match=name):
         level(floor(0, 0, 1, 1)).raycast(*arguments)
+
+
+def test_a_sliver_is_never_hit_away_from_itself():
+    random = np.random.default_rng(1)
+    ends = random.uniform(0, 20, (300, 2, 3)) * (1, 0, 1)
+    middles = ends[:, 0] + (ends[:, 1] - ends[:, 0]) * random.uniform(0.1, 0.9, (300, 1))
+    corners = np.stack([ends[:, 0], middles, ends[:, 1]], axis=1)
+    hits = level(corners, floor(0, 0, 20, 20)).raycasts(corners.reshape(-1, 3) + np.array([0, 1.7, 0]), (0, -1, 0))
+    assert hits.distances == pytest.approx(1.7, abs=1e-3)

@@ -11,6 +11,7 @@ constexpr int balanced_from_depth = 24;  // Below here runs are halved, which bo
 constexpr int stack_size = 192;
 constexpr int32_t nothing = INT32_MIN;
 constexpr float seam_overlap = 2e-6f;  // Triangles overlap by this share, so no ray slips between two.
+constexpr float sliver_sine = 1e-3f;   // With sides nearer to parallel than this, rounding swamps a hit's distance.
 
 // A box whose three axes are worked on at once, which is most of building a tree.
 struct PackedBox {
@@ -31,6 +32,26 @@ Box bounds_of(const Triangle& triangle) {
 }
 
 float safe_inverse(float value) { return 1 / (std::abs(value) > 1e-20f ? value : 1e-20f); }
+
+// The distance to a sliver's plane, in double precision. NaN if that is behind the ray or outside the sliver's box.
+float sliver_distance(const Triangle& shape, Vec3 from, Vec3 direction) {
+    using Exact = std::array<double, 3>;
+    const auto between = [](Vec3 a, Vec3 b) { return Exact{double(b.x) - a.x, double(b.y) - a.y, double(b.z) - a.z}; };
+    const auto triple = [](Exact a, Exact b, Exact c) {
+        return a[0] * (b[1] * c[2] - b[2] * c[1]) + a[1] * (b[2] * c[0] - b[0] * c[2]) +
+               a[2] * (b[0] * c[1] - b[1] * c[0]);
+    };
+    const Exact a = between(shape.a, shape.b), b = between(shape.a, shape.c);
+    const Exact s = between(shape.a, from), along = between({}, direction);
+    const double t = triple(b, s, a) / triple(a, along, b);
+    if (!(t >= 0 && t < 1e30)) return NAN;
+    const Vec3 point = from + direction * float(t);
+    const Box box = bounds_of(shape);
+    const float margin = 2e-4f + 1e-6f * (length(from) + length(point));
+    for (int axis = 0; axis < 3; ++axis)
+        if (point[axis] < box.low[axis] - margin || point[axis] > box.high[axis] + margin) return NAN;
+    return float(t);
+}
 
 }  // namespace
 
@@ -120,6 +141,8 @@ int32_t GeometryTree::add_leaf(Run run, const std::vector<uint8_t>& blocks) {
             leaf.second_side[axis][lane] = (shape.c - shape.a)[axis];
         }
         leaf.triangles[lane] = index, leaf.blocks[lane] = blocks[index];
+        const float sides = length(shape.b - shape.a) * length(shape.c - shape.a);
+        if (length(shape.normal()) < sliver_sine * sides) leaf.slivers |= uint8_t(1 << lane);
     }
     leaves_.push_back(leaf);
     return ~int32_t(leaves_.size() - 1);
@@ -219,8 +242,9 @@ void GeometryTree::trace(Vec3 from, Vec3 direction, float& reach, uint8_t kinds,
             at_most(-seam_overlap, u) & at_most(-seam_overlap, v) & at_most(u + v, 1 + seam_overlap) & at_most(0.0f, t);
         for (; lanes; lanes &= lanes - 1) {
             const int lane = first_lane(lanes);
-            if (t[lane] <= reach && (leaf.blocks[lane] & kinds) && !on_hit(RayHit{t[lane], leaf.triangles[lane]}))
-                return;
+            const int32_t index = leaf.triangles[lane];
+            const float found = leaf.slivers >> lane & 1 ? sliver_distance(triangle(index), from, direction) : t[lane];
+            if (found <= reach && (leaf.blocks[lane] & kinds) && !on_hit(RayHit{found, index})) return;
         }
     }
 }

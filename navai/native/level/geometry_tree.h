@@ -51,6 +51,7 @@ private:
         Float4 corner[3], first_side[3], second_side[3];
         int32_t triangles[4];
         uint8_t blocks[4];
+        uint8_t slivers;  // A bit for each lane.
     };
     struct Item;
     struct Run;

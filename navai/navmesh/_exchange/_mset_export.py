@@ -1,6 +1,5 @@
 """A navmesh as a Detour MSET file."""
 
-from typing import Any
 
 import numpy as np
 
@@ -23,7 +22,7 @@ def write_mset(moment: Moment) -> tuple[bytes, bytes, list[str]]:
     polygon_flags = np.array([(WALK | DOOR) * moment.is_open(over) if over else WALK for over in moment.polygon_doors])
     link_flags = np.array([JUMP * enabled for enabled in moment.enabled_links], np.uint16)
     try:
-        made: Any = core.detour_tile_set(moment.network, polygon_flags.astype(np.uint16), link_flags)
+        made = core.detour_tile_set(moment.network, polygon_flags.astype(np.uint16), link_flags)
     except ValueError as error:
         raise FileError(f"{error}. Bake with another tile_size, or in parts with load_level's `bounds`") from None
     except RuntimeError as error:
