@@ -11,8 +11,8 @@ class Turn:
     """One window's two contexts. Making it puts aside whatever is current, so that they can be created."""
 
     _open: ClassVar[list["Turn"]] = []
-    _host_opengl: ClassVar[NativeContext | None] = None
-    _host_imgui: ClassVar[imgui.internal.Context | None] = None
+    host_opengl: ClassVar[NativeContext | None] = None
+    host_imgui: ClassVar[imgui.internal.Context | None] = None
 
     def __init__(self) -> None:
         self._put_aside(current_context())
@@ -20,47 +20,47 @@ class Turn:
     def begin(self, display: Desktop | Offscreen) -> None:
         """Take charge of a display that has just been opened, and make an ImGui context for it."""
         native = current_context()
-        self._display, self._address, self._imgui = display, native and native.address, imgui.create_context()
+        self.display, self.address, self.imgui = display, native and native.address, imgui.create_context()
         self._open.append(self)
-        imgui.set_current_context(self._imgui)
+        imgui.set_current_context(self.imgui)
 
     def take(self) -> None:
         """Make both current."""
         native = current_context()
-        if native is None or native.address != self._address:
+        if native is None or native.address != self.address:
             self._put_aside(native)
-            self._display.enter()
+            self.display.enter()
         self._note_host_imgui()
-        imgui.set_current_context(self._imgui)
+        imgui.set_current_context(self.imgui)
 
     def give_back(self) -> None:
         """Make a host's current again. With no host, ours stay."""
-        if Turn._host_opengl:
+        if Turn.host_opengl:
             self._put_aside(current_context())
-            Turn._host_opengl.restore()
-        if Turn._host_imgui:
-            imgui.set_current_context(Turn._host_imgui)
-        Turn._host_opengl = Turn._host_imgui = None
+            Turn.host_opengl.restore()
+        if Turn.host_imgui:
+            imgui.set_current_context(Turn.host_imgui)
+        Turn.host_opengl = Turn.host_imgui = None
 
     def end(self) -> None:
         """Destroy both, which must be current."""
         self._open.remove(self)
-        self._display.close()
-        imgui.destroy_context(self._imgui)
+        self.display.close()
+        imgui.destroy_context(self.imgui)
         self.give_back()
 
     def _put_aside(self, native: NativeContext | None) -> None:
         self._note_host_imgui()
         if native is None:
             return
-        if ours := next((each for each in self._open if each._address == native.address), None):
-            ours._display.leave()
+        if ours := next((each for each in self._open if each.address == native.address), None):
+            ours.display.leave()
             return
         window = foreign_glfw_window()
-        Turn._host_opengl = through_glfw(native, window) if window else native
-        Turn._host_opengl.release()  # GLX and EGL each refuse to take over from the other.
+        Turn.host_opengl = through_glfw(native, window) if window else native
+        Turn.host_opengl.release()  # GLX and EGL each refuse to take over from the other.
 
     def _note_host_imgui(self) -> None:
         current = imgui.get_current_context()
-        if current is not None and not any(each._imgui is current for each in self._open):
-            Turn._host_imgui = current
+        if current is not None and not any(each.imgui is current for each in self._open):
+            Turn.host_imgui = current

@@ -192,6 +192,7 @@ def test_a_recording_is_scrubbed_left_for_other_settings_and_rejoined(drive, wat
 
     driver.show("Time")
     driver.click("Rejoin the recording")
+    driver.click("Discard")  # The tuning.
     driver.click("Play")
     driver.play(2)
     assert (replay.step, driver.panels.paused, played.state_hash()) == (120, True, world.state_hash())
