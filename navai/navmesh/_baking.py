@@ -117,7 +117,7 @@ def bake(
             raise BakeError(
                 "all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True"
             )
-        raise survey.why_nothing_baked(radius, height)
+        raise survey.why_nothing_baked(grid.settings)
     for area, wanted in ((DROP_AREA, drop), (JUMP_AREA, jump)):
         if wanted:
             contents.add_area(area)  # So that a filter can name it, even if nothing is found.

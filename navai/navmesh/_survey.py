@@ -8,6 +8,7 @@ from navai._errors import BakeError
 from navai._native import core
 from navai.level import Level
 from navai.navmesh._outliers import outlier_advice
+from navai.navmesh._settings import BakeSettings
 
 _MANY_WALLS = 100  # Triangles. Fewer say little about the unit.
 
@@ -117,8 +118,9 @@ class Survey:
         doubt = self._wrong_way_up(broken_up=broken_up)
         return doubt and f"{self.name} may be the wrong way up: {doubt}"
 
-    def why_nothing_baked(self, agent_radius: float, agent_height: float) -> BakeError:
+    def why_nothing_baked(self, settings: BakeSettings) -> BakeError:
         """The error for ground that Recast found no room on."""
+        agent_radius, agent_height = settings.agent_radius, settings.agent_height
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
         if self._size.max() > 4 * agent_radius and (doubt := self._wrong_way_up(broken_up=True)):
             cause = doubt
@@ -129,12 +131,25 @@ class Survey:
                 f"its ground is only {width:.3g} x {depth:.3g} m, too small for an agent_radius of {agent_radius:g} m. "
                 "If it is not in metres, load it with a larger scale; if it is a miniature, lower agent_radius"
             )
+        elif 2 * settings.cell_size * (rise := self._typical_rise()) > settings.max_climb > 0:
+            # Recast takes ground for a ledge where it rises by more than the climb over two cells.
+            cause = (
+                f"its ground slopes by {math.degrees(math.atan(rise)):.0f} degrees, which cells of "
+                f"{settings.cell_size:g} m turn into ledges. Lower cell_size to "
+                f"{0.8 * settings.max_climb / (2 * rise):.2g}, or raise max_climb"
+            )
         else:
             cause = (
                 f"no ground is both {2 * agent_radius:g} m wide and {agent_height:g} m clear overhead. "
                 "Lower agent_radius or agent_height, or load it with a larger scale"
             )
         return BakeError(f"{self.name} has nowhere to walk: {cause}")
+
+    def _typical_rise(self) -> float:
+        """The median gradient of the ground, by area."""
+        ground = self._normals[:, 1] >= self._least_upward
+        upward = np.quantile(self._normals[ground, 1], 0.5, weights=self._sizes[ground], method="inverted_cdf")
+        return math.tan(math.acos(min(upward, 1)))
 
     def _facing(self, axis: int, sign: int) -> float:
         return float(self._sizes[sign * self._normals[:, axis] >= max(self._least_upward, 0.7)].sum())

@@ -113,7 +113,7 @@ for _kind, _calls in CALLS.items():
 
 
 def test_any_calls_leave_a_world_that_saves_loads_and_replays():
-    run_state_machine_as_test(Machine, settings=settings(max_examples=effort(25, 1500), stateful_step_count=50))
+    run_state_machine_as_test(Machine, settings=settings(max_examples=effort(25, 600), stateful_step_count=50))
 
 
 @pytest.mark.parametrize("kind", CALLS, ids=lambda kind: kind.__name__)

@@ -8,7 +8,7 @@ import pytest
 
 import navai
 from tests.navmesh.places import two_storeys
-from tests.scenes import box, flipped, floor, level, stairs
+from tests.scenes import box, flipped, floor, level, ramp, stairs
 
 
 def said(source, **settings):
@@ -121,3 +121,11 @@ def test_the_usual_climb_is_checked_against_a_small_agent():
 )
 def test_other_peoples_levels_on_default_settings(corpus, name, words):
     assert words in said(corpus / "levels" / name)
+
+
+def test_a_slope_that_coarse_cells_turn_into_ledges_is_named_with_a_size_that_works():
+    slope = level(ramp(0, 0, 10, 10, 0, 6.5))
+    words = said(slope, cell_size=0.5)
+    assert "slopes by 33 degrees" in words
+    advised = float(re.search(r"Lower cell_size to ([\d.]*\d)", words)[1])
+    assert navai.bake(slope, cell_size=advised).is_reachable((2, 1.3, 5), (8, 5.2, 5))

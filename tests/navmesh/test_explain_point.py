@@ -155,3 +155,10 @@ def test_an_explanation_is_plain_data():
 def test_a_bad_point_is_refused():
     with pytest.raises(navai.ArgumentError, match="point"):
         navai.bake(level(GROUND)).explain_point((1, 2))
+
+
+@pytest.mark.parametrize("far", [(1e12, 0, 1e12), (-1e12, 1e12, 0), (1e12, -1e12, -1e12)])
+def test_the_furthest_point_that_can_be_given_is_explained(far):
+    mesh = navai.bake(level(floor(0, 0, 9, 9)))
+    assert mesh.explain_point(far).reason is PointReason.NO_GROUND
+    assert "goal" in str(mesh.explain_path((4, 0, 4), far))

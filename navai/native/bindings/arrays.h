@@ -55,9 +55,12 @@ auto to_vector(const Array& array) {
     return std::vector(array.data(), array.data() + array.size());
 }
 
+// Callers are held to 1e12 m. The rest is room for points that are worked out from theirs.
+constexpr double coordinate_limit = 1e13;
+
 inline Vec3 local_point(const Origin& origin, const double* point) {
     for (int axis = 0; axis < 3; ++axis)
-        if (!(std::abs(point[axis]) <= 1e12)) throw std::invalid_argument("a point is not finite");
+        if (!(std::abs(point[axis]) <= coordinate_limit)) throw std::invalid_argument("a point is not finite");
     return origin.to_local(point);
 }
 
