@@ -45,12 +45,26 @@ class Timeline(navai.Observer):
         self.snapshots, self.marks, self.meters = Snapshots(self._memory), Marks(), Meters()
         self.timings: deque[dict[str, float]] = deque(maxlen=_TIMINGS_KEPT)
         self._time, self._jumped = self._session.world.time, False
+        self._began = self._time
         self._session.world.add_observer(self)
 
     @property
     def moments(self) -> Sequence[float]:
         """The times that the world can be taken to, in order."""
         return self.replay.times if self.replay and self.on_record else self.snapshots.times  # type: ignore[return-value]
+
+    @property
+    def rewinds(self) -> bool:
+        """Whether there is any going back: not without a recording, or memory to keep the past in."""
+        return self.on_record or self._memory > 0
+
+    @property
+    def extent(self) -> tuple[float, float]:
+        """The first and last times to show. Events are marked even where no moments are kept."""
+        moments, now = self.moments, self._session.world.time
+        if len(moments):
+            return float(moments[0]), max(float(moments[-1]), now)
+        return min(max(self._began, now - HORIZON), now), now
 
     def step(self, dt: float) -> None:
         """Play the recording's next step, or else advance by `dt` seconds."""

@@ -10,6 +10,8 @@ from navai.inspector._recent import recent
 from navai.inspector._session import Session
 from navai.inspector._widgets import ACCENT, BAD, DIM, TEXT, WARN, WELL, coloured, explain, ink
 
+NO_PAST = "This program keeps no past, so it cannot be rewound."
+
 _LANE_COLOURS = dict(zip(LANES, (ACCENT, WARN, BAD, (0.72, 0.55, 0.95, 1.0)), strict=True))
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _SPAN_STEP = 5.0  # The timeline grows by this many seconds at a time, so that its marks hold still.
@@ -35,8 +37,7 @@ class Strip:
 def draw_scrubber(session: Session) -> None:
     """Fill what is left of the panel."""
     timeline, now, unit = session.timeline, session.world.time, imgui.get_font_size()
-    moments = timeline.moments
-    start, last = (float(moments[0]), max(float(moments[-1]), now)) if len(moments) else (now, now)
+    start, last = timeline.extent
     span = last - start if timeline.on_record else math.ceil((last - start) / _SPAN_STEP) * _SPAN_STEP
     corner, room, canvas = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail(), imgui.get_window_draw_list()
     left, top, width = corner.x + _NAMES * unit, corner.y + _RULER * unit, max(room.x - _NAMES * unit, unit)
@@ -45,7 +46,9 @@ def draw_scrubber(session: Session) -> None:
 
     imgui.set_cursor_screen_pos((left, corner.y))
     imgui.invisible_button("##timeline", (width, _RULER * unit + height))
-    if imgui.is_item_active():
+    if not timeline.rewinds:
+        explain(NO_PAST)
+    elif imgui.is_item_active():
         with session.attempt():
             timeline.go_to(start + (imgui.get_mouse_pos().x - left) / width * strip.span)
     else:

@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 from navai.inspector._kinds import classes_in
 from navai.inspector._panels._graph import lay_out
-from navai.inspector._panels._scrubber import draw_scrubber
+from navai.inspector._panels._scrubber import NO_PAST, draw_scrubber
 from navai.inspector._saving import forget_unsaved, unless_unsaved
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import (
@@ -49,7 +49,9 @@ def _transport(session: Session) -> None:
     if toggle("Play###play" if session.paused else "Pause###play", session.paused, "Space", width=3.8):
         session.paused = not session.paused
     imgui.same_line()
-    if button("Back", "Go to the last moment that was kept."):
+    if button(
+        "Back", "Go to the last moment that was kept." if timeline.rewinds else NO_PAST, enabled=timeline.rewinds
+    ):
         timeline.go_to(now, direction=-1)
     imgui.same_line()
     if button("Step", "Take one step. Full stop"):
@@ -89,8 +91,11 @@ def _recording(session: Session) -> None:
         beside(9)
         imgui.text_colored(DIM, f"step {timeline.replay.step:,} of {timeline.replay.steps:,}")
         return
+    imgui.begin_disabled(not timeline.rewinds)
     _, timeline.keep_tuning = imgui.checkbox("Keep tuning", timeline.keep_tuning)
-    explain("Keep what you have tuned when you rewind, as edits to the scene are. Otherwise settings go back.")
+    imgui.end_disabled()
+    keeping = "Keep what you have tuned when you rewind, as edits to the scene are. Otherwise settings go back."
+    explain(keeping if timeline.rewinds else NO_PAST)
     if timeline.replay:
         beside(10)
         if button("Rejoin the recording"):

@@ -1,4 +1,5 @@
 import pytest
+from imgui_bundle import imgui
 
 import navai
 from navai.behaviours import Guard, Zombie
@@ -196,3 +197,14 @@ def test_a_recording_is_scrubbed_left_for_other_settings_and_rejoined(drive, wat
     driver.click("Play")
     driver.play(2)
     assert (replay.step, driver.panels.paused, played.state_hash()) == (120, True, world.state_hash())
+
+
+def test_with_no_past_kept_the_timeline_shows_events_and_offers_no_rewinding(drive, watch, monkeypatch):
+    driver, lanes = timed(drive, watch[0], memory=0), {}
+    driver.play(6)
+    monkeypatch.setattr(imgui, "plot_histogram", lambda name, marks, *_: lanes.update({name: marks}))
+    driver.frame()
+    assert lanes["##detection"].any()
+    driver.click("Back")
+    driver.drag("timeline", 0.1)
+    assert not driver.panels.paused
