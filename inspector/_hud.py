@@ -51,10 +51,14 @@ def _camera_buttons(session: Session, view: View, *, over_game: bool) -> None:
         view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None
 
 
-def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str, Rgb, int]]) -> None:
-    """The agents' colours in the top right corner, and what the mouse does along the foot."""
+def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str, Rgb, int]]) -> float:
+    """The agents' colours in the top right corner, and what the mouse does along the foot.
+
+    Returns the left edge of those colours, in pixels.
+    """
     canvas, unit = imgui.get_background_draw_list(), imgui.get_font_size()
     rows = [(f"{name}  {count:,}", colour) for name, colour, count in legend[:_LONGEST_LEGEND]]
+    left = area.x + area.width
     if rows:
         right, top = area.x + area.width - unit / 2, area.y + unit / 2
         left = right - max(imgui.calc_text_size(text).x for text, _ in rows) - 2.1 * unit
@@ -73,3 +77,4 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
             (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), ink(_SHADE), 4
         )
         canvas.add_text(imgui.get_font(), unit, (x, y), ink(WARN if hint else DIM), text, wrap)
+    return left

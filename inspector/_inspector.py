@@ -203,7 +203,7 @@ class Inspector(Controls):
             imgui.end()
         self._front = [title for title in self._front if not Layout.bring_forward(title)]
         camera = self._viewport.compose(session, area, game)
-        draw_messages(session, area.x, area.y + 3 * imgui.get_font_size(), area.width)
+        draw_messages(session, area.x, area.y + 3 * imgui.get_font_size(), area.width, self._viewport.legend_left)
         session.state(Frames).append(time.perf_counter() - started)
         if self._sharpness:
             self._renderer.resolution = self._sharpness.choose(self._renderer.stats.gpu_ms, camera, paused=self.paused)

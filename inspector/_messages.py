@@ -1,5 +1,6 @@
 """Showing notices, errors and questions."""
 
+import math
 from collections.abc import Callable
 
 from imgui_bundle import imgui
@@ -18,19 +19,23 @@ FLOATING = (
 """The flags of a window that sits over the view and fits its contents."""
 
 _NOTICE_SECONDS = 5.0
+_NARROWEST, _WIDEST = 14, 36  # Font sizes.
 _DIALOG = "navai's question"
 
 
-def draw_messages(session: Session, left: float, top: float, width: float) -> None:
-    """Hang them from the middle of a line, in pixels."""
+def draw_messages(session: Session, left: float, top: float, width: float, limit: float = math.inf) -> None:
+    """Hang them from the middle of a line, in pixels. If there is room, they end to the left of `limit`."""
     for message in session.messages:
         message.age += imgui.get_io().delta_time
     session.messages = [each for each in session.messages if each.error or each.answers or each.age < _NOTICE_SECONDS]
     _draw_dialog(session)
     if not session.messages:
         return
-    wrap = min(36 * imgui.get_font_size(), width * 0.9)
-    imgui.set_next_window_pos((left + width / 2, top), imgui.Cond_.always, (0.5, 0))
+    unit = imgui.get_font_size()
+    wrap = min(_WIDEST * unit, width * 0.9)
+    start = left + (width - wrap) / 2  # Whatever the limit, so that buttons do not slide about as it changes.
+    wrap = min(wrap, max(limit - unit / 2 - start, _NARROWEST * unit))
+    imgui.set_next_window_pos((start, top))
     imgui.set_next_window_size_constraints((wrap, 0), (wrap, 0.7 * imgui.get_main_viewport().size.y))
     imgui.push_style_var(imgui.StyleVar_.window_border_size, 1.5)
     with coloured(imgui.Col_.border, BAD if any(each.error for each in session.messages) else (1, 1, 1, 0.2)):

@@ -48,6 +48,7 @@ class Viewport:
         self._window, self._renderer, self._over_game, self._figure = window, renderer, over_game, figure
         self._figures: Figures | None = None
         self._holding: Tool | None = None
+        self.legend_left = math.inf
         self._meet(session.world)
         self.cameras = Cameras(session.world)
         if not over_game and self.cameras.mostly_hidden(session.world):
@@ -100,7 +101,7 @@ class Viewport:
         self._painter.paint_overlays(session, view, self.cameras.focus)
         self._painter.paint_sketch(session)
         draw_camera_buttons(session, view, area, over_game=self._over_game)
-        draw_captions(session, area, self._figures.legend if self._figures else ())
+        self.legend_left = draw_captions(session, area, self._figures.legend if self._figures else ())
         return camera
 
     def close(self) -> None:

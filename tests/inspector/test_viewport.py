@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from imgui_bundle import imgui
 
 import navai
 from navai.behaviours import Guard
@@ -140,3 +141,11 @@ def test_it_opens_over_a_game_and_gives_everything_back_when_hidden():
         assert "entered returning" in hands.texts()
         with pytest.raises(navai.ArgumentError, match="steps and draw"):
             inspector.sync()
+
+
+def test_a_message_leaves_the_legend_in_view(watch):
+    with Inspector(watch[0], size=(1280, 400), headless=True, quality="low") as inspector:
+        inspector._session.say("Saved.")
+        Hands(inspector._frame).frame(3)
+        message = imgui.internal.find_window_by_name("navai's messages")
+        assert message.pos.x + message.size.x < inspector._viewport.legend_left < 1280
