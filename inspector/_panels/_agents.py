@@ -11,7 +11,7 @@ from navai.inspector._kinds import behaviour_name, colour_of, matching
 from navai.inspector._panels._selection import describe
 from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
-from navai.inspector._widgets import DIM, WARN, explain, ink, note, swatch
+from navai.inspector._widgets import DIM, WARN, elided, explain, ink, note, swatch
 
 _LIST_SHARE = 0.27
 _COLUMNS = {"Id": 0.8, "Behaviour": 1.6, "State": 2.4, "Health": 1.1}
@@ -113,7 +113,8 @@ def _draw_row(row: Row, selected: bool) -> bool:
         top = high.y - (high.y - low.y) * row.awareness
         imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), ink(WARN))
     imgui.table_next_column()
-    imgui.text(row.behaviour)
+    imgui.text(name := elided(row.behaviour, imgui.get_content_region_avail().x))
+    explain("" if name == row.behaviour else row.behaviour)
     imgui.table_next_column()
     swatch(row.colour, row.state)
     imgui.table_next_column()

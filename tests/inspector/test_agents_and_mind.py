@@ -195,3 +195,12 @@ def test_misuse_is_named(drive, watch):
     }.items():
         with pytest.raises(navai.ArgumentError, match=words):
             misuse()
+
+
+def test_a_name_too_long_for_the_list_ends_in_dots(drive):
+    class SecurityCameraOverTheDoorOfTheLoadingBay(navai.AgentBehaviour):
+        pass
+
+    world = empty_world()
+    world.spawn((0, 0, 0), SecurityCameraOverTheDoorOfTheLoadingBay())
+    assert any(line.startswith("Security") and line.endswith("...") for line in drive(world).texts().splitlines())
