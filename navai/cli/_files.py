@@ -13,7 +13,6 @@ from navai.files import check_writable
 from navai.scenario import Group, Scenario, Stage, load_scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
-_MSET_MAGIC = b"TESM"
 
 
 def open_mesh(shared: Shared, output: Path | None = None, scheduler: str | None = None) -> navai.NavMesh:
@@ -82,15 +81,6 @@ def check_output(option: str, file: Path, suffixes: Collection[str], source: Pat
     if file.suffix.lower() not in suffixes:
         raise navai.ArgumentError(f"{option} must end in {' or '.join(suffixes)}, not {str(file)!r}")
     check_writable(file, inputs=[source])
-    if file.suffix.lower() == ".bin" and file.exists() and not _is_mset(file):
-        raise navai.FileError(
-            f"cannot write {file}: it is not a Detour navmesh, and may be a glTF level's buffer; choose another name"
-        )
-
-
-def _is_mset(file: Path) -> bool:
-    with file.open("rb") as stream:
-        return stream.read(len(_MSET_MAGIC)) in (_MSET_MAGIC, b"")
 
 
 def check_apart(outputs: Iterable[Path | None], inputs: Collection[Path]) -> None:

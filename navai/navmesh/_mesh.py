@@ -174,7 +174,7 @@ class NavMesh(Queries, Editing):
 
     def __reduce__(self) -> tuple[Callable[..., "NavMesh"], tuple[object, ...]]:
         with self._live._lock:  # So that another thread's edit is wholly in the copy or wholly out.
-            return _from_bytes, (_storage.pack(self._live), self.level._read_appearance)
+            return _from_bytes, (_storage.pack(self._live), self.level._read_appearance, self._live.files)
 
     def __repr__(self) -> str:
         name = f" of {self.level.source!r}" if self.level.source else ""
@@ -183,7 +183,7 @@ class NavMesh(Queries, Editing):
         )
 
 
-def _from_bytes(content: bytes, read_appearance: Any) -> NavMesh:
+def _from_bytes(content: bytes, read_appearance: Any, files: tuple[Path, ...]) -> NavMesh:
     mesh = NavMesh(_storage.unpack(content, as_threads(None)))
-    mesh.level._read_appearance = read_appearance
+    mesh.level._read_appearance, mesh._live.files = read_appearance, files
     return mesh

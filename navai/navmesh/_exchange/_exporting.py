@@ -1,8 +1,9 @@
 """`NavMesh.export`: choose a writer, and pass on what its format could not hold."""
 
+import re
 import warnings
 from collections.abc import Collection
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError, FileError, NavaiWarning
@@ -14,6 +15,8 @@ from navai.navmesh._exchange._mset_table import is_table, table_beside
 from navai.navmesh._live import LiveMesh
 
 _SUFFIXES = (".bin", ".glb", ".obj")
+_HEADING_SIZE = 2**20  # Bytes.
+_OUR_MODEL = re.compile(rb'\A# A navmesh from navai|"generator": ?"navai"')
 
 
 def export(live: LiveMesh, path: FilePath, inputs: Collection[Path]) -> None:
@@ -24,6 +27,7 @@ def export(live: LiveMesh, path: FilePath, inputs: Collection[Path]) -> None:
         remedy = "use `save` for a .nav file" if suffix == ".nav" else suggest(suffix, _SUFFIXES)
         raise ArgumentError(f"cannot export {file}: no format has the suffix {suffix!r}; {remedy}")
     check_writable(file, inputs=inputs)
+    _spare_levels(file, live.level.source)
     moment = Moment.of(live)
     try:
         if not moment.surface.polygon_count:
@@ -42,6 +46,22 @@ def export(live: LiveMesh, path: FilePath, inputs: Collection[Path]) -> None:
         write_file(file, content, inputs=inputs)
     else:
         _write_with_table(file, content, table, inputs)
+
+
+def _spare_levels(file: Path, source: str | None) -> None:
+    """A navmesh from a .nav file knows its level only by name, so an earlier export is told from it by content."""
+    if not file.exists():
+        return
+    with file_errors("read", file), file.open("rb") as stream:
+        start = stream.read(_HEADING_SIZE)
+    if file.suffix.lower() == ".bin":
+        if start and not start.startswith(b"TESM"):
+            raise FileError(
+                f"cannot write {file}: it is not a Detour navmesh, and may be a glTF level's buffer; "
+                "choose another name"
+            )
+    elif start and file.name == PureWindowsPath(source or "").name and not _OUR_MODEL.search(start):
+        raise FileError(f"cannot write {file}: the navmesh was baked from a level of that name; choose another name")
 
 
 def _write_with_table(file: Path, content: bytes, table: bytes, inputs: Collection[Path]) -> None:

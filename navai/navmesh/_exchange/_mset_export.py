@@ -1,6 +1,5 @@
 """A navmesh as a Detour MSET file."""
 
-
 import numpy as np
 
 from navai._arguments import format_point
