@@ -7,7 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Floats, as_floats, as_number, as_point, as_points, read_only
+from navai._arguments import MAX_COORDINATE, Floats, as_floats, as_number, as_point, as_points, read_only
 from navai._errors import ArgumentError
 
 _CYLINDER_SIDES = 16
@@ -114,4 +114,5 @@ def _hull(points: Floats) -> Floats:
         return np.array(hull)
     thickness = max(_THINNEST, np.abs(points).max() * 1e-12)
     ends = np.array([ordered[0], ordered[-1]])
-    return _hull((ends[:, None] + thickness * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])).reshape(-1, 2))
+    corners = ends[:, None] + thickness * np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+    return _hull(corners.reshape(-1, 2).clip(-MAX_COORDINATE, MAX_COORDINATE))

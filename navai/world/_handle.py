@@ -179,7 +179,8 @@ class Handle:
             if fits := (values := np.asarray(value)).dtype.kind in "biuf":
                 with np.errstate(invalid="ignore", over="ignore"):
                     stored = values.astype(column.dtype)
-                fits = column.dtype.kind == "f" or bool((stored == values).all())
+                kept = np.isinf(stored) == np.isinf(values) if column.dtype.kind == "f" else stored == values
+                fits = bool(kept.all())
         except (TypeError, ValueError, OverflowError):
             fits = False
         if not fits:

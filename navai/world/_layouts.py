@@ -76,7 +76,9 @@ def converted(stored: NDArray[Any], layout: Layout, kind: np.dtype[Any], column:
         before, after = before[common], after[common]
         after[...] = before
         # A float may be rounded, since that is what narrowing it means.
-        changed = np.isinf(after) != np.isinf(before) if after.dtype.kind == "f" else after != before
+        rounded = after.dtype.kind == before.dtype.kind == "f"
+        changed = np.isinf(after) != np.isinf(before) if rounded else after.astype(before.dtype) != before
+        changed |= (after < 0) & (before >= 0) | (after > 0) & (before <= 0)
         if changed.any():
             raise FileError(f"its {what} holds {before[changed][0]}, which does not fit {after.dtype}; widen the type")
     return new.view(np.uint8)

@@ -30,10 +30,14 @@ def match(
     _choose(stored, given, chosen)
     chosen = {index: each for index, each in enumerate(originals) if id(each) in known} | chosen
     _choose(stored, own, chosen)
-    return [
-        chosen[index] if index in chosen else originals[index]._copy() if originals else made(each["class"])
-        for index, each in enumerate(stored)
-    ]
+    owners = {each["settings_of"]: chosen[index] for index, each in enumerate(stored) if index in chosen}
+    for index, each in enumerate(stored):
+        if index not in chosen:
+            new = chosen[index] = originals[index]._copy() if originals else made(each["class"])
+            shared = owners.setdefault(each["settings_of"], new).settings
+            if isinstance(shared, type(new.settings)):
+                new.settings = shared  # type: ignore[misc]
+    return [chosen[index] for index in range(len(stored))]
 
 
 def made(name: str) -> Thinker:

@@ -100,7 +100,7 @@ class Minds:
     @classmethod
     def as_behaviours(cls, behaviours: object) -> list[Thinker]:
         """Raise unless these are some."""
-        if not isinstance(behaviours, Iterable):
+        if not isinstance(behaviours, Iterable) or getattr(behaviours, "ndim", 1) == 0:
             raise ArgumentError(f"behaviours must be a list, as in [Guard()], not {reprlib.repr(behaviours)}")
         return [cls.as_behaviour(each) for each in behaviours]
 

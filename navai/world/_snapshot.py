@@ -30,7 +30,7 @@ from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
 from navai.world._traces import Traces
 
-SNAPSHOT = Format("snapshot", b"NAVAIsnp", 1)
+SNAPSHOT = Format("snapshot", b"NAVAIsnp", 2)
 _LATEST = 1e12  # Seconds.
 _MOST_LETTERS = 2**24  # In the states' names, when each is padded to the longest.
 
@@ -49,7 +49,7 @@ class Snapshot:
 
     _content: bytes
     _identities: Identities | None = None
-    _from_file: bool = False  # One that never left this process needs no checks, which keeps rewinding quick.
+    _file: Path | None = None  # One that never left this process needs no checks, which keeps rewinding quick.
     _inputs: tuple[Path, ...] = ()
     _saves: dict[Path, tuple[str, Identities]] = field(default_factory=dict)  # Its world's.
 
@@ -59,7 +59,7 @@ class Snapshot:
         content = read_file(path)
         with reading(path):
             SNAPSHOT.unpack(content)
-        return cls(content, _from_file=True)
+        return cls(content, _file=as_path(path).resolve())
 
     def save(self, path: FilePath) -> None:
         """Write it to a file, atomically. The navmesh is not in it, but its doors, links and obstacles are.
@@ -88,8 +88,9 @@ def take(simulation: Simulation) -> Snapshot:
     behaviours = tuple(cohort.behaviour for cohort in simulation.minds.cohorts)
     # No step changes these, and a recording has its own navmesh, so they are no part of a recorded state.
     fields["level"] = level_hash(simulation.mesh._live)
-    for stored, behaviour in zip(fields["behaviours"], behaviours, strict=True):
-        stored |= declarations(behaviour)
+    firsts: dict[int, int] = {}
+    for index, (stored, behaviour) in enumerate(zip(fields["behaviours"], behaviours, strict=True)):
+        stored |= declarations(behaviour) | {"settings_of": firsts.setdefault(id(behaviour.settings), index)}
     identities = Identities(behaviours, tuple(ids.lineage for ids in _ids_of(simulation)))
     return Snapshot(SNAPSHOT.pack(fields, arrays), identities, _inputs=simulation.mesh.files, _saves=simulation.saves)
 
@@ -151,8 +152,12 @@ def restore(simulation: Simulation, snapshot: Snapshot, given: Sequence[Thinker]
         fields, arrays = SNAPSHOT.unpack(snapshot._content)
         mesh, level = fields["mesh"], fields.get("level")
         stored = [
-            {"class": as_name("a class", each["class"]), "settings": dict(each["settings"])}
-            for each in fields["behaviours"]
+            {
+                "class": as_name("a class", each["class"]),
+                "settings": dict(each["settings"]),
+                "settings_of": as_integer("a behaviour's number", each.get("settings_of", index), 0, index),
+            }
+            for index, each in enumerate(fields["behaviours"])
         ]
     if mesh != live.fingerprint:
         raise ArgumentError("the snapshot was taken on another navmesh; restore it into a world on that one")
@@ -162,18 +167,18 @@ def restore(simulation: Simulation, snapshot: Snapshot, given: Sequence[Thinker]
             "or has other walls; restore it into a world on that one"
         )
     own = [cohort.behaviour for cohort in simulation.minds.cohorts]
-    identities = snapshot._identities or next(
-        (each for saved, each in simulation.saves.values() if saved == digest(snapshot)), None
-    )
+    # Two runs can lead to the same bytes, so the file that it came from counts first.
+    saves = sorted(simulation.saves.items(), key=lambda item: item[0] != snapshot._file)
+    identities = snapshot._identities or next((each for _, (saved, each) in saves if saved == digest(snapshot)), None)
     originals = identities.behaviours if identities else ()
     known = dict(simulation.minds.known)
-    if snapshot._from_file:  # A file holds no code, so it does not bring back a class that has been replaced.
+    if snapshot._file:  # A file holds no code, so it does not bring back a class that has been replaced.
         serving = {type(each).__qualname__: type(each) for each in own}
         known = {
             key: each for key, each in known.items() if serving.get(type(each).__qualname__, type(each)) is type(each)
         }
     behaviours = match(stored, given, originals, own, known)
-    losses = load(simulation, fields, arrays, behaviours, originals, check=snapshot._from_file)
+    losses = load(simulation, fields, arrays, behaviours, originals, check=snapshot._file is not None)
     ours = snapshot._identities is None or snapshot._saves is simulation.saves
     for index, ids in enumerate(_ids_of(simulation)):
         ids.rewind(identities.lineages[index] if identities and ours else None)

@@ -46,3 +46,16 @@ def test_old_groups_and_events_do_not_reach_the_agent_that_takes_an_id():
     assert (list(group), new in group, old in world.agents, new.health) == ([first], False, False, 100)
     assert events.of(navai.EventKind.SPAWNED).agents.exists.tolist() == [True, False]
     assert [event.agent.exists for event in events] == [True, False]
+
+
+def test_two_files_with_the_same_bytes_each_bring_back_their_own_agents(tmp_path):
+    world = empty_world()
+    start, agents = world.snapshot(), []
+    for name in "ab":
+        world.restore(start)
+        agents.append(world.spawn((0, 0, 0)))
+        world.snapshot().save(tmp_path / name)
+    assert (tmp_path / "a").read_bytes() == (tmp_path / "b").read_bytes()
+    for name, expected in (("a", [True, False]), ("b", [False, True])):
+        world.restore(navai.Snapshot.load(tmp_path / name))
+        assert [agent.exists for agent in agents] == expected
