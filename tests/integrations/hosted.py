@@ -328,6 +328,18 @@ def check_a_mirrored_node_faces_as_its_agent_does(host, root, mesh):
         assert_allclose(figure.get_scale(), (-1, 1, 1), atol=1e-3)
 
 
+def check_a_refused_step_moves_nobody(host, root, mesh):
+    adapter, node = host.adapter(navai.World(mesh), longest_step=np.inf), host.node("Player", host.root)
+    agent = adapter.spawn(node, external=True)
+    node.set_x(3)
+    for dt in (-1, np.nan, np.inf, 1e6, True, "1", None):
+        with pytest.raises(navai.ArgumentError, match="dt must be"):
+            adapter.step(dt)
+        assert_allclose(agent.position, (0, 0, 0))
+    adapter.step(0)
+    assert_allclose(agent.position, (3, 0, 0))
+
+
 if __name__ == "__main__":
     host = {"panda3d": Panda, "ursina": Ursina}[sys.argv[1]](sys.argv[2])
     root = yard(host)

@@ -11,11 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 from panda3d.core import LVector3, NodePath
 
 import navai
+from navai._arguments import as_number
 from navai.debug import Overlay
 from navai.integrations._restores import call_after_restores
 from navai.integrations._scene_graph._bindings import Binding, Bindings
 from navai.integrations._scene_graph._drawing import Layers
 from navai.integrations._scene_graph._space import WORLD, Floats, as_node, as_scale, as_vectors, host_axes
+from navai.world._world import LONGEST_STEP as LONGEST_WORLD_STEP
 
 LONGEST_STEP = 10.0
 _UNMOVED = 1e-6  # A change of place or of facing that is only rounding.
@@ -90,9 +92,11 @@ class Adapter:
 
     def step(self, dt: float) -> navai.Events:
         """`read_nodes`, step the world by `dt` or at most `longest_step`, and `write_nodes`. Returns the events."""
+        seconds = min(as_number("dt", dt, least=0), self._longest_step)
+        as_number("dt", seconds, least=0, most=LONGEST_WORLD_STEP)
+        self._world._refuse_inside_step("step")
         self.read_nodes()
-        too_long = isinstance(dt, float | numbers.Real) and self._longest_step < float(dt) < math.inf
-        events = self._world.step(self._longest_step if too_long else dt)
+        events = self._world.step(seconds)
         self.write_nodes()
         return events
 
