@@ -47,8 +47,10 @@ class SneakEnv(gymnasium.Env[NDArray[np.float32], ArrayLike]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[NDArray[np.float32], dict[str, Any]]:
         """Begin an episode. `options` may hold a "start" and a "goal" for it."""
+        random = self.np_random if seed is None else gymnasium.utils.seeding.np_random(seed)[0]
+        given = self._task.checked(random, options)
         super().reset(seed=seed)
-        (outcome,) = self._task.reset(self.np_random, options).values()
+        (outcome,) = self._task.reset(self.np_random, given).values()
         return outcome.observation, outcome.info
 
     def step(self, action: ArrayLike) -> tuple[NDArray[np.float32], float, bool, bool, dict[str, Any]]:

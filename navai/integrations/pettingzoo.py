@@ -62,9 +62,11 @@ class ParallelSneakEnv(ParallelEnv):  # type: ignore[misc]
 
     def reset(self, seed: int | None = None, options: dict[str, Any] | None = None) -> tuple[dict[str, Any], ...]:
         """Begin an episode, and give the observations and infos. `options` may hold a "start" and a "goal"."""
-        if seed is not None:
-            self._random, _ = np_random(seed)
-        observations, *_, infos = self._by_field(self._task.reset(self._random, options))
+        if isinstance(options, Mapping) and isinstance(options.get("options"), int):  # PettingZoo's checkers pass this.
+            options = {name: value for name, value in options.items() if name != "options"}
+        random = self._random if seed is None else np_random(seed)[0]
+        given, self._random = self._task.checked(random, options), random
+        observations, *_, infos = self._by_field(self._task.reset(random, given))
         return observations, infos
 
     def step(self, actions: Mapping[str, ArrayLike]) -> tuple[dict[str, Any], ...]:

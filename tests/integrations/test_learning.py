@@ -223,3 +223,57 @@ def test_the_page_and_the_pettingzoo_example_run(monkeypatch, capsys):
     capsys.readouterr()
     runpy.run_path("examples/pettingzoo_thieves.py")
     assert sorted(line.split()[0] for line in capsys.readouterr().out.splitlines()) == ["thief_0", "thief_1"]
+
+
+@pytest.mark.parametrize("step_time", [0.2, 1, 2])
+def test_an_arrival_inside_a_step_ends_the_episode_there(hall, step_time):
+    env = SneakEnv(hall, guards=0, start=START, goal=(2, 0, 6), step_time=step_time, time_limit=10)
+    assert episode(env, RUN, seed=0)[-1][4]["is_success"]
+    assert env.world.agents[0].position == pytest.approx([2, 0, 5.1], abs=0.11)
+    assert env.world.time < 1.2
+
+
+def test_one_thief_arrives_inside_a_step_and_the_other_plays_until_the_time_limit(hall):
+    env = ParallelSneakEnv(hall, guards=0, start=START, goal=(2, 0, 7), step_time=2, time_limit=1.7)
+    env.reset(seed=0)
+    _, rewards, terminations, truncations, _ = env.step({"thief_0": [0, 1, RUN], "thief_1": [0, 0, WALK]})
+    assert (list(terminations.values()), list(truncations.values())) == ([True, False], [False, True])
+    assert env.world.time == pytest.approx(1.7)
+    assert rewards["thief_0"] > 1.5
+
+
+def test_a_thief_is_detected_at_the_same_moment_however_long_a_step_is(hall, tmp_path):
+    hall.save(tmp_path / "hall.nav")
+    guard = {"behaviour": "Guard", "at": (8, 0, 5), "facing": (-1, 0, 0)}
+    scenario, times = Scenario(level=tmp_path / "hall.nav", player={"at": START}, agents=[guard]), []
+    for step_time in (1 / 30, 2):
+        env = SneakEnv(scenario, goal=GOAL, step_time=step_time)
+        env.reset(seed=0)
+        while not env.step([0, 0, WALK])[2]:
+            pass
+        times.append(env.world.time)
+    assert times[0] == pytest.approx(times[1])
+
+
+@pytest.mark.parametrize("parallel", [False, True])
+def test_a_refused_reset_changes_nothing(hall, parallel):
+    env = (ParallelSneakEnv if parallel else SneakEnv)(hall, guards=1, start=START, goal=GOAL)
+    action = {"thief_0": [1, 0, WALK], "thief_1": [0, 1, WALK]} if parallel else [1, 0, WALK]
+    env.reset(seed=2)
+    env.world.mesh.add_box_obstacle((10, 1, 10), (1, 2, 5))  # It bars the way for this episode only.
+    env.step(action)
+    twin = copy.deepcopy(env)
+    for seed, options, words in (
+        (None, {"goal": (50, 0, 0)}, "goal is 30"),
+        (5, {"start": "here"}, "start must be"),
+        (5, {"Goal": GOAL}, "did you mean 'goal'"),
+        (None, {"options": {"goal": GOAL}}, "the choices are"),
+        (None, [GOAL], "must be a dict"),
+    ):
+        with pytest.raises(navai.ArgumentError, match=words):
+            env.reset(seed=seed, options=options)
+    assert env.step(action)[1] == twin.step(action)[1]
+    assert env.world.state_hash() == twin.world.state_hash()
+    for each in (env, twin):
+        each.reset(options={"goal": GOAL})
+    assert env.world.state_hash() == twin.world.state_hash()

@@ -1,6 +1,7 @@
 """Episodes of the task, for any number of thieves."""
 
 import math
+import reprlib
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
@@ -8,11 +9,13 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
+from navai._arguments import as_choice
 from navai.debug import Picture
 from navai.integrations._sneaking.sensing import Floats, Sensors
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
 from navai.integrations._sneaking.venue import Source, Venue
+from navai.world._world import LONGEST_SUBSTEP
 
 try:
     from gymnasium.spaces import Box
@@ -20,6 +23,7 @@ except ImportError as error:
     raise ImportError(f"navai's environments need Gymnasium ({error}): pip install 'navai[learning]'") from error
 
 _MOST_THIEVES = 64
+_OPTIONS = ("start", "goal")
 
 
 class Outcome(NamedTuple):
@@ -82,18 +86,27 @@ class Task:
         """A new observation space and action space."""
         return Box(-1, 1, (self.sensors.size,), np.float32), Box(-1, 1, (3,), np.float32)
 
-    def reset(self, random: np.random.Generator, options: Mapping[str, Any] | None) -> dict[str, Outcome]:
-        """Begin an episode."""
+    def checked(self, random: np.random.Generator, options: Mapping[str, Any] | None) -> dict[str, Any]:
+        """The options for a `reset` with this generator. It changes nothing, so an episode outlives a refusal."""
+        if not isinstance(options, Mapping | None):
+            raise navai.ArgumentError(f"options must be a dict or None, not {reprlib.repr(options)}")
+        for name in options or {}:
+            as_choice("an option", name, _OPTIONS)
+        given = {name: value for name, value in (options or {}).items() if value is not None}
+        self._venue.check(random, given)
+        return given
+
+    def reset(self, random: np.random.Generator, given: Mapping[str, Any]) -> dict[str, Outcome]:
+        """Begin an episode, with options that have been `checked`."""
         venue = self._venue
         self._world, self.playing, self._leaving = None, {}, []
         venue.restore()
-        given = {name: value for name, value in (options or {}).items() if value is not None}
         stage, start, self._goal = venue.set_up(random, given)
         self._world = stage.world
         starts = [start, *stage.placer.gather(len(self.names) - 1, start)]
         agents = stage.world.spawn_many(starts, team=venue.player.team)
         self.playing = {name: Thief(agents[row], self._goal, venue.player) for row, name in enumerate(self.names)}
-        return self._outcomes({name: thief.distance for name, thief in self.playing.items()})
+        return self._outcomes({name: thief.distance for name, thief in self.playing.items()}, 0)
 
     def step(self, actions: Mapping[str, ArrayLike]) -> dict[str, Outcome]:
         """Give every thief who is playing an action."""
@@ -108,27 +121,57 @@ class Task:
         before = {name: thief.distance for name, thief in self.playing.items()}
         for name, thief in self.playing.items():
             thief.act(checked[name])
-        world.step(self.settings.step_time)
-        for thief in self.playing.values():
-            thief.look_ahead()
-        outcomes = self._outcomes(before)
+        outcomes = self._advance(world, before)
         self._leaving = [self.playing.pop(name) for name, each in outcomes.items() if each.terminated or each.truncated]
         return outcomes
 
-    def _outcomes(self, before: Mapping[str, float]) -> dict[str, Outcome]:
-        settings, world, outcomes = self.settings, self.world, {}
-        everybody = world.agents
-        guards = everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+    def _advance(self, world: navai.World, before: Mapping[str, float]) -> dict[str, Outcome]:
+        """Play one action in the world's own short steps. A thief's outcome is that of the moment when it finishes."""
+        began, left, outcomes = world.time, dict(before), dict[str, Outcome]()
+        seconds = min(self.settings.step_time, max(self.settings.time_limit - began, 0))
+        count = max(math.ceil(seconds / LONGEST_SUBSTEP - 1e-6), 1)
+        for number in range(1, count + 1):
+            world.step(seconds / count)
+            if not (due := left if number == count else self._finishing(left)):
+                continue
+            for name in due:
+                self.playing[name].look_ahead()
+            outcomes |= self._outcomes(due, world.time - began)
+            left = {name: distance for name, distance in left.items() if name not in due}
+            if not left:
+                break
+            for name in due:
+                self.playing[name].halt()
+        return {name: outcomes[name] for name in before}
+
+    def _finishing(self, before: Mapping[str, float]) -> dict[str, float]:
+        """The entries of those who have arrived or are detected."""
+        guards, radius, finishing = self._guards(), self.settings.goal_radius * self._venue.scale, {}
+        for name, distance in before.items():
+            thief = self.playing[name]
+            if thief.is_detected(guards.recall(thief.agent).awareness) or thief.is_within(radius):
+                finishing[name] = distance
+        return finishing
+
+    def _guards(self) -> navai.Agents:
+        everybody = self.world.agents
+        return everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+
+    def _outcomes(self, before: Mapping[str, float], seconds: float) -> dict[str, Outcome]:
+        """For the thieves in `before`, who were that far from the goal so many seconds ago."""
+        settings, world, guards, outcomes = self.settings, self.world, self._guards(), {}
         positions = np.array([thief.agent.position for thief in self.playing.values()])
         late = world.time >= settings.time_limit - 1e-9
         for row, (name, thief) in enumerate(self.playing.items()):
+            if name not in before:
+                continue
             meters = guards.recall(thief.agent)
-            detected = bool(np.max(meters.awareness, initial=0) >= 1 or not thief.agent.alive)
+            detected = thief.is_detected(meters.awareness)
             arrived = not detected and thief.distance <= settings.goal_radius * self._venue.scale
             progress = (before[name] - thief.distance) / max(thief.first_distance, 1e-6)
             reward = (
                 settings.progress_reward * (progress if math.isfinite(progress) else 0.0)
-                + settings.time_reward * settings.step_time / settings.time_limit
+                + settings.time_reward * seconds / settings.time_limit
                 + settings.goal_reward * arrived
                 + settings.detection_reward * detected
             )

@@ -66,6 +66,22 @@ class Thief:
         else:
             agent.steer(np.array([x, 0, z]) * self._speeds[choice] / max(math.hypot(x, z), 1))
 
+    def halt(self) -> None:
+        """Stand still, having finished while others play on."""
+        if self.agent.alive and not self.agent.on_link:
+            self.agent.stop()
+
+    def is_detected(self, meters: ArrayLike) -> bool:
+        """Whether it is dead, or one of the guards' meters for it is full."""
+        return bool(np.max(meters, initial=0) >= 1 or not self.agent.alive)
+
+    def is_within(self, walk: float) -> bool:
+        """Whether the goal is at most so many metres' walk away. No path is sought from further off."""
+        if math.dist(self.agent.position[::2], self._goal[::2]) > walk:
+            return False
+        self.look_ahead()
+        return self.distance <= walk
+
     def look_ahead(self) -> None:
         """Find the way from where it is now."""
         agent = self.agent

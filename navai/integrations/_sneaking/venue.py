@@ -10,6 +10,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 import navai
+from navai._arguments import as_point
 from navai.integrations._sneaking import yard
 from navai.integrations._sneaking.sensing import Floats
 from navai.integrations._sneaking.settings import SneakSettings
@@ -35,11 +36,25 @@ class Venue:
         assert self._scenario.player
         self.player: Player = self._scenario.player
         placer = Placer(self.mesh, start=settings.start or self.player.at)
-        self._start = placer.start if settings.start is None else self._on_mesh("start", settings.start)
+        self._start = placer.start if settings.start is None else _on_mesh(self.mesh, "start", settings.start)
         marks = [mark.position for mark in placer.marked("goal")]
         self._goals = [settings.goal] if settings.goal else [yard.GOAL] if source is None else marks
-        self.set_up(np.random.default_rng(0), {})  # This places the scenario's obstacles, and finds any slip now.
+        self._scenario.build(self.mesh, threads=1)  # This places the scenario's obstacles, which may bar a goal.
+        self.set_up(np.random.default_rng(0), {})  # Any slip is found now.
         self._as_it_began = navai.World(self.mesh, threads=1).snapshot()
+        self._untouched: navai.NavMesh | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_untouched": None}
+
+    def check(self, random: np.random.Generator, options: Mapping[str, Any]) -> None:
+        """Raise if `set_up` would refuse its start or goal, leaving the navmesh and the generator as they are."""
+        if not options and len(self._goals) <= 1:  # These were tried at the outset.
+            return
+        if self._untouched is None:
+            self._untouched = copy.deepcopy(self.mesh)
+            navai.World(self._untouched, threads=1).restore(self._as_it_began)
+        self._choose(self._untouched, copy.deepcopy(random), options)
 
     def restore(self) -> None:
         """Undo whatever an episode did to the doors, links and obstacles."""
@@ -47,23 +62,30 @@ class Venue:
 
     def set_up(self, random: np.random.Generator, options: Mapping[str, Any]) -> tuple[Stage, Floats, Floats]:
         """A world with no player in it, the start, and the goal."""
-        start = self._on_mesh("start", options["start"]) if "start" in options else self._start
-        self._scenario.seed, self.player.at = int(random.integers(2**63)), tuple(start.tolist())
+        seed, start, goal = self._choose(self.mesh, random, options)
+        self._scenario.seed, self.player.at = seed, tuple(start.tolist())
         stage = self._scenario.build(self.mesh, threads=1)
         assert stage.player
         stage.player.despawn()
         self._stagger(stage.world, start)
-        if "goal" in options or self._goals:
-            wanted = options["goal"] if "goal" in options else self._goals[random.integers(len(self._goals))]
-            goal = self._on_mesh("goal", wanted)
-        else:
+        if goal is None:
             places = stage.placer.scatter(_GOALS_TRIED)
             goal = places[self.mesh.distances(start, places, threads=1).argmax()]
-        if not self.mesh.is_reachable(start, goal):
-            raise navai.ArgumentError(
-                f"the goal cannot be reached from the start. {self.mesh.explain_path(start, goal)}"
-            )
+            _check_way(self.mesh, start, goal)
         return stage, start, goal
+
+    def _choose(
+        self, mesh: navai.NavMesh, random: np.random.Generator, options: Mapping[str, Any]
+    ) -> tuple[int, Floats, Floats | None]:
+        """An episode's seed and start, and its goal unless that is left to chance."""
+        start = _on_mesh(mesh, "start", options["start"]) if "start" in options else self._start
+        seed = int(random.integers(2**63))
+        if "goal" not in options and not self._goals:
+            return seed, start, None
+        wanted = options["goal"] if "goal" in options else self._goals[random.integers(len(self._goals))]
+        goal = _on_mesh(mesh, "goal", wanted)
+        _check_way(mesh, start, goal)
+        return seed, start, goal
 
     def _stagger(self, world: navai.World, start: Floats) -> None:
         """Begin each patrol at a random point of its route, so that one timing cannot be learnt by heart."""
@@ -75,11 +97,17 @@ class Venue:
                 agent.teleport(world.random.choice(far))
                 agent.patrol(route, pause=agent.patrol_pause)
 
-    def _on_mesh(self, name: str, point: Any) -> Floats:
-        nearest = self.mesh.nearest(point)
-        if not nearest.distance <= self.mesh.settings.agent_height:
-            raise navai.ArgumentError(f"{name} is {nearest.distance:.1f} m from the navmesh; give a point on the floor")
-        return nearest.point
+
+def _on_mesh(mesh: navai.NavMesh, name: str, point: Any) -> Floats:
+    nearest = mesh.nearest(as_point(name, point))
+    if not nearest.distance <= mesh.settings.agent_height:
+        raise navai.ArgumentError(f"{name} is {nearest.distance:.1f} m from the navmesh; give a point on the floor")
+    return nearest.point
+
+
+def _check_way(mesh: navai.NavMesh, start: Floats, goal: Floats) -> None:
+    if not mesh.is_reachable(start, goal):
+        raise navai.ArgumentError(f"the goal cannot be reached from the start. {mesh.explain_path(start, goal)}")
 
 
 def _opened(source: Source, settings: SneakSettings) -> tuple[Scenario, navai.NavMesh]:
