@@ -1,5 +1,6 @@
 """Describing a live world's agents as a scenario's entries."""
 
+import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
@@ -7,16 +8,19 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 import navai
 from navai.scenario import _values
+from navai.scenario._casting import Places, place_group
 from navai.scenario._classes import class_name, differences
-from navai.scenario._entries import Group, Player, RouteEntry, rounded
-from navai.scenario._placing import AHEAD, Floats
+from navai.scenario._entries import Edits, Group, Player, RouteEntry, rounded
+from navai.scenario._placing import AHEAD, Floats, Placer
 from navai.scenario._scenario import Scenario
-from navai.scenario._stand_in import StandIn
+from navai.scenario._stand_in import PRIORITY, StandIn, has_own_speed
 
-_STAND_INS_OWN = ("stance", "max_speed", "priority", "home", "times_caught", "way_of_moving")
+_STAND_INS_OWN = ("stance", "home", "times_caught", "way_of_moving", "pace", "walking_pace")
+_SAME_PLACE = 2e-3  # Metres. Points are written to the millimetre.
 
 
 @dataclass(frozen=True)
@@ -25,6 +29,7 @@ class Cast:
 
     Attributes:
         layout: The random draw that placed them.
+        places: What that gave, for a group.
         values: What `_values.read` gave then.
     """
 
@@ -32,16 +37,19 @@ class Cast:
     agents: navai.Agents
     behaviour: navai.AgentBehaviour | None
     layout: int
+    places: Places | None
     time: float
     set_up: object
     values: _values.Columns
 
     @classmethod
-    def of(cls, entry: Group | Player, agents: navai.Agents, behaviour: Any, layout: int = 0) -> Self:
+    def of(
+        cls, entry: Group | Player, agents: navai.Agents, behaviour: Any, layout: int = 0, places: Places | None = None
+    ) -> Self:
         """Note agents that have just been spawned."""
         left = agents[agents.exists]  # A behaviour's `start` may despawn.
         noted = _set_up(left), _values.read(left, behaviour)
-        return cls(entry.model_copy(deep=True), left, behaviour, layout, agents.world.time, *noted)
+        return cls(entry.model_copy(deep=True), left, behaviour, layout, places, agents.world.time, *noted)
 
     @property
     def present(self) -> list[int]:
@@ -81,7 +89,9 @@ class Transcript:
         old: Scenario,
         behaviours: Mapping[str, navai.AgentBehaviour],
         routes: Mapping[str, navai.Route],
+        edits: Edits,
     ) -> None:
+        self._has_new_shapes = not _shapes(edits) <= _shapes(old)
         self._world, self._old, self._behaviours, self._routes = world, old, behaviours, dict(routes)
         with suppress(navai.BehaviourError):  # During a step, this has been done already.
             world.snapshot()  # It hands tuned settings on to the agents, whose old values would look hand-set.
@@ -99,22 +109,64 @@ class Transcript:
         if not isinstance(agent.behaviour, StandIn):
             values["stance"] = agent.stance.name.lower()
             return Player(at=rounded(agent.position), facing=rounded(agent.facing), **values)
+        if has_own_speed(agent, agent.behaviour.settings.agent.speed):
+            values["values"]["max_speed"] = _values.plain("max_speed", np.float32(agent.max_speed))
+        else:
+            values["values"].pop("max_speed", None)
+        if "priority" not in written and agent.priority == PRIORITY:
+            values["values"].pop("priority", None)
         values |= agent.behaviour.settings.model_dump()
         if values["moves"] == "route" and "route" not in values:
             values["moves"] = "still"
         if cast and np.array_equal(agent.home, agent.origin):
-            return Player(at=cast.entry.at, facing=cast.entry.facing, **values)
+            at = cast.entry.at if self._starts_at(cast.entry.at, agent.origin) else rounded(agent.origin)
+            return Player(at=at, facing=cast.entry.facing, **values)
         return Player(at=rounded(agent.home), facing=rounded(agent.origin_facing), **values)
 
-    def groups(self, casts: Sequence[Cast], player: navai.Agent | None) -> list[Group]:
-        """Each group, as it was written if it is intact; and then one for each kind of agent that is left."""
+    def _starts_at(self, written: ArrayLike | None, origin: Floats) -> bool:
+        """Whether a player's `at` still gives this place."""
+        try:
+            return self._same_places(Placer(self._world.mesh, start=written).start[None], origin[None])
+        except navai.ArgumentError:  # There is no open ground.
+            return written is not None
+
+    def _places_alike(self, cast: Cast, start: ArrayLike | None) -> bool:
+        """Whether a build would place a group as it was placed. That depends on the ground and the player's start."""
+        then, world = cast.places, self._world
+        assert then
+        if not len(then.points):
+            return True
+        # A new shape is rounded as it is written. That can change the polygons, and with them every random point,
+        # so the entry must then give these places whatever is drawn.
+        layouts = (cast.layout, abs(cast.layout - 1)) if self._has_new_shapes else (cast.layout,)
+        try:
+            with warnings.catch_warnings(action="ignore", category=navai.NavaiWarning):
+                placer = Placer(world.mesh, seed=self._old.seed, start=start)
+                tries = [place_group(world, cast.entry, placer.branch(each), self._routes) for each in layouts]
+        except navai.ArgumentError:  # There is no open ground, or its route has gone.
+            return False
+        loops = list(map(_key, then.loops))
+        return all(list(map(_key, now.loops)) == loops and self._same_places(now.points, then.points) for now in tries)
+
+    def _same_places(self, now: Floats, then: Floats) -> bool:
+        """Where a place has been built over, the nearest ground is the best that any entry could give."""
+        return np.allclose(now, then, rtol=0, atol=_SAME_PLACE) or np.allclose(
+            now, self._world.mesh.nearest_points(then).points, rtol=0, atol=_SAME_PLACE
+        )
+
+    def groups(self, casts: Sequence[Cast], player: navai.Agent | None, start: ArrayLike | None) -> list[Group]:
+        """Each group, as it was written if that still describes it; and then one for each kind of agent that is left.
+
+        Args:
+            start: The `at` of the player's new entry.
+        """
         everybody, groups = self._world.agents, list[Group]()
         owners = {number: cast for cast in casts for number in cast.agents[cast.present].id.tolist()}
         for cast in casts:
             present = cast.present
             ids = cast.agents[present].id.tolist()
             rows = [row for row, number in zip(present, ids, strict=True) if owners[number] is cast]
-            if len(rows) == len(present) and cast.intact:
+            if len(rows) == len(present) and cast.intact and self._places_alike(cast, start):
                 moved = cast.entry.is_random and cast.layout != len(groups)
                 layout = cast.layout if moved else cast.entry.layout
                 groups.append(cast.entry.model_copy(update={"values": cast.values_of(), "layout": layout}))
@@ -177,6 +229,11 @@ class Transcript:
             name = self._route_names[_key(route)] = next(name for name in names if name not in self._routes)
             self._routes[name] = route
         return {key: self._route_names[_key(route)], "pause": tuple(agent.patrol_pause.tolist())}
+
+
+def _shapes(edits: Edits | Scenario) -> set[str]:
+    shapes = (*edits.obstacles, *edits.areas, *edits.added_doors)
+    return {each.model_dump_json(exclude={"is_open"}) for each in shapes}
 
 
 def _defaults(behaviour: navai.AgentBehaviour) -> Any:

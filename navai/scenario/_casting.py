@@ -3,6 +3,7 @@
 import difflib
 import warnings
 from collections.abc import Mapping
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -18,6 +19,15 @@ from navai.scenario._stand_in import StandIn
 _USUAL_SPAWNS = ("zombies", "guards")
 
 
+@dataclass(frozen=True, eq=False)
+class Places:
+    """Where a group's agents start, which way they face, and the patrols that were chosen for them."""
+
+    points: Floats
+    facing: Floats
+    loops: list[navai.Route | None]
+
+
 def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Mapping[str, navai.Route]) -> navai.Agents:
     """Add a stand-in."""
     route = None if player.route is None else look_up("route", player.route, routes)
@@ -25,22 +35,17 @@ def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Map
     at = _grounded(world.mesh, [player.at], "the player")[0] if player.at else placer.start
     agents = world.spawn_many(at, behaviour, team=player.team, facing=player.facing or placer.facing)
     _set_values(agents, behaviour, player.values)
+    if "max_speed" in player.values:
+        agents.pace = -1  # Its own, even if it happens to be its stance's.
     if route:
         agents.patrol(route, pause=player.pause)
         agents.stop()  # It sets off by itself, if that is how it moves.
     return agents
 
 
-def spawn_group(
-    world: navai.World,
-    group: Group,
-    behaviour: navai.AgentBehaviour | None,
-    placer: Placer,
-    routes: Mapping[str, navai.Route],
-) -> navai.Agents:
-    """Add a group's agents, and start their patrols."""
-    count, automatic = group.size, group.patrol == AUTOMATIC
-    route = None if automatic or group.patrol is None else look_up("route", group.patrol, routes)
+def place_group(world: navai.World, group: Group, placer: Placer, routes: Mapping[str, navai.Route]) -> Places:
+    """Where an entry puts its agents, on the ground as it is now."""
+    count, automatic, route = group.size, group.patrol == AUTOMATIC, _route_of(group, routes)
     facings: ArrayLike = AHEAD
     loops: list[navai.Route | None] = []
     if group.spawn is not None and not placer.marked(group.spawn):
@@ -62,13 +67,27 @@ def spawn_group(
         facings = [mark.facing for mark in marks[:count]]
     else:
         points = placer.spawns(count, group.spawn)
+    return Places(points, np.squeeze(group.facing or facings), loops)
 
-    facing = np.squeeze(group.facing or facings)
-    agents = world.spawn_many(points, behaviour, team=group.team, facing=facing, external=group.external)
+
+def _route_of(group: Group, routes: Mapping[str, navai.Route]) -> navai.Route | None:
+    return None if group.patrol is None or group.patrol == AUTOMATIC else look_up("route", group.patrol, routes)
+
+
+def spawn_group(
+    world: navai.World,
+    group: Group,
+    behaviour: navai.AgentBehaviour | None,
+    places: Places,
+    routes: Mapping[str, navai.Route],
+) -> navai.Agents:
+    """Add a group's agents, and start their patrols."""
+    route = _route_of(group, routes)
+    agents = world.spawn_many(places.points, behaviour, team=group.team, facing=places.facing, external=group.external)
     _set_values(agents, behaviour, group.values)
     if route:
         agents.patrol(route, pause=group.pause)
-    for index, loop in enumerate(loops):
+    for index, loop in enumerate(places.loops):
         if loop:
             agents[index].patrol(loop, pause=group.pause)
     return agents

@@ -9,7 +9,7 @@ from unicodedata import normalize
 
 import navai
 from navai.scenario._capture import Cast, Transcript
-from navai.scenario._casting import spawn_group, spawn_player
+from navai.scenario._casting import place_group, spawn_group, spawn_player
 from navai.scenario._classes import make_behaviours, scale_lengths
 from navai.scenario._entries import BAKED_SUFFIXES, BakeOptions, Group, OccluderEntry, Player, chosen_in
 from navai.scenario._fixtures import entries_of
@@ -114,10 +114,11 @@ class Stage:
             scale_lengths(behaviour.settings, self.world.mesh.settings.agent_height)
         layout = len(self._casts) if entry.layout is None else entry.layout
         # Each group has random numbers of its own, so that a change to one moves no other.
-        agents = spawn_group(self.world, entry, behaviour, self.placer.branch(layout), self.routes)
+        places = place_group(self.world, entry, self.placer.branch(layout), self.routes)
+        agents = spawn_group(self.world, entry, behaviour, places, self.routes)
         if name is not None and behaviour is not None:
             self._behaviours[name] = behaviour
-        self._casts.append(Cast.of(entry, agents, behaviour, layout))
+        self._casts.append(Cast.of(entry, agents, behaviour, layout, places))
         return agents
 
     def play(self, seconds: float) -> Iterator[navai.Events]:
@@ -131,17 +132,19 @@ class Stage:
         old, mesh, player = self.scenario, self.world.mesh, self.player
         if player and player.behaviour is not None and not isinstance(player.behaviour, StandIn):
             player = None  # A stand-in could not take its place.
-        transcript = Transcript(self.world, old, self.behaviours, self.routes)
+        edits = edits_of(mesh, edits_in(old))
+        transcript = Transcript(self.world, old, self.behaviours, self.routes, edits)
+        players_entry = transcript.player(player, self._players)
         parts: dict[str, Any] = {
             "bake": old.bake if self._bakes_as_written() else options_of(mesh),
             "crowd": self.world.settings,
-            "player": transcript.player(player, self._players),
-            "agents": transcript.groups(self._casts, player),
+            "player": players_entry,
+            "agents": transcript.groups(self._casts, player, players_entry.at if players_entry else None),
             "behaviours": transcript.behaviours(),
             "routes": transcript.routes(),  # After the agents, who may add to them.
             "occluders": entries_of(OccluderEntry, self.world.occluders, old.occluders),
         }
-        return old.model_copy(update=parts | dict(edits_of(mesh, edits_in(old)))).model_copy(deep=True)
+        return old.model_copy(update=parts | dict(edits)).model_copy(deep=True)
 
     def _bakes_as_written(self) -> bool:
         scenario, mesh = self.scenario, self.world.mesh

@@ -9,6 +9,7 @@ from navai import Agent, Agents, Stance
 from navai.scenario._placing import Placer
 
 _WAYS = ("still", "roaming", "route")
+PRIORITY = 100
 
 
 class StandIn(navai.AgentBehaviour):
@@ -33,9 +34,11 @@ class StandIn(navai.AgentBehaviour):
     home = navai.column("float64", (0, 0, 0))  # Where it starts again, unless it is roaming.
     times_caught = navai.column("int32")
     way_of_moving = navai.column("int8", -1)  # The index in _WAYS of the one that it last acted on.
+    pace = navai.column("float32", -1)  # The `max_speed` that it last gave itself. Any other was set by hand.
+    walking_pace = navai.column("float32", -1)  # The setting `agent.speed` when it last looked.
 
     def start(self, agents: Agents) -> None:
-        agents.home, agents.priority = agents.position, 100
+        agents.home, agents.priority = agents.position, PRIORITY
         for agent in agents:
             self._set_pace(agent)
 
@@ -70,7 +73,16 @@ class StandIn(navai.AgentBehaviour):
         else:
             stance = Stance[own.stance.upper()]
         speeds = {Stance.CROUCH: own.crouch_speed, Stance.WALK: own.agent.speed, Stance.RUN: own.run_speed}
-        agent.stance, agent.max_speed = stance, speeds[stance]
+        if not has_own_speed(agent, own.agent.speed):
+            agent.max_speed = agent.pace = speeds[stance]
+        agent.stance, agent.walking_pace = stance, own.agent.speed
+
+
+def has_own_speed(agent: Agent, walking: float) -> bool:
+    """Whether a stand-in's `max_speed` was set by hand. As for any agent, a new `agent.speed` setting replaces it."""
+    speed, setting = np.float32(agent.max_speed), np.float32(walking)
+    retuned = agent.walking_pace < 0 or (speed == setting != np.float32(agent.walking_pace))
+    return bool(speed != np.float32(agent.pace) and not retuned)
 
 
 def _quiet_place(agent: Agent) -> np.ndarray:

@@ -76,7 +76,7 @@ def captured(
         # What follows its behaviour's settings must go on doing so.
         for index in np.flatnonzero(changed & unusual if name in _SETTINGS else changed).tolist():
             if now.dtype.kind != "f" or np.isfinite(now[index]).all():
-                each[index] = _plain(name, now[index])
+                each[index] = plain(name, now[index])
         if each:
             values[name] = _gathered(each, len(agents))
     return values
@@ -93,6 +93,18 @@ def of_some(values: Mapping[str, Any], rows: list[int]) -> dict[str, Any]:
         if each := {index: own[row] for index, row in enumerate(rows) if row in own}:
             kept[name] = _gathered(each, len(rows))
     return kept
+
+
+def overridden(setting: str, values: Mapping[str, Any], count: int) -> int:
+    """For how many of its `count` agents an entry's values replace one of the behaviour's `agent` settings."""
+    names = [name for name, own in _SETTINGS.items() if own == setting and name in values]
+    return len(_by_index(values[names[0]], count)) if names else 0
+
+
+def sets_speed(behaviour: navai.AgentBehaviour) -> bool:
+    """Whether it assigns `max_speed` as it runs, so that an entry's lasts only until then."""
+    kind: type = type(behaviour)
+    return "max_speed" in _running(kind)
 
 
 def _usual(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> dict[str, Any]:
@@ -148,7 +160,8 @@ def _gathered(each: Mapping[int, Any], count: int) -> Any:
     return {str(index): each[index] for index in sorted(each)}
 
 
-def _plain(name: str, value: Any) -> Any:
+def plain(name: str, value: Any) -> Any:
+    """One agent's value, as a file holds it."""
     if name == "stance":
         return navai.Stance(value).name.lower()
     if name == "area_filter":

@@ -105,8 +105,7 @@ def described(world):
     for agent in world.agents:
         route, behaviour = agent.patrol_route, agent.behaviour
         traits = type(behaviour), behaviour and behaviour.settings, agent.team, agent.external, agent.area_filter
-        origin = () if isinstance(behaviour, Civilian) else agent.origin  # The seed places these, on any ground.
-        numbers = [*origin, *agent.origin_facing, agent.health, *(getattr(agent, name) for name in ATTRIBUTES)]
+        numbers = [*agent.origin, *agent.origin_facing, agent.health, *(getattr(agent, name) for name in ATTRIBUTES)]
         rows.append((traits, numbers + ([*route.points.flat, *route.stops, *agent.patrol_pause] if route else [])))
     rows.append((world.settings, []))
     return [(repr(words), np.array(numbers, float)) for words, numbers in rows]
@@ -222,3 +221,38 @@ def test_a_scene_from_the_stealth_game_opens_in_a_process_that_has_not_imported_
     assert subprocess.run(words, capture_output=True, text=True, check=True).stdout.split() == ["5.0", "2.5", "-30.0"]
     with pytest.raises(navai.ArgumentError, match="there is no behaviour"):
         Scenario(behaviours={"a": {"class": "navai.demos._stealth.game.Heist"}}).check()
+
+
+@pytest.mark.parametrize("player", [None, {}, {"at": (-8, 0, 0)}])
+@pytest.mark.parametrize("group", [{}, {"patrol": "auto"}, {"at": (-1, 0, 0)}])
+def test_agents_are_rebuilt_where_they_were_spawned_after_a_door_has_opened(mesh, player, group):
+    scenario = Scenario(player=player, agents=[{"behaviour": "Zombie", "count": 5, **group}, {"at": (5, 0, 0)}])
+    stage = scenario.build(mesh)
+    assert stage.capture().agents == scenario.agents
+    mesh.door("Gate").is_open = True
+    captured = stage.capture()
+    assert captured.agents[-1] == scenario.agents[-1]
+    assert_alike(described(stage.world), described(captured.build(navai.bake(yard(), cell_size=0.2)).world))
+
+
+def test_agents_stay_when_the_player_starts_elsewhere(mesh):
+    stage = Scenario(player={"at": (-8, 0, 0)}, agents=[{"count": 3}]).build(mesh)
+    stage.player.home = (8, 0, 0)
+    assert np.allclose(stage.capture().build(mesh).world.agents.origin[1:], stage.world.agents.origin[1:], atol=0.002)
+
+
+@pytest.mark.parametrize("seconds", [0, 0.5])
+def test_the_player_s_own_speed_and_priority_last_and_are_captured(mesh, seconds):
+    stage = Scenario(player={"at": (-8, 0, 0), "stance": "run"}).build(mesh)
+    assert stage.capture().player.values == {}
+    stage.player.max_speed, stage.player.priority = 1.1, 7
+    stage.world.step(seconds)
+    captured = stage.capture()
+    assert captured.player.values == {"max_speed": 1.1, "priority": 7}
+    again = captured.build(mesh)
+    again.world.step(0.5)
+    assert again.player.max_speed == pytest.approx(1.1)
+    again.player.behaviour.settings.agent.speed = 3
+    assert again.capture().player.values == {"priority": 7}
+    again.world.step(0.5)
+    assert again.player.max_speed == 5
