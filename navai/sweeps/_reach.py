@@ -6,7 +6,7 @@ from typing import Any
 
 import navai
 from navai._errors import ArgumentError
-from navai.scenario import Stage
+from navai.scenario import Group, Player, Stage, StandIn, _values
 
 _PACES = {
     "player.crouch_speed": ("crouch",),
@@ -27,14 +27,33 @@ def why_idle(name: str, stage: Stage) -> str | None:
         )
         if owner not in used:
             return f"no agent has that behaviour; those in use are {', '.join(map(repr, used)) or 'none'}"
-        return _why_senseless(used[owner], name.removeprefix(f"behaviours.{owner}."))
+        setting = name.removeprefix(f"behaviours.{owner}.")
+        groups = [group for group in stage.scenario.agents if group.behaviour == owner]
+        return _why_senseless(used[owner], setting) or _why_overridden(stage, used[owner], groups, setting)
     if name in _PACES and player.stance not in _PACES[name]:
         return f"the player's stance is {player.stance!r}"
     if name == "player.alarm_distance" and player.stance != "auto":
         return "the player's stance is not 'auto'"
     if name in (*_PACES, "player.alarm_distance", "player.route", "player.pause") and player.moves == "still":
         return "the player stands still; set its `moves`"
-    return _why_senseless(stage.player.behaviour, name.removeprefix("player.")) if name.startswith("player.") else None
+    if not name.startswith("player."):
+        return None
+    behaviour, setting = stage.player.behaviour, name.removeprefix("player.")
+    if name in _PACES:
+        setting = "agent.speed"  # Its own `max_speed` replaces every pace.
+    return _why_senseless(behaviour, setting) or _why_overridden(stage, behaviour, [player], setting)
+
+
+def _why_overridden(
+    stage: Stage, behaviour: navai.AgentBehaviour, entries: Sequence[Group | Player], setting: str
+) -> str | None:
+    table, _, name = setting.partition(".")
+    if table != "agent" or (name == "speed" and _values.sets_speed(behaviour) and not isinstance(behaviour, StandIn)):
+        return None
+    count = sum(_values.overridden(name, each.values, each.size if isinstance(each, Group) else 1) for each in entries)
+    if count < stage.world.agents.has_behaviour(behaviour).sum():
+        return None
+    return "every agent that it is for overrides it in `values`; vary that value, or delete it"
 
 
 def _why_senseless(behaviour: navai.AgentBehaviour, setting: str) -> str | None:

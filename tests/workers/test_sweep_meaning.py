@@ -154,3 +154,20 @@ def test_a_pool_on_windows_has_no_more_processes_than_it_allows(monkeypatch):
     monkeypatch.setattr(_processes, "sys", type("Windows", (), {"platform": "win32"}))
     with _processes.local_processes(128):
         assert sizes == [61]
+
+
+@pytest.mark.parametrize("setting", ["speed", "health", "acceleration", "turn_rate"])
+@pytest.mark.parametrize(("owner", "entry"), [("behaviours.Guard", "agents.0"), ("player", "player")])
+def test_a_setting_that_every_agent_overrides_is_refused(watched, owner, entry, setting):
+    values = {"max_speed" if setting == "speed" else setting: 2}
+    masked = watched.changed({f"{entry}.values": values, "player.moves": "roaming"})
+    with pytest.raises(navai.ArgumentError, match=r"reaches nobody: .*overrides it"):
+        swept(masked, {f"{owner}.agent.{setting}": [1, 5]})
+
+
+def test_one_agent_that_does_not_override_a_setting_is_enough(watched):
+    vary = {"behaviours.Guard.agent.speed": [1, 5]}
+    some = watched.changed({"agents.0.count": 2, "agents.0.values": {"max_speed": {"0": 2}}})
+    assert swept(some, vary, seeds=1, seconds=0.02)[1] == 2
+    with pytest.raises(navai.ArgumentError, match="overrides it"):
+        swept(some.changed({"agents.0.values": {"max_speed": {"0": 2, "1": 3}}}), vary)
