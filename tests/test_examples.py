@@ -35,6 +35,6 @@ def test_the_command_line_page_runs_as_written(monkeypatch, tmp_path):
     shutil.copytree(COURTYARD.parent, "examples/levels")
     commands, program = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)
     for command in commands.splitlines():
-        assert main([*command.split()[1:], "--picture-size", "100"]) == 0
+        assert main([*command.split()[1:], *["--picture-size", "100"] * ("--picture" in command)]) == 0
     exec(program, {})
     assert {file.name for file in tmp_path.glob("*.png")} == {"path.png", "run.png", "courtyard.png"}

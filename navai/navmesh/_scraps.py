@@ -83,7 +83,7 @@ def _proven_cause(survey: Survey, wishes: Wishes, islands: Islands, threads: int
     return None
 
 
-def _suspects(wishes: Wishes) -> list[tuple[dict[str, float], str]]:
+def _suspects(wishes: Wishes) -> list[tuple[dict[str, Any], str]]:
     """Changes to try, mildest first, each with what it means if it works."""
     radius, height, climb = wishes.agent_radius, wishes.agent_height, wishes.max_climb
     narrow = f"Its passages or stairs are too narrow for an agent {2 * radius:g} m wide"

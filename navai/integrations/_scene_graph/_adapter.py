@@ -94,7 +94,7 @@ class Adapter:
         """`read_nodes`, step the world by `dt` or at most `longest_step`, and `write_nodes`. Returns the events."""
         seconds = min(as_number("dt", dt, least=0), self._longest_step)
         as_number("dt", seconds, least=0, most=LONGEST_WORLD_STEP)
-        self._world._refuse_inside_step("step")
+        self._world.step(0)  # It does nothing, but raises inside a step, before any node has been read.
         self.read_nodes()
         events = self._world.step(seconds)
         self.write_nodes()

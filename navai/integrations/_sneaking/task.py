@@ -155,7 +155,8 @@ class Task:
 
     def _guards(self) -> navai.Agents:
         everybody = self.world.agents
-        return everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+        guards: navai.Agents = everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+        return guards
 
     def _outcomes(self, before: Mapping[str, float], seconds: float) -> dict[str, Outcome]:
         """For the thieves in `before`, who were that far from the goal so many seconds ago."""
