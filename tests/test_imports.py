@@ -40,7 +40,8 @@ def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
     imported = [
         f"{node.module}.{name.name}" for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names
     ]
-    assert [name for name in imported if "._" in name and not name.startswith(f"{package}.")] == []
+    allowed = f"{package}.", "navai._arguments."  # import-linter keeps the second from behaviours and demos.
+    assert [name for name in imported if "._" in name and not name.startswith(allowed)] == []
 
 
 def test_agents_are_loaded_when_first_used():

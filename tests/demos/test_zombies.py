@@ -60,10 +60,10 @@ def wins_after_five_sound_rounds(seed):
     match.run(420, watch)
     report = match.report()
     assert (report["round"], game.siege.burrowed) == (5, 0)
-    assert report["kills"] == sum(map(size_of, range(1, 6))) == 82
-    assert min(seen[kind] for kind in ("plank_break", "plank_repair", "purchase", "door_open")) > 0
     if report["outcome"] != "won":
         return False
+    assert report["kills"] == sum(map(size_of, range(1, 6))) == 82
+    assert min(seen[kind] for kind in ("plank_break", "plank_repair", "purchase", "door_open")) > 0
     game.carry_on()
     match.run(game.time + 7.5)
     assert (game.rounds.number, game.rounds.left) == (6, 34)

@@ -17,9 +17,9 @@ from navai.integrations._restores import call_after_restores
 from navai.integrations._scene_graph._bindings import Binding, Bindings
 from navai.integrations._scene_graph._drawing import Layers
 from navai.integrations._scene_graph._space import WORLD, Floats, as_node, as_scale, as_vectors, host_axes
-from navai.world._world import LONGEST_STEP as LONGEST_WORLD_STEP
 
 LONGEST_STEP = 10.0
+_DAY = 86_400.0  # The longest step that a world takes.
 _UNMOVED = 1e-6  # A change of place or of facing that is only rounding.
 
 
@@ -93,7 +93,7 @@ class Adapter:
     def step(self, dt: float) -> navai.Events:
         """`read_nodes`, step the world by `dt` or at most `longest_step`, and `write_nodes`. Returns the events."""
         seconds = min(as_number("dt", dt, least=0), self._longest_step)
-        as_number("dt", seconds, least=0, most=LONGEST_WORLD_STEP)
+        as_number("dt", seconds, least=0, most=_DAY)
         self._world.step(0)  # It does nothing, but raises inside a step, before any node has been read.
         self.read_nodes()
         events = self._world.step(seconds)

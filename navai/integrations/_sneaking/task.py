@@ -15,7 +15,8 @@ from navai.integrations._sneaking.sensing import Floats, Sensors
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
 from navai.integrations._sneaking.venue import Source, Venue
-from navai.world._world import LONGEST_SUBSTEP
+
+_CHECK_INTERVAL = 1 / 30  # Seconds between looks at whether an episode has ended.
 
 try:
     from gymnasium.spaces import Box
@@ -129,7 +130,7 @@ class Task:
         """Play one action in the world's own short steps. A thief's outcome is that of the moment when it finishes."""
         began, left, outcomes = world.time, dict(before), dict[str, Outcome]()
         seconds = min(self.settings.step_time, max(self.settings.time_limit - began, 0))
-        count = max(math.ceil(seconds / LONGEST_SUBSTEP - 1e-6), 1)
+        count = max(math.ceil(seconds / _CHECK_INTERVAL - 1e-6), 1)
         for number in range(1, count + 1):
             world.step(seconds / count)
             if not (due := left if number == count else self._finishing(left)):
