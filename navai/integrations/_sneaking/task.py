@@ -16,14 +16,14 @@ from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
 from navai.integrations._sneaking.venue import Source, Venue
 
-_CHECK_INTERVAL = 1 / 30  # Seconds between looks at whether an episode has ended.
-
 try:
     from gymnasium.spaces import Box
 except ImportError as error:
     raise ImportError(f"navai's environments need Gymnasium ({error}): pip install 'navai[learning]'") from error
 
 _MOST_THIEVES = 64
+_CHECK_INTERVAL = 1 / 30  # Seconds between looks at whether an episode has ended.
+_ALARMS = frozenset({navai.EventKind.DETECTED, navai.EventKind.DIED})
 _OPTIONS = ("start", "goal")
 
 
@@ -132,8 +132,8 @@ class Task:
         seconds = min(self.settings.step_time, max(self.settings.time_limit - began, 0))
         count = max(math.ceil(seconds / _CHECK_INTERVAL - 1e-6), 1)
         for number in range(1, count + 1):
-            world.step(seconds / count)
-            if not (due := left if number == count else self._finishing(left)):
+            events = world.step(seconds / count)
+            if not (due := left if number == count else self._finishing(left, events)):
                 continue
             for name in due:
                 self.playing[name].look_ahead()
@@ -145,12 +145,13 @@ class Task:
                 self.playing[name].halt()
         return {name: outcomes[name] for name in before}
 
-    def _finishing(self, before: Mapping[str, float]) -> dict[str, float]:
+    def _finishing(self, before: Mapping[str, float], events: navai.Events) -> dict[str, float]:
         """The entries of those who have arrived or are detected."""
-        guards, radius, finishing = self._guards(), self.settings.goal_radius * self._venue.scale, {}
+        radius, finishing = self.settings.goal_radius * self._venue.scale, {}
+        alarmed = len(events) and not _ALARMS.isdisjoint(events.kinds.tolist())
         for name, distance in before.items():
             thief = self.playing[name]
-            if thief.is_detected(guards.recall(thief.agent).awareness) or thief.is_within(radius):
+            if (alarmed and thief.is_detected(self._guards().recall(thief.agent).awareness)) or thief.is_within(radius):
                 finishing[name] = distance
         return finishing
 
