@@ -20,7 +20,7 @@ from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transitio
 from navai.world import Settings as BaseSettings
 from navai.world._edited import Exit
 from navai.world._protocol import Thinker
-from navai.world._settings import merged
+from navai.world.settings.base import merged
 
 _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 

@@ -10,9 +10,9 @@ from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.world._attributes import body_point
 from navai.world._events import EventKind
-from navai.world._groups import WeaponSettings
 from navai.world._places import clear_lines
 from navai.world._table import ANATOMY, STANCE_HEIGHTS, Order
+from navai.world.settings.groups import WeaponSettings
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation

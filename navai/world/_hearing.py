@@ -9,7 +9,7 @@ import numpy as np
 from navai._arguments import Floats, Integers
 from navai._native import core
 from navai.world._attributes import has_target
-from navai.world._groups import HearingSettings
+from navai.world.settings.groups import HearingSettings
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation

@@ -16,10 +16,10 @@ from navai._native import core
 from navai.world._agents import Agents
 from navai.world._attributes import body_point, sight_points
 from navai.world._events import EventKind
-from navai.world._groups import AgentSettings, VisionSettings, pack_hearing, pack_vision
 from navai.world._protocol import Thinker
-from navai.world._settings import Settings
 from navai.world._table import ANATOMY
+from navai.world.settings.base import Settings
+from navai.world.settings.groups import AgentSettings, VisionSettings, pack_hearing, pack_vision
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation

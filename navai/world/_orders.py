@@ -12,11 +12,11 @@ from navai.level import Route
 from navai.navmesh import Segments
 from navai.world import _claims
 from navai.world._attributes import level_directions
-from navai.world._groups import WeaponSettings
 from navai.world._handle import Handle
 from navai.world._neighbours import Neighbours
 from navai.world._perception import Perception
 from navai.world._table import Look, Order
+from navai.world.settings.groups import WeaponSettings
 
 if TYPE_CHECKING:
     from navai.world._agents import Agent, Agents

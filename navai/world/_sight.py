@@ -9,8 +9,8 @@ import numpy as np
 from navai._native import core
 from navai.world._agents import Agent
 from navai.world._attributes import body_point
-from navai.world._groups import StanceVision
 from navai.world._table import SIGHT_POINTS
+from navai.world.settings.groups import StanceVision
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation

@@ -18,7 +18,6 @@ from navai.world._clues import Clues
 from navai.world._combat import Combat
 from navai.world._errands import Errands
 from navai.world._events import EventKind, EventLog
-from navai.world._groups import CrowdSettings
 from navai.world._hearing import Hearing
 from navai.world._host_sight import HostSight
 from navai.world._minds import DEFAULT_AGENT, Cohort, Minds, body_values
@@ -27,6 +26,7 @@ from navai.world._search import Searches
 from navai.world._sharing import SIMULATIONS
 from navai.world._table import HEIGHT_SHARE, Order, Stance, Table
 from navai.world._traces import Traces
+from navai.world.settings.groups import CrowdSettings
 
 if TYPE_CHECKING:
     from navai.world._recording._recorder import Recorder

@@ -8,8 +8,8 @@ import numpy as np
 from navai._arguments import Floats, Integers, read_only
 from navai._native import core
 from navai.navmesh import Segments
-from navai.world._groups import pack_vision
 from navai.world._table import ANATOMY, HEIGHT_SHARE, Stance
+from navai.world.settings.groups import pack_vision
 
 if TYPE_CHECKING:
     from navai.world._simulation import Simulation

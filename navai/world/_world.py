@@ -32,7 +32,6 @@ from navai.world._agents import Agent, Agents
 from navai.world._attributes import level_directions
 from navai.world._clues import Clue
 from navai.world._events import NO_EVENTS, Events
-from navai.world._groups import CrowdSettings
 from navai.world._host_sight import LineOfSight
 from navai.world._observer import Observer
 from navai.world._occluders import Occluder
@@ -44,6 +43,7 @@ from navai.world._sight import SightExplanation, explain_sight
 from navai.world._simulation import PHASES, Simulation
 from navai.world._snapshot import Snapshot
 from navai.world._traces import Noises, Shots
+from navai.world.settings.groups import CrowdSettings
 
 LONGEST_SUBSTEP = 1 / 30
 LONGEST_STEP = 86_400.0

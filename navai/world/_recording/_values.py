@@ -10,12 +10,12 @@ from navai._errors import FileError
 from navai.level import Route
 from navai.navmesh import AreaFilter
 from navai.world._agents import Agent, Agents
-from navai.world._groups import WeaponSettings
 from navai.world._protocol import Thinker
 from navai.world._recording._cast import Cast, Roles
 from navai.world._recording._changes import attach
 from navai.world._simulation import Simulation
 from navai.world._table import MOST_AGENTS
+from navai.world.settings.groups import WeaponSettings
 
 
 class UnstorableError(Exception):

@@ -10,7 +10,7 @@ import pydantic
 from navai._archive import reading
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError
-from navai.world import _settings_file
+from navai.world.settings import toml
 
 _T = TypeVar("_T")
 
@@ -77,7 +77,7 @@ class Settings(pydantic.BaseModel):
         Raises:
             FileError: The file cannot be read, or a name or a value in it is wrong. Nothing has then changed.
         """
-        values = _settings_file.read(path)
+        values = toml.read(path)
         with reading(path):
             loaded = type(self)(**values)
         self._assign(loaded)
@@ -88,7 +88,7 @@ class Settings(pydantic.BaseModel):
         Raises:
             FileError: The file cannot be written, or holds something other than these settings. It is left as it was.
         """
-        _settings_file.write(path, self, self._stored())
+        toml.write(path, self, self._stored())
 
     def _load(self, values: Mapping[str, Any]) -> None:
         """Take stored values. Settings that have been added since get their defaults; dropped ones are ignored."""

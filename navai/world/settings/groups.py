@@ -6,7 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from navai.world._settings import Settings, setting
+from navai.world.settings.base import Settings, setting
 
 
 class StanceVision(Settings):

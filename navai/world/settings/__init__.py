@@ -1,0 +1,1 @@
+"""Settings: their base class, the groups that the world acts on, and their TOML files."""
