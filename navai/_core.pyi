@@ -46,7 +46,7 @@ class Scene:
         """Distances, points, normals, triangles and prisms."""
     def clear_lines(self, starts: _Floats, ends: _Floats, kinds: int, threads: int, /) -> _Booleans: ...
 
-class Layout:
+class TileLayout:
     def __init__(
         self, x: float, z: float, tile_size: float, radius: float, height: float, climb: float, cell: float, /
     ) -> None: ...
@@ -55,7 +55,7 @@ class Surface:
     @staticmethod
     def from_arrays(
         origin: _Point,
-        layout: Layout,
+        layout: TileLayout,
         tiles: _Integers,
         vertices: NDArray[np.float32],
         polygons: _Integers,
@@ -113,7 +113,7 @@ class Baker:
         self,
         level: GeometryTree,
         areas: _Bytes,
-        layout: Layout,
+        layout: TileLayout,
         cell_height: float,
         floor: float,
         max_slope: float,
@@ -141,7 +141,7 @@ class Baker:
         /,
     ) -> Surface: ...
 
-class Access:
+class FilteredGraph:
     def __init__(
         self, network: Network, area_costs: Sequence[float], shut_doors: Sequence[int], disabled_links: Sequence[int], /
     ) -> None: ...
@@ -185,8 +185,8 @@ VISION_LENGTH: int
 CROWDING_SHARE: float
 
 class Crowd:
-    def __init__(self, accesses: Sequence[Access], /) -> None: ...
-    def change_mesh(self, bodies: _Bytes, accesses: Sequence[Access], improved: bool, threads: int, /) -> None: ...
+    def __init__(self, graphs: Sequence[FilteredGraph], /) -> None: ...
+    def change_mesh(self, bodies: _Bytes, graphs: Sequence[FilteredGraph], improved: bool, threads: int, /) -> None: ...
     def place(self, bodies: _Bytes, slots: _Integers, points: _Floats, anywhere: bool, threads: int, /) -> int: ...
     def correct(self, bodies: _Bytes, slots: _Integers, points: _Floats, /) -> None: ...
     def give_orders(
@@ -198,7 +198,7 @@ class Crowd:
     def route_segments(self, bodies: _Bytes, slots: _Integers, /) -> _Shapes: ...
     def save(self, count: int, /) -> tuple[_Integers, NDArray[np.uint32], _Bytes, int]: ...
     def restore(
-        self, bodies: _Bytes, lengths: _Integers, gates: NDArray[np.uint32], searches: _Bytes, next_slot: int, /
+        self, bodies: _Bytes, lengths: _Integers, portals: NDArray[np.uint32], searches: _Bytes, next_slot: int, /
     ) -> None: ...
 
 _Singles: TypeAlias = NDArray[np.float32]

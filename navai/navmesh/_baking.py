@@ -14,7 +14,7 @@ from navai._spreading import as_executor
 from navai.level import Level, load_level
 from navai.navmesh._contents import Contents
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._mesh import NavMesh
 from navai.navmesh._placing import with_doors_and_areas
 from navai.navmesh._scraps import Islands, scraps_warning
@@ -143,12 +143,12 @@ def _usual_climb(level: Level, height: float) -> float:
 def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Contents) -> core.Surface:
     """Drops whole islands that are tiny or inside a solid. Judging islands keeps tile borders from mattering."""
     polygons = surface.describe_polygons()
-    access = open_access(make_network(surface, Contents()))
-    islands = access.polygon_islands()
+    graph = open_graph(make_network(surface, Contents()))
+    islands = graph.polygon_islands()
     sizes = np.bincount(islands, polygons["size"])
     keep = sizes >= max(settings.min_island_area, 1e-9)
     if ends := [point for link in contents.links.values() for point in (link.start, link.end)]:
-        linked = access.locate(np.array(ends), -1, 1)[1]
+        linked = graph.locate(np.array(ends), -1, 1)[1]
         keep[linked[linked >= 0]] = True  # A stepping stone is small on purpose.
     if not settings.keep_enclosed:
         keep &= np.bincount(islands, polygons["size"] * polygons["enclosed"]) < _ENCLOSED_SHARE * sizes
@@ -157,14 +157,14 @@ def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Conte
 
 def _reachable_part(surface: core.Surface, contents: Contents, seeds: Floats, found: list[int]) -> core.Surface:
     """Also takes out the `found` links that start on cleared ground, which would attach to the floor beneath."""
-    access = open_access(make_network(surface, contents))
-    lost = access.locate(seeds, -1, 1)[0] < 0
+    graph = open_graph(make_network(surface, contents))
+    lost = graph.locate(seeds, -1, 1)[0] < 0
     if lost.any() or not len(seeds):
         what = f"holds {format_point(seeds[lost][0])}, which is off the navmesh" if len(seeds) else "is empty"
         raise BakeError(f"reachable_from {what}; give points on the floor")
-    in_reach = access.polygons_in_reach(seeds)
+    in_reach = graph.polygons_in_reach(seeds)
     starts = np.array([contents.links[number].start for number in found]).reshape(-1, 3)
-    for number, polygon in zip(found, access.locate(starts, -1, 1)[0], strict=True):
+    for number, polygon in zip(found, graph.locate(starts, -1, 1)[0], strict=True):
         if not in_reach[polygon]:
             del contents.links[number]
     return surface.with_only(in_reach.view(np.uint8))

@@ -10,7 +10,7 @@ from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
 from navai.navmesh._contents import LinkRecord, Shape
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
-from navai.navmesh._live import LiveMesh, open_access
+from navai.navmesh._live import LiveMesh, open_graph
 
 
 class _Handle(FixedAttributes):
@@ -199,7 +199,7 @@ class Link(_Handle):
         ]
         if not loose:
             return None
-        nearest, polygons = open_access(network).nearest(np.array([point for _, point in loose]), np.inf, None, 1)
+        nearest, polygons = open_graph(network).nearest(np.array([point for _, point in loose]), np.inf, None, 1)
         if (polygons < 0).any():
             return "obstacles cover the whole navmesh"
         gaps = " and ".join(

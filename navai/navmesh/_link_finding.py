@@ -14,7 +14,7 @@ from navai._native import core
 from navai.level import Level
 from navai.navmesh._clearance import boxes_clear
 from navai.navmesh._contents import Contents, LinkRecord
-from navai.navmesh._live import make_network, open_access
+from navai.navmesh._live import make_network, open_graph
 from navai.navmesh._outline import boundary_points
 from navai.navmesh._settings import BakeSettings
 
@@ -65,7 +65,7 @@ def find_links(
     """Drops of up to `max_drop` metres and jumps over gaps of up to `max_jump`, where the way round is long."""
     if not (max_drop or max_jump) or not surface.polygon_count:
         return []
-    finder = _Finder(level, settings, open_access(make_network(surface, contents)), threads)
+    finder = _Finder(level, settings, open_graph(make_network(surface, contents)), threads)
     ledges = finder.ledges(surface)
     links = []
     if max_jump:
@@ -77,8 +77,8 @@ def find_links(
 
 
 class _Finder:
-    def __init__(self, level: Level, settings: BakeSettings, access: core.Access, threads: int) -> None:
-        self._level, self._settings, self._access, self._threads = level, settings, access, threads
+    def __init__(self, level: Level, settings: BakeSettings, graph: core.FilteredGraph, threads: int) -> None:
+        self._level, self._settings, self._graph, self._threads = level, settings, graph, threads
         self._scene = core.Scene(level._tree, [], [])
         self._hair = settings.agent_height / 500
         self._knee = settings.max_climb + self._hair
@@ -137,19 +137,19 @@ class _Finder:
 
     def links(self, leaps: _Leaps, area: str) -> list[LinkRecord]:
         """Links for the leaps that save a walk, spaced out. The shortest come first, and those in mid-edge."""
-        settings, access = self._settings, self._access
+        settings, graph = self._settings, self._graph
         spacing = _SPACING * settings.agent_radius
         lengths = np.linalg.norm(leaps.ends - leaps.starts, axis=1)
-        joined = np.flatnonzero(access.reachable(leaps.starts, leaps.ends, -1, self._threads))
+        joined = np.flatnonzero(graph.reachable(leaps.starts, leaps.ends, -1, self._threads))
         walks = np.full(len(lengths), math.inf)
         if len(joined):
-            walks[joined] = access.find_paths(
-                leaps.starts[joined], leaps.ends[joined], -1, False, False, self._threads
-            )[1]
+            walks[joined] = graph.find_paths(leaps.starts[joined], leaps.ends[joined], -1, False, False, self._threads)[
+                1
+            ]
         useful = walks > np.maximum(_SHORT_WALK * lengths, lengths + spacing)
         order = np.lexsort((-leaps.insets, np.round(lengths / settings.agent_radius)))
         leaps = leaps.rows(order[useful[order]])
-        islands = [access.locate(points, -1, self._threads)[1].tolist() for points in (leaps.starts, leaps.ends)]
+        islands = [graph.locate(points, -1, self._threads)[1].tolist() for points in (leaps.starts, leaps.ends)]
 
         links = []
         for start, end, source, target in zip(leaps.starts, leaps.ends, *islands, strict=True):
@@ -192,7 +192,7 @@ class _Finder:
         falls = self._falls(points, depth)
         ground = np.isfinite(falls)
         reach, landings = 1.5 * self._settings.cell_size, np.full_like(points, np.nan)
-        landings[ground] = self._access.nearest(points[ground] - falls[ground, None] * _UP, reach, None, 1)[0]
+        landings[ground] = self._graph.nearest(points[ground] - falls[ground, None] * _UP, reach, None, 1)[0]
         return landings
 
     def _on_arc(self, leaps: _Leaps, share: float) -> Floats:

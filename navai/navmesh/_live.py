@@ -64,9 +64,9 @@ def make_network(surface: core.Surface, contents: Contents, unedited: core.Netwo
     )
 
 
-def open_access(network: core.Network) -> core.Access:
+def open_graph(network: core.Network) -> core.FilteredGraph:
     """A network with every door open, every link on and nothing forbidden."""
-    return core.Access(network, [1.0] * core.AREA_LIMIT, [], [])
+    return core.FilteredGraph(network, [1.0] * core.AREA_LIMIT, [], [])
 
 
 class LiveMesh:
@@ -83,7 +83,7 @@ class LiveMesh:
         self._additions: dict[int, object] = {}
         self._start_afresh()
         self._settled = False
-        self._accesses: dict[AreaFilter | None, core.Access] = {}
+        self._graphs: dict[AreaFilter | None, core.FilteredGraph] = {}
         self._scene: tuple[core.Scene, list[Shape]] | None = None
         _all_meshes.add(self)
 
@@ -97,7 +97,7 @@ class LiveMesh:
         """The contents, to change. Whatever refuses an edit must do so before it changes them."""
         with self._lock:
             before = self.revision, self._settled, self._scene
-            self._settled, self._accesses, self._scene = False, {}, None
+            self._settled, self._graphs, self._scene = False, {}, None
             self.revision += 1
             try:
                 yield self.contents
@@ -171,20 +171,20 @@ class LiveMesh:
             self._settle()
             return self._network
 
-    def access(self, areas: AreaFilter | None = None) -> core.Access:
+    def graph(self, areas: AreaFilter | None = None) -> core.FilteredGraph:
         """The mesh as a traveller with this filter finds it now."""
         if areas is not None:
             as_instance("areas", areas, AreaFilter)
-        access = self._accesses.get(areas)
-        if access is None:
+        graph = self._graphs.get(areas)
+        if graph is None:
             with self._lock:
-                if len(self._accesses) >= _MOST_FILTERS:
-                    self._accesses = {}
+                if len(self._graphs) >= _MOST_FILTERS:
+                    self._graphs = {}
                 contents = self.contents
                 disabled = [number in contents.disabled_links for number in contents.links]
-                access = core.Access(self.network, self.area_costs(areas), contents.shut_doors, disabled)
-                self._accesses[areas] = access
-        return access
+                graph = core.FilteredGraph(self.network, self.area_costs(areas), contents.shut_doors, disabled)
+                self._graphs[areas] = graph
+        return graph
 
     def area_costs(self, areas: AreaFilter | None) -> list[float]:
         """A cost for each of the core's areas. Raises if the filter names one that does not exist."""

@@ -150,9 +150,9 @@ class NavMesh(Queries, Editing):
     def report(self) -> Report:
         """Its area, islands, effective radius and climb, and the links that did not attach."""
         with self._live._lock:  # An edit between these would renumber the polygons.
-            triangulation, access = self._triangulation, self._live.access()
+            triangulation, graph = self._triangulation, self._live.graph()
             links = [(link.name, link.problem) for link in self.links]
-        islands = access.polygon_islands()[triangulation.polygons]
+        islands = graph.polygon_islands()[triangulation.polygons]
         areas = np.bincount(islands[islands >= 0], triangulation.sizes[islands >= 0])
         return Report(
             self.settings,

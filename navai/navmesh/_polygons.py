@@ -39,7 +39,7 @@ def describe_polygons(live: LiveMesh, triangulation: Triangulation) -> Polygons:
     once = owners > beyond
     return Polygons(
         read_only(np.array(list(live.contents.area_costs))[facts["area"]]),
-        read_only(live.access().polygon_islands()),
+        read_only(live.graph().polygon_islands()),
         read_only(facts["tile"]),
         read_only(triangulation.polygons),
         Segments(read_only(ends[once]), read_only(owners[once])),

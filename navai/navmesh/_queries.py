@@ -72,13 +72,13 @@ class Queries:
             follow_ground: Add points wherever the ground's height changes, so that the line stays on it.
         """
         live = self._live
-        access, reach = live.access(areas), _snap(snap)
+        graph, reach = live.graph(areas), _snap(snap)
         try:
             # The core checks its arguments too, and far faster; ours are only needed to put a refusal into words.
-            found = access.find_path(start, goal, reach, exact, follow_ground, live.threads)
+            found = graph.find_path(start, goal, reach, exact, follow_ground, live.threads)
         except (TypeError, ValueError):
             flags = as_flag("exact", exact), as_flag("follow_ground", follow_ground)
-            found = access.find_path(as_point("start", start), as_point("goal", goal), reach, *flags, live.threads)
+            found = graph.find_path(as_point("start", start), as_point("goal", goal), reach, *flags, live.threads)
         return Path(live, *found)
 
     @_in_bulk
@@ -97,7 +97,7 @@ class Queries:
         pairs = as_point_pairs("starts", starts, "goals", goals)
         flags = as_flag("exact", exact), as_flag("follow_ground", follow_ground)
         return Paths(
-            self._live, *self._live.access(areas).find_paths(*pairs, _snap(snap), *flags, self._threads(threads))
+            self._live, *self._live.graph(areas).find_paths(*pairs, _snap(snap), *flags, self._threads(threads))
         )
 
     @_in_bulk
@@ -117,7 +117,7 @@ class Queries:
         points = as_points("goals", goals)
         if not len(points):
             raise ArgumentError("goals is empty; give at least one")
-        index, found = self._live.access(areas).find_path_to_nearest(
+        index, found = self._live.graph(areas).find_path_to_nearest(
             as_point("start", start), points, _snap(snap), as_flag("follow_ground", follow_ground), self._live.threads
         )
         return (index if index >= 0 else None), Path(self._live, *found)
@@ -135,8 +135,8 @@ class Queries:
     ) -> Floats:
         """Metres of walking from one point to each of many, from one search. Infinite where there is no way."""
         limit = _limit("max_distance", max_distance)
-        access = self._live.access(areas)
-        return access.distances(
+        graph = self._live.graph(areas)
+        return graph.distances(
             as_point("start", start), as_points("goals", goals), limit, _snap(snap), self._threads(threads)
         )
 
@@ -167,7 +167,7 @@ class Queries:
         """`nearest` for an array of shape (n, 3)."""
         asked = as_points("points", points)
         home = None if reachable_from is None else as_point("reachable_from", reachable_from)
-        found, polygons = self._live.access(areas).nearest(
+        found, polygons = self._live.graph(areas).nearest(
             asked, _limit("max_distance", max_distance), home, self._threads(threads)
         )
         distances = np.where(polygons >= 0, np.linalg.norm(found - asked, axis=1), np.inf)
@@ -192,7 +192,7 @@ class Queries:
     ) -> Lines:
         """`walk_line` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        clear, ends = self._live.access(areas).walk(*pairs, _snap(snap), self._threads(threads))
+        clear, ends = self._live.graph(areas).walk(*pairs, _snap(snap), self._threads(threads))
         return Lines(read_only(clear), read_only(ends))
 
     def slide_point(
@@ -214,13 +214,13 @@ class Queries:
     ) -> Floats:
         """`slide_point` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        return self._live.access(areas).slide(*pairs, _snap(snap), self._threads(threads))
+        return self._live.graph(areas).slide(*pairs, _snap(snap), self._threads(threads))
 
     @_in_bulk
     def drape_lines(self, starts: ArrayLike, ends: ArrayLike) -> Segments:
         """Straight lines, cut into segments that follow the ground, for drawing. One that cannot be walked is whole."""
         pairs = as_point_pairs("starts", starts, "ends", ends)
-        pieces, owners = self._live.access().drape(*pairs)
+        pieces, owners = self._live.graph().drape(*pairs)
         return Segments(read_only(pieces), read_only(owners))
 
     def is_reachable(
@@ -241,7 +241,7 @@ class Queries:
     ) -> Booleans:
         """`is_reachable` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        return self._live.access(areas).reachable(*pairs, _snap(snap), self._threads(threads))
+        return self._live.graph(areas).reachable(*pairs, _snap(snap), self._threads(threads))
 
     def island_at(self, point: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None) -> int:
         """The island that a point is on, or -1 off the navmesh.
@@ -260,7 +260,7 @@ class Queries:
         threads: int | None = None,
     ) -> Integers:
         """`island_at` for an array of shape (n, 3)."""
-        return self._live.access(areas).locate(as_points("points", points), _snap(snap), self._threads(threads))[1]
+        return self._live.graph(areas).locate(as_points("points", points), _snap(snap), self._threads(threads))[1]
 
     def nearest_wall(
         self,
@@ -286,7 +286,7 @@ class Queries:
     ) -> Walls:
         """`nearest_wall` for an array of shape (n, 3)."""
         limit = _limit("max_distance", max_distance)
-        found = self._live.access(areas).nearest_walls(
+        found = self._live.graph(areas).nearest_walls(
             as_points("points", points), limit, _snap(snap), self._threads(threads)
         )
         return Walls(*map(read_only, found))
@@ -314,7 +314,7 @@ class Queries:
         home = None if reachable_from is None else as_point("reachable_from", reachable_from)
         middle = np.zeros(3) if centre is None else as_point("centre", centre)
         reach = math.inf if radius is None else as_number("radius", radius, above=0)
-        points = self._live.access(areas).random_points(wanted, as_seed(seed), home, middle, reach, self._live.threads)
+        points = self._live.graph(areas).random_points(wanted, as_seed(seed), home, middle, reach, self._live.threads)
         if len(points) == wanted:
             return points
         if home is not None and self.island_at(home, areas=areas) < 0:

@@ -8,7 +8,7 @@ import numpy as np
 from navai._errors import BakeError
 from navai._native import core
 from navai.navmesh._contents import Contents
-from navai.navmesh._live import make_network, open_access
+from navai.navmesh._live import make_network, open_graph
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
 
@@ -28,7 +28,7 @@ class Islands:
     def of(cls, surface: core.Surface, contents: Contents) -> Self:
         """Links join islands here whichever way they lead."""
         links = {number: replace(link, bidirectional=True) for number, link in contents.links.items()}
-        islands = open_access(make_network(surface, replace(contents, links=links))).polygon_islands()
+        islands = open_graph(make_network(surface, replace(contents, links=links))).polygon_islands()
         areas = np.bincount(islands, surface.describe_polygons()["size"], minlength=1)
         reach = np.inf
         if 0 < np.count_nonzero(largest := islands == areas.argmax()) < 1000:

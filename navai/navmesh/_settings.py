@@ -70,10 +70,10 @@ class Grid:
     origin: tuple[float, float, float]
     corner: tuple[float, float, float]
 
-    def layout(self) -> core.Layout:
+    def layout(self) -> core.TileLayout:
         """The core's form of it."""
         sizes = self.settings
-        return core.Layout(
+        return core.TileLayout(
             self.corner[0],
             self.corner[2],
             sizes.tile_size,

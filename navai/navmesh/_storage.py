@@ -101,7 +101,7 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
         _check_rebakes(level, grid, contents)
     live = LiveMesh(level, grid, surface, contents, rebakeable=fields["rebakeable"], threads=threads)
     live.check_fit(contents)
-    live.access()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
+    live.graph()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
     return live
 
 

@@ -185,7 +185,7 @@ def walkable(spots: Spots) -> Spots:
     for slot, first, last in zip(slots.tolist(), bounds, bounds[1:], strict=False):
         if first < last:
             points, areas = spots.points[first:last], simulation.bodies.filters[columns["filter"][slot]]
-            lengths = simulation.mesh._live.access(areas).distances(
+            lengths = simulation.mesh._live.graph(areas).distances(
                 columns["position"][slot].tolist(), points, spots.walking_distances[first], -1, simulation.threads
             )
             walks[first:last] = np.where(unclaimed(simulation.table, slot, points), lengths, np.inf)

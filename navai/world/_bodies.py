@@ -51,7 +51,7 @@ class Bodies:
     def restart(self) -> None:
         """Begin again with a crowd that has no routes, on the navmesh as it is now."""
         with self._live._lock:
-            self.crowd_as_it_was = core.Crowd([self._live.access(areas) for areas in self.filters])
+            self.crowd_as_it_was = core.Crowd([self._live.graph(areas) for areas in self.filters])
             self._note_mesh()
             self._live.network.prepare(self._simulation.threads)
 
@@ -70,7 +70,7 @@ class Bodies:
         """Carry agents and routes over any edits to the navmesh."""
         if self.edits_pending:
             with self._live._lock:
-                accesses = [self._live.access(areas) for areas in self.filters]
+                accesses = [self._live.graph(areas) for areas in self.filters]
                 improved = self._live.contents.may_offer_more_than(self.contents_seen)
                 self._note_mesh()
                 self.crowd_as_it_was.change_mesh(self._table.bodies, accesses, improved, self._simulation.threads)
@@ -88,7 +88,7 @@ class Bodies:
         for areas in dict.fromkeys(
             None if each is None else as_instance("area_filter", each, AreaFilter) for each in filters
         ):
-            if areas and self._live.access(areas).nearest(_NO_GOAL, np.inf, None, 1)[1][0] < 0:
+            if areas and self._live.graph(areas).nearest(_NO_GOAL, np.inf, None, 1)[1][0] < 0:
                 raise ArgumentError(f"area_filter={areas} forbids all the ground")
         known, (self.filters, numbers) = self.filters, _numbered(self.filters, filters, "area filters")
         if len(self.filters) > len(known):
@@ -103,7 +103,7 @@ class Bodies:
         """Raise unless agents with these filters can stand near these points. It changes nothing."""
         for number in sorted(set(filters.tolist())):
             rows, areas = np.flatnonzero(filters == number), self.filters[number]
-            polygons, _ = self._live.access(areas).locate(points[rows], -1, self._simulation.threads)
+            polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._simulation.threads)
             if len(lost := rows[polygons < 0]):
                 self._refuse_place(points, int(lost[0]), areas, verb)
 

@@ -199,7 +199,7 @@ class Errands:
         for number in np.unique(filters).tolist():
             rows = filters == number
             origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
-            access = simulation.mesh._live.access(simulation.bodies.filters[number])
+            access = simulation.mesh._live.graph(simulation.bodies.filters[number])
             ends[rows] = access.slide(origins, origins + offsets[rows].reshape(-1, 3), 1e9, simulation.threads).reshape(
                 -1, *offsets.shape[1:]
             )

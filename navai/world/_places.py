@@ -13,7 +13,7 @@ MOST_ACROSS = 200  # Places from the middle of a sample to its rim.
 
 def spread_places(mesh: NavMesh, centre: Floats, radius: float, spacing: float, areas: AreaFilter | None) -> Floats:
     """One point for each square of `spacing` metres, on every storey, within `radius` of `centre`."""
-    return mesh._live.access(areas).spread(centre.tolist(), radius, spacing)
+    return mesh._live.graph(areas).spread(centre.tolist(), radius, spacing)
 
 
 def clear_lines(simulation: "Simulation", starts: Floats, ends: Floats, blocks: int) -> Booleans:

@@ -6,8 +6,8 @@
 #include <string>
 
 #include "bake/ground.h"
+#include "bake/heightfield_filters.h"
 #include "bake/stamps.h"
-#include "bake/voxel_mending.h"
 #include "mesh/nearest.h"
 #include "support/parallel.h"
 
@@ -132,7 +132,7 @@ public:
 
     void fill(Tile& tile) {
         const rcPolyMesh& mesh = *polygons_;
-        const Layout& layout = baker_.layout;
+        const TileLayout& layout = baker_.layout;
         const auto place = [&](float start, int tile_index, int cell) {
             return float(start + (double(tile_index) + double(cell) / voxels_.tile_cells) * layout.tile_size);
         };
@@ -206,7 +206,7 @@ private:
     // These heights only choose the storey and draw the mesh; positions get theirs from the level itself.
     Owned<rcPolyMeshDetail> sample_heights() {
         auto detail = own(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
-        const Layout& layout = baker_.layout;
+        const TileLayout& layout = baker_.layout;
         const float spacing = std::max(2 * layout.agent_radius, 4 * layout.cell_size);
         const float error = std::max(layout.agent_height / 16, voxels_.cell_height);
         finished(rcBuildPolyMeshDetail(&log_, *polygons_, *floors_, spacing, error, *detail));
@@ -240,7 +240,7 @@ private:
 
 }  // namespace
 
-Baker::Baker(std::shared_ptr<const GeometryTree> geometry, std::vector<uint8_t> areas, Layout tile_layout,
+Baker::Baker(std::shared_ptr<const GeometryTree> geometry, std::vector<uint8_t> areas, TileLayout tile_layout,
              VoxelSettings settings)
     : level(std::move(geometry)), triangle_areas(std::move(areas)), layout(tile_layout), voxels(settings) {
     const auto known = [](uint8_t area) { return area < area_limit || area == unwalkable_area; };

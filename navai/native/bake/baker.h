@@ -20,12 +20,12 @@ struct VoxelSettings {
 
 class Baker {
 public:
-    Baker(std::shared_ptr<const GeometryTree> level, std::vector<uint8_t> triangle_areas, Layout layout,
+    Baker(std::shared_ptr<const GeometryTree> level, std::vector<uint8_t> triangle_areas, TileLayout layout,
           VoxelSettings voxels);
 
     const std::shared_ptr<const GeometryTree> level;
     const std::vector<uint8_t> triangle_areas;
-    const Layout layout;
+    const TileLayout layout;
     const VoxelSettings voxels;
 
     // For another thread to watch, and to stop, a long bake.

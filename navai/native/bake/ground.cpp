@@ -20,7 +20,7 @@ Vec2 slope_of(Vec3 normal) { return normal.flat() * (-1 / normal.y); }
 
 }  // namespace
 
-bool fit_plane(const GeometryTree& level, const Layout& layout, const std::vector<Vec3>& corners,
+bool fit_plane(const GeometryTree& level, const TileLayout& layout, const std::vector<Vec3>& corners,
                const Outline& outline, TilePolygon& polygon) {
     const float gap = layout.storey_gap(), tolerance = layout.agent_height / 200;
     Box box;

@@ -18,7 +18,7 @@ std::pair<int32_t, int32_t> AreaCodes::meaning(uint8_t code) const {
     return code <= area_limit ? std::pair(code - 1, -1) : doors_[code - area_limit - 1];
 }
 
-void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcCompactHeightfield& floors) {
+void apply_stamp(const Stamp& stamp, const TileLayout& layout, AreaCodes& codes, rcCompactHeightfield& floors) {
     const float margin = stamp.margin(layout);
     const Box box = stamp.prism.bounds().grown({margin, 0, margin});
     const auto cell = [&](float value, int axis, int count) {

@@ -23,6 +23,6 @@ private:
     std::vector<std::pair<int32_t, int32_t>> doors_;
 };
 
-void apply_stamp(const Stamp& stamp, const Layout& layout, AreaCodes& codes, rcCompactHeightfield& floors);
+void apply_stamp(const Stamp& stamp, const TileLayout& layout, AreaCodes& codes, rcCompactHeightfield& floors);
 
 }  // namespace navai

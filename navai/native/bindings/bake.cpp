@@ -50,7 +50,7 @@ SurfacePointer rebake(const Baker& baker, const Surface& unedited, const Surface
     return std::make_shared<Surface>(unedited.origin, unedited.layout, std::move(tiles), unedited.level);
 }
 
-void make_baker(Baker* baker, std::shared_ptr<const GeometryTree> level, Input<uint8_t> areas, const Layout& layout,
+void make_baker(Baker* baker, std::shared_ptr<const GeometryTree> level, Input<uint8_t> areas, const TileLayout& layout,
                 float cell_height, float floor, float max_slope, int tile_cells, int radius_cells, int height_cells,
                 int climb_cells) {
     new (baker) Baker(std::move(level), to_vector(areas), layout,

@@ -10,11 +10,13 @@ namespace {
 
 // Padding would make two equal worlds hash differently.
 static_assert(offsetof(Body, padding) + sizeof(int32_t) == sizeof(Body) &&
-              offsetof(Body, next_gate) == offsetof(Body, oncoming) + 1);
+              offsetof(Body, next_portal) == offsetof(Body, oncoming) + 1);
 
 nb::list body_fields() {
     nb::list fields;
 #define FIELD(name, format) NAVAI_FIELD(fields, Body, name, format)
+// For a field that saved files know by another name.
+#define STORED_AS(stored, name, format) fields.append(nb::make_tuple(stored, format, offsetof(Body, name)))
     FIELD(position, "3f8"), FIELD(goal, "3f8"), FIELD(velocity, "3f4"), FIELD(facing, "3f4");
     FIELD(radius, "f4"), FIELD(height, "f4"), FIELD(max_speed, "f4"), FIELD(acceleration, "f4"), FIELD(turn_rate, "f4");
     FIELD(stopping_distance, "f4"), FIELD(replan_interval, "f4");
@@ -24,9 +26,9 @@ nb::list body_fields() {
     FIELD(alive, "?"), FIELD(external, "?"), FIELD(squeezes, "?"), FIELD(brakes, "?"), FIELD(animates_links, "?"),
         FIELD(look, "u1");
     FIELD(planning, "u1"), FIELD(has_route, "?"), FIELD(complete, "?"), FIELD(settled, "?"), FIELD(on_last_leg, "?");
-    FIELD(at_link, "?"), FIELD(happenings, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?"),
+    FIELD(at_link, "?"), STORED_AS("happenings", event_flags, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?"),
         FIELD(oncoming, "u1");
-    FIELD(next_gate, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
+    STORED_AS("next_gate", next_portal, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
     FIELD(until_decision, "f4"), FIELD(search_range, "f4"), FIELD(heading, "2f4"), FIELD(preferred, "2f4");
     FIELD(neighbours, "8i4"), FIELD(walls, "2i4"), FIELD(intent, "2f4"), FIELD(rank, "u4"), FIELD(authority, "u4");
     FIELD(goal_key, "u4"), FIELD(clearance, "f4"), FIELD(wanted, "2f4"), FIELD(until_contact, "f4"),
@@ -36,6 +38,7 @@ nb::list body_fields() {
     FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");
     FIELD(link_elapsed, "f4"), FIELD(link_duration, "f4"), FIELD(last_position, "3f4"), FIELD(plan_count, "i4");
 #undef FIELD
+#undef STORED_AS
     return fields;
 }
 
@@ -48,7 +51,7 @@ int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhe
     std::vector<Place> places(count);
     parallel_for(count, 256, threads, [&](size_t row) {
         places[row] =
-            nearest(crowd.access(bodies[slots(row)].filter), local_point(crowd.surface().origin, points, row), snap);
+            nearest(crowd.graph(bodies[slots(row)].filter), local_point(crowd.surface().origin, points, row), snap);
     });
     for (size_t row = 0; row < count; ++row)
         if (!places[row]) return int64_t(row);
@@ -71,7 +74,7 @@ void give_orders(Crowd& crowd, Bytes bytes, Slots slots, uint8_t kind, Points go
     const auto order = Order(kind);
     if (order > Order::steer || (goals.shape(0) != 1 && goals.shape(0) != count) ||
         (targets.shape(0) != 1 && targets.shape(0) != count))
-        throw std::invalid_argument("an order is unsound");
+        throw std::invalid_argument("an order is invalid");
     if (order == Order::follow) bodies_in(bytes, targets);
     nb::gil_scoped_release released;
     for (size_t row = 0; row < count; ++row) {
@@ -106,20 +109,22 @@ nb::object move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt,
 std::vector<Vec3> route_points(const Crowd& crowd, Bodies bodies, int32_t slot) {
     const Body& body = bodies[slot];
     const Surface& surface = crowd.surface();
-    const Network& network = crowd.access(0).network;
+    const Network& network = crowd.graph(0).network;
     std::vector<Vec3> points{surface.origin.to_local(body.position)};
     if (body.link) points.push_back(body.link_end);
     if (body.has_route && !body.settled) {
-        const Gates gates(crowd.routes[slot].begin() + body.next_gate, crowd.routes[slot].end());
+        const Corridor corridor(crowd.routes[slot].begin() + body.next_portal, crowd.routes[slot].end());
         std::vector<Corner> corners;
-        find_corners(network, gates, points.back().flat(), body.end, corners);
+        find_corners(network, corridor, points.back().flat(), body.end, corners);
         int32_t last = body.polygon;
-        if (!gates.empty())
-            last = beyond(network, gates, {{}, gates.size() - 1, gates.back().is_link() ? Corner::link : Corner::pin})
+        if (!corridor.empty())
+            last = beyond(network, corridor,
+                          {{}, corridor.size() - 1, corridor.back().is_link() ? Corner::link : Corner::pin})
                        .polygon;
         for (const Corner& corner : corners) {
-            if (corner.kind == Corner::link) points.push_back(network.crossings[gates[corner.gate].index()].from.point);
-            const Spot spot = corner.kind == Corner::end ? Spot{last, corner.point} : beyond(network, gates, corner);
+            if (corner.kind == Corner::link)
+                points.push_back(network.crossings[corridor[corner.portal].index()].from.point);
+            const Spot spot = corner.kind == Corner::end ? Spot{last, corner.point} : beyond(network, corridor, corner);
             points.push_back(spot.polygon < 0 ? raised(spot.point, points.back().y)
                                               : surface.ground(spot.polygon, spot.point).point);
         }
@@ -143,33 +148,33 @@ nb::tuple save(const Crowd& crowd, size_t count) {
     std::vector<int32_t> lengths(count);
     for (size_t slot = 0; slot < std::min(count, crowd.routes.size()); ++slot)
         lengths[slot] = int32_t(crowd.routes[slot].size());
-    Output<uint32_t> gates(std::accumulate(lengths.begin(), lengths.end(), size_t(0)));
+    Output<uint32_t> corridor(std::accumulate(lengths.begin(), lengths.end(), size_t(0)));
     for (size_t slot = 0, next = 0; slot < count; next += size_t(lengths[slot++]))
         if (lengths[slot])
-            std::memcpy(gates.row(next), crowd.routes[slot].data(), size_t(lengths[slot]) * sizeof(Gate));
+            std::memcpy(corridor.row(next), crowd.routes[slot].data(), size_t(lengths[slot]) * sizeof(Portal));
     const std::vector<FieldRecord> records = crowd.planner.save();
     const auto* first = reinterpret_cast<const uint8_t*>(records.data());
-    return nb::make_tuple(to_array(lengths), gates.release(),
+    return nb::make_tuple(to_array(lengths), corridor.release(),
                           to_array(std::vector<uint8_t>(first, first + records.size() * sizeof(FieldRecord))),
                           crowd.planner.next_slot);
 }
 
-void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> gates, Bytes fields,
+void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> corridor, Bytes fields,
              int32_t next_slot) {
     nb::gil_scoped_release released;
     crowd.routes.assign(lengths.shape(0), {});
     size_t next = 0;
     for (size_t slot = 0; slot < lengths.shape(0); next += size_t(lengths(slot++))) {
-        if (size_t(lengths(slot)) > gates.shape(0) - next)
+        if (size_t(lengths(slot)) > corridor.shape(0) - next)
             throw std::invalid_argument("a route runs past the end of its array");
         crowd.routes[slot].resize(size_t(lengths(slot)));
         if (lengths(slot))
-            std::memcpy(static_cast<void*>(crowd.routes[slot].data()), gates.data() + next,
-                        size_t(lengths(slot)) * sizeof(Gate));
+            std::memcpy(static_cast<void*>(crowd.routes[slot].data()), corridor.data() + next,
+                        size_t(lengths(slot)) * sizeof(Portal));
     }
     crowd.check(bodies_in(bytes));
     const auto [first, count] = records_in<FieldRecord>(fields);
-    crowd.planner.restore(std::vector<FieldRecord>(first, first + count), crowd.accesses());
+    crowd.planner.restore(std::vector<FieldRecord>(first, first + count), crowd.graphs());
     crowd.planner.next_slot = next_slot;
 }
 
@@ -196,13 +201,13 @@ void bind_crowd(nb::module_& module) {
     module.attr("BODY_FIELDS") = body_fields();
     module.attr("BODY_SIZE") = sizeof(Body);
     nb::class_<Crowd>(module, "Crowd")
-        .def(nb::init<Crowd::Accesses>())
+        .def(nb::init<Crowd::FilteredGraphs>())
         .def("change_mesh",
-             [](Crowd& crowd, const Bytes& bytes, Crowd::Accesses accesses, bool improved, int threads) {
-                 const Crowd::Accesses old =
-                     crowd.accesses();  // They are Python's objects, to be let go only with the GIL.
+             [](Crowd& crowd, const Bytes& bytes, Crowd::FilteredGraphs graphs, bool improved, int threads) {
+                 const Crowd::FilteredGraphs old =
+                     crowd.graphs();  // They are Python's objects, to be let go only with the GIL.
                  nb::gil_scoped_release released;
-                 crowd.change_mesh(bodies_in(bytes), std::move(accesses), improved, threads);
+                 crowd.change_mesh(bodies_in(bytes), std::move(graphs), improved, threads);
              })
         .def("place", place)
         .def("correct", correct)

@@ -1,13 +1,13 @@
 #include "bindings/arrays.h"
-#include "mesh/access.h"
 #include "mesh/cutting.h"
+#include "mesh/filtered_graph.h"
 #include "route/landmarks.h"
 
 namespace navai {
 namespace {
 
 // The stored form: each array holds all tiles' rows, one tile after another. docs/formats.md describes it.
-SurfacePointer surface_from_arrays(Point origin, const Layout& layout, Input<int32_t, 4> tiles,
+SurfacePointer surface_from_arrays(Point origin, const TileLayout& layout, Input<int32_t, 4> tiles,
                                    Input<float, 2> vertices, Input<int32_t, 4> polygons, Input<float, 3> planes,
                                    Input<int32_t> corners, Input<float, 3, 3> triangles,
                                    std::shared_ptr<const GeometryTree> level,
@@ -193,14 +193,14 @@ std::pair<bool, bool> attachment(const Network& network, size_t link) {
 
 void bind_mesh(nb::module_& module) {
     module.attr("AREA_LIMIT") = area_limit;
-    nb::class_<Layout>(module, "Layout")
-        .def("__init__", [](Layout* layout, float x, float z, float tile_size, float radius, float height, float climb,
-                            float cell) {
+    nb::class_<TileLayout>(module, "TileLayout")
+        .def("__init__", [](TileLayout* layout, float x, float z, float tile_size, float radius, float height,
+                            float climb, float cell) {
             for (float size : {tile_size, radius, height, cell})
                 if (!(size > 0 && size < 1e9f)) throw std::invalid_argument("a size is out of range");
             if (!(climb >= 0 && std::abs(x) < 1e9f && std::abs(z) < 1e9f))
                 throw std::invalid_argument("the grid is out of range");
-            new (layout) Layout{{x, z}, tile_size, radius, height, climb, cell};
+            new (layout) TileLayout{{x, z}, tile_size, radius, height, climb, cell};
         });
     nb::class_<Surface>(module, "Surface")
         .def_static("from_arrays", surface_from_arrays, nb::arg("origin"), nb::arg("layout"), nb::arg("tiles"),

@@ -17,190 +17,191 @@ void for_rows(size_t count, size_t run, int threads, Work work) {
     parallel_for(count, run, threads, work);
 }
 
-Snap snap_of(const Access& access, float sideways) {
-    const Snap usual = Snap::usual(access.surface.layout);
+Snap snap_of(const FilteredGraph& graph, float sideways) {
+    const Snap usual = Snap::usual(graph.surface.layout);
     return sideways < 0 ? usual : Snap{sideways, std::max(sideways, usual.vertical)};
 }
 
-Place place_of(const Access& access, const Points& points, size_t row, float snap) {
-    return nearest(access, local_point(access.surface.origin, points, row), snap_of(access, snap));
+Place place_of(const FilteredGraph& graph, const Points& points, size_t row, float snap) {
+    return nearest(graph, local_point(graph.surface.origin, points, row), snap_of(graph, snap));
 }
 
-void write(const Access& access, const Place& place, double* out) {
-    access.surface.origin.to_world(place ? place.point : Vec3{NAN, NAN, NAN}, out);
+void write(const FilteredGraph& graph, const Place& place, double* out) {
+    graph.surface.origin.to_world(place ? place.point : Vec3{NAN, NAN, NAN}, out);
 }
 
-void make_access(Access* access, const Network& network, std::array<float, area_limit> costs,
-                 std::vector<uint8_t> shut_doors, std::vector<uint8_t> disabled_links) {
-    Rules rules;
-    rules.area_costs = costs, rules.shut_doors = std::move(shut_doors),
-    rules.disabled_links = std::move(disabled_links);
-    new (access) Access(network, std::move(rules));
+void make_graph(FilteredGraph* graph, const Network& network, std::array<float, area_limit> costs,
+                std::vector<uint8_t> shut_doors, std::vector<uint8_t> disabled_links) {
+    QueryFilter filter;
+    filter.area_costs = costs, filter.shut_doors = std::move(shut_doors),
+    filter.disabled_links = std::move(disabled_links);
+    new (graph) FilteredGraph(network, std::move(filter));
 }
 
-nb::tuple nearest_points(const Access& access, Points points, float reach, std::optional<Point> from, int threads) {
+nb::tuple nearest_points(const FilteredGraph& graph, Points points, float reach, std::optional<Point> from,
+                         int threads) {
     const size_t count = points.shape(0);
-    const Origin& origin = access.surface.origin;
+    const Origin& origin = graph.surface.origin;
     Output<double, 3> found(count);
     Output<int32_t> polygons(count);
-    const Place home = from ? nearest(access, local_point(origin, from->data()), snap_of(access, -1)) : Place{};
+    const Place home = from ? nearest(graph, local_point(origin, from->data()), snap_of(graph, -1)) : Place{};
     // The search goes by rough heights, which beside a step can be out by more than a short reach.
-    const Snap snap{reach, reach + access.surface.layout.storey_gap()};
-    const std::optional<Reach> within = home ? std::optional(Reach(access, home.polygon)) : std::nullopt;
+    const Snap snap{reach, reach + graph.surface.layout.storey_gap()};
+    const std::optional<Reach> within = home ? std::optional(Reach(graph, home.polygon)) : std::nullopt;
     for_rows(count, grain, threads, [&](size_t row) {
         const Vec3 point = local_point(origin, points, row);
         const auto in_reach = [&](int32_t polygon) { return within->contains(polygon); };
         Place place;
-        if (!from) place = nearest(access, point, snap);
-        else if (within) place = nearest_where(access.surface, point, snap, &within->box, in_reach);
+        if (!from) place = nearest(graph, point, snap);
+        else if (within) place = nearest_where(graph.surface, point, snap, &within->box, in_reach);
         if (place && distance(place.point, point) > reach) place = {};
-        write(access, place, found.row(row));
+        write(graph, place, found.row(row));
         polygons[row] = place.polygon;
     });
     return nb::make_tuple(found.release(), polygons.release());
 }
 
 // Each point's polygon and island, or -1.
-nb::tuple locate(const Access& access, Points points, float snap, int threads) {
+nb::tuple locate(const FilteredGraph& graph, Points points, float snap, int threads) {
     Output<int32_t> polygons(points.shape(0)), islands(points.shape(0));
     for_rows(points.shape(0), grain, threads, [&](size_t row) {
-        const Place place = place_of(access, points, row, snap);
-        polygons[row] = place.polygon, islands[row] = place ? access.island_of(place.polygon) : -1;
+        const Place place = place_of(graph, points, row, snap);
+        polygons[row] = place.polygon, islands[row] = place ? graph.island_of(place.polygon) : -1;
     });
     return nb::make_tuple(polygons.release(), islands.release());
 }
 
-nb::object polygon_islands(const Access& access) {
-    Output<int32_t> islands(access.surface.polygons.size());
-    for (int32_t polygon = 0; polygon < int32_t(access.surface.polygons.size()); ++polygon)
-        islands[polygon] = access.island_of(polygon);
+nb::object polygon_islands(const FilteredGraph& graph) {
+    Output<int32_t> islands(graph.surface.polygons.size());
+    for (int32_t polygon = 0; polygon < int32_t(graph.surface.polygons.size()); ++polygon)
+        islands[polygon] = graph.island_of(polygon);
     return islands.release();
 }
 
 // For each polygon, whether it can be reached from any of `points`.
-nb::object polygons_in_reach(const Access& access, Points points) {
-    const auto count = int32_t(access.surface.polygons.size());
+nb::object polygons_in_reach(const FilteredGraph& graph, Points points) {
+    const auto count = int32_t(graph.surface.polygons.size());
     Output<bool> reached{size_t(count)};
     std::fill_n(reached.row(0), count, false);
     for (size_t row = 0; row < points.shape(0); ++row) {
-        const Place place = place_of(access, points, row, -1);
+        const Place place = place_of(graph, points, row, -1);
         if (!place || reached[place.polygon]) continue;
-        const Reach reach(access, place.polygon);
+        const Reach reach(graph, place.polygon);
         for (int32_t polygon = 0; polygon < count; ++polygon)
             reached[polygon] = reached[polygon] || reach.contains(polygon);
     }
     return reached.release();
 }
 
-nb::object are_reachable(const Access& access, Points starts, Points goals, float snap, int threads) {
+nb::object are_reachable(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     Output<bool> answers(common_length(starts, goals));
     for_rows(starts.shape(0), grain, threads, [&](size_t row) {
-        const Place start = place_of(access, starts, row, snap);
-        const Vec3 goal = local_point(access.surface.origin, goals, row);
-        answers[row] = start && find_destination(access, start.polygon, goal, snap_of(access, snap)).second ==
-                                    PathStatus::complete;
+        const Place start = place_of(graph, starts, row, snap);
+        const Vec3 goal = local_point(graph.surface.origin, goals, row);
+        answers[row] =
+            start && find_destination(graph, start.polygon, goal, snap_of(graph, snap)).second == PathStatus::complete;
     });
     return answers.release();
 }
 
-nb::tuple walk_lines(const Access& access, Points starts, Points goals, float snap, int threads) {
+nb::tuple walk_lines(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     const size_t count = common_length(starts, goals);
-    const Surface& surface = access.surface;
+    const Surface& surface = graph.surface;
     Output<bool> clear(count);
     Output<double, 3> ends(count);
     for_rows(count, grain, threads, [&](size_t row) {
-        Place end = place_of(access, starts, row, snap);
+        Place end = place_of(graph, starts, row, snap);
         clear[row] = false;
         if (end) {
             const Vec3 goal = local_point(surface.origin, goals, row);
-            const Walk line = walk(access, end, {-1, goal.flat()});
+            const Walk line = walk(graph, end, {-1, goal.flat()});
             end = surface.ground(line.end.polygon, line.end.point);
             // Getting beneath or above the goal is not getting to it.
-            const Place meant = line.arrived ? nearest(access, goal, snap_of(access, snap)) : Place{};
+            const Place meant = line.arrived ? nearest(graph, goal, snap_of(graph, snap)) : Place{};
             clear[row] = meant && std::abs(meant.point.y - end.point.y) <= surface.layout.storey_gap();
         }
-        write(access, end, ends.row(row));
+        write(graph, end, ends.row(row));
     });
     return nb::make_tuple(clear.release(), ends.release());
 }
 
-nb::object slide_points(const Access& access, Points starts, Points goals, float snap, int threads) {
+nb::object slide_points(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     Output<double, 3> ends(common_length(starts, goals));
     for_rows(starts.shape(0), grain, threads, [&](size_t row) {
-        Place place = place_of(access, starts, row, snap);
+        Place place = place_of(graph, starts, row, snap);
         if (place) {
-            const Vec2 goal = local_point(access.surface.origin, goals, row).flat();
-            Spot end = walk(access, place, {-1, goal}).end;
-            end = slide(access, end, goal - end.point, [](int32_t) {});
-            place = access.surface.ground(end.polygon, end.point);
+            const Vec2 goal = local_point(graph.surface.origin, goals, row).flat();
+            Spot end = walk(graph, place, {-1, goal}).end;
+            end = slide(graph, end, goal - end.point, [](int32_t) {});
+            place = graph.surface.ground(end.polygon, end.point);
         }
-        write(access, place, ends.row(row));
+        write(graph, place, ends.row(row));
     });
     return ends.release();
 }
 
 // Segments, and the line that each is part of.
-nb::tuple drape_lines(const Access& access, Points starts, Points ends) {
-    const Origin& origin = access.surface.origin;
+nb::tuple drape_lines(const FilteredGraph& graph, Points starts, Points ends) {
+    const Origin& origin = graph.surface.origin;
     Shapes<2> segments;
     {
         nb::gil_scoped_release released;
         std::vector<Vec3> points;
         for (size_t row = 0, count = common_length(starts, ends); row < count; ++row) {
             points.assign(1, local_point(origin, starts, row));
-            drape(access, points[0], local_point(origin, ends, row), points);
+            drape(graph, points[0], local_point(origin, ends, row), points);
             for (size_t at = 1; at < points.size(); ++at) segments.add(origin, row, {points[at - 1], points[at]});
         }
     }
     return segments.release();
 }
 
-nb::tuple nearest_walls(const Access& access, Points points, float limit, float snap, int threads) {
+nb::tuple nearest_walls(const FilteredGraph& graph, Points points, float limit, float snap, int threads) {
     const size_t count = points.shape(0);
     Output<double> distances(count);
     Output<double, 3> found(count), normals(count);
     for_rows(count, grain, threads, [&](size_t row) {
         thread_local std::vector<int32_t> seen;
-        const Place from = place_of(access, points, row, snap);
+        const Place from = place_of(graph, points, row, snap);
         Place wall;
         Vec3 normal{NAN, NAN, NAN};
         float reach = limit;
         if (from)
-            for_each_wall(access, from, reach, seen, [&](Spot closest, const Edge& edge) {
+            for_each_wall(graph, from, reach, seen, [&](Spot closest, const Edge& edge) {
                 const Vec2 away = from.point.flat() - closest.point;
-                reach = length(away), wall = access.surface.ground(closest.polygon, closest.point);
+                reach = length(away), wall = graph.surface.ground(closest.polygon, closest.point);
                 normal = raised(unit(reach > 1e-3f ? away : left_of(edge.b - edge.a)), 0);
             });
         distances[row] = wall ? reach : from ? infinity : NAN;
-        write(access, wall, found.row(row));
+        write(graph, wall, found.row(row));
         Origin{}.to_world(normal, normals.row(row));
     });
     return nb::make_tuple(distances.release(), found.release(), normals.release());
 }
 
 // No rows if there is no ground to choose from.
-nb::object random_points(const Access& access, size_t count, uint64_t seed, std::optional<Point> from, Point centre,
-                         float radius, int threads) {
-    const Origin& origin = access.surface.origin;
-    const Place home = from ? nearest(access, local_point(origin, from->data()), snap_of(access, -1)) : Place{};
+nb::object random_points(const FilteredGraph& graph, size_t count, uint64_t seed, std::optional<Point> from,
+                         Point centre, float radius, int threads) {
+    const Origin& origin = graph.surface.origin;
+    const Place home = from ? nearest(graph, local_point(origin, from->data()), snap_of(graph, -1)) : Place{};
     if (from && !home) return Output<double, 3>(0).release();
-    const std::optional<Reach> reach = home ? std::optional(Reach(access, home.polygon)) : std::nullopt;
-    const Sampler sampler(access, reach ? &*reach : nullptr, local_point(origin, centre.data()), radius);
+    const std::optional<Reach> reach = home ? std::optional(Reach(graph, home.polygon)) : std::nullopt;
+    const Sampler sampler(graph, reach ? &*reach : nullptr, local_point(origin, centre.data()), radius);
     if (sampler.empty()) count = 0;
     Output<double, 3> points(count);
     for_rows(count, 8 * grain, threads, [&](size_t row) {
         Random random(seed, row);
-        write(access, sampler.pick(random), points.row(row));
+        write(graph, sampler.pick(random), points.row(row));
     });
     return points.release();
 }
 
-nb::object spread(const Access& access, Point centre, float radius, float spacing) {
-    const Origin& origin = access.surface.origin;
+nb::object spread(const FilteredGraph& graph, Point centre, float radius, float spacing) {
+    const Origin& origin = graph.surface.origin;
     std::vector<Vec3> places;
     {
         nb::gil_scoped_release released;
-        places = spread_places(access, local_point(origin, centre.data()), radius, spacing);
+        places = spread_places(graph, local_point(origin, centre.data()), radius, spacing);
     }
     Output<double, 3> points(places.size());
     for (size_t row = 0; row < places.size(); ++row) origin.to_world(places[row], points.row(row));
@@ -208,41 +209,41 @@ nb::object spread(const Access& access, Point centre, float radius, float spacin
 }
 
 // Status, length, points, and the links from them; None where it takes no link.
-nb::tuple describe(const Access& access, const Path& path) {
+nb::tuple describe(const FilteredGraph& graph, const Path& path) {
     Output<double, 3> points(path.points.size());
     for (size_t index = 0; index < path.points.size(); ++index)
-        access.surface.origin.to_world(path.points[index], points.row(index));
+        graph.surface.origin.to_world(path.points[index], points.row(index));
     const bool linked = std::any_of(path.links.begin(), path.links.end(), [](int32_t link) { return link >= 0; });
     return nb::make_tuple(int(path.status), path.length, points.release(), linked ? to_array(path.links) : nb::none());
 }
 
-nb::tuple one_path(const Access& access, Point start, Point goal, float snap, bool exact, bool follow_ground,
+nb::tuple one_path(const FilteredGraph& graph, Point start, Point goal, float snap, bool exact, bool follow_ground,
                    int threads) {
-    const Vec3 from = local_point(access.surface.origin, start.data()),
-               to = local_point(access.surface.origin, goal.data());
+    const Vec3 from = local_point(graph.surface.origin, start.data()),
+               to = local_point(graph.surface.origin, goal.data());
     Path path;
     {
         nb::gil_scoped_release released;
-        if (!exact) access.network.landmarks(threads);
-        path = find_path(access, from, to, {snap_of(access, snap), exact, follow_ground});
+        if (!exact) graph.network.landmarks(threads);
+        path = find_path(graph, from, to, {snap_of(graph, snap), exact, follow_ground});
     }
-    return describe(access, path);
+    return describe(graph, path);
 }
 
-nb::tuple many_paths(const Access& access, Points starts, Points goals, float snap, bool exact, bool follow_ground,
-                     int threads) {
+nb::tuple many_paths(const FilteredGraph& graph, Points starts, Points goals, float snap, bool exact,
+                     bool follow_ground, int threads) {
     const size_t count = common_length(starts, goals);
-    const Origin& origin = access.surface.origin;
+    const Origin& origin = graph.surface.origin;
     std::vector<Path> paths(count);
     Output<int8_t> statuses(count);
     Output<double> lengths(count);
     Output<int64_t> offsets(count + 1);
     {
         nb::gil_scoped_release released;
-        if (!exact) access.network.landmarks(threads);
+        if (!exact) graph.network.landmarks(threads);
         parallel_for(count, 8, threads, [&](size_t row) {
-            paths[row] = find_path(access, local_point(origin, starts, row), local_point(origin, goals, row),
-                                   {snap_of(access, snap), exact, follow_ground});
+            paths[row] = find_path(graph, local_point(origin, starts, row), local_point(origin, goals, row),
+                                   {snap_of(graph, snap), exact, follow_ground});
         });
     }
     offsets[0] = 0;
@@ -259,25 +260,25 @@ nb::tuple many_paths(const Access& access, Points starts, Points goals, float sn
     return nb::make_tuple(statuses.release(), lengths.release(), offsets.release(), points.release(), links.release());
 }
 
-nb::tuple path_to_nearest(const Access& access, Point start, Points goals, float snap, bool follow_ground,
+nb::tuple path_to_nearest(const FilteredGraph& graph, Point start, Points goals, float snap, bool follow_ground,
                           int threads) {
-    const Origin& origin = access.surface.origin;
+    const Origin& origin = graph.surface.origin;
     std::pair<Path, int64_t> found;
     {
         nb::gil_scoped_release released;
-        access.network.landmarks(threads);
-        found = find_path_to_nearest(access, local_point(origin, start.data()), local_points(origin, goals),
-                                     {snap_of(access, snap), false, follow_ground});
+        graph.network.landmarks(threads);
+        found = find_path_to_nearest(graph, local_point(origin, start.data()), local_points(origin, goals),
+                                     {snap_of(graph, snap), false, follow_ground});
     }
-    return nb::make_tuple(found.second, describe(access, found.first));
+    return nb::make_tuple(found.second, describe(graph, found.first));
 }
 
-nb::object distances(const Access& access, Point start, Points goals, float limit, float snap, int threads) {
-    const Origin& origin = access.surface.origin;
+nb::object distances(const FilteredGraph& graph, Point start, Points goals, float limit, float snap, int threads) {
+    const Origin& origin = graph.surface.origin;
     Output<double> lengths(goals.shape(0));
     {
         nb::gil_scoped_release released;
-        find_distances(access, local_point(origin, start.data()), local_points(origin, goals), snap_of(access, snap),
+        find_distances(graph, local_point(origin, start.data()), local_points(origin, goals), snap_of(graph, snap),
                        limit, threads, lengths.row(0));
     }
     return lengths.release();
@@ -286,8 +287,8 @@ nb::object distances(const Access& access, Point start, Points goals, float limi
 }  // namespace
 
 void bind_queries(nb::module_& module) {
-    nb::class_<Access>(module, "Access")
-        .def("__init__", make_access, nb::keep_alive<1, 2>())
+    nb::class_<FilteredGraph>(module, "FilteredGraph")
+        .def("__init__", make_graph, nb::keep_alive<1, 2>())
         .def("nearest", nearest_points, nb::arg("points"), nb::arg("reach"), nb::arg("reachable_from").none(),
              nb::arg("threads"))
         .def("locate", locate)

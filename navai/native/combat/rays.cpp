@@ -20,9 +20,9 @@ void clip(float from, float rate, float low, float high, float& entry, float& ex
 
 // The ground that shots pass over, on a coarse grid that wraps round. In a crowd it rules out nearly everyone, and
 // building the tree is most of the cost of a few shots.
-class Footprint {
+class ShotFootprint {
 public:
-    explicit Footprint(const std::vector<Shot>& shots) {
+    explicit ShotFootprint(const std::vector<Shot>& shots) {
         for (const Shot& shot : shots) {
             Box box{shot.from, shot.from};
             box.add(shot.from + shot.direction * shot.reach);
@@ -59,7 +59,7 @@ private:
 Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights,
                  const std::vector<Shot>& shots)
     : scene_(scene), kinds_(kinds) {
-    const Footprint footprint(shots);
+    const ShotFootprint footprint(shots);
     int32_t spared_by_all = shots.empty() ? -1 : shots[0].spared_team;
     for (const Shot& shot : shots)
         if (shot.spared_team != spared_by_all) spared_by_all = -1;

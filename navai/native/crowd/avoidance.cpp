@@ -18,10 +18,10 @@ constexpr float spreading = 0.4f;      // The sine of the angle at which it does
 constexpr float packing = 0.72f;       // The share of the ground that a settled group covers.
 constexpr float longest_circling = 6;  // Seconds spent looking for a place nearer to a crowded goal.
 
-struct Fan {
+struct DirectionFan {
     Float4 cosines[fan_parts], sines[fan_parts];
 
-    Fan() {
+    DirectionFan() {
         constexpr float degrees[4 * fan_parts] = {0, 6, -6, 14, -14, 26, -26, 42, -42, 62, -62, 82};
         for (int index = 0; index < 4 * fan_parts; ++index) {
             cosines[index / 4][index % 4] = std::cos(degrees[index] * pi / 180);
@@ -30,7 +30,7 @@ struct Fan {
     }
 };
 
-const Fan fan;
+const DirectionFan fan;
 
 }  // namespace
 
@@ -44,7 +44,7 @@ void Walker::look_round() {
     body_.walls[0] = body_.walls[1] = -1;
     body_.near_count = 0;
     for (int index = 0; index < body_.neighbour_count; ++index) {
-        const Presence& other = context_.agents[body_.neighbours[index]];
+        const NeighbourState& other = context_.agents[body_.neighbours[index]];
         const float closing =
             length(other.velocity - self_.velocity) + body_.acceleration * context_.settings.decision_interval;
         const float reach = other.radius + contact_range() + closing * context_.settings.decision_interval;
@@ -53,7 +53,7 @@ void Walker::look_round() {
     if (!body_.near_count) return;
 
     thread_local std::vector<int32_t> seen;
-    for_each_wall(access_, {body_.polygon, point_}, 3 * radius, seen, [&](Spot closest, const Edge& edge) {
+    for_each_wall(graph_, {body_.polygon, point_}, 3 * radius, seen, [&](Spot closest, const Edge& edge) {
         if (orient(edge.a, edge.b, point_) < -1e-3 * edge.length) return;
         const Wall wall{&edge, length_squared(closest.point - point_)};
         int place = std::min(wall_count_, wall_limit - 1);
@@ -74,17 +74,17 @@ bool Walker::join_queue() {
     const Vec2 to_end = body_.end - point_;
     const float range = length(to_end);
     const Vec2 onward = body_.settled ? unit(to_end) : body_.heading;
-    const Presence* ahead = nullptr;
+    const NeighbourState* ahead = nullptr;
     bool taken = false;
     for (int index = 0; index < body_.neighbour_count && !ahead; ++index) {
-        const Presence* other = neighbour(index);
-        if (!other || other->kind == Presence::moving) continue;
+        const NeighbourState* other = neighbour(index);
+        if (!other || other->kind == NeighbourState::moving) continue;
         const Vec2 offset = other->point - point_;
         const float touching = body_.radius + other->radius;
         if (length_squared(offset) > square((body_.settled ? 1.5f : 1.2f) * touching)) break;
-        const bool same_goal = other->goal_key == self_.goal_key && other->kind == Presence::settled;
+        const bool same_goal = other->goal_key == self_.goal_key && other->kind == NeighbourState::settled;
         // Someone with business of their own may be standing on the spot.
-        taken = !same_goal && other->kind == Presence::external && body_.on_last_leg &&
+        taken = !same_goal && other->kind == NeighbourState::external && body_.on_last_leg &&
                 distance(other->point, body_.end) < touching && body_.order == Order::move;
         if (taken || (same_goal && dot(offset, onward) > (body_.settled ? 0 : 0.4f) * length(offset))) ahead = other;
     }
@@ -118,8 +118,8 @@ bool Walker::join_queue() {
 float Walker::sense_oncoming() {
     float met = 0, heard = 0;
     for (int index = 0; index < body_.neighbour_count; ++index) {
-        const Presence* other = neighbour(index);
-        if (!other || other->kind != Presence::moving) continue;
+        const NeighbourState* other = neighbour(index);
+        if (!other || other->kind != NeighbourState::moving) continue;
         // Two who close on one corner from either side are merging, not meeting.
         const bool ahead = dot(other->point - point_, body_.heading) > 0 && clear_ahead_ > 8 * body_.radius;
 
@@ -135,7 +135,7 @@ float Walker::sense_oncoming() {
 float Walker::elbow_room() const {
     float push = 0;
     for (int index = 0; index < body_.neighbour_count; ++index) {
-        const Presence* other = neighbour(index);
+        const NeighbourState* other = neighbour(index);
         if (!other || dot(other->heading, body_.heading) < 0.7f) continue;
         const Vec2 offset = (other->point - point_) * (1 / (body_.radius + other->radius));
         push += cross(body_.heading, offset) * std::max(1 - length_squared(offset) / square(comfortable), 0.0f);
@@ -155,13 +155,13 @@ void Walker::avoid() {
     Float4 free[fan_parts] = {horizon, horizon, horizon};  // Metres, along each heading.
     bool hindered = false;
     for (int index = 0; index < body_.neighbour_count; ++index) {
-        const Presence* other = neighbour(index);
+        const NeighbourState* other = neighbour(index);
         if (!other || (body_.order == Order::follow && other->id == body_.target_id)) continue;
         const Vec2 offset = local(other->point - point_), motion = local(other->velocity) * (1 / speed);
         const float touching = body_.radius + other->radius;
         if (offset.x < -0.5f * touching) continue;  // Those behind look out for themselves.
         // One who is standing on the goal will be asked to move, or queued behind.
-        if (other->kind != Presence::moving && body_.on_last_leg &&
+        if (other->kind != NeighbourState::moving && body_.on_last_leg &&
             length_squared(other->point - body_.end) < square(touching * personal_space))
             continue;
         const float excess = std::max(length_squared(offset) - square(touching * personal_space), 0.0f);
@@ -169,8 +169,8 @@ void Walker::avoid() {
             const Float4 x = fan.cosines[part] - motion.x, z = fan.sines[part] - motion.z;
             const Float4 closing = x * offset.x + z * offset.z - (excess > 0 ? 0 : 0.15f * touching);
             const Float4 discriminant = closing * closing - (x * x + z * z) * excess;
-            const Float4 until = Float4(excess) / greater(closing + root(greater(discriminant, 0.0f)), 1e-9f);
-            free[part] = lesser(free[part], unless_negative(lesser(closing, discriminant), until, horizon));
+            const Float4 until = Float4(excess) / max(closing + sqrt(max(discriminant, 0.0f)), 1e-9f);
+            free[part] = min(free[part], select(min(closing, discriminant), until, horizon));
         }
         hindered = true;
     }
@@ -181,9 +181,9 @@ void Walker::avoid() {
         for (int part = 0; part < fan_parts; ++part) {
             const Float4 side_a = fan.cosines[part] * a.z - fan.sines[part] * a.x,
                          side_b = fan.sines[part] * b.x - fan.cosines[part] * b.z;
-            Float4 until = Float4(gap) / greater(side_a + side_b, 1e-9f);
+            Float4 until = Float4(gap) / max(side_a + side_b, 1e-9f);
             if (part == 0) until[0] = horizon;  // The route's own heading may graze a wall, but is known to be clear.
-            free[part] = lesser(free[part], unless_negative(lesser(side_a, side_b), until, horizon));
+            free[part] = min(free[part], select(min(side_a, side_b), until, horizon));
         }
     }
     const Vec2 current = local(body_.velocity.flat()) * (1 / speed);
@@ -192,7 +192,7 @@ void Walker::avoid() {
     for (int part = 0; part < fan_parts; ++part) {
         const Float4 share = free[part] * (1 / horizon), cosine = fan.cosines[part], sine = fan.sines[part];
         const Float4 agreement = cosine * aim.x + sine * aim.z;
-        const Float4 shortfall = root(greater(Float4(1.0f) + share * (share - agreement * 2.0f), 0.0f));
+        const Float4 shortfall = sqrt(max(Float4(1.0f) + share * (share - agreement * 2.0f), 0.0f));
         const Float4 cost = shortfall + (Float4(1.0f) - agreement) * (0.05f + std::abs(veer)) -
                             sine * share * keep_right - (cosine * current.x + sine * current.z) * steadiness;
         for (int lane = 0; lane < 4; ++lane)

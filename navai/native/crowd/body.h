@@ -9,7 +9,7 @@ enum class Order : uint8_t { none, move, follow, steer };
 enum class MoveStatus : uint8_t { idle, moving, arrived, unreachable, stuck };
 enum class Planning : uint8_t { none, refresh, urgent };
 enum class Look : uint8_t { ahead, direction, point, agent };
-enum Happening : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
+enum EventFlag : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
 
 constexpr int neighbour_limit = 8;
 
@@ -29,13 +29,13 @@ struct Body {
     uint8_t alive, external, squeezes, brakes, animates_links;
     Look look;
 
-    // The route. Its gates are kept by the crowd.
+    // The route. Its corridor is kept by the crowd.
     Planning planning;
     uint8_t has_route, complete, settled;
-    uint8_t on_last_leg, at_link, happenings, neighbour_count;
+    uint8_t on_last_leg, at_link, event_flags, neighbour_count;
     uint8_t in_queue;
     uint8_t oncoming;  // How strongly it senses traffic coming the other way, at first or second hand.
-    int32_t next_gate;
+    int32_t next_portal;
     uint32_t goal_key;  // The same for agents with one goal; 0 for none.
     float clearance;    // How far it can go and still be on its polygon, if that is level.
     Vec2 end;

@@ -76,9 +76,9 @@ Vec2 Walker::give_way(Vec2 preferred) {
     Vec2 apart, aside;
     const float reach = contact_range(), hard_rate = 1 / (2 * std::max(dt_, contact_interval));
     for (int index = 0; index < body_.near_count; ++index) {
-        const Presence* found = neighbour(index);
+        const NeighbourState* found = neighbour(index);
         if (!found) continue;
-        const Presence& other = *found;
+        const NeighbourState& other = *found;
         const Vec2 offset = other.point - point_;
         float touching = body_.radius + other.radius;
         const float range_squared = length_squared(offset);
@@ -91,7 +91,7 @@ Vec2 Walker::give_way(Vec2 preferred) {
                 (2 * pi / 65536);
             normal = Vec2{std::cos(angle), std::sin(angle)} * (body_.id < other.id ? 1.0f : -1.0f);
         }
-        const bool both_moving = moving && other.kind == Presence::moving;
+        const bool both_moving = moving && other.kind == NeighbourState::moving;
         const bool same_goal = self_.goal_key && other.goal_key == self_.goal_key;
         const float alignment = dot(self_.heading, other.heading);
         const bool together = both_moving && (alignment > 0.3f || same_goal);
@@ -100,7 +100,7 @@ Vec2 Walker::give_way(Vec2 preferred) {
             // Waiting for one who is getting somewhere is not being stuck.
             body_.blocked_for = std::min(body_.blocked_for, other.blocked_for + 0.2f);
         }
-        if (!together && other.kind != Presence::external && body_.squeezes &&
+        if (!together && other.kind != NeighbourState::external && body_.squeezes &&
             std::max(self_.blocked_for, other.blocked_for) > context_.settings.squeeze_after)
             touching *= squeezed_share;
 

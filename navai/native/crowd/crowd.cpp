@@ -36,15 +36,15 @@ void wake(Body& body) {
 
 }  // namespace
 
-Crowd::Crowd(Accesses accesses) : accesses_(std::move(accesses)) {
-    if (accesses_.empty()) throw std::invalid_argument("a crowd needs an access");
+Crowd::Crowd(FilteredGraphs graphs) : graphs_(std::move(graphs)) {
+    if (graphs_.empty()) throw std::invalid_argument("a crowd needs a graph");
 }
 
 void Crowd::forget_route(Bodies bodies, int32_t slot) {
     Body& body = bodies[slot];
     routes.resize(std::max(routes.size(), bodies.count));
-    Gates().swap(routes[slot]);
-    body.next_gate = 0;
+    Corridor().swap(routes[slot]);
+    body.next_portal = 0;
     body.has_route = body.on_last_leg = body.at_link = false;
     body.heading = body.preferred = {};
     body.planning = body.travelling() ? Planning::urgent : Planning::none;
@@ -94,7 +94,7 @@ void Crowd::survey(Bodies bodies, int threads) {
     const Origin origin = surface().origin;
     parallel_for(bodies.count, 8 * grain, threads, [&](size_t slot) {
         const Body& body = bodies[slot];
-        Presence& agent = agents_[slot] = {};
+        NeighbourState& agent = agents_[slot] = {};
         if (!body.id) return;
         const Vec3 position = origin.to_local(body.position);
         agent.point = position.flat(), agent.y = position.y, agent.radius = body.radius, agent.id = body.id;
@@ -102,12 +102,12 @@ void Crowd::survey(Bodies bodies, int threads) {
         if (!body.alive || body.link) return;
         agent.velocity = body.velocity.flat();
         if (body.external) {
-            agent.kind = Presence::external, agent.intent = agent.velocity, agent.authority = external_authority;
+            agent.kind = NeighbourState::external, agent.intent = agent.velocity, agent.authority = external_authority;
             return;
         }
-        agent.kind = body.settled                ? Presence::settled
-                     : body.order == Order::none ? Presence::resting
-                                                 : Presence::moving;
+        agent.kind = body.settled                ? NeighbourState::settled
+                     : body.order == Order::none ? NeighbourState::resting
+                                                 : NeighbourState::moving;
         agent.intent = body.intent, agent.heading = body.heading, agent.oncoming = body.oncoming;
         agent.rank = body.rank, agent.authority = body.authority;
         agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
@@ -118,12 +118,12 @@ void Crowd::survey(Bodies bodies, int threads) {
 
 void Crowd::plan(Bodies bodies, int64_t work, int threads) {
     survey(bodies, threads);
-    new_routes_ = planner.plan({bodies, routes, accesses_, agents_, tally_, work, threads});
+    new_routes_ = planner.plan({bodies, routes, graphs_, agents_, tally_, work, threads});
 }
 
 // Done in slot order on one thread, since who gets a ladder first must not depend on timing.
 void Crowd::admit_to_links(Bodies bodies) {
-    const Network& network = accesses_[0]->network;
+    const Network& network = graphs_[0]->network;
     std::vector<int32_t> waiting;
     busy_links_.clear();
     for (size_t slot = 0; slot < bodies.count; ++slot) {
@@ -134,20 +134,20 @@ void Crowd::admit_to_links(Bodies bodies) {
     for (int32_t slot : waiting) {
         Body& body = bodies[slot];
         body.at_link = false;
-        const Gates& gates = routes[slot];
-        if (size_t(body.next_gate) >= gates.size() || !gates[body.next_gate].is_link()) continue;
-        const int32_t crossing = gates[body.next_gate].index();
+        const Corridor& corridor = routes[slot];
+        if (size_t(body.next_portal) >= corridor.size() || !corridor[body.next_portal].is_link()) continue;
+        const int32_t crossing = corridor[body.next_portal].index();
         const Link& link = network.links[crossing / 2];
         if (link.single_file && std::count(busy_links_.begin(), busy_links_.end(), link.id)) continue;
         busy_links_.push_back(link.id);
-        body.link = body.last_link = link.id, body.polygon = -1, ++body.next_gate;
+        body.link = body.last_link = link.id, body.polygon = -1, ++body.next_portal;
         body.link_start = surface().origin.to_local(body.position),
         body.link_end = network.crossings[crossing].to.point;
         body.link_elapsed = 0;
         body.link_duration = link.duration >= 0
                                  ? link.duration
                                  : distance(body.link_start, body.link_end) / std::max(body.max_speed, 0.01f);
-        body.happenings |= entered_link;
+        body.event_flags |= entered_link;
     }
     std::sort(busy_links_.begin(), busy_links_.end());
 }
@@ -162,34 +162,35 @@ void Crowd::fetch_ahead(Bodies bodies, size_t slot, float dt) const {
     for (int index = 0; index < count; ++index)
         prefetch(agents_.data() + std::min(size_t(later.neighbours[index]), agents_.size()));
     if (later.id && later.polygon >= 0) prefetch(&mesh.polygons[later.polygon]);
-    if (decides) prefetch(routes[slot + 3].data() + later.next_gate);
+    if (decides) prefetch(routes[slot + 3].data() + later.next_portal);
     // A free slot's polygon is 0, which a mesh with no ground left does not have.
     if (!next.id || next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
     const Polygon& polygon = mesh.polygons[next.polygon];
     for (int32_t edge = polygon.first_edge; edge < polygon.last_edge; ++edge) prefetch(&mesh.edges[edge]);
     if (next.until_decision > dt) return;
-    const Gates& gates = routes[slot + 1];
-    for (size_t gate = size_t(next.next_gate); gate < std::min(gates.size(), size_t(next.next_gate) + 6); ++gate)
-        if (!gates[gate].is_link()) prefetch(&mesh.edges[gates[gate].index()]);
+    const Corridor& corridor = routes[slot + 1];
+    for (size_t portal = size_t(next.next_portal); portal < std::min(corridor.size(), size_t(next.next_portal) + 6);
+         ++portal)
+        if (!corridor[portal].is_link()) prefetch(&mesh.edges[corridor[portal].index()]);
 }
 
 std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings, float dt, int threads) {
     if (agents_.size() != bodies.count) throw std::invalid_argument("move must follow plan");
-    if (!accesses_[0]->network.links.empty()) admit_to_links(bodies);
+    if (!graphs_[0]->network.links.empty()) admit_to_links(bodies);
     grid_.build(agents_, 5 * surface().layout.agent_radius);
-    happenings_.resize(bodies.count);
-    const StepContext context{accesses_,   agents_,  grid_, tally_,
+    event_flags_.resize(bodies.count);
+    const StepContext context{graphs_,     agents_,  grid_, tally_,
                               busy_links_, settings, dt,    new_routes_ <= 128 + bodies.count / 64};
     parallel_for(bodies.count, grain, threads, [&](size_t slot) {
         Body& body = bodies[slot];
         if (slot + 3 < bodies.count && slot % grain + 3 < grain) fetch_ahead(bodies, slot, dt);
         if (body.id) Walker(context, body, int32_t(slot), routes[slot]).step();
-        happenings_[slot] = body.happenings, body.happenings = 0;
+        event_flags_[slot] = body.event_flags, body.event_flags = 0;
     });
     std::vector<CrowdEvent> events;
     for (size_t slot = 0; slot < bodies.count; ++slot)
-        for (int bit = 1; bit <= happenings_[slot]; bit *= 2)
-            if (happenings_[slot] & bit)
+        for (int bit = 1; bit <= event_flags_[slot]; bit *= 2)
+            if (event_flags_[slot] & bit)
                 events.push_back({int32_t(slot), bit, bit >= entered_link ? bodies[slot].last_link : 0});
     return events;
 }
@@ -209,18 +210,18 @@ void Crowd::check(Bodies bodies) const {
         require(sound({body.position[0], body.position[1], body.position[2], body.goal[0], body.goal[1], body.goal[2],
                        body.velocity.x, body.velocity.z, body.radius, body.max_speed, body.acceleration}) &&
                 body.radius > 0);
-        require(size_t(body.filter) < accesses_.size() && size_t(body.polygon + 1) <= mesh.polygons.size() &&
+        require(size_t(body.filter) < graphs_.size() && size_t(body.polygon + 1) <= mesh.polygons.size() &&
                 body.stance < 3);
-        require(body.polygon < 0 || access(body.filter).open(body.polygon));
-        require(size_t(body.next_gate) <= routes[slot].size() && body.neighbour_count <= neighbour_limit &&
+        require(body.polygon < 0 || graph(body.filter).open(body.polygon));
+        require(size_t(body.next_portal) <= routes[slot].size() && body.neighbour_count <= neighbour_limit &&
                 size_t(body.near_count) <= body.neighbour_count);
         for (int32_t wall : body.walls) require(size_t(wall + 1) <= mesh.edges.size());
-        for (size_t index = size_t(body.next_gate); index < routes[slot].size(); ++index) {
-            const Gate gate = routes[slot][index];
-            const auto number = size_t(gate.index());
-            const std::vector<float>& crossings = access(body.filter).crossing_costs;
-            require(gate.is_link() ? number < crossings.size() && crossings[number] < infinity
-                                   : number < mesh.edges.size() && mesh.edges[number].twin >= 0);
+        for (size_t index = size_t(body.next_portal); index < routes[slot].size(); ++index) {
+            const Portal portal = routes[slot][index];
+            const auto number = size_t(portal.index());
+            const std::vector<float>& crossings = graph(body.filter).crossing_costs;
+            require(portal.is_link() ? number < crossings.size() && crossings[number] < infinity
+                                     : number < mesh.edges.size() && mesh.edges[number].twin >= 0);
         }
     }
 }

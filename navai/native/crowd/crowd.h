@@ -11,13 +11,13 @@ struct CrowdSettings {
 };
 
 struct CrowdEvent {
-    int32_t slot, happening, link;
+    int32_t slot, flag, link;
 };
 
 // What every agent reads during a step.
 struct StepContext {
-    const std::vector<std::shared_ptr<const Access>>& accesses;
-    const std::vector<Presence>& agents;
+    const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
+    const std::vector<NeighbourState>& agents;
     const NeighbourGrid& grid;
     const GoalTally& tally;
     const std::vector<int32_t>& busy_links;  // Single-file links with someone on them, by id, in order.
@@ -28,15 +28,15 @@ struct StepContext {
 
 class Crowd {
 public:
-    using Accesses = std::vector<std::shared_ptr<const Access>>;
+    using FilteredGraphs = std::vector<std::shared_ptr<const FilteredGraph>>;
 
-    // One access for each area filter, all on one network.
-    explicit Crowd(Accesses accesses);
+    // One filtered graph for each area filter, all on one network.
+    explicit Crowd(FilteredGraphs graphs);
     Crowd(const Crowd&) = delete;
 
     // Carries agents and routes over to an edited mesh. Only those whose way has changed plan again, unless
     // `improved` says that a shorter way may have opened for anyone.
-    void change_mesh(Bodies bodies, Accesses accesses, bool improved, int threads);
+    void change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads);
 
     // Stands an agent at a place, and forgets its route.
     void put(Bodies bodies, int32_t slot, const Place& place);
@@ -53,24 +53,24 @@ public:
     void plan(Bodies bodies, int64_t work, int threads);
     std::vector<CrowdEvent> move(Bodies bodies, const CrowdSettings& settings, float dt, int threads);
 
-    const Access& access(int32_t filter) const { return *accesses_.at(size_t(filter)); }
-    const Surface& surface() const { return accesses_[0]->surface; }
+    const FilteredGraph& graph(int32_t filter) const { return *graphs_.at(size_t(filter)); }
+    const Surface& surface() const { return graphs_[0]->surface; }
 
-    std::vector<Gates> routes;  // By slot.
+    std::vector<Corridor> routes;  // By slot.
     Planner planner;
 
     // Throws std::invalid_argument unless every index in the bodies and routes is sound.
     void check(Bodies bodies) const;
-    const Accesses& accesses() const { return accesses_; }
+    const FilteredGraphs& graphs() const { return graphs_; }
 
 private:
     void survey(Bodies bodies, int threads);
     void admit_to_links(Bodies bodies);
     void fetch_ahead(Bodies bodies, size_t slot, float dt) const;
 
-    Accesses accesses_;
-    std::vector<Presence> agents_;
-    std::vector<uint8_t> happenings_;
+    FilteredGraphs graphs_;
+    std::vector<NeighbourState> agents_;
+    std::vector<uint8_t> event_flags_;
     std::vector<int32_t> busy_links_;
     size_t new_routes_ = 0;
     NeighbourGrid grid_;

@@ -45,10 +45,11 @@ public:
         return unchanged_[tile] ? index - old_.starts[tile].polygon + new_.starts[tile].polygon : -1;
     }
 
-    int32_t gate(Gate old_gate) const {
-        if (old_gate.is_link()) return crossings_[old_gate.index()];
-        if (&old_ == &new_) return old_gate.index();
-        const int32_t from = polygon(old_.owner(old_gate.index())), to = polygon(old_.edges[old_gate.index()].across);
+    int32_t portal(Portal old_portal) const {
+        if (old_portal.is_link()) return crossings_[old_portal.index()];
+        if (&old_ == &new_) return old_portal.index();
+        const int32_t from = polygon(old_.owner(old_portal.index())),
+                      to = polygon(old_.edges[old_portal.index()].across);
         if (from < 0 || to < 0) return -1;
         for (int32_t edge = new_.polygons[from].first_edge; edge < new_.polygons[from].last_edge; ++edge)
             if (new_.edges[edge].across == to) return edge;
@@ -63,29 +64,29 @@ private:
 
 }  // namespace
 
-void Crowd::change_mesh(Bodies bodies, Accesses accesses, bool improved, int threads) {
-    if (accesses.size() < accesses_.size()) throw std::invalid_argument("an area filter is missing");
-    const Accesses old_accesses = std::exchange(accesses_, std::move(accesses));
-    const Surface &mesh = surface(), &old_mesh = old_accesses[0]->surface;
-    const Network& old_network = old_accesses[0]->network;
-    const Renumbering renumbering(old_network, accesses_[0]->network);
+void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads) {
+    if (graphs.size() < graphs_.size()) throw std::invalid_argument("an area filter is missing");
+    const FilteredGraphs old_graphs = std::exchange(graphs_, std::move(graphs));
+    const Surface &mesh = surface(), &old_mesh = old_graphs[0]->surface;
+    const Network& old_network = old_graphs[0]->network;
+    const Renumbering renumbering(old_network, graphs_[0]->network);
     planner.fields.clear();
     routes.resize(std::max(routes.size(), bodies.count));
     parallel_for(bodies.count, 256, threads, [&](size_t index) {
         const auto slot = int32_t(index);
         Body& body = bodies[slot];
         if (!body.id || body.external) return;
-        const Access& rules = access(body.filter);
+        const FilteredGraph& filtered = graph(body.filter);
         body.walls[0] = body.walls[1] = -1, body.clearance = 0;
         const int32_t old_polygon = body.polygon;
         if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
-        if (!body.link && (body.polygon < 0 || !rules.open(body.polygon))) {
+        if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
             // It steps out from under an obstacle, or out of a door, by the shortest way.
             const Vec3 position = mesh.origin.to_local(body.position);
-            Place place = nearest(rules, position, {infinity, mesh.layout.storey_gap()});
-            if (!place) place = nearest(rules, position, {});
+            Place place = nearest(filtered, position, {infinity, mesh.layout.storey_gap()});
+            if (!place) place = nearest(filtered, position, {});
             if (place && place.point.flat() == position.flat() && body.settled) {
-                body.polygon = place.polygon, body.next_gate = 0, routes[slot].clear();
+                body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();
                 if (!body.complete) body.planning = Planning::refresh;
                 return;
             }
@@ -99,19 +100,19 @@ void Crowd::change_mesh(Bodies bodies, Accesses accesses, bool improved, int thr
         }
         if (!body.has_route) return;
 
-        // The route is cut at the first gate that has gone or shut, and serves that far while a new one is found.
-        Gates& gates = routes[slot];
-        for (size_t next = size_t(body.next_gate); next < gates.size(); ++next) {
-            const Gate gate = gates[next];
-            const int32_t number = renumbering.gate(gate);
+        // The route is cut at the first portal that has gone or shut, and serves that far while a new one is found.
+        Corridor& corridor = routes[slot];
+        for (size_t next = size_t(body.next_portal); next < corridor.size(); ++next) {
+            const Portal portal = corridor[next];
+            const int32_t number = renumbering.portal(portal);
             if (number >= 0 &&
-                (gate.is_link() ? rules.crossing_costs[number] < infinity : rules.open(mesh.edges[number]))) {
-                gates[next] = gate.renumbered(number);
+                (portal.is_link() ? filtered.crossing_costs[number] < infinity : filtered.open(mesh.edges[number]))) {
+                corridor[next] = portal.renumbered(number);
                 continue;
             }
-            if (gate.is_link()) body.end = old_network.crossings[gate.index()].from.point.flat();
-            else body.end = lerp(old_mesh.edges[gate.index()].a, old_mesh.edges[gate.index()].b, 0.5f);
-            gates.resize(next);
+            if (portal.is_link()) body.end = old_network.crossings[portal.index()].from.point.flat();
+            else body.end = lerp(old_mesh.edges[portal.index()].a, old_mesh.edges[portal.index()].b, 0.5f);
+            corridor.resize(next);
             body.on_last_leg = false;
             if (!body.settled) body.planning = Planning::urgent;
         }

@@ -3,7 +3,7 @@
 #include <map>
 #include <stdexcept>
 
-#include "route/search.h"
+#include "route/find_route.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -18,18 +18,18 @@ constexpr int64_t refresh_share = 6;  // Agents that already have a route get th
 
 Vec3 goal_of(const Planner::Task& task, const Body& body) {
     const Body* target = body.order == Order::follow ? task.bodies.find(body.target, body.target_id) : nullptr;
-    return task.accesses[0]->surface.origin.to_local(target ? target->position : body.goal);
+    return task.graphs[0]->surface.origin.to_local(target ? target->position : body.goal);
 }
 
-void adopt(Body& body, Gates& route, const Gates& gates, Vec3 goal, Vec2 end, bool complete) {
-    if (route.capacity() > 2 * gates.size() + 16) Gates().swap(route);
-    route.assign(gates.begin(), gates.end());
-    if (!complete && (body.complete || !body.has_route)) body.happenings |= found_unreachable;
+void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec2 end, bool complete) {
+    if (route.capacity() > 2 * corridor.size() + 16) Corridor().swap(route);
+    route.assign(corridor.begin(), corridor.end());
+    if (!complete && (body.complete || !body.has_route)) body.event_flags |= found_unreachable;
     if (body.settled && distance(end, body.end) > 0.1f * body.radius) body.settled = body.in_queue = false;
     if (!complete) body.status = MoveStatus::unreachable;
     else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
     if (!body.has_route) body.heading = {};
-    body.next_gate = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;
+    body.next_portal = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;
     body.has_route = true, body.complete = complete, body.on_last_leg = body.at_link = false;
     body.planning = Planning::none, ++body.plan_count;
 }
@@ -44,16 +44,16 @@ size_t Planner::plan(const Task& task) {
     const size_t count = task.bodies.count;
     for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
          ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
-        const Presence& agent = task.agents[slot];
+        const NeighbourState& agent = task.agents[slot];
         if (agent.planning == Planning::none) continue;
         const Body& body = task.bodies[slot];
         if (task.tally.of(agent.goal_key).all < fewest_sharing) alone.push_back(int32_t(slot));
         else
-            groups[{agent.goal_key, body.filter, task.accesses[body.filter]->island_of(body.polygon)}].push_back(
+            groups[{agent.goal_key, body.filter, task.graphs[body.filter]->island_of(body.polygon)}].push_back(
                 int32_t(slot));
     }
     if (alone.empty() && groups.empty()) return 0;
-    task.accesses[0]->network.landmarks(task.threads);
+    task.graphs[0]->network.landmarks(task.threads);
     int64_t shared = 0;
     for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
     // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
@@ -66,9 +66,9 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
                                std::vector<int32_t>& alone) {
     if (spent >= 2 * urgent_share * task.work) return 0;
     const Body& leader = task.bodies[group[0]];
-    const Access& access = *task.accesses[leader.filter];
+    const FilteredGraph& graph = *task.graphs[leader.filter];
     const Vec3 goal = goal_of(task, leader);
-    const auto [end, status] = find_destination(access, leader.polygon, goal, Snap::usual(access.surface.layout));
+    const auto [end, status] = find_destination(graph, leader.polygon, goal, Snap::usual(graph.surface.layout));
     const bool complete = status == PathStatus::complete;
 
     // Fields that lead to where the goal was serve those far enough away. The furthest spread is tried first.
@@ -77,11 +77,11 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
         const FieldRecord& record = field->record;
         const float drift = std::max(distance(record.goal, goal), distance(record.point, end.point));
         if (record.filter == leader.filter && bool(record.complete) == complete &&
-            walk(access, {record.polygon, record.point.flat()}, end).arrived)
+            walk(graph, {record.polygon, record.point.flat()}, end).arrived)
             usable.emplace_back(field.get(), drift);
     }
     std::stable_sort(usable.begin(), usable.end(),
-                     [](auto a, auto b) { return a.first->wave.work() > b.first->wave.work(); });
+                     [](auto a, auto b) { return a.first->search.work() > b.first->search.work(); });
 
     struct Reading {
         int32_t slot, node;
@@ -91,7 +91,7 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
     int64_t done = 0;
     for (int32_t slot : group) {
         const Body& body = task.bodies[slot];
-        const Presence& agent = task.agents[slot];
+        const NeighbourState& agent = task.agents[slot];
         const int64_t limit =
             (body.planning == Planning::urgent ? task.work * urgent_share : task.work / refresh_share) - spent;
         if (done >= 2 * limit) continue;  // Searching stops at the limit; reading what is already known goes on.
@@ -104,7 +104,7 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
             std::find_if(usable.begin(), usable.end(), [&](auto each) { return each.second <= allowed; });
         Field* field = found != usable.end() ? found->first : nullptr;
         if (!field) {
-            field = start_field(access, {goal, end.point, end.polygon, leader.filter, complete, 0, 0, 0});
+            field = start_field(graph, {goal, end.point, end.polygon, leader.filter, complete, 0, 0, 0});
             usable.erase(std::remove_if(usable.begin(), usable.end(), [&](auto each) { return each.first == field; }),
                          usable.end());
             if (field) usable.emplace_back(field, 0.0f);
@@ -114,31 +114,31 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
             continue;
         }
         field->record.idle_steps = 0;
-        const int64_t before = field->wave.work();
+        const int64_t before = field->search.work();
         const int32_t node =
-            spread_to(field->wave, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0)).node;
-        done += field->wave.work() - before;
+            search_to(field->search, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0)).node;
+        done += field->search.work() - before;
         if (node >= 0) readings.push_back({slot, node, field}), done += reading_work, new_routes_ += !body.has_route;
-        else if (field->wave.frontier() == infinity) alone.push_back(slot);
+        else if (field->search.frontier() == infinity) alone.push_back(slot);
     }
     parallel_for(readings.size(), 64, task.threads, [&](size_t index) {
-        thread_local Gates gates;
+        thread_local Corridor corridor;
         const auto [slot, node, field] = readings[index];
-        field->wave.trace(node, gates);
-        adopt(task.bodies[slot], task.routes[slot], gates, field->record.goal, field->record.point.flat(), complete);
+        field->search.trace(node, corridor);
+        adopt(task.bodies[slot], task.routes[slot], corridor, field->record.goal, field->record.point.flat(), complete);
     });
     return done;
 }
 
 // Null if every field is in use.
-Field* Planner::start_field(const Access& access, const FieldRecord& record) {
+Field* Planner::start_field(const FilteredGraph& graph, const FieldRecord& record) {
     const auto idlest = std::max_element(fields.begin(), fields.end(),
                                          [](auto& a, auto& b) { return a->record.idle_steps < b->record.idle_steps; });
     const int32_t idle = idlest == fields.end() ? 0 : (*idlest)->record.idle_steps;
     Field* field = nullptr;
     if (idle >= (fields.size() < most_fields ? steps_until_spare : 2)) field = idlest->get();
     else if (fields.size() < most_fields) field = fields.emplace_back(new Field).get();
-    if (field) field->record = record, field->wave.start(access, {record.polygon, record.point.flat()}, true);
+    if (field) field->record = record, field->search.start(graph, {record.polygon, record.point.flat()}, true);
     return field;
 }
 
@@ -160,15 +160,15 @@ void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, in
         costs.assign(count, 0);
         for (size_t index = first; index < first + count; ++index) new_routes_ += !task.bodies[queue[index]].has_route;
         parallel_for(count, 1, task.threads, [&](size_t index) {
-            thread_local Gates gates;
+            thread_local Corridor corridor;
             thread_local std::vector<Corner> corners;
             const int32_t slot = queue[first + index];
             Body& body = task.bodies[slot];
-            const Access& access = *task.accesses[body.filter];
+            const FilteredGraph& graph = *task.graphs[body.filter];
             const Vec3 goal = goal_of(task, body);
-            const auto [end, status] = find_destination(access, body.polygon, goal, Snap::usual(access.surface.layout));
-            costs[index] = 8 + find_route(access, {body.polygon, task.agents[slot].point}, end, gates, corners);
-            adopt(body, task.routes[slot], gates, goal, end.point.flat(), status == PathStatus::complete);
+            const auto [end, status] = find_destination(graph, body.polygon, goal, Snap::usual(graph.surface.layout));
+            costs[index] = 8 + find_route(graph, {body.polygon, task.agents[slot].point}, end, corridor, corners);
+            adopt(body, task.routes[slot], corridor, goal, end.point.flat(), status == PathStatus::complete);
         });
         done = std::accumulate(costs.begin(), costs.end(), done);
         first += count;
@@ -180,21 +180,23 @@ std::vector<FieldRecord> Planner::save() const {
     std::vector<FieldRecord> records;
     for (const auto& field : fields) {
         records.push_back(field->record);
-        records.back().work = int32_t(field->wave.work()), records.back().finished = field->wave.frontier() == infinity;
+        records.back().work = int32_t(field->search.work()),
+        records.back().finished = field->search.frontier() == infinity;
     }
     return records;
 }
 
 void Planner::restore(const std::vector<FieldRecord>& records,
-                      const std::vector<std::shared_ptr<const Access>>& accesses) {
+                      const std::vector<std::shared_ptr<const FilteredGraph>>& graphs) {
     fields.clear();
     for (const FieldRecord& record : records) {
-        if (fields.size() == most_fields || size_t(record.filter) >= accesses.size() ||
-            size_t(record.polygon) >= accesses[0]->surface.polygons.size())
+        if (fields.size() == most_fields || size_t(record.filter) >= graphs.size() ||
+            size_t(record.polygon) >= graphs[0]->surface.polygons.size())
             throw std::invalid_argument("a shared search does not fit the navmesh");
         Field& field = *fields.emplace_back(new Field{record, {}});
-        field.wave.start(*accesses[record.filter], {record.polygon, record.point.flat()}, true);
-        for (Everywhere guide; (record.finished || field.wave.work() < record.work) && field.wave.advance(guide) >= 0;)
+        field.search.start(*graphs[record.filter], {record.polygon, record.point.flat()}, true);
+        for (Everywhere guide;
+             (record.finished || field.search.work() < record.work) && field.search.advance(guide) >= 0;)
             continue;
     }
 }

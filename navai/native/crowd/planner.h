@@ -2,14 +2,14 @@
 // single search that spreads out from the goal, kept from step to step, from which each reads off its own way.
 #pragma once
 
-#include "crowd/presence.h"
+#include "crowd/neighbour_state.h"
 #include "route/path.h"
-#include "route/wave.h"
+#include "route/search.h"
 
 namespace navai {
 
 // All that is needed to make a field again, so a snapshot need not hold the search itself.
-// Snapshots store these and `Gate`s as they lie in memory: a change to either needs a new version of that format.
+// Snapshots store these and `Portal`s as they lie in memory: a change to either needs a new version of that format.
 struct FieldRecord {
     Vec3 goal;   // As it was asked for.
     Vec3 point;  // Where routes to it end.
@@ -20,7 +20,7 @@ struct FieldRecord {
 
 struct Field {
     FieldRecord record;
-    Wave wave;
+    Search search;
 };
 
 // How far a goal may move from where a route leads before the route is worth replacing.
@@ -32,9 +32,9 @@ class Planner {
 public:
     struct Task {
         Bodies bodies;
-        std::vector<Gates>& routes;
-        const std::vector<std::shared_ptr<const Access>>& accesses;
-        const std::vector<Presence>& agents;
+        std::vector<Corridor>& routes;
+        const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
+        const std::vector<NeighbourState>& agents;
         const GoalTally& tally;
         int64_t work;
         int threads;
@@ -44,7 +44,8 @@ public:
     size_t plan(const Task& task);
 
     std::vector<FieldRecord> save() const;
-    void restore(const std::vector<FieldRecord>& records, const std::vector<std::shared_ptr<const Access>>& accesses);
+    void restore(const std::vector<FieldRecord>& records,
+                 const std::vector<std::shared_ptr<const FilteredGraph>>& graphs);
 
     std::vector<std::unique_ptr<Field>> fields;
     int32_t next_slot = 0;  // Where the queue of lone agents carries on, so that none is starved.
@@ -53,7 +54,7 @@ private:
     int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
-    Field* start_field(const Access& access, const FieldRecord& record);
+    Field* start_field(const FilteredGraph& graph, const FieldRecord& record);
 
     size_t new_routes_ = 0;
 };

@@ -4,7 +4,7 @@
 namespace navai {
 namespace {
 
-constexpr size_t gates_in_view = 16;
+constexpr size_t portals_in_view = 16;
 constexpr float straight_range = 30;   // In radii: a goal this near is first tried in a straight line.
 constexpr float oldest_route = 3;      // Seconds for which a route may lead to where the goal was.
 constexpr float corner_margin = 0.5f;  // In radii: the berth given to a corner.
@@ -16,7 +16,7 @@ Vec2 rotated(Vec2 direction, float sine) { return direction * std::sqrt(1 - squa
 
 float Walker::stopping_distance() const {
     if (!body_.complete) return 0;
-    const Presence* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
     return std::max(body_.stopping_distance, target ? 1.1f * (body_.radius + target->radius) : 0);
 }
 
@@ -24,12 +24,12 @@ float Walker::stopping_distance() const {
 void Walker::follow_goal() {
     Vec3 goal = surface_.origin.to_local(body_.goal);
     if (body_.order == Order::follow) {
-        const Presence* target = agent(body_.target, body_.target_id);
+        const NeighbourState* target = agent(body_.target, body_.target_id);
         if (!target) {
             body_.order = Order::none, body_.goal_key = 0, body_.status = MoveStatus::idle,
             body_.planning = Planning::none;
             body_.has_route = body_.settled = body_.in_queue = body_.on_last_leg = false;
-            gates_.clear(), body_.next_gate = 0;
+            corridor_.clear(), body_.next_portal = 0;
             return;
         }
         goal = raised(target->point, target->y);
@@ -52,14 +52,14 @@ void Walker::follow_goal() {
 }
 
 bool Walker::go_straight(Vec3 goal) {
-    if (!access_.uniform || length_squared(goal.flat() - point_) > square(straight_range * body_.radius)) return false;
-    thread_local Gates crossed;
-    const Walk line = walk(access_, {body_.polygon, point_}, {-1, goal.flat()}, &crossed);
+    if (!graph_.uniform || length_squared(goal.flat() - point_) > square(straight_range * body_.radius)) return false;
+    thread_local Corridor crossed;
+    const Walk line = walk(graph_, {body_.polygon, point_}, {-1, goal.flat()}, &crossed);
     if (!line.arrived ||
         std::abs(surface_.rough_height(line.end.polygon, line.end.point) - goal.y) > surface_.layout.storey_gap())
         return false;
-    gates_.assign(crossed.begin(), crossed.end());
-    body_.next_gate = 0, body_.end = goal.flat(), body_.planned_goal = goal, body_.since_plan = 0;
+    corridor_.assign(crossed.begin(), crossed.end());
+    body_.next_portal = 0, body_.end = goal.flat(), body_.planned_goal = goal, body_.since_plan = 0;
     body_.complete = true, body_.planning = Planning::none;
     if (body_.status == MoveStatus::unreachable) body_.status = MoveStatus::moving;
     return true;
@@ -67,34 +67,35 @@ bool Walker::go_straight(Vec3 goal) {
 
 // A route read from a field, or patched after a shove, may bend where polygons meet though no wall is there.
 bool Walker::cut_across(const Corner& corner) {
-    if (corner.kind > Corner::right || !access_.uniform) return false;
-    const int32_t first = gates_[corner.gate].index();
+    if (corner.kind > Corner::right || !graph_.uniform) return false;
+    const int32_t first = corridor_[corner.portal].index();
     int32_t edge = first;
     do {
         const int32_t polygon = surface_.edges[edge].across, twin = surface_.edges[edge].twin;
         edge = corner.kind == Corner::left ? surface_.previous_edge(polygon, twin) : surface_.next_edge(polygon, twin);
-        if (!access_.open(surface_.edges[edge])) return false;
+        if (!graph_.open(surface_.edges[edge])) return false;
     } while (edge != first);
 
-    const Corner next = next_corner(access_.network, gates_, corner.gate + 1, corner.point, body_.end, gates_in_view);
-    thread_local Gates crossed;
-    const Spot target{surface_.edges[gates_[next.gate - 1].index()].across, next.point};
-    if (!walk(access_, {body_.polygon, point_}, target, &crossed).arrived) return false;
-    gates_.erase(gates_.begin(), gates_.begin() + ptrdiff_t(next.gate));
-    gates_.insert(gates_.begin(), crossed.begin(), crossed.end());
-    body_.next_gate = 0;
+    const Corner next =
+        next_corner(graph_.network, corridor_, corner.portal + 1, corner.point, body_.end, portals_in_view);
+    thread_local Corridor crossed;
+    const Spot target{surface_.edges[corridor_[next.portal - 1].index()].across, next.point};
+    if (!walk(graph_, {body_.polygon, point_}, target, &crossed).arrived) return false;
+    corridor_.erase(corridor_.begin(), corridor_.begin() + ptrdiff_t(next.portal));
+    corridor_.insert(corridor_.begin(), crossed.begin(), crossed.end());
+    body_.next_portal = 0;
     return true;
 }
 
 // Sets the heading, and the preferred velocity as it would be with nobody about.
 void Walker::steer() {
-    const Network& network = access_.network;
+    const Network& network = graph_.network;
     const float radius = body_.radius;
-    Corner corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
+    Corner corner = next_corner(network, corridor_, size_t(body_.next_portal), point_, body_.end, portals_in_view);
     const bool at_pin = corner.kind == Corner::pin && distance(corner.point, point_) < radius;
-    if (at_pin) gates_[corner.gate] = Gate::through(gates_[corner.gate].index());
+    if (at_pin) corridor_[corner.portal] = Portal::through(corridor_[corner.portal].index());
     if (at_pin || cut_across(corner)) {
-        corner = next_corner(network, gates_, size_t(body_.next_gate), point_, body_.end, gates_in_view);
+        corner = next_corner(network, corridor_, size_t(body_.next_portal), point_, body_.end, portals_in_view);
     }
     const float range = distance(corner.point, point_);
     Vec2 heading = range > 0 ? (corner.point - point_) * (1 / range) : body_.facing.flat();
@@ -103,7 +104,7 @@ void Walker::steer() {
     clear_ahead_ = body_.on_last_leg ? range - stopping_distance() : range + radius;
 
     if (corner.kind == Corner::link) {
-        const Link& link = network.links[gates_[corner.gate].index() / 2];
+        const Link& link = network.links[corridor_[corner.portal].index() / 2];
         const bool busy =
             link.single_file && std::binary_search(context_.busy_links.begin(), context_.busy_links.end(), link.id);
         if (busy && range < 4 * radius) {
@@ -111,7 +112,7 @@ void Walker::steer() {
                 range < 2.5f * radius ? -speed / 2 : 0;  // It waits clear of the foot, where the other may step off.
             body_.blocked_for = 0;
         } else if (range <= radius + speed * context_.settings.decision_interval) {
-            body_.next_gate = int32_t(corner.gate), body_.at_link = true;
+            body_.next_portal = int32_t(corner.portal), body_.at_link = true;
         }
     } else if (corner.kind <= Corner::right) {
         // Aim to pass the corner at a distance. In a crowd each agent has its own, so that they fill the street.
@@ -125,7 +126,8 @@ void Walker::steer() {
         heading = rotated(heading, side * std::min({margin / std::max(range, 1e-3f), half_opening, 0.6f}));
         // Slow down for a sharp turn, so as not to swing into the far wall.
         if (range < square(speed) / (2 * body_.acceleration) + radius) {
-            const Corner next = next_corner(network, gates_, corner.gate + 1, corner.point, body_.end, gates_in_view);
+            const Corner next =
+                next_corner(network, corridor_, corner.portal + 1, corner.point, body_.end, portals_in_view);
             const float sharpness = 1 - dot(straight, unit(next.point - corner.point));
             const float at_corner = std::sqrt(body_.acceleration * 2 * radius / std::max(sharpness, 1e-3f));
             speed = std::min(speed, std::sqrt(square(at_corner) + 2 * body_.acceleration * range));
@@ -151,7 +153,7 @@ Vec2 Walker::approach() {
         return body_.brakes ? Vec2{} : body_.velocity.flat();
     }
     if (!body_.brakes) return limited(body_.preferred, body_.max_speed);
-    const Presence* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
     const float fleeing = target && left > -body_.radius ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
     const float room = std::max(left, 0.0f);
     const float most =

@@ -44,12 +44,12 @@ void Walker::cross_link() {
     body_.velocity = moved * std::min(1 / dt_, top_speed / std::max(length(moved), 1e-9f));
     turn(onward);
     if (done) {
-        const Place place = nearest(access_, position, {});
+        const Place place = nearest(graph_, position, {});
         if (place) position = place.point;
-        const bool fits = size_t(body_.next_gate) >= gates_.size() || gates_[body_.next_gate].is_link() ||
-                          surface_.owner(gates_[body_.next_gate].index()) == place.polygon;
+        const bool fits = size_t(body_.next_portal) >= corridor_.size() || corridor_[body_.next_portal].is_link() ||
+                          surface_.owner(corridor_[body_.next_portal].index()) == place.polygon;
         if (!fits && body_.travelling()) body_.planning = Planning::urgent;
-        body_.polygon = place.polygon, body_.link = 0, body_.happenings |= left_link;
+        body_.polygon = place.polygon, body_.link = 0, body_.event_flags |= left_link;
         body_.velocity = raised(unit(onward) * std::min(length(body_.velocity.flat()), body_.max_speed), 0);
         body_.until_decision = body_.clearance = 0, body_.anchor = position.flat(), body_.blocked_for = 0,
         body_.search_range = infinity;
@@ -85,8 +85,8 @@ void Walker::advance(Vec2 velocity) {
         surface_.origin.to_world(raised(point_, self_.y), body_.position);
         return;
     }
-    const Spot spot = slide(access_, {body_.polygon, point_}, velocity * dt_,
-                            [&](int32_t edge) { note_crossing(surface_, body_, gates_, edge); });
+    const Spot spot = slide(graph_, {body_.polygon, point_}, velocity * dt_,
+                            [&](int32_t edge) { note_crossing(surface_, body_, corridor_, edge); });
     const Vec3 position = surface_.ground(spot.polygon, spot.point).point;
     // Far from the origin a step's worth of movement is only a few floats wide, so it is measured only when a wall cut
     // it.
@@ -106,21 +106,22 @@ float Walker::clearance_at(Spot spot) const {
     return 0.9f * least;  // The rest allows for rounding.
 }
 
-void note_crossing(const Surface& surface, Body& body, Gates& gates, int32_t edge) {
+void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32_t edge) {
     if (!body.has_route) return;
     constexpr size_t lookahead = 8;
     constexpr float shoved_replan_after = 4;  // Seconds. Until then, cutting across mends the route.
     const int32_t entered = surface.edges[edge].across;
-    auto next = size_t(body.next_gate);
-    for (size_t index = next; index < std::min(next + lookahead, gates.size()) && !gates[index].is_link(); ++index) {
-        if (surface.edges[gates[index].index()].across != entered) continue;
-        body.next_gate = int32_t(index + 1);
+    auto next = size_t(body.next_portal);
+    for (size_t index = next; index < std::min(next + lookahead, corridor.size()) && !corridor[index].is_link();
+         ++index) {
+        if (surface.edges[corridor[index].index()].across != entered) continue;
+        body.next_portal = int32_t(index + 1);
         return;
     }
     const bool out_of_room = next == 0;
-    if (out_of_room) gates.insert(gates.begin(), next = 4, Gate());
-    gates[next - 1] = Gate::through(surface.edges[edge].twin);
-    body.next_gate = int32_t(next - 1);
+    if (out_of_room) corridor.insert(corridor.begin(), next = 4, Portal());
+    corridor[next - 1] = Portal::through(surface.edges[edge].twin);
+    body.next_portal = int32_t(next - 1);
     body.on_last_leg = false;
     // The way back may no longer be the best way on.
     if (out_of_room && !body.settled && body.planning == Planning::none && body.since_plan > shoved_replan_after)
@@ -141,21 +142,21 @@ void Walker::watch_progress() {
         body_.planning == Planning::none)
         body_.planning = Planning::refresh;
     if (body_.blocked_for > settings.stuck_after && body_.status == MoveStatus::moving)
-        body_.status = MoveStatus::stuck, body_.happenings |= got_stuck;
+        body_.status = MoveStatus::stuck, body_.event_flags |= got_stuck;
 }
 
 void Walker::settle(bool in_queue) {
     body_.settled = true, body_.in_queue = in_queue;
     body_.heading = body_.preferred = {};
     body_.blocked_for = body_.circling_for = 0;
-    if (body_.complete) body_.status = MoveStatus::arrived, body_.happenings |= arrived;
+    if (body_.complete) body_.status = MoveStatus::arrived, body_.event_flags |= arrived;
 }
 
 void Walker::turn(Vec2 velocity) {
     Vec2 wanted = velocity;
     if (body_.look == Look::direction) wanted = body_.look_at.flat();
     else if (body_.look == Look::point) wanted = body_.look_at.flat() - point_;
-    else if (const Presence* target =
+    else if (const NeighbourState* target =
                  body_.look == Look::agent ? agent(body_.look_target, body_.look_target_id) : nullptr)
         wanted = target->point - point_;
     else if (!body_.link && !under_way()) return;                               // Being nudged does not turn it.

@@ -14,17 +14,17 @@ constexpr uint32_t hop_mask = 63, pushed_hops = 32;
 constexpr uint32_t external_authority = ~0u;
 
 // Keeps a route starting at the polygon that its agent is on, wherever it has been pushed.
-void note_crossing(const Surface& surface, Body& body, Gates& gates, int32_t edge);
+void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32_t edge);
 
 class Walker {
 public:
-    Walker(const StepContext& context, Body& body, int32_t slot, Gates& gates)
+    Walker(const StepContext& context, Body& body, int32_t slot, Corridor& corridor)
         : context_(context),
-          access_(*context.accesses[body.filter]),
-          surface_(access_.surface),
+          graph_(*context.graphs[body.filter]),
+          surface_(graph_.surface),
           self_(context.agents[slot]),
           body_(body),
-          gates_(gates),
+          corridor_(corridor),
           slot_(slot),
           dt_(context.dt),
           point_(self_.point) {}
@@ -69,23 +69,24 @@ private:
     float contact_range() const;
 
     // Null if it has gone since it was found.
-    const Presence* neighbour(int index) const {
+    const NeighbourState* neighbour(int index) const {
         const auto slot = size_t(body_.neighbours[index]);
-        return slot < context_.agents.size() && context_.agents[slot].kind != Presence::absent ? &context_.agents[slot]
-                                                                                               : nullptr;
+        return slot < context_.agents.size() && context_.agents[slot].kind != NeighbourState::absent
+                   ? &context_.agents[slot]
+                   : nullptr;
     }
-    const Presence* agent(int32_t slot, int32_t id) const {
+    const NeighbourState* agent(int32_t slot, int32_t id) const {
         return size_t(slot) < context_.agents.size() && context_.agents[slot].id == id ? &context_.agents[slot]
                                                                                        : nullptr;
     }
     bool under_way() const { return body_.order != Order::none && !body_.settled; }
 
     const StepContext& context_;
-    const Access& access_;
+    const FilteredGraph& graph_;
     const Surface& surface_;
-    const Presence& self_;
+    const NeighbourState& self_;
     Body& body_;
-    Gates& gates_;
+    Corridor& corridor_;
     const int32_t slot_;
     const float dt_;
     Vec2 point_;

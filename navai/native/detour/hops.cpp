@@ -88,7 +88,7 @@ private:
     }
 
     const Surface& surface_;
-    const Layout& layout_;
+    const TileLayout& layout_;
     const int64_t slots_;  // Along a tile's side.
     std::map<TilePlace, std::set<int64_t>> taken_;
     size_t stone_count_ = 0;

@@ -42,9 +42,9 @@ private:
         return int32_t(result_.vertices.size()) - 1;
     }
 
-    Piece whole(int32_t index) {
+    DetourPiece whole(int32_t index) {
         const TilePolygon& source = tile_.polygons[index];
-        Piece piece{first_polygon_ + index, {}, {}, {}};
+        DetourPiece piece{first_polygon_ + index, {}, {}, {}};
         const Polygon& polygon = surface_.polygons[piece.polygon];
         const Edge *edge = surface_.edges.data() + polygon.first_edge, *end = surface_.edges.data() + polygon.last_edge;
         for (int32_t corner = 0; corner < source.corner_count && edge != end; ++corner) {
@@ -58,7 +58,7 @@ private:
     }
 
     // Detour matches the sides on a border by the heights of their ends, so one that crosses a hill gets more corners.
-    void add_side(Piece& piece, int32_t from, int32_t to, int32_t border, const Edge* first, const Edge* last) {
+    void add_side(DetourPiece& piece, int32_t from, int32_t to, int32_t border, const Edge* first, const Edge* last) {
         const auto neighbours = std::count_if(first, last, [](const Edge& edge) { return edge.across >= 0; });
         const Vec3 a = result_.vertices[from], b = result_.vertices[to];
         const bool bent = std::any_of(first + 1, last, [&](const Edge& edge) {
@@ -74,14 +74,14 @@ private:
     }
 
     // Slices about the middle stay convex and have an area, even where several corners lie in a line.
-    void split(Piece polygon) {
+    void split(DetourPiece polygon) {
         const size_t count = polygon.corners.size();
         if (count <= piece_corners) return add(std::move(polygon), false);
         const Vec2 centre = middle(outline_of(polygon));
         const int32_t hub = add_vertex(polygon.polygon, centre);
         const auto corner = [&](size_t index) { return polygon.corners[index % count]; };
         for (size_t next = 0; next < count;) {
-            Piece slice{polygon.polygon, {hub, corner(next)}, {wall_side}, {}};
+            DetourPiece slice{polygon.polygon, {hub, corner(next)}, {wall_side}, {}};
             do {
                 slice.across.push_back(polygon.across[next]);
                 slice.corners.push_back(corner(++next));
@@ -92,13 +92,13 @@ private:
         }
     }
 
-    Outline outline_of(const Piece& piece) const {
+    Outline outline_of(const DetourPiece& piece) const {
         Outline outline;
         for (int32_t corner : piece.corners) outline.push_back(flat(corner));
         return outline;
     }
 
-    void add(Piece piece, bool is_slice) {
+    void add(DetourPiece piece, bool is_slice) {
         const Outline outline = outline_of(piece);
         const auto add_fan = [&](const Outline& part) {
             const auto point = [&](size_t index) { return on_ground(piece.polygon, part[index]); };
@@ -125,7 +125,7 @@ private:
     void join_pieces() {
         std::map<std::pair<int32_t, int32_t>, std::pair<int32_t, size_t>> waiting;  // Ends, to piece and side.
         for (int32_t index = 0; index < int32_t(result_.pieces.size()); ++index) {
-            Piece& piece = result_.pieces[index];
+            DetourPiece& piece = result_.pieces[index];
             for (size_t side = 0; side < piece.corners.size(); ++side) {
                 const int32_t from = piece.corners[side], to = piece.corners[(side + 1) % piece.corners.size()];
                 const auto twin = waiting.find({to, from});

@@ -72,7 +72,7 @@ struct Polygons {
     Detail detail;
     size_t walls = 0, portals = 0;
 
-    void add(const Surface& surface, const TilePieces& cut, const Piece& piece, uint16_t flag) {
+    void add(const Surface& surface, const TilePieces& cut, const DetourPiece& piece, uint16_t flag) {
         const size_t count = piece.corners.size(), first = sides.size();
         sides.resize(first + 2 * piece_corners, nothing);
         std::vector<Vec3> corners;
@@ -173,14 +173,14 @@ Vec3 in_world(const Surface& surface, Vec3 local) {
 std::vector<unsigned char> make_tile_data(const Network& network, TilePlace place, const TilePieces& cut,
                                           const TileHops& hops, const DetourFlags& flags) {
     const Surface& surface = *network.surface;
-    const Layout& layout = surface.layout;
+    const TileLayout& layout = surface.layout;
     const auto [z, x] = place;
     check_count(cut.vertices.size() + 3 * hops.stones.size() + 2 * hops.leaving.size(), nothing - 1, "vertices");
     check_count(cut.pieces.size() + hops.stones.size() + hops.leaving.size(), portal - 1, "polygons");
 
     std::vector<Vec3> vertices = cut.vertices;
     Polygons polygons;
-    for (const Piece& piece : cut.pieces) polygons.add(surface, cut, piece, flags.polygons[piece.polygon]);
+    for (const DetourPiece& piece : cut.pieces) polygons.add(surface, cut, piece, flags.polygons[piece.polygon]);
     for (const Stone& stone : hops.stones) {
         polygons.add(network, stone, vertices.size(), flags.links[stone.link]);
         vertices.insert(vertices.end(), {stone.corners.a, stone.corners.b, stone.corners.c});

@@ -38,7 +38,7 @@ std::vector<MadeTile> make_tiles(const Network& network, const DetourFlags& flag
         const bool bare = tile < 0 || surface.tiles[tile]->polygons.empty();
         const TilePieces cut = bare ? TilePieces{} : cut_into_pieces(surface, tile);
         MadeTile& made = tiles.emplace_back(MadeTile{make_tile_data(network, place, cut, hops, flags), {}, {}});
-        for (const Piece& piece : cut.pieces) made.polygons.push_back(piece.polygon);
+        for (const DetourPiece& piece : cut.pieces) made.polygons.push_back(piece.polygon);
         for (const Stone& stone : hops.stones) made.links.push_back(stone.link);
         for (const Hop& hop : hops.leaving) made.links.push_back(hop.link);
     }

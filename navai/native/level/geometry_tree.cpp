@@ -17,7 +17,7 @@ constexpr float sliver_sine = 1e-3f;   // With sides nearer to parallel than thi
 struct PackedBox {
     Float4 low = infinity, high = -infinity;
 
-    void add(const PackedBox& box) { low = lesser(low, box.low), high = greater(high, box.high); }
+    void add(const PackedBox& box) { low = min(low, box.low), high = max(high, box.high); }
     Float4 centre() const { return (low + high) * 0.5f; }
     float half_area() const {
         const Float4 size = high - low;
@@ -75,7 +75,7 @@ struct GeometryTree::Run {
     Item* divide(bool balanced) const {
         const Float4 extent = centres.high - centres.low;
         const int bins = int(std::min<ptrdiff_t>(size() / 2 + 2, bin_count));
-        const Float4 scale = Float4(float(bins) * 0.9999f) / greater(extent, 1e-6f);
+        const Float4 scale = Float4(float(bins) * 0.9999f) / max(extent, 1e-6f);
         const auto bins_of = [&](const Item& item) { return (item.box.centre() - centres.low) * scale; };
         const auto cost_of = [](const PackedBox& side, int count) {
             return side.half_area() * float((count + leaf_size - 1) / leaf_size);
@@ -204,8 +204,8 @@ void GeometryTree::trace(Vec3 from, Vec3 direction, float& reach, uint8_t kinds,
             const Node& node = nodes_[next];
             Float4 entry = 0.0f, exit = reach;
             for (int axis = 0; axis < 3; ++axis) {
-                entry = greater(entry, (node.planes[near[axis]] - start[axis]) * inverse[axis]);
-                exit = lesser(exit, (node.planes[far[axis]] - start[axis]) * inverse[axis]);
+                entry = max(entry, (node.planes[near[axis]] - start[axis]) * inverse[axis]);
+                exit = min(exit, (node.planes[far[axis]] - start[axis]) * inverse[axis]);
             }
             int lanes = at_most(entry, exit * 1.000001f);
             next = lanes ? node.children[first_lane(lanes)] : nothing;

@@ -11,7 +11,7 @@ namespace {
 using Footprints = std::vector<const Footprint*>;
 
 // A part of one of the tile's polygons.
-struct Piece {
+struct CutPiece {
     Ring ring;
     int32_t source, area;
     Doors doors;
@@ -24,11 +24,11 @@ struct Relief {
     float lowest = infinity, highest = -infinity;
 };
 
-struct Plane {
+struct GroundPlane {
     Vec3 point;
     Vec2 slope;
 
-    static Plane of(const Triangle& triangle) {
+    static GroundPlane of(const Triangle& triangle) {
         const Vec3 normal = triangle.normal();
         return {triangle.a, normal.flat() * (-1 / normal.y)};
     }
@@ -45,7 +45,7 @@ struct Plane {
 
 class TileCutter {
 public:
-    TileCutter(const Tile& tile, const Layout& layout) : tile_(tile), layout_(layout), mesh_(tile, layout) {}
+    TileCutter(const Tile& tile, const TileLayout& layout) : tile_(tile), layout_(layout), mesh_(tile, layout) {}
 
     // Null if nothing changes.
     TilePointer cut(const Footprints& footprints) {
@@ -57,7 +57,7 @@ public:
             const TilePolygon& polygon = tile_.polygons[index];
             open_.push_back({ring_of(polygon), index, polygon.area, polygon.doors, std::move(near[index])});
             while (!open_.empty()) {
-                Piece piece = std::move(open_.back());
+                CutPiece piece = std::move(open_.back());
                 open_.pop_back();
                 while (!piece.ring.empty() && !piece.waiting.empty()) apply_next(piece);
                 if (!piece.ring.empty()) done_.push_back(std::move(piece));
@@ -76,7 +76,7 @@ private:
     }
 
     // Leaves in `piece` the part that the next footprint takes, if any, and sets the rest aside.
-    void apply_next(Piece& piece) {
+    void apply_next(CutPiece& piece) {
         const Footprint& footprint = *piece.waiting.back();
         piece.waiting.pop_back();
         if (footprint.kind == Stamp::area && footprint.number == piece.area) return;
@@ -114,7 +114,7 @@ private:
         else add_door(piece.doors, footprint.number);
     }
 
-    void keep_inside(Piece& piece, const HalfPlane& side) {
+    void keep_inside(CutPiece& piece, const HalfPlane& side) {
         if (piece.ring.empty()) return;
         Ring outer = mesh_.split(piece.ring, side);
         if (outer.empty()) return;
@@ -128,7 +128,7 @@ private:
     }
 
     // Whether what is left of the piece is now known to lie between two heights.
-    bool keep_between(Piece& piece, const Footprint& footprint, float lowest, float highest) {
+    bool keep_between(CutPiece& piece, const Footprint& footprint, float lowest, float highest) {
         mesh_.outline_of(piece.ring, outline_);
         const Relief relief = relief_of(piece.source, outline_);
         if (relief.lowest > highest || relief.highest < lowest) return false;
@@ -137,7 +137,8 @@ private:
         const auto smaller = [](const Triangle& a, const Triangle& b) {
             return std::abs(a.normal().y) < std::abs(b.normal().y);
         };
-        const Plane plane = Plane::of(*std::max_element(relief.triangles.begin(), relief.triangles.end(), smaller));
+        const GroundPlane plane =
+            GroundPlane::of(*std::max_element(relief.triangles.begin(), relief.triangles.end(), smaller));
         Box box;
         bool even = true;
         for (const Triangle& triangle : relief.triangles)
@@ -177,7 +178,7 @@ private:
             if (std::abs(triangle.normal().y) < 1e-9f) continue;
             part = {triangle.a.flat(), triangle.b.flat(), triangle.c.flat()};
             clip(part, outline);
-            const Plane plane = Plane::of(triangle);
+            const GroundPlane plane = GroundPlane::of(triangle);
             const std::pair<float, float> range = std::minmax({triangle.a.y, triangle.b.y, triangle.c.y});
             add_fan(part, [&](Vec2 point) { return clamp(plane.height(point), range.first, range.second); });
         }
@@ -194,7 +195,7 @@ private:
         auto tile = std::make_shared<Tile>();
         tile->x = tile_.x, tile->z = tile_.z;
         std::vector<int32_t> renumbered(mesh_.vertices.size(), -1);
-        const auto add = [&](const Piece& piece, const Ring& ring, bool whole) {
+        const auto add = [&](const CutPiece& piece, const Ring& ring, bool whole) {
             const TilePolygon& source = tile_.polygons[piece.source];
             TilePolygon polygon = source;
             polygon.area = piece.area, polygon.doors = piece.doors;
@@ -218,7 +219,7 @@ private:
             polygon.triangle_count = int32_t(tile->triangles.size()) - polygon.first_triangle;
             tile->polygons.push_back(std::move(polygon));
         };
-        for (Piece& piece : done_) {
+        for (CutPiece& piece : done_) {
             mesh_.refresh(piece.ring);
             if (piece.ring == ring_of(tile_.polygons[piece.source])) add(piece, piece.ring, true);
             else
@@ -229,9 +230,9 @@ private:
     }
 
     const Tile& tile_;
-    const Layout& layout_;
+    const TileLayout& layout_;
     Subdivision mesh_;
-    std::vector<Piece> open_, done_;
+    std::vector<CutPiece> open_, done_;
     Outline outline_;
     bool changed_ = false;
 };
@@ -241,7 +242,7 @@ private:
 SurfacePointer cut_tiles(const Surface& uncut, const Surface& current, const std::vector<TileCoordinates>& changed,
                          const std::vector<Stamp>& stamps, int threads) {
     if (current.tiles.size() != uncut.tiles.size()) throw std::invalid_argument("the surfaces have different tiles");
-    const Layout& layout = uncut.layout;
+    const TileLayout& layout = uncut.layout;
     std::vector<Footprint> footprints;
     std::vector<Box> boxes;
     for (const Stamp& stamp : stamps)

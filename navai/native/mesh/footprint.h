@@ -12,7 +12,7 @@ struct HalfPlane {
 };
 
 struct Footprint {
-    Footprint(const Stamp& stamp, const Layout& layout);
+    Footprint(const Stamp& stamp, const TileLayout& layout);
 
     Stamp::Kind kind;
     int32_t number;

@@ -1,7 +1,7 @@
 // From a point in space to a place on the mesh.
 #pragma once
 
-#include "mesh/access.h"
+#include "mesh/filtered_graph.h"
 
 namespace navai {
 
@@ -9,7 +9,7 @@ namespace navai {
 struct Snap {
     float sideways = infinity, vertical = infinity;
 
-    static Snap usual(const Layout& layout) { return {3 * layout.agent_radius, 2 * layout.agent_height}; }
+    static Snap usual(const TileLayout& layout) { return {3 * layout.agent_radius, 2 * layout.agent_height}; }
 };
 
 // On slopes and steps a neighbour's edge can be nearer in space than the ground underfoot. This crosses from `polygon`
@@ -47,7 +47,7 @@ void move_underfoot(const Surface& surface, Vec3 point, Snap snap, Accept accept
 // it.
 template <class Accept>
 Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* within, Accept accept) {
-    const Layout& layout = surface.layout;
+    const TileLayout& layout = surface.layout;
     const float sideways_squared = square(snap.sideways);
     constexpr float underfoot_share = 0.25f;
     float best = infinity;  // Squared.
@@ -79,13 +79,13 @@ Place nearest_where(const Surface& surface, Vec3 point, Snap snap, const Box* wi
     return surface.ground(best_polygon, best_point);
 }
 
-inline Place nearest(const Access& access, Vec3 point, Snap snap) {
-    return nearest_where(access.surface, point, snap, nullptr, [&](int32_t polygon) { return access.open(polygon); });
+inline Place nearest(const FilteredGraph& graph, Vec3 point, Snap snap) {
+    return nearest_where(graph.surface, point, snap, nullptr, [&](int32_t polygon) { return graph.open(polygon); });
 }
 
-inline Place nearest_reachable(const Access& access, int32_t from, Vec3 point) {
-    const Reach reach(access, from);
-    return nearest_where(access.surface, point, {}, &reach.box,
+inline Place nearest_reachable(const FilteredGraph& graph, int32_t from, Vec3 point) {
+    const Reach reach(graph, from);
+    return nearest_where(graph.surface, point, {}, &reach.box,
                          [&](int32_t polygon) { return reach.contains(polygon); });
 }
 

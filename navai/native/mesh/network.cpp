@@ -15,7 +15,7 @@ Network::Network(SurfacePointer mesh, std::vector<Link> all_links, std::shared_p
     };
     for (const Link& link : links) {
         if (link.area < 0 || link.area >= area_limit || !(link.cost >= 0))
-            throw std::invalid_argument("a link is unsound");
+            throw std::invalid_argument("a link is invalid");
         const Place start = attach(link.start), end = attach(link.end);
         for (Crossing crossing : {Crossing{start, end}, Crossing{end, start}}) {
             if (start && end) {

@@ -2,7 +2,7 @@
 
 namespace navai {
 
-Sampler::Sampler(const Access& access, const Reach* reach, Vec3 centre, float radius) : surface_(access.surface) {
+Sampler::Sampler(const FilteredGraph& graph, const Reach* reach, Vec3 centre, float radius) : surface_(graph.surface) {
     constexpr int circle_sides = 64;
     Outline circle, outline;
     Box window{{-infinity, -infinity, -infinity}, {infinity, infinity, infinity}};
@@ -17,7 +17,7 @@ Sampler::Sampler(const Access& access, const Reach* reach, Vec3 centre, float ra
     surface_.tile_tree.overlapping(window, [&](int32_t tile) {
         surface_.tiles[tile]->tree.overlapping(window, [&](int32_t index) {
             const int32_t polygon = surface_.starts[tile].polygon + index;
-            if (!access.open(polygon) || (reach && !reach->contains(polygon))) return;
+            if (!graph.open(polygon) || (reach && !reach->contains(polygon))) return;
             surface_.outline_of(polygon, outline);
             if (!circle.empty()) clip(outline, circle);
             for (size_t i = 2; i < outline.size(); ++i) {

@@ -1,7 +1,7 @@
 // Random places, spread evenly over area.
 #pragma once
 
-#include "mesh/access.h"
+#include "mesh/filtered_graph.h"
 #include "support/random.h"
 
 namespace navai {
@@ -9,7 +9,7 @@ namespace navai {
 class Sampler {
 public:
     // Covers open ground that is in `reach`, if given, and within `radius` of `centre`, if that is finite.
-    Sampler(const Access& access, const Reach* reach, Vec3 centre, float radius);
+    Sampler(const FilteredGraph& graph, const Reach* reach, Vec3 centre, float radius);
 
     bool empty() const { return pieces_.empty(); }
     Place pick(Random& random) const;

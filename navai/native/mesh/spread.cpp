@@ -23,10 +23,10 @@ Vec2 nudged_inward(const Surface& surface, int32_t polygon, Vec2 point) {
 
 }  // namespace
 
-std::vector<Vec3> spread_places(const Access& access, Vec3 centre, float radius, float spacing) {
+std::vector<Vec3> spread_places(const FilteredGraph& graph, Vec3 centre, float radius, float spacing) {
     if (!(radius > 0 && spacing > 0 && radius / spacing <= most_across))
         throw std::invalid_argument("a sample is too fine");
-    const Surface& surface = access.surface;
+    const Surface& surface = graph.surface;
     const int reach = int(radius / spacing + 0.5f), side = 2 * reach + 1;
     const auto square_at = [&](float offset) { return int(clamp(std::round(offset / spacing), -reach, reach)); };
     std::vector<int32_t> firsts(size_t(side) * side, -1);
@@ -51,7 +51,7 @@ std::vector<Vec3> spread_places(const Access& access, Vec3 centre, float radius,
     surface.tile_tree.overlapping(window, [&](int32_t tile) {
         surface.tiles[tile]->tree.overlapping(window, [&](int32_t index) {
             const int32_t polygon = surface.starts[tile].polygon + index;
-            if (!access.open(polygon)) return;
+            if (!graph.open(polygon)) return;
             const Box& box = surface.tiles[tile]->boxes[index];
             const int west = square_at(box.low.x - centre.x), east = square_at(box.high.x - centre.x);
             for (int z = square_at(box.low.z - centre.z), last = square_at(box.high.z - centre.z); z <= last; ++z)

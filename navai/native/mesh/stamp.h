@@ -13,7 +13,9 @@ struct Stamp {
     Prism prism;
 
     // Doors and obstacles keep an agent's whole body out, so they reach past their outlines.
-    float margin(const Layout& layout) const { return kind == area ? 0 : layout.agent_radius + layout.cell_size / 2; }
+    float margin(const TileLayout& layout) const {
+        return kind == area ? 0 : layout.agent_radius + layout.cell_size / 2;
+    }
 };
 
 }  // namespace navai

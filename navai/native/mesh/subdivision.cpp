@@ -19,7 +19,7 @@ Ring arc(const Ring& ring, size_t first, size_t last) {
 
 }  // namespace
 
-Subdivision::Subdivision(const Tile& tile, const Layout& layout)
+Subdivision::Subdivision(const Tile& tile, const TileLayout& layout)
     : vertices(tile.vertices), tolerance(layout.cell_size / steps_per_cell), layout_(layout), x_(tile.x), z_(tile.z) {}
 
 void Subdivision::outline_of(const Ring& ring, Outline& outline) const {

@@ -11,7 +11,7 @@ using Ring = std::vector<int32_t>;  // A polygon's vertices, in order.
 
 class Subdivision {
 public:
-    Subdivision(const Tile& tile, const Layout& layout);
+    Subdivision(const Tile& tile, const TileLayout& layout);
 
     std::vector<Vec2> vertices;
     const float tolerance;  // A vertex this near a line counts as on it, which keeps slivers from being made.
@@ -32,7 +32,7 @@ private:
     Vec2 crossing(Vec2 a, Vec2 b, double share) const;
     size_t best_diagonal(const Ring& ring, size_t corner) const;
 
-    const Layout& layout_;
+    const TileLayout& layout_;
     const int32_t x_, z_;
     std::unordered_map<uint64_t, int32_t> middles_;  // For each side that has been split, the vertex put on it.
 };

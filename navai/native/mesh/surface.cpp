@@ -6,7 +6,7 @@
 
 namespace navai {
 
-Surface::Surface(Origin level_origin, Layout tile_layout, std::vector<TilePointer> ordered_tiles,
+Surface::Surface(Origin level_origin, TileLayout tile_layout, std::vector<TilePointer> ordered_tiles,
                  std::shared_ptr<const GeometryTree> geometry)
     : origin(level_origin), layout(tile_layout), tiles(std::move(ordered_tiles)), level(std::move(geometry)) {
     number_tiles();

@@ -48,10 +48,11 @@ public:
     };
 
     // `level` gives true ground heights; it may be null. Tiles must be in order of z, then x.
-    Surface(Origin origin, Layout layout, std::vector<TilePointer> tiles, std::shared_ptr<const GeometryTree> level);
+    Surface(Origin origin, TileLayout layout, std::vector<TilePointer> tiles,
+            std::shared_ptr<const GeometryTree> level);
 
     const Origin origin;
-    const Layout layout;
+    const TileLayout layout;
     const std::vector<TilePointer> tiles;
     const std::shared_ptr<const GeometryTree> level;
     std::vector<TileStart> starts;  // One for each tile, and one more.

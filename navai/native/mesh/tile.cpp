@@ -67,11 +67,11 @@ void join_polygons(Tile& tile) {
     }
 }
 
-std::array<float, 4> border_lines(const Tile& tile, const Layout& layout) {
+std::array<float, 4> border_lines(const Tile& tile, const TileLayout& layout) {
     return {layout.border_x(tile.x), layout.border_x(tile.x + 1), layout.border_z(tile.z), layout.border_z(tile.z + 1)};
 }
 
-void find_borders(Tile& tile, const Layout& layout) {
+void find_borders(Tile& tile, const TileLayout& layout) {
     const std::array<float, 4> lines = border_lines(tile, layout);
     tile.borders = {};
     for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
@@ -92,7 +92,7 @@ void find_borders(Tile& tile, const Layout& layout) {
 
 }  // namespace
 
-void Tile::snap_to_borders(const Layout& layout) {
+void Tile::snap_to_borders(const TileLayout& layout) {
     check(*this);
     const std::array<float, 4> lines = border_lines(*this, layout);
     for (Vec2& vertex : vertices)
@@ -102,7 +102,7 @@ void Tile::snap_to_borders(const Layout& layout) {
         }
 }
 
-void Tile::finish(const Layout& layout) {
+void Tile::finish(const TileLayout& layout) {
     check(*this);
     join_polygons(*this);
     find_borders(*this, layout);
@@ -147,7 +147,7 @@ float Tile::rough_height(int32_t index, Vec2 point) const {
     return height;
 }
 
-TilePointer Tile::with_only(const uint8_t* keep, const Layout& layout) const {
+TilePointer Tile::with_only(const uint8_t* keep, const TileLayout& layout) const {
     auto tile = std::make_shared<Tile>();
     tile->x = x, tile->z = z;
     std::vector<int32_t> renumbered(vertices.size(), -1);

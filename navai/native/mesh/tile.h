@@ -13,7 +13,7 @@ namespace navai {
 constexpr int area_limit = 32;
 
 // Where tiles lie, and the size of the agent that they were made for.
-struct Layout {
+struct TileLayout {
     Vec2 corner;
     float tile_size = 1;
     float agent_radius = 0, agent_height = 0, max_climb = 0, cell_size = 0;
@@ -74,16 +74,16 @@ struct Tile {
     BoxTree tree;
 
     // Two tiles must agree to the bit on the line that they share, which those of another program may not.
-    void snap_to_borders(const Layout& layout);
+    void snap_to_borders(const TileLayout& layout);
 
     // Checks the stored fields, throwing std::invalid_argument, and derives the rest.
-    void finish(const Layout& layout);
+    void finish(const TileLayout& layout);
 
     void outline_of(int32_t polygon, Outline& outline) const;
     float rough_height(int32_t polygon, Vec2 point) const;
 
     // A finished copy with only the polygons for which `keep` is set.
-    std::shared_ptr<const Tile> with_only(const uint8_t* keep, const Layout& layout) const;
+    std::shared_ptr<const Tile> with_only(const uint8_t* keep, const TileLayout& layout) const;
 };
 
 using TilePointer = std::shared_ptr<const Tile>;

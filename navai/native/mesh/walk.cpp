@@ -9,7 +9,7 @@ struct Visit {
     int32_t polygon, edge, parent;  // The edge that it came through, and the visit that it came from.
 };
 
-struct Scratch {
+struct WalkScratch {
     Marks seen;
     std::vector<Visit> visits;
     std::vector<int32_t> waiting;
@@ -19,11 +19,11 @@ struct Scratch {
 
 // Routes run from corner to corner and along walls, so lines through vertices are the common case. Rather than
 // pick one exit from each polygon, this tries every open edge that the line touches, the furthest first.
-Walk walk(const Access& access, Spot from, Spot to, Gates* gates) {
-    const Surface& surface = access.surface;
-    if (gates) gates->clear();
+Walk walk(const FilteredGraph& graph, Spot from, Spot to, Corridor* corridor) {
+    const Surface& surface = graph.surface;
+    if (corridor) corridor->clear();
     if (from.polygon == to.polygon) return {true, to};
-    thread_local Scratch thread_scratch;
+    thread_local WalkScratch thread_scratch;
     auto& [seen, visits, waiting] = thread_scratch;
     seen.reset(surface.polygons.size());
     seen.add(from.polygon);
@@ -62,7 +62,7 @@ Walk walk(const Access& access, Spot from, Spot to, Gates* gates) {
             if (last < -slack || first > whole + slack) continue;
             leaves = leaves || (side_a < -slack && side_b > slack && last < whole - slack);
             if (last > furthest) furthest = last, furthest_polygon = polygon;
-            if (!access.open(edge) || !seen.add(edge.across)) continue;
+            if (!graph.open(edge) || !seen.add(edge.across)) continue;
             waiting.push_back(int32_t(visits.size()));
             visits.push_back({edge.across, index, current});
             if (last < best_child && waiting.size() > first_child + 1)
@@ -73,10 +73,10 @@ Walk walk(const Access& access, Spot from, Spot to, Gates* gates) {
                                  ? polygon == to.polygon
                                  : !leaves && distance(surface.closest_point(polygon, to.point), to.point) <= slack;
         if (!arrived) continue;
-        if (gates) {
+        if (corridor) {
             for (int32_t visit = current; visit > 0; visit = visits[visit].parent)
-                gates->push_back(Gate::through(visits[visit].edge));
-            std::reverse(gates->begin(), gates->end());
+                corridor->push_back(Portal::through(visits[visit].edge));
+            std::reverse(corridor->begin(), corridor->end());
         }
         return {true, {polygon, to.point}};
     }

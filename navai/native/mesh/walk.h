@@ -1,8 +1,8 @@
 // Short-range movement over the mesh: straight lines, sliding along walls, and finding walls.
 #pragma once
 
-#include "mesh/access.h"
-#include "mesh/gate.h"
+#include "mesh/filtered_graph.h"
+#include "mesh/portal.h"
 
 namespace navai {
 
@@ -22,13 +22,13 @@ struct Walk {
 };
 
 // Walks a straight line over open ground. It arrives only on `to.polygon`, so a goal
-// overhead is not reached; with no polygon, any will do. On arrival `gates`, if given, holds the edges crossed.
-Walk walk(const Access& access, Spot from, Spot to, Gates* gates = nullptr);
+// overhead is not reached; with no polygon, any will do. On arrival `corridor`, if given, holds the edges crossed.
+Walk walk(const FilteredGraph& graph, Spot from, Spot to, Corridor* corridor = nullptr);
 
 // Moves towards a point no more than an agent's radius away, sliding along walls. Calls `crossed(edge)` on the way.
 template <class Crossed>
-Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
-    const Surface& surface = access.surface;
+Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed crossed) {
+    const Surface& surface = graph.surface;
     for (int hops = 0;; ++hops) {
         int32_t exit = -1;
         Vec2 closest = to;
@@ -39,11 +39,11 @@ Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
             if (orient(edge.a, edge.b, to) >= 0) continue;
             const Vec2 candidate = closest_on_segment(to, edge.a, edge.b);
             const float gap =
-                length_squared(candidate - to) * (access.open(edge) ? 0.999f : 1.0f);  // Openings win ties.
+                length_squared(candidate - to) * (graph.open(edge) ? 0.999f : 1.0f);  // Openings win ties.
             if (gap < least) least = gap, closest = candidate, exit = index;
         }
         if (exit < 0 || hops == 32) return {polygon, closest};
-        if (access.open(surface.edges[exit])) {
+        if (graph.open(surface.edges[exit])) {
             crossed(exit);
             polygon = surface.edges[exit].across;
             continue;
@@ -55,7 +55,7 @@ Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
         for (int32_t edge = exit;
              count == 0 || length_squared(surface.closest_point(beyond, to) - to) >= 0.999f * least;) {
             edge = at_start ? surface.previous_edge(beyond, edge) : surface.next_edge(beyond, edge);
-            if (!access.open(surface.edges[edge]) || count == 32) return {polygon, closest};
+            if (!graph.open(surface.edges[edge]) || count == 32) return {polygon, closest};
             fan[count++] = edge, beyond = surface.edges[edge].across, edge = surface.edges[edge].twin;
         }
         std::for_each(fan, fan + count, crossed);
@@ -65,12 +65,12 @@ Spot shuffle(const Access& access, int32_t polygon, Vec2 to, Crossed crossed) {
 
 // Moves by any distance, sliding along walls.
 template <class Crossed>
-Spot slide(const Access& access, Spot from, Vec2 movement, Crossed crossed) {
-    const float steps = std::ceil(length(movement) / access.surface.layout.agent_radius);
-    if (steps <= 1) return shuffle(access, from.polygon, from.point + movement, crossed);
+Spot slide(const FilteredGraph& graph, Spot from, Vec2 movement, Crossed crossed) {
+    const float steps = std::ceil(length(movement) / graph.surface.layout.agent_radius);
+    if (steps <= 1) return shuffle(graph, from.polygon, from.point + movement, crossed);
     const Vec2 stride = movement * (1 / steps);
     for (float step = 0; step < std::min(steps, 1e6f); ++step) {
-        const Spot next = shuffle(access, from.polygon, from.point + stride, crossed);
+        const Spot next = shuffle(graph, from.polygon, from.point + stride, crossed);
         if (next.point == from.point) return next;
         from = next;
     }
@@ -79,8 +79,8 @@ Spot slide(const Access& access, Spot from, Vec2 movement, Crossed crossed) {
 
 // Calls `visit(polygon, edge)` for each wall that can be walked to within `reach`, which `visit` may shorten.
 template <class Visit>
-void for_each_wall(const Access& access, Spot from, const float& reach, std::vector<int32_t>& seen, Visit visit) {
-    const Surface& surface = access.surface;
+void for_each_wall(const FilteredGraph& graph, Spot from, const float& reach, std::vector<int32_t>& seen, Visit visit) {
+    const Surface& surface = graph.surface;
     seen.assign(1, from.polygon);
     for (size_t next = 0; next < seen.size(); ++next) {
         const int32_t polygon = seen[next];
@@ -90,7 +90,7 @@ void for_each_wall(const Access& access, Spot from, const float& reach, std::vec
             if (std::abs(cross(edge.b - edge.a, from.point - edge.a)) > reach * edge.length) continue;
             const Vec2 closest = closest_on_segment(from.point, edge.a, edge.b);
             if (length_squared(closest - from.point) > square(reach)) continue;
-            if (!access.open(edge)) visit(Spot{polygon, closest}, edge);
+            if (!graph.open(edge)) visit(Spot{polygon, closest}, edge);
             else if (std::find(seen.rbegin(), seen.rend(), edge.across) == seen.rend()) seen.push_back(edge.across);
         }
     }

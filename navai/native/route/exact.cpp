@@ -6,7 +6,7 @@
 
 #include <unordered_map>
 
-#include "route/search.h"
+#include "route/find_route.h"
 #include "support/queue.h"
 
 namespace navai {
@@ -57,8 +57,8 @@ struct Node {
 
 class ExactSearch {
 public:
-    ExactSearch(const Access& access, Spot end)
-        : access_(access), surface_(access.surface), end_(end), bound_(access, end.point) {}
+    ExactSearch(const FilteredGraph& graph, Spot end)
+        : graph_(graph), surface_(graph.surface), end_(end), bound_(graph, end.point) {}
 
     bool run(Spot start, std::vector<Waypoint>& waypoints) {
         add_root({start, 0, -1});
@@ -74,7 +74,7 @@ public:
         for (int32_t index = best_root_; index >= 0; index = roots_[index].parent) {
             waypoints.push_back({roots_[index].spot});
             if (const int32_t crossing = roots_[index].crossing; crossing >= 0)
-                waypoints.push_back({access_.network.crossings[crossing].from, access_.network.links[crossing / 2].id});
+                waypoints.push_back({graph_.network.crossings[crossing].from, graph_.network.links[crossing / 2].id});
         }
         std::reverse(waypoints.begin(), waypoints.end());
         return true;
@@ -97,20 +97,20 @@ private:
     }
 
     // Goes round the vertex at which `edge` starts, one way and then the other, to the walls that end its fan.
-    struct Fan {
+    struct VertexFan {
         bool walled = false;
         int32_t first_wall = -1, second_wall = -1;  // The first starts at the vertex and the second ends there.
     };
-    Fan fan_at(int32_t polygon, int32_t edge) const {
-        Fan fan;
+    VertexFan fan_at(int32_t polygon, int32_t edge) const {
+        VertexFan fan;
         int32_t leaving = edge;
-        for (int32_t at = polygon; access_.open(surface_.edges[leaving]);) {
+        for (int32_t at = polygon; graph_.open(surface_.edges[leaving]);) {
             at = surface_.edges[leaving].across;
             leaving = surface_.next_edge(at, surface_.edges[leaving].twin);
             if (leaving == edge) return fan;
         }
         int32_t arriving = surface_.previous_edge(polygon, edge);
-        while (access_.open(surface_.edges[arriving]))
+        while (graph_.open(surface_.edges[arriving]))
             arriving = surface_.previous_edge(surface_.edges[arriving].across, surface_.edges[arriving].twin);
         return {true, leaving, arriving};
     }
@@ -120,7 +120,7 @@ private:
         Wedge wedge;
         if (root.edge >= 0) {
             // A shortest path bends only towards the wall that it is passing.
-            const Fan fan = fan_at(root.spot.polygon, root.edge);
+            const VertexFan fan = fan_at(root.spot.polygon, root.edge);
             const Ray onward(roots_[root.parent].spot.point, root.spot.point);
             const Ray first(root.spot.point, surface_.edges[fan.first_wall].b),
                 second(root.spot.point, surface_.edges[fan.second_wall].a);
@@ -137,7 +137,7 @@ private:
             const Polygon& shape = surface_.polygons[touching[next]];
             for (int32_t number = shape.first_edge; number < shape.last_edge; ++number) {
                 const Edge& edge = surface_.edges[number];
-                if (access_.open(edge) && touches(root.spot.point, edge) &&
+                if (graph_.open(edge) && touches(root.spot.point, edge) &&
                     std::find(touching.begin(), touching.end(), edge.across) == touching.end())
                     touching.push_back(edge.across);
             }
@@ -157,10 +157,10 @@ private:
             polygon == end_.polygon && wedge.holds(ray) && cost + ray.length() < best_cost_)
             best_cost_ = cost + ray.length(), best_root_ = index;
 
-        const Network& network = access_.network;
+        const Network& network = graph_.network;
         for (int32_t next = network.first_crossing(polygon); next >= 0; next = network.crossings[next].next) {
             const Ray ray(from, network.crossings[next].from.point.flat());
-            if (access_.crossing_costs[next] < infinity && wedge.holds(ray))
+            if (graph_.crossing_costs[next] < infinity && wedge.holds(ray))
                 add_root({network.crossings[next].to, cost + ray.length() + network.links[next / 2].cost, index, next,
                           -1, int64_t(edge_limit) + next});
         }
@@ -171,9 +171,9 @@ private:
             const Ray a(from, edge.a), b(from, edge.b);
             const bool on_entry = entry >= 0 && (number == entry || number == surface_.next_edge(polygon, entry));
             if (!on_entry && edge.a != from && wedge.holds(a))
-                if (const Fan fan = fan_at(polygon, number); fan.walled)
+                if (const VertexFan fan = fan_at(polygon, number); fan.walled)
                     add_root({{polygon, edge.a}, cost + a.length(), index, -1, number, fan.first_wall});
-            if (number == entry || !access_.open(edge) || cross(a, b) <= 0 || (entry < 0 && touches(from, edge)))
+            if (number == entry || !graph_.open(edge) || cross(a, b) <= 0 || (entry < 0 && touches(from, edge)))
                 continue;
 
             // The part of the edge inside the wedge.
@@ -207,7 +207,7 @@ private:
         return std::min(leg(at - root_along, root_off) + leg(goal_along - at, goal_off), by_link);
     }
 
-    const Access& access_;
+    const FilteredGraph& graph_;
     const Surface& surface_;
     const Spot end_;
     const StraightBound bound_;
@@ -221,8 +221,8 @@ private:
 
 }  // namespace
 
-bool find_exact_route(const Access& access, Spot start, Spot end, std::vector<Waypoint>& waypoints) {
-    return ExactSearch(access, end).run(start, waypoints);
+bool find_exact_route(const FilteredGraph& graph, Spot start, Spot end, std::vector<Waypoint>& waypoints) {
+    return ExactSearch(graph, end).run(start, waypoints);
 }
 
 }  // namespace navai

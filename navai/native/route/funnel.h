@@ -1,4 +1,4 @@
-// From a run of gates to the corners of the taut line through them.
+// The funnel algorithm: from a corridor to the corners of the taut line through them.
 #pragma once
 
 #include "mesh/walk.h"
@@ -12,17 +12,17 @@ struct Corner {
         pin,
         link,  // A link starts here.
         end,
-        horizon,  // No bend within the gates that were looked at.
+        horizon,  // No bend within the portals that were looked at.
     };
 
     Vec2 point;
-    size_t gate = 0;  // The gate that it is on; for the end, one past the last.
+    size_t portal = 0;  // The portal that it is on; for the end, one past the last.
     Kind kind = end;
     Vec2 other_side{};  // For a bend: the point that bounds the view on its far side.
 };
 
-// The first corner seen from `apex`, which lies just before `gates[first]`. Looks at up to `limit` gates.
-inline Corner next_corner(const Network& network, const Gates& gates, size_t first, Vec2 apex, Vec2 end,
+// The first corner seen from `apex`, which lies just before `corridor[first]`. Looks at up to `limit` portals.
+inline Corner next_corner(const Network& network, const Corridor& corridor, size_t first, Vec2 apex, Vec2 end,
                           size_t limit = size_t(-1)) {
     const Edge* edges = network.surface->edges.data();
     Corner left{apex, 0, Corner::left}, right{apex, 0, Corner::right};
@@ -31,12 +31,12 @@ inline Corner next_corner(const Network& network, const Gates& gates, size_t fir
         Corner last{end, index, Corner::end};
         Vec2 a = end, b = end;
         bool final = true;
-        if (index < gates.size()) {
-            const Gate gate = gates[index];
-            if (gate.is_link()) {
-                last = {network.crossings[gate.index()].from.point.flat(), index, Corner::link};
-            } else if (const Edge& edge = edges[gate.index()]; !gate.is_plain()) {
-                last = {lerp(edge.a, edge.b, gate.pin()), index, Corner::pin};
+        if (index < corridor.size()) {
+            const Portal portal = corridor[index];
+            if (portal.is_link()) {
+                last = {network.crossings[portal.index()].from.point.flat(), index, Corner::link};
+            } else if (const Edge& edge = edges[portal.index()]; !portal.is_plain()) {
+                last = {lerp(edge.a, edge.b, portal.pin()), index, Corner::pin};
             } else if (index - first >= limit) {
                 last = {closest_on_segment(end, edge.a, edge.b), index, Corner::horizon};
             } else {
@@ -48,7 +48,7 @@ inline Corner next_corner(const Network& network, const Gates& gates, size_t fir
             if (final) return last;
             const float slack = 1e-4f + 4e-7f * (std::abs(apex.x) + std::abs(apex.z));
             if (length_squared(closest_on_segment(apex, a, b) - apex) <= square(slack)) continue;  // Already there.
-            right.point = a, left.point = b, right.gate = left.gate = index, open = false;
+            right.point = a, left.point = b, right.portal = left.portal = index, open = false;
             continue;
         }
         const bool narrows_left = orient(apex, left.point, b) <= 0, narrows_right = orient(apex, right.point, a) >= 0;
@@ -62,26 +62,26 @@ inline Corner next_corner(const Network& network, const Gates& gates, size_t fir
                        ? left
                        : right;
         }
-        if (narrows_left) left.point = b, left.gate = index;
-        if (narrows_right) right.point = a, right.gate = index;
+        if (narrows_left) left.point = b, left.portal = index;
+        if (narrows_right) right.point = a, right.portal = index;
     }
 }
 
 // Where the line goes on from, after a corner.
-inline Spot beyond(const Network& network, const Gates& gates, const Corner& corner) {
-    const int32_t index = gates[corner.gate].index();
+inline Spot beyond(const Network& network, const Corridor& corridor, const Corner& corner) {
+    const int32_t index = corridor[corner.portal].index();
     return corner.kind == Corner::link ? Spot(network.crossings[index].to)
                                        : Spot{network.surface->edges[index].across, corner.point};
 }
 
 // Every corner after `start`; the last is the end.
-inline void find_corners(const Network& network, const Gates& gates, Vec2 start, Vec2 end,
+inline void find_corners(const Network& network, const Corridor& corridor, Vec2 start, Vec2 end,
                          std::vector<Corner>& corners) {
     corners.clear();
     for (size_t first = 0;;) {
-        const Corner& corner = corners.emplace_back(next_corner(network, gates, first, start, end));
+        const Corner& corner = corners.emplace_back(next_corner(network, corridor, first, start, end));
         if (corner.kind == Corner::end) return;
-        start = beyond(network, gates, corner).point, first = corner.gate + 1;
+        start = beyond(network, corridor, corner).point, first = corner.portal + 1;
     }
 }
 

@@ -1,7 +1,7 @@
 #include "route/landmarks.h"
 
 #include "mesh/nearest.h"
-#include "route/wave.h"
+#include "route/search.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -29,32 +29,32 @@ Spot place_landmark(const Surface& surface, const std::vector<int32_t>& polygons
 }  // namespace
 
 Landmarks::Landmarks(const Network& network, int threads) : rows_(network.surface->starts.back().vertex) {
-    Rules rules;
-    rules.ignore_direction = true;
-    const Access access(network, rules);
-    const Surface& surface = access.surface;
-    std::vector<std::vector<int32_t>> islands(access.islands.size());
+    QueryFilter filter;
+    filter.ignore_direction = true;
+    const FilteredGraph graph(network, filter);
+    const Surface& surface = graph.surface;
+    std::vector<std::vector<int32_t>> islands(graph.islands.size());
     for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
-        islands[access.island_of(polygon)].push_back(polygon);
+        islands[graph.island_of(polygon)].push_back(polygon);
 
     parallel_for(count / 4, 1, threads, [&](size_t part) {
-        Wave wave;
+        Search search;
         Everywhere guide;
         std::vector<float> distances;
         for (int lane = 0; lane < 4; ++lane) {
             distances.assign(rows_.size(), infinity);
             for (size_t island = 0; island < islands.size(); ++island) {
                 if (islands[island].size() < fewest_polygons) continue;
-                wave.start(access,
-                           place_landmark(surface, islands[island], access.islands[island].box, int(part) * 4 + lane),
-                           false);
-                for (int32_t node; (node = wave.advance(guide)) >= 0;) {
-                    const int32_t polygon = wave.polygon_of(node);
+                search.start(graph,
+                             place_landmark(surface, islands[island], graph.islands[island].box, int(part) * 4 + lane),
+                             false);
+                for (int32_t node; (node = search.advance(guide)) >= 0;) {
+                    const int32_t polygon = search.polygon_of(node);
                     for (int32_t index = surface.polygons[polygon].first_edge;
                          index < surface.polygons[polygon].last_edge; ++index) {
                         const Edge& edge = surface.edges[index];
                         float& least = distances[edge.vertex_a];
-                        least = std::min(least, wave.arrival_by(node, {polygon, edge.a}).cost);
+                        least = std::min(least, search.arrival_by(node, {polygon, edge.a}).cost);
                     }
                 }
             }

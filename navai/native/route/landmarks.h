@@ -18,7 +18,7 @@ public:
         float separation(const Row& other) const {
             Float4 most = 0.0f;
             for (int part = 0; part < count / 4; ++part)
-                most = greater(most, greater(parts[part] - other.parts[part], other.parts[part] - parts[part]));
+                most = max(most, max(parts[part] - other.parts[part], other.parts[part] - parts[part]));
             return std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
         }
     };

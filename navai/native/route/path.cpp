@@ -1,38 +1,38 @@
 #include "route/path.h"
 
 #include "route/exact.h"
+#include "route/find_route.h"
 #include "route/search.h"
 #include "route/tighten.h"
-#include "route/wave.h"
 #include "support/parallel.h"
 
 namespace navai {
 namespace {
 
-struct Scratch {
-    Gates gates;
+struct PathScratch {
+    Corridor corridor;
     std::vector<Corner> corners;
     std::vector<Waypoint> waypoints;
 };
 
-Scratch& thread_scratch() {
-    thread_local Scratch scratch;
+PathScratch& thread_scratch() {
+    thread_local PathScratch scratch;
     return scratch;
 }
 
-Wave& thread_wave() {
-    thread_local Wave wave;
-    return wave;
+Search& thread_search() {
+    thread_local Search search;
+    return search;
 }
 
-void list_waypoints(const Network& network, Spot start, Spot end, Scratch& scratch) {
+void list_waypoints(const Network& network, Spot start, Spot end, PathScratch& scratch) {
     scratch.waypoints.assign(1, {start});
     for (const Corner& corner : scratch.corners) {
         if (corner.kind == Corner::link) {
-            const int32_t crossing = scratch.gates[corner.gate].index();
+            const int32_t crossing = scratch.corridor[corner.portal].index();
             scratch.waypoints.push_back({network.crossings[crossing].from, network.links[crossing / 2].id});
         }
-        scratch.waypoints.push_back({corner.kind == Corner::end ? end : beyond(network, scratch.gates, corner)});
+        scratch.waypoints.push_back({corner.kind == Corner::end ? end : beyond(network, scratch.corridor, corner)});
     }
 }
 
@@ -70,20 +70,21 @@ void keep_height_changes(const std::vector<Vec3>& samples, size_t first, size_t 
     }
 }
 
-void add_ground_points(const Access& access, Spot from, Spot to, Path& path) {
-    const Surface& surface = access.surface;
+void add_ground_points(const FilteredGraph& graph, Spot from, Spot to, Path& path) {
+    const Surface& surface = graph.surface;
     const auto steps = size_t(std::ceil(8 * distance(from.point, to.point) / surface.layout.agent_radius));
     std::vector<Vec3> samples{path.points.back()};
     Spot at = from;
     for (size_t step = 1; step <= steps; ++step) {
         const Vec2 point = lerp(from.point, to.point, float(step) / float(steps));
-        at = step < steps ? walk(access, at, {-1, point}).end : to;
+        at = step < steps ? walk(graph, at, {-1, point}).end : to;
         samples.push_back(surface.ground(at.polygon, at.point).point);
     }
     keep_height_changes(samples, 0, steps, surface.layout.agent_height / 100, path);
 }
 
-Path lay_on_ground(const Access& access, std::vector<Waypoint>& waypoints, PathStatus status, bool follow_ground) {
+Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints, PathStatus status,
+                   bool follow_ground) {
     drop_needless(waypoints);
     Path path;
     path.status = status;
@@ -91,8 +92,8 @@ Path lay_on_ground(const Access& access, std::vector<Waypoint>& waypoints, PathS
     for (size_t index = 0; index < waypoints.size(); ++index) {
         const Spot spot = waypoints[index].spot;
         if (follow_ground && index && waypoints[index - 1].link < 0)
-            add_ground_points(access, waypoints[index - 1].spot, spot, path);
-        path.points.push_back(access.surface.ground(spot.polygon, spot.point).point);
+            add_ground_points(graph, waypoints[index - 1].spot, spot, path);
+        path.points.push_back(graph.surface.ground(spot.polygon, spot.point).point);
         path.links.push_back(waypoints[index].link);
     }
     for (size_t index = 1; index < path.points.size(); ++index)
@@ -100,23 +101,23 @@ Path lay_on_ground(const Access& access, std::vector<Waypoint>& waypoints, PathS
     return path;
 }
 
-Path path_between(const Access& access, Spot start, Spot end, PathStatus status, const PathOptions& options) {
-    Scratch& scratch = thread_scratch();
-    if (!options.exact || !find_exact_route(access, start, end, scratch.waypoints)) {
-        find_route(access, start, end, scratch.gates, scratch.corners);
-        list_waypoints(access.network, start, end, scratch);
+Path path_between(const FilteredGraph& graph, Spot start, Spot end, PathStatus status, const PathOptions& options) {
+    PathScratch& scratch = thread_scratch();
+    if (!options.exact || !find_exact_route(graph, start, end, scratch.waypoints)) {
+        find_route(graph, start, end, scratch.corridor, scratch.corners);
+        list_waypoints(graph.network, start, end, scratch);
     }
-    return lay_on_ground(access, scratch.waypoints, status, options.follow_ground);
+    return lay_on_ground(graph, scratch.waypoints, status, options.follow_ground);
 }
 
 // Each goal's place, or nowhere if it is off the mesh or cannot be reached.
-std::vector<Place> place_goals(const Access& access, const Place& start, const std::vector<Vec3>& goals, Snap snap,
-                               int threads) {
+std::vector<Place> place_goals(const FilteredGraph& graph, const Place& start, const std::vector<Vec3>& goals,
+                               Snap snap, int threads) {
     std::vector<Place> places(goals.size());
     if (!start) return places;
-    const Reach reach(access, start.polygon);
+    const Reach reach(graph, start.polygon);
     parallel_for(goals.size(), 256, threads, [&](size_t index) {
-        if (const Place place = nearest(access, goals[index], snap); place && reach.contains(place.polygon))
+        if (const Place place = nearest(graph, goals[index], snap); place && reach.contains(place.polygon))
             places[index] = place;
     });
     return places;
@@ -124,31 +125,31 @@ std::vector<Place> place_goals(const Access& access, const Place& start, const s
 
 }  // namespace
 
-std::pair<Place, PathStatus> find_destination(const Access& access, int32_t from, Vec3 goal, Snap snap) {
-    const Place place = nearest(access, goal, snap);
-    if (place && reachable(access, from, place.polygon)) {
+std::pair<Place, PathStatus> find_destination(const FilteredGraph& graph, int32_t from, Vec3 goal, Snap snap) {
+    const Place place = nearest(graph, goal, snap);
+    if (place && reachable(graph, from, place.polygon)) {
         // A goal on forbidden ground or in a shut door is not reached by stopping beside it.
-        const bool moved = distance(place.point.flat(), goal.flat()) > access.surface.layout.agent_radius;
+        const bool moved = distance(place.point.flat(), goal.flat()) > graph.surface.layout.agent_radius;
         const Place actual =
-            moved ? nearest_where(access.surface, goal, snap, nullptr, [](int32_t) { return true; }) : place;
-        return {place, access.open(actual.polygon) ? PathStatus::complete : PathStatus::unreachable};
+            moved ? nearest_where(graph.surface, goal, snap, nullptr, [](int32_t) { return true; }) : place;
+        return {place, graph.open(actual.polygon) ? PathStatus::complete : PathStatus::unreachable};
     }
-    const bool on_mesh = place || nearest_where(access.surface, goal, snap, nullptr, [](int32_t) { return true; });
-    return {nearest_reachable(access, from, goal), on_mesh ? PathStatus::unreachable : PathStatus::goal_off_mesh};
+    const bool on_mesh = place || nearest_where(graph.surface, goal, snap, nullptr, [](int32_t) { return true; });
+    return {nearest_reachable(graph, from, goal), on_mesh ? PathStatus::unreachable : PathStatus::goal_off_mesh};
 }
 
-Path find_path(const Access& access, Vec3 start, Vec3 goal, const PathOptions& options) {
-    const Place from = nearest(access, start, options.snap);
+Path find_path(const FilteredGraph& graph, Vec3 start, Vec3 goal, const PathOptions& options) {
+    const Place from = nearest(graph, start, options.snap);
     if (!from) return {};
-    const auto [to, status] = find_destination(access, from.polygon, goal, options.snap);
-    return path_between(access, from, to, status, options);
+    const auto [to, status] = find_destination(graph, from.polygon, goal, options.snap);
+    return path_between(graph, from, to, status, options);
 }
 
-std::pair<Path, int64_t> find_path_to_nearest(const Access& access, Vec3 start, const std::vector<Vec3>& goals,
+std::pair<Path, int64_t> find_path_to_nearest(const FilteredGraph& graph, Vec3 start, const std::vector<Vec3>& goals,
                                               const PathOptions& options) {
-    const Place from = nearest(access, start, options.snap);
+    const Place from = nearest(graph, start, options.snap);
     if (!from) return {{}, -1};
-    const std::vector<Place> places = place_goals(access, from, goals, options.snap, 1);
+    const std::vector<Place> places = place_goals(graph, from, goals, options.snap, 1);
     std::vector<std::pair<int32_t, int64_t>> by_polygon;
     for (size_t index = 0; index < places.size(); ++index)
         if (places[index]) by_polygon.emplace_back(places[index].polygon, int64_t(index));
@@ -156,47 +157,47 @@ std::pair<Path, int64_t> find_path_to_nearest(const Access& access, Vec3 start, 
     if (by_polygon.empty()) {
         const auto closest = std::min_element(goals.begin(), goals.end(),
                                               [&](Vec3 a, Vec3 b) { return distance(a, start) < distance(b, start); });
-        return {find_path(access, start, closest == goals.end() ? start : *closest, options), -1};
+        return {find_path(graph, start, closest == goals.end() ? start : *closest, options), -1};
     }
-    Wave& wave = thread_wave();
-    wave.start(access, from, false);
+    Search& search = thread_search();
+    search.start(graph, from, false);
     float least = infinity;
     int64_t best = -1;
-    for (Everywhere guide; wave.frontier() < least;) {
-        const int32_t node = wave.advance(guide);
+    for (Everywhere guide; search.frontier() < least;) {
+        const int32_t node = search.advance(guide);
         if (node < 0) break;
-        const int32_t polygon = wave.polygon_of(node);
+        const int32_t polygon = search.polygon_of(node);
         auto goal = std::lower_bound(by_polygon.begin(), by_polygon.end(), std::pair<int32_t, int64_t>(polygon, 0));
         for (; goal != by_polygon.end() && goal->first == polygon; ++goal)
-            if (const float cost = wave.arrival_by(node, places[goal->second]).cost; cost < least)
+            if (const float cost = search.arrival_by(node, places[goal->second]).cost; cost < least)
                 least = cost, best = goal->second;
     }
-    return {path_between(access, from, places.at(best), PathStatus::complete, options), best};
+    return {path_between(graph, from, places.at(best), PathStatus::complete, options), best};
 }
 
-void find_distances(const Access& access, Vec3 start, const std::vector<Vec3>& goals, Snap snap, float limit,
+void find_distances(const FilteredGraph& graph, Vec3 start, const std::vector<Vec3>& goals, Snap snap, float limit,
                     int threads, double* lengths) {
     std::fill_n(lengths, goals.size(), infinity);
-    const Place from = nearest(access, start, snap);
+    const Place from = nearest(graph, start, snap);
     if (!from) return;
-    const std::vector<Place> places = place_goals(access, from, goals, snap, threads);
-    Wave& wave = thread_wave();
-    wave.start(access, from, false);
-    // The wave's costs are rough, and are lengths only over uniform ground.
-    const float furthest = access.uniform && access.network.links.empty() ? 1.1f * limit * access.least_cost : infinity;
+    const std::vector<Place> places = place_goals(graph, from, goals, snap, threads);
+    Search& search = thread_search();
+    search.start(graph, from, false);
+    // The search's costs are rough, and are lengths only over uniform ground.
+    const float furthest = graph.uniform && graph.network.links.empty() ? 1.1f * limit * graph.least_cost : infinity;
     Everywhere guide;
     for (const Place& place : places)
-        while (place && wave.frontier() < std::min(furthest, wave.arrival(place).cost))
-            for (int count = 0; count < 16; ++count) wave.advance(guide);
+        while (place && search.frontier() < std::min(furthest, search.arrival(place).cost))
+            for (int count = 0; count < 16; ++count) search.advance(guide);
     parallel_for(goals.size(), 64, threads, [&](size_t index) {
         const Place& to = places[index];
-        const int32_t node = to ? wave.arrival(to).node : -1;
+        const int32_t node = to ? search.arrival(to).node : -1;
         if (node < 0) return;
-        Scratch& scratch = thread_scratch();
-        wave.trace(node, scratch.gates);
-        tighten(access, from, to, scratch.gates, scratch.corners);
-        list_waypoints(access.network, from, to, scratch);
-        const double length = lay_on_ground(access, scratch.waypoints, PathStatus::complete, false).length;
+        PathScratch& scratch = thread_scratch();
+        search.trace(node, scratch.corridor);
+        tighten(graph, from, to, scratch.corridor, scratch.corners);
+        list_waypoints(graph.network, from, to, scratch);
+        const double length = lay_on_ground(graph, scratch.waypoints, PathStatus::complete, false).length;
         if (length <= limit) lengths[index] = length;
     });
 }

@@ -26,16 +26,16 @@ struct Path {
 };
 
 // Where a route from `from` towards `goal` ends: at the goal, or as near to it as can be reached.
-std::pair<Place, PathStatus> find_destination(const Access& access, int32_t from, Vec3 goal, Snap snap);
+std::pair<Place, PathStatus> find_destination(const FilteredGraph& graph, int32_t from, Vec3 goal, Snap snap);
 
-Path find_path(const Access& access, Vec3 start, Vec3 goal, const PathOptions& options);
+Path find_path(const FilteredGraph& graph, Vec3 start, Vec3 goal, const PathOptions& options);
 
 // The path to whichever goal is cheapest to reach, and that goal's index, or -1 if none can be reached.
-std::pair<Path, int64_t> find_path_to_nearest(const Access& access, Vec3 start, const std::vector<Vec3>& goals,
+std::pair<Path, int64_t> find_path_to_nearest(const FilteredGraph& graph, Vec3 start, const std::vector<Vec3>& goals,
                                               const PathOptions& options);
 
 // The length of the path to each goal, from one search; infinite where there is none within `limit`.
-void find_distances(const Access& access, Vec3 start, const std::vector<Vec3>& goals, Snap snap, float limit,
+void find_distances(const FilteredGraph& graph, Vec3 start, const std::vector<Vec3>& goals, Snap snap, float limit,
                     int threads, double* lengths);
 
 }  // namespace navai

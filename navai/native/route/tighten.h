@@ -6,6 +6,6 @@
 namespace navai {
 
 // Removes each bend that no wall or change of cost calls for, and leaves the route's corners in `corners`.
-void tighten(const Access& access, Spot start, Spot end, Gates& gates, std::vector<Corner>& corners);
+void tighten(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners);
 
 }  // namespace navai

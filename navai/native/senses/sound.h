@@ -18,7 +18,7 @@ public:
 
 private:
     std::shared_ptr<const Network> network_;
-    Access open_, shut_;
+    FilteredGraph open_, shut_;
 };
 
 }  // namespace navai

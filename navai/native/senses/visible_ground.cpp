@@ -95,7 +95,7 @@ private:
     // Where a target would stand, given the ground `found` there and the height `before` it. The navmesh smooths
     // stairs, and tells them from a bench, which is passed under.
     float standing_height(Vec3 found, float before) const {
-        const Layout& layout = surface_.layout;
+        const TileLayout& layout = surface_.layout;
         const Snap snap{2 * layout.agent_radius, 0.75f * layout.max_climb + tolerance_};
         const Place place = nearest_where(surface_, found, snap, nullptr, [](int32_t) { return true; });
         if (!place) return std::min(found.y, before);
@@ -208,9 +208,9 @@ private:
         }
         // Of spokes that cannot be paired off, the one that sees less stands for both.
         const bool paired = a.stretches.size() == b.stretches.size();
-        const Spoke& lesser = a.length_seen() < b.length_seen() ? a : b;
-        for (size_t index = 0; index < lesser.stretches.size(); ++index)
-            join(a, (paired ? a : lesser).stretches[index], b, (paired ? b : lesser).stretches[index]);
+        const Spoke& shorter = a.length_seen() < b.length_seen() ? a : b;
+        for (size_t index = 0; index < shorter.stretches.size(); ++index)
+            join(a, (paired ? a : shorter).stretches[index], b, (paired ? b : shorter).stretches[index]);
     }
 
     void join(const Spoke& a, const std::vector<Sample>& p, const Spoke& b, const std::vector<Sample>& q) {

@@ -30,10 +30,10 @@ struct alignas(16) Float4 {
 
 // A bit for each lane where a <= b.
 inline int at_most(Float4 a, Float4 b) { return _mm_movemask_ps(_mm_cmple_ps(a.packed(), b.packed())); }
-inline Float4 root(Float4 a) { return _mm_sqrt_ps(a.packed()); }
+inline Float4 sqrt(Float4 a) { return _mm_sqrt_ps(a.packed()); }
 
-// In each lane, `usual`, or `otherwise` where `test` is negative.
-inline Float4 unless_negative(Float4 test, Float4 usual, Float4 otherwise) {
+// Selects by sign. In each lane, `usual`, or `otherwise` where `test` is negative.
+inline Float4 select(Float4 test, Float4 usual, Float4 otherwise) {
     const __m128 negative = _mm_cmplt_ps(test.packed(), _mm_setzero_ps());
     return _mm_or_ps(_mm_and_ps(negative, otherwise.packed()), _mm_andnot_ps(negative, usual.packed()));
 }
@@ -54,12 +54,12 @@ inline int at_most(Float4 a, Float4 b) {
     return bits;
 }
 
-inline Float4 root(Float4 a) {
+inline Float4 sqrt(Float4 a) {
     for (float& lane : a.lanes) lane = std::sqrt(lane);
     return a;
 }
 
-inline Float4 unless_negative(Float4 test, Float4 usual, Float4 otherwise) {
+inline Float4 select(Float4 test, Float4 usual, Float4 otherwise) {
     for (int lane = 0; lane < 4; ++lane) usual[lane] = test[lane] < 0 ? otherwise[lane] : usual[lane];
     return usual;
 }
@@ -69,8 +69,8 @@ NAVAI_LANEWISE(operator+, _mm_add_ps, a + b)
 NAVAI_LANEWISE(operator-, _mm_sub_ps, a - b)
 NAVAI_LANEWISE(operator*, _mm_mul_ps, a* b)
 NAVAI_LANEWISE(operator/, _mm_div_ps, a / b)
-NAVAI_LANEWISE(lesser, _mm_min_ps, a < b ? a : b)
-NAVAI_LANEWISE(greater, _mm_max_ps, a > b ? a : b)
+NAVAI_LANEWISE(min, _mm_min_ps, a < b ? a : b)
+NAVAI_LANEWISE(max, _mm_max_ps, a > b ? a : b)
 #undef NAVAI_LANEWISE
 
 // The lowest lane named in a non-zero set of lane bits.

@@ -23,7 +23,7 @@ from navai.navmesh._explain._switches import Barrier
 from navai.navmesh._explain._trials import Trials
 from navai.navmesh._explain._words import Advice, metres
 from navai.navmesh._link_finding import DROP_AREA, find_links
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._settings import BakeSettings
 
 _PENALTY = 100  # What a leap costs, in agent heights of walking.
@@ -63,10 +63,10 @@ def _route(live: LiveMesh, settings: BakeSettings, surface: core.Surface, ends: 
     for link in find_links(live.level, settings, surface, live.contents, drop, jump, live.threads):
         cost = _PENALTY * settings.agent_height + math.dist(link.start, link.end)
         found[contents.add_link(replace(link, cost=cost, area=DEFAULT_AREA))] = link
-    access = open_access(make_network(surface, contents))
-    if not access.reachable(ends[:1], ends[1:], -1, 1)[0]:
+    graph = open_graph(make_network(surface, contents))
+    if not graph.reachable(ends[:1], ends[1:], -1, 1)[0]:
         return None
-    _, _, points, taken = access.find_path(ends[0], ends[1], -1, False, True, 1)
+    _, _, points, taken = graph.find_path(ends[0], ends[1], -1, False, True, 1)
     numbers = np.full(len(points) - 1, -1) if taken is None else taken[:-1]
     used = [(found[number], points[at : at + 2]) for at, number in enumerate(numbers.tolist()) if number in found]
     return _Route(subdivided(points, settings.cell_size / 2, numbers >= 0), used)
@@ -87,7 +87,7 @@ def _gap(settings: BakeSettings, line: Floats) -> float:
 def _barriers(live: LiveMesh, probe: Probe, route: _Route) -> list[Barrier]:
     """The leaps and steps at which a route leaves the navmesh as it is."""
     barriers: list[Barrier] = []
-    for line in breaks(open_access(make_network(live.baked, live.contents)), route.points, probe):
+    for line in breaks(open_graph(make_network(live.baked, live.contents)), route.points, probe):
         near = 2 * probe.settings.cell_size
         within = [leap for leap in route.leaps if np.linalg.norm(line - leap[1][0], axis=1).min() <= near]
         barriers += [(_leap_fault(probe, *leap), leap[1]) for leap in within]

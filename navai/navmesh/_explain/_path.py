@@ -17,7 +17,7 @@ from navai.navmesh._explain._switches import Barrier, loose_link, switched_off
 from navai.navmesh._explain._trials import Trials
 from navai.navmesh._explain._words import Advice, metres, plain_number, plain_point, remedy
 from navai.navmesh._filter import AreaFilter
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._results import PathStatus
 
 _MOST_BARRIERS = 6
@@ -30,8 +30,8 @@ _OFF_MESH = {
 
 def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter | None) -> PathExplanation:
     """Looks first at the ends, then at what can be switched, and last at the level itself."""
-    access = live.access(areas)
-    status, length, _, _ = access.find_path(start, goal, -1, False, False, live.threads)
+    graph = live.graph(areas)
+    status, length, _, _ = graph.find_path(start, goal, -1, False, False, live.threads)
     if status == PathStatus.COMPLETE:
         text = f"The path is complete, and {metres(length)} long."
         return PathExplanation(PathReason.COMPLETE, text, measured=plain_number(length))
@@ -42,7 +42,7 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
         return PathExplanation(reason, text, end.place, end.measured, end.limit, end.name, end.advice, end=end)
 
     probe = Probe(live.level, live.grid.settings)
-    ends = access.nearest(np.array([start, goal]), np.inf, None, 1)[0]
+    ends = graph.nearest(np.array([start, goal]), np.inf, None, 1)[0]
     if barrier := switched_off(live, probe, ends, areas):
         return _explanation([barrier], {})
     sides = Sides(live.baked, live.contents, ends, probe)
@@ -65,9 +65,9 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
 def _ways_across(live: LiveMesh, probe: Probe, trials: Trials, sides: Sides, ends: Floats) -> Iterator[list[Floats]]:
     """Sets of lines that would join the sides, likeliest first. The sides' closest approach is always one."""
     if live.rebakeable:
-        access = open_access(make_network(live.baked, live.contents))
+        graph = open_graph(make_network(live.baked, live.contents))
         for route in scouted_routes(live, trials, sides, ends):
-            if 0 < len(lines := breaks(access, route, probe)) <= _MOST_BARRIERS:
+            if 0 < len(lines := breaks(graph, route, probe)) <= _MOST_BARRIERS:
                 yield lines
     pairs = list(sides.openings())
     if not (pairs and np.array_equal(pairs[0], sides.pairs[0])):

@@ -13,7 +13,7 @@ from navai.navmesh._explain._results import PointExplanation, PointReason
 from navai.navmesh._explain._trials import Trials, polygon_under
 from navai.navmesh._explain._words import Advice, metres, plain_number, plain_point, remedy
 from navai.navmesh._filter import AreaFilter
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 
 _Fault = Fault[PointReason]
 
@@ -28,10 +28,10 @@ _BESIDE = {
 
 def explain_point(live: LiveMesh, point: Floats, areas: AreaFilter | None) -> PointExplanation:
     """Judges the ground that a point is on or over, in the order: placed things, the level, the bake's own clearing."""
-    probe, access = Probe(live.level, live.grid.settings), live.access(areas)
+    probe, graph = Probe(live.level, live.grid.settings), live.graph(areas)
     feet, ground = _ground(probe, point)
     fault = _ignored(probe, point, feet if ground >= 0 else None)
-    if not fault and polygon_under(access, feet, probe) >= 0:
+    if not fault and polygon_under(graph, feet, probe) >= 0:
         lift = point[1] - feet[1]
         place = f"is {metres(lift)} above" if lift > probe.settings.max_climb else "is on"
         return PointExplanation(PointReason.ON_MESH, f"{format_point(point)} {place} the navmesh.", plain_point(feet))
@@ -81,14 +81,14 @@ def _ignored(probe: Probe, point: Floats, feet: Floats | None) -> _Fault | None:
 def _placed_thing(live: LiveMesh, probe: Probe, feet: Floats) -> _Fault | None:
     """The door, area, obstacle or volume that takes the ground away."""
     contents, radius = live.contents, probe.settings.agent_radius
-    if (polygon := polygon_under(open_access(live.network), feet, probe)) >= 0:
+    if (polygon := polygon_under(open_graph(live.network), feet, probe)) >= 0:
         if (door := live.shut_door_over(polygon)) is None:
             name = list(contents.area_costs)[live.surface.describe_polygons()["area"][polygon]]
             words = f"it is in the area {name!r}, which the filter forbids"
             return Fault(PointReason.FORBIDDEN_AREA, feet, words, "Allow the area.", name=name)
         return Fault(PointReason.SHUT_DOOR, feet, f"the door {door.name!r} is shut", "Open it.", name=door.name)
 
-    carved = polygon_under(open_access(make_network(live.baked, Contents())), feet, probe) >= 0
+    carved = polygon_under(open_graph(make_network(live.baked, Contents())), feet, probe) >= 0
     shapes = [shape for shape in contents.shapes.values() if shape.kind == "obstacle" and shape.baked != carved]
     shape, distance = probe.nearest_shape(feet[None], shapes)
     if shape is None or distance > radius + probe.settings.cell_size * (3 if carved else 1):
@@ -134,7 +134,7 @@ def _level_fault(live: LiveMesh, probe: Probe, point: Floats, feet: Floats, grou
 
 def _no_ground(live: LiveMesh, probe: Probe, point: Floats) -> _Fault:
     depths, triangles = probe.cast(point, -UP)
-    nearest, polygons = live.access().nearest(point[None], math.inf, None, 1)
+    nearest, polygons = live.graph().nearest(point[None], math.inf, None, 1)
     by_hand = f"The nearest navmesh is at {format_point(nearest[0])}." if polygons[0] >= 0 else "No navmesh is open."
     if triangles[0] < 0:
         return Fault(PointReason.NO_GROUND, point, "there is no ground beneath it", by_hand)

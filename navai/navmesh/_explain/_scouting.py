@@ -15,7 +15,7 @@ from navai._arguments import Floats
 from navai._native import core
 from navai.navmesh._explain._sides import Sides, subdivided
 from navai.navmesh._explain._trials import Trials, in_small_tiles, tiles_of
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._placing import Tile
 from navai.navmesh._settings import BakeSettings
 
@@ -33,9 +33,9 @@ def scouted_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -
             continue
         if grid is live.grid:
             surface = _laid_over(live, surface)
-        access = open_access(make_network(surface, live.contents))
-        if access.reachable(ends[:1], ends[1:], -1, 1)[0]:
-            _, _, points, links = access.find_path(ends[0], ends[1], -1, False, True, 1)
+        graph = open_graph(make_network(surface, live.contents))
+        if graph.reachable(ends[:1], ends[1:], -1, 1)[0]:
+            _, _, points, links = graph.find_path(ends[0], ends[1], -1, False, True, 1)
             yield subdivided(points, settings.cell_size / 2, None if links is None else links[:-1] >= 0)
 
 

@@ -8,7 +8,7 @@ from navai._arguments import Booleans, Floats
 from navai._native import core
 from navai.navmesh._contents import Contents
 from navai.navmesh._explain._probe import UP, Probe
-from navai.navmesh._live import make_network, open_access
+from navai.navmesh._live import make_network, open_graph
 from navai.navmesh._outline import boundary_points
 
 _MOST_SAMPLES = 5000
@@ -24,17 +24,17 @@ def subdivided(points: Floats, spacing: float, leaps: Booleans | None = None) ->
     return np.vstack([*parts, points[-1:]])
 
 
-def breaks(access: core.Access, route: Floats, probe: Probe) -> list[Floats]:
+def breaks(graph: core.FilteredGraph, route: Floats, probe: Probe) -> list[Floats]:
     """The stretches of a finely divided route that cannot be gone round, each with both ends on the navmesh.
 
     A route that was found under looser rules strays off the navmesh wherever that is shorter. Only leaving all the
     ground in reach for the last time counts.
     """
-    found, polygons = access.nearest(route, probe.settings.cell_size, None, 1)
+    found, polygons = graph.nearest(route, probe.settings.cell_size, None, 1)
     on_mesh = np.flatnonzero(polygons >= 0)
     stretches, at = [], 0
     while at < len(on_mesh):
-        in_reach = access.polygons_in_reach(found[on_mesh[at : at + 1]])[polygons[on_mesh]]
+        in_reach = graph.polygons_in_reach(found[on_mesh[at : at + 1]])[polygons[on_mesh]]
         at = max(int(np.flatnonzero(in_reach).max(initial=0)), at) + 1
         if at < len(on_mesh):
             last, first = on_mesh[at - 1 : at + 1]
@@ -54,15 +54,15 @@ class Sides:
         self._probe = probe
         reversed_links = {key: replace(link, start=link.end, end=link.start) for key, link in contents.links.items()}
         masks = [
-            open_access(make_network(surface, each)).polygons_in_reach(end[None])
+            open_graph(make_network(surface, each)).polygons_in_reach(end[None])
             for each, end in zip((contents, replace(contents, links=reversed_links)), ends, strict=True)
         ]
         parts = [surface.with_only(mask.view(np.uint8)) for mask in masks]
-        self.accesses = [open_access(make_network(part, Contents())) for part in parts]
+        self.graphs = [open_graph(make_network(part, Contents())) for part in parts]
         smaller = int(parts[1].polygon_count < parts[0].polygon_count)
         points = boundary_points(parts[smaller], probe.settings.agent_radius)[0]
         points = points[:: len(points) // _MOST_SAMPLES + 1]
-        pairs = np.stack([points, self.accesses[1 - smaller].nearest(points, np.inf, None, 1)[0]], axis=1)
+        pairs = np.stack([points, self.graphs[1 - smaller].nearest(points, np.inf, None, 1)[0]], axis=1)
         pairs = pairs[:, ::-1] if smaller else pairs
         # Along a wall or a chasm all pairs are about as close, and the one on the way is the one to talk about.
         detours = np.linalg.norm(pairs - ends, axis=2).sum(axis=1)

@@ -16,7 +16,7 @@ from navai.navmesh._explain._sides import Sides, breaks, subdivided
 from navai.navmesh._explain._words import metres
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._link_finding import DROP_AREA
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 
 Barrier = tuple[Fault[PathReason], Floats]  # With the line that crosses it.
 
@@ -25,7 +25,7 @@ _LOOSE_REACH = 5  # In agent heights. A link that ends further from a side than 
 
 def switched_off(live: LiveMesh, probe: Probe, ends: Floats, areas: AreaFilter | None) -> Barrier | None:
     """The first thing in the way, on a route that lifts as few kinds of thing as will do. None if no route does."""
-    contents, access = live.contents, live.access(areas)
+    contents, graph = live.contents, live.graph(areas)
     # Nobody means a drop to be climbed, so there the ledge is the thing to explain.
     both_ways = {
         number: link if link.area == DROP_AREA else replace(link, bidirectional=True)
@@ -35,12 +35,12 @@ def switched_off(live: LiveMesh, probe: Probe, ends: Floats, areas: AreaFilter |
         make_network(surface, replace(contents, links=links))
         for links, surface in product((contents.links, both_ways), (live.surface, live.baked))
     ]
-    if not open_access(networks[-1]).reachable(ends[:1], ends[1:], -1, 1)[0]:
+    if not open_graph(networks[-1]).reachable(ends[:1], ends[1:], -1, 1)[0]:
         return None
     disabled = [number in contents.disabled_links for number in contents.links]
     for lifted in sorted(product((0, 1), repeat=5), key=sum)[1:]:
         directions, obstacles, links, costs, doors = lifted
-        looser = core.Access(
+        looser = core.FilteredGraph(
             networks[2 * directions + obstacles],
             live.area_costs(None if costs else areas),
             [] if doors else contents.shut_doors,
@@ -51,7 +51,7 @@ def switched_off(live: LiveMesh, probe: Probe, ends: Floats, areas: AreaFilter |
         _, _, points, taken = looser.find_path(ends[0], ends[1], -1, False, True, 1)
         numbers = np.full(len(points) - 1, -1) if taken is None else taken[:-1]
         route = subdivided(points, probe.settings.cell_size, numbers >= 0)
-        for line in breaks(access, route, probe)[:1]:
+        for line in breaks(graph, route, probe)[:1]:
             for index in np.flatnonzero(numbers >= 0):
                 crossing = points[index : index + 2]
                 on_line = np.linalg.norm(line[:, None] - crossing, axis=2).min(axis=0) <= probe.settings.cell_size
@@ -78,7 +78,7 @@ def _link_fault(live: LiveMesh, number: int, entry: Floats, areas: AreaFilter | 
 
 def _ground_fault(live: LiveMesh, probe: Probe, line: Floats, areas: AreaFilter | None) -> Fault[PathReason] | None:
     contents, described = live.contents, live.surface.describe_polygons()
-    polygons = open_access(live.network).nearest(line, probe.settings.cell_size, None, 1)[1]
+    polygons = open_graph(live.network).nearest(line, probe.settings.cell_size, None, 1)[1]
     for place, polygon in zip(line[polygons >= 0], polygons[polygons >= 0], strict=True):
         area = list(contents.area_costs)[described["area"][polygon]]
         if shape := live.shut_door_over(polygon):
@@ -107,13 +107,11 @@ def loose_link(live: LiveMesh, sides: Sides) -> Barrier | None:
         for order in _directions(link):
             points = np.array([link.start, link.end])[order]
             landed = np.vstack(
-                [side.nearest(end[None], np.inf, None, 1)[0] for side, end in zip(sides.accesses, points, strict=True)]
+                [side.nearest(end[None], np.inf, None, 1)[0] for side, end in zip(sides.graphs, points, strict=True)]
             )
             misses = np.linalg.norm(landed - points, axis=1)
             held = np.array(attached)[order]
-            on_side = [
-                side.locate(end[None], -1, 1)[0][0] >= 0 for side, end in zip(sides.accesses, points, strict=True)
-            ]
+            on_side = [side.locate(end[None], -1, 1)[0][0] >= 0 for side, end in zip(sides.graphs, points, strict=True)]
             if np.where(held, on_side, misses <= _LOOSE_REACH * settings.agent_height).all():
                 loose = int(np.where(held, -1, misses).argmax())
                 words = (

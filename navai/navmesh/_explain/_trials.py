@@ -12,7 +12,7 @@ from navai.navmesh._contents import Contents
 from navai.navmesh._explain._probe import LEVEL, Probe
 from navai.navmesh._explain._words import Advice
 from navai.navmesh._link_finding import find_links
-from navai.navmesh._live import LiveMesh, make_network, open_access
+from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._placing import Tile, unwalkable_stamps
 from navai.navmesh._settings import BakeSettings, Grid
 from navai.navmesh._sizing import Wishes, plan_bake
@@ -31,10 +31,10 @@ _DEFAULTS: list[Advice] = [
 ]
 
 
-def polygon_under(access: core.Access, feet: Floats, probe: Probe) -> int:
+def polygon_under(graph: core.FilteredGraph, feet: Floats, probe: Probe) -> int:
     """The polygon that holds a point on the ground, or -1. Unlike a query, it does not snap sideways."""
     reach = max(probe.settings.max_climb, probe.settings.agent_height / 16)
-    found, polygons = access.nearest(feet[None], reach, None, 1)
+    found, polygons = graph.nearest(feet[None], reach, None, 1)
     return int(polygons[0]) if np.linalg.norm((found[0] - feet) * LEVEL) <= probe.hair else -1
 
 
@@ -75,10 +75,10 @@ class Trials:
         if (trial := self._bake_round(feet[None], margin, advice)) is None:
             return None
         grid, surface = trial
-        access = open_access(make_network(surface, Contents()))
-        if (polygon := polygon_under(access, feet, self._probe)) < 0:
+        graph = open_graph(make_network(surface, Contents()))
+        if (polygon := polygon_under(graph, feet, self._probe)) < 0:
             return None
-        polygons, islands = surface.describe_polygons(), access.polygon_islands()
+        polygons, islands = surface.describe_polygons(), graph.polygon_islands()
         island = islands == islands[polygon]
         return float(polygons["size"][island].sum()), bool(polygons["enclosed"][island].all()), grid
 
@@ -92,9 +92,9 @@ class Trials:
         drop, jump = advice.get("max_drop", 0), advice.get("max_jump", 0)
         for link in find_links(self._live.level, grid.settings, surface, contents, drop, jump, 1):
             contents.add_link(link)
-        access = open_access(make_network(surface, contents))
-        ends, polygons = access.nearest(line[[0, -1]], radius, None, 1)
-        return bool((polygons >= 0).all() and access.reachable(ends[:1], ends[1:], -1, 1)[0])
+        graph = open_graph(make_network(surface, contents))
+        ends, polygons = graph.nearest(line[[0, -1]], radius, None, 1)
+        return bool((polygons >= 0).all() and graph.reachable(ends[:1], ends[1:], -1, 1)[0])
 
     def bake(self, grid: Grid, tiles: list[Tile]) -> core.Surface | None:
         """Some tiles, with the level's own unwalkable volumes. None if Recast cannot make them."""

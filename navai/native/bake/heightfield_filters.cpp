@@ -1,4 +1,4 @@
-#include "bake/voxel_mending.h"
+#include "bake/heightfield_filters.h"
 
 #include <Recast.h>
 
@@ -60,7 +60,7 @@ int most_holes(const rcCompactHeightfield& floors, size_t regions, RegionOf regi
 
 void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
     std::vector<std::pair<rcSpan*, unsigned>>
-        mended;  // Applied afterwards, so that one strip does not lead to another.
+        walkable_spans;  // Applied afterwards, so that one strip does not lead to another.
     for (int z = 0; z < solid.height; ++z)
         for (int x = 0; x < solid.width; ++x)
             for (rcSpan* span = solid.spans[x + z * solid.width]; span; span = span->next) {
@@ -75,11 +75,11 @@ void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
                     if (ahead == RC_NULL_AREA) continue;
                     const unsigned behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
                     if (behind == RC_NULL_AREA) continue;
-                    mended.emplace_back(span, std::max(ahead, behind));
+                    walkable_spans.emplace_back(span, std::max(ahead, behind));
                     break;
                 }
             }
-    for (const auto& [span, area] : mended) span->area = area & AreaCodes::barred;
+    for (const auto& [span, area] : walkable_spans) span->area = area & AreaCodes::barred;
 }
 
 int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid) {

@@ -1,19 +1,19 @@
-#include "crowd/presence.h"
+#include "crowd/neighbour_state.h"
 
 #include <cstring>
 
 namespace navai {
 
-void NeighbourGrid::build(const std::vector<Presence>& agents, float cell_size) {
+void NeighbourGrid::build(const std::vector<NeighbourState>& agents, float cell_size) {
     for (bits_ = 4; size_t(1) << 2 * bits_ < agents.size();) ++bits_;
     mask_ = (1u << bits_) - 1, scale_ = 1 / double(cell_size);
     const uint32_t nowhere = 1u << 2 * bits_;
     starts_.assign(nowhere + 2, 0);
     cells_.resize(agents.size()), entries_.resize(agents.size());
     for (size_t slot = 0; slot < agents.size(); ++slot) {
-        const Presence& agent = agents[slot];
+        const NeighbourState& agent = agents[slot];
         cells_[slot] =
-            agent.kind == Presence::absent ? nowhere : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
+            agent.kind == NeighbourState::absent ? nowhere : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
         ++starts_[cells_[slot]];
     }
     for (size_t cell = 1; cell < starts_.size(); ++cell) starts_[cell] += starts_[cell - 1];
@@ -21,7 +21,8 @@ void NeighbourGrid::build(const std::vector<Presence>& agents, float cell_size) 
         entries_[--starts_[cells_[slot]]] = {agents[slot].point, agents[slot].y, int32_t(slot)};
 }
 
-int NeighbourGrid::find(int32_t slot, const Presence& self, float storey_gap, float& range, int32_t* found) const {
+int NeighbourGrid::find(int32_t slot, const NeighbourState& self, float storey_gap, float& range,
+                        int32_t* found) const {
     constexpr int room = 64;
     constexpr uint32_t most_per_run = 256;  // A pile of agents on one spot must not cost its square.
     uint64_t keys[room + 1];
@@ -70,14 +71,14 @@ int NeighbourGrid::find(int32_t slot, const Presence& self, float storey_gap, fl
     return count;
 }
 
-void GoalTally::build(const std::vector<Presence>& agents) {
+void GoalTally::build(const std::vector<NeighbourState>& agents) {
     size_t size = 1024;
     while (size < agents.size()) size *= 2;
     counts_.assign(size, {});
-    for (const Presence& agent : agents) {
+    for (const NeighbourState& agent : agents) {
         if (!agent.goal_key) continue;
         Count& count = counts_[agent.goal_key & (size - 1)];
-        ++count.all, count.settled += agent.kind == Presence::settled;
+        ++count.all, count.settled += agent.kind == NeighbourState::settled;
     }
 }
 

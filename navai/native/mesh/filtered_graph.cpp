@@ -1,19 +1,20 @@
-#include "mesh/access.h"
+#include "mesh/filtered_graph.h"
 
 #include <stdexcept>
 
 namespace navai {
 
-Access::Access(const Network& whole, Rules traveller)
-    : network(whole), surface(*whole.surface), rules(std::move(traveller)) {
-    for (float cost : rules.area_costs)
+FilteredGraph::FilteredGraph(const Network& whole, QueryFilter traveller)
+    : network(whole), surface(*whole.surface), filter(std::move(traveller)) {
+    for (float cost : filter.area_costs)
         if (!(cost > 0)) throw std::invalid_argument("an area's cost must be above zero");
     zone_costs.assign(surface.zones.size(), infinity);
     float least = infinity, most = 0;
     for (size_t index = 1; index < surface.zones.size(); ++index) {
         const Zone& zone = surface.zones[index];
-        if (std::any_of(zone.doors.begin(), zone.doors.end(), [&](int32_t door) { return rules.shut(door); })) continue;
-        const float cost = zone_costs[index] = rules.area_costs[zone.area];
+        if (std::any_of(zone.doors.begin(), zone.doors.end(), [&](int32_t door) { return filter.shut(door); }))
+            continue;
+        const float cost = zone_costs[index] = filter.area_costs[zone.area];
         if (cost < infinity) least = std::min(least, cost), most = std::max(most, cost);
     }
     if (least < infinity) least_cost = least;
@@ -22,14 +23,14 @@ Access::Access(const Network& whole, Rules traveller)
     find_islands();
 }
 
-void Access::price_crossings() {
+void FilteredGraph::price_crossings() {
     crossing_costs.assign(network.crossings.size(), infinity);
     for (size_t index = 0; index < network.crossings.size(); ++index) {
         const Crossing& crossing = network.crossings[index];
         const Link& link = network.links[index / 2];
-        const bool disabled = index / 2 < rules.disabled_links.size() && rules.disabled_links[index / 2];
-        const bool backwards = index % 2 && !link.two_way && !rules.ignore_direction;
-        const float rate = rules.area_costs[link.area];
+        const bool disabled = index / 2 < filter.disabled_links.size() && filter.disabled_links[index / 2];
+        const bool backwards = index % 2 && !link.two_way && !filter.ignore_direction;
+        const float rate = filter.area_costs[link.area];
         if (disabled || backwards || rate == infinity || !crossing.from || !crossing.to) continue;
         if (!open(crossing.from.polygon) || !open(crossing.to.polygon)) continue;
         crossing_costs[index] = link.cost * rate;
@@ -39,7 +40,7 @@ void Access::price_crossings() {
     }
 }
 
-void Access::find_islands() {
+void FilteredGraph::find_islands() {
     std::vector<int32_t> leaders(surface.zones.size());
     std::iota(leaders.begin(), leaders.end(), 0);
     const auto leader_of = [&](int32_t zone) {
@@ -74,13 +75,13 @@ void Access::find_islands() {
     }
 }
 
-Reach::Reach(const Access& access, int32_t polygon) : access_(access), home_(access.island_of(polygon)) {
-    box = access.islands.at(home_).box;
-    if (access.islands[home_].onward.empty()) return;
-    reached_.assign(access.islands.size(), 0);
+Reach::Reach(const FilteredGraph& graph, int32_t polygon) : graph_(graph), home_(graph.island_of(polygon)) {
+    box = graph.islands.at(home_).box;
+    if (graph.islands[home_].onward.empty()) return;
+    reached_.assign(graph.islands.size(), 0);
     reached_[home_] = 1;
     for (std::vector<int32_t> waiting{home_}; !waiting.empty();) {
-        const Access::Island& island = access.islands[waiting.back()];
+        const FilteredGraph::Island& island = graph.islands[waiting.back()];
         waiting.pop_back();
         box.add(island.box);
         for (int32_t next : island.onward)

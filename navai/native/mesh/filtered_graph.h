@@ -1,29 +1,29 @@
-// The network as one kind of traveller finds it now: what each zone and link costs, and what joins what.
+// The network as a query filter leaves it: what each zone and link costs, and what joins what.
 #pragma once
 
 #include "mesh/network.h"
 
 namespace navai {
 
-struct Rules {
+struct QueryFilter {
     std::array<float, area_limit> area_costs;  // Infinite where forbidden.
     std::vector<uint8_t> shut_doors;           // By door; a door past the end is open.
     std::vector<uint8_t> disabled_links;       // By link, likewise.
     bool ignore_direction = false;
 
-    Rules() { area_costs.fill(1); }
+    QueryFilter() { area_costs.fill(1); }
 
     bool shut(int32_t door) const { return size_t(door) < shut_doors.size() && shut_doors[door]; }
 };
 
-class Access {
+class FilteredGraph {
 public:
     // The caller keeps `network` alive.
-    Access(const Network& network, Rules rules);
+    FilteredGraph(const Network& network, QueryFilter filter);
 
     const Network& network;
     const Surface& surface;
-    const Rules rules;
+    const QueryFilter filter;
     std::vector<float> zone_costs, crossing_costs;  // Infinite where barred.
     float least_cost = 1;                           // Per metre, anywhere.
     bool uniform = true;                            // All open ground costs the same.
@@ -51,23 +51,23 @@ private:
 // Everywhere that can be reached from one open polygon.
 class Reach {
 public:
-    Reach(const Access& access, int32_t polygon);
+    Reach(const FilteredGraph& graph, int32_t polygon);
 
     Box box;
 
     bool contains(int32_t polygon) const {
-        const int32_t island = access_.island_of(polygon);
+        const int32_t island = graph_.island_of(polygon);
         return island == home_ || (island >= 0 && !reached_.empty() && reached_[island]);
     }
 
 private:
-    const Access& access_;
+    const FilteredGraph& graph_;
     int32_t home_;
     std::vector<uint8_t> reached_;
 };
 
-inline bool reachable(const Access& access, int32_t from, int32_t to) {
-    return access.island_of(from) == access.island_of(to) || Reach(access, from).contains(to);
+inline bool reachable(const FilteredGraph& graph, int32_t from, int32_t to) {
+    return graph.island_of(from) == graph.island_of(to) || Reach(graph, from).contains(to);
 }
 
 }  // namespace navai

@@ -1,5 +1,5 @@
-// What agents know of each other during a step: a copy of how each stood at its start. Since every agent reads
-// only these and writes only its own body, the order in which threads take them makes no difference.
+// Neighbour state: what agents know of each other during a step: a copy of how each stood at its start. Since every
+// agent reads only these and writes only its own body, the order in which threads take them makes no difference.
 #pragma once
 
 #include <vector>
@@ -8,7 +8,7 @@
 
 namespace navai {
 
-struct alignas(64) Presence {
+struct alignas(64) NeighbourState {
     enum Kind : uint8_t { absent, resting, settled, moving, external };
 
     Vec2 point;
@@ -26,11 +26,11 @@ struct alignas(64) Presence {
 
 class NeighbourGrid {
 public:
-    void build(const std::vector<Presence>& agents, float cell_size);
+    void build(const std::vector<NeighbourState>& agents, float cell_size);
 
     // The nearest others within `range` and on the same storey, nearest first. Returns how many, and sets
     // `range` to the last one's distance if there were as many as fit.
-    int find(int32_t slot, const Presence& self, float storey_gap, float& range, int32_t* found) const;
+    int find(int32_t slot, const NeighbourState& self, float storey_gap, float& range, int32_t* found) const;
 
 private:
     struct Entry {
@@ -56,7 +56,7 @@ public:
         int32_t all = 0, settled = 0;
     };
 
-    void build(const std::vector<Presence>& agents);
+    void build(const std::vector<NeighbourState>& agents);
     const Count& of(uint32_t goal_key) const { return counts_[goal_key & (counts_.size() - 1)]; }
 
 private:

@@ -1,10 +1,10 @@
-#include "route/search.h"
+#include "route/find_route.h"
 
 #include <stdexcept>
 
 #include "route/landmarks.h"
+#include "route/search.h"
 #include "route/tighten.h"
-#include "route/wave.h"
 
 namespace navai {
 namespace {
@@ -17,21 +17,21 @@ struct VertexBound {
     float excess;    // How much of that a straight line does not account for.
 };
 
-struct Scratch {
-    Wave wave;
+struct RouteScratch {
+    Search search;
     Marks bounded;
     std::vector<VertexBound> bounds;
 };
 
 class TowardsGoal {
 public:
-    TowardsGoal(const Access& access, Spot goal, Scratch& scratch)
-        : surface_(access.surface),
-          landmarks_(access.network.landmarks(1)),
+    TowardsGoal(const FilteredGraph& graph, Spot goal, RouteScratch& scratch)
+        : surface_(graph.surface),
+          landmarks_(graph.network.landmarks(1)),
           goal_(goal.point),
           goal_row_(landmarks_.at(surface_, goal)),
-          straight_(access, goal.point),
-          weight_(access.least_cost * eagerness),
+          straight_(graph, goal.point),
+          weight_(graph.least_cost * eagerness),
           bounded_(scratch.bounded),
           bounds_(scratch.bounds) {
         const auto vertices = size_t(surface_.starts.back().vertex);
@@ -39,7 +39,7 @@ public:
         if (bounds_.size() < vertices) bounds_.resize(vertices);
     }
 
-    Estimate edge(const View& view, const Edge& edge, float rate) {
+    Estimate edge(const SearchView& view, const Edge& edge, float rate) {
         const VertexBound a = bound(edge.vertex_a, edge.a), b = bound(edge.vertex_b, edge.b);
         // In the edge's own frame, scaled by its length.
         const Vec2 side = edge.b - edge.a, root = view.root - edge.a;
@@ -89,26 +89,26 @@ private:
 
 }  // namespace
 
-int64_t find_route(const Access& access, Spot start, Spot end, Gates& gates, std::vector<Corner>& corners) {
-    if (access.uniform && access.short_cuts.empty() && walk(access, start, end, &gates).arrived) {
-        corners.assign(1, {end.point, gates.size(), Corner::end});
-        return 1 + int64_t(gates.size());
+int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners) {
+    if (graph.uniform && graph.short_cuts.empty() && walk(graph, start, end, &corridor).arrived) {
+        corners.assign(1, {end.point, corridor.size(), Corner::end});
+        return 1 + int64_t(corridor.size());
     }
-    thread_local Scratch thread_scratch;
-    Scratch& scratch = thread_scratch;
-    Wave& wave = scratch.wave;
-    TowardsGoal guide(access, end, scratch);
-    wave.start(access, start, false);
-    Wave::Arrival best;
-    while (wave.frontier() < best.cost) {
-        const int32_t node = wave.advance(guide);
-        if (node < 0 || wave.polygon_of(node) != end.polygon) continue;
-        if (const Wave::Arrival arrival = wave.arrival_by(node, end); arrival.cost < best.cost) best = arrival;
+    thread_local RouteScratch thread_scratch;
+    RouteScratch& scratch = thread_scratch;
+    Search& search = scratch.search;
+    TowardsGoal guide(graph, end, scratch);
+    search.start(graph, start, false);
+    Search::Arrival best;
+    while (search.frontier() < best.cost) {
+        const int32_t node = search.advance(guide);
+        if (node < 0 || search.polygon_of(node) != end.polygon) continue;
+        if (const Search::Arrival arrival = search.arrival_by(node, end); arrival.cost < best.cost) best = arrival;
     }
     if (best.node < 0) throw std::logic_error("a reachable goal was not reached");
-    wave.trace(best.node, gates);
-    tighten(access, start, end, gates, corners);
-    return wave.work() + int64_t(gates.size());
+    search.trace(best.node, corridor);
+    tighten(graph, start, end, corridor, corners);
+    return search.work() + int64_t(corridor.size());
 }
 
 }  // namespace navai

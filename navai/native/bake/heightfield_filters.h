@@ -1,4 +1,4 @@
-// Checks and corrections of Recast's voxels.
+// Heightfield filters: checks and corrections of Recast's voxels.
 #pragma once
 
 #include "bake/baker.h"
