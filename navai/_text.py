@@ -3,8 +3,9 @@
 import codecs
 import math
 
-# What Windows saves. Given every encoding to choose from, the library misreads half of all Western names.
-# A few names among many numbers often fit several equally well, and then the first wins.
+# charset-normalizer's `best()` is made for prose, and a level is a few names among many numbers. It misreads valid
+# UTF-8 ("Ação"), so that is tried first. It breaks a tie in favour of multi-byte text ("Tür" becomes Chinese), so here
+# the first of these wins. They are what Windows saves.
 _ENCODINGS = ["cp1252", "cp1251", "cp932", "gb18030", "utf_16", "utf_32"]
 
 

@@ -42,6 +42,13 @@ def test_names_are_read(load, encoding, name):
     assert set(owners(load(OBJ.format(name).encode(encoding), "a.obj"))) == {name}
 
 
+@pytest.mark.parametrize("name", ["Ação", "Камень", "→"])
+def test_valid_utf_8_is_never_guessed_at(load, tmp_path, name):
+    assert set(owners(load(OBJ.format(name).encode(), "a.obj"))) == {name}
+    (tmp_path / "a.toml").write_bytes(f'name = "{name}"\n'.encode())
+    assert read_toml(tmp_path / "a.toml") == {"name": name}
+
+
 @pytest.mark.parametrize(("encoding", "name"), EVERY_NAME)
 def test_rewriting_keeps_a_users_letters_and_line_endings(tmp_path, encoding, name):
     file, text = tmp_path / "a.toml", f"# {name}\r\nspeed = 1\r\n"
