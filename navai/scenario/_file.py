@@ -1,17 +1,15 @@
 """Scenarios as TOML."""
 
 import os
-import tomllib
 from collections.abc import Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
 
 import navai
-from navai.files import read_toml, rewrite_toml
+from navai.files import Keys, TomlEditor, read_toml
 from navai.scenario._classes import differences
 from navai.scenario._entries import BAKED_SUFFIXES, chosen_in
-from navai.scenario._layout import revise
 
 _ScenarioT = TypeVar("_ScenarioT", bound=navai.Settings)
 _VERSION_KEY, _VERSION = "navai_scenario", 1
@@ -38,22 +36,18 @@ def write(path: str | os.PathLike[str], scenario: navai.Settings) -> None:
     if dict(scenario)["level"] is None:
         raise navai.ArgumentError("this scenario has no level; save its navmesh, and set `level` to that file")
 
-    def edit(text: str) -> str:
-        written = tomllib.loads(text)
-        old = _values(_parsed(written, kind, file), file) if written else {}
-        new, defaults = _values(scenario, file), _defaults(scenario)
-        if Path(new["level"]).suffix.lower() in BAKED_SUFFIXES:
-            defaults["bake"] = {}
-        for headings in (True, False):
-            with suppress(navai.ArgumentError, tomllib.TOMLDecodeError):
-                revised = revise(text, old, new, defaults, headings)
-                if _VERSION_KEY not in written:
-                    revised = f"{_VERSION_KEY} = {_VERSION}  # The version of this file's format.\n{revised}"
-                if _values(_parsed(tomllib.loads(revised), kind, file), file) == new:
-                    return revised
-        raise navai.FileError("its layout cannot be kept; save to a new file")
+    def meaning(written: dict[str, Any]) -> dict[str, Any]:
+        return _values(_parsed(written, kind, file), file) if written else {}
 
-    rewrite_toml(file, edit)
+    new, defaults = _values(scenario, file), _defaults(scenario)
+    if Path(new["level"]).suffix.lower() in BAKED_SUFFIXES:
+        defaults["bake"] = {}
+    TomlEditor(_VERSION_KEY, _VERSION, meaning, _has_heading).save(file, new, defaults)
+
+
+def _has_heading(keys: Keys) -> bool:
+    """Each behaviour and each route reads best on lines of its own."""
+    return len(keys) <= (2 if keys[0] in ("behaviours", "routes") else 1)
 
 
 def _parsed(values: Mapping[str, Any], kind: type[_ScenarioT], file: Path) -> _ScenarioT:

@@ -162,3 +162,10 @@ def test_an_emptied_dictionary_and_a_missing_group_are_restored():
 def test_odd_names_and_flags_for_numbers_are_refused(values):
     with pytest.raises(navai.ArgumentError, match=r"no setting '1'|should be a number"):
         Bandit().settings.assign(values)
+
+
+def test_a_string_that_looks_like_a_heading_is_left_alone(file):
+    file.write_text('names = ["""a\n# b\n[c]\n"""]\n')
+    (settings := Bandit().settings).load(file)
+    settings.save(file)
+    assert tomllib.loads(file.read_text())["names"] == ["a\n# b\n[c]\n"]
