@@ -1,8 +1,14 @@
 """A summary of a navmesh, for a person to check."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from navai.navmesh._handles import Link
+from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import BakeSettings
+from navai.navmesh._triangles import Triangulation
 
 
 @dataclass(frozen=True)
@@ -49,3 +55,19 @@ class Report:
 
 def _counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def make_report(live: LiveMesh, triangulation: Triangulation, links: Sequence[Link], doors: int) -> Report:
+    """The caller holds the mesh's lock."""
+    islands = live.graph().polygon_islands()[triangulation.polygons]
+    areas = np.bincount(islands[islands >= 0], triangulation.sizes[islands >= 0])
+    return Report(
+        live.grid.settings,
+        float(triangulation.sizes.sum()),
+        triangulation.surface.polygon_count,
+        len(triangulation.surface.tile_coordinates()),
+        tuple(sorted(areas.tolist(), reverse=True)),
+        doors,
+        len(links),
+        tuple((link.name, problem) for link in links if (problem := link.problem)),
+    )
