@@ -4,7 +4,7 @@ import copy
 import math
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any
@@ -12,64 +12,22 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import Booleans, Floats, Integers, as_floats, as_integer, as_point, as_points, read_only
+from navai._arguments import Booleans, Floats, Integers, as_point, as_points, read_only
 from navai._errors import ArgumentError, needing_memory
 from navai._native import core
 from navai.level import _flat
 from navai.level._appearance import Appearance
 from navai.level._markup import Markup, Route, SpawnPoint
 from navai.level._names import distinct_names
+from navai.level._node import Node
+from navai.level._placing import Geometry
 from navai.level._plain import plain_appearance
 from navai.level._rays import RayHit, RayHits, cast_rays
 from navai.level._selection import as_patterns, matching_names
-from navai.level._tag_syntax import split_name
-from navai.level._tags import as_extras, sound_tags
+from navai.level._tags import as_extras, valid_tags
 from navai.level._version_1 import version_1_tags
 
 _DERIVED = ("_tree", "_appearance", "_markup", "_named_nodes")
-
-
-@dataclass(frozen=True, eq=False)
-class Node:
-    """A named part of a level. It may hold no triangles, as a marker placed in an editor does.
-
-    Attributes:
-        name: Its name in the file. Names need not be unique.
-        parent: Its parent's index in `level.nodes`, always smaller than its own; -1 for a root.
-        extras: Custom properties: the node's glTF extras, laid over those of its mesh.
-        matrix: The (4, 4) transform from its own space to the world, in metres with Y up.
-    """
-
-    name: str
-    parent: int = -1
-    extras: Mapping[str, Any] = field(default_factory=dict)
-    matrix: Floats = field(default_factory=lambda: np.eye(4), repr=False)
-    _plain_name: str | None = field(default=None, init=False, repr=False)  # Where its level has chosen another.
-
-    def __post_init__(self) -> None:
-        if not isinstance(self.name, str):
-            raise ArgumentError(f"a node's name must be a string, not {reprlib.repr(self.name)}")
-        if not isinstance(self.extras, (dict, Mapping)):
-            raise ArgumentError(f"a node's extras must be a mapping, not {reprlib.repr(self.extras)}")
-        matrix = as_floats("matrix", self.matrix, "a (4, 4) array")
-        if matrix.shape != (4, 4):
-            raise ArgumentError(f"matrix must have shape (4, 4), not {matrix.shape}")
-        object.__setattr__(self, "parent", as_integer("parent", self.parent, -1, 2**31 - 1))
-        object.__setattr__(self, "extras", dict(self.extras))
-        object.__setattr__(self, "matrix", read_only(matrix.copy()))
-
-    @property
-    def plain_name(self) -> str:
-        """Its name without any tags, by which doors, links and routes go: "Gate" for "Gate [door]".
-
-        In a level, further doors of that name are "Gate.2", "Gate.3" and so on; so are links and routes.
-        """
-        return self._plain_name or split_name(self.name).plain
-
-    @property
-    def position(self) -> Floats:
-        """Where the node's origin lies in the world, in metres; shape (3,)."""
-        return self.matrix[:3, 3]
 
 
 class Level:
@@ -281,20 +239,25 @@ class Level:
     @needing_memory("draw this level", "load a part of it, with `include`, `exclude` or `bounds`")
     def _appearance(self) -> Appearance:
         drawn = self._markup.drawn
-        return (self._read_appearance and self._read_appearance(self, drawn)) or plain_appearance(self, drawn)
+        read = self._read_appearance(self, drawn) if self._read_appearance else None
+        return read or plain_appearance(self._geometry, self._materials, drawn)
+
+    @property
+    def _geometry(self) -> Geometry:
+        return Geometry(self._vertices, self._triangles, nodes=self._triangle_nodes, materials=self._triangle_materials)
 
     @cached_property
     def _named_nodes(self) -> tuple[Node, ...]:
         if self._markup_version == 1:
             names = [version_1_tags(node.name, node.extras)[0] for node in self._nodes]
         else:
-            read = [sound_tags(node.name, node.extras) for node in self._nodes]
+            read = [valid_tags(node.name, node.extras) for node in self._nodes]
             names = distinct_names([name for name, _ in read], [tags for _, tags in read])
         return tuple(_known_as(node, name) for node, name in zip(self._nodes, names, strict=True))
 
     @cached_property
     def _markup(self) -> Markup:
-        return Markup(self)
+        return Markup(self._nodes, self._geometry, self._materials, self._markup_version)
 
     @cached_property
     def _origin(self) -> tuple[float, float, float]:

@@ -23,8 +23,8 @@ from navai._arguments import (
 )
 from navai._errors import ArgumentError, LevelError, NavaiError, NavaiWarning, needing_memory
 from navai.level._appearance import Appearance
+from navai.level._appearance_building import build_appearance, warn_of
 from navai.level._clipping import clip_to_box
-from navai.level._dressing import dress, warn_of
 from navai.level._level import Level
 from navai.level._placing import Geometry, place_nodes, place_parts
 from navai.level._pruning import prune_materials, prune_nodes
@@ -151,7 +151,7 @@ class _Recipe:
             heirs = _heirs(scene.parents, stayed)
             with reading("its looks"):
                 looks = scene.looks(wanted & np.append(drawn, True)[heirs])
-                appearance = dress(looks, scene.names, self.to_world, self.box, self.flip)
+                appearance = build_appearance(looks, scene.names, self.to_world, self.box, self.flip)
         except NavaiError as error:
             warnings.warn(f"{name} will be drawn in plain colours: {error}", NavaiWarning, 5)
             return None

@@ -3,10 +3,10 @@
 import re
 import warnings
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,13 +15,12 @@ from navai._arguments import Booleans, Floats, read_only, suggest
 from navai._errors import LevelError, NavaiWarning
 from navai._native import core
 from navai.level._names import distinct_names, link_ends
+from navai.level._node import Node
+from navai.level._placing import Geometry
 from navai.level._tag_syntax import split_name
 from navai.level._tags import INHERITED, read_tags
 from navai.level._version_1 import version_1_tags
 from navai.level._volumes import Volume
-
-if TYPE_CHECKING:
-    from navai.level._level import Level
 
 DEFAULT_AREA = "ground"
 # Tags that do nothing unless the node also has one of some others.
@@ -73,8 +72,8 @@ class Marked:
 class Markup:
     """A level's tags, interpreted."""
 
-    def __init__(self, level: "Level") -> None:
-        self._level, self._nodes, self._is_version_1 = level, level._nodes, level._markup_version == 1
+    def __init__(self, nodes: Sequence[Node], geometry: Geometry, materials: Sequence[str], version: int) -> None:
+        self._nodes, self._geometry, self._is_version_1 = nodes, geometry, version == 1
         self._plain_names: list[str] = []
         self._priced: set[str] = set()
         self._tags: list[dict[str, Any]] = []
@@ -106,12 +105,12 @@ class Markup:
             if tags:
                 self._place(index, tags)
         if not self._is_version_1:
-            _warn_of_tagged_materials(level.materials)
+            _warn_of_tagged_materials(materials)
 
     @property
     def blocks(self) -> NDArray[np.uint8]:
         """What each triangle stops, as the core's flags."""
-        return self._kinds[self._level.triangle_nodes]
+        return self._kinds[self._geometry.nodes]
 
     @property
     def areas(self) -> NDArray[np.uint8]:
@@ -121,7 +120,7 @@ class Markup:
             core.UNWALKABLE_AREA if tags.get("unwalkable") else numbers[tags.get("area", DEFAULT_AREA)]
             for tags in self._tags
         ]
-        return np.array(codes, np.uint8)[self._level.triangle_nodes]
+        return np.array(codes, np.uint8)[self._geometry.nodes]
 
     @property
     def drawn(self) -> Booleans:
@@ -171,9 +170,11 @@ class Markup:
             family += self._children[member]
         self._kinds[family] = kinds
         order, starts = self._triangles_by_node
-        triangles = self._level.triangles[np.sort(np.concatenate([order[starts[n] : starts[n + 1]] for n in family]))]
+        triangles = self._geometry.triangles[
+            np.sort(np.concatenate([order[starts[n] : starts[n + 1]] for n in family]))
+        ]
         if len(triangles):
-            return Volume.convex(self._level.vertices[triangles.ravel()])
+            return Volume.convex(self._geometry.vertices[triangles.ravel()])
         doubt = "is tagged as a door or a volume, but has no triangles and is left out; give it a mesh, such as a cube"
         _warn(self._names[index], doubt)
         return None
@@ -181,7 +182,7 @@ class Markup:
     @cached_property
     def _triangles_by_node(self) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
         """The triangles in the order of their nodes, and where each node's start."""
-        owners = self._level.triangle_nodes
+        owners = self._geometry.nodes
         order = np.argsort(owners, kind="stable")
         return order, np.searchsorted(owners[order], np.arange(len(self._nodes) + 1))
 

@@ -12,10 +12,10 @@ from navai._arguments import MAX_COORDINATE, Floats, as_choice, as_flag, as_floa
 from navai._errors import ArgumentError, LevelError, needing_memory
 from navai._files import as_path
 from navai.level._appearance import Appearance, LockedArrays
-from navai.level._dressing import dress, move_light, warn_of
+from navai.level._appearance_building import build_appearance, move_light, warn_of
 from navai.level._gltf import GLB_MAGIC, Rig, open_gltf
-from navai.level._level import Node
 from navai.level._limits import MAX_POSED_MATRICES
+from navai.level._node import Node
 from navai.level._placing import place_nodes
 from navai.level._rigging import RiggedPrimitive, deform
 from navai.level._scene import Copies, Looks, Request
@@ -25,7 +25,7 @@ from navai.level._sources import is_trimesh, read_content, reading
 
 @dataclass(frozen=True, eq=False)
 class Pose(LockedArrays):
-    """A model at t moments. Matrices lead to the model's own space.
+    """A model at t times. Matrices lead to the model's own space.
 
     Attributes:
         nodes: Where each of `model.nodes` is, shape (t, nodes, 4, 4): for putting something in a hand.
@@ -73,21 +73,21 @@ class Model:
         """A clip, or else the rest pose, at one time or a list of them, in seconds. A clip holds at its ends."""
         if clip is not None:
             as_choice("clip", clip, self._rig.durations)
-        moments = np.atleast_1d(as_floats("times", times, "a time in seconds, or a list of them"))
+        sample_times = np.atleast_1d(as_floats("times", times, "a time in seconds, or a list of them"))
         most = max(MAX_POSED_MATRICES // self._rig.size, 1)
-        if moments.ndim > 1 or len(moments) > most:
+        if sample_times.ndim > 1 or len(sample_times) > most:
             raise ArgumentError(
-                f"times must be a list of at most {most:,} for this model, not of shape {moments.shape}"
+                f"times must be a list of at most {most:,} for this model, not of shape {sample_times.shape}"
             )
         with reading(self._path):
-            arrays = self._rig.pose(clip, moments)
+            arrays = self._rig.pose(clip, sample_times)
             if not all((np.abs(array) <= MAX_COORDINATE).all() for array in arrays):
                 what = "its rest pose" if clip is None else f"its clip {clip!r}"
                 raise LevelError(f"{what} does not stay within {MAX_COORDINATE:g} m of the origin")
         return Pose(*arrays)
 
     def appearance(self, clip: str | None = None, time: float = 0.0) -> Appearance:
-        """How it looks at one moment of a clip, or else at rest."""
+        """How it looks at one time in a clip, or else at rest."""
         pose = self.pose(clip, as_number("time", time))
         with reading(self._path):
             copies = [
@@ -95,7 +95,7 @@ class Model:
                 for rig in self.primitives
             ]
             lights = [move_light(light, pose.nodes[0, light.node]) for light in self._rig.lights]
-            return dress(Looks(copies, lights), [node.name for node in self._nodes], np.eye(4))
+            return build_appearance(Looks(copies, lights), [node.name for node in self._nodes], np.eye(4))
 
     def __repr__(self) -> str:
         triangles = sum(len(primitive.triangles) for primitive in self.primitives)

@@ -4,15 +4,13 @@ import itertools
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 
 from navai._arguments import Floats
+from navai.level._node import Node
 from navai.level._tag_syntax import split_name
-
-if TYPE_CHECKING:
-    from navai.level._level import Node
 
 Tags = Sequence[Mapping[str, Any]]
 
@@ -38,7 +36,7 @@ def distinct_names(names: Sequence[str], tags: Tags) -> list[str]:
     return distinct
 
 
-def link_ends(nodes: Sequence["Node"], names: Sequence[str], tags: Tags) -> dict[int, int | None]:
+def link_ends(nodes: Sequence[Node], names: Sequence[str], tags: Tags) -> dict[int, int | None]:
     """The node at which each link ends; None if it has no such node. `names` are plain, and may repeat."""
     links = [index for index, own in enumerate(tags) if own.get("link")]
     if not links:
@@ -46,7 +44,7 @@ def link_ends(nodes: Sequence["Node"], names: Sequence[str], tags: Tags) -> dict
     children = defaultdict(list)
     for index, node in enumerate(nodes):
         children[node.parent].append(index)
-    finder = _Finder(nodes, names, distinct_names(names, tags))
+    finder = _LinkEndFinder(nodes, names, distinct_names(names, tags))
     return {
         link: finder.end(link, tags[link]["to"])
         if "to" in tags[link]
@@ -55,10 +53,10 @@ def link_ends(nodes: Sequence["Node"], names: Sequence[str], tags: Tags) -> dict
     }
 
 
-class _Finder:
+class _LinkEndFinder:
     """Says which node a link's `to` means. Links must be asked about in order."""
 
-    def __init__(self, nodes: Sequence["Node"], names: Sequence[str], distinct: Sequence[str]) -> None:
+    def __init__(self, nodes: Sequence[Node], names: Sequence[str], distinct: Sequence[str]) -> None:
         self._nodes, self._names = nodes, names
         self._positions = np.array([node.position for node in nodes])
         self._named: dict[str, list[int]] = defaultdict(list)

@@ -7,7 +7,7 @@ import numpy as np
 
 from navai._arguments import MAX_COORDINATE, Floats
 from navai._errors import LevelError
-from navai.level._level import Node
+from navai.level._node import Node
 from navai.level._scene import Indices, Part, Scene
 
 

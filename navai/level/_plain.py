@@ -3,17 +3,15 @@
 import colorsys
 import re
 import zlib
-from typing import TYPE_CHECKING
+from collections.abc import Sequence
 
 import numpy as np
 
 from navai._arguments import Booleans
 from navai.level._appearance import Appearance, Material, Primitive
 from navai.level._normals import creased_normals
+from navai.level._placing import Geometry
 from navai.level._scene import Indices
-
-if TYPE_CHECKING:
-    from navai.level._level import Level
 
 VERTEX_COLOURED = Material()  # White, since it multiplies the vertices' colours.
 _UNNAMED = (0.5, 0.5, 0.48, 1.0)
@@ -50,25 +48,27 @@ def plain_material(name: str) -> Material:
     return Material(name, (red, green, blue, 1.0))
 
 
-def plain_appearance(level: "Level", drawn: Booleans) -> Appearance:
-    """The level's own triangles; `drawn` has a flag for each node."""
-    rows = np.flatnonzero(drawn[level.triangle_nodes])
-    rows = rows[np.argsort(level.triangle_materials[rows], kind="stable")]
-    materials, starts = np.unique(level.triangle_materials[rows], return_index=True)
-    names = (*level.materials, "")  # So that -1 names the last.
+def plain_appearance(geometry: Geometry, material_names: Sequence[str], drawn: Booleans) -> Appearance:
+    """A level's own triangles; `drawn` has a flag for each node."""
+    rows = np.flatnonzero(drawn[geometry.nodes])
+    rows = rows[np.argsort(geometry.materials[rows], kind="stable")]
+    materials, starts = np.unique(geometry.materials[rows], return_index=True)
+    names = (*material_names, "")  # So that -1 names the last.
     return Appearance(
         tuple(
-            _plain_primitive(level, group, plain_material(names[material]))
+            _plain_primitive(geometry, group, plain_material(names[material]))
             for material, group in zip(materials, np.split(rows, starts)[1:], strict=True)
         )
     )
 
 
-def _plain_primitive(level: "Level", rows: Indices, material: Material) -> Primitive:
-    nodes, count = level.triangle_nodes[rows], len(level.vertices)
+def _plain_primitive(geometry: Geometry, rows: Indices, material: Material) -> Primitive:
+    nodes, count = geometry.nodes[rows], len(geometry.vertices)
     # Each node gets its own copy of a shared vertex, so that it can be moved alone.
-    keys, corners = np.unique(nodes[:, None].astype(np.int64) * count + level.triangles[rows], return_inverse=True)
-    vertices = level.vertices[keys % count]
+    keys, corners = np.unique(nodes[:, None].astype(np.int64) * count + geometry.triangles[rows], return_inverse=True)
+    vertices = geometry.vertices[keys % count]
     sources, normals, triangles = creased_normals(vertices, corners.reshape(-1, 3))
     colours, uvs = np.ones((len(sources), 4), np.float32), np.zeros((len(sources), 1, 2), np.float32)
-    return Primitive(vertices[sources], normals.astype(np.float32), colours, uvs, triangles, nodes, material)
+    return Primitive(
+        vertices[sources], normals.astype(np.float32), colours, uvs, triangles, np.asarray(nodes, np.int32), material
+    )

@@ -7,11 +7,11 @@ from typing import Any
 import numpy as np
 
 from navai._arguments import Booleans, Floats
-from navai.level._level import Node
 from navai.level._names import link_ends
+from navai.level._node import Node
 from navai.level._scene import Indices
 from navai.level._tag_syntax import property_key
-from navai.level._tags import INHERITED, as_extras, sound_tags
+from navai.level._tags import INHERITED, as_extras, valid_tags
 
 _LINK = ("link", "to", "one_way", "single_file", "duration", "cost")
 _FOR_CHILDREN = (*INHERITED, "cost", "door", "open", "volume", "route")
@@ -32,7 +32,7 @@ def prune_nodes(
     """
     if not nodes:
         return {}
-    names, tags = zip(*(sound_tags(node.name, node.extras) for node in nodes), strict=True)
+    names, tags = zip(*(valid_tags(node.name, node.extras) for node in nodes), strict=True)
     had, has = (np.bincount(owners, minlength=len(nodes)) > 0 for owners in (before, after))
     present = wanted.copy()  # Whether a node's own position is part of the level.
     if box is not None:

@@ -11,7 +11,7 @@ from navai._arguments import as_choice, suggest
 from navai._errors import ArgumentError, LevelError, NavaiWarning
 from navai.level._tag_syntax import FLAGS, PREFIX, property_key, split_name
 
-__all__ = ["INHERITED", "PREFIX", "READERS", "as_extras", "read_tags", "sound_tags", "sound_values"]
+__all__ = ["INHERITED", "PREFIX", "READERS", "as_extras", "read_tags", "valid_tags", "valid_values"]
 
 INHERITED = ("ignore", "unwalkable", "see_through", "clip", "area")
 _WORDS = {"true": True, "yes": True, "1": True, "1.0": True, "false": False, "no": False, "0": False, "0.0": False}
@@ -77,13 +77,13 @@ def read_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]
     return plain, tags
 
 
-def sound_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
+def valid_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str, Any]]:
     """The same, but passing over what is wrong in silence: the node may yet be left out, or tagged again."""
     plain, written, _ = split_name(name)
-    return plain, sound_values(written | _properties(extras)) if written or extras else {}
+    return plain, valid_values(written | _properties(extras)) if written or extras else {}
 
 
-def sound_values(written: Mapping[str, Any]) -> dict[str, Any]:
+def valid_values(written: Mapping[str, Any]) -> dict[str, Any]:
     """The values of those tags that can be read."""
     tags = {}
     for key, value in written.items():

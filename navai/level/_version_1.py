@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from navai.level._tags import PREFIX, READERS, sound_values
+from navai.level._tags import PREFIX, READERS, valid_values
 
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 
@@ -25,7 +25,7 @@ def version_1_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str,
     for key, value in extras.items():
         if (spelt := _spelling(key)).startswith(PREFIX):
             written[spelt.removeprefix(PREFIX)] = value
-    return plain or name, sound_values(written)
+    return plain or name, valid_values(written)
 
 
 def _spelling(key: str) -> str:

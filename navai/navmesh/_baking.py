@@ -9,8 +9,8 @@ from numpy.typing import ArrayLike
 
 from navai._arguments import Floats, as_number, as_threads, format_point
 from navai._errors import ArgumentError, BakeError, NavaiWarning, needing_memory
+from navai._jobs import as_executor
 from navai._native import core
-from navai._spreading import as_executor
 from navai.level import Level, load_level
 from navai.navmesh._contents import Contents
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links

@@ -1,4 +1,4 @@
-"""Finds where an agent could drop off a ledge or jump a gap, and makes links there."""
+"""Jump link generation: off-mesh links wherever an agent could drop off a ledge or jump a gap."""
 
 import math
 from collections import defaultdict
@@ -30,8 +30,8 @@ _BODY_SHARE = 0.85  # Of the radius. The mesh's outline is simplified, so it may
 
 
 @dataclass(frozen=True)
-class _Leaps:
-    """Places to leap from, with a row for each.
+class _Candidates:
+    """Candidates for jump links, with a row for each.
 
     Attributes:
         starts: On the navmesh's edge.
@@ -65,7 +65,7 @@ def find_links(
     """Drops of up to `max_drop` metres and jumps over gaps of up to `max_jump`, where the way round is long."""
     if not (max_drop or max_jump) or not surface.polygon_count:
         return []
-    finder = _Finder(level, settings, open_graph(make_network(surface, contents)), threads)
+    finder = _LinkFinder(level, settings, open_graph(make_network(surface, contents)), threads)
     ledges = finder.ledges(surface)
     links = []
     if max_jump:
@@ -76,7 +76,7 @@ def find_links(
     return links
 
 
-class _Finder:
+class _LinkFinder:
     def __init__(self, level: Level, settings: BakeSettings, graph: core.FilteredGraph, threads: int) -> None:
         self._level, self._settings, self._graph, self._threads = level, settings, graph, threads
         self._scene = core.Scene(level._tree, [], [])
@@ -86,7 +86,7 @@ class _Finder:
         self._taken: dict[tuple[int, ...], list[tuple[Floats, Floats]]] = defaultdict(list)
         self._counts = {DROP_AREA: 0, JUMP_AREA: 0}
 
-    def ledges(self, surface: core.Surface) -> _Leaps:
+    def ledges(self, surface: core.Surface) -> _Candidates:
         """The points of the mesh's boundary where the ground falls away, with no wall in front."""
         starts, headings, insets = boundary_points(surface, 2 * self._settings.agent_radius)
         walls = self._cast(starts + self._knee * _UP, headings, 2 * self._margin)
@@ -96,23 +96,25 @@ class _Finder:
             rows = np.flatnonzero(np.isinf(brinks) & (distance < walls))
             falls = self._falls(starts[rows] + distance * headings[rows], self._settings.max_climb)
             brinks[rows[np.isinf(falls)]] = distance
-        return _Leaps(starts, headings, brinks, insets, starts).rows(np.isfinite(brinks))
+        return _Candidates(starts, headings, brinks, insets, starts).rows(np.isfinite(brinks))
 
-    def drops(self, ledges: _Leaps, max_drop: float) -> _Leaps:
+    def drops(self, ledges: _Candidates, max_drop: float) -> _Candidates:
         """Those with navmesh below, as near to the ledge as there is any, and a clear way out and down."""
         radius = self._settings.agent_radius
         ends = np.full_like(ledges.starts, np.nan)
         for further in (0, radius, 2 * radius):
             rows = np.flatnonzero(np.isnan(ends[:, 0]))
             ends[rows] = self._landings(ledges.rows(rows), ledges.brinks[rows] + self._margin + further, max_drop)
-        leaps = ledges.rows(lower := ledges.starts[:, 1] - ends[:, 1] > self._knee, ends[lower])
-        above = leaps.ends * _LEVEL + leaps.starts * _UP
-        leaps = leaps.rows(self._passes(leaps, leaps.starts, above + radius * _BODY_SHARE * leaps.headings))
-        half = leaps.headings * radius * _BODY_SHARE
-        falls = leaps.starts[:, 1] - leaps.ends[:, 1]
-        return leaps.rows(self._passes(leaps, leaps.ends - half, leaps.ends + half, falls))
+        candidates = ledges.rows(lower := ledges.starts[:, 1] - ends[:, 1] > self._knee, ends[lower])
+        above = candidates.ends * _LEVEL + candidates.starts * _UP
+        candidates = candidates.rows(
+            self._passes(candidates, candidates.starts, above + radius * _BODY_SHARE * candidates.headings)
+        )
+        half = candidates.headings * radius * _BODY_SHARE
+        falls = candidates.starts[:, 1] - candidates.ends[:, 1]
+        return candidates.rows(self._passes(candidates, candidates.ends - half, candidates.ends + half, falls))
 
-    def jumps(self, ledges: _Leaps, max_jump: float, depth: float) -> _Leaps:
+    def jumps(self, ledges: _Candidates, max_jump: float, depth: float) -> _Candidates:
         """Those with navmesh across the gap, no more than `depth` lower, and a clear arc to it."""
         ends = np.full_like(ledges.starts, np.nan)
         last = np.full(len(ends), math.inf)
@@ -126,33 +128,41 @@ class _Finder:
             far_brink = (falls + self._knee < last[rows]) & (gap > 0)
             last[rows], rows = falls, rows[far_brink]
             ends[rows] = self._landings(ledges.rows(rows), distances[far_brink] + self._margin, depth)
-        leaps = ledges.rows(landed := ~np.isnan(ends[:, 0]), ends[landed])
+        candidates = ledges.rows(landed := ~np.isnan(ends[:, 0]), ends[landed])
         # The arc must not be what clears a railing, so the body also goes level over the brink, at both ends.
         over = self._margin + self._settings.agent_radius
-        leaps = leaps.rows(self._passes(leaps, leaps.starts, leaps.starts + over * leaps.headings))
-        leaps = leaps.rows(self._passes(leaps, leaps.ends - over * leaps.headings, leaps.ends))
+        candidates = candidates.rows(
+            self._passes(candidates, candidates.starts, candidates.starts + over * candidates.headings)
+        )
+        candidates = candidates.rows(
+            self._passes(candidates, candidates.ends - over * candidates.headings, candidates.ends)
+        )
         for first, second in pairwise(np.linspace(0, 1, _ARC_PIECES + 1)):
-            leaps = leaps.rows(self._passes(leaps, self._on_arc(leaps, first), self._on_arc(leaps, second)))
-        return leaps
+            candidates = candidates.rows(
+                self._passes(candidates, self._on_arc(candidates, first), self._on_arc(candidates, second))
+            )
+        return candidates
 
-    def links(self, leaps: _Leaps, area: str) -> list[LinkRecord]:
-        """Links for the leaps that save a walk, spaced out. The shortest come first, and those in mid-edge."""
+    def links(self, candidates: _Candidates, area: str) -> list[LinkRecord]:
+        """Links for the candidates that save a walk, spaced out. The shortest come first, and those in mid-edge."""
         settings, graph = self._settings, self._graph
         spacing = _SPACING * settings.agent_radius
-        lengths = np.linalg.norm(leaps.ends - leaps.starts, axis=1)
-        joined = np.flatnonzero(graph.reachable(leaps.starts, leaps.ends, -1, self._threads))
+        lengths = np.linalg.norm(candidates.ends - candidates.starts, axis=1)
+        joined = np.flatnonzero(graph.reachable(candidates.starts, candidates.ends, -1, self._threads))
         walks = np.full(len(lengths), math.inf)
         if len(joined):
-            walks[joined] = graph.find_paths(leaps.starts[joined], leaps.ends[joined], -1, False, False, self._threads)[
-                1
-            ]
+            walks[joined] = graph.find_paths(
+                candidates.starts[joined], candidates.ends[joined], -1, False, False, self._threads
+            )[1]
         useful = walks > np.maximum(_SHORT_WALK * lengths, lengths + spacing)
-        order = np.lexsort((-leaps.insets, np.round(lengths / settings.agent_radius)))
-        leaps = leaps.rows(order[useful[order]])
-        islands = [graph.locate(points, -1, self._threads)[1].tolist() for points in (leaps.starts, leaps.ends)]
+        order = np.lexsort((-candidates.insets, np.round(lengths / settings.agent_radius)))
+        candidates = candidates.rows(order[useful[order]])
+        islands = [
+            graph.locate(points, -1, self._threads)[1].tolist() for points in (candidates.starts, candidates.ends)
+        ]
 
         links = []
-        for start, end, source, target in zip(leaps.starts, leaps.ends, *islands, strict=True):
+        for start, end, source, target in zip(candidates.starts, candidates.ends, *islands, strict=True):
             if self._is_served(start, end, source, target):
                 continue
             two_way = bool(start[1] - end[1] <= self._knee)
@@ -186,28 +196,28 @@ class _Finder:
         """How far below each point the ground is: from a step up to `most` down, or else infinite."""
         return self._cast(points + self._knee * _UP, -_UP, self._knee + most + self._hair) - self._knee
 
-    def _landings(self, leaps: _Leaps, distances: Floats, depth: float) -> Floats:
+    def _landings(self, candidates: _Candidates, distances: Floats, depth: float) -> Floats:
         """The navmesh at these distances along the headings, no more than `depth` below; NaN where there is none."""
-        points = leaps.starts + distances[:, None] * leaps.headings
+        points = candidates.starts + distances[:, None] * candidates.headings
         falls = self._falls(points, depth)
         ground = np.isfinite(falls)
         reach, landings = 1.5 * self._settings.cell_size, np.full_like(points, np.nan)
         landings[ground] = self._graph.nearest(points[ground] - falls[ground, None] * _UP, reach, None, 1)[0]
         return landings
 
-    def _on_arc(self, leaps: _Leaps, share: float) -> Floats:
+    def _on_arc(self, candidates: _Candidates, share: float) -> Floats:
         """Points of the parabolas from start to end."""
-        spans = leaps.ends - leaps.starts
+        spans = candidates.ends - candidates.starts
         peaks = np.minimum(np.linalg.norm(spans * _LEVEL, axis=1) * _ARC_RISE, self._settings.agent_height / 3)
         rises = spans[:, 1] * share**2 + 4 * peaks * share * (1 - share)
-        points: Floats = leaps.starts + share * spans * _LEVEL + rises[:, None] * _UP
+        points: Floats = candidates.starts + share * spans * _LEVEL + rises[:, None] * _UP
         return points
 
-    def _passes(self, leaps: _Leaps, starts: Floats, ends: Floats, taller: Floats | float = 0.0) -> Booleans:
+    def _passes(self, candidates: _Candidates, starts: Floats, ends: Floats, taller: Floats | float = 0.0) -> Booleans:
         """Whether the agent's body, from the knee up and `taller` than it is, can move straight between points."""
         settings = self._settings
         heights = np.full(len(starts), max(settings.agent_height - self._hair - self._knee, self._hair)) + taller
         upward = heights[:, None] / 2 * _UP
-        sideways = np.cross(leaps.headings, _UP) * settings.agent_radius * _BODY_SHARE
+        sideways = np.cross(candidates.headings, _UP) * settings.agent_radius * _BODY_SHARE
         axes = np.stack([(ends - starts) / 2, sideways, upward], axis=1)
         return boxes_clear(self._level, (starts + ends) / 2 + self._knee * _UP + upward, axes)

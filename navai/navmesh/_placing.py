@@ -101,7 +101,7 @@ class Placement:
         try:
             self._uncut = self._baker.rebake(self._baked, self._uncut, changed, restored, stamps, threads)
         except (RuntimeError, ValueError):
-            # No agent has stood on tiles that Recast cannot make, so any sound polygons will do.
+            # No agent has stood on tiles that Recast cannot make, so any valid polygons will do.
             placed = [each.stamp for each in self._within(tiles) if each.shape.in_voxels]
             self._uncut = self._baked.cut(self._uncut, tiles, placed, threads)
 

@@ -13,8 +13,8 @@ from numpy.typing import NDArray
 from navai._archive import Arrays
 from navai._arguments import Floats, Integers
 from navai._errors import BakeError
+from navai._jobs import run_jobs
 from navai._native import core
-from navai._spreading import spread
 from navai.level import Level
 from navai.navmesh._contents import Contents, Shape
 from navai.navmesh._placing import Tile, unwalkable_stamps
@@ -66,7 +66,7 @@ def spread_tiles(
         )
         done += len(block.tiles)
 
-    spread(
+    run_jobs(
         _bake_block,
         _blocks(level, grid, contents, baker, tiles),
         keep,

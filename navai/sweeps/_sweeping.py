@@ -11,7 +11,7 @@ import navai
 from navai._arguments import FilePath, as_integer, as_number, as_threads
 from navai._errors import ArgumentError
 from navai._files import as_path
-from navai._spreading import as_executor, spread
+from navai._jobs import as_executor, run_jobs
 from navai.scenario import Scenario, load_scenario
 from navai.sweeps._grid import MOST_RUNS, as_seeds, as_varied, fingerprints, make_cases, words
 from navai.sweeps._journal import Heading, append_run, check_folder, open_journal, own_files
@@ -92,7 +92,7 @@ def sweep(
             progress(len(runs), total)
 
     report()
-    spread(
+    run_jobs(
         play,
         (job(*key) for key in wanted if key not in stored),
         keep,

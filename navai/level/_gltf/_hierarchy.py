@@ -45,9 +45,9 @@ class Hierarchy:
         self.matrices: Floats = self.moved({}, 1)[0]
 
     def moved(self, moves: dict[tuple[int, str], Floats], count: int) -> Floats:
-        """The world transforms at `count` moments, shape (count, nodes, 4, 4).
+        """The world transforms at `count` times, shape (count, nodes, 4, 4).
 
-        `moves` has a row for each moment, for a node's "translation", "rotation" or "scale". The rest stay as they are.
+        `moves` has a row for each time, for a node's "translation", "rotation" or "scale". The rest stay as they are.
         """
         columns = {key: np.tile(rest, (count, 1, 1)) for key, rest in self._rest.items()}
         for (node, key), rows in moves.items():

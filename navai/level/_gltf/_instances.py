@@ -12,7 +12,7 @@ from navai.level._gltf._hierarchy import count_instances, instance_matrices
 from navai.level._gltf._reader import Reader
 from navai.level._limits import MAX_EXTRAS, MAX_NODES, check_limit
 from navai.level._scene import Copies, Looks, Part, Scene
-from navai.level._tags import sound_tags
+from navai.level._tags import valid_tags
 
 _Placed = TypeVar("_Placed", Part, Copies)
 
@@ -68,6 +68,6 @@ def split_marked_instances(reader: Reader, scene: Scene) -> Scene:
 
 def _is_marker(scene: Scene, number: int) -> bool:
     """A node's children are not instanced, so a link that ends at its child stays one link."""
-    tags = sound_tags(scene.names[number], scene.extras[number])[1]
+    tags = valid_tags(scene.names[number], scene.extras[number])[1]
     is_link = tags.get("link") and "to" in tags
     return bool(tags.get("door") or tags.get("volume") or tags.get("spawn") is not None or is_link)

@@ -4,11 +4,11 @@ import numpy as np
 
 from navai._arguments import Booleans
 from navai.level._appearance import Primitive
-from navai.level._dressing import move_light
+from navai.level._appearance_building import move_light
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._lights import read_lights
 from navai.level._gltf._materials import Materials
-from navai.level._gltf._reader import Reader, Shape
+from navai.level._gltf._reader import MeshVariant, Reader
 from navai.level._gltf._shading import Binding, read_rigged
 from navai.level._rigging import deform, wound_for
 from navai.level._scene import Copies, Looks
@@ -27,7 +27,7 @@ def read_looks(reader: Reader, wanted: Booleans) -> Looks:
     return Looks(copies, lights, materials.doubts)
 
 
-def _at_rest(reader: Reader, fields: Fields, shape: Shape, materials: Materials) -> Primitive:
+def _at_rest(reader: Reader, fields: Fields, shape: MeshVariant, materials: Materials) -> Primitive:
     joints = np.eye(4)[None] if shape.skinned_node is None else reader.skin_matrices(shape.skinned_node)
     weights = np.array(shape.weights if any(shape.weights) else ())
     binding = Binding(0, np.arange(len(joints), dtype=np.int32), np.arange(len(weights), dtype=np.int32))

@@ -8,12 +8,12 @@ from navai._arguments import Floats
 from navai._errors import LevelError
 from navai.level._gltf._accessors import Accessors
 from navai.level._gltf._fields import Fields
-from navai.level._gltf._primitives import Primitive
+from navai.level._gltf._primitives import DecodedPrimitive
 from navai.level._rigging import blend_joints, transform_each, unmirrored
 from navai.level._scene import Indices
 
 
-def morphed_positions(primitive: Primitive, weights: tuple[float, ...]) -> Floats:
+def morphed_positions(primitive: DecodedPrimitive, weights: tuple[float, ...]) -> Floats:
     """Positions with each morph target added by its weight, shape (n, 3)."""
     positions = primitive.floats("POSITION", "VEC3")
     for index, weight in enumerate(weights[: primitive.fields.count("targets")]):
@@ -35,7 +35,7 @@ def read_skin(skin: Fields, node_count: int, accessors: Accessors) -> tuple[list
     return joints, binds[: len(joints)]
 
 
-def read_influences(primitive: Primitive, joint_count: int) -> tuple[Indices, Floats]:
+def read_influences(primitive: DecodedPrimitive, joint_count: int) -> tuple[Indices, Floats]:
     """Each vertex's joints and their shares, both of shape (n, influences).
 
     A vertex that none of the skin's joints holds is given wholly to a further one, numbered `joint_count`.
@@ -52,7 +52,7 @@ def read_influences(primitive: Primitive, joint_count: int) -> tuple[Indices, Fl
     return joints, weights / weights.sum(axis=1, keepdims=True)
 
 
-def apply_skin(primitive: Primitive, positions: Floats, matrices: Floats) -> tuple[Floats, Indices]:
+def apply_skin(primitive: DecodedPrimitive, positions: Floats, matrices: Floats) -> tuple[Floats, Indices]:
     """World-space vertices and triangles. The last of the (4, 4) matrices is for vertices that no joint holds."""
     blended = blend_joints(matrices, *read_influences(primitive, len(matrices) - 1))
     return transform_each(blended, positions), unmirrored(primitive.triangles, blended)

@@ -36,7 +36,7 @@ def count_triangles(primitive: Fields, accessors: Accessors) -> int:
 Topologies: TypeAlias = dict[tuple[str | None, int, int], tuple[Indices, Indices]]
 
 
-class Primitive:
+class DecodedPrimitive:
     """A decoded primitive of triangles, over only the vertices that they use.
 
     Exporters let many primitives share one list of indices, so what comes of each list is kept in `topologies`.

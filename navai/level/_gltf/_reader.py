@@ -12,12 +12,12 @@ from navai.level._gltf._container import VISIBILITY
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._hierarchy import Hierarchy, count_instances, instance_matrices
 from navai.level._gltf._posing import apply_skin, morphed_positions, read_skin
-from navai.level._gltf._primitives import Primitive, Topologies, count_triangles
+from navai.level._gltf._primitives import DecodedPrimitive, Topologies, count_triangles
 from navai.level._limits import MAX_EXTRAS, MAX_INSTANCES, MAX_PRIMITIVES, MAX_TRIANGLES, check_limit
 from navai.level._scene import Indices, Part, Scene
 
 
-class Shape(NamedTuple):
+class MeshVariant(NamedTuple):
     """Nodes with equal shapes share their vertices, which are then decoded once."""
 
     mesh: int
@@ -76,9 +76,9 @@ class Reader:
             if len(triangles):
                 yield Part(vertices, triangles, materials, nodes, matrices)
 
-    def plan(self, wanted: Booleans) -> dict[Shape, list[int]]:
+    def plan(self, wanted: Booleans) -> dict[MeshVariant, list[int]]:
         """The nodes that use each shape. Limits are checked here, on declared counts, before anything is decoded."""
-        users: dict[Shape, list[int]] = {}
+        users: dict[MeshVariant, list[int]] = {}
         triangles = instances = primitives = 0
         for number in np.flatnonzero(wanted).tolist():
             node, mesh = self.nodes[number], self._node_meshes[number]
@@ -88,7 +88,7 @@ class Reader:
             copies = count_instances(node, self.accessors)
             if not size or not copies:
                 continue
-            shape = Shape(mesh, node.numbers("weights") or weights, number if "skin" in node else None)
+            shape = MeshVariant(mesh, node.numbers("weights") or weights, number if "skin" in node else None)
             sharers = users.setdefault(shape, [])
             primitives += 0 if sharers else len(solids)
             sharers.append(number)
@@ -103,9 +103,9 @@ class Reader:
         """A mesh's primitives that have triangles."""
         return self._survey(mesh)[0]
 
-    def primitive(self, fields: Fields) -> Primitive:
+    def primitive(self, fields: Fields) -> DecodedPrimitive:
         """Decode one of those."""
-        return Primitive(fields, self.accessors, self._topologies)
+        return DecodedPrimitive(fields, self.accessors, self._topologies)
 
     def _survey(self, mesh: int) -> tuple[list[Fields], int, tuple[float, ...]]:
         """A mesh's primitives that have triangles, how many they have in all, and its default morph weights."""
@@ -116,7 +116,7 @@ class Reader:
             self._surveys[mesh] = solids, sum(counts), self._meshes[mesh].numbers("weights")
         return self._surveys[mesh]
 
-    def _decode(self, shape: Shape) -> tuple[Floats, Indices, Indices | int]:
+    def _decode(self, shape: MeshVariant) -> tuple[Floats, Indices, Indices | int]:
         """A shape's primitives, joined: vertices, triangles and each triangle's material."""
         skin = None if shape.skinned_node is None else self.skin_matrices(shape.skinned_node)
         vertices, triangles, materials, offset = [], [], [], 0
@@ -150,7 +150,7 @@ class Reader:
         joints, binds = self.skin(number)
         return self.hierarchy.matrices[joints] @ binds
 
-    def placements(self, shape: Shape, users: list[int]) -> tuple[list[int], Floats]:
+    def placements(self, shape: MeshVariant, users: list[int]) -> tuple[list[int], Floats]:
         """The node and the matrix of every copy of a shape."""
         nodes, matrices = [], []
         for number in users:

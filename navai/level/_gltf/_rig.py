@@ -9,7 +9,7 @@ from navai.level._gltf._clips import Channel, clip_duration, name_clips, read_ch
 from navai.level._gltf._hierarchy import instance_matrices
 from navai.level._gltf._lights import read_lights
 from navai.level._gltf._materials import Materials
-from navai.level._gltf._reader import Reader, Shape
+from navai.level._gltf._reader import MeshVariant, Reader
 from navai.level._gltf._shading import Binding, read_rigged
 from navai.level._limits import MAX_MODEL_PRIMITIVES, check_limit
 from navai.level._rigging import wound_for
@@ -78,7 +78,7 @@ class Rig:
         matrices = self._reader.hierarchy.moved(moves, len(times))
         return matrices[:, self._reader.order], matrices[:, self._joint_nodes] @ self._binds, weights
 
-    def _bind_all(self, wanted: Booleans) -> Iterator[tuple[Shape, Binding]]:
+    def _bind_all(self, wanted: Booleans) -> Iterator[tuple[MeshVariant, Binding]]:
         reader, count = self._reader, 0
         for shape, users in reader.plan(wanted).items():
             for number in users:
@@ -90,7 +90,7 @@ class Rig:
                     joints = [self._joints.setdefault(key, len(self._joints)) for key in keys]
                     yield shape, Binding(number, np.array(joints, np.int32), morphs)
 
-    def _copies(self, shape: Shape, number: int) -> Iterator[tuple[list[int], Floats]]:
+    def _copies(self, shape: MeshVariant, number: int) -> Iterator[tuple[list[int], Floats]]:
         """The joints' nodes and matrices for each copy of a node's mesh."""
         reader = self._reader
         if shape.skinned_node is not None:
@@ -100,7 +100,7 @@ class Rig:
         for matrix in np.eye(4)[None] if instances is None else instances:
             yield [reader.order[number]], matrix[None]
 
-    def _bind_morphs(self, shape: Shape, number: int) -> Integers:
+    def _bind_morphs(self, shape: MeshVariant, number: int) -> Integers:
         count = max(fields.count("targets") for fields in self._reader.solids(shape.mesh))
         columns = np.arange(len(self._weights), len(self._weights) + count, dtype=np.int32)
         self._weights += (*shape.weights, *[0.0] * count)[:count]

@@ -9,7 +9,7 @@ from navai._errors import LevelError
 from navai.level._gltf._fields import Fields
 from navai.level._gltf._materials import Mapping, Materials
 from navai.level._gltf._posing import read_influences
-from navai.level._gltf._primitives import Primitive
+from navai.level._gltf._primitives import DecodedPrimitive
 from navai.level._normals import face_vectors, unit
 from navai.level._rigging import RiggedPrimitive
 from navai.level._scene import Indices
@@ -23,7 +23,7 @@ class Binding(NamedTuple):
     morphs: Integers  # One for each morph target that is to be read
 
 
-def read_rigged(primitive: Primitive, materials: Materials, binding: Binding) -> RiggedPrimitive:
+def read_rigged(primitive: DecodedPrimitive, materials: Materials, binding: Binding) -> RiggedPrimitive:
     """A primitive in its mesh's own space."""
     material, mappings = materials.of(primitive.fields)
     vertices, triangles = primitive.floats("POSITION", "VEC3"), primitive.triangles
@@ -55,7 +55,7 @@ def read_rigged(primitive: Primitive, materials: Materials, binding: Binding) ->
     )
 
 
-def _morph_offsets(primitive: Primitive, targets: list[Fields], name: str) -> Floats:
+def _morph_offsets(primitive: DecodedPrimitive, targets: list[Fields], name: str) -> Floats:
     primitive.reserve(len(targets) * len(primitive) * 3 * 8)
     offsets = np.zeros((len(targets), len(primitive), 3))
     for index, target in enumerate(targets):
@@ -64,14 +64,14 @@ def _morph_offsets(primitive: Primitive, targets: list[Fields], name: str) -> Fl
     return offsets
 
 
-def _colours(primitive: Primitive, doubts: list[str]) -> Floats:
+def _colours(primitive: DecodedPrimitive, doubts: list[str]) -> Floats:
     colours = np.ones((len(primitive), 4))
     if (stored := _optional(primitive, "COLOR_0", None, doubts)) is not None:
         colours[:, : stored.shape[1]] = stored.clip(0, 1)
     return colours
 
 
-def _uvs(primitive: Primitive, mappings: list[Mapping], doubts: list[str]) -> Floats:
+def _uvs(primitive: DecodedPrimitive, mappings: list[Mapping], doubts: list[str]) -> Floats:
     uvs = np.zeros((len(primitive), len(mappings), 2))
     for index, mapping in enumerate(mappings):
         stored = _optional(primitive, f"TEXCOORD_{mapping.attribute}", "VEC2", doubts)
@@ -79,7 +79,7 @@ def _uvs(primitive: Primitive, mappings: list[Mapping], doubts: list[str]) -> Fl
     return np.nan_to_num(uvs).clip(-MAX_COORDINATE, MAX_COORDINATE)  # A vast transform must not overflow float32.
 
 
-def _optional(primitive: Primitive, name: str, kind: str | None, doubts: list[str]) -> Floats | None:
+def _optional(primitive: DecodedPrimitive, name: str, kind: str | None, doubts: list[str]) -> Floats | None:
     """An attribute that the primitive can be drawn without. A `kind` of None is a colour's: VEC3 or VEC4."""
     if name not in primitive.attributes:
         return None

@@ -10,7 +10,7 @@ from navai._errors import LevelError
 from navai._files import read_file
 from navai.level._limits import MAX_MAP_COORDINATE, MAX_MAP_FACES, check_limit
 from navai.level._quake._brushes import Brushes
-from navai.level._quake._faces import Faces, join_faces
+from navai.level._quake._faces import BrushFaces, join_faces
 from navai.level._quake._folder import Folder
 from navai.level._quake._games import Game
 from navai.level._quake._groups import editor_holders, parents_first
@@ -21,7 +21,7 @@ _OMITTED = "_tb_layer_omit_from_export"
 _SOLID_MODEL = 2
 
 
-def exported(entities: list[Entity], faces: Faces) -> tuple[list[Entity], Faces]:
+def exported(entities: list[Entity], faces: BrushFaces) -> tuple[list[Entity], BrushFaces]:
     """Without the layers that TrenchBroom omits from export, and the brushes that the compiler is told to."""
     if not any(entity.number(_OMITTED) or entity.number("_omitbrushes") for entity in entities):
         return entities, faces
@@ -40,9 +40,9 @@ def exported(entities: list[Entity], faces: Faces) -> tuple[list[Entity], Faces]
     return kept, _renumbered(kept, faces)
 
 
-def with_external_maps(entities: list[Entity], faces: Faces, folder: Folder) -> tuple[Faces, list[str]]:
+def with_external_maps(entities: list[Entity], faces: BrushFaces, folder: Folder) -> tuple[BrushFaces, list[str]]:
     """Turns each `misc_external_map` into the brush entity that it stands for. Returns doubts too, in words."""
-    parts, doubts, read = [faces], [], dict[Path, Faces]()
+    parts, doubts, read = [faces], [], dict[Path, BrushFaces]()
     face_count, brush_count = len(faces.lines), len(faces.brush_sizes)
     for entity in entities:
         if entity.classname == "misc_model" and entity.has_flags(_SOLID_MODEL):
@@ -71,7 +71,7 @@ def with_external_maps(entities: list[Entity], faces: Faces, folder: Folder) -> 
     return faces if len(parts) == 1 else _renumbered(entities, join_faces(parts)), doubts
 
 
-def put_trains_on_tracks(entities: list[Entity], faces: Faces, game: Game) -> None:
+def put_trains_on_tracks(entities: list[Entity], faces: BrushFaces, game: Game) -> None:
     """A train starts at its first corner, wherever it is drawn."""
     targets = by_targetname(entities)
     trains = [
@@ -88,13 +88,13 @@ def put_trains_on_tracks(entities: list[Entity], faces: Faces, game: Game) -> No
     starts = np.append(0, np.cumsum(faces.brush_sizes))
     ends = np.cumsum([len(train.brushes) for train, _ in trains])
     for (train, start), rows in zip(trains, np.split(np.arange(len(firsts)), ends[:-1]), strict=True):
-        sound = rows[brushes.sound[rows]]
-        pivots = is_origin[own.textures[firsts[sound]]]
+        valid = rows[brushes.valid[rows]]
+        pivots = is_origin[own.textures[firsts[valid]]]
         if pivots.all():
             continue
-        low, high = brushes.bounds[sound[~pivots], 0].min(axis=0), brushes.bounds[sound[~pivots], 1].max(axis=0)
+        low, high = brushes.bounds[valid[~pivots], 0].min(axis=0), brushes.bounds[valid[~pivots], 1].max(axis=0)
         if game == Game.QUAKE_3:
-            handle = brushes.bounds[sound[pivots][0]].mean(axis=0) if pivots.any() else train.origin
+            handle = brushes.bounds[valid[pivots][0]].mean(axis=0) if pivots.any() else train.origin
         else:
             handle = (low + high) / 2 if game == Game.HALF_LIFE else low
         moved = slice(starts[train.brushes[0]], starts[train.brushes[-1] + 1])
@@ -103,7 +103,7 @@ def put_trains_on_tracks(entities: list[Entity], faces: Faces, game: Game) -> No
         _check_reach(faces.points[moved], train)
 
 
-def _renumbered(entities: list[Entity], faces: Faces) -> Faces:
+def _renumbered(entities: list[Entity], faces: BrushFaces) -> BrushFaces:
     """The entities' brushes, in the entities' order."""
     order: list[int] = []
     for entity in entities:
@@ -130,7 +130,7 @@ def _placement(entity: Entity) -> Floats:
     return matrix
 
 
-def _placed(faces: Faces, matrix: Floats, entity: Entity) -> Faces:
+def _placed(faces: BrushFaces, matrix: Floats, entity: Entity) -> BrushFaces:
     placed = faces.placed(matrix)
     _check_reach(placed.points, entity)
     return placed

@@ -10,27 +10,27 @@ from navai._native import core
 from navai.level._limits import BRUSH_WORK_PER_FACE, MAX_BRUSH_WORK, MAX_MAP_COORDINATE
 from navai.level._normals import unit
 from navai.level._polygons import triangulate
-from navai.level._quake._faces import Faces, fronts_of
+from navai.level._quake._faces import BrushFaces, fronts_of
 from navai.level._scene import Indices
 
 ABSENT, STRUCTURE = -1, 0
 
 
-class Polygons(NamedTuple):
+class BrushPolygons(NamedTuple):
     """Convex polygons, counter-clockwise when seen from outside."""
 
     corners: Floats  # (n, 3), end to end
     sizes: Integers  # How many corners each has
     faces: Integers  # The face that each is a part of
 
-    def only(self, kept: Booleans) -> "Polygons":
+    def only(self, kept: Booleans) -> "BrushPolygons":
         """Those that are flagged."""
-        return Polygons(self.corners[kept.repeat(self.sizes)], self.sizes[kept], self.faces[kept])
+        return BrushPolygons(self.corners[kept.repeat(self.sizes)], self.sizes[kept], self.faces[kept])
 
-    def joined(self, other: "Polygons") -> "Polygons":
+    def joined(self, other: "BrushPolygons") -> "BrushPolygons":
         """These, and then the others."""
         corners = np.concatenate([self.corners, other.corners])
-        return Polygons(corners, np.append(self.sizes, other.sizes), np.append(self.faces, other.faces))
+        return BrushPolygons(corners, np.append(self.sizes, other.sizes), np.append(self.faces, other.faces))
 
     def triangles(self) -> Indices:
         """Indices into `corners`; a polygon of n corners gives n - 2 rows."""
@@ -51,13 +51,13 @@ class Brushes:
     Attributes:
         normals: Each face's, pointing out.
         of_face: Each face's brush.
-        sound: Which brushes are closed solids, or patches. The others take no part.
-        whole: The faces of the sound brushes.
+        valid: Which brushes are closed solids, or patches. The others take no part.
+        whole: The faces of the valid brushes.
         bounds: Each brush's lowest and highest corner, shape (n, 2, 3).
         doubts: What is wrong with the others, in words.
     """
 
-    def __init__(self, faces: Faces, to_z_up: Floats) -> None:
+    def __init__(self, faces: BrushFaces, to_z_up: Floats) -> None:
         points, count = faces.points @ to_z_up.T, len(faces.brush_sizes)
         fronts = fronts_of(points)
         self.normals, planar = unit(fronts), np.linalg.norm(fronts, axis=1) > 1e-9
@@ -70,8 +70,8 @@ class Brushes:
         self._solids = core.Brushes(self.normals[planar], distances[planar], sizes, 4.0 * MAX_MAP_COORDINATE)
 
         triangles = np.flatnonzero(curved).astype(np.int32)
-        self._patches = Polygons(points[curved, ::-1].reshape(-1, 3), np.full_like(triangles, 3), triangles)
-        polygons = Polygons(*self._solids.faces(), self._planar_faces).joined(self._patches)
+        self._patches = BrushPolygons(points[curved, ::-1].reshape(-1, 3), np.full_like(triangles, 3), triangles)
+        polygons = BrushPolygons(*self._solids.faces(), self._planar_faces).joined(self._patches)
         owners = self.of_face[polygons.faces]
         self.bounds = np.full((count, 2, 3), [[np.inf], [-np.inf]])
         for axis, values in enumerate(polygons.corners.T):
@@ -79,11 +79,11 @@ class Brushes:
             np.maximum.at(self.bounds[:, 1, axis], owners.repeat(polygons.sizes), values)
         sides = np.bincount(owners[polygons.sizes > 0], minlength=count)
         gaping = (sides > 0) & (np.abs(self.bounds).max(axis=(1, 2)) > 2 * MAX_MAP_COORDINATE)
-        self.sound = (sides >= np.where(faces.is_patch, 1, 4)) & ~gaping
-        self.whole = polygons.only(self.sound[owners] & (polygons.sizes > 0))
+        self.valid = (sides >= np.where(faces.is_patch, 1, 4)) & ~gaping
+        self.whole = polygons.only(self.valid[owners] & (polygons.sizes > 0))
 
         faults = [(faces.lines[face], "a face's points lie on one line") for face in np.flatnonzero(in_line)]
-        for brush in np.flatnonzero(~self.sound & ~faces.is_patch):
+        for brush in np.flatnonzero(~self.valid & ~faces.is_patch):
             why = "is open on one side" if gaping[brush] else "has no inside, as it is flat or a face is reversed"
             faults.append((faces.brush_lines[brush], f"the brush {why}"))
         self.doubts = [f"line {line}: {words}" for line, words in sorted(faults)]
@@ -95,7 +95,7 @@ class Brushes:
         order = np.argsort(owners, kind="stable")
         return polygons.corners[order], owners[order]
 
-    def surface(self, roles: Roles, starts: Floats, markers: Floats) -> tuple[Polygons, Booleans]:
+    def surface(self, roles: Roles, starts: Floats, markers: Floats) -> tuple[BrushPolygons, Booleans]:
         """What is neither buried nor outside a sealed map, and which of it is floor that some other solid covers."""
         budget = MAX_BRUSH_WORK + BRUSH_WORK_PER_FACE * len(self.normals)
         try:
@@ -104,5 +104,5 @@ class Brushes:
             raise LevelError("too many of its brushes overlap; look for thousands of them in one place") from None
         # A patch has no inside, so it neither hides anything nor seals the map.
         patches = self._patches.only(roles.groups[self.of_face[self._patches.faces]] != ABSENT)
-        surface = Polygons(corners, sizes, self._planar_faces[faces]).joined(patches)
+        surface = BrushPolygons(corners, sizes, self._planar_faces[faces]).joined(patches)
         return surface, np.append(covered.view(np.bool_), np.zeros(len(patches.sizes), np.bool_))

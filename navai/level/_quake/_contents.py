@@ -8,7 +8,7 @@ import numpy as np
 
 from navai._arguments import Booleans, Integers
 from navai.level._quake import _flags as flags
-from navai.level._quake._faces import Faces
+from navai.level._quake._faces import BrushFaces
 from navai.level._quake._folder import Folder
 from navai.level._quake._games import Game
 from navai.level._quake._syntax import Entity
@@ -85,7 +85,7 @@ _LADDER = r"ladder_?clip|common/ladder"
 _EFFECTS = r"(common|sfx|liquids?)/.*"  # Where Quake 3 keeps the shaders that are not plain walls.
 
 
-class Contents(NamedTuple):
+class BrushContents(NamedTuple):
     """A map's brushes and faces, sorted."""
 
     of_brush: Integers
@@ -97,8 +97,8 @@ class Contents(NamedTuple):
 
 
 def sort_contents(
-    entities: list[Entity], faces: Faces, brush_of_face: Integers, game: Game, folder: Folder
-) -> Contents:
+    entities: list[Entity], faces: BrushFaces, brush_of_face: Integers, game: Game, folder: Folder
+) -> BrushContents:
     """Each brush's `Content`, and how each face is shown."""
     names = [name.replace("\\", "/").lower() for name in faces.texture_names]
     face_flags, unknown = flags.read_flags(faces, game, folder)
@@ -150,7 +150,7 @@ def sort_contents(
     liquid = np.isin(of_brush, (Content.WATER, Content.SLIME))[brush_of_face]
     guessed &= ~tools & ~sky & (named(_EFFECTS) | (game == Game.QUAKE_2))
     doubts = _doubts([faces.texture_names[texture] for texture in np.flatnonzero(guessed)], game)
-    return Contents(of_brush, ladders, sky_faces, ~hidden, translucent | liquid, doubts)
+    return BrushContents(of_brush, ladders, sky_faces, ~hidden, translucent | liquid, doubts)
 
 
 def _of_entity(entity: Entity, game: Game) -> Content | None:

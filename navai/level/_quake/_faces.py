@@ -13,7 +13,7 @@ from navai.level._scene import Indices
 _STANDARD_AXES = np.array([(2, 0, 1), (0, 1, 2), (1, 0, 2)])
 
 
-class Faces(NamedTuple):
+class BrushFaces(NamedTuple):
     """Every face, brush after brush. A patch counts as a brush whose faces are its triangles."""
 
     points: Floats  # (n, 3, 3), clockwise when seen from outside
@@ -34,11 +34,11 @@ class Faces(NamedTuple):
         rows: Indices = np.arange(sizes.sum()) + (ends - np.cumsum(sizes)).repeat(sizes)
         return rows
 
-    def of_brushes(self, brushes: Indices) -> "Faces":
+    def of_brushes(self, brushes: Indices) -> "BrushFaces":
         """Only those brushes, in that order, and only the textures that they use."""
         rows = self.rows_of(brushes)
         used, textures = np.unique(self.textures[rows], return_inverse=True)
-        return Faces(
+        return BrushFaces(
             self.points[rows],
             self.mapping[rows],
             self.in_pixels[rows],
@@ -52,7 +52,7 @@ class Faces(NamedTuple):
             self.is_patch[brushes],
         )
 
-    def placed(self, matrix: Floats) -> "Faces":
+    def placed(self, matrix: Floats) -> "BrushFaces":
         """Moved by a 4 x 4 matrix, with their textures locked."""
         points = self.points @ matrix[:3, :3].T + matrix[:3, 3]
         mirrored = np.linalg.det(matrix) < 0
@@ -61,16 +61,16 @@ class Faces(NamedTuple):
         )
 
 
-def join_faces(parts: Sequence[Faces]) -> Faces:
+def join_faces(parts: Sequence[BrushFaces]) -> BrushFaces:
     """One part's brushes after another's."""
     numbers: dict[str, int] = {}
     textures = [
         np.array([numbers.setdefault(name, len(numbers)) for name in part.texture_names], np.int32)[part.textures]
         for part in parts
     ]
-    arrays = (field for field in Faces._fields if not field.startswith("texture"))
+    arrays = (field for field in BrushFaces._fields if not field.startswith("texture"))
     joined = {field: np.concatenate([getattr(part, field) for part in parts]) for field in arrays}
-    return Faces(textures=np.concatenate(textures), texture_names=list(numbers), **joined)
+    return BrushFaces(textures=np.concatenate(textures), texture_names=list(numbers), **joined)
 
 
 def fronts_of(points: Floats) -> Floats:
@@ -79,7 +79,7 @@ def fronts_of(points: Floats) -> Floats:
 
 
 def texture_mapping(points: Floats, written: Floats, rotations: Floats, scales: Floats, primitive: Booleans) -> Floats:
-    """`Faces.mapping`, from two rows of four numbers for each face.
+    """`BrushFaces.mapping`, from two rows of four numbers for each face.
 
     Valve's form gives an axis and an offset in each row, the Standard form only the offset, and a brush primitive two
     weights, a zero and the offset.

@@ -11,7 +11,7 @@ import numpy as np
 from navai._arguments import Booleans, Integers
 from navai._errors import LevelError
 from navai._files import read_file
-from navai.level._quake._faces import Faces
+from navai.level._quake._faces import BrushFaces
 from navai.level._quake._folder import Folder
 from navai.level._quake._games import Game
 from navai.level._quake._textures import IMAGE_SUFFIXES
@@ -30,7 +30,7 @@ _WAL_FLAGS = struct.Struct("<88xii")  # After its name, its size, four offsets a
 _SHADER_WORD = re.compile(r"//.*|/\*(?s:.*?)(?:\*/|\Z)|([{}]|[^\s{}]+)")
 
 
-def read_flags(faces: Faces, game: Game, folder: Folder) -> tuple[Integers, Booleans]:
+def read_flags(faces: BrushFaces, game: Game, folder: Folder) -> tuple[Integers, Booleans]:
     """Each face's contents and surface flags, and for each texture whether its own were needed and not found."""
     names, known = faces.texture_names, dict[str, tuple[int, int]]()
     # Quake 3's editors write flags too, but its compiler goes by the shader alone.

@@ -3,7 +3,7 @@
 import re
 from enum import Enum, auto
 
-from navai.level._quake._faces import Faces
+from navai.level._quake._faces import BrushFaces
 from navai.level._quake._syntax import Entity
 
 
@@ -32,7 +32,7 @@ _BY_TEXTURE = {
 _HALF_LIFE_WADS = re.compile(r"\b(halflife|cstrike|zhlt|sdhlt|xeno)\.wad", re.IGNORECASE)
 
 
-def game_of(text: str, entities: list[Entity], faces: Faces) -> Game:
+def game_of(text: str, entities: list[Entity], faces: BrushFaces) -> Game:
     """The one that TrenchBroom names, or else the one whose forms, stock textures or keys are used."""
     header = _HEADER.match(text)
     for pattern, game in _BY_HEADER.items():

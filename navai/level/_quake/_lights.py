@@ -7,7 +7,7 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai.level._appearance import Light
-from navai.level._quake._layout import Layout
+from navai.level._quake._node_assignment import NodeAssignment
 from navai.level._quake._syntax import Entity
 
 # Quake's light fades evenly to nothing, where ours fades with the square. This makes them alike part of the way out.
@@ -15,15 +15,15 @@ _STRENGTH = 0.15
 _FLAME = (1.0, 0.55, 0.22)
 
 
-def read_lights(layout: Layout) -> Iterator[Light]:
+def read_lights(assignment: NodeAssignment) -> Iterator[Light]:
     """The map's lights, in its units with Z up."""
-    named = {entity.keys.get("targetname"): node for entity, node in layout.nodes.items()}
-    for entity, node in layout.nodes.items():
+    named = {entity.keys.get("targetname"): node for entity, node in assignment.nodes.items()}
+    for entity, node in assignment.nodes.items():
         if entity.classname.partition("_")[0] != "light" or (brightness := _brightness(entity)) < 0:
             continue
-        position, reach = layout.tree.position(node).copy(), brightness / max(entity.number("wait") or 1, 0.01)
+        position, reach = assignment.tree.position(node).copy(), brightness / max(entity.number("wait") or 1, 0.01)
         target = named.get(entity.keys.get("target", ""))
-        aim = _mangle(entity) if target is None else layout.tree.position(target) - position
+        aim = _mangle(entity) if target is None else assignment.tree.position(target) - position
         strength, colour = _STRENGTH * brightness * reach, _colour(entity)
         if aim is None or not aim.any():
             yield Light("point", position, np.array([0.0, 0, -1]), colour, strength, reach, node=node)

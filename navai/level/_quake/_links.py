@@ -6,8 +6,8 @@ from collections.abc import Mapping
 import numpy as np
 
 from navai._arguments import Floats
+from navai.level._quake._floor_probe import HEIGHT, STEP, UP, WIDTH, FloorProbe
 from navai.level._quake._games import Game
-from navai.level._quake._ground import HEIGHT, STEP, UP, WIDTH, Ground
 from navai.level._quake._movers import Mover
 from navai.level._quake._syntax import Entity
 from navai.level._quake._tree import Tree, direction_of
@@ -20,7 +20,7 @@ _BY_FOOT, _BY_HEAD = (0, -HEIGHT, HEIGHT), (0, -HEIGHT, -2 * HEIGHT, HEIGHT / 2)
 _MOST_CORNERS = _MOST_LEDGES = 64
 
 
-def add_ladder(tree: Tree, node: int, bounds: Floats, ground: Ground) -> bool:
+def add_ladder(tree: Tree, node: int, bounds: Floats, ground: FloorProbe) -> bool:
     """A link from the floor at a ladder's foot to that at its head. False if it leads nowhere."""
     feet = (ground.landing(bounds, bounds[0, 2] + slack) for slack in _BY_FOOT)
     if (foot := next((floor for floor in feet if floor is not None), None)) is None:
@@ -33,7 +33,7 @@ def add_ladder(tree: Tree, node: int, bounds: Floats, ground: Ground) -> bool:
     return True
 
 
-def add_jump_pad(tree: Tree, node: int, pad: Mover, target: Floats | None, ground: Ground) -> None:
+def add_jump_pad(tree: Tree, node: int, pad: Mover, target: Floats | None, ground: FloorProbe) -> None:
     """A one-way link to where a `trigger_push` throws whoever steps on it."""
     bounds, game = pad.bounds, pad.game
     middle = bounds.mean(axis=0)
@@ -65,7 +65,7 @@ def add_jump_pad(tree: Tree, node: int, pad: Mover, target: Floats | None, groun
         tree.add_link(node, "jump_pad", start, end, duration=seconds, one_way=True)
 
 
-def _fly(position: Floats, velocity: Floats, ground: Ground) -> tuple[Floats | None, float, float]:
+def _fly(position: Floats, velocity: Floats, ground: FloorProbe) -> tuple[Floats | None, float, float]:
     """The floor that a body comes down on, after how many seconds, and the greatest height on the way."""
     peak = position[2]
     for step in range(1, round(_LONGEST_FLIGHT / _FLIGHT_STEP)):
@@ -80,7 +80,7 @@ def _fly(position: Floats, velocity: Floats, ground: Ground) -> tuple[Floats | N
 
 
 def add_train(
-    tree: Tree, node: int, train: Mover, targets: Mapping[str, Entity], to_z_up: Floats, ground: Ground
+    tree: Tree, node: int, train: Mover, targets: Mapping[str, Entity], to_z_up: Floats, ground: FloorProbe
 ) -> None:
     """A link from a train's top to the landing at each corner where it waits, and at its farthest."""
     bounds, corners = train.bounds, [train.entity]

@@ -4,16 +4,21 @@ import numpy as np
 
 from navai._arguments import Booleans, Floats, Integers
 from navai.level._appearance import Primitive
-from navai.level._quake._brushes import Polygons
-from navai.level._quake._faces import Faces
+from navai.level._quake._brushes import BrushPolygons
+from navai.level._quake._faces import BrushFaces
 from navai.level._quake._textures import Textures
 from navai.level._scene import Copies, used_vertices
 
 _USUAL_SIDE = 64  # Pixels, for a texture that is not there.
 
 
-def dress_faces(
-    polygons: Polygons, faces: Faces, normals: Floats, nodes: Integers, translucent: Booleans, textures: Textures
+def face_primitives(
+    polygons: BrushPolygons,
+    faces: BrushFaces,
+    normals: Floats,
+    nodes: Integers,
+    translucent: Booleans,
+    textures: Textures,
 ) -> list[Copies]:
     """A mesh for each material of each node. `normals`, `nodes` and `translucent` have a row for each face."""
     sources, triangles = polygons.faces.repeat(polygons.sizes), polygons.triangles()

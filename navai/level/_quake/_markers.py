@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from navai.level._quake._ground import Ground
+from navai.level._quake._floor_probe import FloorProbe
 from navai.level._quake._syntax import Entity, by_targetname
 from navai.level._quake._tree import Tree
 
@@ -21,7 +21,7 @@ _SPAWN_GROUPS = {
 _TELEPORTERS = ("trigger_teleport", "misc_teleporter")
 
 
-def add_markers(tree: Tree, nodes: Mapping[Entity, int], ground: Ground) -> list[str]:
+def add_markers(tree: Tree, nodes: Mapping[Entity, int], ground: FloorProbe) -> list[str]:
     """Tags the entities' nodes, and puts those that agents stand at on the floor. Returns doubts, in words."""
     targets = by_targetname(nodes)
     doubts, standing = [], set()

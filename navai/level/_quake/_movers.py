@@ -6,8 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from navai._arguments import Floats
+from navai.level._quake._floor_probe import HEIGHT, STEP, UP, WIDTH, FloorProbe
 from navai.level._quake._games import Game
-from navai.level._quake._ground import HEIGHT, STEP, UP, WIDTH, Ground
 from navai.level._quake._syntax import Entity
 from navai.level._quake._tree import Tree, direction_of
 from navai.level._volumes import Volume
@@ -99,7 +99,7 @@ def touching_groups(doors: list[Mover], gap: float = 1.0) -> list[list[Mover]]:
     return [[doors[index] for index in np.flatnonzero(labels == label)] for label in np.unique(labels)]
 
 
-def add_lift(tree: Tree, node: int, platform: Mover, ground: Ground) -> None:
+def add_lift(tree: Tree, node: int, platform: Mover, ground: FloorProbe) -> None:
     """A link from a platform's top, which is solid where it is drawn, to the landing at its other stop."""
     bounds, travel = platform.bounds, platform.travel
     top = np.append(bounds.mean(axis=0)[:2], bounds[1, 2])

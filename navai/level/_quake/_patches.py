@@ -4,13 +4,13 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai.level._normals import unit
-from navai.level._quake._faces import Faces, fronts_of
+from navai.level._quake._faces import BrushFaces, fronts_of
 
 _TOLERANCE = 1.0  # How far the triangles may stray from the curve, in a map's units.
 _MOST_STEPS = 8
 
 
-def patch_faces(controls: Floats, texture: str, line: int) -> Faces:
+def patch_faces(controls: Floats, texture: str, line: int) -> BrushFaces:
     """The triangles of control points (x, y, z, u, v), shape (odd, odd, 5). They face along axis 0 cross axis 1."""
     grid = _subdivide(_subdivide(controls).swapaxes(0, 1)).swapaxes(0, 1)
     a, b, c, d = grid[:-1, :-1], grid[:-1, 1:], grid[1:, 1:], grid[1:, :-1]
@@ -22,7 +22,7 @@ def patch_faces(controls: Floats, texture: str, line: int) -> Faces:
     across = np.roll(points, -1, axis=1) - np.roll(points, 1, axis=1)
     gradients = np.cross(unit(fronts)[:, None], across) / np.linalg.norm(fronts, axis=1)[:, None, None]
     axes = uvs.swapaxes(1, 2) @ gradients
-    return Faces(
+    return BrushFaces(
         points,
         np.concatenate([axes, uvs[:, 0, :, None] - axes @ points[:, 0, :, None]], axis=2),
         np.zeros(count, np.bool_),

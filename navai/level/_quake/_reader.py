@@ -6,15 +6,15 @@ import numpy as np
 
 from navai._arguments import Booleans
 from navai._errors import LevelError
-from navai.level._dressing import move_light
+from navai.level._appearance_building import move_light
 from navai.level._quake._assembly import exported, put_trains_on_tracks, with_external_maps
-from navai.level._quake._brushes import ABSENT, Brushes, Polygons, Roles
+from navai.level._quake._brushes import ABSENT, Brushes, BrushPolygons, Roles
 from navai.level._quake._contents import AREA_COSTS, Content, sort_contents
 from navai.level._quake._folder import Folder
 from navai.level._quake._games import game_of
-from navai.level._quake._layout import Layout
 from navai.level._quake._lights import read_lights
-from navai.level._quake._looks import dress_faces
+from navai.level._quake._looks import face_primitives
+from navai.level._quake._node_assignment import NodeAssignment
 from navai.level._quake._syntax import parse
 from navai.level._quake._textures import Textures, find_textures
 from navai.level._quake._tree import UNITS_IN_A_METRE
@@ -46,15 +46,15 @@ class _Map:
         self._faces, self._doubts = with_external_maps(entities, faces, self._folder)
         put_trains_on_tracks(entities, self._faces, game)
         self._brushes = Brushes(self._faces, self._to_z_up)
-        if self._brushes.doubts and not self._brushes.sound.any():
+        if self._brushes.doubts and not self._brushes.valid.any():
             raise LevelError(f"none of its brushes is a solid; {self._brushes.doubts[0]}")
         self._contents = sort_contents(entities, self._faces, self._brushes.of_face, game, self._folder)
-        self._layout = Layout(entities, self._brushes, self._contents, game, self._to_z_up)
+        self._assignment = NodeAssignment(entities, self._brushes, self._contents, game, self._to_z_up)
         wads = ";".join(entity.keys[key] for entity in entities for key in ("wad", "_wad") if key in entity.keys)
         find_textures(self._folder, self._faces.texture_names, wads)
 
     def scene(self) -> Scene:
-        tree = self._layout.tree
+        tree = self._assignment.tree
         matrices, materials = self._to_file @ np.array(tree.matrices), self._faces.texture_names
         return Scene(
             tree.names,
@@ -64,49 +64,49 @@ class _Map:
             materials,
             self._parts,
             self._looks,
-            [*self._doubts, *self._contents.doubts, *self._layout.doubts],
+            [*self._doubts, *self._contents.doubts, *self._assignment.doubts],
             files=list(self._folder.found),
             step_height=_STEP_UNITS,
         )
 
-    def _surface(self, chosen: Booleans, covers: Booleans) -> tuple[Polygons, Booleans]:
-        layout = self._layout
-        roles = Roles(np.where(chosen, layout.roles.groups, np.int32(ABSENT)), layout.roles.fixed, covers)
-        return self._brushes.surface(roles, layout.starts, layout.markers)
+    def _surface(self, chosen: Booleans, covers: Booleans) -> tuple[BrushPolygons, Booleans]:
+        assignment = self._assignment
+        roles = Roles(np.where(chosen, assignment.roles.groups, np.int32(ABSENT)), assignment.roles.fixed, covers)
+        return self._brushes.surface(roles, assignment.starts, assignment.markers)
 
     def _parts(self, wanted: Booleans) -> Iterator[Part]:
-        layout, brushes = self._layout, self._brushes
-        chosen, liquid = wanted[layout.holders], np.isin(layout.contents, list(AREA_COSTS))
-        surface, covered = self._surface(chosen & ~liquid, layout.roles.covers)
+        assignment, brushes = self._assignment, self._brushes
+        chosen, liquid = wanted[assignment.holders], np.isin(assignment.contents, list(AREA_COSTS))
+        surface, covered = self._surface(chosen & ~liquid, assignment.roles.covers)
         owners = brushes.of_face[surface.faces]
-        barred = covered | (self._contents.sky[surface.faces] & layout.roles.fixed[owners])
-        nodes = np.where(barred, layout.no_standing, layout.holders[owners])
-        kept = ~covered | (layout.contents[owners] == Content.SOLID)
+        barred = covered | (self._contents.sky[surface.faces] & assignment.roles.fixed[owners])
+        nodes = np.where(barred, assignment.no_standing, assignment.holders[owners])
+        kept = ~covered | (assignment.contents[owners] == Content.SOLID)
         # A liquid's volume is the hull of its triangles, so it needs them all.
         volumes = brushes.whole.only((chosen & liquid)[brushes.of_face[brushes.whole.faces]])
         polygons = surface.only(kept).joined(volumes)
-        nodes = np.concatenate([nodes[kept], layout.holders[brushes.of_face[volumes.faces]]])
+        nodes = np.concatenate([nodes[kept], assignment.holders[brushes.of_face[volumes.faces]]])
         flat = untransformed_scene(
             polygons.corners @ self._to_z_up,
             polygons.triangles(),
-            layout.tree.names,
+            assignment.tree.names,
             triangle_nodes=nodes.repeat(polygons.sizes - 2),
             triangle_materials=self._faces.textures[polygons.faces].repeat(polygons.sizes - 2),
         )
         yield from flat.parts(np.ones_like(wanted))
 
     def _looks(self, wanted: Booleans) -> Looks:
-        layout, brushes = self._layout, self._brushes
-        surface, _ = self._surface(wanted[layout.owners], np.zeros_like(layout.roles.covers))
+        assignment, brushes = self._assignment, self._brushes
+        surface, _ = self._surface(wanted[assignment.owners], np.zeros_like(assignment.roles.covers))
         surface = surface.only(self._contents.drawn[surface.faces])
         textures = Textures(self._folder)
-        copies = dress_faces(
+        copies = face_primitives(
             surface._replace(corners=surface.corners @ self._to_z_up),
             self._faces,
             brushes.normals @ self._to_z_up,
-            layout.owners[brushes.of_face],
+            assignment.owners[brushes.of_face],
             self._contents.translucent,
             textures,
         )
-        lights = [move_light(light, self._to_file) for light in read_lights(layout) if wanted[light.node]]
+        lights = [move_light(light, self._to_file) for light in read_lights(assignment) if wanted[light.node]]
         return Looks(copies, lights, textures.doubts)

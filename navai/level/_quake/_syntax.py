@@ -12,7 +12,7 @@ import numpy as np
 from navai._arguments import Floats
 from navai._errors import LevelError
 from navai.level._limits import MAX_BRUSH_FACES, MAX_MAP_COORDINATE, MAX_MAP_ENTITIES, MAX_MAP_FACES, check_limit
-from navai.level._quake._faces import Faces, join_faces, texture_mapping
+from navai.level._quake._faces import BrushFaces, join_faces, texture_mapping
 from navai.level._quake._patches import patch_faces
 from navai.level._text import parse_numbers
 
@@ -103,7 +103,7 @@ def by_targetname(entities: Iterable[Entity]) -> dict[str, Entity]:
     return {name: entity for entity in reversed(list(entities)) if (name := entity.keys.get("targetname"))}
 
 
-def parse(text: str) -> tuple[list[Entity], Faces]:
+def parse(text: str) -> tuple[list[Entity], BrushFaces]:
     """Raises `LevelError`, with the line, for anything that is not a map's syntax."""
     check_limit("the file", text.count("(") // (6 if "brushDef" in text else 3), MAX_MAP_FACES, "faces")
     parser = _Parser()
@@ -123,7 +123,7 @@ class _Parser:
         self._brush_lines: list[int] = []
         self._flagged: list[bool] = []
         self._primitives: list[int] = []
-        self._patches: dict[int, Faces] = {}
+        self._patches: dict[int, BrushFaces] = {}
         self._triangle_count = 0
         self._endings: dict[tuple[str | None, str, str], tuple[tuple[str, ...], bool]] = {}
 
@@ -157,7 +157,7 @@ class _Parser:
         if not self.entities:
             raise LevelError("it holds no entities")
 
-    def faces(self) -> Faces:
+    def faces(self) -> BrushFaces:
         rows = parse_numbers(self._words, lambda index: f"line {self._face_lines[index // _ROW]}").reshape(-1, _ROW)
         limits = np.where(np.arange(_ROW) < 9, MAX_MAP_COORDINATE, 2**32)
         for face, column in np.argwhere(~(np.abs(rows) <= limits))[:1]:
@@ -166,7 +166,7 @@ class _Parser:
             )
         points, primitive = rows[:, :9].reshape(-1, 3, 3), np.zeros(len(rows), np.bool_)
         primitive[self._primitives] = True
-        faces = Faces(
+        faces = BrushFaces(
             points,
             texture_mapping(points, rows[:, 9:17].reshape(-1, 2, 4), rows[:, 17], rows[:, 18:20], primitive),
             ~primitive,

@@ -8,8 +8,8 @@ from pathlib import Path, PureWindowsPath
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError, FileError, NavaiWarning
 from navai._files import as_path, check_writable, file_errors, read_file, write_file
+from navai.navmesh._exchange._export_context import ExportContext, listed
 from navai.navmesh._exchange._model_export import write_glb, write_obj
-from navai.navmesh._exchange._moment import Moment, listed
 from navai.navmesh._exchange._mset_export import write_mset
 from navai.navmesh._exchange._mset_table import is_table, table_beside
 from navai.navmesh._live import LiveMesh
@@ -28,17 +28,17 @@ def export(live: LiveMesh, path: FilePath, inputs: Collection[Path]) -> None:
         raise ArgumentError(f"cannot export {file}: no format has the suffix {suffix!r}; {remedy}")
     check_writable(file, inputs=inputs)
     _spare_levels(file, live.level.source)
-    moment = Moment.of(live)
+    context = ExportContext.of(live)
     try:
-        if not moment.surface.polygon_count:
+        if not context.surface.polygon_count:
             raise FileError("obstacles cover all of the navmesh; remove one")
         if suffix == ".bin":
-            content, table, losses = write_mset(moment)
+            content, table, losses = write_mset(context)
         else:
-            content, table, losses = (write_glb if suffix == ".glb" else write_obj)(moment), None, []
+            content, table, losses = (write_glb if suffix == ".glb" else write_obj)(context), None, []
     except FileError as error:
         raise FileError(f"cannot export {file}: {error}") from None
-    if loose := [link for index, link in enumerate(moment.links) if not moment.is_attached(index)]:
+    if loose := [link for index, link in enumerate(context.links) if not context.is_attached(index)]:
         losses.append(f"other programs will not get {listed(loose)}, which did not attach; `report()` says why")
     for loss in losses:
         warnings.warn(f"exporting {file}: {loss}", NavaiWarning, stacklevel=3)

@@ -17,10 +17,10 @@ from navai.level._tags import PREFIX
 from navai.navmesh._contents import LinkRecord
 from navai.navmesh._exchange import _records
 from navai.navmesh._exchange._assembly import AgentSize
+from navai.navmesh._exchange._export_context import ExportContext
 from navai.navmesh._exchange._faces import Faces
 from navai.navmesh._exchange._indexing import Indices
 from navai.navmesh._exchange._model_notes import MOST_TAGGED_COST, NOTES_KEY, as_comments
-from navai.navmesh._exchange._moment import Moment
 
 _DECIMALS = 7
 _LONGEST_LABEL = 50
@@ -58,17 +58,17 @@ class _Labels:
 class _Model:
     """The parts that other programs see, and the notes on all the rest."""
 
-    def __init__(self, moment: Moment, barred: str) -> None:
-        settings, self.labels = moment.settings, _Labels(barred)
-        self.tags = {area: self.labels.new(area) for area in moment.area_costs}
-        self.links = [_records.link_record(*link) for link in zip(moment.links, moment.enabled_links, strict=True)]
+    def __init__(self, context: ExportContext, barred: str) -> None:
+        settings, self.labels = context.settings, _Labels(barred)
+        self.tags = {area: self.labels.new(area) for area in context.area_costs}
+        self.links = [_records.link_record(*link) for link in zip(context.links, context.enabled_links, strict=True)]
         self.parts: list[_Part] = []
         doorways = []
-        for (area, doors), (vertices, triangles) in _ground(moment).items():
+        for (area, doors), (vertices, triangles) in _ground(context).items():
             tag, doorway = self.tags[area], {"doors": doors, "area": area}
-            if moment.is_open(doors):
-                node = doorway["node"] = self.labels.new(moment.doors[doors[0]].name) if doors else tag
-                self.parts.append(_Part(node, tag, moment.area_costs[area], vertices, triangles))
+            if context.is_open(doors):
+                node = doorway["node"] = self.labels.new(context.doors[doors[0]].name) if doors else tag
+                self.parts.append(_Part(node, tag, context.area_costs[area], vertices, triangles))
             else:
                 doorway["triangles"] = vertices[triangles].round(_DECIMALS).tolist()
             if doors:
@@ -78,8 +78,10 @@ class _Model:
         self._notes = {
             "version": _records.VERSION,
             **{key: getattr(settings, key) for key in ("agent_radius", "agent_height", "max_climb")},
-            "areas": [{"name": area, "tag": self.tags[area], "cost": cost} for area, cost in moment.area_costs.items()],
-            "doors": [_records.door_record(*door) for door in zip(moment.doors, moment.open_doors, strict=True)],
+            "areas": [
+                {"name": area, "tag": self.tags[area], "cost": cost} for area, cost in context.area_costs.items()
+            ],
+            "doors": [_records.door_record(*door) for door in zip(context.doors, context.open_doors, strict=True)],
             "doorways": doorways,
         }
 
@@ -87,9 +89,9 @@ class _Model:
         return json.dumps(self._notes | {"links": self.links})
 
 
-def write_obj(moment: Moment) -> bytes:
+def write_obj(context: ExportContext) -> bytes:
     """The file's bytes."""
-    model, lines, first = _Model(moment, _NOT_IN_OBJ), ["# A navmesh from navai. Metres, Y up."], 1
+    model, lines, first = _Model(context, _NOT_IN_OBJ), ["# A navmesh from navai. Metres, Y up."], 1
     for part in model.parts:
         if len(part.triangles):
             lines.append(f"o {part.node} [area={part.tag} cost={part.cost!r}]")
@@ -100,11 +102,11 @@ def write_obj(moment: Moment) -> bytes:
     return "\n".join([lines[0], *as_comments(model.notes()), *lines[1:], ""]).encode()
 
 
-def write_glb(moment: Moment) -> bytes:
+def write_glb(context: ExportContext) -> bytes:
     """The file's bytes."""
     import pygltflib as gltf
 
-    model = _Model(moment, _NOT_IN_GLB)
+    model = _Model(context, _NOT_IN_GLB)
     file, blob = gltf.GLTF2(scene=0, scenes=[gltf.Scene(nodes=[])]), bytearray()
 
     def add_accessor(content: bytes, target: int, **fields: Any) -> int:
@@ -120,9 +122,9 @@ def write_glb(moment: Moment) -> bytes:
     for part in model.parts:
         # The node carries the offset, so that float32 vertices stay precise far from the world's origin.
         mesh = len(file.meshes) if len(part.triangles) else None
-        add_root(part.node, {"area": part.tag, "cost": part.cost}, mesh=mesh, translation=list(moment.origin))
+        add_root(part.node, {"area": part.tag, "cost": part.cost}, mesh=mesh, translation=list(context.origin))
         if mesh is not None:
-            points, corners = (part.vertices - moment.origin).astype("<f4"), part.triangles.astype("<u4")
+            points, corners = (part.vertices - context.origin).astype("<f4"), part.triangles.astype("<u4")
             bounds = {"min": points.min(axis=0).tolist(), "max": points.max(axis=0).tolist()}
             positions = add_accessor(
                 points.tobytes(), gltf.ARRAY_BUFFER, componentType=gltf.FLOAT, type="VEC3", count=len(points), **bounds
@@ -136,8 +138,8 @@ def write_glb(moment: Moment) -> bytes:
             )
             primitive = gltf.Primitive(attributes=gltf.Attributes(POSITION=positions), indices=indices)
             file.meshes.append(gltf.Mesh(name=part.node, primitives=[primitive]))
-    for index, (link, record) in enumerate(zip(moment.links, model.links, strict=True)):
-        if record["enabled"] and moment.is_attached(index):
+    for index, (link, record) in enumerate(zip(context.links, model.links, strict=True)):
+        if record["enabled"] and context.is_attached(index):
             record["node"], tags = model.labels.new(link.name), _link_tags(link, model.tags[link.area])
             add_root(record["node"], tags, translation=list(link.start), children=[len(file.nodes) + 1])
             file.nodes.append(gltf.Node(name="end", translation=np.subtract(link.end, link.start).tolist()))
@@ -155,19 +157,19 @@ def _link_tags(link: LinkRecord, area: str) -> dict[str, Any]:
     return tags | {key: value for key, value in measures.items() if value is not None}
 
 
-def _ground(moment: Moment) -> dict[tuple[str, tuple[int, ...]], tuple[Floats, Indices]]:
+def _ground(context: ExportContext) -> dict[tuple[str, tuple[int, ...]], tuple[Floats, Indices]]:
     """By area and doors, with no T-junctions or gaps at steps: other programs join only shared vertices."""
-    settings = moment.settings
+    settings = context.settings
     agent = AgentSize(settings.agent_radius, settings.agent_height, settings.max_climb)
-    triangles, polygons = moment.surface.triangulate()
+    triangles, polygons = context.surface.triangulate()
     storey = max(0.6 * agent.height, min(1.25 * agent.climb, 0.9 * agent.height))  # As the core tells storeys apart.
     faces = Faces.of_triangles(triangles).sewn(agent.tolerance, storey).triangulated(agent.tolerance)
     heights = np.full(len(faces.plan), -np.inf)
     np.maximum.at(heights, faces.corners, faces.heights)
     vertices = np.stack([faces.plan[:, 0], heights, faces.plan[:, 1]], axis=1)
-    names = list(moment.area_costs)
+    names = list(context.area_costs)
     numbers = {(area, tuple[int, ...]()): number for number, area in enumerate(names)}
-    kinds = zip(moment.areas.tolist(), moment.polygon_doors, strict=True)
+    kinds = zip(context.areas.tolist(), context.polygon_doors, strict=True)
     zones = np.array([numbers.setdefault((names[area], doors), len(numbers)) for area, doors in kinds])
     zones = zones[polygons[faces.sources]]
     in_order = faces.corners.reshape(-1, 3)[np.argsort(zones, kind="stable"), ::-1]

@@ -13,9 +13,9 @@ from navai.level import Level
 from navai.level._markup import DEFAULT_AREA
 from navai.navmesh._contents import Contents, LinkRecord
 from navai.navmesh._exchange._assembly import AgentSize, Relief, Tiling, assemble
+from navai.navmesh._exchange._export_context import listed
 from navai.navmesh._exchange._faces import Faces
 from navai.navmesh._exchange._indexing import Indices, firsts, ranges
-from navai.navmesh._exchange._moment import listed
 from navai.navmesh._exchange._mset_links import Attached, attach, join_chains
 from navai.navmesh._exchange._mset_parsing import Mset, parse_mset
 from navai.navmesh._exchange._mset_table import read_table, table_beside

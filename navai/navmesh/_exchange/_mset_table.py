@@ -16,8 +16,8 @@ from navai._files import read_file
 from navai._text import decode
 from navai.navmesh._contents import Contents
 from navai.navmesh._exchange import _records
+from navai.navmesh._exchange._export_context import ExportContext
 from navai.navmesh._exchange._indexing import Indices
-from navai.navmesh._exchange._moment import Moment
 from navai.navmesh._exchange._records import Record
 
 _FORMAT = "navai MSET table"
@@ -43,18 +43,18 @@ def is_table(content: bytes) -> bool:
     return f'"{_FORMAT}"' in decode(content)[0]
 
 
-def write_table(moment: Moment, mset: bytes, ground: NDArray[np.int64], links: NDArray[np.int64]) -> bytes:
+def write_table(context: ExportContext, mset: bytes, ground: NDArray[np.int64], links: NDArray[np.int64]) -> bytes:
     """`ground` and `links` pair each of Detour's references with the polygon or the link of ours that it is part of."""
-    doors = [_records.door_record(*door) for door in zip(moment.doors, moment.open_doors, strict=True)]
-    ways = [_records.link_record(*link) for link in zip(moment.links, moment.enabled_links, strict=True)]
+    doors = [_records.door_record(*door) for door in zip(context.doors, context.open_doors, strict=True)]
+    ways = [_records.link_record(*link) for link in zip(context.links, context.enabled_links, strict=True)]
     for record in (*doors, *ways):
         record["polygons"] = []
     for reference, polygon in ground.tolist():
-        for door in moment.polygon_doors[polygon]:
+        for door in context.polygon_doors[polygon]:
             doors[door]["polygons"].append(reference)
     for reference, link in links.tolist():
         ways[link]["polygons"].append(reference)
-    areas = [{"name": name, "cost": cost} for name, cost in moment.area_costs.items()]
+    areas = [{"name": name, "cost": cost} for name, cost in context.area_costs.items()]
     fields = [f'"format": "{_FORMAT}"', f'"version": {_records.VERSION}', f'"sha256": "{_digest(mset)}"']
     for key, records in (("areas", areas), ("doors", doors), ("links", ways)):
         rows = ",".join("\n  " + json.dumps({"id": index} | record) for index, record in enumerate(records))

@@ -9,7 +9,7 @@ from navai._arguments import Floats, Integers, format_point
 from navai._native import core
 from navai.navmesh._contents import Shape
 from navai.navmesh._explain._probe import DIRECTIONS, LEVEL, UP, Bound, Probe
-from navai.navmesh._explain._remedies import Fault, finer, leaping, nimbler, shorter, steeper, thinner
+from navai.navmesh._explain._remedies import Fault, finer, nimbler, shorter, steeper, thinner, with_jump_links
 from navai.navmesh._explain._results import PathReason
 from navai.navmesh._explain._words import metres
 
@@ -106,7 +106,7 @@ def _breaks_in_ground(probe: Probe, profile: _Profile, fall: float) -> list[_Fau
         words = f"at {format_point(place)} there is a gap in the ground, {metres(width)} across"
         if abs(fall) > settings.max_climb:
             words += f", with the far side {metres(abs(fall))} {'lower' if fall > 0 else 'higher'}"
-        options = leaping(settings, width, fall) if fall >= -settings.max_climb else []
+        options = with_jump_links(settings, width, fall) if fall >= -settings.max_climb else []
         faults.append(Fault(PathReason.CHASM, place, words, "Bridge it, or add a link.", width, options=options))
     if profile.steps:
         height, place, triangle = max(profile.steps, key=lambda step: step[0])
@@ -117,7 +117,7 @@ def _breaks_in_ground(probe: Probe, profile: _Profile, fall: float) -> list[_Fau
             f"at {format_point(place)} there is a {noun} of {metres(height)}{way} on {name!r}, "
             f"and the agent climbs {metres(limit)}"
         )
-        climbs, drops = nimbler(settings, height), leaping(settings, 0, height) if way == " down" else []
+        climbs, drops = nimbler(settings, height), with_jump_links(settings, 0, height) if way == " down" else []
         options = climbs + drops if height < settings.agent_height / 2 else drops + climbs
         by_hand = "Add stairs, a ramp or a link."
         faults.append(Fault(PathReason.HIGH_STEP, place, words, by_hand, height, limit, name, options))

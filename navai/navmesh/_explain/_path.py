@@ -6,12 +6,12 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai.navmesh._explain._barrier import measure
-from navai.navmesh._explain._leaps import missing_leaps
+from navai.navmesh._explain._jump_links import missing_jump_links
 from navai.navmesh._explain._point import explain_point
 from navai.navmesh._explain._probe import Probe
+from navai.navmesh._explain._relaxed_bake import relaxed_routes
 from navai.navmesh._explain._remedies import mend
 from navai.navmesh._explain._results import PathExplanation, PathReason
-from navai.navmesh._explain._scouting import scouted_routes
 from navai.navmesh._explain._sides import Sides, breaks, subdivided
 from navai.navmesh._explain._switches import Barrier, loose_link, switched_off
 from navai.navmesh._explain._trials import Trials
@@ -55,8 +55,8 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
         if advice:
             return _explanation(barriers, advice)
         unmendable.append(barriers[-1])
-    if live.rebakeable and (leaps := missing_leaps(live, probe, trials, ends)):
-        return _explanation(*leaps)
+    if live.rebakeable and (missing := missing_jump_links(live, probe, trials, ends)):
+        return _explanation(*missing)
     # An opening that no setting mends still says more than the wall beside it, unless it is far out of the way.
     near = min(map(_span, unmendable)) + 8 * probe.settings.agent_radius
     return _explanation([next(barrier for barrier in unmendable if _span(barrier) <= near)], {})
@@ -66,7 +66,7 @@ def _ways_across(live: LiveMesh, probe: Probe, trials: Trials, sides: Sides, end
     """Sets of lines that would join the sides, likeliest first. The sides' closest approach is always one."""
     if live.rebakeable:
         graph = open_graph(make_network(live.baked, live.contents))
-        for route in scouted_routes(live, trials, sides, ends):
+        for route in relaxed_routes(live, trials, sides, ends):
             if 0 < len(lines := breaks(graph, route, probe)) <= _MOST_BARRIERS:
                 yield lines
     pairs = list(sides.openings())

@@ -13,7 +13,7 @@ from navai.navmesh._settings import BakeSettings
 ReasonT = TypeVar("ReasonT", PointReason, PathReason)
 
 _STEEPEST = 85  # As `bake` allows.
-LONGEST_LEAP = 2.5  # In agent heights. Past this, a jump or a drop is no advice.
+LONGEST_JUMP_LINK = 2.5  # In agent heights. Past this, a jump or a drop is no advice.
 
 
 @dataclass(frozen=True)
@@ -84,9 +84,9 @@ def steeper(settings: BakeSettings, slope: float) -> list[Advice]:
     ]
 
 
-def leaping(settings: BakeSettings, gap: float, fall: float) -> list[Advice]:
+def with_jump_links(settings: BakeSettings, gap: float, fall: float) -> list[Advice]:
     """Found links over a gap, down a fall, or both."""
-    if max(gap, fall) > LONGEST_LEAP * settings.agent_height:
+    if max(gap, fall) > LONGEST_JUMP_LINK * settings.agent_height:
         return []
     step = _round_step(settings.agent_height / 3)
     wanted = {"max_jump": gap, "max_drop": fall if fall > settings.max_climb else 0}

@@ -15,11 +15,11 @@ _MOST_SAMPLES = 5000
 _MOST_OPENINGS = 4
 
 
-def subdivided(points: Floats, spacing: float, leaps: Booleans | None = None) -> Floats:
-    """A line with points added, at most `spacing` apart, except along the segments marked in `leaps`."""
+def subdivided(points: Floats, spacing: float, on_link: Booleans | None = None) -> Floats:
+    """A line with points added, at most `spacing` apart, except along the segments marked in `on_link`."""
     counts = np.maximum(np.ceil(np.linalg.norm(np.diff(points, axis=0), axis=1) / spacing), 1).astype(np.intp)
-    if leaps is not None:
-        counts[leaps] = 1
+    if on_link is not None:
+        counts[on_link] = 1
     parts = [np.linspace(a, b, n, endpoint=False) for a, b, n in zip(points, points[1:], counts, strict=False)]
     return np.vstack([*parts, points[-1:]])
 

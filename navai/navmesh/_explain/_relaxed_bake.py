@@ -1,7 +1,7 @@
-"""Finds the way that a smaller, nimbler agent would take.
+"""Relaxed bakes, which find the way that a smaller, nimbler agent would take.
 
 The sides of a failed path often come closest at a plain wall, while the place to mend is a doorway further off, a
-long winding corridor, or several places in a row. A route over a more generous bake leads through all of those.
+long winding corridor, or several places in a row. A route over a relaxed bake leads through all of those.
 """
 
 from collections.abc import Iterator
@@ -19,15 +19,15 @@ from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._placing import Tile
 from navai.navmesh._settings import BakeSettings
 
-_MOST_CELLS = 1_000_000  # In one scouting bake. A larger level is baked again only where its sides are closest.
+_MOST_CELLS = 1_000_000  # In one relaxed bake. A larger level is baked again only where its sides are closest.
 _SURROUNDINGS = 80  # Agent radii.
 
 
-def scouted_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -> Iterator[Floats]:
+def relaxed_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -> Iterator[Floats]:
     """Finely divided routes from start to goal, for ever less demanding agents."""
     grid = in_small_tiles(live.grid)
     tiles = _tiles_to_bake(live, sides)
-    for settings in _scouts(grid.settings):
+    for settings in _relaxed_settings(grid.settings):
         surface = trials.bake(replace(grid, settings=settings), tiles)
         if surface is None:
             continue
@@ -39,7 +39,7 @@ def scouted_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -
             yield subdivided(points, settings.cell_size / 2, None if links is None else links[:-1] >= 0)
 
 
-def _scouts(real: BakeSettings) -> list[BakeSettings]:
+def _relaxed_settings(real: BakeSettings) -> list[BakeSettings]:
     """Mildest first, so that a door that is a little too narrow is found before a window or a crack."""
     height, climb, slope = real.agent_height, real.max_climb, real.max_slope
     return [

@@ -7,9 +7,9 @@ import numpy as np
 from navai._arguments import Booleans, Floats
 from navai.level._limits import MAX_MAP_VOLUMES, check_limit
 from navai.level._quake._brushes import ABSENT, STRUCTURE, Brushes, Roles
-from navai.level._quake._contents import AREA_COSTS, Content, Contents
+from navai.level._quake._contents import AREA_COSTS, BrushContents, Content
+from navai.level._quake._floor_probe import HEIGHT, STEP, FloorProbe
 from navai.level._quake._games import Game
-from navai.level._quake._ground import HEIGHT, STEP, Ground
 from navai.level._quake._groups import editor_holders, layers_of, parents_first
 from navai.level._quake._links import add_jump_pad, add_ladder, add_train
 from navai.level._quake._markers import add_markers
@@ -25,7 +25,7 @@ _BODIES = (Content.SOLID, Content.GLASS, Content.CLIP)
 _PASSED_DOWN = ("ignore", "see_through", "door", "volume", "clip")
 
 
-class Layout:
+class NodeAssignment:
     """A map as nodes.
 
     Attributes:
@@ -38,7 +38,7 @@ class Layout:
     """
 
     def __init__(
-        self, entities: list[Entity], brushes: Brushes, contents: Contents, game: Game, to_z_up: Floats
+        self, entities: list[Entity], brushes: Brushes, contents: BrushContents, game: Game, to_z_up: Floats
     ) -> None:
         self._brushes, self._game, self._to_z_up = brushes, game, to_z_up
         self.tree, self.doubts = Tree(), list(brushes.doubts)
@@ -46,7 +46,7 @@ class Layout:
         self._holder_of = editor_holders(entities)
         ordered = parents_first(entities, self._holder_of)
         active = self._taking_part(ordered)
-        self.contents = np.where(brushes.sound, contents.of_brush, Content.NOTHING)
+        self.contents = np.where(brushes.valid, contents.of_brush, Content.NOTHING)
         self.contents[[brush for entity in entities if entity not in active for brush in entity.brushes]] = 0
         count = len(self.contents)
         self.owners, self.holders = np.zeros(count, np.int32), np.zeros(count, np.int32)
@@ -107,7 +107,7 @@ class Layout:
         if len(leaves) > 1:
             parent = self._whole_door(leaves, parent)
             keys = {key: value for key, value in keys.items() if not key.startswith("nav_")}
-        bounds = self._brushes.bounds[entity.brushes][self._brushes.sound[entity.brushes]]
+        bounds = self._brushes.bounds[entity.brushes][self._brushes.valid[entity.brushes]]
         box = np.array([bounds[:, 0].min(axis=0), bounds[:, 1].max(axis=0)]) if len(bounds) else None
         position = self._to_z_up @ entity.origin if box is None else box.mean(axis=0)
         node = self.nodes[entity] = self.tree.add(name_of(entity), parent, keys, position, yaw_of(entity))
@@ -168,17 +168,17 @@ class Layout:
     def _link_up(self, platforms: list[Mover], ladders: Booleans) -> None:
         brushes = self._brushes
 
-        def ground_of(chosen: Booleans) -> Ground:
-            return Ground(brushes.whole.only(chosen[brushes.of_face[brushes.whole.faces]]), brushes.normals)
+        def ground_of(chosen: Booleans) -> FloorProbe:
+            return FloorProbe(brushes.whole.only(chosen[brushes.of_face[brushes.whole.faces]]), brushes.normals)
 
         solid = self.roles.covers
         self.doubts += add_markers(self.tree, self.nodes, ground_of(solid))
-        pushes = self._with_corners([each for each in self.nodes if each.classname == "trigger_push"], brushes.sound)
+        pushes = self._with_corners([each for each in self.nodes if each.classname == "trigger_push"], brushes.valid)
         rungs = [
             Mover(entity, brushes.bounds[brush], self._game)
             for entity in (self.nodes if ladders.any() else ())
             for brush in entity.brushes
-            if ladders[brush] and brushes.sound[brush]
+            if ladders[brush] and brushes.valid[brush]
         ]
         check_limit("the file", len(pushes) + len(rungs), MAX_MAP_VOLUMES, "jump pads and ladder brushes")
         platforms = [each for each in platforms if each.travel or each.entity.classname == "func_train"]

@@ -31,7 +31,7 @@ def as_executor(value: object) -> Executor | None:
     raise ArgumentError(f"executor must be a concurrent.futures.Executor, not {type(value).__name__}{hint}")
 
 
-def spread(
+def run_jobs(
     work: Callable[[_Job], _Result],
     jobs: Iterable[_Job],
     keep: Callable[[_Job, _Result], object],

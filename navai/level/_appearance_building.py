@@ -1,4 +1,4 @@
-"""What a reader says of a scene's looks is placed in the world, cut and merged, just as its triangles are."""
+"""Builds an `Appearance`: a reader's primitives and lights are placed, cut and merged, just as its triangles are."""
 
 import warnings
 from collections import defaultdict
@@ -18,7 +18,7 @@ from navai.level._scene import Copies, Looks, Part
 _DOUBTS_SHOWN = 3
 
 
-def dress(
+def build_appearance(
     looks: Looks, names: Sequence[str], to_world: Floats, box: Floats | None = None, flip: bool = False
 ) -> Appearance:
     """One primitive for each material. `names` are the nodes', and the rest are as `load_level` has them."""

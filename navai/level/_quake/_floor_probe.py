@@ -4,7 +4,7 @@ import numpy as np
 
 from navai._arguments import Floats
 from navai.level._level import Level
-from navai.level._quake._brushes import Polygons
+from navai.level._quake._brushes import BrushPolygons
 
 STEP = 18  # What Quake's player climbs, and below, how tall and how wide that player is.
 HEIGHT = 56
@@ -13,10 +13,10 @@ WIDTH = 32
 UP = np.array([0.0, 0.0, 1.0])
 
 
-class Ground:
+class FloorProbe:
     """Rays against the brushes that stay where they are, in a map's units with Z up."""
 
-    def __init__(self, polygons: Polygons, normals: Floats) -> None:
+    def __init__(self, polygons: BrushPolygons, normals: Floats) -> None:
         self._level = Level(polygons.corners, polygons.triangles())
         self._normals = normals[polygons.faces.repeat(polygons.sizes - 2)]
 

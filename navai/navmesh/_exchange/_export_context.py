@@ -1,4 +1,4 @@
-"""What an export needs of a navmesh, taken at one moment so that another thread's edits cannot split it."""
+"""The export context: what an export needs of a navmesh, copied under its lock so that no edit can split it."""
 
 from dataclasses import dataclass
 
@@ -10,7 +10,7 @@ from navai.navmesh._settings import BakeSettings
 
 
 @dataclass(frozen=True, eq=False)
-class Moment:
+class ExportContext:
     """`areas` and `polygon_doors` have a row for each polygon of `surface`. The latter's are places in `doors`."""
 
     settings: BakeSettings
@@ -26,7 +26,7 @@ class Moment:
     enabled_links: list[bool]
 
     @classmethod
-    def of(cls, live: LiveMesh) -> "Moment":
+    def of(cls, live: LiveMesh) -> "ExportContext":
         """A navmesh as it is now."""
         with live._lock:
             contents = live.contents
