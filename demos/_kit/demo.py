@@ -25,6 +25,7 @@ class Demo:
         bot: Makes an autoplayer for that playing.
         screen: Makes what draws it, from the playing and a `Studio`.
         controls: Keys and what they do, for the title screen, beyond moving and looking.
+        baking: Arguments of `navai.bake` for its own level.
     """
 
     title: str
@@ -34,3 +35,4 @@ class Demo:
     bot: Callable[[Any], Bot]
     screen: Callable[[Any, Any], "Screen[Any]"]
     controls: Mapping[str, str] = field(default_factory=dict)
+    baking: Mapping[str, Any] = field(default_factory=dict)

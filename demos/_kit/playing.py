@@ -9,6 +9,7 @@ import navai
 from navai.demos._kit.demo import Demo
 from navai.demos._kit.game import STEP, Game
 from navai.demos._kit.player import Controls
+from navai.scenario import Scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
 
@@ -19,15 +20,12 @@ def open_level(
     loading: Mapping[str, Any] | None = None,
     baking: Mapping[str, Any] | None = None,
 ) -> navai.NavMesh:
-    """Load and bake a demo's own level, or another. A root node may ask for a `cell_size`."""
-    path = Path(level or demo.level)
-    if path.suffix.lower() in _BAKED_SUFFIXES:
-        if loading or baking:
-            raise navai.ArgumentError(f"{path} is baked already, so no loading or baking option can apply")
-        return navai.NavMesh.load(path)
-    loaded = navai.load_level(path, **(loading or {}))
-    asked = {key: value for node in loaded.nodes[:1] for key, value in node.extras.items() if key == "cell_size"}
-    return navai.bake(loaded, **{**asked, **(baking or {})})
+    """Load and bake a demo's own level, or another."""
+    path, options = Path(level or demo.level), {**({} if level else demo.baking), **(baking or {})}
+    if path.suffix.lower() in _BAKED_SUFFIXES and (loading or baking):
+        raise navai.ArgumentError(f"{path} is baked already, so no loading or baking option can apply")
+    how = {name: options.pop(name, None) for name in ("threads", "progress", "executor")}
+    return Scenario(level=path).changed({"loading": dict(loading or {}), "bake": options or None}).open_mesh(**how)
 
 
 class Match:

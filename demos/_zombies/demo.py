@@ -29,6 +29,7 @@ def horde_demo(count: int) -> Demo:
         story=f"{count:,} zombies, and every one knows where you are.\n"
         f"Hold out for {HOLD_SECONDS} seconds. Your rounds go through several.",
         level=LEVELS / "town.glb",
+        baking={"cell_size": 0.4},
         game=lambda mesh, seed: Horde(mesh, seed, count),
         bot=Gunner,
         screen=HordeScreen,

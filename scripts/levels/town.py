@@ -17,7 +17,7 @@ PAINTS = ("#8a2f2f", "#2c4f6c", "#b8b29c")
 
 
 def build() -> Node:
-    root = Node("Town").mark(cell_size=0.4)
+    root = Node("Town")
     random = np.random.default_rng(1)
     cells = [(column, row) for column in range(-2, 3) for row in range(-2, 3)]
     pavements: list[Rectangle] = [(x * PITCH - 13, z * PITCH - 13, x * PITCH + 13, z * PITCH + 13) for x, z in cells]

@@ -19,7 +19,7 @@ def loaded(name):
 
 @cache
 def _baked(name):
-    return navai.bake(loaded(name), cell_size=loaded(name).nodes[0].extras.get("cell_size"))
+    return navai.bake(loaded(name), cell_size=0.4 if name == "town" else None)
 
 
 def baked(name, opened=lambda door: True):
