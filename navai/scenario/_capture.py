@@ -16,7 +16,6 @@ from navai.scenario._casting import Places, place_group
 from navai.scenario._classes import class_name, differences
 from navai.scenario._entries import Edits, Group, Player, RouteEntry, rounded
 from navai.scenario._placing import AHEAD, Floats, Placer
-from navai.scenario._scenario import Scenario
 from navai.scenario._stand_in import PRIORITY, StandIn, has_own_speed
 
 _STAND_INS_OWN = ("stance", "home", "times_caught", "way_of_moving", "pace", "walking_pace")
@@ -80,18 +79,28 @@ def _key(route: navai.Route | None) -> object:
     return route and (route.points.tobytes(), route.stops.tobytes())
 
 
+@dataclass(frozen=True)
+class Written:
+    """The parts of the old scenario that a capture compares the world with."""
+
+    seed: int
+    behaviours: Mapping[str, dict[str, Any]]
+    routes: Mapping[str, RouteEntry]
+    edits: Edits
+
+
 class Transcript:
     """One capture. It names the routes that have no name yet as it meets them."""
 
     def __init__(
         self,
         world: navai.World,
-        old: Scenario,
+        old: Written,
         behaviours: Mapping[str, navai.AgentBehaviour],
         routes: Mapping[str, navai.Route],
         edits: Edits,
     ) -> None:
-        self._has_new_shapes = not _shapes(edits) <= _shapes(old)
+        self._has_new_shapes = not _shapes(edits) <= _shapes(old.edits)
         self._world, self._old, self._behaviours, self._routes = world, old, behaviours, dict(routes)
         with suppress(navai.BehaviourError):  # During a step, this has been done already.
             world.snapshot()  # It hands tuned settings on to the agents, whose old values would look hand-set.
@@ -231,7 +240,7 @@ class Transcript:
         return {key: self._route_names[_key(route)], "pause": tuple(agent.patrol_pause.tolist())}
 
 
-def _shapes(edits: Edits | Scenario) -> set[str]:
+def _shapes(edits: Edits) -> set[str]:
     shapes = (*edits.obstacles, *edits.areas, *edits.added_doors)
     return {each.model_dump_json(exclude={"is_open"}) for each in shapes}
 

@@ -1,18 +1,22 @@
-"""A scenario: plain data that says what to bake and whom to put where."""
+"""A scenario, which says what to bake and whom to put where, and a stage, its world. Each makes the other."""
 
 import os
-from collections.abc import Callable, Mapping
+import warnings
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
 from copy import deepcopy
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Literal, Self
+from typing import Any, Literal, Self
 
 import pydantic
 
 import navai
 from navai.behaviours import Guard, Zombie
 from navai.scenario import _file
+from navai.scenario._capture import Cast, Transcript, Written
+from navai.scenario._casting import place_group, spawn_group, spawn_player
 from navai.scenario._classes import differences, make_behaviours, scale_lengths
 from navai.scenario._entries import (
     AUTOMATIC,
@@ -32,16 +36,19 @@ from navai.scenario._entries import (
     changes_nothing,
     chosen_in,
 )
-from navai.scenario._furnishing import carry_over, ledger_of
-from navai.scenario._rebaking import options_of
-
-if TYPE_CHECKING:
-    from navai.scenario._stage import Stage
+from navai.scenario._fixtures import entries_of
+from navai.scenario._furnishing import RunWatcher, carry_over, edits_of, ledger_of
+from navai.scenario._placing import Placer
+from navai.scenario._rebaking import describes, options_of, without_usual_sizes
+from navai.scenario._stand_in import StandIn
+from navai.scenario._warnings import idle_settings, twin_teams, warn_if_crowded
 
 Progress = Callable[[int, int], object]
 
 _FLAT_TABLES = ("doors.", "level_links.", "area_costs.")
 _SHAMBLING_SPEED = 1.4
+_STEP = 1 / 60
+_LONGEST_PLAY = 86_400
 
 
 @dataclass(frozen=True)
@@ -161,8 +168,8 @@ class Scenario(navai.Settings):
             if self.bake:
                 mesh = carry_over(mesh, navai.bake(mesh.level, **dict(options_of(mesh, self.bake)), **how))
         ledger = ledger_of(mesh)
-        ledger.source = source_of(self)
-        ledger.furnish(mesh, edits_in(self))
+        ledger.source = _source_of(self)
+        ledger.furnish(mesh, _edits_in(self))
         return mesh
 
     def build(
@@ -179,9 +186,168 @@ class Scenario(navai.Settings):
                 one's run changed, are undone first.
             behaviours: Instances by name, to be used as they are in place of those that the scenario describes.
         """
-        from navai.scenario._stage import build  # A stage makes scenarios, too.
+        made = make_behaviours(self.behaviours, self.agents, behaviours or {})  # First, so a slip costs no bake.
+        ground = self.open_mesh(threads=threads) if mesh is None else mesh
+        if not isinstance(ground, navai.NavMesh):
+            raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(ground).__name__}")
+        ledger, source = ledger_of(ground), _source_of(self)
+        if ledger.source and ledger.source[0] == source[0] and ledger.source != source:
+            raise navai.ArgumentError(
+                "this navmesh was opened with another `loading` or `bake`, so the scenario's cannot apply; "
+                "leave `mesh` out, or give its own `open_mesh()`"
+            )
+        ledger.furnish(ground, _edits_in(self))
+        world = navai.World(ground, seed=self.seed, threads=threads, settings=self.crowd.model_copy())
+        world.add_observer(RunWatcher(ground))
+        for occluder in self.occluders:
+            world.add_occluder(occluder.volume(), name=occluder.name, solid=occluder.solid)
+        stage = Stage(world, self, made)
+        for words in (*idle_settings(self.behaviours, self.agents, self.player), *twin_teams(self.agents, self.player)):
+            warnings.warn(words, navai.NavaiWarning, stacklevel=2)
+        if (unplaced := sum(group.size for group in self.agents if not group.at)) > 1:
+            warn_if_crowded(unplaced, stage.placer.capacity())
+        entries = {"player": self.player, **{f"agents.{index}": each for index, each in enumerate(self.agents)}}
+        for place, entry in entries.items():
+            try:
+                if entry is not None:
+                    stage.add(entry)
+            except navai.ArgumentError as error:
+                raise navai.ArgumentError(f"in {place}, {error}") from None
+        return stage
 
-        return build(self, mesh, behaviours or {}, threads)
+
+class Stage:
+    """A world, with names for its behaviours and routes. `Scenario.build` makes one, and `Stage(world)` wraps any.
+
+    It keeps nothing that the run depends on, so its world may be stepped, rewound and recorded like any other.
+
+    Args:
+        scenario: What the world cannot tell about itself: its level's file, its options and its seed.
+        behaviours: Names for instances. Any others are called after their classes.
+
+    Attributes:
+        routes: Patrol routes by name: the level's, and the scenario's own. Add to it to have a route saved.
+        file: Where a tool should offer to save it, if that is known.
+    """
+
+    def __init__(
+        self,
+        world: navai.World,
+        scenario: Scenario | None = None,
+        behaviours: Mapping[str, navai.AgentBehaviour] | None = None,
+    ) -> None:
+        if not (isinstance(world, navai.World) and isinstance(scenario, Scenario | None)):
+            raise navai.ArgumentError(f"a stage takes a World and a Scenario, not {world!r:.60} and {scenario!r:.60}")
+        self.world, self.scenario = world, Scenario() if scenario is None else scenario.model_copy(deep=True)
+        self.routes = {**world.mesh.level.routes, **{name: each.route() for name, each in self.scenario.routes.items()}}
+        self.file: Path | None = None
+        self._behaviours = dict(behaviours or {})
+        self._casts: list[Cast] = []
+        self._players: dict[navai.Agent, Cast] = {}
+        ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
+
+    @cached_property
+    def placer(self) -> Placer:
+        """What chooses the places that its entries leave open."""
+        player = self.scenario.player
+        return Placer(self.world.mesh, seed=self.scenario.seed, start=player.at if player else None)
+
+    @property
+    def behaviours(self) -> dict[str, navai.AgentBehaviour]:
+        """Behaviours by name, bar the player's."""
+        named = self._behaviours
+        known = {id(each) for each in named.values()}
+        for behaviour in self.world.behaviours:
+            if id(behaviour) not in known and not (isinstance(behaviour, StandIn) and self._is_players(behaviour)):
+                stem = type(behaviour).__name__
+                names = (stem if number == 1 else f"{stem}{number}" for number in range(1, len(named) + 2))
+                named[next(name for name in names if name not in named)] = behaviour
+        return dict(named)
+
+    def _is_players(self, stand_in: StandIn) -> bool:
+        everybody, player = self.world.agents, self.player
+        return all(agent == player for agent in everybody[everybody.has_behaviour(stand_in)])
+
+    @property
+    def player(self) -> navai.Agent | None:
+        """The stand-in; failing that, the first external agent, one with no behaviour for choice; or None."""
+        everybody = self.world.agents
+        external = everybody.external
+        for kind in (everybody.has_behaviour(StandIn), external & everybody.has_behaviour(None), external):
+            if kind.any():
+                return everybody[int(kind.argmax())]
+        return None
+
+    @property
+    def bake_options(self) -> BakeOptions:
+        """The scenario's; or, where it does not say, those that can be told from the navmesh."""
+        bake, mesh = self.scenario.bake, self.world.mesh
+        if bake and describes(bake, mesh) and not self._is_baked:
+            return bake.model_copy(deep=True)
+        if ledger_of(mesh).source == _source_of(self.scenario) and not self._is_baked:
+            return BakeOptions(max_climb=mesh.settings.max_climb)
+        told = without_usual_sizes(options_of(mesh))
+        return BakeOptions(**dict(told) | chosen_in(bake)) if bake and self._is_baked else told
+
+    @property
+    def _is_baked(self) -> bool:
+        return self.scenario.level is not None and self.scenario.level.suffix.lower() in BAKED_SUFFIXES
+
+    def add(self, entry: Group | Player) -> navai.Agents:
+        """Spawn a group or a stand-in player now. A behaviour that is new here is scaled to the bake's height."""
+        if isinstance(entry, Player):
+            agents = spawn_player(self.world, entry, self.placer, self.routes)
+            self._players[agents[0]] = Cast.of(entry, agents, agents[0].behaviour)
+            return agents
+        if not isinstance(entry, Group):
+            raise navai.ArgumentError(f"entry must be a Group or a Player, not {entry!r:.60}")
+        name, behaviour = entry.behaviour, None
+        if name is not None and (behaviour := self.behaviours.get(name)) is None:
+            behaviour = make_behaviours({}, [entry], {})[name]
+            scale_lengths(behaviour.settings, self.world.mesh.settings.agent_height)
+        layout = len(self._casts) if entry.layout is None else entry.layout
+        # Each group has random numbers of its own, so that a change to one moves no other.
+        places = place_group(self.world, entry, self.placer.branch(layout), self.routes)
+        agents = spawn_group(self.world, entry, behaviour, places, self.routes)
+        if name is not None and behaviour is not None:
+            self._behaviours[name] = behaviour
+        self._casts.append(Cast.of(entry, agents, behaviour, layout, places))
+        return agents
+
+    def play(self, seconds: float) -> Iterator[navai.Events]:
+        """Step the world at 60 steps a second, giving each step's events: `for events in stage.play(30): ...`"""
+        if not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_PLAY):
+            raise navai.ArgumentError(f"seconds must be from 0 to {_LONGEST_PLAY:,}, not {seconds!r}")
+        return (self.world.step(_STEP) for _ in range(round(seconds / _STEP)))
+
+    def capture(self) -> Scenario:
+        """The set-up as it is now, with each agent where it was spawned. What has not changed is kept as written."""
+        old, mesh, player = self.scenario, self.world.mesh, self.player
+        if player and player.behaviour is not None and not isinstance(player.behaviour, StandIn):
+            player = None  # A stand-in could not take its place.
+        written = Written(old.seed, old.behaviours, old.routes, _edits_in(old))
+        edits = edits_of(mesh, written.edits)
+        transcript = Transcript(self.world, written, self.behaviours, self.routes, edits)
+        players_entry = transcript.player(player, self._players)
+        parts: dict[str, Any] = {
+            "bake": old.bake if self._bakes_as_written() else options_of(mesh),
+            "crowd": self.world.settings,
+            "player": players_entry,
+            "agents": transcript.groups(self._casts, player, players_entry.at if players_entry else None),
+            "behaviours": transcript.behaviours(),
+            "routes": transcript.routes(),  # After the agents, who may add to them.
+            "occluders": entries_of(OccluderEntry, self.world.occluders, old.occluders),
+        }
+        return old.model_copy(update=parts | dict(edits)).model_copy(deep=True)
+
+    def _bakes_as_written(self) -> bool:
+        scenario, mesh = self.scenario, self.world.mesh
+        if scenario.level is None or ledger_of(mesh).source == _source_of(scenario):
+            return True
+        return scenario.bake is None if self._is_baked else bool(scenario.bake and describes(scenario.bake, mesh))
+
+    def __repr__(self) -> str:
+        return f"<Stage of {self.world!r}>"
 
 
 def load_scenario(path: str | os.PathLike[str], *, allow_outside: bool = False) -> Scenario:
@@ -198,12 +364,12 @@ def load_scenario(path: str | os.PathLike[str], *, allow_outside: bool = False) 
     return scenario
 
 
-def edits_in(scenario: Scenario) -> Edits:
+def _edits_in(scenario: Scenario) -> Edits:
     """The part of it that changes the navmesh."""
     return Edits(**{name: getattr(scenario, name) for name in Edits.model_fields})
 
 
-def source_of(scenario: Scenario) -> tuple[Any, ...]:
+def _source_of(scenario: Scenario) -> tuple[Any, ...]:
     """Its level, and then the options that make a navmesh of that."""
     loading, bake = scenario.loading.model_dump(exclude={"allow_outside"}), scenario.bake or BakeOptions()
     return scenario.level, loading, bake.model_dump()
