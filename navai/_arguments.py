@@ -195,3 +195,11 @@ def as_instance(name: str, value: object, kind: type[_T]) -> _T:
 def format_point(point: ArrayLike) -> str:
     """A point in a message."""
     return f"({', '.join(f'{round(value, 2) + 0:.10g}' for value in np.asarray(point, float).tolist())})"
+
+
+def as_vector(name: str, value: ArrayLike, *, longest: float) -> Floats:
+    """A copy of shape (3,), whose length is at most `longest`."""
+    vector = as_point(name, value).copy()
+    if math.hypot(*vector.tolist()) > longest:
+        raise ArgumentError(f"{name} must be (x, y, z), no longer than {longest:,.0f}, not {reprlib.repr(value)}")
+    return vector

@@ -11,6 +11,7 @@ from typing import Annotated, Any, Literal
 import typer
 
 import navai
+from navai._arguments import as_number
 
 _MOST_AGENTS = 500_000
 _LONGEST_RUN = 86_400
@@ -190,5 +191,4 @@ def _gather(group: Any, values: dict[str, Any]) -> Any:
 
 def check_seconds(seconds: float) -> None:
     """Refuse a `--seconds` that is negative, not a number, or over a day."""
-    if not 0 <= seconds <= _LONGEST_RUN:
-        raise navai.ArgumentError(f"--seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds:g}")
+    as_number("--seconds", seconds, least=0, most=_LONGEST_RUN)

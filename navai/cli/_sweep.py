@@ -11,6 +11,7 @@ import typer
 
 import navai
 from navai import sweeps
+from navai._arguments import as_choice
 from navai.cli._cluster import Scheduler, cluster
 from navai.cli._files import check_apart
 from navai.cli._importing import import_code
@@ -79,8 +80,7 @@ def sweep(
     settings = dict(vary or ())
     if len(settings) < len(vary or ()):
         raise navai.ArgumentError("--vary names a setting twice; give all its values at once, as NAME=A,B,C")
-    if measure not in sweeps.MEASURES:
-        raise navai.ArgumentError(f"--measure must be one of {', '.join(sweeps.MEASURES)}, not {measure!r}")
+    as_choice("--measure", measure, sweeps.MEASURES)
     if scenario.suffix.lower() != ".toml":
         raise navai.ArgumentError(f"{scenario} is no scenario; `navai simulate LEVEL --save FILE.toml` makes one")
     if workers and scheduler:

@@ -11,11 +11,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats
 from navai.scenario import _values
 from navai.scenario._casting import Places, place_group
 from navai.scenario._classes import class_name, differences
 from navai.scenario._entries import Edits, Group, Player, RouteEntry, rounded
-from navai.scenario._placing import AHEAD, Floats, Placer
+from navai.scenario._placing import AHEAD, Placer
 from navai.scenario._stand_in import PRIORITY, StandIn, has_own_speed
 
 _STAND_INS_OWN = ("stance", "home", "times_caught", "way_of_moving", "pace", "walking_pace")

@@ -10,10 +10,11 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, suggest
 from navai.scenario import _values
-from navai.scenario._classes import look_up, suggest
+from navai.scenario._classes import look_up
 from navai.scenario._entries import AUTOMATIC, Group, Player
-from navai.scenario._placing import AHEAD, Floats, Placer
+from navai.scenario._placing import AHEAD, Placer
 from navai.scenario._stand_in import StandIn
 
 _USUAL_SPAWNS = ("zombies", "guards")

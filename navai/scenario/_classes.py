@@ -1,6 +1,5 @@
 """Behaviours by name. A file can name navai's own classes, and those that have been imported; it loads no others."""
 
-import difflib
 import importlib
 import warnings
 from collections import Counter
@@ -10,6 +9,7 @@ from unicodedata import normalize
 
 import navai
 import navai.behaviours
+from navai._arguments import suggest
 from navai.scenario._entries import Group
 from navai.scenario._placing import MOST_AGENTS
 from navai.scenario._stand_in import StandIn
@@ -17,7 +17,6 @@ from navai.scenario._stand_in import StandIn
 _T = TypeVar("_T")
 _USUAL_HEIGHT = 1.8
 _LENGTH_UNITS = ("m", "m/s", "m/s2")
-_NAMES_LISTED = 20
 # A scene that is saved from inside a game names these. They are imported on need, since the games are an extra.
 _GAMES = "navai.demos."
 _GAME_MODULES = {"Watchman": "_stealth.watchers", "SecurityCamera": "_stealth.watchers", "Ghoul": "_zombies.undead"}
@@ -136,14 +135,6 @@ def look_up(what: str, name: str, choices: Mapping[str, _T]) -> _T:
         if normalize("NFC", key) == normalize("NFC", name):
             return choice
     raise navai.ArgumentError(f"there is no {what} {name!r}; {suggest(name, choices)}")
-
-
-def suggest(wrong: str, choices: Mapping[str, object]) -> str:
-    """Words that answer a wrong name."""
-    if close := difflib.get_close_matches(wrong, choices, n=1):
-        return f"did you mean {close[0]!r}?"
-    listed = ", ".join(map(repr, list(choices)[:_NAMES_LISTED]))
-    return f"the choices are {listed}" if choices else "there is none to choose from"
 
 
 def _imported() -> dict[str, type[navai.AgentBehaviour]]:

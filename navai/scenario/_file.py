@@ -7,6 +7,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
 
 import navai
+from navai._arguments import as_integer
 from navai.files import Keys, TomlEditor, read_toml
 from navai.scenario._classes import differences
 from navai.scenario._entries import BAKED_SUFFIXES, chosen_in
@@ -53,9 +54,7 @@ def _has_heading(keys: Keys) -> bool:
 def _parsed(values: Mapping[str, Any], kind: type[_ScenarioT], file: Path) -> _ScenarioT:
     fields = dict(values)
     version = fields.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
-    if type(version) is not int or version < 1:
-        raise navai.ArgumentError(f"its {_VERSION_KEY} must be a whole number such as {_VERSION}, not {version!r}")
-    if version > _VERSION:
+    if as_integer(_VERSION_KEY, version, 1, 10**6) > _VERSION:
         raise navai.ArgumentError(f"its version is {version}, and this navai reads version {_VERSION}; upgrade navai")
     if isinstance(level := fields.get("level"), str):
         if not (level.strip() and level.isprintable()):

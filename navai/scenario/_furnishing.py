@@ -7,7 +7,8 @@ from typing import Any
 from weakref import WeakKeyDictionary
 
 import navai
-from navai.scenario._classes import look_up, suggest
+from navai._arguments import suggest
+from navai.scenario._classes import look_up
 from navai.scenario._entries import AreaEntry, DoorEntry, Edits, LinkEntry, ObstacleEntry, Removed
 from navai.scenario._fixtures import Placed, by_name, entries_of, matches
 

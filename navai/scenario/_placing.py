@@ -5,12 +5,11 @@ from dataclasses import dataclass
 from unicodedata import normalize
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, as_instance, as_integer, as_seed
 from navai.debug import main_floor
-
-Floats = NDArray[np.float64]
 
 MOST_AGENTS = 500_000
 AHEAD = (0.0, 0.0, 1.0)
@@ -45,9 +44,7 @@ class Placer:
     """
 
     def __init__(self, mesh: navai.NavMesh, *, seed: int = 0, start: ArrayLike | None = None) -> None:
-        if not isinstance(mesh, navai.NavMesh):
-            raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(mesh).__name__}")
-        self._mesh, self._seed = mesh, _whole("seed", seed, 2**64 - 1)
+        self._mesh, self._seed = as_instance("mesh", mesh, navai.NavMesh), as_seed(seed)
         self._random = np.random.default_rng(seed)
         marks = self.marked("player") or self.marked("")
         if start is None:
@@ -57,7 +54,7 @@ class Placer:
 
     def branch(self, number: int) -> "Placer":
         """One with the same start and random numbers of its own, which depend only on the seed and on `number`."""
-        sequence = np.random.SeedSequence(self._seed, spawn_key=[_whole("number", number, 2**31)])
+        sequence = np.random.SeedSequence(self._seed, spawn_key=[as_integer("number", number, 0, 2**31)])
         branch = Placer(self._mesh, seed=int(sequence.generate_state(1, np.uint64)[0]), start=self.start)
         branch.start = self.start
         return branch
@@ -81,7 +78,8 @@ class Placer:
         middles = self._mesh.nearest_points(centres).points
         if not len(middles):
             raise navai.ArgumentError("centres is empty; give at least one point")
-        shares = [len(range(index, _whole("count", count), len(middles))) for index in range(len(middles))]
+        count = as_integer("count", count, 0, MOST_AGENTS)
+        shares = [len(range(index, count, len(middles))) for index in range(len(middles))]
         radius = 3 * self._mesh.settings.agent_radius * math.sqrt(shares[0] + 1)  # Enough even in a corner.
         return np.concatenate([self._random_points(n, at, at, radius) for n, at in zip(shares, middles, strict=True)])
 
@@ -90,7 +88,7 @@ class Placer:
         if group is not None and (marks := self.marked(group)):
             centres = self._mesh.nearest_points([mark.position for mark in marks], reachable_from=self.start)
             return self.gather(count, centres.points)
-        points = self.scatter(2 * _whole("count", count))
+        points = self.scatter(2 * as_integer("count", count, 0, MOST_AGENTS))
         head_start = _HEAD_START * self._mesh.settings.agent_height
         distances = np.minimum(np.linalg.norm(points - self.start, axis=1), head_start)
         return points[np.argsort(-distances, kind="stable")[:count]]
@@ -100,7 +98,7 @@ class Placer:
         mesh, ahead = self._mesh, np.array(AHEAD)
         posts = [Post(mesh.nearest(route.points[0]).point, ahead, route) for route in mesh.level.routes.values()]
         posts += [Post(mesh.nearest(mark.position).point, mark.facing) for mark in self.marked(group or "guards")]
-        for centre in self.spawns(max(_whole("count", count) - len(posts), 0)):
+        for centre in self.spawns(max(as_integer("count", count, 0, MOST_AGENTS) - len(posts), 0)):
             loop = self.patrol_loop(centre)
             posts.append(Post(loop.points[np.linalg.norm(loop.points - self.start, axis=1).argmax()], ahead, loop))
         return posts[:count]
@@ -125,9 +123,3 @@ class Placer:
 
 def _stem(group: str) -> str:
     return normalize("NFC", group).lower().removesuffix("s")
-
-
-def _whole(name: str, value: int, most: int = MOST_AGENTS) -> int:
-    if isinstance(value, bool) or not isinstance(value, int | np.integer) or not 0 <= value <= most:
-        raise navai.ArgumentError(f"{name} must be a whole number from 0 to {most:,}, not {value!r}")
-    return value

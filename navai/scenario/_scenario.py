@@ -13,6 +13,7 @@ from typing import Any, Literal, Self
 import pydantic
 
 import navai
+from navai._arguments import as_instance, as_number
 from navai.behaviours import Guard, Zombie
 from navai.scenario import _file
 from navai.scenario._capture import Cast, Transcript, Written
@@ -187,9 +188,7 @@ class Scenario(navai.Settings):
             behaviours: Instances by name, to be used as they are in place of those that the scenario describes.
         """
         made = make_behaviours(self.behaviours, self.agents, behaviours or {})  # First, so a slip costs no bake.
-        ground = self.open_mesh(threads=threads) if mesh is None else mesh
-        if not isinstance(ground, navai.NavMesh):
-            raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(ground).__name__}")
+        ground = self.open_mesh(threads=threads) if mesh is None else as_instance("mesh", mesh, navai.NavMesh)
         ledger, source = ledger_of(ground), _source_of(self)
         if ledger.source and ledger.source[0] == source[0] and ledger.source != source:
             raise navai.ArgumentError(
@@ -316,8 +315,7 @@ class Stage:
 
     def play(self, seconds: float) -> Iterator[navai.Events]:
         """Step the world at 60 steps a second, giving each step's events: `for events in stage.play(30): ...`"""
-        if not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_PLAY):
-            raise navai.ArgumentError(f"seconds must be from 0 to {_LONGEST_PLAY:,}, not {seconds!r}")
+        seconds = as_number("seconds", seconds, least=0, most=_LONGEST_PLAY)
         return (self.world.step(_STEP) for _ in range(round(seconds / _STEP)))
 
     def capture(self) -> Scenario:

@@ -212,7 +212,7 @@ def test_slips_are_answered_in_words(hall):
         env.step([0, 0, 0])
     env.reset()
     for action in ([0, 0], [np.nan, 0, 0], "north"):
-        with pytest.raises(navai.ArgumentError, match="three finite numbers"):
+        with pytest.raises(navai.ArgumentError, match=r"action of thief_0.* finite"):
             env.step(action)
 
 

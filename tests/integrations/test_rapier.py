@@ -242,7 +242,7 @@ def test_bad_arguments_are_named():
         "direction": lambda: physics.raycast(here, (0, 0, 0)),
         "velocity": lambda: character.move((1, 0), DT),
     }.items():
-        with pytest.raises(navai.ArgumentError, match=f"^{name} "):
+        with pytest.raises(navai.ArgumentError, match=rf"^{name}\b"):
             call()
     assert len(physics.rapier.colliders) == 1
 

@@ -1,7 +1,6 @@
 """Nodes and agents, kept in step."""
 
 import math
-import numbers
 import reprlib
 from collections.abc import Iterable
 from typing import Any
@@ -11,12 +10,12 @@ from numpy.typing import ArrayLike, NDArray
 from panda3d.core import LVector3, NodePath
 
 import navai
-from navai._arguments import as_number
+from navai._arguments import Floats, as_instance, as_number
 from navai.debug import Overlay
 from navai.integrations._restores import call_after_restores
 from navai.integrations._scene_graph._bindings import Binding, Bindings
 from navai.integrations._scene_graph._drawing import Layers
-from navai.integrations._scene_graph._space import WORLD, Floats, as_node, as_scale, as_vectors, host_axes
+from navai.integrations._scene_graph._space import WORLD, as_node, as_vectors, host_axes
 
 LONGEST_STEP = 10.0
 _DAY = 86_400.0  # The longest step that a world takes.
@@ -39,12 +38,10 @@ class Adapter:
     def __init__(
         self, world: navai.World, root: NodePath, *, scale: float = 1.0, longest_step: float = LONGEST_STEP
     ) -> None:
-        if not isinstance(world, navai.World):
-            raise navai.ArgumentError(f"world must be a navai.World, not {reprlib.repr(world)}")
-        if isinstance(longest_step, bool) or not isinstance(longest_step, float | numbers.Real) or not longest_step > 0:
-            raise navai.ArgumentError(f"longest_step must be a number of seconds above 0, not {longest_step!r}")
-        self._longest_step = float(longest_step)
-        self._world, self._scale, axes = world, as_scale(scale), host_axes()
+        as_instance("world", world, navai.World)
+        unlimited = isinstance(longest_step, float | np.floating) and longest_step == math.inf
+        self._longest_step = math.inf if unlimited else as_number("longest_step", longest_step, above=0)
+        self._world, self._scale, axes = world, as_number("scale", scale, above=0), host_axes()
         self._to_navai, self._to_host = axes.T * self._scale, axes / self._scale
         self._layers = Layers(as_node("root", root), self._to_host)
         self._bindings = Bindings(world)
@@ -183,9 +180,7 @@ class Adapter:
         return [agents] if isinstance(agents, navai.Agent) else list(agents)
 
     def _as_lift(self, lift: float) -> float:
-        if not isinstance(lift, numbers.Real) or not math.isfinite(lift):
-            raise navai.ArgumentError(f"lift must be a finite number of the host's units, not {lift!r}")
-        return float(lift) * self._scale
+        return as_number("lift", lift) * self._scale
 
 
 def _host_moves(agents: navai.Agents) -> NDArray[np.bool_]:

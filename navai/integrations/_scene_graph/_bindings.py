@@ -7,7 +7,7 @@ import numpy as np
 from panda3d.core import NodePath
 
 import navai
-from navai.integrations._scene_graph._space import Floats
+from navai._arguments import Floats
 
 
 @dataclass(eq=False)

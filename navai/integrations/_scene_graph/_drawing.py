@@ -20,9 +20,10 @@ from panda3d.core import (
     TransparencyAttrib,
 )
 
+from navai._arguments import Floats
 from navai.debug import Drawing
 from navai.integrations._scene_graph._reading import OVERLAY
-from navai.integrations._scene_graph._space import WORLD, Floats
+from navai.integrations._scene_graph._space import WORLD
 
 _LABEL_HEIGHT = 0.4  # Metres.
 _FORMAT = GeomVertexFormat.register_format(

@@ -24,8 +24,9 @@ from panda3d.core import (
 )
 
 import navai
+from navai._arguments import Floats, as_number
 from navai.integrations._scene_graph._shapes import Shape, collision_shapes, geom_shape, is_collider, terrain_shape
-from navai.integrations._scene_graph._space import Floats, affine, as_node, as_scale, host_axes
+from navai.integrations._scene_graph._space import affine, as_node, host_axes
 
 OVERLAY = "navai overlay"
 _MOST_NODES, _MOST_TRIANGLES = 1_000_000, 20_000_000
@@ -67,7 +68,7 @@ class Reader:
 
     def __init__(self, scale: float) -> None:
         axes = host_axes()
-        self._to_navai = affine(axes * as_scale(scale))
+        self._to_navai = affine(axes * as_number("scale", scale, above=0))
         # A level's node faces its own +Z, as a glTF's does. That is the host's back, and other nodes face its forward.
         self._from_gltf, self._from_marker = affine(axes.T), affine(axes.T * (-1, 1, -1))
         self._shapes: dict[int, tuple[Geom, Shape]] = {}

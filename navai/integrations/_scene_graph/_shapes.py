@@ -8,7 +8,8 @@ from numpy.typing import ArrayLike, NDArray
 from panda3d import core
 
 import navai
-from navai.integrations._scene_graph._space import Floats, host_axes
+from navai._arguments import Floats
+from navai.integrations._scene_graph._space import host_axes
 
 _INDEX_TYPES = {core.Geom.NT_uint8: np.uint8, core.Geom.NT_uint16: np.uint16, core.Geom.NT_uint32: np.uint32}
 _TEXEL_TYPES = {

@@ -1,17 +1,13 @@
 """The host's axes and units, against navai's."""
 
-import math
-import numbers
 import reprlib
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 from panda3d.core import LVector3, NodePath
 
 import navai
-
-Floats: TypeAlias = NDArray[np.float64]
+from navai._arguments import Floats
 
 # To Panda3D, a transform that is relative to no node is relative to the world.
 WORLD = NodePath()
@@ -28,13 +24,6 @@ def affine(linear: Floats) -> Floats:
     matrix = np.eye(4)
     matrix[:3, :3] = linear
     return matrix
-
-
-def as_scale(scale: float) -> float:
-    """Metres in one of the host's units."""
-    if isinstance(scale, bool) or not isinstance(scale, numbers.Real) or not 0 < scale < math.inf:
-        raise navai.ArgumentError(f"scale must be the metres in one of the host's units, above 0, not {scale!r}")
-    return float(scale)
 
 
 def as_node(name: str, node: object) -> NodePath:

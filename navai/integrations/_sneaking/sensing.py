@@ -6,9 +6,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai._arguments import Floats
 from navai.integrations._sneaking.settings import SneakSettings
-
-Floats = NDArray[np.float64]
 
 _GUARD_FIELDS, _ALLY_FIELDS = 7, 3
 _RAY_HEIGHT = 0.5  # Of the agent's: what stops these rays is high enough to crouch behind.

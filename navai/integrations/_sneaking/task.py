@@ -9,9 +9,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai._arguments import as_choice
+from navai._arguments import Floats, as_choice, as_integer
 from navai.debug import Picture
-from navai.integrations._sneaking.sensing import Floats, Sensors
+from navai.integrations._sneaking.sensing import Sensors
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
 from navai.integrations._sneaking.venue import Source, Venue
@@ -45,10 +45,9 @@ class Task:
     """
 
     def __init__(self, source: Source, thieves: int, render_mode: str | None, settings: Mapping[str, Any]) -> None:
-        if isinstance(thieves, bool) or not isinstance(thieves, int | np.integer) or not 1 <= thieves <= _MOST_THIEVES:
-            raise navai.ArgumentError(f"thieves must be a whole number from 1 to {_MOST_THIEVES}, not {thieves!r}")
-        if render_mode not in (None, "rgb_array"):
-            raise navai.ArgumentError(f'render_mode must be "rgb_array" or None, not {render_mode!r}')
+        thieves = as_integer("thieves", thieves, 1, _MOST_THIEVES)
+        if render_mode is not None:
+            as_choice("render_mode", render_mode, ["rgb_array"])
         self.settings, self.names = SneakSettings(**settings), [f"thief_{index}" for index in range(thieves)]
         self._venue = Venue(source, self.settings)
         self.sensors = Sensors(self.settings, len(self.names), self._venue.mesh, self._venue.scale)

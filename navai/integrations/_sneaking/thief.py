@@ -9,21 +9,19 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai import Stance
-from navai.integrations._sneaking.sensing import Floats
+from navai._arguments import Floats, as_floats
 from navai.scenario import Player
 
 _STANCES = (Stance.CROUCH, Stance.WALK, Stance.RUN)
+_ACTION = "three finite numbers (x, z, stance)"
 
 
 def as_action(name: str, action: ArrayLike) -> Floats:
     """Three numbers, cut to the range from -1 to 1, as a Gaussian policy's need to be."""
-    try:
-        values = np.asarray(action, np.float64)
-        if values.shape == (3,) and np.isfinite(values).all():
-            return values.clip(-1, 1)
-    except (TypeError, ValueError):
-        pass
-    raise navai.ArgumentError(f"{name} must be three finite numbers (x, z, stance), not {reprlib.repr(action)}")
+    values = as_floats(name, action, _ACTION)
+    if values.shape != (3,):
+        raise navai.ArgumentError(f"{name} must be {_ACTION}, not {reprlib.repr(action)}")
+    return values.clip(-1, 1)
 
 
 class Thief:

@@ -10,9 +10,8 @@ from typing import Any, TypeAlias
 import numpy as np
 
 import navai
-from navai._arguments import as_point
+from navai._arguments import Floats, as_point
 from navai.integrations._sneaking import yard
-from navai.integrations._sneaking.sensing import Floats
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.scenario import Placer, Player, Scenario, Stage, load_scenario
 

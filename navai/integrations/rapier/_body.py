@@ -4,8 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, as_vector
 from navai.integrations.rapier._engine import Engine, Handle, Rigid, to_array
-from navai.integrations.rapier._values import Floats, as_vector, length
+from navai.integrations.rapier._vectors import LARGEST, length
 
 
 class Body:
@@ -26,7 +27,7 @@ class Body:
 
     @position.setter
     def position(self, value: ArrayLike) -> None:
-        self._engine.place(self._rigid, position=as_vector("position", value))
+        self._engine.place(self._rigid, position=as_vector("position", value, longest=LARGEST))
 
     @property
     def velocity(self) -> Floats:
@@ -35,7 +36,7 @@ class Body:
 
     @velocity.setter
     def velocity(self, value: ArrayLike) -> None:
-        self._engine.place(self._rigid, velocity=as_vector("velocity", value))
+        self._engine.place(self._rigid, velocity=as_vector("velocity", value, longest=LARGEST))
         self._before[self._handle] = self.velocity
 
     @property
@@ -56,7 +57,7 @@ class Body:
 
     def push(self, impulse: ArrayLike) -> None:
         """Give it a blow through its centre, in newton-seconds."""
-        self.velocity = self.velocity + as_vector("impulse", impulse) / self._rigid.mass
+        self.velocity = self.velocity + as_vector("impulse", impulse, longest=LARGEST) / self._rigid.mass
 
     def remove(self) -> None:
         """Take it out of the world."""

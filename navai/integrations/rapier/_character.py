@@ -3,11 +3,12 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
+from navai._arguments import Floats, as_number, as_vector
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._crowd import Crowd
 from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array, to_vector
 from navai.integrations.rapier._scenery import Scenery
-from navai.integrations.rapier._values import LEVEL, UP, Floats, as_number, as_vector, length, unit, without
+from navai.integrations.rapier._vectors import LARGEST, LEVEL, UP, length, unit, without
 from navai.integrations.rapier._walking import SKIN, Ground, Outcome, Walker
 
 _JOSTLE = 2.0  # The fastest that agents can push it, in metres a second.
@@ -33,7 +34,7 @@ class Character:
         slope: float,
     ) -> None:
         self._engine, self._scenery, self._crowd = engine, scenery, crowd
-        self._radius = as_number("radius", radius, 0.05, 10)
+        self._radius = as_number("radius", radius, least=0.05, most=10)
         self._height = self._as_height(height)
         self._solids = engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
         self._movers, self._loose = engine.probe(only=Layer.MOVERS), engine.probe_loose()
@@ -41,8 +42,8 @@ class Character:
             self._capsule(self._height),
             self._solids,
             engine.probe(ignore=Layer.LIGHT),
-            as_number("max_climb", climb, 0, 10),
-            as_number("max_slope", slope, 0, 89),
+            as_number("max_climb", climb, least=0, most=10),
+            as_number("max_slope", slope, least=0, most=89),
         )
         self._place: Floats = np.zeros(3)  # The capsule's lowest point, which floats a little above the feet.
         self._ground: Ground | None = None
@@ -86,7 +87,7 @@ class Character:
 
         On the ground it follows slopes and steps, and only an upward velocity lifts it off.
         """
-        wanted, dt = as_vector("velocity", velocity), as_number("dt", dt, 0, 1)
+        wanted, dt = as_vector("velocity", velocity, longest=LARGEST), as_number("dt", dt, least=0, most=1)
         self._scenery.follow()
         self._make_way(dt)
         if self._ground and wanted[1] <= 0:
@@ -105,14 +106,14 @@ class Character:
         """Be carried or pushed some way, as far as walls allow, keeping its footing."""
         self._scenery.follow()
         start = self._place
-        self._place = self._walker.fly(start, as_vector("offset", offset)).place
+        self._place = self._walker.fly(start, as_vector("offset", offset, longest=LARGEST)).place
         if self._ground:
             self._ground = Ground(self._ground.point + self._place - start, self._ground.normal)
 
     def teleport(self, feet: ArrayLike) -> None:
         """Put it somewhere, whatever is in the way. It finds ground that is a little above or below."""
         self._scenery.follow()
-        place = as_vector("feet", feet) + UP * SKIN
+        place = as_vector("feet", feet, longest=LARGEST) + UP * SKIN
         lift = self._radius if self._solids.overlaps(self._walker.shape, place) else 0.0
         landed, ground = self._walker.settle(place + UP * lift, lift + 0.1)
         self._take(Outcome(landed if ground else place, [], ground))
@@ -132,8 +133,8 @@ class Character:
     def sweep(self, start: ArrayLike, end: ArrayLike, *, height: float | None = None) -> Contact | None:
         """The first thing that it would touch if its feet went straight from `start` to `end`. Agents do not count."""
         self._scenery.follow()
-        origin = as_vector("start", start)
-        motion = as_vector("end", end) - origin
+        origin = as_vector("start", start, longest=LARGEST)
+        motion = as_vector("end", end, longest=LARGEST) - origin
         shape = self._walker.shape if height is None else self._capsule(self._as_height(height))
         return self._solids.sweep(shape, origin + UP * SKIN, unit(motion), length(motion)) if motion.any() else None
 
@@ -171,7 +172,7 @@ class Character:
         return _engine.capsule(self._radius, 0, height - SKIN)
 
     def _as_height(self, height: float) -> float:
-        return as_number("height", height, 2 * self._radius + SKIN, 100)
+        return as_number("height", height, least=2 * self._radius + SKIN, most=100)
 
     def __repr__(self) -> str:
         return "<Character at ({:.2f}, {:.2f}, {:.2f})>".format(*self.feet)

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai._arguments import Floats
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._engine import Engine, Handle, Layer
-from navai.integrations.rapier._values import FASTEST, Floats, Rectangle
+from navai.integrations.rapier._vectors import FASTEST, Rectangle
 
 _MARGIN = 0.1  # Metres beyond touching, and beyond a step's approach, within which an agent has a body.
 _APPROACH = 24.0  # Metres a second.

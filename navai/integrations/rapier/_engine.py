@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 import navai
-from navai.integrations.rapier._values import Floats, Rectangle
+from navai._arguments import Floats
+from navai.integrations.rapier._vectors import Rectangle
 
 try:
     import rapier3d as rapier

@@ -7,6 +7,7 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, as_instance, as_number, as_vector
 from navai.integrations._restores import call_after_restores
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._body import Body
@@ -14,7 +15,7 @@ from navai.integrations.rapier._character import Character
 from navai.integrations.rapier._crowd import Crowd, square
 from navai.integrations.rapier._engine import Contact, Engine, Handle, Layer, Shape, to_array
 from navai.integrations.rapier._scenery import Scenery
-from navai.integrations.rapier._values import Floats, as_number, as_vector, unit
+from navai.integrations.rapier._vectors import LARGEST, unit
 
 _HEAVY = 20.0  # Kilograms. Anything lighter is kicked aside, and does not block a character.
 _LONGEST_STEP = 0.1
@@ -32,9 +33,7 @@ class Physics:
     """
 
     def __init__(self, world: navai.World, rapier: Any = None, *, level: bool = True) -> None:
-        if not isinstance(world, navai.World):
-            raise navai.ArgumentError(f"world must be a navai.World, not {reprlib.repr(world)}; try navai.World(mesh)")
-        self._world, self._engine = world, Engine(rapier)
+        self._world, self._engine = as_instance("world", world, navai.World), Engine(rapier)
         self._scenery, self._crowd = Scenery(self._engine, world, level=level), Crowd(self._engine, world)
         self._solids = self._engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
         self._characters: weakref.WeakSet[Character] = weakref.WeakSet()
@@ -63,13 +62,13 @@ class Physics:
 
     def step(self, dt: float) -> None:
         """Follow the world, then advance Rapier by `dt` seconds, at most 0.1. Call it after `world.step`."""
-        if as_number("dt", dt, 0, _LONGEST_STEP):
+        if as_number("dt", dt, least=0, most=_LONGEST_STEP):
             self.follow(dt)
             self._engine.step(dt)
 
     def follow(self, dt: float) -> None:
         """Only follow the world. A host that steps its own Rapier world calls this before each step of `dt` seconds."""
-        dt = as_number("dt", dt, 0)
+        dt = as_number("dt", dt, least=0, most=LARGEST)
         self._scenery.follow(dt)
         bounds = list(self._engine.loose_bounds())
         bounds += [square(character.feet.tolist(), character.radius) for character in self._characters]
@@ -87,7 +86,7 @@ class Physics:
         bounce: float = 0.1,
     ) -> Body:
         """A loose box of full extents `size` (x, y, z) and `mass` kilograms. `bounce` is from 0 to 1."""
-        extents = as_vector("size", size)
+        extents = as_vector("size", size, longest=LARGEST)
         if extents.min() < _SMALLEST:
             raise navai.ArgumentError(f"size must be at least {_SMALLEST} m on every axis, not {reprlib.repr(size)}")
         return self._add(_engine.box(extents), centre, mass, velocity, bounce, drag=0.5)
@@ -102,12 +101,12 @@ class Physics:
         bounce: float = 0.4,
     ) -> Body:
         """A loose ball, which rolls to a stop within a few seconds."""
-        return self._add(_engine.ball(as_number("radius", radius, _SMALLEST)), centre, mass, velocity, bounce, drag=8)
+        shape = _engine.ball(as_number("radius", radius, least=_SMALLEST, most=LARGEST))
+        return self._add(shape, centre, mass, velocity, bounce, drag=8)
 
     def add_barrier(self, volume: navai.Volume) -> None:
         """An invisible wall, for good. It stops characters and loose things, but not agents, sight or shots."""
-        if not isinstance(volume, navai.Volume):
-            raise navai.ArgumentError(f"volume must be a navai.Volume, not {reprlib.repr(volume)}")
+        as_instance("volume", volume, navai.Volume)
         self._scenery.add_barrier(volume)
 
     def add_character(
@@ -131,11 +130,12 @@ class Physics:
 
     def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = 1000.0) -> Contact | None:
         """The first thing along a ray that a character could stand on: neither an agent nor a light thing."""
-        heading = unit(as_vector("direction", direction))
+        heading = unit(as_vector("direction", direction, longest=LARGEST))
         if not heading.any():
             raise navai.ArgumentError("direction is (0, 0, 0); a ray needs a direction")
         self._scenery.follow()
-        return self._solids.ray(as_vector("origin", origin), heading, as_number("max_distance", max_distance, 0))
+        start = as_vector("origin", origin, longest=LARGEST)
+        return self._solids.ray(start, heading, as_number("max_distance", max_distance, least=0, most=LARGEST))
 
     def _restored(self) -> None:
         self.follow(0)  # Everything jumps to its place. Sent there in a step, it would fling whatever it touched.
@@ -143,8 +143,9 @@ class Physics:
     def _add(
         self, shape: Shape, centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float
     ) -> Body:
-        place, velocity = as_vector("centre", centre), as_vector("velocity", velocity)
-        mass, bounce = as_number("mass", mass, _SMALLEST), as_number("bounce", bounce, 0, 1)
+        place, velocity = as_vector("centre", centre, longest=LARGEST), as_vector("velocity", velocity, longest=LARGEST)
+        mass = as_number("mass", mass, least=_SMALLEST, most=LARGEST)
+        bounce = as_number("bounce", bounce, least=0, most=1)
         handle = self._engine.add_loose(
             shape, place, Layer.SCENERY if mass >= _HEAVY else Layer.LIGHT, mass, bounce, drag
         )

@@ -5,9 +5,10 @@ from typing import NamedTuple
 import numpy as np
 
 import navai
+from navai._arguments import Floats
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._engine import Engine, Handle, Layer
-from navai.integrations.rapier._values import FASTEST, Floats
+from navai.integrations.rapier._vectors import FASTEST
 
 # Rapier sweeps in float32: against a triangle 200 m long its normals are far out, and at 2 km so are its distances.
 _LONGEST_EDGE = 24.0

@@ -7,8 +7,9 @@ of a stair. Here the surface behind the edge decides, so steps are climbed at an
 import math
 from typing import NamedTuple
 
+from navai._arguments import Floats
 from navai.integrations.rapier._engine import Probe, Shape
-from navai.integrations.rapier._values import LEVEL, UP, Floats, length, unit, without
+from navai.integrations.rapier._vectors import LEVEL, UP, length, unit, without
 
 SKIN = 0.02  # The gap kept round the capsule, in metres. Sweeps that start in contact are unreliable.
 
