@@ -10,8 +10,8 @@ import typer
 import navai
 from navai.cli._cluster import Scheduler
 from navai.cli._files import check_output, open_mesh, open_stage
-from navai.cli._options import Cast, Shared, check_seconds, point_option
-from navai.cli._output import Outcome, in_option_words, progress
+from navai.cli._options import Shared, Spawning, check_seconds, point_option
+from navai.cli._output import CommandResult, in_option_words, progress
 from navai.cli._summary import Summary
 from navai.debug import Picture
 
@@ -26,7 +26,7 @@ def bake(
         typer.Option("--output", "-o", metavar="FILE", help="Where to save it: .nav, .bin (Detour), .glb or .obj."),
     ] = None,
     scheduler: Scheduler = None,
-) -> Outcome:
+) -> CommandResult:
     """Bake a level into a navmesh, and report on it."""
     if output:
         check_output("--output", output, (".nav", ".bin", ".glb", ".obj"), shared.level)
@@ -43,7 +43,7 @@ def path(
     start: Start,
     goal: Goal,
     exact: Annotated[bool, typer.Option("--exact", help="Find the true shortest path, ignoring costs.")] = False,
-) -> Outcome:
+) -> CommandResult:
     """Find a path. If there is none, say why."""
     mesh = open_mesh(shared)
     found = mesh.find_path(start, goal, exact=exact)
@@ -67,7 +67,7 @@ def explain(
     at: Annotated[Any, point_option("--at", "The point to explain.")] = None,
     start: Start = None,
     goal: Goal = None,
-) -> Outcome:
+) -> CommandResult:
     """Say why a point has no navmesh, or two points no path, and what would mend it."""
     if (bool(at), bool(start), bool(goal)) not in ((True, False, False), (False, True, True)):
         raise navai.ArgumentError("give either --at X,Y,Z, or both --from X,Y,Z and --to X,Y,Z")
@@ -85,15 +85,15 @@ def explain(
 
 def simulate(
     shared: Shared,
-    cast: Cast,
+    spawning: Spawning,
     seconds: Annotated[float, typer.Option(metavar="TIME", help="How long to simulate.")] = 30,
     save: Annotated[Path | None, typer.Option(metavar="FILE.toml", help="Write the set-up as a scenario.")] = None,
-) -> Outcome:
+) -> CommandResult:
     """Play a scenario; or, on a level, run 100 zombies and 4 guards against a stand-in player."""
     check_seconds(seconds)
     if save:
         check_output("--save", save, (".toml",), shared.level)
-    stage = open_stage(shared, cast, outputs=[save])
+    stage = open_stage(shared, spawning, outputs=[save])
     if save:
         stage.scenario.save(save)
     summary = Summary(stage)
@@ -118,12 +118,12 @@ def _draw_path(picture: Picture, found: navai.Path, start: Any, goal: Any, why: 
 
 def _finish(
     shared: Shared, mesh: navai.NavMesh, text: str, data: dict[str, Any], draw: Callable[[Picture], None] | None = None
-) -> Outcome:
+) -> CommandResult:
     """Save the picture, if one is wanted, and say where it is."""
     if not shared.picture:
-        return Outcome(text, data | {"picture": None})
+        return CommandResult(text, data | {"picture": None})
     picture = Picture(mesh, size=shared.picture_size, title=shared.level.name)
     if draw:
         draw(picture)
     picture.save(shared.picture)
-    return Outcome(f"{text}\nPicture: {shared.picture}", data | {"picture": str(shared.picture)})
+    return CommandResult(f"{text}\nPicture: {shared.picture}", data | {"picture": str(shared.picture)})

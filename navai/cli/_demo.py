@@ -8,7 +8,7 @@ import typer
 from navai.cli._files import check_output
 from navai.cli._inspect import window_size
 from navai.cli._options import Baking, Loading, given
-from navai.cli._output import Outcome
+from navai.cli._output import CommandResult
 
 _VERDICTS = {"won": "Won", "lost": "Lost", "running": "Still running"}
 
@@ -29,7 +29,7 @@ def demo(
     quality: Annotated[Literal["low", "medium", "high"] | None, typer.Option(help="Low without a GPU.")] = None,
     size: Annotated[Any, typer.Option(parser=window_size, metavar="WxH", help="The window's size.")] = "1280x720",
     horde: Annotated[int | None, typer.Option(metavar="COUNT", help="zombies: this many, in an open town.")] = None,
-) -> Outcome:
+) -> CommandResult:
     """Play a first-person game built on navai. F1 opens the inspector over it."""
     pictures = {"screenshot": screenshot, "gif": gif}
     for (option, file), suffix in zip(pictures.items(), (".png", ".gif"), strict=True):
@@ -41,7 +41,7 @@ def demo(
     run |= {"character": character, "quality": quality, "size": size, **pictures}
     report = play(name, level=level, loading=given(loading), baking=given(baking), **run)
     saved = {option: file and str(file) for option, file in pictures.items()}
-    return Outcome(_in_words(report, saved), {"demo": name} | report | saved)
+    return CommandResult(_in_words(report, saved), {"demo": name} | report | saved)
 
 
 def _in_words(report: dict[str, Any], saved: dict[str, Any]) -> str:

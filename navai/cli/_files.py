@@ -7,7 +7,7 @@ from pathlib import Path
 import navai
 from navai.cli._cluster import cluster
 from navai.cli._importing import import_code
-from navai.cli._options import Cast, Shared, flag, given
+from navai.cli._options import Shared, Spawning, flag, given
 from navai.cli._output import progress
 from navai.files import check_writable
 from navai.scenario import Group, Scenario, Stage, load_scenario
@@ -25,18 +25,20 @@ def open_mesh(shared: Shared, output: Path | None = None, scheduler: str | None 
 
 
 def open_stage(
-    shared: Shared, cast: Cast, *, zombies: int = 100, guards: int = 4, outputs: Collection[Path | None] = ()
+    shared: Shared, spawning: Spawning, *, zombies: int = 100, guards: int = 4, outputs: Collection[Path | None] = ()
 ) -> Stage:
     """Build a scenario's world, or populate a level's. The counts are for a level, when the options name nobody."""
-    check_apart([shared.picture, *outputs], [file for name in cast.imports or () for file in import_code(name)])
+    check_apart([shared.picture, *outputs], [file for name in spawning.imports or () for file in import_code(name)])
     scenario = _read_scenario(shared)
-    if cast.seed is not None:
-        scenario.seed = cast.seed
-    scenario.agents += [Group(behaviour=name, count=count, spawn=name) for name, count in cast.spawn or ()]
+    if spawning.seed is not None:
+        scenario.seed = spawning.seed
+    scenario.agents += [Group(behaviour=name, count=count, spawn=name) for name, count in spawning.spawn or ()]
     scenario.check()
     mesh, is_level = _mesh_of(scenario, shared, outputs), not _is_scenario(shared)
-    usual = {"zombies": zombies, "guards": guards} if is_level and not cast.spawn else {"zombies": 0, "guards": 0}
-    counts = {name: count if getattr(cast, name) is None else getattr(cast, name) for name, count in usual.items()}
+    usual = {"zombies": zombies, "guards": guards} if is_level and not spawning.spawn else {"zombies": 0, "guards": 0}
+    counts = {
+        name: count if getattr(spawning, name) is None else getattr(spawning, name) for name, count in usual.items()
+    }
     if is_level or any(counts.values()):
         scenario = scenario.populated(mesh, **counts)
     stage = scenario.build(mesh, threads=shared.threads)

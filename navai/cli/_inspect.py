@@ -10,8 +10,8 @@ import typer
 import navai
 from navai.cli._files import check_output, open_stage
 from navai.cli._importing import import_code
-from navai.cli._options import Cast, Shared, check_seconds, flag, given, point_option
-from navai.cli._output import Outcome, progress
+from navai.cli._options import Shared, Spawning, check_seconds, flag, given, point_option
+from navai.cli._output import CommandResult, progress
 from navai.files import check_writable
 from navai.scenario import Stage
 
@@ -36,7 +36,7 @@ def _viewing(description: str, *names: str, **details: Any) -> Any:
 
 def inspect(
     shared: Shared,
-    cast: Cast,
+    spawning: Spawning,
     headless: Annotated[bool, typer.Option("--headless", help="Open no window. It needs --screenshot.")] = False,
     screenshot: Annotated[Path | None, typer.Option(metavar="FILE.png", help="Save the last frame.")] = None,
     seconds: Annotated[float, typer.Option(metavar="TIME", help="Simulate this long before the first frame.")] = 0,
@@ -50,14 +50,14 @@ def inspect(
     panel: Annotated[list[str] | None, _viewing("Bring a panel to the front. Repeatable.", metavar="NAME")] = None,
     layers: Annotated[str | None, _viewing("The overlays to draw.", metavar="NAME,NAME")] = None,
     cut: Annotated[float | None, _viewing("Cut the level away above this height.", metavar="METRES")] = None,
-) -> Outcome:
+) -> CommandResult:
     """Watch, tune and rewind agents in a window. LEVEL may also be a scenario or a recording."""
     _check(shared, headless, screenshot, seconds)
     if camera in ("follow", "eye") and not select:
         raise navai.ArgumentError(f"--camera {camera} needs an agent; add --select guard, or an id")
     from navai.inspector import Inspector
 
-    subject = _open(shared, cast)
+    subject = _open(shared, spawning)
     if screenshot:  # A level's textures are pictures too.
         check_writable(screenshot, inputs=subject.world.mesh.files)
     title = f"{shared.level.name} - navai"
@@ -88,13 +88,13 @@ def _check(shared: Shared, headless: bool, screenshot: Path | None, seconds: flo
     check_seconds(seconds)
 
 
-def _open(shared: Shared, cast: Cast) -> Stage | navai.Replay:
+def _open(shared: Shared, spawning: Spawning) -> Stage | navai.Replay:
     if not _is_recording(shared.level):
-        return open_stage(shared, cast, zombies=_ZOMBIES)
-    chosen = [name for name, value in vars(cast).items() if value is not None and name != "imports"]
+        return open_stage(shared, spawning, zombies=_ZOMBIES)
+    chosen = [name for name, value in vars(spawning).items() if value is not None and name != "imports"]
     if useless := ", ".join(map(flag, [*given(shared.loading), *given(shared.baking), *chosen])):
         raise navai.ArgumentError(f"{shared.level} is a recording, so {useless} cannot apply")
-    for name in cast.imports or ():
+    for name in spawning.imports or ():
         import_code(name)
     return navai.Replay(shared.level, threads=shared.threads)
 
@@ -124,10 +124,10 @@ def _run_ahead(shown: "Inspector", subject: Stage | navai.Replay, seconds: float
             report(round(100 * (1 - (end - shown.world.time) / seconds)), 100)
 
 
-def _outcome(shown: "Inspector", screenshot: Path | None, *, failed: bool) -> Outcome:
+def _outcome(shown: "Inspector", screenshot: Path | None, *, failed: bool) -> CommandResult:
     world, saved = shown.world, screenshot and str(screenshot)
     data = {"seconds": world.time, "agents": len(world.agents), "state_hash": world.state_hash(), "screenshot": saved}
     if failed:
-        return Outcome(f"{shown.errors[0]} (see {saved})", data | {"error": shown.errors[0]}, 1)
+        return CommandResult(f"{shown.errors[0]} (see {saved})", data | {"error": shown.errors[0]}, 1)
     text = f"Inspected {world.time:.1f} s. Agents: {len(world.agents):,}"
-    return Outcome(text + (f"\nScreenshot: {saved}" if saved else ""), data)
+    return CommandResult(text + (f"\nScreenshot: {saved}" if saved else ""), data)

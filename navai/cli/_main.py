@@ -16,7 +16,7 @@ from navai.cli._commands import bake, explain, path, simulate
 from navai.cli._demo import demo
 from navai.cli._inspect import inspect
 from navai.cli._options import with_shared_options
-from navai.cli._output import Outcome, as_text, in_option_words, to_json
+from navai.cli._output import CommandResult, as_text, in_option_words, to_json
 from navai.cli._sweep import sweep
 
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
@@ -63,7 +63,7 @@ def run(arguments: Sequence[str] | None) -> int:
     return result.status
 
 
-def _run(words: list[str]) -> Outcome | int:
+def _run(words: list[str]) -> CommandResult | int:
     """A command's outcome, or just the exit status if there is no more to say, as after `--help`."""
     try:
         result = typer.main.get_command(app).main(words, "navai", standalone_mode=False)
@@ -88,11 +88,11 @@ def _run(words: list[str]) -> Outcome | int:
         result = INTERRUPTED
     if result == INTERRUPTED:
         return _failure("interrupted", INTERRUPTED)
-    return result if isinstance(result, Outcome) else int(result or 0)
+    return result if isinstance(result, CommandResult) else int(result or 0)
 
 
-def _failure(message: str, status: int) -> Outcome:
-    return Outcome(message, {"error": message}, status)
+def _failure(message: str, status: int) -> CommandResult:
+    return CommandResult(message, {"error": message}, status)
 
 
 def _print(text: str, stream: TextIO | None) -> str | None:

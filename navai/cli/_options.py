@@ -140,7 +140,7 @@ def _group(text: str) -> tuple[str, int]:
 
 
 @dataclass(frozen=True)
-class Cast:
+class Spawning:
     """Who is put in a level, or added to a scenario, by the commands that run agents."""
 
     zombies: Annotated[int | None, _agents("--zombies", "They chase the player.", min=0, max=_MOST_AGENTS)] = None

@@ -24,7 +24,7 @@ _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]
 
 
 @dataclass(frozen=True)
-class Outcome:
+class CommandResult:
     """How a command ended: in words, as data for `--json`, and as an exit status."""
 
     text: str

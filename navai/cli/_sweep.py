@@ -15,7 +15,7 @@ from navai._arguments import as_choice
 from navai.cli._cluster import Scheduler, cluster
 from navai.cli._files import check_apart
 from navai.cli._importing import import_code
-from navai.cli._output import Outcome, progress
+from navai.cli._output import CommandResult, progress
 from navai.scenario import load_scenario
 
 _MOST_VALUES = 10_000
@@ -75,7 +75,7 @@ def sweep(
     ] = False,
     picture_size: Annotated[int, typer.Option(min=100, max=4000, metavar="PIXELS", help="For the heat map.")] = 1200,
     as_json: Annotated[bool, typer.Option("--json", help="Print one JSON object and nothing else.")] = False,
-) -> Outcome:
+) -> CommandResult:
     """Play a scenario for many seeds and settings, into a CSV, a plot and a heat map of where the player was seen."""
     settings = dict(vary or ())
     if len(settings) < len(vary or ()):
@@ -112,7 +112,7 @@ def sweep(
     if "Heat map" in files:
         results.save_heat_map(files["Heat map"], size=picture_size)
     data = {"measure": measure, "estimates": [asdict(each) for each in results.estimates(measure)]}
-    return Outcome(
+    return CommandResult(
         "\n".join([results.summary(measure), *(f"{name}: {file}" for name, file in files.items())]),
         data | {name.lower().replace(" ", "_"): str(file) for name, file in files.items()},
     )

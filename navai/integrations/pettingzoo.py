@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai.integrations._sneaking import Outcome, Source, Task
+from navai.integrations._sneaking import Source, StepResult, Task
 
 try:
     from gymnasium.spaces import Box
@@ -77,7 +77,7 @@ class ParallelSneakEnv(ParallelEnv):  # type: ignore[misc]
         """A frame of shape (height, width, 3); None without a `render_mode`."""
         return self._task.render() if self.render_mode else None
 
-    def _by_field(self, outcomes: Mapping[str, Outcome]) -> tuple[dict[str, Any], ...]:
+    def _by_field(self, outcomes: Mapping[str, StepResult]) -> tuple[dict[str, Any], ...]:
         self.agents = list(self._task.playing)
         return tuple(dict(zip(outcomes, values, strict=True)) for values in zip(*outcomes.values(), strict=True))
 

@@ -13,10 +13,10 @@ from numpy.typing import ArrayLike
 import navai
 from navai._arguments import Floats
 from navai.scenario import _values
-from navai.scenario._casting import Places, place_group
 from navai.scenario._classes import class_name, differences
 from navai.scenario._entries import Edits, Group, Player, RouteEntry, rounded
 from navai.scenario._placing import AHEAD, Placer
+from navai.scenario._spawning import Places, place_group
 from navai.scenario._stand_in import PRIORITY, StandIn, has_own_speed
 
 _STAND_INS_OWN = ("stance", "home", "times_caught", "way_of_moving", "pace", "walking_pace")
@@ -24,7 +24,7 @@ _SAME_PLACE = 2e-3  # Metres. Points are written to the millimetre.
 
 
 @dataclass(frozen=True)
-class Cast:
+class SpawnedGroup:
     """The agents that an entry was given, and how they were set up.
 
     Attributes:
@@ -107,14 +107,14 @@ class Transcript:
             world.snapshot()  # It hands tuned settings on to the agents, whose old values would look hand-set.
         self._route_names = {_key(route): name for name, route in reversed(self._routes.items())}
 
-    def player(self, agent: navai.Agent | None, declared: Mapping[navai.Agent, Cast]) -> Player | None:
+    def player(self, agent: navai.Agent | None, declared: Mapping[navai.Agent, SpawnedGroup]) -> Player | None:
         """The stand-in's entry. An external agent becomes one that stands where it is now."""
         if agent is None:
             return None
-        cast, values = declared.get(agent), {"team": agent.team, **self._patrol(agent, "route")}
+        spawned, values = declared.get(agent), {"team": agent.team, **self._patrol(agent, "route")}
         everybody = self._world.agents
-        own = cast.values_of() if cast else self._values_of(everybody[everybody.id == agent.id], agent.behaviour)
-        written = cast.entry.values if cast else {}
+        own = spawned.values_of() if spawned else self._values_of(everybody[everybody.id == agent.id], agent.behaviour)
+        written = spawned.entry.values if spawned else {}
         values["values"] = {name: value for name, value in own.items() if name in written or name not in _STAND_INS_OWN}
         if not isinstance(agent.behaviour, StandIn):
             values["stance"] = agent.stance.name.lower()
@@ -128,9 +128,9 @@ class Transcript:
         values |= agent.behaviour.settings.model_dump()
         if values["moves"] == "route" and "route" not in values:
             values["moves"] = "still"
-        if cast and np.array_equal(agent.home, agent.origin):
-            at = cast.entry.at if self._starts_at(cast.entry.at, agent.origin) else rounded(agent.origin)
-            return Player(at=at, facing=cast.entry.facing, **values)
+        if spawned and np.array_equal(agent.home, agent.origin):
+            at = spawned.entry.at if self._starts_at(spawned.entry.at, agent.origin) else rounded(agent.origin)
+            return Player(at=at, facing=spawned.entry.facing, **values)
         return Player(at=rounded(agent.home), facing=rounded(agent.origin_facing), **values)
 
     def _starts_at(self, written: ArrayLike | None, origin: Floats) -> bool:
@@ -140,19 +140,19 @@ class Transcript:
         except navai.ArgumentError:  # There is no open ground.
             return written is not None
 
-    def _places_alike(self, cast: Cast, start: ArrayLike | None) -> bool:
+    def _places_alike(self, spawned: SpawnedGroup, start: ArrayLike | None) -> bool:
         """Whether a build would place a group as it was placed. That depends on the ground and the player's start."""
-        then, world = cast.places, self._world
+        then, world = spawned.places, self._world
         assert then
         if not len(then.points):
             return True
         # A new shape is rounded as it is written. That can change the polygons, and with them every random point,
         # so the entry must then give these places whatever is drawn.
-        layouts = (cast.layout, abs(cast.layout - 1)) if self._has_new_shapes else (cast.layout,)
+        layouts = (spawned.layout, abs(spawned.layout - 1)) if self._has_new_shapes else (spawned.layout,)
         try:
             with warnings.catch_warnings(action="ignore", category=navai.NavaiWarning):
                 placer = Placer(world.mesh, seed=self._old.seed, start=start)
-                tries = [place_group(world, cast.entry, placer.branch(each), self._routes) for each in layouts]
+                tries = [place_group(world, spawned.entry, placer.branch(each), self._routes) for each in layouts]
         except navai.ArgumentError:  # There is no open ground, or its route has gone.
             return False
         loops = list(map(_key, then.loops))
@@ -164,25 +164,29 @@ class Transcript:
             now, self._world.mesh.nearest_points(then).points, rtol=0, atol=_SAME_PLACE
         )
 
-    def groups(self, casts: Sequence[Cast], player: navai.Agent | None, start: ArrayLike | None) -> list[Group]:
+    def groups(
+        self, spawned_groups: Sequence[SpawnedGroup], player: navai.Agent | None, start: ArrayLike | None
+    ) -> list[Group]:
         """Each group, as it was written if that still describes it; and then one for each kind of agent that is left.
 
         Args:
             start: The `at` of the player's new entry.
         """
         everybody, groups = self._world.agents, list[Group]()
-        owners = {number: cast for cast in casts for number in cast.agents[cast.present].id.tolist()}
-        for cast in casts:
-            present = cast.present
-            ids = cast.agents[present].id.tolist()
-            rows = [row for row, number in zip(present, ids, strict=True) if owners[number] is cast]
-            if len(rows) == len(present) and cast.intact and self._places_alike(cast, start):
-                moved = cast.entry.is_random and cast.layout != len(groups)
-                layout = cast.layout if moved else cast.entry.layout
-                groups.append(cast.entry.model_copy(update={"values": cast.values_of(), "layout": layout}))
+        owners = {
+            number: spawned for spawned in spawned_groups for number in spawned.agents[spawned.present].id.tolist()
+        }
+        for spawned in spawned_groups:
+            present = spawned.present
+            ids = spawned.agents[present].id.tolist()
+            rows = [row for row, number in zip(present, ids, strict=True) if owners[number] is spawned]
+            if len(rows) == len(present) and spawned.intact and self._places_alike(spawned, start):
+                moved = spawned.entry.is_random and spawned.layout != len(groups)
+                layout = spawned.layout if moved else spawned.entry.layout
+                groups.append(spawned.entry.model_copy(update={"values": spawned.values_of(), "layout": layout}))
                 continue
-            for group, part in self._kinds(cast.agents[rows], cast.entry.behaviour):
-                group.values = cast.values_of([rows[index] for index in part])
+            for group, part in self._kinds(spawned.agents[rows], spawned.entry.behaviour):
+                group.values = spawned.values_of([rows[index] for index in part])
                 groups.append(group)
         rest = everybody[~np.isin(everybody.id, [*owners, *([] if player is None else [player.id])])]
         for name, behaviour in (*self._behaviours.items(), (None, None)):

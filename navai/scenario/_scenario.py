@@ -16,8 +16,7 @@ import navai
 from navai._arguments import as_instance, as_number
 from navai.behaviours import Guard, Zombie
 from navai.scenario import _file
-from navai.scenario._capture import Cast, Transcript, Written
-from navai.scenario._casting import place_group, spawn_group, spawn_player
+from navai.scenario._capture import SpawnedGroup, Transcript, Written
 from navai.scenario._classes import differences, make_behaviours, scale_lengths
 from navai.scenario._entries import (
     AUTOMATIC,
@@ -41,6 +40,7 @@ from navai.scenario._fixtures import entries_of
 from navai.scenario._furnishing import RunWatcher, carry_over, edits_of, ledger_of
 from navai.scenario._placing import Placer
 from navai.scenario._rebaking import describes, options_of, without_usual_sizes
+from navai.scenario._spawning import place_group, spawn_group, spawn_player
 from navai.scenario._stand_in import StandIn
 from navai.scenario._warnings import idle_settings, twin_teams, warn_if_crowded
 
@@ -241,8 +241,8 @@ class Stage:
         self.routes = {**world.mesh.level.routes, **{name: each.route() for name, each in self.scenario.routes.items()}}
         self.file: Path | None = None
         self._behaviours = dict(behaviours or {})
-        self._casts: list[Cast] = []
-        self._players: dict[navai.Agent, Cast] = {}
+        self._spawned: list[SpawnedGroup] = []
+        self._players: dict[navai.Agent, SpawnedGroup] = {}
         ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
 
     @cached_property
@@ -296,7 +296,7 @@ class Stage:
         """Spawn a group or a stand-in player now. A behaviour that is new here is scaled to the bake's height."""
         if isinstance(entry, Player):
             agents = spawn_player(self.world, entry, self.placer, self.routes)
-            self._players[agents[0]] = Cast.of(entry, agents, agents[0].behaviour)
+            self._players[agents[0]] = SpawnedGroup.of(entry, agents, agents[0].behaviour)
             return agents
         if not isinstance(entry, Group):
             raise navai.ArgumentError(f"entry must be a Group or a Player, not {entry!r:.60}")
@@ -304,13 +304,13 @@ class Stage:
         if name is not None and (behaviour := self.behaviours.get(name)) is None:
             behaviour = make_behaviours({}, [entry], {})[name]
             scale_lengths(behaviour.settings, self.world.mesh.settings.agent_height)
-        layout = len(self._casts) if entry.layout is None else entry.layout
+        layout = len(self._spawned) if entry.layout is None else entry.layout
         # Each group has random numbers of its own, so that a change to one moves no other.
         places = place_group(self.world, entry, self.placer.branch(layout), self.routes)
         agents = spawn_group(self.world, entry, behaviour, places, self.routes)
         if name is not None and behaviour is not None:
             self._behaviours[name] = behaviour
-        self._casts.append(Cast.of(entry, agents, behaviour, layout, places))
+        self._spawned.append(SpawnedGroup.of(entry, agents, behaviour, layout, places))
         return agents
 
     def play(self, seconds: float) -> Iterator[navai.Events]:
@@ -331,7 +331,7 @@ class Stage:
             "bake": old.bake if self._bakes_as_written() else options_of(mesh),
             "crowd": self.world.settings,
             "player": players_entry,
-            "agents": transcript.groups(self._casts, player, players_entry.at if players_entry else None),
+            "agents": transcript.groups(self._spawned, player, players_entry.at if players_entry else None),
             "behaviours": transcript.behaviours(),
             "routes": transcript.routes(),  # After the agents, who may add to them.
             "occluders": entries_of(OccluderEntry, self.world.occluders, old.occluders),

@@ -27,7 +27,7 @@ Varied: TypeAlias = dict[str, list[Any]]
 
 MOST_RUNS = 1_000_000
 _MOST_CASES = 10_000
-_GROUND = ("level", "loading", "bake")
+_MESH_FIELDS = ("level", "loading", "bake")
 
 
 def as_varied(vary: object) -> Varied:
@@ -88,7 +88,7 @@ def words(settings: Mapping[str, Any]) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class Ground:
+class PackedMesh:
     """A navmesh that several cases may share."""
 
     content: bytes
@@ -106,14 +106,14 @@ class Case:
 
     settings: dict[str, Any]
     scenario: Scenario
-    ground: Ground
+    mesh: PackedMesh
     classes: tuple[type, ...]
     tuning: str
 
 
 def make_cases(scenario: Scenario, varied: Varied, mesh: navai.NavMesh | None, threads: int) -> list[Case]:
     """Each is built once here, so that a slip is found before any run. Those that bake alike share one bake."""
-    if mesh is not None and (fixed := [name for name in varied if name.partition(".")[0] in _GROUND]):
+    if mesh is not None and (fixed := [name for name in varied if name.partition(".")[0] in _MESH_FIELDS]):
         raise ArgumentError(f"{fixed[0]} cannot be varied when `mesh` is given; leave one of them out")
     changed = []
     for settings in combinations(varied):
@@ -122,19 +122,19 @@ def make_cases(scenario: Scenario, varied: Varied, mesh: navai.NavMesh | None, t
             one.check()
         if one.player is None:
             raise ArgumentError("a sweep measures what becomes of the player; add a [player] to the scenario")
-    grounds: dict[str, Ground] = {}
+    meshes: dict[str, PackedMesh] = {}
     cases, reaches = [], []
     for settings, one in changed:
         with _naming(settings):
-            bare = Scenario(**{name: getattr(one, name) for name in _GROUND})
-            if (key := repr((bare, bare.bake and sorted(bare.bake.model_fields_set)))) not in grounds:
+            bare = Scenario(**{name: getattr(one, name) for name in _MESH_FIELDS})
+            if (key := repr((bare, bare.bake and sorted(bare.bake.model_fields_set)))) not in meshes:
                 baked = bare.open_mesh(threads=threads) if mesh is None else as_instance("mesh", mesh, navai.NavMesh)
-                grounds[key] = Ground(_storage.pack(baked._live), baked.files)
-            stage = build_stage(one, grounds[key].content)
+                meshes[key] = PackedMesh(_storage.pack(baked._live), baked.files)
+            stage = build_stage(one, meshes[key].content)
         behaviours = stage.behaviours.values()
         tuning = repr([each.settings for each in behaviours])
-        cases.append(Case(settings, one, grounds[key], tuple(type(each) for each in behaviours), tuning))
-        world = grounds[key].digest, stage.world.state_hash()
+        cases.append(Case(settings, one, meshes[key], tuple(type(each) for each in behaviours), tuning))
+        world = meshes[key].digest, stage.world.state_hash()
         reaches.append((settings, world, {name: why_idle(name, stage) for name in settings}))
     check_reach(reaches)
     return cases
@@ -154,7 +154,7 @@ def fingerprints(cases: list[Case]) -> dict[str, str]:
     unimportant: Any = {"level": True, "seed": True, "loading": {"allow_outside"}}
     parts = {
         "scenario": [case.scenario.model_dump_json(exclude=unimportant) for case in cases],
-        "level or bake": [case.ground.digest for case in cases],
+        "level or bake": [case.mesh.digest for case in cases],
         "behaviour's code": users_code(classes),
         "behaviour's settings": [case.tuning for case in cases],
         "version of navai": navai_code(),

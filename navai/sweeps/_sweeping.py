@@ -70,7 +70,7 @@ def sweep(
         check_folder(home)
 
     cases = make_cases(base, varied, mesh, processes)
-    shown = build_stage(cases[0].scenario, cases[0].ground.content).world.mesh
+    shown = build_stage(cases[0].scenario, cases[0].mesh.content).world.mesh
     heading = Heading(varied, length, fingerprints(cases))
     stored = open_journal(home, heading, shown) if home else {}
     # Seed by seed, so that a sweep which is cut short has tried every case about equally.
@@ -80,7 +80,7 @@ def sweep(
     def job(index: int, seed: int) -> Job:
         case = cases[index]
         label = words(case.settings | {"seed": seed})
-        return Job(index, seed, label, case.scenario, case.ground.content, case.classes, length)
+        return Job(index, seed, label, case.scenario, case.mesh.content, case.classes, length)
 
     def keep(_: Job, run: Run) -> None:
         if home:
@@ -99,7 +99,7 @@ def sweep(
         report,
         executor=pool,
         processes=processes,
-        at_once=min(max(_BYTES_AT_ONCE // max(len(case.ground.content) for case in cases), processes), _JOBS_AT_ONCE),
+        at_once=min(max(_BYTES_AT_ONCE // max(len(case.mesh.content) for case in cases), processes), _JOBS_AT_ONCE),
     )
-    inputs = {file for case in cases for file in (*case.scenario.files, *case.ground.files)}
+    inputs = {file for case in cases for file in (*case.scenario.files, *case.mesh.files)}
     return Sweep(heading, runs, shown, [*inputs, *(own_files(home) if home else ())])

@@ -1,7 +1,7 @@
 """The task that the Gymnasium and PettingZoo environments share: sneak past the guards to a goal."""
 
+from navai.integrations._sneaking.level_setup import Source
 from navai.integrations._sneaking.settings import SneakSettings
-from navai.integrations._sneaking.task import Outcome, Task
-from navai.integrations._sneaking.venue import Source
+from navai.integrations._sneaking.task import StepResult, Task
 
-__all__ = ["Outcome", "SneakSettings", "Source", "Task"]
+__all__ = ["SneakSettings", "Source", "StepResult", "Task"]

@@ -11,10 +11,10 @@ from numpy.typing import ArrayLike, NDArray
 import navai
 from navai._arguments import Floats, as_choice, as_integer
 from navai.debug import Picture
+from navai.integrations._sneaking.level_setup import LevelSetup, Source
 from navai.integrations._sneaking.sensing import Sensors
 from navai.integrations._sneaking.settings import SneakSettings
 from navai.integrations._sneaking.thief import Thief, as_action
-from navai.integrations._sneaking.venue import Source, Venue
 
 try:
     from gymnasium.spaces import Box
@@ -27,7 +27,7 @@ _ALARMS = frozenset({navai.EventKind.DETECTED, navai.EventKind.DIED})
 _OPTIONS = ("start", "goal")
 
 
-class Outcome(NamedTuple):
+class StepResult(NamedTuple):
     """One thief's part of a step, in Gymnasium's order."""
 
     observation: NDArray[np.float32]
@@ -49,8 +49,8 @@ class Task:
         if render_mode is not None:
             as_choice("render_mode", render_mode, ["rgb_array"])
         self.settings, self.names = SneakSettings(**settings), [f"thief_{index}" for index in range(thieves)]
-        self._venue = Venue(source, self.settings)
-        self.sensors = Sensors(self.settings, len(self.names), self._venue.mesh, self._venue.scale)
+        self._setup = LevelSetup(source, self.settings)
+        self.sensors = Sensors(self.settings, len(self.names), self._setup.mesh, self._setup.scale)
         self.playing: dict[str, Thief] = {}
         self._leaving: list[Thief] = []
         self._world: navai.World | None = None
@@ -69,7 +69,7 @@ class Task:
     def __setstate__(self, state: dict[str, Any]) -> None:
         vars(self).update(state)
         if state["_world"] is not None:
-            self._world = world = navai.World(self._venue.mesh, threads=1)
+            self._world = world = navai.World(self._setup.mesh, threads=1)
             snapshot, behaviours, world.line_of_sight = state["_world"]
             world.restore(snapshot, behaviours=behaviours)
             self.playing = {name: Thief.restored(world, saved) for name, saved in state["playing"].items()}
@@ -93,22 +93,22 @@ class Task:
         for name in options or {}:
             as_choice("an option", name, _OPTIONS)
         given = {name: value for name, value in (options or {}).items() if value is not None}
-        self._venue.check(random, given)
+        self._setup.check(random, given)
         return given
 
-    def reset(self, random: np.random.Generator, given: Mapping[str, Any]) -> dict[str, Outcome]:
+    def reset(self, random: np.random.Generator, given: Mapping[str, Any]) -> dict[str, StepResult]:
         """Begin an episode, with options that have been `checked`."""
-        venue = self._venue
+        setup = self._setup
         self._world, self.playing, self._leaving = None, {}, []
-        venue.restore()
-        stage, start, self._goal = venue.set_up(random, given)
+        setup.restore()
+        stage, start, self._goal = setup.set_up(random, given)
         self._world = stage.world
         starts = [start, *stage.placer.gather(len(self.names) - 1, start)]
-        agents = stage.world.spawn_many(starts, team=venue.player.team)
-        self.playing = {name: Thief(agents[row], self._goal, venue.player) for row, name in enumerate(self.names)}
+        agents = stage.world.spawn_many(starts, team=setup.player.team)
+        self.playing = {name: Thief(agents[row], self._goal, setup.player) for row, name in enumerate(self.names)}
         return self._outcomes({name: thief.distance for name, thief in self.playing.items()}, 0)
 
-    def step(self, actions: Mapping[str, ArrayLike]) -> dict[str, Outcome]:
+    def step(self, actions: Mapping[str, ArrayLike]) -> dict[str, StepResult]:
         """Give every thief who is playing an action."""
         world = self.world
         if not self.playing:
@@ -125,9 +125,9 @@ class Task:
         self._leaving = [self.playing.pop(name) for name, each in outcomes.items() if each.terminated or each.truncated]
         return outcomes
 
-    def _advance(self, world: navai.World, before: Mapping[str, float]) -> dict[str, Outcome]:
+    def _advance(self, world: navai.World, before: Mapping[str, float]) -> dict[str, StepResult]:
         """Play one action in the world's own short steps. A thief's outcome is that of the moment when it finishes."""
-        began, left, outcomes = world.time, dict(before), dict[str, Outcome]()
+        began, left, outcomes = world.time, dict(before), dict[str, StepResult]()
         seconds = min(self.settings.step_time, max(self.settings.time_limit - began, 0))
         count = max(math.ceil(seconds / _CHECK_INTERVAL - 1e-6), 1)
         for number in range(1, count + 1):
@@ -146,7 +146,7 @@ class Task:
 
     def _finishing(self, before: Mapping[str, float], events: navai.Events) -> dict[str, float]:
         """The entries of those who have arrived or are detected."""
-        radius, finishing = self.settings.goal_radius * self._venue.scale, {}
+        radius, finishing = self.settings.goal_radius * self._setup.scale, {}
         alarmed = len(events) and not _ALARMS.isdisjoint(events.kinds.tolist())
         for name, distance in before.items():
             thief = self.playing[name]
@@ -156,10 +156,10 @@ class Task:
 
     def _guards(self) -> navai.Agents:
         everybody = self.world.agents
-        guards: navai.Agents = everybody[(everybody.team != self._venue.player.team) & everybody.alive]
+        guards: navai.Agents = everybody[(everybody.team != self._setup.player.team) & everybody.alive]
         return guards
 
-    def _outcomes(self, before: Mapping[str, float], seconds: float) -> dict[str, Outcome]:
+    def _outcomes(self, before: Mapping[str, float], seconds: float) -> dict[str, StepResult]:
         """For the thieves in `before`, who were that far from the goal so many seconds ago."""
         settings, world, guards, outcomes = self.settings, self.world, self._guards(), {}
         positions = np.array([thief.agent.position for thief in self.playing.values()])
@@ -169,7 +169,7 @@ class Task:
                 continue
             meters = guards.recall(thief.agent)
             detected = thief.is_detected(meters.awareness)
-            arrived = not detected and thief.distance <= settings.goal_radius * self._venue.scale
+            arrived = not detected and thief.distance <= settings.goal_radius * self._setup.scale
             progress = (before[name] - thief.distance) / max(thief.first_distance, 1e-6)
             reward = (
                 settings.progress_reward * (progress if math.isfinite(progress) else 0.0)
@@ -180,12 +180,14 @@ class Task:
             allies = np.delete(positions, row, axis=0)
             observation = self.sensors.observe(thief.agent, thief.distance, thief.direction, guards, meters, allies)
             info = {"is_success": arrived, "detected": detected, "distance": thief.distance}
-            outcomes[name] = Outcome(observation, reward, arrived or detected, late and not (arrived or detected), info)
+            outcomes[name] = StepResult(
+                observation, reward, arrived or detected, late and not (arrived or detected), info
+            )
         return outcomes
 
     def render(self) -> NDArray[np.uint8]:
         """A frame from above, of shape (height, width, 3)."""
-        world, mesh = self.world, self._venue.mesh
+        world, mesh = self.world, self._setup.mesh
         if self._frame_bounds is None:  # Once, since the frames of a video must all be of one size.
             ground = mesh.vertices[mesh.are_reachable(self._goal, mesh.vertices)]
             margin = mesh.settings.agent_height

@@ -9,7 +9,7 @@ from navai.integrations.rapier._crowd import Crowd
 from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array, to_vector
 from navai.integrations.rapier._scenery import Scenery
 from navai.integrations.rapier._vectors import LARGEST, LEVEL, UP, length, unit, without
-from navai.integrations.rapier._walking import SKIN, Ground, Outcome, Walker
+from navai.integrations.rapier._walking import SKIN, GroundContact, MoveResult, Walker
 
 _JOSTLE = 2.0  # The fastest that agents can push it, in metres a second.
 _STRENGTH = 900.0  # Newtons with which it pushes loose things,
@@ -46,7 +46,7 @@ class Character:
             as_number("max_slope", slope, least=0, most=89),
         )
         self._place: Floats = np.zeros(3)  # The capsule's lowest point, which floats a little above the feet.
-        self._ground: Ground | None = None
+        self._ground: GroundContact | None = None
         self.teleport(feet)
 
     @property
@@ -108,7 +108,7 @@ class Character:
         start = self._place
         self._place = self._walker.fly(start, as_vector("offset", offset, longest=LARGEST)).place
         if self._ground:
-            self._ground = Ground(self._ground.point + self._place - start, self._ground.normal)
+            self._ground = GroundContact(self._ground.point + self._place - start, self._ground.normal)
 
     def teleport(self, feet: ArrayLike) -> None:
         """Put it somewhere, whatever is in the way. It finds ground that is a little above or below."""
@@ -116,7 +116,7 @@ class Character:
         place = as_vector("feet", feet, longest=LARGEST) + UP * SKIN
         lift = self._radius if self._solids.overlaps(self._walker.shape, place) else 0.0
         landed, ground = self._walker.settle(place + UP * lift, lift + 0.1)
-        self._take(Outcome(landed if ground else place, [], ground))
+        self._take(MoveResult(landed if ground else place, [], ground))
 
     def resize(self, height: float) -> float:
         """Shrink, or grow as far as the ceiling allows, keeping its feet where they are. Returns the new height."""
@@ -138,7 +138,7 @@ class Character:
         shape = self._walker.shape if height is None else self._capsule(self._as_height(height))
         return self._solids.sweep(shape, origin + UP * SKIN, unit(motion), length(motion)) if motion.any() else None
 
-    def _take(self, outcome: Outcome) -> None:
+    def _take(self, outcome: MoveResult) -> None:
         self._place, self._ground = outcome.place, outcome.ground
 
     def _make_way(self, dt: float) -> None:

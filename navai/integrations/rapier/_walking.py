@@ -20,19 +20,19 @@ _STRIDES = (0.1, 0.3)  # A slow walker reaches this far to get a footing on a st
 _WALKING_GRIP, _LANDING_GRIP = 0.02, 0.5  # How far round the capsule an edge may bear it, as a normal's y.
 
 
-class Ground(NamedTuple):
+class GroundContact(NamedTuple):
     """What a capsule stands on: the place touched, and the normal of the surface there."""
 
     point: Floats
     normal: Floats
 
 
-class Outcome(NamedTuple):
+class MoveResult(NamedTuple):
     """Where the capsule's lowest point ends, the normals of what stopped it, and what it stands on."""
 
     place: Floats
     stops: list[Floats]
-    ground: Ground | None = None
+    ground: GroundContact | None = None
 
 
 class Walker:
@@ -43,7 +43,7 @@ class Walker:
         self._solids, self._barriers, self._climb = solids, barriers, max_climb
         self._least_up = math.cos(math.radians(max_slope)) - 1e-3
 
-    def walk(self, start: Floats, ground: Ground, motion: Floats) -> Outcome:
+    def walk(self, start: Floats, ground: GroundContact, motion: Floats) -> MoveResult:
         """Make a level move along the ground, up steps and down them."""
         flat = self._slide(start, motion)
         if flat.stops and (stepped := self._step_up(start, ground, motion, flat.place)):
@@ -51,27 +51,27 @@ class Walker:
         # A capsule that is rolling off an edge already hangs below it.
         reach = max(flat.place[1] - ground.point[1], 0) + self._climb + length(motion)
         place, below = self.settle(flat.place, reach)
-        return Outcome(place, flat.stops, below)
+        return MoveResult(place, flat.stops, below)
 
-    def fly(self, start: Floats, motion: Floats) -> Outcome:
+    def fly(self, start: Floats, motion: Floats) -> MoveResult:
         """Move through the air: across, and then up or down."""
         place, stops, _ = self._slide(start, motion * LEVEL)
         rest, top = motion * UP, place[1]
         for _ in range(_MOST_DEFLECTIONS):
             place, rest, normal = self._advance(self._solids, place, rest)
             if normal is None:
-                return Outcome(place, stops)
+                return MoveResult(place, stops)
             if motion[1] < 0:
                 landed, ground = self.settle(place, 2 * SKIN, _LANDING_GRIP)
                 if ground:
-                    return Outcome(landed, stops, ground)
+                    return MoveResult(landed, stops, ground)
             stops.append(normal)
             rest = without(rest, normal)
         # Wedged between steep faces, it must be able to jump out.
         wedged = motion[1] < 0 and top - place[1] < -0.1 * motion[1]
-        return Outcome(place, stops, Ground(place, UP) if wedged else None)
+        return MoveResult(place, stops, GroundContact(place, UP) if wedged else None)
 
-    def settle(self, start: Floats, reach: float, grip: float = _WALKING_GRIP) -> tuple[Floats, Ground | None]:
+    def settle(self, start: Floats, reach: float, grip: float = _WALKING_GRIP) -> tuple[Floats, GroundContact | None]:
         """Come down on ground within `reach` metres, or stay if there is none fit to stand on."""
         hit = self._solids.sweep(self.shape, start, _DOWN, reach + 2 * SKIN)
         if hit is None or hit.normal[1] < grip:
@@ -79,7 +79,7 @@ class Walker:
         normal = hit.normal if hit.normal[1] > 0.9999 else self._top_behind(hit.point, hit.normal)
         if normal is None:
             return start, None
-        return start + UP * (SKIN - hit.distance), Ground(hit.point, normal)
+        return start + UP * (SKIN - hit.distance), GroundContact(hit.point, normal)
 
     def _top_behind(self, point: Floats, normal: Floats) -> Floats | None:
         inward = -unit(normal * LEVEL)
@@ -89,7 +89,7 @@ class Walker:
                 return top.normal
         return normal if normal[1] >= self._least_up else None
 
-    def _step_up(self, start: Floats, ground: Ground, motion: Floats, blocked_at: Floats) -> Outcome | None:
+    def _step_up(self, start: Floats, ground: GroundContact, motion: Floats, blocked_at: Floats) -> MoveResult | None:
         """Rise, go on and come down, if that gets further than walking did."""
         highest = ground.point[1] + self._climb + SKIN
         raised, _, _ = self._advance(self._solids, start, UP * max(highest + SKIN - start[1], 0))
@@ -103,10 +103,10 @@ class Walker:
             if below and below.point[1] > highest:
                 return None
             if below and below.point[1] > start[1]:
-                return Outcome(place, over.stops, below)
+                return MoveResult(place, over.stops, below)
         return None
 
-    def _slide(self, start: Floats, motion: Floats) -> Outcome:
+    def _slide(self, start: Floats, motion: Floats) -> MoveResult:
         """Make a level move, up any gentle slope and along anything steeper, as if it were a wall."""
         place, rest = start, motion
         walls: list[Floats] = []
@@ -125,7 +125,7 @@ class Walker:
             if cornered:
                 walls.append(-unit(motion))
                 break
-        return Outcome(place, walls)
+        return MoveResult(place, walls)
 
     def _is_agent(self, place: Floats, normal: Floats) -> bool:
         """Whether what has just been touched is an agent's head, which is no slope to walk up."""

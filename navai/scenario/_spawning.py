@@ -1,4 +1,4 @@
-"""Putting a scenario's agents into a world."""
+"""Spawning a scenario's agents."""
 
 import difflib
 import warnings

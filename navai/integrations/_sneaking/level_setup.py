@@ -1,4 +1,4 @@
-"""Where the task is played: a navmesh, a cast, a start and a goal."""
+"""Level set-up: the navmesh, the guards, the start and the goal."""
 
 import copy
 import os
@@ -22,8 +22,8 @@ _GOALS_TRIED = 12
 _HEAD_START = 10.0  # Metres.
 
 
-class Venue:
-    """It has a navmesh of its own, which each episode finds as the first did.
+class LevelSetup:
+    """Level set-up for each episode. It has a navmesh of its own, which each episode finds as the first did.
 
     Attributes:
         scale: The height that the navmesh was baked for, as a multiple of the usual one.
