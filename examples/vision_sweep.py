@@ -15,8 +15,8 @@ def main(seeds: int = 20, seconds: float = 60) -> None:
     )
     print(results)
     results.save_table("vision-sweep/runs.csv")
-    results.save_plot("vision-sweep/plot.png")
     results.save_heat_map("vision-sweep/seen.png", size=800)
+    results.save_plot("vision-sweep/plot.png")  # Needs the extra navai[plot].
 
 
 if __name__ == "__main__":  # The worker processes import this file.

@@ -1,7 +1,9 @@
 """`navai sweep`."""
 
+import importlib.util
 import json
 import sys
+import warnings
 from dataclasses import asdict
 from decimal import Decimal
 from pathlib import Path
@@ -90,6 +92,10 @@ def sweep(
     files = {"Table": folder / "runs.csv", "Plot": folder / "plot.png", "Heat map": folder / "seen.png"}
     if "level" in settings:
         del files["Heat map"]
+    if importlib.util.find_spec("matplotlib") is None:
+        del files["Plot"]
+        advice = "pip install 'navai[plot]', and the same command draws it without playing the runs again"
+        warnings.warn(f"there will be no plot, which needs matplotlib; {advice}", navai.NavaiWarning, stacklevel=1)
     if folder.is_dir():
         check_apart(files.values(), [*base.files, *code])
     with cluster(scheduler, imports or ()) as executor, progress("Sweeping") as report:
@@ -108,7 +114,8 @@ def sweep(
             print(f"navai: the runs so far are kept in {folder}; the same command carries on", file=sys.stderr)
             raise
     results.save_table(files["Table"])
-    results.save_plot(files["Plot"], measure)
+    if "Plot" in files:
+        results.save_plot(files["Plot"], measure)
     if "Heat map" in files:
         results.save_heat_map(files["Heat map"], size=picture_size)
     data = {"measure": measure, "estimates": [asdict(each) for each in results.estimates(measure)]}

@@ -1,31 +1,29 @@
-"""Estimates with their intervals, drawn against the first setting."""
+"""An error-bar plot of estimates against the first setting. It needs matplotlib, so it is imported only to draw."""
 
-import math
+import warnings
 from collections import defaultdict
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFont
+from matplotlib import style
+from matplotlib.axes import Axes
+from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
+from matplotlib.ticker import PercentFormatter
+from PIL import Image
 
-from navai.debug._colours import FAINT_INK, INK, PAPER, VOID, Colour
 from navai.sweeps._grid import Varied, value_words
 
 Point = tuple[dict[str, Any], float, float, float]  # Settings, mean, low and high.
 
-_FINE = 2  # It is drawn this many times larger, and reduced.
-_WIDTH, _HEIGHT, _LEGEND = 900, 560, 240
-_LEFT, _RIGHT, _TOP, _BOTTOM = 84, 864, 104, 476
-_INSET, _ROW, _MOST_KEYS = 48, 24, 14
-# They differ in lightness as well as in hue, so that they can be told apart with any colour vision.
-_LINES: tuple[Colour, ...] = (
-    (24, 90, 200),
-    (226, 110, 20),
-    (20, 150, 120),
-    (190, 40, 110),
-    (80, 170, 230),
-    (70, 60, 90),
-)
+# "default" sets a user's matplotlibrc aside, and with it TeX. A `$` in a name is not mathematics.
+_STYLE: list[Any] = [
+    "default",
+    "petroff10",
+    {"text.parse_math": False, "font.size": 11, "axes.spines.top": False, "axes.spines.right": False},
+]
+_MOST_TICKS, _MOST_KEYS, _MOST_NAMES = 12, 14, 4
 
 
 @dataclass(frozen=True)
@@ -39,102 +37,65 @@ class Chart:
     is_share: bool
 
 
-class _Page:
-    """Drawing, in the finished picture's pixels."""
-
-    def __init__(self, width: int) -> None:
-        self.image = Image.new("RGB", (width * _FINE, _HEIGHT * _FINE), PAPER)
-        self._draw = ImageDraw.Draw(self.image, "RGBA")
-
-    def text(
-        self, x: float, y: float, text: str, anchor: str, room: float, size: float = 14, ink: Colour = INK
-    ) -> None:
-        """The end of a setting's name says the most, so text that is too wide loses its start."""
-        font, line = ImageFont.load_default(size * _FINE), " ".join(text[-160:].split())
-        while len(line) > 4 and self._draw.textlength(line, font) > room * _FINE:
-            line = "..." + line[4:]
-        self._draw.text((x * _FINE, y * _FINE), line, ink, font, anchor)
-
-    def line(self, points: list[tuple[float, float]], ink: Colour, width: float, opacity: int = 255) -> None:
-        corners = [(x * _FINE, y * _FINE) for x, y in points]
-        self._draw.line(corners, (*ink, opacity), round(width * _FINE), "curve")
-
-    def dot(self, x: float, y: float, ink: Colour) -> None:
-        self._draw.ellipse([(value + side) * _FINE for side in (-6, 6) for value in (x, y)], ink, PAPER, _FINE)
-
-
 def draw_chart(chart: Chart) -> Image.Image:
     """Numbers go along a scale and are joined by lines. Other values stand evenly apart."""
+    with style.context(_STYLE), warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")  # It draws a box.
+        figure = Figure((11.4 if len(chart.vary) > 1 else 9, 5.6), dpi=100, layout="constrained")
+        axes = figure.add_subplot()
+        axes.set_title(chart.title, loc="left", size=16, pad=28)
+        axes.text(0, 1.025, chart.subtitle, color="dimgrey", transform=axes.transAxes)
+        _draw_series(axes, chart, _set_y_axis(axes, chart))
+        canvas: Any = FigureCanvasAgg(figure)  # Its methods are untyped.
+        canvas.draw()
+        return Image.fromarray(np.asarray(canvas.buffer_rgba())).convert("RGB")
+
+
+def _set_y_axis(axes: Axes, chart: Chart) -> float:
+    """From 0. Returns the top."""
+    highest = max((high if np.isfinite(high) else mean for _, mean, _, high in chart.points), default=0)
+    top = 1.04 * (1 if chart.is_share or not highest else highest)
+    axes.set_ylim(-0.03 * top, top)
+    axes.grid(axis="y", color="gainsboro")
+    if chart.is_share:
+        axes.yaxis.set_major_formatter(PercentFormatter(1, decimals=0))
+    return top
+
+
+def _draw_series(axes: Axes, chart: Chart, top: float) -> None:
     across, *others = chart.vary or [""]
     values = chart.vary.get(across, ["as it is"])
-    page = _Page(_WIDTH + _LEGEND * bool(others))
-    page.text(_LEFT, 34, chart.title, "lm", _RIGHT - _LEFT, 22)
-    page.text(_LEFT, 62, chart.subtitle, "lm", _RIGHT - _LEFT, ink=FAINT_INK)
-    page.text((_LEFT + _RIGHT) / 2, _BOTTOM + 54, across, "mm", _RIGHT - _LEFT, 16)
     is_scale = len(values) > 1 and all(type(value) in (int, float) for value in values)
-    places = dict(zip(map(repr, values), _draw_across(page, values, is_scale), strict=True))
-    top = _draw_upwards(page, chart)
+    places = np.array(values if is_scale else range(len(values)), np.float64)
+    axes.set_xlabel(_label(across, 80))
+    if not is_scale:
+        every, crowded = -(-len(values) // _MOST_TICKS), len(values) > 4
+        labels = [_label(value_words(value), 20) for value in values[::every]]
+        axes.set_xticks(places[::every], labels, rotation=30 * crowded, ha="right" if crowded else "center")
+        axes.set_xlim(-0.5, len(values) - 0.5)
+    elif np.diff(np.sort(places)).min() >= np.ptp(places) / _MOST_TICKS:  # There is room to mark each value.
+        axes.set_xticks(places, [f"{place:g}" for place in places])
 
-    series = defaultdict(list)
+    place_of, series = dict(zip(map(repr, values), places, strict=True)), defaultdict(list)
     for settings, *estimate in chart.points:
-        heights = [_BOTTOM - min(value / top, 1.03) * (_BOTTOM - _TOP) for value in estimate]
         label = ", ".join(value_words(settings[name]) for name in others)
-        series[label].append((places[repr(settings.get(across, values[0]))], *heights))
+        series[label].append((place_of[repr(settings.get(across, values[0]))], *estimate))
+    lines, span = [], np.ptp(places) if is_scale else len(values)
     for index, marks in enumerate(series.values()):
-        shift = (index - (len(series) - 1) / 2) * min(11, _INSET / len(series))  # So that no bar hides another.
-        _draw_series(page, sorted((x + shift, *rest) for x, *rest in marks), _LINES[index % len(_LINES)], is_scale)
-    if others:
-        _draw_legend(page, others, list(series))
-    return page.image.reduce(_FINE)
+        x, mean, low, high = np.array(sorted(marks)).T
+        x += (index - (len(series) - 1) / 2) * span * min(0.015, 0.06 / len(series))  # So that no bar hides another.
+        lines += axes.plot(x, mean, "o-" if is_scale else "o", markersize=8, markeredgecolor="white")
+        axes.vlines(x, low, np.minimum(high, top), colors=lines[-1].get_color(), linewidth=4, alpha=0.3)
+    if others and series:
+        title = [_label(name, 32) for name in others[:_MOST_NAMES]] + ["..."] * (len(others) > _MOST_NAMES)
+        if len(series) > _MOST_KEYS:
+            title.append(f"(the first {_MOST_KEYS} of {len(series):,})")
+        keys = [_label(label, 28) for label in list(series)[:_MOST_KEYS]]
+        beside: dict[str, Any] = {"loc": "upper left", "bbox_to_anchor": (1, 1), "alignment": "left", "frameon": False}
+        axes.legend(lines[:_MOST_KEYS], keys, title="\n".join(title), **beside)
 
 
-def _draw_across(page: _Page, values: list[Any], is_scale: bool) -> list[float]:
-    """Label the values, as far as there is room. Returns where each is."""
-    if is_scale:
-        numbers = np.array(values, np.float64)
-        places = np.interp(numbers, (numbers.min(), numbers.max()), (_LEFT + _INSET, _RIGHT - _INSET)).tolist()
-    else:
-        places = [_LEFT + (index + 0.5) / len(values) * (_RIGHT - _LEFT) for index in range(len(values))]
-    room, last = 56 if is_scale else max((_RIGHT - _LEFT) / len(values) - 1, 56), -math.inf
-    for x, index in sorted(zip(places, range(len(values)), strict=True)):
-        page.line([(x, _BOTTOM), (x, _BOTTOM + 6)], FAINT_INK, 1)
-        if x - last >= room:
-            label = f"{values[index]:.4g}" if is_scale else value_words(values[index])
-            page.text(x, _BOTTOM + 22, label, "mm", room + 16 * is_scale - 4)
-            last = x
-    return list(places)
-
-
-def _draw_upwards(page: _Page, chart: Chart) -> float:
-    """Rule round values from 0. Returns the highest."""
-    highest = max((high if math.isfinite(high) else mean for _, mean, _, high in chart.points), default=0)
-    most = 1.0 if chart.is_share or not highest else highest
-    power = 10.0 ** math.floor(math.log10(most / 5))
-    step = next(size * power for size in (1, 2, 5, 10) if size * power * 6 >= most)
-    count = math.ceil(most / step - 1e-9)
-    for index in range(count + 1):
-        y = _BOTTOM - index / count * (_BOTTOM - _TOP)
-        page.line([(_LEFT, y), (_RIGHT, y)], VOID if index else FAINT_INK, 1)
-        page.text(_LEFT - 10, y, format(index * step, ".0%" if chart.is_share else ",g"), "rm", _LEFT - 14)
-    return count * step
-
-
-def _draw_series(page: _Page, marks: list[tuple[float, ...]], ink: Colour, joined: bool) -> None:
-    for x, _, low, high in marks:
-        page.line([(x, low), (x, high)], ink, 6, 70)
-    if joined:
-        page.line([(x, mean) for x, mean, _, _ in marks], ink, 2.5)
-    for x, mean, _, _ in marks:
-        page.dot(x, mean, ink)
-
-
-def _draw_legend(page: _Page, names: list[str], labels: list[str]) -> None:
-    for row, name in enumerate(names):
-        page.text(_WIDTH, _TOP + row * _ROW, name, "lm", _LEGEND - 16, ink=FAINT_INK)
-    shown = labels[: _MOST_KEYS - len(names)]
-    for index, label in enumerate(shown):
-        y = _TOP + (len(names) + index) * _ROW
-        page.dot(_WIDTH + 6, y, _LINES[index % len(_LINES)])
-        page.text(_WIDTH + 22, y, label, "lm", _LEGEND - 38)
-    if more := len(labels) - len(shown):
-        page.text(_WIDTH, _TOP + _MOST_KEYS * _ROW, f"and {more:,} more", "lm", _LEGEND, ink=FAINT_INK)
+def _label(text: str, longest: int) -> str:
+    """One line. The end of a setting's name says the most, so text that is too long loses its start."""
+    line = "".join(filter(str.isprintable, " ".join(text.split())))
+    return line if len(line) <= longest else "..." + line[3 - longest :]

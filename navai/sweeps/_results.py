@@ -12,10 +12,9 @@ from PIL import Image
 
 import navai
 from navai._arguments import FilePath, as_choice
-from navai._errors import ArgumentError
+from navai._errors import ArgumentError, NavaiError
 from navai._files import as_path, write_file
 from navai.debug import Picture
-from navai.sweeps._chart import Chart, draw_chart
 from navai.sweeps._grid import combinations, words
 from navai.sweeps._journal import NAVMESH, Heading, own_files, read_journal
 from navai.sweeps._playing import Run
@@ -100,8 +99,16 @@ class Sweep:
         write_file(path, as_csv(self.rows, [*self._heading.vary, "seed", *_COLUMNS]), inputs=self._inputs)
 
     def save_plot(self, path: FilePath, measure: str = "caught") -> None:
-        """Write a PNG of `estimates`: the first setting runs across, with a line for each combination of the rest."""
+        """Write a PNG of `estimates`: the first setting runs across, with a line for each combination of the rest.
+
+        Raises:
+            NavaiError: The extra `navai[plot]` is not installed.
+        """
         estimates = self.estimates(measure)
+        try:
+            from navai.sweeps._chart import Chart, draw_chart
+        except ImportError as error:
+            raise NavaiError(f"a plot needs matplotlib ({error}): pip install 'navai[plot]'") from None
         points = [(each.settings, each.mean, each.low, each.high) for each in estimates]
         chart = Chart(MEASURES[measure], self._method(), self._heading.vary, points, measure in _SHARES)
         _save_png(path, draw_chart(chart), self._inputs)

@@ -3,9 +3,12 @@ import json
 import multiprocessing
 import runpy
 import shutil
+import sys
+import warnings
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from pathlib import Path
 
+import matplotlib
 import numpy as np
 import pytest
 from PIL import Image
@@ -216,11 +219,31 @@ def test_the_command_writes_a_table_a_plot_and_a_heat_map(watched, tmp_path, mon
     ]
     assert len(Path(data["table"]).read_text().splitlines()) == 5
     # The first line's dots are at 0% on the left and 100% on the right.
-    rows, columns = np.nonzero((np.array(Image.open(data["plot"]))[:, :880] == (24, 90, 200)).all(axis=2))
+    rows, columns = np.nonzero((np.array(Image.open(data["plot"]))[:, :880] == (63, 144, 218)).all(axis=2))
     assert rows[columns.argmin()] - rows[columns.argmax()] > 300
     assert (np.array(Image.open(data["heat_map"]))[:, :200, 1] < 50).any()
     for slip in ("--vary range", "--vary a=1:0:1", "--measure fun", f"--vary {RANGE}=1"):
         assert main([*line.split(), *slip.split()]) == 2
+
+
+def test_without_matplotlib_the_command_writes_the_rest_and_names_the_extra(watched, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setitem(sys.modules, "matplotlib", None)
+    monkeypatch.delitem(sys.modules, "navai.sweeps._chart", raising=False)
+    watched.save("post.toml")
+    line = "sweep post.toml --seeds 1 --seconds 0.1 --workers 1 --picture-size 100 -o out"
+    assert main(line.split()) == 0
+    assert "pip install 'navai[plot]'" in capsys.readouterr().err
+    assert [Path("out", name).exists() for name in ("runs.csv", "seen.png", "plot.png")] == [True, True, False]
+    with pytest.raises(navai.NavaiError, match=r"navai\[plot\]"):
+        Sweep.load("out").save_plot("plot.png")
+
+
+def test_names_stay_text_in_a_plot(watched, tmp_path):
+    names = [r"$\nonsense{$", "_hidden", "地板", "long " * 100]
+    results, _ = swept(watched, {"agents.0.team": names, "player.team": ["$x^$", "_"]}, seeds=1, seconds=0.02)
+    with matplotlib.rc_context({"text.usetex": True}), warnings.catch_warnings(action="error"):
+        results.save_plot(tmp_path / "plot.png")
 
 
 def test_the_example_runs(tmp_path, monkeypatch, capsys):
