@@ -47,6 +47,19 @@ endif()
 install(TARGETS _core LIBRARY DESTINATION navai)
 navai_carry_recast(navai)
 
+# The stub generator imports the module, which it cannot do under a sanitiser or for another machine.
+if(NOT NAVAI_SANITIZER AND NOT CMAKE_CROSSCOMPILING)
+  # A wheel carries the stub. Any other build puts it in the checkout, where mypy looks for it.
+  if(SKBUILD_STATE STREQUAL "wheel")
+    set(stub "${CMAKE_CURRENT_BINARY_DIR}/_core.pyi")
+    install(FILES "${stub}" DESTINATION navai)
+  else()
+    cmake_path(SET stub NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../_core.pyi")
+  endif()
+  nanobind_add_stub(_core_stub MODULE _core OUTPUT "${stub}" PYTHON_PATH $<TARGET_FILE_DIR:_core> DEPENDS _core
+                    PATTERN_FILE "${CMAKE_CURRENT_SOURCE_DIR}/stub_patterns.txt")
+endif()
+
 if(SKBUILD_STATE STREQUAL "editable")
   foreach(package behaviours demos inspector)
     file(CREATE_LINK ../${package} "${CMAKE_CURRENT_SOURCE_DIR}/../${package}" SYMBOLIC)

@@ -1,4 +1,7 @@
 // Passing arrays between numpy and the core.
+//
+// The build writes navai/_core.pyi from the bindings' signatures. So a binding returns `auto`, or one of the types
+// here, and never a bare `nb::object` or `nb::tuple`, of which the stub could say nothing.
 #pragma once
 
 #include <nanobind/nanobind.h>
@@ -14,6 +17,12 @@
 
 #include "support/geometry.h"
 
+// A point is read from any three numbers, a numpy array among them, and the stub must say so.
+template <>
+struct nanobind::detail::type_caster<std::array<double, 3>> : array_caster<std::array<double, 3>, double, 3> {
+    static constexpr auto Name = const_name("numpy.typing.ArrayLike");
+};
+
 namespace navai {
 
 namespace nb = nanobind;
@@ -22,6 +31,18 @@ template <class Item, nb::ssize_t... Shape>
 using Input = nb::ndarray<const Item, nb::shape<-1, Shape...>, nb::c_contig, nb::device::cpu>;
 using Points = Input<double, 3>;
 using Point = std::array<double, 3>;
+
+// Python objects whose types the stub can name.
+template <class Item>
+using Array = nb::typed<nb::object, nb::ndarray<nb::numpy, Item>>;
+template <class Value>
+using OrNone = nb::typed<nb::object, std::optional<Value>>;
+using NamedValues = nb::typed<nb::dict, nb::str, nb::any>;
+
+template <class... Items>
+nb::typed<nb::tuple, std::decay_t<Items>...> tuple_of(Items&&... items) {
+    return nb::make_tuple(std::forward<Items>(items)...);
+}
 
 // A new numpy array, which the core may fill without the GIL.
 template <class Item, size_t... Shape>
@@ -32,7 +53,7 @@ public:
     Item& operator[](size_t index) { return items_[index]; }
     Item* row(size_t index) { return items_.get() + index * width; }
 
-    nb::object release() {
+    Array<Item> release() {
         nb::capsule owner(items_.get(), [](void* items) noexcept { delete[] static_cast<Item*>(items); });
         return nb::ndarray<nb::numpy, Item>(items_.release(), {rows_, Shape...}, owner).cast();
     }
@@ -44,7 +65,7 @@ private:
 };
 
 template <size_t... Shape, class Item>
-nb::object to_array(const std::vector<Item>& items) {
+Array<Item> to_array(const std::vector<Item>& items) {
     Output<Item, Shape...> array(items.size() / (size_t(1) * ... * Shape));
     std::copy(items.begin(), items.end(), array.row(0));
     return array.release();
@@ -86,7 +107,7 @@ public:
         rows_.push_back(int32_t(row));
     }
 
-    nb::tuple release() const { return nb::make_tuple(to_array<Corners, 3>(numbers_), to_array(rows_)); }
+    auto release() const { return tuple_of(to_array<Corners, 3>(numbers_), to_array(rows_)); }
 
 private:
     std::vector<double> numbers_;

@@ -24,14 +24,15 @@ void make_brushes(Brushes* brushes, Points normals, Input<double> distances, Inp
     new (brushes) Brushes(std::move(planes), to_vector(counts), reach);
 }
 
-nb::tuple faces(const Brushes& brushes) {
+auto faces(const Brushes& brushes) {
     Outlines outlines;
     for (const Winding& face : brushes.faces()) outlines.add(face);
-    return nb::make_tuple(to_array<3>(outlines.corners), to_array(outlines.counts));
+    return tuple_of(to_array<3>(outlines.corners), to_array(outlines.counts));
 }
 
-nb::tuple surface(const Brushes& brushes, Input<int32_t> groups, Input<bool> fixed, Input<bool> covers, Points starts,
-                  Points markers, int64_t budget) {
+// Corners and counts of what is neither buried nor outside; the face of each, and whether it is covered.
+auto surface(const Brushes& brushes, Input<int32_t> groups, Input<bool> fixed, Input<bool> covers, Points starts,
+             Points markers, int64_t budget) {
     Outlines outlines;
     std::vector<int32_t> sources;
     std::vector<uint8_t> covered;
@@ -44,8 +45,7 @@ nb::tuple surface(const Brushes& brushes, Input<int32_t> groups, Input<bool> fix
         for (const Fragment& each : fragments)
             outlines.add(each.winding), sources.push_back(each.face), covered.push_back(each.covered);
     }
-    return nb::make_tuple(to_array<3>(outlines.corners), to_array(outlines.counts), to_array(sources),
-                          to_array(covered));
+    return tuple_of(to_array<3>(outlines.corners), to_array(outlines.counts), to_array(sources), to_array(covered));
 }
 
 }  // namespace

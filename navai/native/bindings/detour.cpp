@@ -4,7 +4,8 @@
 namespace navai {
 namespace {
 
-nb::dict detour_tile_set(const Network& network, Input<uint16_t> polygon_flags, Input<uint16_t> link_flags) {
+// An MSET file's content; ground and links, as (reference, index) rows; lost_joins and lost_links.
+NamedValues detour_tile_set(const Network& network, Input<uint16_t> polygon_flags, Input<uint16_t> link_flags) {
     TileSet set;
     {
         nb::gil_scoped_release released;
@@ -13,7 +14,7 @@ nb::dict detour_tile_set(const Network& network, Input<uint16_t> polygon_flags, 
     Output<double, 3> joins(set.lost_joins.size());
     for (size_t row = 0; row < set.lost_joins.size(); ++row)
         network.surface->origin.to_world(set.lost_joins[row], joins.row(row));
-    nb::dict made;
+    NamedValues made;
     made["content"] = nb::bytes(set.bytes.data(), set.bytes.size());
     made["ground"] = to_array<2>(set.ground), made["links"] = to_array<2>(set.links);
     made["lost_joins"] = joins.release(), made["lost_links"] = set.lost_links;

@@ -21,8 +21,8 @@ void make_prism(Prism* prism, Point origin, Input<double, 2> outline, double bot
         prism->outline.push_back({float(outline(row, 0) - origin[0]), float(outline(row, 1) - origin[2])});
 }
 
-nb::tuple cast_rays(const Scene& scene, Points origins, Points directions, Input<double> reaches, uint8_t kinds,
-                    int threads) {
+auto cast_rays(const Scene& scene, Points origins, Points directions, Input<double> reaches, uint8_t kinds,
+               int threads) {
     const size_t count = common_length(origins, directions, reaches);
     Output<double> distances(count);
     Output<double, 3> points(count), normals(count);
@@ -44,11 +44,10 @@ nb::tuple cast_rays(const Scene& scene, Points origins, Points directions, Input
             }
         });
     }
-    return nb::make_tuple(distances.release(), points.release(), normals.release(), triangles.release(),
-                          prisms.release());
+    return tuple_of(distances.release(), points.release(), normals.release(), triangles.release(), prisms.release());
 }
 
-nb::object clear_lines(const Scene& scene, Points starts, Points ends, uint8_t kinds, int threads) {
+auto clear_lines(const Scene& scene, Points starts, Points ends, uint8_t kinds, int threads) {
     Output<bool> clear(common_length(starts, ends));
     {
         nb::gil_scoped_release released;
@@ -60,7 +59,7 @@ nb::object clear_lines(const Scene& scene, Points starts, Points ends, uint8_t k
     return clear.release();
 }
 
-nb::object overlapping(const GeometryTree& tree, Point low, Point high, uint8_t kinds) {
+auto overlapping(const GeometryTree& tree, Point low, Point high, uint8_t kinds) {
     std::vector<int32_t> found;
     tree.overlapping({local_point(tree.origin, low.data()), local_point(tree.origin, high.data())}, kinds, found);
     std::sort(found.begin(), found.end());

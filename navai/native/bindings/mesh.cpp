@@ -7,6 +7,7 @@ namespace navai {
 namespace {
 
 // The stored form: each array holds all tiles' rows, one tile after another. docs/formats.md describes it.
+// `more_doors` pairs a polygon with each door after its first. `snap` moves vertices onto nearby borders.
 SurfacePointer surface_from_arrays(Point origin, const TileLayout& layout, Input<int32_t, 4> tiles,
                                    Input<float, 2> vertices, Input<int32_t, 4> polygons, Input<float, 3> planes,
                                    Input<int32_t> corners, Input<float, 3, 3> triangles,
@@ -63,7 +64,7 @@ SurfacePointer surface_from_arrays(Point origin, const TileLayout& layout, Input
                                      std::move(level));
 }
 
-nb::dict surface_to_arrays(const Surface& surface) {
+NamedValues surface_to_arrays(const Surface& surface) {
     std::vector<int32_t> tiles, polygons, corners, more_doors;
     std::vector<float> vertices, planes, triangles;
     for (const TilePointer& tile : surface.tiles) {
@@ -81,7 +82,7 @@ nb::dict surface_to_arrays(const Surface& surface) {
             for (Vec3 point : {triangle.a, triangle.b, triangle.c})
                 triangles.insert(triangles.end(), {point.x, point.y, point.z});
     }
-    nb::dict arrays;
+    NamedValues arrays;
     arrays["tiles"] = to_array<4>(tiles), arrays["vertices"] = to_array<2>(vertices);
     arrays["polygons"] = to_array<4>(polygons), arrays["planes"] = to_array<3>(planes);
     arrays["corners"] = to_array(corners), arrays["triangles"] = to_array<3, 3>(triangles);
@@ -90,7 +91,7 @@ nb::dict surface_to_arrays(const Surface& surface) {
 }
 
 // Upward-facing triangles in world space, and the polygon that each belongs to.
-nb::tuple triangulate(const Surface& surface) {
+auto triangulate(const Surface& surface) {
     std::vector<double> points;
     std::vector<int32_t> owners;
     Outline outline;
@@ -113,10 +114,10 @@ nb::tuple triangulate(const Surface& surface) {
         const auto corner = [&](size_t index) { return surface.ground(polygon, outline[index]).point; };
         for (size_t index = 2; index < outline.size(); ++index) add({corner(0), corner(index - 1), corner(index)});
     }
-    return nb::make_tuple(to_array<3, 3>(points), to_array(owners));
+    return tuple_of(to_array<3, 3>(points), to_array(owners));
 }
 
-nb::dict describe_polygons(const Surface& surface) {
+NamedValues describe_polygons(const Surface& surface) {
     const size_t count = surface.polygons.size();
     Output<double> sizes(count);
     Output<int32_t> areas(count), doors(count), tiles(count);
@@ -129,7 +130,7 @@ nb::dict describe_polygons(const Surface& surface) {
         doors[polygon] = source.doors.empty() ? -1 : source.doors[0];
         tiles[polygon] = surface.polygons[polygon].tile, enclosed[polygon] = source.enclosed;
     }
-    nb::dict arrays;
+    NamedValues arrays;
     arrays["size"] = sizes.release(), arrays["area"] = areas.release(), arrays["door"] = doors.release();
     arrays["tile"] = tiles.release(), arrays["enclosed"] = enclosed.release();
     return arrays;
@@ -140,7 +141,7 @@ Doors doors_over(const Surface& surface, size_t polygon) {
 }
 
 // Each edge's ends in world space, its polygon, and the polygon beyond it or -1.
-nb::tuple describe_edges(const Surface& surface) {
+auto describe_edges(const Surface& surface) {
     Output<double, 2, 3> ends(surface.edges.size());
     Output<int32_t> owners(surface.edges.size()), beyond(surface.edges.size());
     for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
@@ -151,7 +152,7 @@ nb::tuple describe_edges(const Surface& surface) {
             surface.origin.to_world(surface.ground(polygon, edge.b).point, ends.row(index) + 3);
             owners[index] = polygon, beyond[index] = edge.across;
         }
-    return nb::make_tuple(ends.release(), owners.release(), beyond.release());
+    return tuple_of(ends.release(), owners.release(), beyond.release());
 }
 
 SurfacePointer with_only(const Surface& surface, Input<uint8_t> keep) {

@@ -17,6 +17,7 @@ void for_rows(size_t count, size_t run, int threads, Work work) {
     parallel_for(count, run, threads, work);
 }
 
+// A negative distance means the usual one.
 Snap snap_of(const FilteredGraph& graph, float sideways) {
     const Snap usual = Snap::usual(graph.surface.layout);
     return sideways < 0 ? usual : Snap{sideways, std::max(sideways, usual.vertical)};
@@ -38,8 +39,8 @@ void make_graph(FilteredGraph* graph, const Network& network, std::array<float, 
     new (graph) FilteredGraph(network, std::move(filter));
 }
 
-nb::tuple nearest_points(const FilteredGraph& graph, Points points, float reach, std::optional<Point> from,
-                         int threads) {
+// The points found, and their polygons.
+auto nearest_points(const FilteredGraph& graph, Points points, float reach, std::optional<Point> from, int threads) {
     const size_t count = points.shape(0);
     const Origin& origin = graph.surface.origin;
     Output<double, 3> found(count);
@@ -58,20 +59,20 @@ nb::tuple nearest_points(const FilteredGraph& graph, Points points, float reach,
         write(graph, place, found.row(row));
         polygons[row] = place.polygon;
     });
-    return nb::make_tuple(found.release(), polygons.release());
+    return tuple_of(found.release(), polygons.release());
 }
 
 // Each point's polygon and island, or -1.
-nb::tuple locate(const FilteredGraph& graph, Points points, float snap, int threads) {
+auto locate(const FilteredGraph& graph, Points points, float snap, int threads) {
     Output<int32_t> polygons(points.shape(0)), islands(points.shape(0));
     for_rows(points.shape(0), grain, threads, [&](size_t row) {
         const Place place = place_of(graph, points, row, snap);
         polygons[row] = place.polygon, islands[row] = place ? graph.island_of(place.polygon) : -1;
     });
-    return nb::make_tuple(polygons.release(), islands.release());
+    return tuple_of(polygons.release(), islands.release());
 }
 
-nb::object polygon_islands(const FilteredGraph& graph) {
+auto polygon_islands(const FilteredGraph& graph) {
     Output<int32_t> islands(graph.surface.polygons.size());
     for (int32_t polygon = 0; polygon < int32_t(graph.surface.polygons.size()); ++polygon)
         islands[polygon] = graph.island_of(polygon);
@@ -79,7 +80,7 @@ nb::object polygon_islands(const FilteredGraph& graph) {
 }
 
 // For each polygon, whether it can be reached from any of `points`.
-nb::object polygons_in_reach(const FilteredGraph& graph, Points points) {
+auto polygons_in_reach(const FilteredGraph& graph, Points points) {
     const auto count = int32_t(graph.surface.polygons.size());
     Output<bool> reached{size_t(count)};
     std::fill_n(reached.row(0), count, false);
@@ -93,7 +94,7 @@ nb::object polygons_in_reach(const FilteredGraph& graph, Points points) {
     return reached.release();
 }
 
-nb::object are_reachable(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
+auto are_reachable(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     Output<bool> answers(common_length(starts, goals));
     for_rows(starts.shape(0), grain, threads, [&](size_t row) {
         const Place start = place_of(graph, starts, row, snap);
@@ -104,7 +105,7 @@ nb::object are_reachable(const FilteredGraph& graph, Points starts, Points goals
     return answers.release();
 }
 
-nb::tuple walk_lines(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
+auto walk_lines(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     const size_t count = common_length(starts, goals);
     const Surface& surface = graph.surface;
     Output<bool> clear(count);
@@ -122,10 +123,10 @@ nb::tuple walk_lines(const FilteredGraph& graph, Points starts, Points goals, fl
         }
         write(graph, end, ends.row(row));
     });
-    return nb::make_tuple(clear.release(), ends.release());
+    return tuple_of(clear.release(), ends.release());
 }
 
-nb::object slide_points(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
+auto slide_points(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     Output<double, 3> ends(common_length(starts, goals));
     for_rows(starts.shape(0), grain, threads, [&](size_t row) {
         Place place = place_of(graph, starts, row, snap);
@@ -141,7 +142,7 @@ nb::object slide_points(const FilteredGraph& graph, Points starts, Points goals,
 }
 
 // Segments, and the line that each is part of.
-nb::tuple drape_lines(const FilteredGraph& graph, Points starts, Points ends) {
+auto drape_lines(const FilteredGraph& graph, Points starts, Points ends) {
     const Origin& origin = graph.surface.origin;
     Shapes<2> segments;
     {
@@ -156,7 +157,7 @@ nb::tuple drape_lines(const FilteredGraph& graph, Points starts, Points ends) {
     return segments.release();
 }
 
-nb::tuple nearest_walls(const FilteredGraph& graph, Points points, float limit, float snap, int threads) {
+auto nearest_walls(const FilteredGraph& graph, Points points, float limit, float snap, int threads) {
     const size_t count = points.shape(0);
     Output<double> distances(count);
     Output<double, 3> found(count), normals(count);
@@ -176,12 +177,12 @@ nb::tuple nearest_walls(const FilteredGraph& graph, Points points, float limit, 
         write(graph, wall, found.row(row));
         Origin{}.to_world(normal, normals.row(row));
     });
-    return nb::make_tuple(distances.release(), found.release(), normals.release());
+    return tuple_of(distances.release(), found.release(), normals.release());
 }
 
 // No rows if there is no ground to choose from.
-nb::object random_points(const FilteredGraph& graph, size_t count, uint64_t seed, std::optional<Point> from,
-                         Point centre, float radius, int threads) {
+auto random_points(const FilteredGraph& graph, size_t count, uint64_t seed, std::optional<Point> from, Point centre,
+                   float radius, int threads) {
     const Origin& origin = graph.surface.origin;
     const Place home = from ? nearest(graph, local_point(origin, from->data()), snap_of(graph, -1)) : Place{};
     if (from && !home) return Output<double, 3>(0).release();
@@ -196,7 +197,7 @@ nb::object random_points(const FilteredGraph& graph, size_t count, uint64_t seed
     return points.release();
 }
 
-nb::object spread(const FilteredGraph& graph, Point centre, float radius, float spacing) {
+auto spread(const FilteredGraph& graph, Point centre, float radius, float spacing) {
     const Origin& origin = graph.surface.origin;
     std::vector<Vec3> places;
     {
@@ -209,16 +210,18 @@ nb::object spread(const FilteredGraph& graph, Point centre, float radius, float 
 }
 
 // Status, length, points, and the links from them; None where it takes no link.
-nb::tuple describe(const FilteredGraph& graph, const Path& path) {
+auto describe(const FilteredGraph& graph, const Path& path) {
     Output<double, 3> points(path.points.size());
     for (size_t index = 0; index < path.points.size(); ++index)
         graph.surface.origin.to_world(path.points[index], points.row(index));
     const bool linked = std::any_of(path.links.begin(), path.links.end(), [](int32_t link) { return link >= 0; });
-    return nb::make_tuple(int(path.status), path.length, points.release(), linked ? to_array(path.links) : nb::none());
+    OrNone<Array<int32_t>> links = nb::none();
+    if (linked) links = to_array(path.links);
+    return tuple_of(int(path.status), path.length, points.release(), std::move(links));
 }
 
-nb::tuple one_path(const FilteredGraph& graph, Point start, Point goal, float snap, bool exact, bool follow_ground,
-                   int threads) {
+auto one_path(const FilteredGraph& graph, Point start, Point goal, float snap, bool exact, bool follow_ground,
+              int threads) {
     const Vec3 from = local_point(graph.surface.origin, start.data()),
                to = local_point(graph.surface.origin, goal.data());
     Path path;
@@ -230,8 +233,8 @@ nb::tuple one_path(const FilteredGraph& graph, Point start, Point goal, float sn
     return describe(graph, path);
 }
 
-nb::tuple many_paths(const FilteredGraph& graph, Points starts, Points goals, float snap, bool exact,
-                     bool follow_ground, int threads) {
+auto many_paths(const FilteredGraph& graph, Points starts, Points goals, float snap, bool exact, bool follow_ground,
+                int threads) {
     const size_t count = common_length(starts, goals);
     const Origin& origin = graph.surface.origin;
     std::vector<Path> paths(count);
@@ -257,11 +260,11 @@ nb::tuple many_paths(const FilteredGraph& graph, Points starts, Points goals, fl
         for (size_t index = 0; index < path.points.size(); ++index)
             origin.to_world(path.points[index], points.row(offsets[row] + index));
     }
-    return nb::make_tuple(statuses.release(), lengths.release(), offsets.release(), points.release(), links.release());
+    return tuple_of(statuses.release(), lengths.release(), offsets.release(), points.release(), links.release());
 }
 
-nb::tuple path_to_nearest(const FilteredGraph& graph, Point start, Points goals, float snap, bool follow_ground,
-                          int threads) {
+auto path_to_nearest(const FilteredGraph& graph, Point start, Points goals, float snap, bool follow_ground,
+                     int threads) {
     const Origin& origin = graph.surface.origin;
     std::pair<Path, int64_t> found;
     {
@@ -270,10 +273,10 @@ nb::tuple path_to_nearest(const FilteredGraph& graph, Point start, Points goals,
         found = find_path_to_nearest(graph, local_point(origin, start.data()), local_points(origin, goals),
                                      {snap_of(graph, snap), false, follow_ground});
     }
-    return nb::make_tuple(found.second, describe(graph, found.first));
+    return tuple_of(found.second, describe(graph, found.first));
 }
 
-nb::object distances(const FilteredGraph& graph, Point start, Points goals, float limit, float snap, int threads) {
+auto distances(const FilteredGraph& graph, Point start, Points goals, float limit, float snap, int threads) {
     const Origin& origin = graph.surface.origin;
     Output<double> lengths(goals.shape(0));
     {
