@@ -6,8 +6,8 @@ from dataclasses import replace
 import numpy as np
 
 import navai
+from navai._arguments import Floats
 from navai.inspector._session import Session
-from navai.inspector._sketch import Floats
 from navai.inspector.render import Camera, FlyCamera, FollowCamera, Input, OrbitCamera, TopDownCamera
 
 _CLOSE_UP = 9.0  # In agents' heights.

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai.debug._colours import AMBER, BLUE, LIME, MOSS, ORANGE, PINK, RED, SAND, SKY, TEAL, VIOLET, WHITE
 from navai.scenario import Stage
 
 Rgb = tuple[float, float, float]
@@ -17,27 +18,24 @@ CROWD, CROWD_INTERVAL = 256, 0.1
 """With more agents than this, their colours and overlays are brought up to date once in so many simulated seconds."""
 
 _WEIGHTS = np.random.default_rng(0).integers(1, 2**32, 256, np.uint32)
-_BLUE, _AMBER, _RED, _GREEN = (0.27, 0.53, 0.93), (1.0, 0.74, 0.2), (0.95, 0.25, 0.22), (0.47, 0.68, 0.3)
-_TEAL, _VIOLET, _ORANGE, _WHITE = (0.2, 0.76, 0.74), (0.66, 0.45, 0.92), (0.98, 0.5, 0.18), (0.93, 0.93, 0.95)
-_PINK, _SAND, _SKY, _LIME = (0.95, 0.47, 0.72), (0.82, 0.7, 0.52), (0.55, 0.8, 0.98), (0.75, 0.87, 0.3)
-_OTHERS = (_VIOLET, _TEAL, _PINK, _ORANGE, _SKY, _LIME, _SAND, _BLUE, _AMBER, _GREEN, _RED)
+_OTHERS = (VIOLET, TEAL, PINK, ORANGE, SKY, LIME, SAND, BLUE, AMBER, MOSS, RED)
 _FAMILIAR = {
-    **dict.fromkeys(("idle", "Guard", "npc", "blue"), _BLUE),
-    **dict.fromkeys(("chasing", "Zombie", "green"), _GREEN),
-    **dict.fromkeys(("in_combat", "red"), _RED),
-    **dict.fromkeys(("player", "StandIn", NO_BEHAVIOUR), _WHITE),
-    **dict.fromkeys(("calm", "Civilian"), _SAND),
-    "investigating": _AMBER,
-    "returning": _TEAL,
-    "striking": _ORANGE,
-    "fleeing": _PINK,
-    "Shooter": _VIOLET,
+    **dict.fromkeys(("idle", "Guard", "npc", "blue"), BLUE),
+    **dict.fromkeys(("chasing", "Zombie", "green"), MOSS),
+    **dict.fromkeys(("in_combat", "red"), RED),
+    **dict.fromkeys(("player", "StandIn", NO_BEHAVIOUR), WHITE),
+    **dict.fromkeys(("calm", "Civilian"), SAND),
+    "investigating": AMBER,
+    "returning": TEAL,
+    "striking": ORANGE,
+    "fleeing": PINK,
+    "Shooter": VIOLET,
 }
 
 
 def colour_of(name: str) -> Rgb:
     """The same for a name on every run."""
-    return _FAMILIAR.get(name) or _OTHERS[zlib.crc32(name.encode()) % len(_OTHERS)]
+    return (_FAMILIAR.get(name) or _OTHERS[zlib.crc32(name.encode()) % len(_OTHERS)])[:3]
 
 
 def classes_in(world: navai.World) -> list[type[navai.AgentBehaviour]]:

@@ -3,10 +3,10 @@
 from typing import NamedTuple
 
 import navai
+from navai._arguments import Floats
 from navai.debug import LAYERS, Drawing, Overlay
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL
 from navai.inspector._session import Session
-from navai.inspector._sketch import Floats
 from navai.inspector._view import View
 from navai.inspector._widgets import TEXT
 from navai.inspector.render import Batch, Renderer

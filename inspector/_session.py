@@ -10,9 +10,10 @@ from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import navai
+from navai._arguments import Floats
 from navai.inspector._edit_log import Applied, EditLog
 from navai.inspector._edits import AnyEdit
-from navai.inspector._sketch import Floats, Sketch
+from navai.inspector._sketch import Sketch
 from navai.inspector._stamps import Stamps
 from navai.inspector._timeline import Timeline
 from navai.inspector._tuning import Tuning

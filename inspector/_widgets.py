@@ -7,19 +7,17 @@ from functools import lru_cache
 
 from imgui_bundle import imgui
 
-from navai.inspector._sketch import Colour
+from navai.debug._colours import AMBER, GREEN, RED, Rgba
 
-TEXT: Colour = (0.93, 0.94, 0.96, 1.0)
-DIM: Colour = (0.60, 0.64, 0.71, 1.0)
-ACCENT: Colour = (0.33, 0.66, 1.0, 1.0)
-GOOD: Colour = (0.36, 0.80, 0.52, 1.0)
-WARN: Colour = (1.0, 0.76, 0.26, 1.0)
-BAD: Colour = (1.0, 0.38, 0.35, 1.0)
-GRAB: Colour = (0.33, 0.66, 1.0, 0.38)  # Faint enough to read a slider's value through.
-WELL: Colour = (0.0, 0.0, 0.0, 0.25)
+TEXT: Rgba = (0.93, 0.94, 0.96, 1.0)
+DIM: Rgba = (0.60, 0.64, 0.71, 1.0)
+ACCENT: Rgba = (0.33, 0.66, 1.0, 1.0)
+GOOD, WARN, BAD = GREEN, AMBER, RED
+GRAB: Rgba = (0.33, 0.66, 1.0, 0.38)  # Faint enough to read a slider's value through.
+WELL: Rgba = (0.0, 0.0, 0.0, 0.25)
 
 _LABEL_SHARE = 0.5
-_CHOSEN: Colour = (0.18, 0.42, 0.74, 1.0)
+_CHOSEN: Rgba = (0.18, 0.42, 0.74, 1.0)
 
 
 @lru_cache(512)
@@ -39,7 +37,7 @@ def literal(text: str) -> str:
     return re.sub("#(?=#|$)", "#\N{ZERO WIDTH SPACE}", text) if "#" in text else text
 
 
-def row(label: str, tooltip: str = "", colour: Colour | None = None) -> None:
+def row(label: str, tooltip: str = "", colour: Rgba | None = None) -> None:
     """Put a label on the left. The next widget fills the right."""
     start = imgui.get_cursor_pos_x()
     split = max((start + imgui.get_content_region_avail().x) * _LABEL_SHARE, start)
@@ -53,7 +51,7 @@ def row(label: str, tooltip: str = "", colour: Colour | None = None) -> None:
     imgui.set_next_item_width(-1)
 
 
-def fact(label: str, value: str, colour: Colour | None = None) -> None:
+def fact(label: str, value: str, colour: Rgba | None = None) -> None:
     """A dim label, and a value beside it."""
     imgui.text_colored(DIM, label)
     imgui.same_line(max(6.5 * imgui.get_font_size(), imgui.get_item_rect_size().x + 1.2 * imgui.get_font_size()))
@@ -81,7 +79,7 @@ def heading(text: str) -> None:
     imgui.separator_text(literal(text))
 
 
-def note(text: str, colour: Colour = DIM) -> None:
+def note(text: str, colour: Rgba = DIM) -> None:
     """Wrapped text."""
     imgui.push_style_color(imgui.Col_.text, colour)
     imgui.text_wrapped(text)
@@ -113,7 +111,7 @@ def choice(label: str, current: str, options: Sequence[str]) -> str:
     return options[index] if changed else current
 
 
-def bar(fraction: float, text: str, colour: Colour) -> None:
+def bar(fraction: float, text: str, colour: Rgba) -> None:
     """A bar across the rest of the line, with words on it."""
     corner, width, height = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x, imgui.get_font_size()
     canvas, bottom = imgui.get_window_draw_list(), corner.y + height + 2
@@ -134,7 +132,7 @@ def swatch(colour: tuple[float, ...], text: str) -> None:
 
 
 @contextmanager
-def coloured(part: int, colour: Colour) -> Iterator[None]:
+def coloured(part: int, colour: Rgba) -> Iterator[None]:
     """Change one of the style's colours for the widgets inside."""
     imgui.push_style_color(part, colour)
     yield

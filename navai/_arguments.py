@@ -203,3 +203,20 @@ def as_vector(name: str, value: ArrayLike, *, longest: float) -> Floats:
     if math.hypot(*vector.tolist()) > longest:
         raise ArgumentError(f"{name} must be (x, y, z), no longer than {longest:,.0f}, not {reprlib.repr(value)}")
     return vector
+
+
+def as_type(name: str, value: object, kinds: type | tuple[type, ...], wanted: str) -> None:
+    """Refuse what is of none of some types; `wanted` describes a good value for the error."""
+    if not isinstance(value, kinds):
+        raise ArgumentError(f"{name} must be {wanted}, not {reprlib.repr(value)}")
+
+
+def as_coordinates(name: str, value: ArrayLike, size: int = 3) -> Floats:
+    """A copy, to keep, of a few finite numbers: shape (size,)."""
+    try:
+        vector = np.array(value, np.float64)
+        if vector.shape == (size,) and math.hypot(*vector.tolist()) <= MAX_COORDINATE:
+            return vector
+    except (TypeError, ValueError, OverflowError):
+        pass
+    raise ArgumentError(f"{name} must be {size} finite numbers, not {reprlib.repr(value)}")

@@ -41,6 +41,7 @@ def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
         f"{node.module}.{name.name}" for node in nodes if isinstance(node, ast.ImportFrom) for name in node.names
     ]
     allowed = f"{package}.", "navai._arguments."  # import-linter keeps the second from behaviours and demos.
+    allowed += ("navai.debug._colours.",) if folder == "inspector" else ()  # The one palette.
     assert [name for name in imported if "._" in name and not name.startswith(allowed)] == []
 
 

@@ -3,10 +3,10 @@
 import numpy as np
 from imgui_bundle import imgui
 
+from navai._arguments import Floats
 from navai.inspector._edits import PlacePlayer
 from navai.inspector._panels._tools import SceneTool, StrokeTool, body, metres
 from navai.inspector._session import Pointer, Session
-from navai.inspector._sketch import Floats
 from navai.inspector._widgets import ACCENT, WARN, choice, row
 from navai.scenario import Group, behaviour_classes
 

@@ -4,6 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
+from navai._arguments import Floats
 from navai.inspector._edits import AddLink, AddObstacle, Despawn, Remove, SetDoor
 from navai.inspector._panels._tools import (
     GAME_S_OWN,
@@ -16,7 +17,6 @@ from navai.inspector._panels._tools import (
     removable,
 )
 from navai.inspector._session import Pointer, Session
-from navai.inspector._sketch import Floats
 from navai.inspector._widgets import ACCENT, BAD, WARN, row
 
 _UP = np.array([0.0, 1.0, 0.0])

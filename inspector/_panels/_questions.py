@@ -5,10 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 import navai
+from navai._arguments import Floats
+from navai.debug._colours import WHITE
 from navai.inspector._panels._baking import mesh_on_show
 from navai.inspector._panels._jobs import Job
 from navai.inspector._session import Pointer, Session, Tool
-from navai.inspector._sketch import WHITE, Floats
 from navai.inspector._widgets import BAD, GOOD, WARN, words
 
 Answer = navai.PointExplanation | navai.PathExplanation

@@ -4,10 +4,11 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
+from navai._arguments import Floats
+from navai.debug._colours import WHITE, Rgba
 from navai.inspector._edits import GiveRoute, Loop, SetRoute
 from navai.inspector._panels._tools import SceneTool, body, free_name
 from navai.inspector._session import Pointer, Session
-from navai.inspector._sketch import WHITE, Colour, Floats
 from navai.inspector._widgets import ACCENT, WARN, button, note
 
 
@@ -84,13 +85,13 @@ def give(session: Session, agent: navai.Agent, name: str) -> None:
         session.say(f"Agent {agent.id} walks {name}.")
 
 
-def mark(session: Session, name: str, route: navai.Route, colour: Colour) -> None:
+def mark(session: Session, name: str, route: navai.Route, colour: Rgba) -> None:
     """Show a route in the view for this frame."""
     session.sketch.line([*route.points, route.points[0]], colour, 1.5)
     session.sketch.label(route.points[0], name, colour)
     _dots(session, route, colour)
 
 
-def _dots(session: Session, route: navai.Route, colour: Colour) -> None:
+def _dots(session: Session, route: navai.Route, colour: Rgba) -> None:
     for point, stop in zip(route.points, route.stops, strict=True):
         session.sketch.dot(point, WARN if stop else colour, 7 if stop else 5)

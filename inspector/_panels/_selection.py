@@ -9,11 +9,11 @@ from imgui_bundle import imgui
 from numpy.typing import NDArray
 
 import navai
+from navai.debug._colours import Rgba
 from navai.inspector._history import METER_INTERVAL, METER_SAMPLES
 from navai.inspector._kinds import behaviour_name, colour_of
 from navai.inspector._recent import recent
 from navai.inspector._session import Session
-from navai.inspector._sketch import Colour
 from navai.inspector._widgets import (
     BAD,
     DIM,
@@ -31,7 +31,7 @@ from navai.inspector._widgets import (
     swatch,
 )
 
-Facts = list[tuple[str, str, Colour]]
+Facts = list[tuple[str, str, Rgba]]
 
 _USUAL_HEALTH = 100
 _NEAREST = "its target, or the nearest enemy"

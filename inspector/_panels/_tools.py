@@ -4,8 +4,8 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
+from navai._arguments import Floats
 from navai.inspector._session import Pointer, Session, Tool
-from navai.inspector._sketch import Floats
 from navai.inspector._widgets import row, toggle
 
 GAME_S_OWN = "The game made this, and may be relying on it. Only what was placed here can be removed."

@@ -104,6 +104,12 @@ def dots(points: NDArray[Any], colours: ArrayLike, size: ArrayLike) -> Drawing:
     )
 
 
+def discs(points: NDArray[Any], radii: ArrayLike, fill: ArrayLike, rim: ArrayLike, width: float) -> Drawing:
+    """Dots of shape (n, 3) with rims. Radii, which broadcast to (n,), and the rim's width are in pixels."""
+    sizes = 2 * (np.reshape(radii, (-1, 1)) - (0, width))
+    return dots(points[:, None].repeat(2, axis=1), np.array([rim, fill]), sizes)
+
+
 def labels(texts: Iterable[str], points: ArrayLike) -> Drawing:
     """A text at each point."""
     return Drawing(labels=tuple(texts), label_points=np.array(points, np.float32).reshape(-1, 3))

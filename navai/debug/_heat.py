@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 from PIL import Image
 
+from navai._arguments import Floats
 from navai.debug import _colours
 from navai.debug._canvas import Canvas
-from navai.debug._view import Floats
 
 _SPREAD = 0.3  # Of the agent's height: the standard deviation of the blur.
 _CELLS = 400  # Along the longer side, at the most.

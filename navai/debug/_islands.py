@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.debug._view import Floats
+from navai._arguments import Floats, as_instance
 
 _CANDIDATES = 24
 _SAMPLES = 256
@@ -84,16 +84,9 @@ def main_floor(mesh: navai.NavMesh) -> Floats:
     Raises:
         ArgumentError: Obstacles cover all of the navmesh.
     """
-    islands = Islands(checked_mesh(mesh))
+    islands = Islands(as_instance("mesh", mesh, navai.NavMesh))
     chosen = islands.main()
     if not chosen.any():
         raise navai.ArgumentError("the navmesh has no open ground; remove an obstacle")
     point: Floats = islands.centres[np.argmax(islands.sizes * chosen)]
     return point
-
-
-def checked_mesh(mesh: object) -> navai.NavMesh:
-    """The argument, if it is a navmesh."""
-    if not isinstance(mesh, navai.NavMesh):
-        raise navai.ArgumentError(f"mesh must be a navai.NavMesh, not {type(mesh).__name__}; get one from navai.bake")
-    return mesh

@@ -7,15 +7,15 @@ from PIL import Image, ImageDraw, ImageFont
 
 from navai.debug import _colours
 from navai.debug._canvas import Key
+from navai.debug._pixel_grid import SUPERSAMPLING, PixelGrid
 from navai.debug._plan import Plan
-from navai.debug._view import SUPERSAMPLING, View
 
 # In supersampled pixels.
 _PANEL, _MARGIN, _ROW, _SWATCH, _TEXT = (size * SUPERSAMPLING for size in (250, 18, 24, 16, 14))
 _HEADER_ROWS = 6
 
 
-def with_legend(plan: Plan, view: View, title: str, keys: list[Key]) -> Image.Image:
+def with_legend(plan: Plan, view: PixelGrid, title: str, keys: list[Key]) -> Image.Image:
     """The finished picture, at the view's own resolution."""
     left = plan.image.width + _MARGIN
     height = max(plan.image.height, 2 * _MARGIN + (_HEADER_ROWS + len(keys)) * _ROW)
@@ -23,7 +23,7 @@ def with_legend(plan: Plan, view: View, title: str, keys: list[Key]) -> Image.Im
     page.paste(plan.image)
     draw = ImageDraw.Draw(page, "RGBA")
     _draw_scale_bar(draw, view.fine)
-    draw.line((plan.image.width, 0, plan.image.width, height), _colours.GROUND, SUPERSAMPLING)
+    draw.line((plan.image.width, 0, plan.image.width, height), _colours.OTHER_GROUND, SUPERSAMPLING)
 
     (x, z), digits = view.corner, max(0, math.ceil(-math.log10(view.pixel * 20)))
     across = f"x {x:.{digits}f} to {x + view.width * view.pixel:.{digits}f} m, left to right"
@@ -57,7 +57,7 @@ def _draw_key(draw: ImageDraw.ImageDraw, x: float, y: float, key: Key) -> None:
     elif key.symbol == "line":
         draw.line((x, y, x + _SWATCH, y), key.colour, 3 * SUPERSAMPLING)
     else:
-        draw.ellipse(box, key.colour if key.symbol == "dot" else _colours.WHITE, key.colour, 2 * SUPERSAMPLING)
+        draw.ellipse(box, key.colour if key.symbol == "dot" else _colours.PAPER, key.colour, 2 * SUPERSAMPLING)
     _write(draw, x + 1.6 * _SWATCH, y, key.label)
 
 
@@ -72,7 +72,7 @@ def _draw_heights(draw: ImageDraw.ImageDraw, x: float, y: float, heights: tuple[
         draw.text((x + offset, y + 1.45 * _ROW), f"{round(height, 1) + 0:g} m", _colours.FAINT_INK, font, anchor=anchor)
 
 
-def _draw_scale_bar(draw: ImageDraw.ImageDraw, view: View) -> None:
+def _draw_scale_bar(draw: ImageDraw.ImageDraw, view: PixelGrid) -> None:
     longest = view.width * view.pixel / 5
     power = 10.0 ** math.floor(math.log10(longest))
     metres = max(step * power for step in (0.5, 1, 2, 5) if step * power <= longest)

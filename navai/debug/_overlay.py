@@ -1,7 +1,6 @@
 """What a world's agents know and intend, as things to draw."""
 
 import math
-import reprlib
 from collections.abc import Callable, Iterable
 from typing import Any, get_args
 
@@ -9,10 +8,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.debug._arguments import as_points
+from navai._arguments import as_choice, as_instance, as_number, as_points, as_type
+from navai.debug._context import Colouring, DrawContext, MeshContext
 from navai.debug._drawing import NOTHING, Drawing, alike
 from navai.debug._layers import LAYERS, MOVING, STATIC, TURNS
-from navai.debug._moment import Colouring, Ground, Moment
 
 
 class Overlay:
@@ -45,8 +44,7 @@ class Overlay:
         stance: navai.Stance = navai.Stance.WALK,
         interval: float = 1 / 30,
     ) -> None:
-        if not isinstance(source, navai.World | navai.NavMesh):
-            raise navai.ArgumentError(f"source must be a navai.World or a navai.NavMesh, not {reprlib.repr(source)}")
+        as_type("source", source, (navai.World, navai.NavMesh), "a navai.World or a navai.NavMesh")
         self._world = source if isinstance(source, navai.World) else None
         self._mesh = source.mesh if isinstance(source, navai.World) else source
         self.layers = (name for name, layer in LAYERS.items() if layer.default) if layers is None else layers
@@ -76,32 +74,32 @@ class Overlay:
         Raises:
             ArgumentError: An attribute has been set to something that it cannot be.
         """
-        names, subject = _known(self._layers), self._look()
+        names, context = _known(self._layers), self._look()
         if self._world is not None:
             before, self._drawn_at = self._drawn_at, self._world.time
             if not 0 < self._drawn_at - before < self.interval:
                 self._kept = {name: kept for name, kept in self._kept.items() if name not in TURNS}
-        return {name: self._layer(name, subject) for name in LAYERS if name in names}
+        return {name: self._layer(name, context) for name in LAYERS if name in names}
 
-    def _layer(self, name: str, subject: Ground) -> Drawing:
+    def _layer(self, name: str, context: MeshContext) -> Drawing:
         mesh = self._mesh
         if name == "navmesh":
             islands = mesh.revision if self.colour_by == "island" else None
-            return self._keep(name, mesh.vertices, (self.colour_by, islands), lambda: STATIC[name](subject))
+            return self._keep(name, mesh.vertices, (self.colour_by, islands), lambda: STATIC[name](context))
         if name in STATIC:
-            return self._keep(name, None, mesh.revision, lambda: STATIC[name](subject))
-        if not isinstance(subject, Moment):
+            return self._keep(name, None, mesh.revision, lambda: STATIC[name](context))
+        if not isinstance(context, DrawContext):
             return NOTHING
         if name == "routes":
-            return self._keep(name, subject.world.patrols, mesh.revision, lambda: MOVING[name](subject))
+            return self._keep(name, context.world.patrols, mesh.revision, lambda: MOVING[name](context))
         if name == "occluders":
             return self._keep(
-                name, None, [each.volume for each in subject.world.occluders], lambda: MOVING[name](subject)
+                name, None, [each.volume for each in context.world.occluders], lambda: MOVING[name](context)
             )
         if name in TURNS and self.interval:
             turn = math.floor(self._drawn_at / self.interval + TURNS[name])
-            return self._keep(name, self.selection, (turn, self.stance), lambda: MOVING[name](subject))
-        return MOVING[name](subject) or NOTHING
+            return self._keep(name, self.selection, (turn, self.stance), lambda: MOVING[name](context))
+        return MOVING[name](context) or NOTHING
 
     def _keep(self, name: str, source: object, version: object, draw: Callable[[], Drawing]) -> Drawing:
         """The last drawing, while `source` is the same object and `version` is equal, or if a new one is alike."""
@@ -112,15 +110,13 @@ class Overlay:
             self._kept[name] = (source, version), old
         return old
 
-    def _look(self) -> Ground:
+    def _look(self) -> MeshContext:
         """Check the attributes, and gather them."""
         selection = self.selection
-        if self.colour_by not in self.COLOURINGS:
-            raise navai.ArgumentError(f"colour_by must be one of {', '.join(self.COLOURINGS)}, not {self.colour_by!r}")
-        if not isinstance(self.stance, navai.Stance):
-            raise navai.ArgumentError(f"stance must be a navai.Stance, not {self.stance!r}")
-        if not isinstance(self.interval, int | float) or not (self.interval == 0 or 1e-6 <= self.interval <= 10):
-            raise navai.ArgumentError(f"interval must be a number of seconds from 0 to 10, not {self.interval!r}")
+        as_choice("colour_by", self.colour_by, self.COLOURINGS)
+        as_instance("stance", self.stance, navai.Stance)
+        if as_number("interval", self.interval, least=0, most=10):
+            as_number("interval", self.interval, least=1e-6)
         if selection is not None and not (
             isinstance(selection, navai.Agent | navai.Agents) and selection.world is self._world
         ):
@@ -129,16 +125,12 @@ class Overlay:
         if focus is not None and len(focus) != 1:
             raise navai.ArgumentError(f"focus must be one point, or None, not of shape {np.shape(focus)}")
         if self._world is None:
-            return Ground(self._mesh, self.colour_by)
-        return Moment(self._mesh, self.colour_by, self._world, selection, focus, self.stance)
+            return MeshContext(self._mesh, self.colour_by)
+        return DrawContext(self._mesh, self.colour_by, self._world, selection, focus, self.stance)
 
     def __repr__(self) -> str:
         return f"<Overlay: {', '.join(name for name in LAYERS if name in self._layers) or 'no layers'}>"
 
 
 def _known(names: Iterable[str]) -> set[str]:
-    listed = list(names)
-    for name in listed:
-        if not isinstance(name, str) or name not in LAYERS:
-            raise navai.ArgumentError(f"there is no layer {name!r}; the layers are {', '.join(LAYERS)}")
-    return set(listed)
+    return {as_choice("a layer", name, LAYERS) for name in names}

@@ -13,9 +13,10 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
 import navai
+from navai._arguments import Floats
 from navai.debug import _colours
 from navai.debug._islands import Islands, from_behind
-from navai.debug._view import SUPERSAMPLING, Floats, View
+from navai.debug._pixel_grid import SUPERSAMPLING, PixelGrid
 
 _CUT = 0.75  # Of the agent's height.
 _LIGHT = np.array([-0.45, 0.8, -0.4]) / np.linalg.norm([-0.45, 0.8, -0.4])
@@ -52,7 +53,7 @@ class _Section:
     wall: NDArray[np.bool_]
 
 
-def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], view: View, alone: bool) -> Plan:
+def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], view: PixelGrid, alone: bool) -> Plan:
     """Draw a level and its navmesh, with the triangles in `focus` over all others, or `alone`."""
     settings = mesh.settings
     fine_triangles = _rasterise(islands, focus, view.fine, alone)
@@ -71,7 +72,7 @@ def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], v
     low, high = (float(shown.min()), float(shown.max())) if len(shown) else (0.0, 0.0)
     high = max(high, low + settings.agent_height)
     shade = (section.light * _shadows(section.heights, settings.agent_height, view))[..., None]
-    scenery = np.where(section.solid[..., None], _colours.SOLID, _colours.GROUND) * shade
+    scenery = np.where(section.solid[..., None], _colours.SOLID, _colours.OTHER_GROUND) * shade
     scenery[np.isnan(section.heights)] = _colours.VOID
     stops = np.linspace(low, high, len(_colours.HEIGHTS))
     ground = np.nan_to_num(np.where(np.isnan(section.heights), datum, section.heights))
@@ -90,7 +91,7 @@ def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], v
     return Plan(image, open_ground, np.isnan(section.heights), (low, high), bool(others.any()))
 
 
-def _rasterise(islands: Islands, focus: NDArray[np.bool_], view: View, alone: bool) -> NDArray[np.int32]:
+def _rasterise(islands: Islands, focus: NDArray[np.bool_], view: PixelGrid, alone: bool) -> NDArray[np.int32]:
     """The navmesh triangle that shows in each pixel, or -1."""
     image = Image.new("I", (view.width, view.height), -1)
     draw, corners = ImageDraw.Draw(image), view.project(islands.corners).round()
@@ -101,7 +102,7 @@ def _rasterise(islands: Islands, focus: NDArray[np.bool_], view: View, alone: bo
     return np.asarray(image, np.int32)
 
 
-def _floor_heights(islands: Islands, triangles: NDArray[np.int32], view: View) -> Floats:
+def _floor_heights(islands: Islands, triangles: NDArray[np.int32], view: PixelGrid) -> Floats:
     covered = triangles >= 0
     x, z = (np.broadcast_to(axis, triangles.shape)[covered] for axis in view.centres())
     shown, levels = triangles[covered], islands.corners[:, :, 1]
@@ -138,7 +139,7 @@ def _filled(heights: Floats, default: float) -> Floats:
     return np.where(missing, np.asarray(coarse.resize((columns, rows), Image.Resampling.BILINEAR)), heights)
 
 
-def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], view: View) -> _Section:
+def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], view: PixelGrid) -> _Section:
     section = _Section(np.empty(cut.shape), np.empty(cut.shape), np.zeros_like(walkable), np.zeros_like(walkable))
     x, z = view.centres()
     for first in range(0, view.height, _ROWS_AT_ONCE):
@@ -166,7 +167,7 @@ def _cut_level(level: navai.Level, cut: Floats, walkable: NDArray[np.bool_], vie
     return section
 
 
-def _shadows(heights: Floats, agent_height: float, view: View) -> Floats:
+def _shadows(heights: Floats, agent_height: float, view: PixelGrid) -> Floats:
     """A brightness for each pixel, which is less at the foot of something higher."""
     known = _filled(heights, 0.0)
     radius = int(np.clip(0.4 * agent_height / view.pixel, 2, 10))
@@ -178,7 +179,7 @@ def _shadows(heights: Floats, agent_height: float, view: View) -> Floats:
     return 1 - 0.24 / 255 * np.asarray(blurred, np.float64)
 
 
-def _brinks(heights: Floats, climb: float, view: View) -> Floats:
+def _brinks(heights: Floats, climb: float, view: PixelGrid) -> Floats:
     """How strongly to outline each pixel: 1 at a drop that cannot be climbed, and less at a step."""
     strength = np.zeros(heights.shape)
     for marks, levels in ((strength, heights), (strength.T, heights.T)):

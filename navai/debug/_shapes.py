@@ -1,12 +1,12 @@
-"""Rings, arrows and prisms, as segments and triangles."""
+"""Rings, arrows, volumes and vision cones, as segments and triangles."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats
+from navai.debug._colours import Rgba, faded
 from navai.debug._drawing import Drawing, lines, triangles
-from navai.debug._inks import Ink, faded
-from navai.debug._view import Floats
 
 UP = np.array([0.0, 1.0, 0.0])
 
@@ -42,7 +42,7 @@ def arrowheads(segments: Floats, size: float) -> Floats:
     return barbs
 
 
-def prisms(volumes: list[navai.Volume], ink: Ink, opacity: float, margin: float) -> Drawing:
+def prisms(volumes: list[navai.Volume], colour: Rgba, opacity: float, margin: float) -> Drawing:
     """Volumes' edges and sides, grown by about `margin` so that they show over whatever fills them."""
     if not volumes:
         return Drawing()
@@ -57,4 +57,22 @@ def prisms(volumes: list[navai.Volume], ink: Ink, opacity: float, margin: float)
     low, high = (np.insert(corners, 1, each, axis=1) for each in heights.T)
     edges = np.stack([(low, low[following]), (high, high[following]), (low, high)]).transpose(0, 2, 1, 3)
     faces = np.stack([(low, low[following], high), (high, low[following], high[following])]).transpose(0, 2, 1, 3)
-    return Drawing.join([triangles(faces, faded(ink, opacity)), lines(edges, faded(ink, 0.9))])
+    return Drawing.join([triangles(faces, faded(colour, opacity)), lines(edges, faded(colour, 0.9))])
+
+
+def footprints(volumes: list[navai.Volume], colour: Rgba, opacity: float) -> Drawing:
+    """Volumes' bases, filled and outlined."""
+    if not volumes:
+        return Drawing()
+    rims = [np.insert(volume.outline, 1, volume.bottom, axis=1) for volume in volumes]
+    fans = np.concatenate([np.insert(joined(rim[1:]), 0, rim[0], axis=1) for rim in rims])
+    edges = np.concatenate([joined(np.concatenate([rim, rim[:1]])) for rim in rims])
+    return Drawing.join([triangles(fans, faded(colour, opacity)), lines(edges, colour)])
+
+
+def cones(seen: navai.VisibleGround, fill: ArrayLike, edge: ArrayLike, width: ArrayLike, lift: float = 0) -> Drawing:
+    """Vision cones: the ground in sight, and its outline. Styles broadcast as for `triangles` and `lines`."""
+    ground, outline = triangles(seen.triangles, fill), lines(seen.outline.ends, edge, width)
+    ground.triangles[..., 1] += lift
+    outline.lines[..., 1] += lift
+    return Drawing.join([ground, outline])

@@ -288,10 +288,10 @@ def test_costly_layers_take_turns_while_it_runs_and_are_fresh_when_it_is_paused(
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"layers": ["visoin"]}, "no layer 'visoin'; the layers are navmesh"),
+        ({"layers": ["visoin"]}, "layer cannot be 'visoin'; did you mean 'vision'"),
         ({"layers": "vision"}, "several names"),
-        ({"colour_by": "height"}, "one of area, island, tile"),
-        ({"focus": (0, np.nan, 0)}, "focus must be finite"),
+        ({"colour_by": "height"}, "'area', 'island', 'tile'"),
+        ({"focus": (0, np.nan, 0)}, "focus.* must be finite"),
         ({"focus": [(0, 0, 0)] * 2}, "focus must be one point"),
         ({"selection": [1]}, "selection must be agents"),
         ({"stance": "walk"}, "stance must be"),

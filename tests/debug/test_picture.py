@@ -16,12 +16,16 @@ def colour_at(image, x, z):
     return np.median(np.asarray(image)[row - 2 : row + 2, column - 2 : column + 2], axis=(0, 1))
 
 
+def on_plan(colour):
+    return _colours.rgb8(_colours.darkened(colour))
+
+
 def shows(image, x, z, colour):
     return np.abs(colour_at(image, x, z) - colour).max() < 14
 
 
-def count(image, colour, width=300):
-    return np.count_nonzero(np.abs(np.asarray(image, int)[:, :width] - colour).max(axis=2) < 8)
+def count(image, colour, width=300, tolerance=8):
+    return np.count_nonzero(np.abs(np.asarray(image, int)[:, :width] - colour).max(axis=2) < tolerance)
 
 
 @pytest.fixture
@@ -63,8 +67,8 @@ def test_an_upper_storey_has_its_own_colour_and_agents_beneath_it_are_rings():
     picture.add_agents(navai.World(mesh).spawn_many([(5, 3, -3), (5, 0, 3)]))
     image = picture.render()
     assert shows(image, 8, 0, _colours.HEIGHTS[-1])
-    assert shows(image, 5, -3, _colours.AGENTS[0][0])
-    assert shows(image, 5, 3, _colours.WHITE)
+    assert shows(image, 5, -3, on_plan(_colours.AGENTS[0][0]))
+    assert shows(image, 5, 3, on_plan(_colours.WHITE))
 
 
 def test_loose_pieces_far_from_the_level_are_cropped_away():
@@ -81,9 +85,9 @@ def test_doors_obstacles_and_links_are_drawn_as_they_are_now(mesh):
     door.is_open = True
     crate.remove()
     after = picture.render()
-    assert shows(before, -6, -6, _colours.SHUT_DOOR)
-    assert shows(after, -6, -6, _colours.OPEN_DOOR)
-    assert shows(after, 8, 4, _colours.LINK)
+    assert shows(before, -6, -6, on_plan(_colours.BLOCKED))
+    assert shows(after, -6, -6, on_plan(_colours.OPEN))
+    assert count(after, on_plan(_colours.LINK), tolerance=24) > 160
     assert shows(after, -6, 6, _colours.HEIGHTS[0])
     assert not shows(before, -6, 6, _colours.HEIGHTS[0])
 
@@ -92,9 +96,9 @@ def test_a_path_runs_from_a_ring_to_a_dot(mesh):
     picture = Picture(mesh, **SQUARE)
     picture.add_path(mesh.find_path((-8, 0, 5), (8, 0, 5)))
     image = picture.render()
-    assert shows(image, -8, 5, _colours.WHITE)
-    assert shows(image, 8, 5, _colours.LINES[0])
-    assert count(image, _colours.LINES[0]) > 2 * 150
+    assert shows(image, -8, 5, on_plan(_colours.WHITE))
+    assert shows(image, 8, 5, on_plan(_colours.MARKS[0]))
+    assert count(image, on_plan(_colours.MARKS[0])) > 2 * 150
 
 
 def test_a_vision_cone_lies_ahead_and_stops_at_a_wall(mesh):
@@ -146,9 +150,9 @@ def test_a_failed_save_leaves_the_old_picture_and_nothing_else(mesh, tmp_path, m
         (lambda mesh: Picture(mesh, size=5), "size must"),
         (lambda mesh: Picture(mesh, bounds=((0, 0, 0), (0, 1, 1))), "bounds must"),
         (lambda mesh: Picture(mesh).add_trail([(0, 0)]), "points must"),
-        (lambda mesh: Picture(mesh).add_points((0, np.nan, 0)), "points must"),
+        (lambda mesh: Picture(mesh).add_points((0, np.nan, 0)), "points.* must be finite"),
         (lambda mesh: Picture(mesh).add_agents(navai.World(mesh)), "world.agents"),
-        (lambda mesh: Picture(mesh).add_agents(navai.World(mesh).agents, colour_by="mood"), "colour_by must"),
+        (lambda mesh: Picture(mesh).add_agents(navai.World(mesh).agents, colour_by="mood"), "colour_by cannot be"),
         (lambda mesh: Picture(mesh).save("plan.jpg"), r"\.png"),
     ],
 )

@@ -1,6 +1,6 @@
-"""What one call of `Overlay.draw` looks at, and which agents it is worth drawing."""
+"""Draw contexts: what the layers look at, and which agents it is worth drawing."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Literal, NamedTuple, TypeAlias
 
@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.debug._view import Floats
+from navai._arguments import Floats
 
 Mask: TypeAlias = NDArray[np.bool_]
 Colouring: TypeAlias = Literal["area", "island", "tile"]
@@ -25,11 +25,16 @@ class Chosen(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Ground:
-    """A navmesh, and how to colour it."""
+class MeshContext:
+    """The draw context of the static layers.
+
+    Attributes:
+        plan_pixel: Metres to a pixel, if they are drawn for a floor plan.
+    """
 
     mesh: navai.NavMesh
     colour_by: Colouring
+    plan_pixel: float | None = field(default=None, kw_only=True)
 
     @cached_property
     def unit(self) -> float:
@@ -42,8 +47,8 @@ class Ground:
 
 
 @dataclass(frozen=True)
-class Moment(Ground):
-    """A world now. Whatever several layers need is read once."""
+class DrawContext(MeshContext):
+    """The draw context of a world as it is now. Whatever several layers need is read once."""
 
     world: navai.World
     selection: navai.Agent | navai.Agents | None

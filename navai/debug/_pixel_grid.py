@@ -1,19 +1,18 @@
 """The part of the world that a picture shows."""
 
 from dataclasses import dataclass
-from typing import Self, TypeAlias
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
 
-Floats: TypeAlias = NDArray[np.float64]
+from navai._arguments import Floats
 
 SUPERSAMPLING = 2
 _NARROWEST = 0.45  # Of the longer side, so that a corridor's picture has room for its scale bar.
 
 
 @dataclass(frozen=True)
-class View:
+class PixelGrid:
     """A grid of pixels over the ground, with +X to the right and +Z downwards.
 
     Attributes:
@@ -35,9 +34,11 @@ class View:
         return cls((x, z), pixel, int(counts[0]), int(counts[1]))
 
     @property
-    def fine(self) -> "View":
+    def fine(self) -> "PixelGrid":
         """The same ground, supersampled."""
-        return View(self.corner, self.pixel / SUPERSAMPLING, self.width * SUPERSAMPLING, self.height * SUPERSAMPLING)
+        return PixelGrid(
+            self.corner, self.pixel / SUPERSAMPLING, self.width * SUPERSAMPLING, self.height * SUPERSAMPLING
+        )
 
     def project(self, points: Floats) -> Floats:
         """World points of shape (..., 3) as (column, row), shape (..., 2). Whole numbers are pixels' centres."""
