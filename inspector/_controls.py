@@ -1,16 +1,15 @@
 """What `Inspector` and `Panels` have in common."""
 
-import math
 import os
 import time
 from collections.abc import Callable, Iterator
-from numbers import Real
 from pathlib import Path
-from typing import Self
+from typing import Self, get_args
 
 import navai
+from navai._arguments import as_number, as_type
 from navai.inspector._edit_log import Applied
-from navai.inspector._guarding import run_guarded
+from navai.inspector._error_boundary import run_in_boundary
 from navai.inspector._kinds import matching
 from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
@@ -30,10 +29,9 @@ class Controls:
     """Time, the selection and the panels."""
 
     def __init__(self, subject: Subject, memory: int) -> None:
-        if not isinstance(subject, Subject):
-            raise navai.ArgumentError(f"world must be a navai.World, a Replay or a Stage, not {subject!r:.60}")
+        as_type("world", subject, get_args(Subject), "a navai.World, a Replay or a Stage")
         world = subject if isinstance(subject, navai.World) else subject.world
-        self._session = Session(world, memory=int(number("memory", memory, 0, 2**48)))
+        self._session = Session(world, memory=int(as_number("memory", memory, least=0, most=2**48)))
         if isinstance(subject, navai.Replay):
             self._session.timeline.restart(subject)
         elif isinstance(subject, Stage):
@@ -64,7 +62,7 @@ class Controls:
 
     @speed.setter
     def speed(self, speed: float) -> None:
-        self._session.timeline.clock.speed = number("speed", speed, SLOWEST, FASTEST)
+        self._session.timeline.clock.speed = as_number("speed", speed, least=SLOWEST, most=FASTEST)
 
     @property
     def blend(self) -> float:
@@ -102,7 +100,7 @@ class Controls:
         This is a fixed-step loop that obeys pausing, single steps, speed and breakpoints.
         """
         session, clock = self._session, self._session.timeline.clock
-        clock.advance(number("elapsed", elapsed, 0, math.inf), session.paused)
+        clock.advance(as_number("elapsed", elapsed, least=0), session.paused)
         deadline = time.perf_counter() + _STEPPING_SECONDS
         while clock.due(session.paused):
             before = session.world.time
@@ -129,14 +127,12 @@ class Controls:
 
     def report(self, error: Exception) -> None:
         """Show an error from the game's own code as a behaviour's is shown, and pause."""
-        if not isinstance(error, Exception):
-            raise navai.ArgumentError(f"error must be an exception, not {error!r:.60}")
+        as_type("error", error, Exception, "an exception")
         self._session.fail(error)
 
     def switch_to(self, world: navai.World | Stage) -> None:
         """Inspect a game's next world, after it has restarted. Tuning and edits to the scene are applied to that."""
-        if not isinstance(world, navai.World | Stage):
-            raise navai.ArgumentError(f"world must be a navai.World or a Stage, not {world!r:.60}")
+        as_type("world", world, (navai.World, Stage), "a navai.World or a Stage")
         session, stage = self._session, world if isinstance(world, Stage) else Stage(world)
         if stage.world is not session.world:
             stage.file = stage.file or session.stage.file
@@ -180,13 +176,6 @@ class Controls:
         self._session.sketch.clear()
         for title, panel in self._panels.items():
             if panel.update:
-                run_guarded(self._session, title, panel.update)
+                run_in_boundary(self._session, title, panel.update)
         if self._recovery:
-            run_guarded(self._session, "Recovery", self._recovery.update)
-
-
-def number(name: str, value: object, least: float, most: float) -> float:
-    """An argument that must be within a range."""
-    if not isinstance(value, Real) or not least <= float(value) <= most:
-        raise navai.ArgumentError(f"{name} must be a number from {least:g} to {most:g}, not {value!r:.60}")
-    return float(value)
+            run_in_boundary(self._session, "Recovery", self._recovery.update)

@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
+from navai._arguments import as_choice, as_instance, as_number
 from navai.behaviours import Fighter, Guard, Zombie
-from navai.inspector._controls import number
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL, Rgb, Sorting, colour_of, sort_agents
 from navai.inspector.render import Animator, Character, Look, Renderer
 
@@ -46,7 +46,7 @@ class Figures(navai.Observer):
     _animators: list[Animator]
     _time: float
     _step_length: float
-    _dressed_at: float
+    _appearance_at: float
     _drawn_at: float | None
 
     def __init__(
@@ -58,11 +58,13 @@ class Figures(navai.Observer):
         looks: Mapping[Any, Look | Character] | None = None,
         character: Character | None = None,
     ) -> None:
-        if not isinstance(world, navai.World):
-            raise navai.ArgumentError(f"world must be a navai.World, not {world!r:.60}")
+        as_instance("world", world, navai.World)
         self._world, self._colours, self._looks = world, dict(colours or {}), _as_looks(looks or {})
         self.colour_by = colour_by
-        self._cast = [character, *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character))]
+        self._figures = [
+            character,
+            *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character)),
+        ]
         self.legend: list[tuple[str, Rgb, int]] = []
         self.restored()
         world.add_observer(self)
@@ -74,7 +76,7 @@ class Figures(navai.Observer):
             blend: How far to draw them from the step before last to the last, from 0 to 1.
             hide: An agent or a group to leave out, such as the one whose eyes the camera is in.
         """
-        back = 1 - number("blend", blend, 0, 1)
+        back = 1 - as_number("blend", blend, least=0, most=1)
         agents, time = self._world.agents, self._world.time
         rows, ids, alive = self._rows_for(agents), self._ids, np.asarray(agents.alive)
         if not back:  # The world may have been edited since its step, as it often is while paused.
@@ -82,8 +84,8 @@ class Figures(navai.Observer):
         now = time - back * self._step_length
         # After a jump in time, those who are dead have long been down.
         dt = _LONG_AGO if self._drawn_at is None else max(now - self._drawn_at, 0.0)
-        if len(ids) <= CROWD or not (dt or back) or abs(time - self._dressed_at) >= CROWD_INTERVAL:
-            self._dress(rows, agents, alive)
+        if len(ids) <= CROWD or not (dt or back) or abs(time - self._appearance_at) >= CROWD_INTERVAL:
+            self._update_appearance(rows, agents, alive)
         self._drawn_at, speed = now, np.sqrt(_squared(agents.velocity))
         attacked = rows["attacked_at"] > time - _FLASH_SECONDS
         rows["attacked_at"][attacked] = -np.inf
@@ -97,20 +99,20 @@ class Figures(navai.Observer):
         hidden = None
         if isinstance(hide, navai.Agents) or (hide is not None and hide.exists):
             hidden = np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id)
-        for place, (figure, animator) in enumerate(zip(self._cast, self._animators, strict=True)):
-            cast = slice(None) if len(self._cast) == 1 else np.flatnonzero(rows["figure"] == place)
-            own = {name: array[cast] for name, array in values.items()}
+        for place, (figure, animator) in enumerate(zip(self._figures, self._animators, strict=True)):
+            members = slice(None) if len(self._figures) == 1 else np.flatnonzero(rows["figure"] == place)
+            own = {name: array[members] for name, array in values.items()}
             own["action"], own["phase"] = animator.update(
-                rows["number"][cast],
+                rows["number"][members],
                 own["speed"],
                 dt,
-                attacked=attacked[cast],
-                fallen=~alive[cast],
+                attacked=attacked[members],
+                fallen=~alive[members],
                 height=own["height"],
             )
             own["stride"] = animator.stride
             if hidden is not None:
-                shown = np.flatnonzero(~hidden[cast])
+                shown = np.flatnonzero(~hidden[members])
                 own = {name: array.take(shown, axis=0) for name, array in own.items()}
             renderer.add_characters(character=figure, **own)
 
@@ -135,9 +137,9 @@ class Figures(navai.Observer):
                 rows[name][places[wanted.take(kinds) & (places >= 0)]] = time
 
     def restored(self) -> None:
-        self._time, self._step_length, self._dressed_at = self._world.time, 0.0, -np.inf
+        self._time, self._step_length, self._appearance_at = self._world.time, 0.0, -np.inf
         self._drawn_at = None
-        self._animators = [Animator(figure) for figure in self._cast]
+        self._animators = [Animator(figure) for figure in self._figures]
         self._ids, self._rows = np.zeros(0, np.int32), _new_rows(0)
         self._by_id = self._ids.argsort()
         self._agents: navai.Agents | None = None
@@ -162,10 +164,10 @@ class Figures(navai.Observer):
             new, free = rows["number"] < 0, np.setdiff1d(np.arange(len(ids) + len(self._ids)), self._rows["number"])
             rows["number"][new] = free[: new.sum()]
             self._agents, self._ids, self._by_id = agents, ids, ids.argsort()
-            self._rows, self._dressed_at = rows, -np.inf
+            self._rows, self._appearance_at = rows, -np.inf
         return self._rows
 
-    def _dress(self, rows: Rows, agents: navai.Agents, alive: NDArray[np.bool_]) -> None:
+    def _update_appearance(self, rows: Rows, agents: navai.Agents, alive: NDArray[np.bool_]) -> None:
         """Read what changes slowly."""
         rows["colour"][:] = self._colour(agents, alive)
         rows["colour"][~alive] *= _DEAD_SHADE
@@ -174,17 +176,16 @@ class Figures(navai.Observer):
         for kind, look in self._looks.items():
             fits = agents.team == kind if isinstance(kind, str) else agents.has_behaviour(kind)
             if isinstance(look, Character):
-                rows["figure"][fits] = self._cast.index(look, 1)
+                rows["figure"][fits] = self._figures.index(look, 1)
             else:
                 rows["look"][fits], rows["figure"][fits] = look, 0
-        self._dressed_at = self._world.time
+        self._appearance_at = self._world.time
 
     def _colour(self, agents: navai.Agents, alive: NDArray[np.bool_]) -> ArrayLike:
         if callable(self.colour_by):
             self.legend = []
             return self.colour_by(agents)
-        if self.colour_by not in get_args(Sorting):
-            raise navai.ArgumentError(f"colour_by must be one of {get_args(Sorting)}, not {self.colour_by!r}")
+        as_choice("colour_by", self.colour_by, get_args(Sorting))
         names, indices = sort_agents(agents, self.colour_by)
         palette = [self._colours.get(name) or colour_of(name) for name in names]
         counts = np.bincount(indices[alive], minlength=len(names)).tolist()

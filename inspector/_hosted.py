@@ -6,7 +6,7 @@ from imgui_bundle import imgui
 
 import navai
 from navai.inspector._controls import Controls, Subject
-from navai.inspector._guarding import draw_guarded
+from navai.inspector._error_boundary import draw_in_boundary
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels._profile import Frames
 from navai.inspector._session import MEMORY, Panel
@@ -44,7 +44,7 @@ class Panels(Controls):
 
     def _draw_enclosed(self, panel: Panel) -> None:
         if imgui.begin_child(panel.title):
-            draw_guarded(self._session, panel.title, panel.draw)
+            draw_in_boundary(self._session, panel.title, panel.draw)
         imgui.end_child()
 
     def _draw_tabs(self) -> None:

@@ -4,13 +4,13 @@ from collections.abc import Sequence
 
 from imgui_bundle import imgui
 
+from navai.inspector._dock_layout import Rectangle
 from navai.inspector._kinds import Rgb
-from navai.inspector._layout import Rectangle
 from navai.inspector._messages import FLOATING
-from navai.inspector._resting import Rest
+from navai.inspector._redraw_throttle import RedrawThrottle
 from navai.inspector._session import Session
-from navai.inspector._view import CameraMode, View, height_to_cut
-from navai.inspector._widgets import DIM, TEXT, WARN, button, ink, toggle
+from navai.inspector._view_settings import CameraMode, ViewSettings, height_to_cut
+from navai.inspector._widgets import DIM, TEXT, WARN, button, packed_colour, toggle
 
 _CAMERAS: dict[CameraMode, str] = {
     "game": "The game's own view.",
@@ -25,20 +25,20 @@ _SHADE = (0.05, 0.06, 0.08, 0.78)
 _LONGEST_LEGEND = 12
 
 
-def draw_camera_buttons(session: Session, view: View, area: Rectangle, *, over_game: bool) -> None:
+def draw_camera_buttons(session: Session, view: ViewSettings, area: Rectangle, *, over_game: bool) -> None:
     """In the top left corner."""
     unit = imgui.get_font_size()
     imgui.set_next_window_pos((area.x + unit / 2, area.y + unit / 2))
     imgui.set_next_window_bg_alpha(_SHADE[3])
     imgui.push_style_var(imgui.StyleVar_.window_padding, (unit / 4, unit / 4))
-    wanted = session.state(Rest).begin("navai's cameras", FLOATING)
+    wanted = session.state(RedrawThrottle).begin("navai's cameras", FLOATING)
     imgui.pop_style_var()
     if wanted:
         _camera_buttons(session, view, over_game=over_game)
     imgui.end()
 
 
-def _camera_buttons(session: Session, view: View, *, over_game: bool) -> None:
+def _camera_buttons(session: Session, view: ViewSettings, *, over_game: bool) -> None:
     unit = imgui.get_font_size()
     for mode, tooltip in _CAMERAS.items():
         if mode in ("follow", "eye") and session.selection is None:
@@ -62,11 +62,13 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
     if rows:
         right, top = area.x + area.width - unit / 2, area.y + unit / 2
         left = right - max(imgui.calc_text_size(text).x for text, _ in rows) - 2.1 * unit
-        canvas.add_rect_filled((left, top), (right, top + (len(rows) * 1.2 + 0.5) * unit), ink(_SHADE), unit / 4)
+        canvas.add_rect_filled(
+            (left, top), (right, top + (len(rows) * 1.2 + 0.5) * unit), packed_colour(_SHADE), unit / 4
+        )
         for number, (text, colour) in enumerate(rows):
             y = top + (0.35 + 1.2 * number) * unit
-            canvas.add_circle_filled((left + 0.8 * unit, y + 0.55 * unit), 0.3 * unit, ink(colour))
-            canvas.add_text((left + 1.5 * unit, y), ink(TEXT), text)
+            canvas.add_circle_filled((left + 0.8 * unit, y + 0.55 * unit), 0.3 * unit, packed_colour(colour))
+            canvas.add_text((left + 1.5 * unit, y), packed_colour(TEXT), text)
     tool = session.tool
     hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
     if hint or session.selection is None:
@@ -74,7 +76,7 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
         width, height = imgui.calc_text_size(text, wrap_width=wrap)
         x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
         canvas.add_rect_filled(
-            (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), ink(_SHADE), 4
+            (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), packed_colour(_SHADE), 4
         )
-        canvas.add_text(imgui.get_font(), unit, (x, y), ink(WARN if hint else DIM), text, wrap)
+        canvas.add_text(imgui.get_font(), unit, (x, y), packed_colour(WARN if hint else DIM), text, wrap)
     return left

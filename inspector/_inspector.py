@@ -7,24 +7,23 @@ from collections.abc import Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
-from typing import Any
 
-import numpy as np
 from imgui_bundle import imgui
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector._controls import Controls, Subject, number
-from navai.inspector._guarding import draw_guarded
-from navai.inspector._layout import Layout
+from navai._arguments import as_coordinates, as_number, as_type
+from navai.inspector._controls import Controls, Subject
+from navai.inspector._dock_layout import DockLayout
+from navai.inspector._dynamic_resolution import DynamicResolution
+from navai.inspector._error_boundary import draw_in_boundary
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
 from navai.inspector._panels._profile import Frames
-from navai.inspector._resting import Rest
+from navai.inspector._redraw_throttle import RedrawThrottle
 from navai.inspector._saving import inputs_of
 from navai.inspector._session import MEMORY, Panel
-from navai.inspector._sharpness import Sharpness
-from navai.inspector._view import View
+from navai.inspector._view_settings import ViewSettings
 from navai.inspector._viewport import Viewport
 from navai.inspector.render import Camera, Character, Quality, Renderer, Window
 
@@ -65,8 +64,7 @@ class Inspector(Controls):
         character: Character | str | os.PathLike[str] | None = None,
         memory: int = MEMORY,
     ) -> None:
-        if renderer is not None and not isinstance(renderer, Renderer):
-            raise navai.ArgumentError(f"renderer must be a Renderer or None, not {renderer!r:.60}")
+        as_type("renderer", renderer, (Renderer, type(None)), "a Renderer or None")
         figure = character if isinstance(character, Character | None) else Character(character, tint=_CHARACTER_TINT)
         super().__init__(world, memory)
         self._over_game, self.visible = renderer is not None, renderer is None
@@ -90,13 +88,13 @@ class Inspector(Controls):
         self._borrowed: tuple[bool, float | None] | None = None
         self._open = True
         adapts = quality is None and self._window.software and not (self._over_game or self._window.headless)
-        self._sharpness = Sharpness() if adapts else None
+        self._dynamic_resolution = DynamicResolution() if adapts else None
         self.view.camera = "game" if self._over_game else "orbit"
 
     @property
-    def view(self) -> View:
+    def view(self) -> ViewSettings:
         """Settings for the viewport: `camera`, `layers`, `cut_height`, `agent_colours` and `navmesh_colours`."""
-        return self._session.state(View)
+        return self._session.state(ViewSettings)
 
     def sync(self) -> bool:
         """Draw until a step is due, and return True; or False once the window is closed. Step once after each call.
@@ -117,7 +115,8 @@ class Inspector(Controls):
         With the loop in its hands the inspector can also rebake and load scenarios, which replaces `world`.
         """
         self._need_own_window("run")
-        step, left = number("dt", dt, 1e-4, 10), number("seconds", seconds, 0, math.inf)
+        step = as_number("dt", dt, least=1e-4, most=10)
+        left = math.inf if seconds == math.inf else as_number("seconds", seconds, least=0)
         if self._window.headless and left == math.inf:
             raise navai.ArgumentError("nobody can close a headless inspector, so give run some seconds")
         self._session.owns_world = True
@@ -149,17 +148,18 @@ class Inspector(Controls):
 
     def look(self, at: ArrayLike | None = None, start: ArrayLike | None = None) -> None:
         """Point the orbit camera at a place, from another. With neither, it takes in all the agents."""
-        self._viewport.cameras.look(self.world, _point("at", at), _point("start", start))
+        target = None if at is None else as_coordinates("at", at)
+        self._viewport.cameras.look(self.world, target, None if start is None else as_coordinates("start", start))
 
     def screenshot(self, path: str | os.PathLike[str]) -> None:
         """Draw the world as it is now, panels included, and save that as a PNG file."""
         self._need_own_window("screenshot")
-        self._session.state(Rest).wake()
-        sharpness, self._sharpness, self._renderer.resolution = self._sharpness, None, 1.0
+        self._session.state(RedrawThrottle).wake()
+        scaler, self._dynamic_resolution, self._renderer.resolution = self._dynamic_resolution, None, 1.0
         closing, self._window.closing = self._window.closing, False
         for _ in range(_SETTLING_FRAMES):
             self._frame()
-        self._sharpness, self._window.closing = sharpness, closing or self._window.closing
+        self._dynamic_resolution, self._window.closing = scaler, closing or self._window.closing
         self._window.screenshot(path, inputs=inputs_of(self._session))
 
     def close(self) -> None:
@@ -192,21 +192,23 @@ class Inspector(Controls):
 
     def _draw_all(self, game: Camera | None) -> None:
         session, started = self._session, time.perf_counter()
-        area = session.state(Layout).begin(self._panels.values())
+        area = session.state(DockLayout).begin(self._panels.values())
         self._update_panels()
         self._listen()
-        rest = session.state(Rest)
-        rest.note(session, area, *self._front)
+        throttle = session.state(RedrawThrottle)
+        throttle.note(session, area, *self._front)
         for title, panel in self._panels.items():
-            if rest.begin(title, may_rest=panel.may_rest):
-                draw_guarded(session, title, panel.draw)
+            if throttle.begin(title, throttled=panel.throttled):
+                draw_in_boundary(session, title, panel.draw)
             imgui.end()
-        self._front = [title for title in self._front if not Layout.bring_forward(title)]
+        self._front = [title for title in self._front if not DockLayout.bring_forward(title)]
         camera = self._viewport.compose(session, area, game)
         draw_messages(session, area.x, area.y + 3 * imgui.get_font_size(), area.width, self._viewport.legend_left)
         session.state(Frames).append(time.perf_counter() - started)
-        if self._sharpness:
-            self._renderer.resolution = self._sharpness.choose(self._renderer.stats.gpu_ms, camera, paused=self.paused)
+        if self._dynamic_resolution:
+            self._renderer.resolution = self._dynamic_resolution.choose(
+                self._renderer.stats.gpu_ms, camera, paused=self.paused
+            )
         self._renderer.draw(camera, viewport=area)
 
     def _listen(self) -> None:
@@ -216,15 +218,3 @@ class Inspector(Controls):
             self._viewport.listen(self._session)
         except Exception as error:  # A tool may spawn an agent, and so run a user's code.
             self._session.fail(error)
-
-
-def _point(name: str, value: ArrayLike | None) -> Any:
-    if value is None:
-        return None
-    try:
-        point = np.asarray(value, np.float64)
-    except (TypeError, ValueError):
-        point = np.zeros(0)
-    if point.shape != (3,) or not np.isfinite(point).all():
-        raise navai.ArgumentError(f"{name} must be a point (x, y, z), not {value!r:.60}")
-    return point

@@ -7,7 +7,7 @@ from navai._arguments import Floats
 from navai.debug import LAYERS, Drawing, Overlay
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL
 from navai.inspector._session import Session
-from navai.inspector._view import View
+from navai.inspector._view_settings import ViewSettings
 from navai.inspector._widgets import TEXT
 from navai.inspector.render import Batch, Renderer
 
@@ -33,11 +33,11 @@ class Painter:
         self._drawn_for: tuple[object, ...] = ()
         self._trial: tuple[navai.NavMesh, Overlay] | None = None
 
-    def paint_overlays(self, session: Session, view: View, focus: Floats) -> None:
+    def paint_overlays(self, session: Session, view: ViewSettings, focus: Floats) -> None:
         """The layers that are on."""
         interval, time = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0, self.world.time
-        moment = time // (interval / 2) if interval else time  # The overlay's costly layers take two turns.
-        wanted = moment, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
+        turn = time // (interval / 2) if interval else time  # The overlay's costly layers take two turns.
+        wanted = turn, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
         # A fast display has frames with no step between them, which would look to the overlay like a paused world.
         if session.paused or self._drawn_for != wanted:
             self._drawn_for, self._overlay.interval = wanted, interval
@@ -68,7 +68,7 @@ class Painter:
                 if door.name in names:
                     self._renderer.set_node(door.name, visible=not door.is_open)
 
-    def _draw_layers(self, session: Session, view: View, focus: Floats) -> None:
+    def _draw_layers(self, session: Session, view: ViewSettings, focus: Floats) -> None:
         overlay, player, kept = self._overlay, session.stage.player, self._kept
         overlay.layers, overlay.colour_by = view.layers, view.navmesh_colours
         overlay.selection, overlay.focus = session.selection, focus
@@ -83,7 +83,7 @@ class Painter:
             for key, layers in groups.items()
         }
 
-    def _trial_layers(self, mesh: navai.NavMesh | None, view: View) -> dict[str, Drawing]:
+    def _trial_layers(self, mesh: navai.NavMesh | None, view: ViewSettings) -> dict[str, Drawing]:
         if mesh is None:
             self._trial = None
             return {}

@@ -84,7 +84,7 @@ class Panel:
         side: Where it is docked at first.
         update: Called on every frame, seen or not.
         close: Called when the inspector closes.
-        may_rest: Whether `draw` does nothing but make widgets, so that frames may show the last ones again.
+        throttled: Whether `draw` does nothing but make widgets, so that frames may show the last ones again.
     """
 
     title: str
@@ -92,7 +92,7 @@ class Panel:
     side: Literal["left", "right", "lower right", "bottom"] = "right"
     update: Callable[["Session"], None] | None = None
     close: Callable[["Session"], None] | None = None
-    may_rest: bool = False
+    throttled: bool = False
 
 
 class Session:

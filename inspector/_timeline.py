@@ -3,19 +3,32 @@
 import math
 from collections import deque
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from typing import Protocol, TypeVar
 
 import numpy as np
 
 import navai
 from navai.inspector._clock import Clock
+from navai.inspector._edit_log import Applied, EditLog
 from navai.inspector._history import HORIZON, Marks, Meters, Snapshots
 from navai.inspector._tuning import Tuning
 
-if TYPE_CHECKING:
-    from navai.inspector._session import Session
-
 _TIMINGS_KEPT = 120
+_T = TypeVar("_T")
+
+
+class Followed(Protocol):
+    """What a timeline needs of the `Session` that owns it."""
+
+    world: navai.World
+    edits: EditLog
+    paused: bool
+    selection: navai.Agent | None
+
+    def state(self, kind: type[_T]) -> _T: ...
+    def catch_up(self, applied: Applied) -> None: ...
+    def say(self, text: str) -> None: ...
+    def fail(self, error: BaseException) -> None: ...
 
 
 class Timeline(navai.Observer):
@@ -31,7 +44,7 @@ class Timeline(navai.Observer):
         timings: Each phase's seconds, for the last steps.
     """
 
-    def __init__(self, session: "Session", memory: int) -> None:
+    def __init__(self, session: Followed, memory: int) -> None:
         self._session, self._memory = session, memory
         self.clock = Clock()
         self.breakpoints: set[str] = set()
@@ -49,7 +62,7 @@ class Timeline(navai.Observer):
         self._session.world.add_observer(self)
 
     @property
-    def moments(self) -> Sequence[float]:
+    def times(self) -> Sequence[float]:
         """The times that the world can be taken to, in order."""
         return self.replay.times if self.replay and self.on_record else self.snapshots.times  # type: ignore[return-value]
 
@@ -60,10 +73,10 @@ class Timeline(navai.Observer):
 
     @property
     def extent(self) -> tuple[float, float]:
-        """The first and last times to show. Events are marked even where no moments are kept."""
-        moments, now = self.moments, self._session.world.time
-        if len(moments):
-            return float(moments[0]), max(float(moments[-1]), now)
+        """The first and last times to show. Events are marked even where no snapshots are kept."""
+        times, now = self.times, self._session.world.time
+        if len(times):
+            return float(times[0]), max(float(times[-1]), now)
         return min(max(self._began, now - HORIZON), now), now
 
     def step(self, dt: float) -> None:
@@ -81,9 +94,9 @@ class Timeline(navai.Observer):
         session.paused = True
         if not self.on_record:
             self.snapshots.note(session.world, session.edits.applied, now=True)  # To come back to the present.
-        offsets = np.asarray(self.moments) - time
+        offsets = np.asarray(self.times) - time
         distances = np.where(offsets * direction > 0, abs(offsets), np.inf) if direction else abs(offsets)
-        if np.isfinite(distances).any() and self.moments[index := int(distances.argmin())] != session.world.time:
+        if np.isfinite(distances).any() and self.times[index := int(distances.argmin())] != session.world.time:
             self._seek(index)
 
     def leave_recording(self) -> None:

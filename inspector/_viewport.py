@@ -7,14 +7,14 @@ from imgui_bundle import imgui
 
 import navai
 from navai.inspector._cameras import Cameras
+from navai.inspector._dock_layout import Rectangle
 from navai.inspector._figures import Figures
 from navai.inspector._hud import draw_camera_buttons, draw_captions
 from navai.inspector._kinds import behaviour_name
-from navai.inspector._layout import Rectangle
 from navai.inspector._painting import Painter
 from navai.inspector._panels._time import take_step
 from navai.inspector._session import Pointer, Session, Tool
-from navai.inspector._view import View, height_to_cut
+from navai.inspector._view_settings import ViewSettings, height_to_cut
 from navai.inspector._widgets import TEXT
 from navai.inspector.render import Camera, Character, Renderer, Window
 
@@ -52,7 +52,7 @@ class Viewport:
         self._meet(session.world)
         self.cameras = Cameras(session.world)
         if not over_game and self.cameras.mostly_hidden(session.world):
-            session.state(View).cut_height = height_to_cut(session.world, None)
+            session.state(ViewSettings).cut_height = height_to_cut(session.world, None)
 
     def listen(self, session: Session) -> None:
         """Act on the keys, and on the left button."""
@@ -84,7 +84,7 @@ class Viewport:
             self._meet(session.world)
             if not np.allclose(level.bounds, session.world.mesh.level.bounds):
                 self.cameras = Cameras(session.world)
-        view, agent = session.state(View), session.selection
+        view, agent = session.state(ViewSettings), session.selection
         camera = self.cameras.update(session, view.camera, self._window.input, self._window.dt, game)
         inside = agent if view.camera == "eye" else None
         self._renderer.cut_height = None if inside else view.cut_height

@@ -21,7 +21,7 @@ _CHOSEN: Rgba = (0.18, 0.42, 0.74, 1.0)
 
 
 @lru_cache(512)
-def ink(colour: tuple[float, ...], opacity: float = 1.0) -> int:
+def packed_colour(colour: tuple[float, ...], opacity: float = 1.0) -> int:
     """A colour as draw lists take it."""
     return imgui.color_convert_float4_to_u32([*colour[:3], opacity * (colour[3] if len(colour) > 3 else 1)])
 
@@ -115,10 +115,10 @@ def bar(fraction: float, text: str, colour: Rgba) -> None:
     """A bar across the rest of the line, with words on it."""
     corner, width, height = imgui.get_cursor_screen_pos(), imgui.get_content_region_avail().x, imgui.get_font_size()
     canvas, bottom = imgui.get_window_draw_list(), corner.y + height + 2
-    canvas.add_rect_filled(corner, (corner.x + width, bottom), ink(WELL), 3)
+    canvas.add_rect_filled(corner, (corner.x + width, bottom), packed_colour(WELL), 3)
     if fraction > 0:
-        canvas.add_rect_filled(corner, (corner.x + width * min(fraction, 1), bottom), ink(colour, 0.55), 3)
-    canvas.add_text((corner.x + 0.4 * height, corner.y + 1), ink(TEXT), text)
+        canvas.add_rect_filled(corner, (corner.x + width * min(fraction, 1), bottom), packed_colour(colour, 0.55), 3)
+    canvas.add_text((corner.x + 0.4 * height, corner.y + 1), packed_colour(TEXT), text)
     imgui.dummy((width, height + 2))
 
 
@@ -126,7 +126,7 @@ def swatch(colour: tuple[float, ...], text: str) -> None:
     """A dot of colour, and what it stands for."""
     corner, size = imgui.get_cursor_screen_pos(), imgui.get_font_size()
     centre = (corner.x + 0.3 * size, corner.y + 0.55 * size)
-    imgui.get_window_draw_list().add_circle_filled(centre, 0.27 * size, ink(colour[:3]))
+    imgui.get_window_draw_list().add_circle_filled(centre, 0.27 * size, packed_colour(colour[:3]))
     imgui.set_cursor_screen_pos((corner.x + 0.9 * size, corner.y))
     imgui.text(text)
 

@@ -7,7 +7,7 @@ import numpy as np
 
 import navai
 from navai.demos._arena import display
-from navai.demos._arena.dressing import ORB_COLOUR, DoorLamps, Flames, Orb
+from navai.demos._arena.appearance import ORB_COLOUR, DoorLamps, Flames, Orb
 from navai.demos._arena.game import Arena
 from navai.demos._kit import STEP, Cue
 from navai.demos._kit.vectors import UP, Vector

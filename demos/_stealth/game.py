@@ -11,7 +11,7 @@ from navai.demos._kit.arsenal import DRAW_SECONDS
 from navai.demos._kit.player import STEALTH, Button, PlayerSettings
 from navai.demos._kit.vectors import flat, length
 from navai.demos._stealth.evidence import Fallen, takedown_victim
-from navai.demos._stealth.layout import Layout
+from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.light import Lighting, brightness, visibility
 from navai.demos._stealth.loot import Coin, Loot
 from navai.demos._stealth.security import Console, Security
@@ -34,7 +34,7 @@ class Heist(Game):
 
     def __init__(self, mesh: navai.NavMesh, seed: int) -> None:
         super().__init__(mesh, seed, guns=[Pistol()], settings=PlayerSettings(**STEALTH))
-        self.layout = Layout(mesh, self.placer, self.random)
+        self.layout = HeistLayout(mesh, self.placer, self.random)
         self.lighting = Lighting(self.world, [*mesh.level.appearance().lights, *self.layout.lamps])
         self.security, self.console = Security(self), Console(self)
         self.loot = [Loot(self, artwork) for artwork in self.layout.artworks]

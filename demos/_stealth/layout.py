@@ -58,7 +58,7 @@ def blueprint_of(mesh: navai.NavMesh) -> navai.NavMesh:
     return blueprint
 
 
-class Layout:
+class HeistLayout:
     """The job.
 
     Attributes:

@@ -14,7 +14,7 @@ _DECIDE_SECONDS, _SHOP_SECONDS, _PATIENCE = 0.15, 1.0, 8.0
 _TOO_CLOSE, _FAR_ENOUGH, _BUSY_WITHIN, _RANGE = 3.5, 5.0, 7.0, 12.0  # Metres.
 _WATCHED = 10
 _RANKS = {"rifle": 0, "shotgun": 1, "pistol": 2}
-_LONGEST_ERRAND = 45.0
+_LONGEST_TASK = 45.0
 _RESERVE = 600  # Points kept for ammunition.
 _ANGLES = np.linspace(0, math.tau, 12, endpoint=False)
 _WAYS = np.column_stack([np.cos(_ANGLES), np.zeros(12), np.sin(_ANGLES)])
@@ -29,7 +29,7 @@ class Survivor(Bot):
         self.areas = navai.AreaFilter(forbid=sorted({link.area for link in game.mesh.links} - {"ground"}))
         self._target: navai.Agent | None = None
         self._escape: Vector | None = None
-        self._errand: tuple[Usable, Vector] | None = None
+        self._task: tuple[Usable, Vector] | None = None
         self._hunted: Vector | None = None
         self._nearest = math.inf
         self._decide_at = self._shop_at = self._seen_at = 0.0
@@ -40,19 +40,19 @@ class Survivor(Bot):
             self._decide()
         if self._escape is not None:
             self.move(self._escape)
-        elif self._errand and self._nearest > _BUSY_WITHIN:
-            self._run_errand(*self._errand)
+        elif self._task and self._nearest > _BUSY_WITHIN:
+            self._run_task(*self._task)
         elif self._target is None:
             self._keep_watch()
-        if self._target is not None and not (self._errand and self._nearest > _BUSY_WITHIN):
+        if self._target is not None and not (self._task and self._nearest > _BUSY_WITHIN):
             self.shoot_at(self._target)
         self._tend_guns()
 
-    def _run_errand(self, thing: Usable, place: Vector) -> None:
+    def _run_task(self, thing: Usable, place: Vector) -> None:
         if (prompt := thing.prompt()) and prompt.allowed:
             self.use(thing, place)
         else:
-            self._errand = None
+            self._task = None
 
     def _keep_watch(self) -> None:
         """Wait at the start, facing the way that the nearest will come, and go to meet it if it is slow about it."""
@@ -78,7 +78,7 @@ class Survivor(Bot):
         pressed = self._nearest < (_TOO_CLOSE if self._escape is None else _FAR_ENOUGH)
         self._escape = self._way_out(near[seen].position) if pressed else None
         if game.time >= self._shop_at:
-            self._shop_at, self._errand = game.time + _SHOP_SECONDS, self._choose_errand()
+            self._shop_at, self._task = game.time + _SHOP_SECONDS, self._choose_task()
 
     def _way_out(self, threats: Vector) -> Vector:
         """The direction that keeps furthest from them, has room, and leads back towards the start."""
@@ -91,7 +91,7 @@ class Survivor(Bot):
         way: Vector = _WAYS[(1.5 * gaps[0] + gaps[1] + gaps[2] + room + steady).argmax()]
         return way
 
-    def _choose_errand(self) -> tuple[Usable, Vector] | None:
+    def _choose_task(self) -> tuple[Usable, Vector] | None:
         game = self._game
         new = [rack for rack in game.racks if not rack.owned]
         low = [rack for rack in game.racks if (gun := rack.owned) and gun.spare < gun.pocket / 4]
@@ -100,8 +100,8 @@ class Survivor(Bot):
         tolls = [toll for toll in game.tolls if toll.zones & game.graves.locked and toll.price <= budget]
         boards = [] if len(game.zombies) else list(game.crossings.barricades.values())
         for things in (new, low, tolls, boards):
-            if errand := self._nearest_of([each for each in things if (offer := each.prompt()) and offer.allowed]):
-                return errand
+            if task := self._nearest_of([each for each in things if (offer := each.prompt()) and offer.allowed]):
+                return task
         return None
 
     def _nearest_of(self, things: list[Usable]) -> tuple[Usable, Vector] | None:
@@ -117,7 +117,7 @@ class Survivor(Bot):
         paths = mesh.find_paths(self.player.feet, places, areas=self.areas)
         walks = np.where(paths.complete & ~blocked & (reaches > 0.9) & (reaches < 2), paths.lengths, np.inf)
         best = int(walks.argmin())
-        return (things[best // len(ways)], places[best]) if walks[best] < _LONGEST_ERRAND else None
+        return (things[best // len(ways)], places[best]) if walks[best] < _LONGEST_TASK else None
 
     def _tend_guns(self) -> None:
         """Hold the best gun. When it runs dry with zombies close, drawing another is quicker than reloading."""

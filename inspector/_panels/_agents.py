@@ -7,11 +7,11 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
+from navai.inspector._cache import cached
 from navai.inspector._kinds import behaviour_name, colour_of, matching
 from navai.inspector._panels._selection import describe
-from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
-from navai.inspector._widgets import DIM, WARN, elided, explain, ink, note, swatch
+from navai.inspector._widgets import DIM, WARN, elided, explain, note, packed_colour, swatch
 
 _LIST_SHARE = 0.27
 _COLUMNS = {"Id": 0.8, "Behaviour": 1.6, "State": 2.4, "Health": 1.1}
@@ -48,7 +48,7 @@ def draw(session: Session) -> None:
     agents = world.agents
     total = len(agents)
     if listing.query:
-        agents = recent(session, "matching", lambda: matching(session.stage, listing.query), listing.query)
+        agents = cached(session, "matching", lambda: matching(session.stage, listing.query), listing.query)
         agents = agents[agents.exists]
     imgui.same_line()
     imgui.text_colored(DIM, f"{len(agents):,} of {total:,}" if listing.query else f"{total:,} in all")
@@ -102,7 +102,7 @@ def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[
 
     # The clipper asks for the first row alone, to measure it, and then for the rest.
     some = agents[start:end]
-    return recent(session, "later rows" if start else "first rows", read, some.id.tobytes())
+    return cached(session, "later rows" if start else "first rows", read, some.id.tobytes())
 
 
 def _draw_row(row: Row, selected: bool) -> bool:
@@ -111,7 +111,7 @@ def _draw_row(row: Row, selected: bool) -> bool:
     if row.awareness:
         low, high = imgui.get_item_rect_min(), imgui.get_item_rect_max()
         top = high.y - (high.y - low.y) * row.awareness
-        imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), ink(WARN))
+        imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), packed_colour(WARN))
     imgui.table_next_column()
     imgui.text(name := elided(row.behaviour, imgui.get_content_region_avail().x))
     explain("" if name == row.behaviour else row.behaviour)
@@ -122,7 +122,7 @@ def _draw_row(row: Row, selected: bool) -> bool:
     return clicked
 
 
-PANEL = Panel("Agents", draw, "left", may_rest=True)
+PANEL = Panel("Agents", draw, "left", throttled=True)
 
 
 def _movement(agent: navai.Agent) -> str:

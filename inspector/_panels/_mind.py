@@ -6,12 +6,12 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
+from navai.inspector._cache import cached
 from navai.inspector._kinds import colour_of
 from navai.inspector._panels._graph import EXIT_HEIGHT, INDENT, NODE_HEIGHT, Graph, Wire, lay_out
 from navai.inspector._panels._subject import choose_behaviour
-from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
-from navai.inspector._widgets import ACCENT, BAD, DIM, GOOD, TEXT, elided, ink, note
+from navai.inspector._widgets import ACCENT, BAD, DIM, GOOD, TEXT, elided, note, packed_colour
 from navai.tree import FAILURE, RUNNING, SUCCESS
 
 _STATUS_COLOURS: dict[int, tuple[float, ...]] = {RUNNING: ACCENT, SUCCESS: GOOD, FAILURE: BAD}
@@ -49,7 +49,7 @@ def draw(session: Session) -> None:
         note("No agent has a behaviour." if behaviour is None else "It has no states and no tree: only a plain update.")
         return
     agent = session.selection if session.selection and session.selection.behaviour is behaviour else None
-    statuses, counts, taken = recent(
+    statuses, counts, taken = cached(
         session, "mind", lambda: _activity(session.world, behaviour, agent), behaviour, agent
     )
     if agent and any(graph.depths.values()):
@@ -96,15 +96,19 @@ def _node(session: Session, sheet: Sheet, index: int, status: int, count: int) -
     if not imgui.is_rect_visible((left, top), (sheet.right, bottom)):
         return
     fill = 0.16 if status == FAILURE else 0.45 if status else 0.14 if is_state else 0.06
-    canvas.add_rect_filled((left, top), (sheet.right, bottom), ink(colour, fill), 0.3 * unit)
+    canvas.add_rect_filled((left, top), (sheet.right, bottom), packed_colour(colour, fill), 0.3 * unit)
     if status == RUNNING or is_state:
-        canvas.add_rect((left, top), (sheet.right, bottom), ink(colour, 1 if status else 0.4), 0.3 * unit, 1.5)
+        canvas.add_rect(
+            (left, top), (sheet.right, bottom), packed_colour(colour, 1 if status else 0.4), 0.3 * unit, 1.5
+        )
     number = f"{count:,}"
     number_left = sheet.right - imgui.calc_text_size(number).x - 0.5 * unit
     label = node.label + ("  (initial)" if index == sheet.graph.diagram.initial else "")
     label += "  +" if index in sheet.graph.folded else ""
-    canvas.add_text((left + 0.5 * unit, middle - unit / 2), ink(TEXT), elided(label, number_left - left - unit))
-    canvas.add_text((number_left, middle - unit / 2), ink(TEXT if count else DIM), number)
+    canvas.add_text(
+        (left + 0.5 * unit, middle - unit / 2), packed_colour(TEXT), elided(label, number_left - left - unit)
+    )
+    canvas.add_text((number_left, middle - unit / 2), packed_colour(TEXT if count else DIM), number)
 
     imgui.set_cursor_screen_pos((left, top))
     if imgui.invisible_button(f"##{node.label} {index}", (max(sheet.right - left, 1), bottom - top)) and count:
@@ -119,22 +123,26 @@ def _wire(sheet: Sheet, wire: Wire, *, open_now: bool, taken: bool) -> None:
     row = sheet.top + (wire.top + EXIT_HEIGHT / 2) * unit
     label = elided(wire.reason, sheet.right - sheet.left - 2 * unit)
     text_left = sheet.right - imgui.calc_text_size(label).x - 0.9 * unit
-    canvas.add_text((text_left, row - unit * 0.52), ink(colour if taken else TEXT if open_now else DIM), label)
+    canvas.add_text(
+        (text_left, row - unit * 0.52), packed_colour(colour if taken else TEXT if open_now else DIM), label
+    )
     lane = sheet.right + (wire.lane + 1.5) * _LANE_WIDTH * unit
     end, head = sum(sheet.box(wire.destination)[1:]) / 2, 0.45 * unit
     bend = 0.3 * unit * (1 if end > row else -1)
     corners = [(lane - abs(bend), row), (lane, row + bend), (lane, end - bend), (lane - abs(bend), end)]
     route = [(sheet.right - head, row), *corners, (sheet.right + head, end)]
     _line(canvas, route, colour, 1 if taken or open_now else 0.5, 3 if taken else 1.5)
-    canvas.add_circle_filled(route[0], 0.17 * unit, ink(colour))
+    canvas.add_circle_filled(route[0], 0.17 * unit, packed_colour(colour))
     tail = sheet.right + head + 1
-    canvas.add_triangle_filled((sheet.right + 1, end), (tail, end - head * 0.6), (tail, end + head * 0.6), ink(colour))
+    canvas.add_triangle_filled(
+        (sheet.right + 1, end), (tail, end - head * 0.6), (tail, end + head * 0.6), packed_colour(colour)
+    )
 
 
 def _line(
     canvas: imgui.ImDrawList, points: list[tuple[float, float]], colour: tuple[float, ...], opacity: float, width: float
 ) -> None:
-    canvas.add_polyline(list(points), ink(colour, opacity), width, 0)
+    canvas.add_polyline(list(points), packed_colour(colour, opacity), width, 0)
 
 
 def _select_next(session: Session, diagram: navai.Diagram, index: int) -> None:
@@ -145,4 +153,4 @@ def _select_next(session: Session, diagram: navai.Diagram, index: int) -> None:
         session.selection = here[later[0] % len(here) if len(later) else 0]
 
 
-PANEL = Panel("Mind", draw, "lower right", may_rest=True)
+PANEL = Panel("Mind", draw, "lower right", throttled=True)

@@ -6,7 +6,7 @@ from statistics import median
 import numpy as np
 from imgui_bundle import imgui
 
-from navai.inspector._recent import recent
+from navai.inspector._cache import cached
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import ACCENT, DIM, GOOD, WELL, bar, coloured, fact, note
 
@@ -22,7 +22,7 @@ def draw(session: Session) -> None:
     """Make the widgets."""
     timings, unit = session.timeline.timings, imgui.get_font_size()
     if timings:
-        table = recent(session, "timings", lambda: 1000 * np.array([list(step.values()) for step in timings]))
+        table = cached(session, "timings", lambda: 1000 * np.array([list(step.values()) for step in timings]))
         totals, means = table.sum(axis=1), table.mean(axis=0)
         fact("Step", f"{totals.mean():.2f} ms, at worst {totals.max():.2f}")
         size = (imgui.get_content_region_avail().x, 2.6 * unit)

@@ -6,13 +6,13 @@ from typing import TypeVar
 from imgui_bundle import imgui
 
 import navai
+from navai.inspector._cache import cached
 from navai.inspector._edits import Despawn, Remove, SetDoor, SetPlayer, SetRoute, stand_in, walkers, walks
 from navai.inspector._panels import _routes
 from navai.inspector._panels._agent_tools import NoiseTool, PlayerTool, SpawnTool
 from navai.inspector._panels._ground_tools import DoorTool, EraseTool, LinkTool, ObstacleTool
 from navai.inspector._panels._scene_file import draw_file
 from navai.inspector._panels._tools import GAME_S_OWN, SceneTool, may_remove, removable, tool_button
-from navai.inspector._recent import recent
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import (
     ACCENT,
@@ -124,7 +124,7 @@ def _agents(session: Session) -> None:
         def count() -> tuple[int, int]:
             return len(agents := members(name)), len(removable(session, agents))
 
-        return recent(session, f"count of {name}", count, total)
+        return cached(session, f"count of {name}", count, total)
 
     for name in _listed("Agents", [*behaviours, *([_PLAIN] if counts(_PLAIN)[0] else [])]):
         count, free = counts(name)
@@ -165,7 +165,7 @@ def _fixtures(session: Session) -> None:
         everything: list[navai.Obstacle | navai.Link] = [*mesh.obstacles, *mesh.links]
         return [each for each in everything if not each.baked]
 
-    for each in _listed("Obstacles and links", recent(session, "fixtures", added, mesh.revision)):
+    for each in _listed("Obstacles and links", cached(session, "fixtures", added, mesh.revision)):
         problem = each.problem if isinstance(each, navai.Link) else None
         if _entry(each.name, 1, problem and f"It did not attach: {problem}."):
             session.sketch.label(each.start if isinstance(each, navai.Link) else each.volume.centre, each.name, ACCENT)

@@ -6,10 +6,10 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 from navai.debug._colours import VIOLET
+from navai.inspector._cache import cached
 from navai.inspector._history import LANES
-from navai.inspector._recent import recent
 from navai.inspector._session import Session
-from navai.inspector._widgets import ACCENT, BAD, DIM, TEXT, WARN, WELL, coloured, explain, ink
+from navai.inspector._widgets import ACCENT, BAD, DIM, TEXT, WARN, WELL, coloured, explain, packed_colour
 
 NO_PAST = "This program keeps no past, so it cannot be rewound."
 
@@ -54,8 +54,8 @@ def draw_scrubber(session: Session) -> None:
             timeline.go_to(start + (imgui.get_mouse_pos().x - left) / width * strip.span)
     else:
         explain("Drag to rewind. Playing on from there replaces what came after.")
-    canvas.add_rect_filled((left, top), (left + width, top + height), ink(WELL), 3)
-    canvas.add_rect_filled((left, top), (strip.x(last), top + height), ink(TEXT, 0.05), 3)
+    canvas.add_rect_filled((left, top), (left + width, top + height), packed_colour(WELL), 3)
+    canvas.add_rect_filled((left, top), (strip.x(last), top + height), packed_colour(TEXT, 0.05), 3)
     _lanes(session, strip)
     _ruler(strip, now)
 
@@ -64,13 +64,13 @@ def _lanes(session: Session, strip: Strip) -> None:
     """Each is a histogram, so that ImGui and not Python loops over its marks."""
     marks, unit, lane = session.timeline.marks, imgui.get_font_size(), strip.height / len(LANES)
     start, end, bins = strip.start, strip.start + strip.span, max(int(strip.width / 3), 1)
-    rows = recent(session, "marks", lambda: [marks.present(name, start, end, bins) for name in LANES], strip)
+    rows = cached(session, "marks", lambda: [marks.present(name, start, end, bins) for name in LANES], strip)
     imgui.push_style_var(imgui.StyleVar_.frame_padding, (0, 0.15 * lane))
     with coloured(imgui.Col_.frame_bg, _CLEAR):
         for number, (name, colour) in enumerate(_LANE_COLOURS.items()):
             top = strip.top + number * lane
             imgui.get_window_draw_list().add_text(
-                (strip.left - _NAMES * unit, top + (lane - unit) / 2), ink(colour), name
+                (strip.left - _NAMES * unit, top + (lane - unit) / 2), packed_colour(colour), name
             )
             imgui.set_cursor_screen_pos((strip.left, top))
             with coloured(imgui.Col_.plot_histogram, colour):
@@ -86,11 +86,11 @@ def _ruler(strip: Strip, now: float) -> None:
     gap = _tick_gap(5 * unit * strip.span / strip.width)
     for tick in range(math.ceil(strip.start / gap), math.floor((strip.start + strip.span) / gap) + 1):
         x = strip.x(tick * gap)
-        canvas.add_line((x, strip.top), (x, bottom), ink(TEXT, 0.08))
+        canvas.add_line((x, strip.top), (x, bottom), packed_colour(TEXT, 0.08))
         if not label_left - 2.5 * unit < x < label_left + label_width + unit / 2 and x < right - 2 * unit:
-            canvas.add_text((x, above), ink(DIM), f"{tick * gap:g}")
-    canvas.add_line((head, strip.top - 0.15 * unit), (head, bottom), ink(TEXT), 2)
-    canvas.add_text((label_left, above), ink(TEXT), label)
+            canvas.add_text((x, above), packed_colour(DIM), f"{tick * gap:g}")
+    canvas.add_line((head, strip.top - 0.15 * unit), (head, bottom), packed_colour(TEXT), 2)
+    canvas.add_text((label_left, above), packed_colour(TEXT), label)
 
 
 def _tick_gap(least: float) -> float:

@@ -10,9 +10,9 @@ from numpy.typing import NDArray
 
 import navai
 from navai.debug._colours import Rgba
+from navai.inspector._cache import cached
 from navai.inspector._history import METER_INTERVAL, METER_SAMPLES
 from navai.inspector._kinds import behaviour_name, colour_of
-from navai.inspector._recent import recent
 from navai.inspector._session import Session
 from navai.inspector._widgets import (
     BAD,
@@ -47,7 +47,7 @@ class Question:
 
 def describe(session: Session, agent: navai.Agent) -> None:
     """Make the widgets."""
-    body, memory, columns, transitions, past = recent(
+    body, memory, columns, transitions, past = cached(
         session,
         "selection",
         lambda: (
@@ -139,7 +139,7 @@ def _transitions(transitions: tuple[navai.Transition, ...]) -> None:
 def _sight(session: Session, agent: navai.Agent) -> None:
     heading("Sight")
     question = session.state(Question)
-    enemies = recent(session, "enemies", lambda: _nearest_enemies(agent), agent, life=0.5)
+    enemies = cached(session, "enemies", lambda: _nearest_enemies(agent), agent, life=0.5)
     if question.about and question.about.world is session.world and question.about.exists and question.about != agent:
         enemies = {_title(question.about): question.about} | enemies
     current = next((title for title, other in enemies.items() if other == question.about), _NEAREST)
@@ -149,7 +149,7 @@ def _sight(session: Session, agent: navai.Agent) -> None:
     if other is None or not other.exists:
         note("There is nobody of another team to see.")
         return
-    why = recent(session, "sight", lambda: session.world.explain_sight(agent, other), agent, other)
+    why = cached(session, "sight", lambda: session.world.explain_sight(agent, other), agent, other)
     note(str(why), WARN if why.visible else TEXT)
 
 

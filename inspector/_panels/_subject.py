@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from imgui_bundle import imgui
 
 import navai
-from navai.inspector._recent import recent
+from navai.inspector._cache import cached
 from navai.inspector._session import Session
 from navai.inspector._widgets import choice
 
@@ -26,7 +26,7 @@ def choose_behaviour(session: Session) -> navai.AgentBehaviour | None:
         subject.selection = selection
         if selection and selection.behaviour is not None:
             subject.behaviour = selection.behaviour
-    named = recent(session, "behaviours", lambda: _named(session), behaviours, life=1)
+    named = cached(session, "behaviours", lambda: _named(session), behaviours, life=1)
     if not named:
         return None
     current = next((name for name, each in named.items() if each is subject.behaviour), next(iter(named)))

@@ -108,4 +108,4 @@ def _rejoin(session: Session) -> None:
     session.timeline.rejoin_recording()
 
 
-PANEL = Panel("Time", draw, "bottom", may_rest=True)
+PANEL = Panel("Time", draw, "bottom", throttled=True)

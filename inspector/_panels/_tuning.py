@@ -6,10 +6,10 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 import navai
+from navai.inspector._cache import cached
+from navai.inspector._error_boundary import draw_in_boundary
 from navai.inspector._fields import edit_settings
-from navai.inspector._guarding import draw_guarded
 from navai.inspector._panels._subject import Subject, choose_behaviour
-from navai.inspector._recent import recent
 from navai.inspector._saving import save_tuning, tuning_name
 from navai.inspector._session import Panel, Session
 from navai.inspector._tuning import Tuning
@@ -57,7 +57,7 @@ def update(session: Session) -> None:
 
     with session.attempt():
         tuning.take_over(session.stage)
-    recent(session, "reload", reload)
+    cached(session, "reload", reload)
     _leave_recording_if_tuned(session)
 
 
@@ -116,8 +116,8 @@ def _own_widgets(session: Session, behaviour: navai.AgentBehaviour) -> None:
     if draw_widgets := getattr(behaviour, "draw_widgets", None):
         agents = session.world.agents
         name = f"{type(behaviour).__name__}.draw_widgets"
-        draw_guarded(session, name, lambda _: draw_widgets(agents[agents.has_behaviour(behaviour)]))
+        draw_in_boundary(session, name, lambda _: draw_widgets(agents[agents.has_behaviour(behaviour)]))
         heading("Settings")
 
 
-PANEL = Panel("Tuning", draw, "right", update, may_rest=True)
+PANEL = Panel("Tuning", draw, "right", update, throttled=True)

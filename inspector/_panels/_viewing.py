@@ -5,19 +5,19 @@ from typing import get_args
 from imgui_bundle import imgui
 
 from navai.debug import LAYERS, Overlay
+from navai.inspector._dock_layout import DockLayout
 from navai.inspector._kinds import Sorting
-from navai.inspector._layout import Layout
 from navai.inspector._session import Session
-from navai.inspector._view import View, height_to_cut
+from navai.inspector._view_settings import ViewSettings, height_to_cut
 from navai.inspector._widgets import DIM, button, choice, coloured, explain, heading, row, swatch, words
 from navai.inspector.render import Quality, Renderer
 
 
 def draw(session: Session, renderer: Renderer) -> None:
     """Make the widgets."""
-    view = session.state(View)
+    view = session.state(ViewSettings)
     for name, options in (("agent_colours", get_args(Sorting)), ("navmesh_colours", Overlay.COLOURINGS)):
-        row(words(name), View.model_fields[name].description or "")
+        row(words(name), ViewSettings.model_fields[name].description or "")
         if (chosen := choice(f"##{name}", getattr(view, name), options)) != getattr(view, name):
             setattr(view, name, chosen)
     row("Quality")
@@ -32,10 +32,10 @@ def draw(session: Session, renderer: Renderer) -> None:
             _legend(layer.legend)
     imgui.spacing()
     if button("Reset the layout", "Put the panels back where they started."):
-        session.state(Layout).reset()
+        session.state(DockLayout).reset()
 
 
-def _cut_plane(session: Session, view: View) -> None:
+def _cut_plane(session: Session, view: ViewSettings) -> None:
     low, high = session.world.mesh.level.bounds[:, 1].tolist()
     if imgui.checkbox("Cut away above", view.cut_height is not None)[0]:
         view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None

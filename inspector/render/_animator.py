@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai.inspector.render._arguments import Singles, as_columns, as_ids, as_number
+from navai._arguments import as_number, as_type
+from navai.inspector.render._arrays import Singles, as_columns, as_ids
 
 _WALKS_FROM, _RUNS_FROM = 0.15, 2.8
 _IDLE_CYCLES_A_SECOND = 0.3
@@ -58,8 +59,7 @@ class Animator:
     """
 
     def __init__(self, character: Timed | None = None) -> None:
-        if character is not None and not isinstance(character, Timed):
-            raise navai.ArgumentError(f"character must be a Character or None, not {character!r:.60}")
+        as_type("character", character, (type(None), Timed), "a Character or None")
         self._timing = Timing() if character is None else character._pace
         self.stride: Singles = np.zeros(0, np.float32)
         # For each id: strides taken, and how far through an attack and a fall it is.
@@ -91,7 +91,7 @@ class Animator:
             self._state[:, self._ids] = self._current
             self._ids = self._rows(ids)
             self._current = self._state.take(self._ids, axis=1)
-        dt, timing = as_number("dt", dt, 0), self._timing
+        dt, timing = as_number("dt", dt, least=0), self._timing
         values = ("speed", speed), ("attacked", attacked), ("fallen", fallen), ("height", height)
         given, _, _ = as_columns(len(self._ids), values)
         speeds, (striking, down) = abs(given[0]), given[1:3] != 0

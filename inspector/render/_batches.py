@@ -6,7 +6,8 @@ from typing import Literal, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai.inspector.render._arguments import Singles, as_colours, as_number, as_rows, fill
+from navai._arguments import as_number
+from navai.inspector.render._arrays import Singles, as_colours, as_rows, fill
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +31,7 @@ class Batch:
         widths = np.empty((len(ends), 2), np.float32)
         fill(widths[:, 0], "width", width)
         widths[:, 1] = widths[:, 0]
-        return cls("lines", ends, _corner_colours(colour, ends), widths, as_number("xray", xray, 0, 1))
+        return cls("lines", ends, _corner_colours(colour, ends), widths, as_number("xray", xray, least=0, most=1))
 
     @classmethod
     def points(cls, points: ArrayLike, colour: ArrayLike, *, size: ArrayLike = 6.0, xray: float = 0.0) -> Self:
@@ -42,7 +43,9 @@ class Batch:
         """Triangles of shape (n, 3, 3), seen from both sides."""
         points = as_rows("corners", corners, 3, 3).copy()
         no_widths = np.empty((0, 2), np.float32)
-        return cls("triangles", points, _corner_colours(colour, points), no_widths, as_number("xray", xray, 0, 1))
+        return cls(
+            "triangles", points, _corner_colours(colour, points), no_widths, as_number("xray", xray, least=0, most=1)
+        )
 
 
 def _corner_colours(colour: ArrayLike, corners: Singles) -> Singles:

@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai.inspector.render._arguments import Floats, Rectangle, Singles, as_number, as_point, as_rows
+from navai._arguments import Floats, as_coordinates, as_number
+from navai.inspector.render._arrays import Rectangle, Singles, as_rows
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -47,23 +48,23 @@ class Camera:
         far: float = 4000.0,
         extent: float | None = None,
     ) -> None:
-        point = as_point("position", position)
+        point = as_coordinates("position", position)
         point.flags.writeable = False
         vars(self).update(
             position=point,
             yaw=as_number("yaw", yaw),
             pitch=as_number("pitch", pitch),
             roll=as_number("roll", roll),
-            fov=as_number("fov", fov, 1, 179),
-            near=as_number("near", near, 1e-4),
-            far=as_number("far", far, near * 1.001),
-            extent=None if extent is None else as_number("extent", extent, 1e-3),
+            fov=as_number("fov", fov, least=1, most=179),
+            near=as_number("near", near, least=1e-4),
+            far=as_number("far", far, least=near * 1.001),
+            extent=None if extent is None else as_number("extent", extent, least=1e-3),
         )
 
     @classmethod
     def facing(cls, position: ArrayLike, direction: ArrayLike, **others: Any) -> Self:
         """A camera that looks along a direction. `others` are `roll`, `fov` and the rest."""
-        x, y, z = as_point("direction", direction).tolist()
+        x, y, z = as_coordinates("direction", direction).tolist()
         if not (x or y or z):
             raise navai.ArgumentError("the camera has no direction to look in: it is (0, 0, 0)")
         yaw = math.degrees(math.atan2(-x, -z)) if x or z else 0.0
@@ -72,7 +73,7 @@ class Camera:
     @classmethod
     def looking_at(cls, position: ArrayLike, target: ArrayLike, **others: Any) -> Self:
         """A camera with a point in the middle of its view."""
-        return cls.facing(position, as_point("target", target) - as_point("position", position), **others)
+        return cls.facing(position, as_coordinates("target", target) - as_coordinates("position", position), **others)
 
     @property
     def right(self) -> Floats:
@@ -109,7 +110,7 @@ def rotation_rows(sines: Any, cosines: Any) -> list[tuple[Any, Any, Any]]:
     ]
 
 
-class View:
+class CameraView:
     """A camera and the rectangle that it fills."""
 
     def __init__(self, camera: Camera, rectangle: Rectangle) -> None:
@@ -173,7 +174,7 @@ class View:
         return left + width / 2 + x * scale, top + height / 2 - y * scale
 
     def ray(self, pixel: ArrayLike) -> tuple[Floats, Floats]:
-        x, y = as_point("pixel", pixel, 2)
+        x, y = as_coordinates("pixel", pixel, 2)
         left, top, width, height = self.rectangle
         camera = self.camera
         aside = camera.right * (2 * (x - left) / width - 1) * self.half_width

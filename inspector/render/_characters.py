@@ -17,7 +17,7 @@ from numpy.typing import ArrayLike, NDArray
 
 import navai
 from navai.inspector.render._animator import Action
-from navai.inspector.render._arguments import Integers, Singles, as_colours, as_columns, as_vectors
+from navai.inspector.render._arrays import Integers, Singles, as_colours, as_columns, as_vectors
 from navai.inspector.render._figure_mesh import DETAILS, SPECK, figure_mesh
 from navai.inspector.render._frame import NO_CUT, Draw, Frame
 from navai.inspector.render._gpu import Gpu, Mesh, refill

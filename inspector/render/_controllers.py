@@ -9,7 +9,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arguments import Floats, as_instance, as_number, as_numbers, as_point
+from navai._arguments import Floats, as_coordinates, as_number, as_type
+from navai.inspector.render._arrays import as_singles
 from navai.inspector.render._camera import Camera
 from navai.inspector.render._input import Input
 from navai.inspector.render._libraries import imgui
@@ -32,9 +33,9 @@ class OrbitCamera:
     def __init__(
         self, target: ArrayLike = (0, 0, 0), distance: float = 20.0, yaw: float = 30.0, pitch: float = -40.0
     ) -> None:
-        self.target = as_point("target", target)
-        self.distance = as_number("distance", distance, 1e-3)
-        self.yaw, self.pitch = as_number("yaw", yaw), as_number("pitch", pitch, -90, 90)
+        self.target = as_coordinates("target", target)
+        self.distance = as_number("distance", distance, least=1e-3)
+        self.yaw, self.pitch = as_number("yaw", yaw), as_number("pitch", pitch, least=-90, most=90)
 
     @classmethod
     def framing(cls, bounds: ArrayLike) -> Self:
@@ -46,7 +47,7 @@ class OrbitCamera:
     @property
     def camera(self) -> Camera:
         """The view as it stands."""
-        return self._looking_at(as_point("target", self.target))
+        return self._looking_at(as_coordinates("target", self.target))
 
     def update(self, devices: Input, dt: float) -> Camera:
         """Act on this frame's input, which spans `dt` seconds."""
@@ -94,7 +95,7 @@ class FollowCamera(OrbitCamera):
     def update(self, devices: Input, dt: float) -> Camera:
         """Act on this frame's input, and close on the target for `dt` seconds."""
         self._turn_and_zoom(devices)
-        target = as_point("target", self.target)
+        target = as_coordinates("target", self.target)
         self._trailing = target + (self._trailing - target) * math.exp(-8 * dt)
         return self.camera
 
@@ -108,9 +109,9 @@ class FlyCamera:
     """
 
     def __init__(self, camera: Camera, speed: float = 8.0) -> None:
-        as_instance("camera", camera, Camera)
+        as_type("camera", camera, Camera, "a Camera")
         self.camera = replace(camera, roll=0.0, near=min(camera.near, 0.1), extent=None)
-        self.speed = as_number("speed", speed, 0)
+        self.speed = as_number("speed", speed, least=0)
 
     def update(self, devices: Input, dt: float) -> Camera:
         """Act on this frame's input, which spans `dt` seconds."""
@@ -133,8 +134,11 @@ class TopDownCamera:
     """
 
     def __init__(self, target: ArrayLike = (0, 0, 0), extent: float = 40.0, clearance: float = 200.0) -> None:
-        self.target = as_point("target", target)
-        self.extent, self.clearance = as_number("extent", extent, 1e-3), as_number("clearance", clearance, 0)
+        self.target = as_coordinates("target", target)
+        self.extent, self.clearance = (
+            as_number("extent", extent, least=1e-3),
+            as_number("clearance", clearance, least=0),
+        )
 
     @classmethod
     def framing(cls, bounds: ArrayLike) -> Self:
@@ -146,7 +150,7 @@ class TopDownCamera:
     @property
     def camera(self) -> Camera:
         """The view as it stands."""
-        position = as_point("target", self.target) + np.array([0, self.clearance, 0])
+        position = as_coordinates("target", self.target) + np.array([0, self.clearance, 0])
         return Camera(position, pitch=-90, far=self.clearance * 2 + 1000, extent=self.extent)
 
     def update(self, devices: Input, dt: float) -> Camera:
@@ -159,7 +163,7 @@ class TopDownCamera:
 
 
 def _corners(bounds: ArrayLike) -> Floats:
-    if (shape := as_numbers("bounds", bounds).shape) != (2, 3):
+    if (shape := as_singles("bounds", bounds).shape) != (2, 3):
         raise navai.ArgumentError(f"bounds must be a lowest and a highest corner, shape (2, 3), not {shape}")
     return np.array(bounds, np.float64)
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 
-from navai.inspector.render._arguments import Singles
+from navai.inspector.render._arrays import Singles
 from navai.inspector.render._shapes import tube_triangles
 
 DETAILS, SPECK = 4, 3

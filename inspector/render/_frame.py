@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from navai.inspector.render._arguments import Floats, Singles
-from navai.inspector.render._camera import View
+from navai._arguments import Floats
+from navai.inspector.render._arrays import Singles
+from navai.inspector.render._camera import CameraView
 from navai.inspector.render._gpu import UNITS, Defines, Gpu, Mesh
 from navai.inspector.render._libraries import moderngl
 from navai.inspector.render._materials import Surface
@@ -63,7 +64,7 @@ class Frame:
         footprints: Characters' rows, for the soft patch under each.
     """
 
-    view: View
+    view: CameraView
     size: tuple[int, int]
     preset: Preset
     sky: Sky
@@ -93,5 +94,5 @@ class Frame:
         return math.hypot(*(max(low - at, at - high, 0) for low, high, at in sides))
 
     def look_through_camera(self, gpu: Gpu) -> None:
-        """Point the View block at the camera."""
+        """Point the CameraView block at the camera."""
         gpu.set_view(self.view.whole_projection, self.view.camera.position.tolist(), self.cut_height)

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 import navai
-from navai.inspector.render._arguments import Singles
+from navai.inspector.render._arrays import Singles
 from navai.inspector.render._gpu import Binding, Gpu, Mesh
 from navai.inspector.render._materials import Surface, Surfaces, maps_of, second_uv_set
 

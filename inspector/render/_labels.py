@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navai.inspector.render._arguments import Singles
-from navai.inspector.render._camera import View
+from navai.inspector.render._arrays import Singles
+from navai.inspector.render._camera import CameraView
 from navai.inspector.render._libraries import imgui
 
 MOST_LABELS = 100
@@ -19,7 +19,7 @@ class Labels:
     texts: list[str]
 
 
-def draw_labels(view: View, submitted: list[Labels], font: imgui.ImFont, cut_height: float) -> None:
+def draw_labels(view: CameraView, submitted: list[Labels], font: imgui.ImFont, cut_height: float) -> None:
     """Draw the nearest labels, each centred above its point, the nearest on top."""
     rows = submitted[0].rows if len(submitted) == 1 else np.concatenate([labels.rows for labels in submitted])
     texts = [text for labels in submitted for text in labels.texts]

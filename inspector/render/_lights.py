@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arguments import GAMMA, Integers, Singles, as_colours, as_rows, fill
+from navai.inspector.render._arrays import GAMMA, Integers, Singles, as_colours, as_rows, fill
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import UNITS, Gpu
 

@@ -1,31 +1,17 @@
-"""Sparks, smoke and blood. A row is 12 floats: position, size; sRGB colour, alpha; stretch, glow."""
-
-from typing import TYPE_CHECKING
+"""Sparks, smoke and blood."""
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arguments import Singles, as_colours, as_number, as_rows, fill
-
-if TYPE_CHECKING:
-    from navai.inspector.render._renderer import Renderer
+from navai._arguments import as_number
+from navai.inspector.render._arrays import Singles, as_rows, fill
+from navai.inspector.render._renderer import Renderer
+from navai.inspector.render._submissions import particle_rows
 
 _MOST = 50_000
-# What `Particles` keeps after those twelve.
+# What `Particles` keeps after the twelve floats of `particle_rows`.
 _VELOCITY, _AGE, _LIFE, _GRAVITY, _DRAG, _GROWTH, _TRAIL = slice(12, 15), 15, 16, 17, 18, 19, 20
-
-
-def particle_rows(
-    positions: Singles, size: ArrayLike, colour: ArrayLike, glow: ArrayLike, stretch: ArrayLike, columns: int = 12
-) -> Singles:
-    rows = np.zeros((len(positions), columns), np.float32)
-    rows[:, 0:3] = positions
-    fill(rows[:, 3], "size", size)
-    fill(rows[:, 4:8], "colour", as_colours(colour))
-    fill(rows[:, 8:11], "stretch", stretch)
-    fill(rows[:, 11], "glow", glow)
-    return rows
 
 
 class Particles:
@@ -77,7 +63,7 @@ class Particles:
 
     def update(self, dt: float) -> None:
         """Advance by `dt` seconds."""
-        dt = as_number("dt", dt, 0)
+        dt = as_number("dt", dt, least=0)
         self._rows[:, _AGE] += dt
         rows = self._rows = self._rows[self._rows[:, _AGE] < self._rows[:, _LIFE]]
         velocities = rows[:, _VELOCITY]

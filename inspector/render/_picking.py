@@ -6,9 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from navai._arguments import Floats
 from navai.inspector.render._animator import Action
-from navai.inspector.render._arguments import Floats
-from navai.inspector.render._camera import View
+from navai.inspector.render._camera import CameraView
 from navai.inspector.render._characters import Crowd
 from navai.inspector.render._props import Placed
 from navai.inspector.render._scenery import Scenery
@@ -54,7 +54,7 @@ class LevelPicker:
         low, high = self._corners.min(axis=(1, 2)), self._corners.max(axis=(1, 2))
         self._centres, self._radii = (low + high) / 2, np.linalg.norm(high - low, axis=1) / 2 + 1e-3
 
-    def pick(self, sight: View, cut_height: float) -> Iterator[Pick]:
+    def pick(self, sight: CameraView, cut_height: float) -> Iterator[Pick]:
         """Every triangle in the middle of a view."""
         origin, direction = sight.camera.position, sight.camera.forward
         corners, nodes, two_sided = self._near(origin, direction)
@@ -83,7 +83,7 @@ class LevelPicker:
         return corners[shown], nodes[shown], self._two_sided[near].ravel()[shown]
 
 
-def pick_characters(crowd: Crowd, sight: View, cut_height: float) -> Iterator[Pick]:
+def pick_characters(crowd: Crowd, sight: CameraView, cut_height: float) -> Iterator[Pick]:
     """Each character is a row of balls from foot to head, lying down if it has fallen. `sight` looks along the ray."""
     if crowd.ids is None:
         return
@@ -104,7 +104,7 @@ def pick_characters(crowd: Crowd, sight: View, cut_height: float) -> Iterator[Pi
     )
 
 
-def pick_props(placed: Placed, sight: View) -> Iterator[Pick]:
+def pick_props(placed: Placed, sight: CameraView) -> Iterator[Pick]:
     """Each prop is the box round it, turned as it is."""
     if placed.ids is None or placed.in_view or not len(placed.ids):
         return

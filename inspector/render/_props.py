@@ -11,8 +11,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, as_number
 from navai.inspector.render import _shapes as shapes
-from navai.inspector.render._arguments import Floats, Integers, Singles, as_number, as_numbers, as_rows, fill
+from navai.inspector.render._arrays import Integers, Singles, as_rows, as_singles, fill
 from navai.inspector.render._camera import rotation_rows
 from navai.inspector.render._frame import Draw, Frame
 from navai.inspector.render._geometry import Geometry, Part
@@ -80,7 +81,7 @@ class Prop:
 
 @functools.lru_cache(maxsize=256)
 def _shape(make: Callable[[], shapes.Shape], metallic: float, roughness: float) -> Prop:
-    finish = as_number("metallic", metallic, 0, 1), as_number("roughness", roughness, 0, 1)
+    finish = as_number("metallic", metallic, least=0, most=1), as_number("roughness", roughness, least=0, most=1)
     return Prop(shapes.as_appearance(make(), *finish))
 
 
@@ -99,7 +100,7 @@ def transforms(
         yaw: Degrees, one or (n,), as are `pitch` and `roll`. They turn as a `Camera`'s do.
         scale: One number, one for each axis (3,), one for each matrix (n, 1), or (n, 3).
     """
-    positions, scales = as_rows("position", position, 3), as_numbers("scale", scale)
+    positions, scales = as_rows("position", position, 3), as_singles("scale", scale)
     turns = {"yaw": yaw, "pitch": pitch, "roll": roll}
     lengths = [len(positions), len(scales) if scales.ndim == 2 else 1, *(np.size(turn) for turn in turns.values())]
     count = max(lengths) if min(lengths) else 0

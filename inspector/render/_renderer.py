@@ -2,30 +2,35 @@
 
 import reprlib
 from collections import deque
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import navai
-from navai.inspector.render._arguments import Floats, Rectangle, as_instance, as_number, as_point, fill
-from navai.inspector.render._camera import Camera, View
-from navai.inspector.render._characters import BuiltInFigure, gather_characters
+from navai._arguments import Floats, as_choice, as_coordinates, as_number, as_type
+from navai.inspector.render._animator import Action
+from navai.inspector.render._arrays import Rectangle, as_ids, as_rows, as_vectors, fill
+from navai.inspector.render._batches import Batch
+from navai.inspector.render._camera import Camera, CameraView
+from navai.inspector.render._characters import BuiltInFigure, Crowd, Figure, Look, character_rows, gather_characters
 from navai.inspector.render._frame import NO_CUT, Frame
 from navai.inspector.render._gpu import Gpu
 from navai.inspector.render._labels import draw_labels
 from navai.inspector.render._libraries import DisplayError, moderngl
-from navai.inspector.render._lights import LightGatherer
+from navai.inspector.render._lights import LightGatherer, light_rows
 from navai.inspector.render._passes import Passes
 from navai.inspector.render._picking import LevelPicker, Pick, pick_characters, pick_props
-from navai.inspector.render._props import PropGatherer
+from navai.inspector.render._props import Placed, Prop, PropGatherer
 from navai.inspector.render._quality import PRESETS, Quality
 from navai.inspector.render._scenery import Scenery
 from navai.inspector.render._sky import Sky
-from navai.inspector.render._submissions import Submissions, Submitted
+from navai.inspector.render._submissions import Submitted, make_labels, particle_rows, prop_rows
 from navai.inspector.render._window import Window
 
 _TIMERS = 3
+_WHITE = (1.0, 1.0, 1.0)
 
 
 @dataclass(frozen=True)
@@ -37,7 +42,7 @@ class Stats:
     gpu_ms: float = 0.0
 
 
-class Renderer(Submissions):
+class Renderer:
     """Draws a level, and whatever was added since the last `draw`, into a window.
 
     Colours are sRGB: RGB or RGBA, as floats from 0 to 1 or as a uint8 array. Wherever items have a property, give
@@ -57,11 +62,11 @@ class Renderer(Submissions):
     """
 
     def __init__(self, window: Window, quality: Quality | str | None = None) -> None:
-        as_instance("window", window, Window)
+        as_type("window", window, Window, "a Window")
         self._window = window
         with window.borrow_context() as context:
             self._gpu = gpu = Gpu(context, window.software)
-            super().__init__(BuiltInFigure(gpu))
+            self._figure = BuiltInFigure(gpu)
             self._props, self._lights, self._passes = PropGatherer(gpu), LightGatherer(gpu), Passes(gpu)
         self.quality = quality or (Quality.LOW if window.software else Quality.HIGH)
         self.sky = Sky.day()
@@ -73,8 +78,8 @@ class Renderer(Submissions):
         self._scenery: Scenery | None = None
         self._picker: LevelPicker | None = None
         self._timers: deque[moderngl.Query] = deque()
-        self._drawn = Submitted()
-        self._view: View | None = None
+        self._submitted, self._drawn = Submitted(), Submitted()
+        self._view: CameraView | None = None
 
     @property
     def window(self) -> Window:
@@ -88,10 +93,7 @@ class Renderer(Submissions):
 
     @quality.setter
     def quality(self, quality: Quality | str) -> None:
-        try:
-            self._quality = Quality(quality)
-        except ValueError:
-            raise navai.ArgumentError(f"quality must be one of {', '.join(Quality)}, not {quality!r}") from None
+        self._quality = Quality(as_choice("quality", quality, [each.value for each in Quality]))
 
     @property
     def level(self) -> navai.Level | None:
@@ -103,7 +105,7 @@ class Renderer(Submissions):
         if level is None:
             self._scenery = self._picker = None
         elif level is not self.level:
-            as_instance("level", level, navai.Level)
+            as_type("level", level, navai.Level, "a navai.Level")
             with self._window.borrow_context() as self._gpu.context:
                 self._scenery, self._picker = Scenery(self._gpu, level), None
             self.grid = not any(part.material.colour_texture for part in self._scenery.appearance.primitives)
@@ -128,6 +130,141 @@ class Renderer(Submissions):
             raise navai.ArgumentError(f"there is no level to find {node!r} in; set renderer.level first")
         self._scenery.set_node(node, visible, transform, highlight)
 
+    def add_characters(
+        self,
+        positions: ArrayLike,
+        facings: ArrayLike = (0, 0, 1),
+        *,
+        action: ArrayLike = Action.IDLE,
+        phase: ArrayLike = 0.0,
+        stride: ArrayLike | None = None,
+        speed: ArrayLike | None = None,
+        look: ArrayLike = Look.PLAIN,
+        colour: ArrayLike | None = None,
+        height: ArrayLike = 1.8,
+        crouch: ArrayLike = 0.0,
+        flash: ArrayLike = 0.0,
+        ids: ArrayLike | None = None,
+        character: Figure | None = None,
+    ) -> None:
+        """Add animated people.
+
+        Args:
+            positions: Their feet, shape (n, 3).
+            facings: Directions; only X and Z count.
+            action: An `Action`. An `Animator` gives this and `phase`.
+            phase: How far through the action, in cycles.
+            stride: The phase of the legs, so that they can walk on through an attack; by default, `phase`.
+            speed: Metres a second. Given, it blends idling, walking and running smoothly.
+            look: A `Look`.
+            colour: Of their clothes; by default, one that suits the look.
+            height: Metres, standing.
+            crouch: From 0 to 1.
+            flash: From 0 to 1: how brightly they light up, as when hit.
+            ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
+            character: A `Character` to draw in place of the built-in one.
+        """
+        if character is not None and not hasattr(character, "_gather"):  # Checking a protocol takes 0.1 ms.
+            as_type("character", character, Figure, "a Character")
+        points = as_vectors("positions", positions)
+        numbers = as_ids(ids, len(points))
+        others = {"action": action, "phase": phase, "look": look, "height": height, "crouch": crouch, "flash": flash}
+        rows = character_rows(points, facings, numbers, colour, speed, stride, **others)
+        self._submitted.crowds.append(Crowd(rows, numbers, character or self._figure))
+
+    def add_props(
+        self,
+        prop: Prop,
+        matrices: ArrayLike,
+        *,
+        colour: ArrayLike = _WHITE,
+        emission: ArrayLike = 0.0,
+        ids: ArrayLike | None = None,
+        in_view: bool = False,
+    ) -> None:
+        """Add copies of a model.
+
+        Args:
+            prop: The model.
+            matrices: Where, shape (n, 4, 4); see `transforms`.
+            colour: Multiplies its own. An alpha below 1 makes it translucent.
+            emission: How brightly it glows in that colour; past 1, it blooms.
+            ids: Whole numbers that `pick` reports.
+            in_view: The matrices are in the camera's space, where -Z is ahead, and the prop is drawn in front of
+                everything: for a gun in the hand, which must never sink into a wall.
+        """
+        as_type("prop", prop, Prop, "a Prop")
+        rows = prop_rows(matrices, colour, emission)
+        self._submitted.props.append(Placed(prop, rows, as_ids(ids, len(rows)), bool(in_view)))
+
+    def add_lights(
+        self,
+        positions: ArrayLike,
+        *,
+        colour: ArrayLike = _WHITE,
+        intensity: ArrayLike = 10.0,
+        range: ArrayLike = 10.0,
+        direction: ArrayLike | None = None,
+        cone: ArrayLike = 60.0,
+        shadows: ArrayLike = False,
+    ) -> None:
+        """Add point lights or, given a `direction`, spot lights. The 64 that matter most are used; 32 on `LOW`.
+
+        Args:
+            positions: Shape (n, 3).
+            colour: Of the light.
+            intensity: Candelas, where the day's sun gives about 3 lux: 12 is as bright as that from 2 m.
+            range: Metres at which it has faded to nothing.
+            direction: Where a spot points.
+            cone: A spot's full angle, in degrees.
+            shadows: Whether a spot casts them. The four that matter most do.
+        """
+        self._submitted.lights.append(light_rows(positions, colour, intensity, range, direction, cone, shadows))
+
+    def add_lines(self, segments: ArrayLike, colour: ArrayLike, *, width: ArrayLike = 2.0, xray: float = 0.0) -> None:
+        """Add lines, as `Batch.lines` describes them."""
+        self._submitted.passing_batches.append(Batch.lines(segments, colour, width=width, xray=xray))
+
+    def add_points(self, points: ArrayLike, colour: ArrayLike, *, size: ArrayLike = 6.0, xray: float = 0.0) -> None:
+        """Add dots, as `Batch.points` describes them."""
+        self._submitted.passing_batches.append(Batch.points(points, colour, size=size, xray=xray))
+
+    def add_triangles(self, corners: ArrayLike, colour: ArrayLike, *, xray: float = 0.0) -> None:
+        """Add unlit triangles, as `Batch.triangles` describes them."""
+        self._submitted.passing_batches.append(Batch.triangles(corners, colour, xray=xray))
+
+    def add_batch(self, batch: Batch) -> None:
+        """Add shapes that were made before. They stay on the GPU for as long as you keep the batch."""
+        as_type("batch", batch, Batch, "a Batch")
+        self._submitted.kept_batches.append(batch)
+
+    def add_labels(
+        self, points: ArrayLike, texts: str | Sequence[str], colour: ArrayLike = _WHITE, *, size: ArrayLike = 1.0
+    ) -> None:
+        """Add text above points, at `size` times the usual. It shows through walls. The nearest 100 are drawn."""
+        self._submitted.labels.append(make_labels(points, texts, colour, size))
+
+    def add_particles(
+        self,
+        positions: ArrayLike,
+        size: ArrayLike,
+        colour: ArrayLike,
+        *,
+        glow: ArrayLike = 0.0,
+        stretch: ArrayLike | None = None,
+    ) -> None:
+        """Add soft round sprites. `Particles` moves them for you.
+
+        Args:
+            positions: Shape (n, 3).
+            size: Metres across.
+            colour: Its alpha fades the sprite.
+            glow: At 0 it is lit and hides what is behind it, as smoke does. Above 0 it adds that much light.
+            stretch: Draws it out into a streak that ends this far from its position, as a tracer is.
+        """
+        points = as_rows("positions", positions, 3)
+        self._submitted.particles.append(particle_rows(points, size, colour, glow, 0 if stretch is None else stretch))
+
     def draw(self, camera: Camera, viewport: ArrayLike | None = None) -> None:
         """Draw the level and everything added, which is then forgotten.
 
@@ -136,14 +273,14 @@ class Renderer(Submissions):
             viewport: The part of the window to fill, as left, top, width and height; by default, all of it.
         """
         submitted, self._submitted = self._submitted, Submitted()
-        as_instance("camera", camera, Camera)
-        as_instance("sky", self.sky, Sky)
+        as_type("camera", camera, Camera, "a Camera")
+        as_type("sky", self.sky, Sky, "a Sky")
         gpu, window = self._gpu, self._window
         gpu.context, canvas = window.context, window.canvas
         rectangle, self._drawn = self._rectangle(viewport), submitted
         if self._view is None or self._view.camera is not camera or self._view.rectangle != rectangle:
-            self._view = View(camera, rectangle)
-        density, part = canvas.size[0] / window.size[0], as_number("resolution", self.resolution, 0.1, 1)
+            self._view = CameraView(camera, rectangle)
+        density, part = canvas.size[0] / window.size[0], as_number("resolution", self.resolution, least=0.1, most=1)
         left, top, width, height = (round(side * density) for side in self._view.rectangle)
         size = max(round(width * part), 1), max(round(height * part), 1)
         line_scale = density * part * window.scale
@@ -171,13 +308,13 @@ class Renderer(Submissions):
 
     def pick(self, pixel: ArrayLike) -> Pick | None:
         """What the last draw shows at a pixel: the level, or a character or prop that was given `ids`."""
-        x, y = as_point("pixel", pixel, 2)
+        x, y = as_coordinates("pixel", pixel, 2)
         if self._view is None:
             return None
         left, top, width, height = self._view.rectangle
         if not (left <= x <= left + width and top <= y <= top + height):
             return None
-        sight, cut = View(Camera.facing(*self._view.ray(pixel)), (0, 0, 1, 1)), self._cut()
+        sight, cut = CameraView(Camera.facing(*self._view.ray(pixel)), (0, 0, 1, 1)), self._cut()
         if self._scenery and not self._picker:
             self._picker = LevelPicker(self._scenery)
         found = list(self._picker.pick(sight, cut)) if self._picker else []
@@ -202,7 +339,7 @@ class Renderer(Submissions):
     def _rectangle(self, viewport: ArrayLike | None) -> Rectangle:
         if viewport is None:
             return 0, 0, *self._window.size
-        left, top, width, height = as_point("viewport", viewport, 4).tolist()
+        left, top, width, height = as_coordinates("viewport", viewport, 4).tolist()
         if min(width, height) < 0 or max(width, height) > 2 * max(self._window.size) + 4096:
             raise navai.ArgumentError(f"viewport must be a part of the window, not {reprlib.repr(viewport)}")
         return left, top, max(width, 1), max(height, 1)
@@ -210,7 +347,7 @@ class Renderer(Submissions):
     def _cut(self) -> float:
         return NO_CUT if self.cut_height is None else as_number("cut_height", self.cut_height)
 
-    def _last_view(self) -> View:
+    def _last_view(self) -> CameraView:
         if self._view is None:
             raise DisplayError("nothing has been drawn yet; call renderer.draw(camera) first")
         return self._view

@@ -8,7 +8,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arguments import GAMMA, Singles, as_colours, as_numbers, as_point
+from navai._arguments import as_coordinates
+from navai.inspector.render._arrays import GAMMA, Singles, as_colours, as_singles
 from navai.inspector.render._frame import Draw, Frame
 from navai.inspector.render._geometry import Geometry, Part
 from navai.inspector.render._gpu import Gpu
@@ -55,13 +56,13 @@ class Scenery:
     def set_node(
         self, node: str | int, visible: bool, transform: ArrayLike | None, highlight: ArrayLike | None
     ) -> None:
-        matrix = None if transform is None else as_numbers("transform", transform)
+        matrix = None if transform is None else as_singles("transform", transform)
         if matrix is not None and matrix.shape not in ((4, 4), (1, 4, 4)):
             raise navai.ArgumentError(f"transform must have shape (4, 4), not {matrix.shape}")
         change = _Change(
             bool(visible),
             _IDENTITY if matrix is None else tuple(matrix.ravel().tolist()),
-            None if highlight is None else tuple(as_point("highlight", as_colours(highlight, "highlight"), 4)),
+            None if highlight is None else tuple(as_coordinates("highlight", as_colours(highlight, "highlight"), 4)),
         )
         for index in self._find(node):
             before = self._changes.pop(index, _Change())

@@ -3,7 +3,8 @@
 import numpy as np
 
 import navai
-from navai.inspector.render._arguments import Floats, Integers
+from navai._arguments import Floats
+from navai.inspector.render._arrays import Integers
 
 _SIDES = 20
 Shape = tuple[Floats, Floats, Integers]

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from typing import Self
 
 import navai
-from navai.inspector.render._arguments import as_colours, as_number, as_point
+from navai._arguments import as_coordinates, as_number
+from navai.inspector.render._arrays import as_colours
 
 Triple = tuple[float, float, float]
 
@@ -43,16 +44,16 @@ class Sky:
     exposure: float = 1.0
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "sun_direction", tuple(as_point("sun_direction", self.sun_direction).tolist()))
+        object.__setattr__(self, "sun_direction", tuple(as_coordinates("sun_direction", self.sun_direction).tolist()))
         if not any(self.sun_direction):
             raise navai.ArgumentError("sun_direction must not be (0, 0, 0); for no sun, set sun_intensity to 0")
         for name in ("sun_colour", "zenith", "horizon", "ground", "ambient_colour", "bounce_colour"):
-            colour = as_point(name, as_colours(getattr(self, name), name)[..., :3])
+            colour = as_coordinates(name, as_colours(getattr(self, name), name)[..., :3])
             object.__setattr__(self, name, tuple(colour.tolist()))
         for name in ("sun_intensity", "ambient_intensity", "stars", "exposure"):
-            as_number(name, getattr(self, name), 0)
+            as_number(name, getattr(self, name), least=0)
         if self.fog_distance != math.inf:
-            as_number("fog_distance", self.fog_distance, 0.01)
+            as_number("fog_distance", self.fog_distance, least=0.01)
 
     @classmethod
     def day(cls) -> Self:

@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from PIL import Image
 
 import navai
+from navai._arguments import as_coordinates, as_number, as_type
 from navai.files import write_file
-from navai.inspector.render._arguments import as_instance, as_number, as_point
 from navai.inspector.render._displays import Desktop, Offscreen
 from navai.inspector.render._input import Input
 from navai.inspector.render._libraries import DisplayError, imgui, moderngl
@@ -38,8 +38,10 @@ class Window:
     def __init__(
         self, title: str = "navai", size: tuple[int, int] = (1280, 720), *, headless: bool = False, vsync: bool = True
     ) -> None:
-        as_instance("title", title, str)
-        width, height = (int(as_number("size", side, 16, _LARGEST_SIDE)) for side in as_point("size", size, 2))
+        as_type("title", title, str, "a string")
+        width, height = (
+            int(as_number("size", side, least=16, most=_LARGEST_SIDE)) for side in as_coordinates("size", size, 2)
+        )
         self._title, self._turn, self._borrowings = title, Turn(), 0
         try:
             self._display = Offscreen((width, height)) if headless else Desktop(title, (width, height), vsync)

@@ -5,7 +5,7 @@ import pytest
 from imgui_bundle import imgui
 
 import navai
-from navai.inspector._sharpness import Sharpness
+from navai.inspector._dynamic_resolution import DynamicResolution
 from navai.inspector.render import Camera
 from tests.inspector.test_viewport import opened
 from tests.scenes import box
@@ -57,13 +57,13 @@ def test_following_cuts_away_a_deck_that_hides_the_agent_until_it_comes_out():
 
 
 def test_a_slow_window_draws_fewer_pixels_except_at_rest_and_a_hitch_changes_nothing():
-    sharpness, camera = Sharpness(), Camera((0, 0, 0))
-    assert {sharpness.choose(cost, camera, paused=False) for cost in [900, 900, 40] * 5} == {1}
+    dynamic_resolution, camera = DynamicResolution(), Camera((0, 0, 0))
+    assert {dynamic_resolution.choose(cost, camera, paused=False) for cost in [900, 900, 40] * 5} == {1}
     chosen = [1.0]
     for _ in range(60):
-        chosen.append(sharpness.choose(120 * chosen[-1] ** 2, camera, paused=False))
+        chosen.append(dynamic_resolution.choose(120 * chosen[-1] ** 2, camera, paused=False))
     assert len(set(chosen[-30:])) == 1
     assert 30 < 120 * chosen[-1] ** 2 < 60
-    assert sharpness.choose(50, camera, paused=True) == 1
-    assert sharpness.choose(120, Camera((0, 0, 1)), paused=True) == chosen[-1]
-    assert [sharpness.choose(5, camera, paused=False) for _ in range(20)][-1] == 1
+    assert dynamic_resolution.choose(50, camera, paused=True) == 1
+    assert dynamic_resolution.choose(120, Camera((0, 0, 1)), paused=True) == chosen[-1]
+    assert [dynamic_resolution.choose(5, camera, paused=False) for _ in range(20)][-1] == 1

@@ -63,7 +63,7 @@ def test_every_edit_outlives_rewinding_to_any_moment_and_is_saved(drive, stage):
     driver = opened(drive, stage, "Scene")
     edit_everything(driver)
     timeline = driver.session.timeline
-    for moment in [*reversed(timeline.moments), *timeline.moments[::3], 0]:
+    for moment in [*reversed(timeline.times), *timeline.times[::3], 0]:
         timeline.go_to(moment)
         assert_all_there(stage)
     driver.panels.paused = False

@@ -102,7 +102,7 @@ def test_rewinding_and_tuning_gives_another_future(drive, watch, tune_first):
     driver.play(3)
     assert (guard.state, guard.awareness) == ("idle", 0)
     timeline = driver.session.timeline
-    assert timeline.moments[-1] <= world.time
+    assert timeline.times[-1] <= world.time
     assert not timeline.marks.present("detection", 0, 10, 5).any()
 
 
@@ -134,7 +134,7 @@ def test_the_past_is_kept_within_its_memory(memory):
         timeline = panels._session.timeline
         for _ in range(20):
             world.step(1)
-            assert sum(timeline.snapshots.at(index).size for index in range(len(timeline.moments))) <= memory
+            assert sum(timeline.snapshots.at(index).size for index in range(len(timeline.times))) <= memory
         timeline.go_to(0)
     assert (10 < world.time < 19) if memory > 100 else world.time == pytest.approx(20)
 

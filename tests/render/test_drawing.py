@@ -201,8 +201,8 @@ def test_nothing_at_all_can_be_added(studio):
         (lambda r: r.add_lights((0, 0, 0), shadows=True), "give a direction"),
         (lambda r: r.add_props("box", np.eye(4)), "prop must be a Prop"),
         (lambda r: r.set_node("crat"), "such as 'crate'"),
-        (lambda r: setattr(r, "quality", "ultra"), "low, medium, high"),
-        (lambda r: Camera((0, 0, 0), fov=0), "fov must be from 1 to 179"),
+        (lambda r: setattr(r, "quality", "ultra"), "'low', 'medium', 'high'"),
+        (lambda r: Camera((0, 0, 0), fov=0), "fov must be .* at least 1 and at most 179"),
     ],
 )
 def test_misuse_is_explained(studio, misuse, words):

@@ -1,7 +1,7 @@
 """The first-person controller, and the moves that a game may add to it."""
 
 from navai.demos._kit.player._controls import Button, Controls
-from navai.demos._kit.player._head import View
+from navai.demos._kit.player._head import CameraPose
 from navai.demos._kit.player._hops import Hops
 from navai.demos._kit.player._mantle import Mantle
 from navai.demos._kit.player._motor import Move, PlayerEvent
@@ -16,6 +16,7 @@ __all__ = [
     "MOVEMENT_KIT",
     "STEALTH",
     "Button",
+    "CameraPose",
     "Controls",
     "Hops",
     "Mantle",
@@ -25,5 +26,4 @@ __all__ = [
     "PlayerEvent",
     "PlayerSettings",
     "Slide",
-    "View",
 ]

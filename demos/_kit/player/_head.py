@@ -14,7 +14,7 @@ _MOST_LAG = 0.45
 _DEEPEST_DIP = 0.3
 
 
-class View(NamedTuple):
+class CameraPose(NamedTuple):
     """Where to put the camera. The angles are in degrees."""
 
     position: Floats
@@ -53,10 +53,10 @@ class Head:
         self.roll += (sum(move.roll for move in motor.moves) - self.roll) * ease
         self._before, self._now = self._now, self._pose()
 
-    def view(self, blend: float, yaw: float, pitch: float) -> View:
+    def view(self, blend: float, yaw: float, pitch: float) -> CameraPose:
         """The view `blend` of the way from the step before last to the last."""
         pose = self._before + (self._now - self._before) * blend
-        return View(pose[:3], yaw, pitch, float(pose[3]), float(pose[4]))
+        return CameraPose(pose[:3], yaw, pitch, float(pose[3]), float(pose[4]))
 
     def _walk(self, pace: float, ease: float, dt: float) -> None:
         own = self._motor.settings

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai.demos._kit.player._controls import Button, Controls
-from navai.demos._kit.player._head import Head, View
+from navai.demos._kit.player._head import CameraPose, Head
 from navai.demos._kit.player._motor import Floats, Motor, Move, PlayerEvent
 from navai.demos._kit.player._settings import PlayerSettings
 from navai.demos._kit.vectors import wrapped
@@ -171,7 +171,7 @@ class Player:
         self._tell_agent()
         return motor.events
 
-    def view(self, blend: float = 1.0) -> View:
+    def view(self, blend: float = 1.0) -> CameraPose:
         """The camera, `blend` of the way through the last step. Its yaw and pitch are the latest, so as not to lag."""
         return self._head.view(blend, self.yaw, self._pitch)
 

@@ -67,9 +67,9 @@ class Hud:
         x, y = round((at[0] - align * width) * self._scale), round(at[1] * self._scale - pixels / 2)
         drop = max(round(pixels / 24), 1)
         self._canvas.add_text(
-            face, pixels, (x + drop, y + drop), _ink((0, 0, 0, 0.6 * colour[3] if colour[3:] else 0.6)), words
+            face, pixels, (x + drop, y + drop), _packed((0, 0, 0, 0.6 * colour[3] if colour[3:] else 0.6)), words
         )
-        self._canvas.add_text(face, pixels, (x, y), _ink(colour), words)
+        self._canvas.add_text(face, pixels, (x, y), _packed(colour), words)
         return width
 
     def measure(self, words: str, size: float = 18, font: str = "bold") -> float:
@@ -96,30 +96,30 @@ class Hud:
     ) -> None:
         """A filled rectangle, from its top left corner."""
         low, high = self._pixel(corner), self._pixel((corner[0] + size[0], corner[1] + size[1]))
-        self._canvas.add_rect_filled(low, high, _ink(colour), rounding * self._scale)
+        self._canvas.add_rect_filled(low, high, _packed(colour), rounding * self._scale)
         if outline:
-            self._canvas.add_rect(low, high, _ink(outline), rounding * self._scale)
+            self._canvas.add_rect(low, high, _packed(outline), rounding * self._scale)
 
     def fade(self, corner: Point, size: Point, start: Colour, end: Colour, *, across: bool = False) -> None:
         """A rectangle that changes colour from top to bottom, or from left to right."""
         low, high = self._pixel(corner), self._pixel((corner[0] + size[0], corner[1] + size[1]))
-        inks = (start, end, end, start) if across else (start, start, end, end)
-        self._canvas.add_rect_filled_multi_color(low, high, *map(_ink, inks))
+        corner_colours = (start, end, end, start) if across else (start, start, end, end)
+        self._canvas.add_rect_filled_multi_color(low, high, *map(_packed, corner_colours))
 
     def bar(self, corner: Point, size: Point, fraction: float, colour: Colour, trail: float = 0.0) -> None:
         """A meter. `trail` is a paler fraction behind it, for what has just been lost."""
         self.panel((corner[0] - 2, corner[1] - 2), (size[0] + 4, size[1] + 4), rounding=3)
-        for amount, ink in ((trail, faded(RED, 0.8)), (fraction, colour)):
+        for amount, fill in ((trail, faded(RED, 0.8)), (fraction, colour)):
             if amount > 0.004:
-                self.panel(corner, (size[0] * clamp(amount), size[1]), ink, 2)
+                self.panel(corner, (size[0] * clamp(amount), size[1]), fill, 2)
 
     def line(self, start: Point, end: Point, colour: Colour, width: float = 2) -> None:
         """A straight line."""
-        self._canvas.add_line(self._pixel(start), self._pixel(end), _ink(colour), width * self._scale)
+        self._canvas.add_line(self._pixel(start), self._pixel(end), _packed(colour), width * self._scale)
 
     def disc(self, centre: Point, radius: float, colour: Colour) -> None:
         """A filled circle."""
-        self._canvas.add_circle_filled(self._pixel(centre), radius * self._scale, _ink(colour))
+        self._canvas.add_circle_filled(self._pixel(centre), radius * self._scale, _packed(colour))
 
     def arc(
         self, centre: Point, radius: float, colour: Colour, start: float = 0, sweep: float = 360, width: float = 3
@@ -127,19 +127,19 @@ class Hud:
         """A ring or a part of one, in degrees clockwise from the top."""
         first = math.radians(start - 90)
         self._canvas.path_arc_to(self._pixel(centre), radius * self._scale, first, first + math.radians(sweep))
-        self._canvas.path_stroke(_ink(colour), thickness=width * self._scale)
+        self._canvas.path_stroke(_packed(colour), thickness=width * self._scale)
 
     def polygon(self, corners: Sequence[Point], colour: Colour) -> None:
         """A filled convex shape, clockwise."""
-        self._canvas.add_convex_poly_filled([imgui.ImVec2(*self._pixel(at)) for at in corners], _ink(colour))
+        self._canvas.add_convex_poly_filled([imgui.ImVec2(*self._pixel(at)) for at in corners], _packed(colour))
 
     def triangles(self, corners: Vector, colour: Colour) -> None:
         """Triangles of shape (n, 3, 2). Their edges are hard, so that neighbours meet with no seam."""
-        canvas, ink, flags = self._canvas, _ink(colour), self._canvas.flags
+        canvas, packed, flags = self._canvas, _packed(colour), self._canvas.flags
         points = map(imgui.ImVec2, *(corners * self._scale).reshape(-1, 2).T.tolist())
         canvas.flags, fill = 0, canvas.add_triangle_filled
         for first, second, third in zip(points, points, points, strict=True):
-            fill(first, second, third, ink)
+            fill(first, second, third, packed)
         canvas.flags = flags
 
     def picture(self, pixels: NDArray[np.uint8], corners: Sequence[Point]) -> None:
@@ -197,6 +197,6 @@ class Hud:
 
 
 @functools.lru_cache(1024)
-def _ink(colour: Colour) -> int:
+def _packed(colour: Colour) -> int:
     alpha = colour[3] if len(colour) > 3 else 1.0
     return int(255 * colour[0]) | int(255 * colour[1]) << 8 | int(255 * colour[2]) << 16 | int(255 * alpha) << 24

@@ -13,7 +13,7 @@ from navai.demos._stealth.game import Handle, Heist
 from navai.demos._stealth.thief.planner import Plan, Planner
 
 _PRICE = 260.0  # Seconds that he would spend to save a whole meter.
-_PATIENCE = 35.0  # Seconds on one errand in which that price halves, once the errand has run late.
+_PATIENCE = 35.0  # Seconds on one task in which that price halves, once the task has run late.
 _REPLAN_SECONDS, _HURRIED_SECONDS = 0.9, 0.3
 _STEPS_A_GLANCE = 6
 _LEAD, _GAZE_LEAD = 0.4, 1.5  # How many seconds ahead in the plan he steers, and looks.
@@ -72,12 +72,12 @@ class Thief(Bot):
         self._meter = meter
         if meter > 0.6 and takedown_victim(game) is not None:
             self.tap(Button.MELEE)
-        thing, place = self._errand()
+        thing, place = self._task()
         if thing is not self._thing or length(place - self._place) > 1:
             self._thing, self._place, self._planning, self._plan_at = thing, place, None, 0.0
             self._due = game.time + 20 + game.layout.blueprint.find_path(self.player.feet, place).length
 
-    def _errand(self) -> tuple[Usable | None, Vector]:
+    def _task(self) -> tuple[Usable | None, Vector]:
         game = self.game
         left = [loot for loot in game.loot if loot.place in ("wall", "ground")]
         if game.load is not None or not left:

@@ -12,7 +12,7 @@ Indices = NDArray[np.intp]
 Costs = NDArray[np.float32]
 
 _FINEST, _MOST_PLACES = 1.0, 2200
-_DETOUR = 30.0  # Metres. Ground that would add more than this to every errand is left out.
+_DETOUR = 30.0  # Metres. Ground that would add more than this to every task is left out.
 _SAMPLES, _MOST_NEIGHBOURS = 60_000, 7
 _LONGEST_STRIDE = 1.5  # In spacings.
 

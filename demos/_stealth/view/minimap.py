@@ -28,7 +28,7 @@ class _Blip(NamedTuple):
     agent: navai.Agent
     time: float
     cone: Vector
-    ink: Colour
+    colour: Colour
     lead: Vector
 
 
@@ -86,15 +86,15 @@ class Minimap:
         self._refresh()
         if not (blips := list(self._blips.values())):
             return
-        for ink in {blip.ink for blip in blips}:
-            corners = self._place(np.concatenate([blip.cone for blip in blips if blip.ink == ink]))
-            hud.triangles(corners, faded(ink, 0.36))
+        for colour in {blip.colour for blip in blips}:
+            corners = self._place(np.concatenate([blip.cone for blip in blips if blip.colour == colour]))
+            hud.triangles(corners, faded(colour, 0.36))
         places = self._place(np.array([(blip.agent.position, blip.lead) for blip in blips])).tolist()
         for blip, (at, lead) in zip(blips, places, strict=True):
             hud.disc(at, 5.2, BLACK)
-            hud.disc(at, 3.8, blip.ink)
+            hud.disc(at, 3.8, blip.colour)
             if math.isfinite(lead[0]):
-                hud.arc(lead, 5 + 1.5 * math.sin(6 * game.time), blip.ink, width=1.5)
+                hud.arc(lead, 5 + 1.5 * math.sin(6 * game.time), blip.colour, width=1.5)
 
     def _refresh(self) -> None:
         """Watchers take turns, and the nearer ones get more. None waits for long, however few frames there are."""
@@ -117,8 +117,8 @@ class Minimap:
         places = self._place(cone) - self._middle
         on_the_map = ((places.min(axis=1) < 0.6 * SIDE) & (places.max(axis=1) > -0.6 * SIDE)).all(axis=1)
         lead = watcher.last_known_position if state == "investigating" else None
-        ink = mood_of(state, watcher.awareness, watcher.external)
-        return _Blip(watcher, self._game.time, cone[on_the_map], ink, np.full(3, np.nan) if lead is None else lead)
+        colour = mood_of(state, watcher.awareness, watcher.external)
+        return _Blip(watcher, self._game.time, cone[on_the_map], colour, np.full(3, np.nan) if lead is None else lead)
 
     def _dots(self, route: navai.Route) -> Vector:
         paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points)

@@ -27,23 +27,23 @@ def draw_objectives(hud: Hud, game: Heist) -> None:
     )
     width = hud.text((MARGIN, MARGIN + 12), task, 18)
     hud.text((MARGIN + width + 12, MARGIN + 12), f"{len(game.secured)}/{len(game.loot)}", 18, GOLD)
-    for row, (words, icon, icon_ink, ink) in enumerate(rows):
-        hud.text((MARGIN + 9, MARGIN + 40 + 23 * row), icon, 14, icon_ink, CENTRE, "regular")
-        hud.text((MARGIN + 27, MARGIN + 40 + 23 * row), words, 16, ink, font="regular")
+    for row, (words, icon, icon_colour, colour) in enumerate(rows):
+        hud.text((MARGIN + 9, MARGIN + 40 + 23 * row), icon, 14, icon_colour, CENTRE, "regular")
+        hud.text((MARGIN + 27, MARGIN + 40 + 23 * row), words, 16, colour, font="regular")
 
 
 def draw_light(hud: Hud, light: float) -> None:
     """At the bottom, in the middle: how well lit the thief is, from 0 to 1."""
     x, y = hud.middle[0], hud.height - MARGIN - 8
-    ink = tuple(dark + (lit - dark) * min(1.6 * light, 1) for dark, lit in zip(BLUE, GOLD, strict=True))
+    colour = tuple(dark + (lit - dark) * min(1.6 * light, 1) for dark, lit in zip(BLUE, GOLD, strict=True))
     hud.panel((x - 118, y - 15), (236, 30), rounding=15)
     hud.text((x - 99, y), _MOON, 15, faded(BLUE, 1.2 - light), CENTRE, "regular")
     hud.text((x + 99, y), _SUN, 15, faded(GOLD, 0.25 + light), CENTRE, "regular")
     for segment in range(_SEGMENTS):
         on = segment <= light * (_SEGMENTS - 0.5)
-        hud.panel((x - 83 + 14 * segment, y - 5), (12, 10), ink if on else faded(WHITE, 0.13), 2)
+        hud.panel((x - 83 + 14 * segment, y - 5), (12, 10), colour if on else faded(WHITE, 0.13), 2)
     words = "IN SHADOW" if light < 0.25 else "DIMLY LIT" if light < 0.6 else "BRIGHTLY LIT"
-    hud.text((x, y - 27), words, 13, ink, CENTRE)
+    hud.text((x, y - 27), words, 13, colour, CENTRE)
 
 
 def draw_hands(hud: Hud, game: Heist, *, can_take_down: bool) -> None:
@@ -63,26 +63,26 @@ def draw_hands(hud: Hud, game: Heist, *, can_take_down: bool) -> None:
 
 def status_of(game: Heist) -> tuple[Colour, str]:
     """How much the guards know."""
-    security, ink, words = game.security, GREY, "UNSEEN"
+    security, colour, words = game.security, GREY, "UNSEEN"
     if security.alarm_at is not None:
         wait = security.next_wave
-        ink, words = RED, f"ALARM: MORE GUARDS IN {math.ceil(wait)}" if math.isfinite(wait) else "ALARM"
+        colour, words = RED, f"ALARM: MORE GUARDS IN {math.ceil(wait)}" if math.isfinite(wait) else "ALARM"
     elif security.calls:
-        ink, words = RED, f"CALLING IT IN: {min(due for due, _ in security.calls.values()) - game.time:.1f}"
+        colour, words = RED, f"CALLING IT IN: {min(due for due, _ in security.calls.values()) - game.time:.1f}"
     elif (security.guards.alive & (security.guards.state == "investigating")).any():
-        ink, words = ORANGE, "GUARDS ARE SEARCHING"
+        colour, words = ORANGE, "GUARDS ARE SEARCHING"
     elif (security.watchers.alive & security.watchers.sees_target).any():
-        ink, words = GOLD, "BEING WATCHED"
-    return ink, words
+        colour, words = GOLD, "BEING WATCHED"
+    return colour, words
 
 
-def draw_status(hud: Hud, game: Heist, ink: Colour, words: str) -> None:
+def draw_status(hud: Hud, game: Heist, colour: Colour, words: str) -> None:
     """Under the minimap."""
     x, y = hud.width - MARGIN - SIDE, MARGIN + SIDE + 8
     hud.panel(
-        (x - 3, y), (SIDE + 6, 26), faded(RED, 0.65 + 0.2 * math.sin(7 * game.time)) if ink is RED else (*BLACK, 0.7)
+        (x - 3, y), (SIDE + 6, 26), faded(RED, 0.65 + 0.2 * math.sin(7 * game.time)) if colour is RED else (*BLACK, 0.7)
     )
-    hud.text((x + SIDE / 2, y + 13), words, 14, WHITE if ink is RED else ink, CENTRE)
+    hud.text((x + SIDE / 2, y + 13), words, 14, WHITE if colour is RED else colour, CENTRE)
 
 
 def draw_rating(hud: Hud, game: Heist, shown: float) -> None:

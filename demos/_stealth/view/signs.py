@@ -79,22 +79,22 @@ def draw_meters(hud: Hud, game: Heist) -> None:
     places, shown = hud.project(watchers.eye_position + 0.3 * UP)
     for watcher, (x, y), on_screen in zip(watchers, places.tolist(), shown, strict=True):
         meter = 1.0 if watcher.state == "in_combat" else watcher.awareness
-        ink, calling = mood_of(watcher.state, meter, False), watcher in game.security.calls
+        colour, calling = mood_of(watcher.state, meter, False), watcher in game.security.calls
         if on_screen and (watcher.sees_target or game.security.alarm_at is None):
-            _meter(hud, game, watcher, (x, max(y - 20, 26)), meter, ink)
+            _meter(hud, game, watcher, (x, max(y - 20, 26)), meter, colour)
         elif not on_screen and (calling or (watcher.has_target and watcher.time_unsensed < 1)):
             bearing = bearing_to(game, watcher.position)
             hud.arc(hud.middle, _ARROW_RADIUS, faded(BLACK, 0.55), bearing - 13, 26, 10)
-            hud.arc(hud.middle, _ARROW_RADIUS, ink, bearing - 12.5 * meter, 25 * meter, 6)
-            hud.arrow(bearing, _ARROW_RADIUS + 7, ink, 17)
-            hud.text(hud.around(bearing, _ARROW_RADIUS - 22), "!" if meter >= 1 else "?", 24, ink, CENTRE)
+            hud.arc(hud.middle, _ARROW_RADIUS, colour, bearing - 12.5 * meter, 25 * meter, 6)
+            hud.arrow(bearing, _ARROW_RADIUS + 7, colour, 17)
+            hud.text(hud.around(bearing, _ARROW_RADIUS - 22), "!" if meter >= 1 else "?", 24, colour, CENTRE)
 
 
-def _meter(hud: Hud, game: Heist, watcher: navai.Agent, at: Point, meter: float, ink: Colour) -> None:
+def _meter(hud: Hud, game: Heist, watcher: navai.Agent, at: Point, meter: float, colour: Colour) -> None:
     full = meter >= 1
     hud.disc(at, 19, faded(RED if full else BLACK, 0.9 if full else 0.65))
     hud.arc(at, 17, faded(WHITE, 0.22), width=4)
-    hud.arc(at, 17, ink, 0, 360 * meter, 4.5)
-    hud.text(at, "!" if full else "?", 26, WHITE if full else ink, CENTRE)
+    hud.arc(at, 17, colour, 0, 360 * meter, 4.5)
+    hud.text(at, "!" if full else "?", 26, WHITE if full else colour, CENTRE)
     if (call := game.security.calls.get(watcher)) is not None:
         hud.arc(at, 24, WHITE, 0, 360 * clamp((call[0] - game.time) / RADIO_SECONDS), 3)

@@ -95,9 +95,9 @@ class Things:
         corners = (
             places[:, None, None] + np.minimum(lengths, _BEAM_LENGTH)[:, None, None, None] * _CONE[..., 2:] * spokes
         )
-        inks = np.empty((*corners.shape[:3], 4))
-        inks[..., :3], inks[..., 3] = colours[:, None, None], _BEAM_OPACITY * (1 - _CONE[..., 2])
-        self._renderer.add_triangles(corners.reshape(-1, 3, 3), inks.reshape(-1, 3, 4))
+        corner_colours = np.empty((*corners.shape[:3], 4))
+        corner_colours[..., :3], corner_colours[..., 3] = colours[:, None, None], _BEAM_OPACITY * (1 - _CONE[..., 2])
+        self._renderer.add_triangles(corners.reshape(-1, 3, 3), corner_colours.reshape(-1, 3, 4))
 
     def _loot(self, number: int, loot: Loot) -> None:
         node = loot.artwork.node

@@ -9,8 +9,8 @@ import math
 
 import numpy as np
 
-from navai.inspector.render._arguments import GAMMA, Singles
-from navai.inspector.render._camera import View
+from navai.inspector.render._arrays import GAMMA, Singles
+from navai.inspector.render._camera import CameraView
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import Gpu
 from navai.inspector.render._libraries import moderngl
@@ -55,7 +55,7 @@ class Passes:
 
 
 @functools.lru_cache(maxsize=1)
-def _frame_block(view: View, sky: Sky, size: tuple[int, int], line_scale: float, gap: float) -> Singles:
+def _frame_block(view: CameraView, sky: Sky, size: tuple[int, int], line_scale: float, gap: float) -> Singles:
     """The Frame block of frame.glsl, a row at a time."""
     camera = view.camera
     right, up, back, eye = camera.matrix[:3].T.tolist()

@@ -6,8 +6,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from navai.inspector.render._arguments import Floats, Singles
-from navai.inspector.render._camera import Camera, View
+from navai._arguments import Floats
+from navai.inspector.render._arrays import Singles
+from navai.inspector.render._camera import Camera, CameraView
 from navai.inspector.render._frame import Frame
 
 # Left, bottom and side, as parts of the texture.
@@ -79,7 +80,7 @@ def fit_sun(frame: Frame, block: Singles) -> list[ShadowMap]:
     return maps
 
 
-def _sphere_round_slice(view: View, start: float, end: float) -> tuple[float, float]:
+def _sphere_round_slice(view: CameraView, start: float, end: float) -> tuple[float, float]:
     """How far ahead its centre is, and its radius."""
     spread = math.hypot(view.half_width, view.half_height)
     if view.flat:
@@ -101,7 +102,7 @@ def _spot_matrices(
 ) -> tuple[Floats, Floats]:
     """From round a light to its clip space, and, transposed, to its tile. Most lamps never turn."""
     fov = min(2 * math.degrees(math.acos(cosine)) + 4, 150)
-    projection = View(Camera.facing((0, 0, 0), (x, y, z), fov=fov), (0, 0, 1, 1)).projection(0.2, reach)
+    projection = CameraView(Camera.facing((0, 0, 0), (x, y, z), fov=fov), (0, 0, 1, 1)).projection(0.2, reach)
     left, bottom, side = tile
     to_texture = projection * [[side / 2], [side / 2], [0.5], [1]]
     to_texture[:3] += projection[3] * [[left + side / 2], [bottom + side / 2], [0.5]]

@@ -10,15 +10,16 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai._arguments import Floats, as_coordinates, as_number
 from navai.inspector.render._animator import Timing
-from navai.inspector.render._arguments import Floats, Singles, as_number, as_point
+from navai.inspector.render._arrays import Singles
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import Gpu
+from navai.inspector.render._skinned.baked_clips import ClipBaker
 from navai.inspector.render._skinned.drawing import Uploaded
 from navai.inspector.render._skinned.names import ROLES, choose_clips, held_nodes, spare_weapons
 from navai.inspector.render._skinned.pacing import pace
 from navai.inspector.render._skinned.packing import pack
-from navai.inspector.render._skinned.takes import Takes
 
 _LONGEST_ATTACK = 1.0  # Seconds. A longer clip is hurried, or the blow would land long before it was seen to.
 _ATTACK_RESTARTS = 0.95  # A burst of shots lets the clip play out, or it would never get past its first frames.
@@ -45,17 +46,17 @@ class Character:
         forward: ArrayLike | None = None,
         tint: float = 0.0,
     ) -> None:
-        tint, ahead = as_number("tint", tint, 0, 1), None if forward is None else _as_forward(forward)
+        tint, ahead = as_number("tint", tint, least=0, most=1), None if forward is None else _as_forward(forward)
         self._model = model = source if isinstance(source, navai.Model) else navai.load_model(source)
         self._clips = choose_clips(model.clips) | _as_clips({} if clips is None else clips, model)
         spare, held = spare_weapons(model, self._clips["attack"]), held_nodes(model)
         rigs = [rig for rig in model.primitives if rig.triangle_nodes[0] not in spare]
-        maker = Takes(model, [rig for rig in rigs if rig.triangle_nodes[0] not in held] or rigs, self._clips, ahead)
-        takes = maker.make()
-        self._pacing = pace(takes)
-        self._packed = pack(model, rigs, maker.body.legs(model), takes, self._pacing, tint)
-        attack = min(takes["attack"].seconds, _LONGEST_ATTACK)
-        self._timing = Timing(self._cadence, attack, takes["death"].seconds, _ATTACK_RESTARTS)
+        baker = ClipBaker(model, [rig for rig in rigs if rig.triangle_nodes[0] not in held] or rigs, self._clips, ahead)
+        baked = baker.make()
+        self._pacing = pace(baked)
+        self._packed = pack(model, rigs, baker.body.legs(model), baked, self._pacing, tint)
+        attack = min(baked["attack"].seconds, _LONGEST_ATTACK)
+        self._timing = Timing(self._cadence, attack, baked["death"].seconds, _ATTACK_RESTARTS)
         self._uploaded: weakref.WeakKeyDictionary[Gpu, Uploaded] = weakref.WeakKeyDictionary()
 
     @property
@@ -90,7 +91,7 @@ class Character:
 
 
 def _as_forward(value: ArrayLike) -> Floats:
-    forward = as_point("forward", value)
+    forward = as_coordinates("forward", value)
     if not forward[::2].any():
         raise navai.ArgumentError(f"forward must be a level direction, such as (0, 0, -1), not {reprlib.repr(value)}")
     return forward

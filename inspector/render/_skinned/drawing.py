@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navai.inspector.render._arguments import Singles
+from navai.inspector.render._arrays import Singles
 from navai.inspector.render._characters import ROW_FORMAT, SHADOW_REACH
 from navai.inspector.render._frame import Draw, Frame
 from navai.inspector.render._geometry import Geometry, Part

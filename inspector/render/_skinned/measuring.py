@@ -7,7 +7,8 @@ from typing import NamedTuple
 import numpy as np
 
 import navai
-from navai.inspector.render._arguments import Floats, Integers
+from navai._arguments import Floats
+from navai.inspector.render._arrays import Integers
 
 _MOST_POINTS = 100  # Of each primitive, which is plenty to follow a foot by.
 _SOLE = 0.02  # Of the height: how far above the ground a point of a standing foot may be.
@@ -32,8 +33,8 @@ def trace(primitive: navai.RiggedPrimitive, pose: navai.Pose, rows: Integers) ->
     return placed
 
 
-def tallest_moment(primitives: Sequence[navai.RiggedPrimitive], cycle: navai.Pose) -> int:
-    """The moment of a walk at which one leg passes the other, which is the most like standing."""
+def tallest_frame(primitives: Sequence[navai.RiggedPrimitive], cycle: navai.Pose) -> int:
+    """The frame of a walk at which one leg passes the other, which is the most like standing."""
     points = np.concatenate([trace(one, cycle, _thinned(np.arange(len(one.vertices)))) for one in primitives], axis=1)
     return int(np.ptp(points[..., 1], axis=1).round(4).argmax())
 

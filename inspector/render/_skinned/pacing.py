@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from navai.inspector.render._arguments import Floats
-from navai.inspector.render._skinned.takes import Take
+from navai._arguments import Floats
+from navai.inspector.render._skinned.baked_clips import BakedClip
 
 # Speeds are in heights a second. For someone 1.8 m tall, these are 1.4 and 4.5 m/s, and 1.9 to 2.8 m/s.
 _USUAL_WALK, _USUAL_RUN = 0.78, 2.5
@@ -26,9 +26,9 @@ class Pacing(NamedTuple):
     cadences: Floats  # Cycles a second at each of `speeds`
 
 
-def pace(takes: Mapping[str, Take]) -> Pacing:
-    """The pacing that suits some takes."""
-    idle, walk, run = takes["idle"], takes["walk"], takes["run"]
+def pace(baked: Mapping[str, BakedClip]) -> Pacing:
+    """The pacing that suits some baked clips."""
+    idle, walk, run = baked["idle"], baked["walk"], baked["run"]
     strides = walk.stride or _USUAL_WALK * walk.seconds, run.stride or _USUAL_RUN * run.seconds
     walking, running = strides[0] / walk.seconds, strides[1] / run.seconds
     change = float(np.clip(np.sqrt(walking * running), *_CHANGES_BETWEEN))

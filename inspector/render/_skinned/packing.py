@@ -1,4 +1,4 @@
-"""A character's takes and meshes, laid out as skinned.vert reads them.
+"""A character's baked clips and meshes, laid out as skinned.vert reads them.
 
 The table is RGBA floats:
 
@@ -17,10 +17,11 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.inspector.render._arguments import Floats, Integers, Singles
+from navai._arguments import Floats
+from navai.inspector.render._arrays import Integers, Singles
+from navai.inspector.render._skinned.baked_clips import BakedClip
 from navai.inspector.render._skinned.pacing import Pacing
 from navai.inspector.render._skinned.simplifying import Layers, with_coarser_levels
-from navai.inspector.render._skinned.takes import Take
 
 SKIN_FORMAT = "4f 4f 3f", "joints shares extra"
 _INFLUENCES = 4
@@ -40,19 +41,19 @@ def pack(
     model: navai.Model,
     rigs: Sequence[navai.RiggedPrimitive],
     legs: Collection[int],
-    takes: Mapping[str, Take],
+    baked: Mapping[str, BakedClip],
     pacing: Pacing,
     tint: float,
 ) -> Packed:
     """`rigs` are the model's primitives that are drawn, and `legs` its nodes that walk on through an attack."""
-    weights = np.concatenate([take.weights for take in takes.values()])
-    # A target that no take changes is added to the mesh once, here, and so costs nothing when drawn.
+    weights = np.concatenate([clip.weights for clip in baked.values()])
+    # A target that no clip changes is added to the mesh once, here, and so costs nothing when drawn.
     moving = np.ptp(weights, axis=0) > 0
     used = np.unique(np.concatenate([rig.joints.ravel() for rig in rigs], dtype=np.int64))
-    frames = _frame_rows(np.concatenate([take.joints[:, used] for take in takes.values()]), weights[:, moving])
+    frames = _frame_rows(np.concatenate([clip.joints[:, used] for clip in baked.values()]), weights[:, moving])
     texels = [_morph_texels(rig, moving, 3 * len(used)) for rig in rigs]
     table = _blank_table(model.source, frames, sum(block.size // 4 for block in texels))
-    table[0, : len(takes) + 1] = [*_take_headers(takes), (*pacing[:3], tint)]
+    table[0, : len(baked) + 1] = [*_clip_headers(baked), (*pacing[:3], tint)]
     table[1 : 1 + len(frames), : frames.shape[1]] = frames
 
     in_legs, first = np.isin(model.joint_nodes, list(legs)), (1 + len(frames)) * table.shape[1]
@@ -82,11 +83,11 @@ def _skin_rows(
     return rows
 
 
-def _take_headers(takes: Mapping[str, Take]) -> list[tuple[float, ...]]:
-    firsts = np.cumsum([1, *(len(take.joints) for take in takes.values())])
+def _clip_headers(baked: Mapping[str, BakedClip]) -> list[tuple[float, ...]]:
+    firsts = np.cumsum([1, *(len(clip.joints) for clip in baked.values())])
     return [
-        (first, len(take.joints) - 1, take.start, take.seconds)
-        for first, take in zip(firsts, takes.values(), strict=False)
+        (first, len(clip.joints) - 1, clip.start, clip.seconds)
+        for first, clip in zip(firsts, baked.values(), strict=False)
     ]
 
 

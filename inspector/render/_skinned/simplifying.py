@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.inspector.render._arguments import Integers, Singles
+from navai.inspector.render._arrays import Integers, Singles
 
 CELLS_A_HEIGHT = (26, 11)  # For each coarser level of detail.
 

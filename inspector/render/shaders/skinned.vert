@@ -23,11 +23,11 @@ vec4 header(int column) {
 }
 
 float row_of(int role, float progress) {
-    vec4 take = header(role);
-    return take.x + take.y * (role < ATTACK ? fract(progress + take.z) : progress);
+    vec4 clip = header(role);
+    return clip.x + clip.y * (role < ATTACK ? fract(progress + clip.z) : progress);
 }
 
-// Three takes at once: two neighbouring gaits, and an attack or a death laid over them.
+// Three clips at once: two neighbouring gaits, and an attack or a death laid over them.
 struct Blend {
     vec3 rows, shares;
 };
@@ -63,7 +63,7 @@ vec4 morph_texel(int index) {
     return texelFetch(vertex_table, ivec2(index % width, index / width), 0);
 }
 
-// Takes with no share go last, so that the loop over them usually runs once.
+// Clips with no share go last, so that the loop over them usually runs once.
 Blend compacted(Blend blend) {
     for (int turn = 0; turn < 2; turn++) {
         if (blend.shares.x <= 0.0) blend = Blend(blend.rows.yzx, blend.shares.yzx);

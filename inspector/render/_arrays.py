@@ -1,7 +1,6 @@
-"""Checks that turn what a caller gives into float32 arrays. They run every frame, so each is a few numpy calls."""
+"""Packing what a caller gives into float32 arrays for the GPU. They run every frame, so each is a few numpy calls."""
 
 import math
-import numbers
 import reprlib
 from collections.abc import Sequence
 from typing import Any
@@ -12,14 +11,13 @@ from numpy.typing import ArrayLike, NDArray
 import navai
 
 Singles = NDArray[np.float32]
-Floats = NDArray[np.float64]
 Integers = NDArray[np.int64]
 Rectangle = tuple[float, float, float, float]
 GAMMA = 2.2
 _LARGEST = 1e30
 
 
-def as_numbers(name: str, value: ArrayLike) -> Singles:
+def as_singles(name: str, value: ArrayLike) -> Singles:
     """Finite numbers of any shape."""
     try:
         array = np.asarray(value, np.float32)
@@ -30,29 +28,9 @@ def as_numbers(name: str, value: ArrayLike) -> Singles:
     return array
 
 
-def as_number(name: str, value: object, least: float = -math.inf, most: float = math.inf) -> float:
-    """One finite number within limits."""
-    if not isinstance(value, (float, int, numbers.Real)) or not math.isfinite(value):
-        raise navai.ArgumentError(f"{name} must be a finite number, not {reprlib.repr(value)}")
-    if not least <= float(value) <= most:
-        raise navai.ArgumentError(f"{name} must be from {least:g} to {most:g}, not {value}")
-    return float(value)
-
-
-def as_point(name: str, value: ArrayLike, size: int = 3) -> Floats:
-    """One point, at full precision."""
-    try:
-        point = np.array(value, np.float64)
-        if point.shape == (size,) and math.hypot(*point.tolist()) < _LARGEST:
-            return point
-    except (TypeError, ValueError):
-        pass
-    raise navai.ArgumentError(f"{name} must be {size} finite numbers, not {reprlib.repr(value)}")
-
-
 def as_rows(name: str, value: ArrayLike, *shape: int) -> Singles:
     """Shape (n, *shape), from that, from one row or from nothing."""
-    array = as_numbers(name, value)
+    array = as_singles(name, value)
     if array.shape[1:] != shape and array.shape != shape and array.shape != (0,):
         raise navai.ArgumentError(f"{name} must have shape (n, {', '.join(map(str, shape))}), not {array.shape}")
     return array.reshape(-1, *shape)
@@ -60,7 +38,7 @@ def as_rows(name: str, value: ArrayLike, *shape: int) -> Singles:
 
 def fill(target: NDArray[Any], name: str, value: ArrayLike) -> None:
     """Copy one value, or one for each row, into some columns."""
-    array = value if isinstance(value, (int, float)) and abs(value) < _LARGEST else as_numbers(name, value)
+    array = value if isinstance(value, (int, float)) and abs(value) < _LARGEST else as_singles(name, value)
     try:
         target[...] = array
     except ValueError:
@@ -82,7 +60,7 @@ def as_columns(count: int, values: Sequence[tuple[str, ArrayLike]]) -> tuple[Sin
     least, most = columns.min(axis=1, initial=0).tolist(), columns.max(axis=1, initial=0).tolist()
     if not math.isfinite(sum(least) + sum(most)):
         for name, value in values:
-            as_numbers(name, value)
+            as_singles(name, value)
     return columns, least, most
 
 
@@ -95,7 +73,7 @@ def as_colours(value: ArrayLike, name: str = "colour") -> Singles:
     """RGBA from 0 to 1 along the last axis, from RGB or RGBA as floats or as a uint8 array."""
     if isinstance(value, tuple) and len(value) in (3, 4) and all(type(c) is float and 0 <= c <= 1 for c in value):
         return np.array((*value, 1.0)[:4], np.float32)
-    array = as_numbers(name, value)
+    array = as_singles(name, value)
     if array.shape == (0,):
         return array.reshape(0, 4)
     if array.shape[-1:] not in ((3,), (4,)):
@@ -119,9 +97,3 @@ def as_ids(ids: ArrayLike | None, count: int) -> Integers | None:
     if array.shape != (count,) or (count and (array.dtype.kind not in "iu" or array.min() < 0)):
         raise navai.ArgumentError(f"ids must be {count:,} whole numbers from 0 up, not {reprlib.repr(ids)}")
     return array.astype(np.int64)
-
-
-def as_instance(name: str, value: object, kind: type) -> None:
-    """Refuse anything but a `kind`."""
-    if not isinstance(value, kind):
-        raise navai.ArgumentError(f"{name} must be a {kind.__name__}, not {reprlib.repr(value)}")

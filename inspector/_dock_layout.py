@@ -26,7 +26,7 @@ class Rectangle(NamedTuple):
     height: float
 
 
-class Layout:
+class DockLayout:
     """A dock space that fills the window, with a hole in the middle."""
 
     def __init__(self) -> None:

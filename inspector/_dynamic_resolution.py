@@ -1,4 +1,4 @@
-"""Drawing fewer pixels where the processor has to draw them all."""
+"""Dynamic resolution for software rendering."""
 
 from navai.inspector.render import Camera
 
@@ -7,7 +7,7 @@ _SLOW, _QUICK = 60.0, 30.0  # Milliseconds. They are further apart than a step c
 _FRAMES = 6  # So many in a row must agree, so that compiling a shader changes nothing.
 
 
-class Sharpness:
+class DynamicResolution:
     """Chooses a `Renderer.resolution` that keeps the view moving. A view that is at rest gets every pixel."""
 
     def __init__(self) -> None:

@@ -1,4 +1,4 @@
-"""Running code that may call a user's, so that what it raises costs neither the window nor the other widgets."""
+"""Error boundaries round a user's code, so that what it raises costs neither the window nor the other widgets."""
 
 from collections.abc import Callable
 
@@ -12,7 +12,7 @@ class Broken(set[str]):
     """The names of what has raised. Each is left out until it is asked for, or it would raise on every frame."""
 
 
-def run_guarded(session: Session, name: str, function: Callable[[Session], None]) -> bool:
+def run_in_boundary(session: Session, name: str, function: Callable[[Session], None]) -> bool:
     """Returns whether it ran to its end."""
     if name in (broken := session.state(Broken)):
         return False
@@ -24,8 +24,8 @@ def run_guarded(session: Session, name: str, function: Callable[[Session], None]
     return name not in broken
 
 
-def draw_guarded(session: Session, name: str, draw: Callable[[Session], None]) -> None:
-    """`run_guarded` for widgets. Recovering ends every tab bar in the current window, so that must have none."""
+def draw_in_boundary(session: Session, name: str, draw: Callable[[Session], None]) -> None:
+    """`run_in_boundary` for widgets. Recovering ends every tab bar in the current window, so that must have none."""
     if name in session.state(Broken):
         note(f"{name} raised an error.", BAD)
         if imgui.button("Try again"):
@@ -33,7 +33,7 @@ def draw_guarded(session: Session, name: str, draw: Callable[[Session], None]) -
         return
     stacks = imgui.internal.ErrorRecoveryState()
     imgui.internal.error_recovery_store_state(stacks)
-    if not run_guarded(session, name, draw):
+    if not run_in_boundary(session, name, draw):
         # End whatever it had begun, without the assertion that ImGui would make of each.
         io = imgui.get_io()
         before = io.config_error_recovery_enable_assert, io.config_error_recovery_enable_debug_log

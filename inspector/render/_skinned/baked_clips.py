@@ -1,4 +1,4 @@
-"""A take for every role: its clip sampled, or a stand-in, on a body one unit tall that faces +Z from the origin."""
+"""Baked clips: each role's animation or a stand-in, on a body one unit tall that faces +Z from the origin."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
@@ -6,16 +6,16 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 import navai
-from navai.inspector.render._arguments import Floats
+from navai._arguments import Floats
 from navai.inspector.render._props import transforms
-from navai.inspector.render._skinned.measuring import Body, Gait, lag, tallest_moment
+from navai.inspector.render._skinned.measuring import Body, Gait, lag, tallest_frame
 
 _FRAMES_A_SECOND, _FEWEST_FRAMES, _MOST_FRAMES = 60, 32, 400
 _BRIEFEST = 0.1  # Seconds. A clip of one key is a pose, and has no length of its own.
 
 
 @dataclass(frozen=True)
-class Take:
+class BakedClip:
     """Poses at even times, both ends included."""
 
     seconds: float
@@ -25,8 +25,8 @@ class Take:
     start: float = 0.0  # How far into it, from 0 to 1, a cycle begins
 
 
-class Takes:
-    """Makes the takes of one model.
+class ClipBaker:
+    """Makes the baked clips of one model.
 
     Attributes:
         body: Its measurements.
@@ -45,15 +45,15 @@ class Takes:
         if clips["idle"] or not walk:
             self._standing = model.pose(clips["idle"])
         else:
-            self._standing = model.pose(walk, self._times(walk)[tallest_moment(primitives, self._poses[walk])])
+            self._standing = model.pose(walk, self._times(walk)[tallest_frame(primitives, self._poses[walk])])
         self.body = Body(primitives, self._standing)
         if not self.body.height > 0:
             raise navai.LevelError(f"{model.source} has no size as it stands; check the scale of its nodes")
         self._gaits = [(name, self.body.gait(self._poses[name])) for name in (walk, run) if name]
         self._upright = self._find_upright(forward)
 
-    def make(self) -> dict[str, Take]:
-        """The takes, by role."""
+    def make(self) -> dict[str, BakedClip]:
+        """The baked clips, by role."""
         idle = self._played("idle") or self._still(1.0)
         walk, run = self._moving() or (self._waddle(),) * 2
         attack, death = self._played("attack") or self._lunge(), self._played("death") or self._topple()
@@ -73,40 +73,40 @@ class Takes:
         upright: Floats = transforms(yaw=-yaw, scale=1 / self.body.height)[0] @ transforms(-self.body.foot)[0]
         return upright
 
-    def _take(self, name: str) -> Take:
+    def _bake(self, name: str) -> BakedClip:
         pose = self._poses[name]
-        return Take(max(self._model.clips[name], _BRIEFEST), self._upright @ pose.joints, pose.weights)
+        return BakedClip(max(self._model.clips[name], _BRIEFEST), self._upright @ pose.joints, pose.weights)
 
-    def _played(self, role: str) -> Take | None:
-        return self._take(name) if (name := self._clips[role]) else None
+    def _played(self, role: str) -> BakedClip | None:
+        return self._bake(name) if (name := self._clips[role]) else None
 
-    def _moving(self) -> tuple[Take, Take] | None:
+    def _moving(self) -> tuple[BakedClip, BakedClip] | None:
         if not self._gaits:
             return None
         walk, run = (self._on_the_spot(name, gait) for name, gait in self._gaits)
         return walk, replace(run, start=lag(*(gait for _, gait in self._gaits)))
 
-    def _on_the_spot(self, name: str, gait: Gait) -> Take:
+    def _on_the_spot(self, name: str, gait: Gait) -> BakedClip:
         """The agent moves the body, so a clip that does so too is held back."""
-        take = self._take(name)
-        back = transforms(np.linspace(0, -self._upright[:3, :3] @ gait.drift, len(take.joints)))
-        return replace(take, joints=back[:, None] @ take.joints, stride=gait.stride / self.body.height)
+        clip = self._bake(name)
+        back = transforms(np.linspace(0, -self._upright[:3, :3] @ gait.drift, len(clip.joints)))
+        return replace(clip, joints=back[:, None] @ clip.joints, stride=gait.stride / self.body.height)
 
-    def _still(self, seconds: float, moves: Floats | None = None) -> Take:
+    def _still(self, seconds: float, moves: Floats | None = None) -> BakedClip:
         """The standing body, moved whole by a matrix for each frame."""
         moves = transforms(np.zeros((2, 3))) if moves is None else moves
         joints = moves[:, None] @ self._upright @ self._standing.joints
-        return Take(seconds, joints, self._standing.weights.repeat(len(moves), axis=0))
+        return BakedClip(seconds, joints, self._standing.weights.repeat(len(moves), axis=0))
 
-    def _waddle(self) -> Take:
+    def _waddle(self) -> BakedClip:
         sway = np.sin(np.linspace(0, 2 * np.pi, _FEWEST_FRAMES + 1))
         return self._still(0.9, transforms(np.outer(sway**2, (0, 0.03, 0)), pitch=4, roll=5 * sway))
 
-    def _lunge(self) -> Take:
+    def _lunge(self) -> BakedClip:
         reach = np.interp(np.linspace(0, 1, _FEWEST_FRAMES + 1), (0, 0.3, 0.5, 1), (0, -0.4, 1, 0))
         return self._still(0.6, transforms(np.outer(reach, (0, 0, 0.1)), pitch=20 * reach))
 
-    def _topple(self) -> Take:
+    def _topple(self) -> BakedClip:
         """Over backwards with a small bounce, to lie on the ground about where it stood."""
         time = np.linspace(0, 1, _FEWEST_FRAMES + 1)
         fall = np.minimum(time / 0.7, 1) ** 2 - 0.06 * np.sin(np.pi * np.maximum(time - 0.7, 0) / 0.3)

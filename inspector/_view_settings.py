@@ -12,7 +12,7 @@ from navai.inspector._kinds import Sorting
 CameraMode = Literal["game", "orbit", "fly", "top", "follow", "eye"]
 
 
-class View(navai.Settings):
+class ViewSettings(navai.Settings):
     """What the View panel and the viewport's buttons set. A wrong value is refused."""
 
     camera: CameraMode = navai.setting("orbit", doc='"follow" and "eye" need a selection; "game" is the host\'s own.')

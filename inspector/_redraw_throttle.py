@@ -1,16 +1,16 @@
-"""Showing a panel as it last was, on frames when nobody would see the difference."""
+"""A redraw throttle: a panel is shown as it last was, on frames when nobody would see the difference."""
 
 from imgui_bundle import imgui
 
 from navai.inspector._kinds import CROWD
 from navai.inspector._session import Session
 
-_INTERVAL = 0.1  # Seconds between a resting panel's redraws.
+_INTERVAL = 0.1  # Seconds between a throttled panel's redraws.
 _KEEP = imgui.internal.WindowRefreshFlags_.try_to_avoid_refresh | imgui.internal.WindowRefreshFlags_.refresh_on_hover
 _WINDOW = imgui.WindowFlags_.no_focus_on_appearing.value
 
 
-class Rest:
+class RedrawThrottle:
     """While a crowd is running and the user is only watching, the panels take turns to be redrawn."""
 
     def __init__(self) -> None:
@@ -30,9 +30,9 @@ class Rest:
         """Have every panel redrawn on the next few frames."""
         self._shown = ()
 
-    def begin(self, title: str, flags: int = _WINDOW, *, may_rest: bool = True) -> bool:
+    def begin(self, title: str, flags: int = _WINDOW, *, throttled: bool = True) -> bool:
         """`imgui.begin`. Returns whether to make the window's widgets."""
-        if not (may_rest and self._rests(title)):
+        if not (throttled and self._skips(title)):
             return imgui.begin(title, None, flags)[0]
         imgui.internal.set_next_window_refresh_policy(_KEEP)
         wanted = imgui.begin(title, None, flags)[0]
@@ -42,7 +42,7 @@ class Rest:
             window.parent_window.dc.child_windows.push_back(window)
         return wanted
 
-    def _rests(self, title: str) -> bool:
+    def _skips(self, title: str) -> bool:
         # Steps of the golden ratio spread the turns over the frames.
         turn = int(self._now / _INTERVAL + self._offsets.setdefault(title, 0.618 * len(self._offsets)))
         due, self._turns[title] = turn != self._turns.get(title), turn

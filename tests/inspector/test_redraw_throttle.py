@@ -14,7 +14,7 @@ class Counted(navai.AgentBehaviour):
         Counted.drawn += 1
 
 
-def test_resting_panels_look_the_same_and_wake_for_the_pointer():
+def test_throttled_panels_look_the_same_and_wake_for_the_pointer():
     world = empty_world()
     agents = world.spawn_many(world.mesh.random_points(300, seed=1), Counted())
     inspector, hands = opened(world)
