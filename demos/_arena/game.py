@@ -10,7 +10,8 @@ import navai
 from navai.demos._arena.course import Course
 from navai.demos._arena.gates import Gates
 from navai.demos._arena.platforms import Platform
-from navai.demos._arena.waves import Waves
+from navai.demos._arena.posts import Posts
+from navai.demos._arena.waves import SHOOTERS, Waves
 from navai.demos._kit import FULL_HEALTH, Game, Pistol, Rifle, Shotgun, with_role
 from navai.demos._kit.player import MOVEMENT_KIT
 from navai.demos._kit.vectors import UP, Vector, angles_of
@@ -36,15 +37,11 @@ class Arena(Game):
         self.lives, self.deaths, self.healing = LIVES, 0, False
         self.respawn_at: float | None = None
         self.orb = self._place_orb()
-        self.gates, self.waves, self.course = Gates(self), Waves(self), Course(self)
+        self.waves = Waves(self, Posts(self, self.chart, self.on_foot, SHOOTERS))
+        self.gates, self.course = Gates(self, self.waves), Course(self)
         self.platforms = [Platform(self, index, node) for index, node in with_role(mesh.level, "platform")]
         self.systems[1:1] = [self.gates.update, *(platform.update for platform in self.platforms)]
         self.systems += [self.waves.update, self.course.update, self._heal, self._respawn]
-
-    def resupply(self) -> None:
-        """Fill every pocket."""
-        for gun in self.arsenal.guns:
-            gun.spare = gun.pocket
 
     def on_death(self) -> None:
         self.lives, self.deaths = self.lives - 1, self.deaths + 1
@@ -83,7 +80,7 @@ class Arena(Game):
             return
         self.respawn_at, self.agent.health = None, FULL_HEALTH
         self.player.teleport(self.placer.start, angles_of(self.placer.facing)[0])
-        self.resupply()
+        self.arsenal.resupply()
         for gun in self.arsenal.guns:
             gun.loaded = gun.magazine
         self.cue("round_start")

@@ -1,13 +1,10 @@
 """Doors that open for the player, and for nobody else."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from navai.demos._arena.waves import Waves
+from navai.demos._kit import Game
 from navai.demos._kit.vectors import UP
-
-if TYPE_CHECKING:
-    from navai.demos._arena.game import Arena
 
 OPENS_WITHIN, SHUTS_BEYOND = 5.0, 7.0  # Metres.
 _DOORWAY = 0.8  # Metres round a door in which a Shooter keeps it from shutting.
@@ -20,8 +17,8 @@ class Gates:
         thresholds: The middle of each on the floor, shape (n, 3).
     """
 
-    def __init__(self, game: "Arena") -> None:
-        self._game, self.doors = game, list(game.doors.values())
+    def __init__(self, game: Game, waves: Waves) -> None:
+        self._game, self._waves, self.doors = game, waves, list(game.doors.values())
         self._bounds = np.reshape([door.door.volume.bounds for door in self.doors], (-1, 2, 3))
         self.thresholds = self._bounds.mean(axis=1) * (1 - UP) + self._bounds[:, 0] * UP
 
@@ -37,5 +34,5 @@ class Gates:
                 door.wanted = True  # One has stepped under it as it came down.
 
     def _occupied(self, index: int) -> bool:
-        (low, high), places = self._bounds[index], self._game.waves.shooters.position
+        (low, high), places = self._bounds[index], self._waves.shooters.position
         return bool(((places > low - _DOORWAY) & (places < high + _DOORWAY)).all(axis=1).any())

@@ -1,15 +1,11 @@
 """Where Shooters appear."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from navai.demos._kit import Game
 from navai.demos._kit.vectors import UP, Vector
-
-if TYPE_CHECKING:
-    from navai.demos._arena.game import Arena
 
 _SAMPLE, _KEPT = 600, 24
 _NEAREST, _FURTHEST = 14.0, 70.0  # Metres of walking from the start, for posts that the level does not mark.
@@ -20,11 +16,9 @@ _EYE = 1.6 * UP
 class Posts:
     """The level's `spawn=shooters` or, if it has too few, places of our own as well, which the player can walk to."""
 
-    def __init__(self, game: "Arena", least: int) -> None:
-        self._game = game
-        marked = game.chart.nearest_points(
-            np.reshape([each.position for each in game.placer.marked("shooters")], (-1, 3))
-        )
+    def __init__(self, game: Game, chart: navai.NavMesh, on_foot: navai.AreaFilter, least: int) -> None:
+        self._game, self._chart, self._on_foot = game, chart, on_foot
+        marked = chart.nearest_points(np.reshape([each.position for each in game.placer.marked("shooters")], (-1, 3)))
         self._points = marked.points[self._connected(marked.points)]
         if len(self._points) < least:
             self._points = np.vstack([self._points, self._found()])
@@ -41,19 +35,19 @@ class Posts:
 
     def _connected(self, points: Vector) -> NDArray[np.bool_]:
         """Which the player can walk to, and back from."""
-        chart, start, on_foot = self._game.chart, self._game.placer.start, self._game.on_foot
+        chart, start, on_foot = self._chart, self._game.placer.start, self._on_foot
         return chart.are_reachable(start, points, areas=on_foot) & chart.are_reachable(points, start, areas=on_foot)
 
     def _found(self) -> Vector:
         """From near to far. A small level may have none at a good distance, and then the least bad will do."""
         game, start = self._game, self._game.placer.start
         seed = int(game.random.integers(2**32))
-        points = game.chart.random_points(
-            _SAMPLE, seed=seed, reachable_from=start, centre=start, radius=_FURTHEST, areas=game.on_foot
+        points = self._chart.random_points(
+            _SAMPLE, seed=seed, reachable_from=start, centre=start, radius=_FURTHEST, areas=self._on_foot
         )
         points = points[self._connected(points)]
         if not len(points):
             raise navai.LevelError("there is no ground round the player's start for Shooters to stand on")
-        walks = game.chart.distances(start, points, areas=game.on_foot)
+        walks = self._chart.distances(start, points, areas=self._on_foot)
         best = np.argsort(np.abs(walks - walks.clip(_NEAREST, _FURTHEST)), kind="stable")[:_KEPT]
         return points[best[np.argsort(walks[best])]]

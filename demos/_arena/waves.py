@@ -1,17 +1,14 @@
 """Six Shooters at a time, each wave tougher than the last."""
 
 import itertools
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import navai
 from navai.behaviours import Shooter
 from navai.demos._arena.posts import Posts
+from navai.demos._kit import Game
 from navai.demos._kit.vectors import UP, flat
-
-if TYPE_CHECKING:
-    from navai.demos._arena.game import Arena
 
 SHOOTERS, LAST_WAVE, REST_SECONDS = 6, 3, 10.0
 _TOUGHER, _QUICKER, _BOLDER = 30, 0.15, 0.2  # What each wave adds to health, to shots a second and to flanking.
@@ -27,8 +24,8 @@ class Waves:
         next_at: When the next begins, or None during one.
     """
 
-    def __init__(self, game: "Arena") -> None:
-        self._game, self._posts = game, Posts(game, SHOOTERS)
+    def __init__(self, game: Game, posts: Posts) -> None:
+        self._game, self._posts = game, posts
         self.number = self.cleared = self.kills = 0
         self.next_at: float | None = 0.0
         self._wave = self._living = game.world.agents[:0]
@@ -75,7 +72,7 @@ class Waves:
             ids.append(game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing).id)
             game.cue("arrival", place + UP)
         self._wave = self._living = game.world.agents[np.isin(game.world.agents.id, ids)]
-        game.resupply()
+        game.arsenal.resupply()
         game.cue("round_start")
         detail = "Hunt down six Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"
         game.cue("banner", text=f"WAVE {self.number}\n{detail}")

@@ -2,14 +2,10 @@
 
 import math
 from collections.abc import Iterable
-from typing import TYPE_CHECKING
 
-from navai.demos._kit.guns import Gun
+from navai.demos._kit.guns import Gun, Wielder
 from navai.demos._kit.player import Button
 from navai.demos._kit.vectors import Vector, clamp, direction_of
-
-if TYPE_CHECKING:
-    from navai.demos._kit.game import Game
 
 DRAW_SECONDS = 0.35
 _SLOTS = (Button.GUN_1, Button.GUN_2, Button.GUN_3)
@@ -28,8 +24,8 @@ class Arsenal:
         lowered: Set it to keep the gun down and silent, as when the hands are full.
     """
 
-    def __init__(self, game: "Game", guns: Iterable[Gun]) -> None:
-        self._game, self.guns = game, list(guns)
+    def __init__(self, wielder: Wielder, guns: Iterable[Gun]) -> None:
+        self._wielder, self.guns = wielder, list(guns)
         self.gun = self.guns[0] if self.guns else None
         self.reloading = self.drawing = self.kick = 0.0
         self.shots, self.lowered = 0, False
@@ -38,7 +34,7 @@ class Arsenal:
     @property
     def aim(self) -> Vector:
         """The way that the gun points, which is the middle of the view."""
-        player = self._game.player
+        player = self._wielder.player
         return direction_of(player.yaw, clamp(player.pitch + self.kick, -89, 89))
 
     def find(self, kind: type[Gun]) -> Gun | None:
@@ -52,6 +48,11 @@ class Arsenal:
         if gun is not self.gun:
             self.gun, self.drawing, self.reloading, self._cooling = gun, DRAW_SECONDS, 0.0, 0.0
 
+    def resupply(self) -> None:
+        """Fill every pocket."""
+        for gun in self.guns:
+            gun.spare = gun.pocket
+
     def update(self, dt: float) -> None:
         """One step."""
         self.kick *= math.exp(-_RECOVERY * dt)
@@ -60,14 +61,14 @@ class Arsenal:
         if self.gun is None:
             return
         self._reload(self.gun, dt)
-        player = self._game.player
+        player = self._wielder.player
         self._trigger = _TRIGGER_MEMORY if Button.FIRE in player.pressed else self._trigger - dt
         pulled = self._trigger > 0 or (self.gun.automatic and Button.FIRE in player.held)
         if pulled and not (self._cooling or self.reloading or self.drawing or self.lowered):
             self._shoot(self.gun)
 
     def _choose(self) -> None:
-        pressed = self._game.player.pressed
+        pressed = self._wielder.player.pressed
         if self.gun is None or not pressed:
             return
         for button, gun in zip(_SLOTS, self.guns, strict=False):
@@ -83,25 +84,25 @@ class Arsenal:
                 rounds = int(min(gun.magazine - gun.loaded, gun.spare))
                 gun.loaded, gun.spare = gun.loaded + rounds, gun.spare - rounds
             return
-        wanted = Button.RELOAD in self._game.player.pressed or not (gun.loaded or self._cooling or self.drawing)
+        wanted = Button.RELOAD in self._wielder.player.pressed or not (gun.loaded or self._cooling or self.drawing)
         if wanted and gun.spare and gun.loaded < gun.magazine:
             self.reloading = gun.reload_seconds
-            self._game.cue("reload")
+            self._wielder.cue("reload")
 
     def _shoot(self, gun: Gun) -> None:
-        game = self._game
+        wielder = self._wielder
         self._trigger, self._cooling = 0.0, gun.interval
         if not gun.loaded:
             self._cooling = max(gun.interval, 0.3)
-            game.cue("dry_fire")
+            wielder.cue("dry_fire")
             return
         gun.loaded -= 1
         self.shots += 1
-        game.cue(gun.name)
-        gun.fire(game)
+        wielder.cue(gun.name)
+        gun.fire(wielder, self.aim)
         self.kick += gun.recoil
         if gun.noise:
-            game.world.make_noise(game.player.feet, gun.noise, source=game.agent)
+            wielder.world.make_noise(wielder.player.feet, gun.noise, source=wielder.agent)
 
 
 def _less(seconds: float, dt: float) -> float:

@@ -1,6 +1,7 @@
 """What a game tells whoever is showing it. Cues are the only way from the rules to sounds and effects."""
 
 from dataclasses import dataclass
+from typing import Protocol
 
 from navai.demos._kit.vectors import Vector
 
@@ -20,3 +21,11 @@ class Cue:
     towards: Vector | None = None
     text: str = ""
     value: float = 0.0
+
+
+class GiveCue(Protocol):
+    """`Game.cue`, for the parts that a game is made of."""
+
+    def __call__(
+        self, kind: str, at: Vector | None = None, towards: Vector | None = None, *, text: str = "", value: float = 0
+    ) -> None: ...

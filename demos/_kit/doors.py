@@ -2,16 +2,13 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import navai
+from navai.demos._kit.cues import GiveCue
 from navai.demos._kit.markup import number_of, with_role
 from navai.demos._kit.vectors import UP, Vector, approach, eased, length
-
-if TYPE_CHECKING:
-    from navai.demos._kit.game import Game
 
 _VERTICAL = {"-1": 1, "-2": -1}
 
@@ -34,8 +31,8 @@ class MovingDoor:
         openness: From 0 to 1.
     """
 
-    def __init__(self, game: "Game", door: navai.Door) -> None:
-        level, self._game, self.door = game.mesh.level, game, door
+    def __init__(self, world: navai.World, door: navai.Door, cue: GiveCue) -> None:
+        level, self._world, self.door, self._cue = world.mesh.level, world, door, cue
         self.name, self.centre = door.name, door.volume.centre
         self.node = next((i for i, node in enumerate(level.nodes) if _plain(node.name) == door.name), None)
         self.extras = {} if self.node is None else level.nodes[self.node].extras
@@ -53,7 +50,7 @@ class MovingDoor:
         if self.openness == self.wanted:
             return
         if self.openness in (0, 1):
-            self._game.cue(("door_open" if self.wanted else "door_shut") if self._leaves else "door_slide", self.centre)
+            self._cue(("door_open" if self.wanted else "door_shut") if self._leaves else "door_slide", self.centre)
         self.openness = approach(self.openness, self.wanted, dt / self.seconds)
         self.door.is_open = self.openness > 0
         if not self._leaves:
@@ -71,7 +68,7 @@ class MovingDoor:
     def _move_slab(self) -> None:
         volume = self.door.volume.moved_to(self.centre + eased(self.openness) * self.slide)
         if self._slab is None:
-            self._slab = self._game.world.add_occluder(volume, name=self.name, solid=True)
+            self._slab = self._world.add_occluder(volume, name=self.name, solid=True)
         self._slab.move_to(volume)
         if self.openness in (0, 1):
             self._slab.remove()

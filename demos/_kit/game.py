@@ -10,7 +10,7 @@ import navai
 from navai.demos._kit.arsenal import Arsenal
 from navai.demos._kit.cues import Cue
 from navai.demos._kit.doors import MovingDoor
-from navai.demos._kit.guns import Gun
+from navai.demos._kit.guns import Gun, Wielder
 from navai.demos._kit.interaction import Interaction
 from navai.demos._kit.markup import number_of, with_role
 from navai.demos._kit.player import Controls, Player, PlayerSettings
@@ -65,8 +65,9 @@ class Game:
             self.physics.add_barrier(obstacle.volume)
         yaw = angles_of(self.placer.facing)[0]
         self.player = Player(self.physics, self.placer.start, yaw, settings, tuple(moves), self.agent)
-        self.arsenal, self.interaction = Arsenal(self, guns), Interaction(self)
-        self.doors = {door.name: MovingDoor(self, door) for door in mesh.doors}
+        self.arsenal = Arsenal(Wielder(self.player, self.agent, self.world, self.random, self.cue), guns)
+        self.interaction = Interaction(self.world, self.player, self.arsenal, self.cue)
+        self.doors = {door.name: MovingDoor(self.world, door, self.cue) for door in mesh.doors}
         self.crates = [self._crate(node) for _, node in with_role(mesh.level, "crate")]
         self.outcome: Outcome = "running"
         self.ending, self.ended_at, self.may_carry_on = "", 0.0, False
@@ -93,6 +94,10 @@ class Game:
     ) -> None:
         """Give something to see or hear."""
         self.cues.append(Cue(kind, at, towards, text, value))
+
+    def every(self, steps: int, offset: int = 0) -> bool:
+        """True in one step of so many. Different offsets keep occasional work from falling in the same step."""
+        return round(self.time / STEP) % steps == offset
 
     def in_the_open(self, points: Vector) -> NDArray[np.bool_]:
         """Whether no scenery lies between the player's eye and each point, of shape (n, 3)."""

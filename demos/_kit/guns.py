@@ -1,18 +1,29 @@
 """Guns. A new one sets other numbers, and may override `fire`."""
 
 import math
-from typing import TYPE_CHECKING, ClassVar
+from dataclasses import dataclass
+from typing import ClassVar
 
 import numpy as np
 
 import navai
+from navai.demos._kit.cues import GiveCue
+from navai.demos._kit.player import Player
 from navai.demos._kit.vectors import UP, Vector, direction_of
-
-if TYPE_CHECKING:
-    from navai.demos._kit.game import Game
 
 _HEAD_HEIGHT, _HEAD_RADIUS = 0.9, 0.22  # Of an agent's height, and in metres.
 _HEADSHOT = 2.0
+
+
+@dataclass(frozen=True)
+class Wielder:
+    """Who holds a gun, as a body and as an agent, and the parts of the game that a shot touches."""
+
+    player: Player
+    agent: navai.Agent
+    world: navai.World
+    random: np.random.Generator
+    cue: GiveCue
 
 
 class Gun:
@@ -45,41 +56,43 @@ class Gun:
     def __init__(self) -> None:
         self.loaded, self.spare = self.magazine, self.pocket
 
-    def fire(self, game: "Game") -> None:
+    def fire(self, wielder: Wielder, aim: Vector) -> None:
         """Let off one round: a ray for each pellet, which stops at the nearer of the level and an agent."""
-        eye, directions = game.player.eye, self.scatter(game)
-        hits = game.world.raycasts(eye, directions, max_distance=self.range, ignore=game.agent)
+        eye, directions = wielder.player.eye, self.scatter(wielder, aim)
+        hits = wielder.world.raycasts(eye, directions, max_distance=self.range, ignore=wielder.agent)
         for direction, hit in zip(directions, hits, strict=True):
-            game.cue("tracer", eye, hit.point if hit else eye + self.range * direction, value=1 / self.pellets)
+            wielder.cue("tracer", eye, hit.point if hit else eye + self.range * direction, value=1 / self.pellets)
             if hit and hit.agent is None:
-                game.cue("impact", hit.point, hit.normal)
+                wielder.cue("impact", hit.point, hit.normal)
         bodies = hits.agents.exists
-        self.wound(game, hits.agents[bodies], hits.points[bodies])
+        self.wound(wielder, hits.agents[bodies], hits.points[bodies])
 
-    def scatter(self, game: "Game") -> Vector:
+    def scatter(self, wielder: Wielder, aim: Vector) -> Vector:
         """A direction for each pellet, shape (pellets, 3)."""
-        ahead, side = game.arsenal.aim, direction_of(game.player.yaw - 90)
-        above = np.cross(side, ahead)
-        off = math.tan(math.radians(self.spread / 2)) * np.sqrt(game.random.random((self.pellets, 1)))
-        angles = math.tau * game.random.random((self.pellets, 1))
-        return ahead + off * (np.cos(angles) * side + np.sin(angles) * above)
+        side = direction_of(wielder.player.yaw - 90)
+        above = np.cross(side, aim)
+        off = math.tan(math.radians(self.spread / 2)) * np.sqrt(wielder.random.random((self.pellets, 1)))
+        angles = math.tau * wielder.random.random((self.pellets, 1))
+        return aim + off * (np.cos(angles) * side + np.sin(angles) * above)
 
-    def wound(self, game: "Game", victims: navai.Agents, points: Vector) -> None:
+    def wound(self, wielder: Wielder, victims: navai.Agents, points: Vector) -> None:
         """Deal a pellet's damage to each, at points of shape (n, 3).
 
         One that is hit by several pellets gets one cue, whose value is 1 if any hit its head.
         """
         if not len(victims):
             return
-        directions = points - game.player.eye
+        directions = points - wielder.player.eye
         directions /= np.maximum(np.linalg.norm(directions, axis=1, keepdims=True), 1e-9)
         to_heads = victims.position + _HEAD_HEIGHT * victims.height[:, None] * UP - points
         in_head = (to_heads**2).sum(axis=1) - (to_heads * directions).sum(axis=1) ** 2 < _HEAD_RADIUS**2
         ids = victims.id.tolist()
-        victims.take_damage(self.damage * np.where(in_head, _HEADSHOT, 1), source=game.agent)
+        victims.take_damage(self.damage * np.where(in_head, _HEADSHOT, 1), source=wielder.agent)
         survivors = set((left := victims[victims.exists])[left.alive].id.tolist())
         for number, row in {ids[row]: row for row in np.argsort(in_head).tolist()}.items():
-            game.cue("hit" if number in survivors else "kill", points[row], directions[row], value=float(in_head[row]))
+            wielder.cue(
+                "hit" if number in survivors else "kill", points[row], directions[row], value=float(in_head[row])
+            )
 
 
 class Pistol(Gun):

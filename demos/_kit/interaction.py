@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
-from navai.demos._kit.player import Button
+import navai
+from navai.demos._kit.arsenal import Arsenal
+from navai.demos._kit.cues import GiveCue
+from navai.demos._kit.player import Button, Player
 from navai.demos._kit.vectors import Vector, length
-
-if TYPE_CHECKING:
-    from navai.demos._kit.game import Game
 
 
 @dataclass(frozen=True)
@@ -61,8 +60,8 @@ class Interaction:
         progress: Of a hold, from 0 to 1.
     """
 
-    def __init__(self, game: "Game") -> None:
-        self._game = game
+    def __init__(self, world: navai.World, player: Player, arsenal: Arsenal, cue: GiveCue) -> None:
+        self._world, self._player, self._arsenal, self._cue = world, player, arsenal, cue
         self.things: list[Usable] = []
         self.target: Usable | None = None
         self.prompt: Prompt | None = None
@@ -71,7 +70,7 @@ class Interaction:
 
     def update(self, dt: float) -> None:
         """One step."""
-        before, player = self.target, self._game.player
+        before, player = self.target, self._player
         self.target, self.prompt = self._aimed_at()
         held = Button.INTERACT in player.held
         self._spent &= held
@@ -81,7 +80,7 @@ class Interaction:
             return
         if not self.prompt.allowed:
             self._spent = True
-            self._game.cue("refusal")
+            self._cue("refusal")
         elif self.target.hold or Button.INTERACT in player.pressed:
             self.progress += dt / max(self.target.hold, dt)
             if self.progress >= 1:
@@ -89,7 +88,7 @@ class Interaction:
                 self.target.use()
 
     def _aimed_at(self) -> tuple[Usable | None, Prompt | None]:
-        eye = self._game.player.eye
+        eye = self._player.eye
         here = eye.tolist()
         near = [thing for thing in self.things if math.dist(thing.position.tolist(), here) <= thing.reach]
         misses = [(self._miss(thing.position - eye), thing) for thing in near]
@@ -102,11 +101,11 @@ class Interaction:
 
     def _miss(self, offset: Vector) -> float:
         """How far the aim passes from a point."""
-        aim = self._game.arsenal.aim
+        aim = self._arsenal.aim
         along = float(offset @ aim)
         return length(offset - along * aim) if along > 0 else math.inf
 
     def _in_the_open(self, eye: Vector, thing: Usable) -> bool:
         offset = thing.position - eye
         clear = length(offset) - min(thing.radius, 0.25)  # It may itself be solid, as a door is.
-        return clear <= 0 or not self._game.world.raycast(eye, offset, max_distance=clear, agents=False)
+        return clear <= 0 or not self._world.raycast(eye, offset, max_distance=clear, agents=False)

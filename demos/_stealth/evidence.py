@@ -1,16 +1,12 @@
 """Takedowns, and what the thief leaves lying about."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
 import navai
-from navai.demos._kit import Prompt, Usable
+from navai.demos._kit import Game, Prompt, Usable
 from navai.demos._kit.vectors import UP, Vector, flat, length, unit
-from navai.demos._stealth.light import visibility
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
+from navai.demos._stealth.hands import Hands
+from navai.demos._stealth.light import Lighting, visibility
 
 _TAKEDOWN_REACH = 1.7
 _LEASH = 1.5  # Metres from the thief to the middle of a body that is being dragged.
@@ -20,16 +16,16 @@ _SPRAWL = 0.45  # A figure lies with its middle this far behind where it stood.
 class Evidence:
     """One of the world's clues, which is harder to see in the dark."""
 
-    def __init__(self, game: "Heist", at: Vector, size: float) -> None:
-        self._game, self._size, self._lit_at = game, size, at + 10 * UP
-        self.clue = game.world.add_clue(at)
+    def __init__(self, world: navai.World, lighting: Lighting, at: Vector, size: float) -> None:
+        self._lighting, self._size, self._lit_at = lighting, size, at + 10 * UP
+        self.clue = world.add_clue(at)
         self.move_to(at)
 
     def move_to(self, at: Vector) -> None:
         """Put it somewhere else."""
         self.clue.position = at
         if length(at - self._lit_at) > 0.3:
-            lux = self._game.lighting.lux((at + 0.3 * UP)[None])[0]
+            lux = self._lighting.lux((at + 0.3 * UP)[None])[0]
             self.clue.visibility, self._lit_at = self._size * float(visibility(lux)), at
 
     def remove(self) -> None:
@@ -42,16 +38,16 @@ class Fallen(Usable):
 
     burden, parting, radius = 0.55, "Let go of the body", 0.9
 
-    def __init__(self, game: "Heist", guard: navai.Agent) -> None:
-        self._game, self.guard = game, guard
+    def __init__(self, game: Game, lighting: Lighting, hands: Hands, guard: navai.Agent) -> None:
+        self._game, self._hands, self.guard = game, hands, guard
         self.position = guard.position - _SPRAWL * guard.facing + 0.2 * UP
-        self.evidence = Evidence(game, guard.position, 1.0)
+        self.evidence = Evidence(game.world, lighting, guard.position, 1.0)
 
     def prompt(self) -> Prompt | None:
-        return Prompt("Drag the body") if self._game.load is None else None
+        return Prompt("Drag the body") if self._hands.load is None else None
 
     def use(self) -> None:
-        self._game.carry(self)
+        self._hands.carry(self)
 
     def let_go(self) -> None:
         """Leave him where he is."""
@@ -60,7 +56,7 @@ class Fallen(Usable):
     def update(self, dt: float) -> None:
         """Trail behind the thief, head first, and slide round corners."""
         game, feet = self._game, self.guard.position
-        if game.load is not self or (slack := length(way := game.player.feet - feet) - _LEASH) <= 0:
+        if self._hands.load is not self or (slack := length(way := game.player.feet - feet) - _LEASH) <= 0:
             return
         ahead = unit(flat(way))
         end = game.mesh.slide_point(feet, feet + slack * ahead)
@@ -73,9 +69,9 @@ class Fallen(Usable):
         self.evidence.move_to(end)
 
 
-def takedown_victim(game: "Heist") -> navai.Agent | None:
+def takedown_victim(game: Game, guards: navai.Agents) -> navai.Agent | None:
     """The guard whom the thief could knock out now: in reach, ahead, and not both fighting and facing the thief."""
-    guards, player = game.security.guards, game.player
+    player = game.player
     near: navai.Agents = guards[guards.alive & (guards.distance_to(game.agent) < _TAKEDOWN_REACH)]
     for guard in near:
         way = unit(flat(guard.position - player.feet))

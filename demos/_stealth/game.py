@@ -6,17 +6,17 @@ from typing import Any
 import numpy as np
 
 import navai
-from navai.demos._kit import STEP, Game, MovingDoor, Pistol, Prompt, Usable
+from navai.demos._kit import Game, MovingDoor, Pistol, Prompt, Usable
 from navai.demos._kit.arsenal import DRAW_SECONDS
 from navai.demos._kit.player import STEALTH, Button, PlayerSettings
 from navai.demos._kit.vectors import flat, length
 from navai.demos._stealth.evidence import Fallen, takedown_victim
+from navai.demos._stealth.hands import Hands
 from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.light import Lighting, brightness, visibility
-from navai.demos._stealth.loot import Coin, Loot
+from navai.demos._stealth.loot import Coin, Loot, Purse
 from navai.demos._stealth.security import Console, Security
 
-COINS = 5
 RATINGS = ("Smash and grab", "Bruiser", "Prowler", "Shadow", "Ghost")
 
 _ARMED_SECONDS = 6.0
@@ -27,8 +27,6 @@ class Heist(Game):
     """Steal every painting, and get the bags to the van.
 
     Attributes:
-        load: The bag or the body in the thief's hands.
-        coins: How many are left to throw; `thrown` holds the others.
         light: How well lit the thief is, from 0 to 1.
     """
 
@@ -36,14 +34,13 @@ class Heist(Game):
         super().__init__(mesh, seed, guns=[Pistol()], settings=PlayerSettings(**STEALTH))
         self.layout = HeistLayout(mesh, self.placer, self.random)
         self.lighting = Lighting(self.world, [*mesh.level.appearance().lights, *self.layout.lamps])
-        self.security, self.console = Security(self), Console(self)
-        self.loot = [Loot(self, artwork) for artwork in self.layout.artworks]
+        self.hands, self.purse, self.security = Hands(self.player), Purse(), Security(self, self.layout)
+        self.console = Console(self, self.layout, self.security)
+        self.loot = [Loot(self, self.layout, self.lighting, self.hands, artwork) for artwork in self.layout.artworks]
         self.handles = [Handle(self, door) for door in self.doors.values()]
         self.interaction.things += [*self.loot, self.console, *self.handles]
         self.fallen: list[Fallen] = []
-        self.thrown: list[Coin] = []
-        self.load: Loot | Fallen | None = None
-        self.coins, self.takedowns, self.light = COINS, 0, 0.0
+        self.takedowns, self.light = 0, 0.0
         self.systems += [
             self._holster,
             self._act,
@@ -66,19 +63,10 @@ class Heist(Game):
             return 1 if self.arsenal.shots else 2
         return 3 if self.fallen else 4 if self.security.suspicions else 5
 
-    def carry(self, load: Loot | Fallen | None) -> None:
-        """Fill the thief's hands, which slows the thief and puts the gun away; or empty them."""
-        self.load = load
-        self.player.burden = 1.0 if load is None else load.burden
-
-    def every(self, steps: int, offset: int = 0) -> bool:
-        """True in one step of so many. Different offsets keep occasional work from falling in the same step."""
-        return round(self.time / STEP) % steps == offset
-
     def on_edit(self) -> None:
         self.security.take_roll()
         for gone in [each for each in self.fallen if not each.guard.exists]:
-            self.carry(None if self.load is gone else self.load)
+            self.hands.carry(None if self.hands.load is gone else self.hands.load)
             self.fallen.remove(gone)
             self.interaction.things.remove(gone)
             gone.evidence.remove()
@@ -101,25 +89,25 @@ class Heist(Game):
         """Until the alarm the gun stays out of sight, and the first click only draws it."""
         if Button.FIRE in self.player.held:
             self._armed_until = self.time + _ARMED_SECONDS
-        lowered = self.load is not None or (self.security.alarm_at is None and self.time > self._armed_until)
+        lowered = self.hands.load is not None or (self.security.alarm_at is None and self.time > self._armed_until)
         if self.arsenal.lowered and not lowered:
             self.arsenal.drawing = DRAW_SECONDS
         self.arsenal.lowered = lowered
 
     def _act(self, dt: float) -> None:
         pressed = self.player.pressed
-        if Button.MELEE in pressed and (victim := takedown_victim(self)) is not None:
+        if Button.MELEE in pressed and (victim := takedown_victim(self, self.security.guards)) is not None:
             victim.take_damage(victim.health, source=self.agent)
             self.takedowns += 1
             self.cue("takedown", victim.position)
         if Button.THROW not in pressed:
             return
-        if (load := self.load) is not None:
-            self.carry(None)
+        if (load := self.hands.load) is not None:
+            self.hands.carry(None)
             load.let_go()
-        elif self.coins:
-            self.coins -= 1
-            self.thrown.append(coin := Coin(self))
+        elif self.purse.coins:
+            self.purse.coins -= 1
+            self.purse.thrown.append(coin := Coin(self, self.purse))
             self.interaction.things.append(coin)
         else:
             self.cue("refusal")
@@ -131,7 +119,7 @@ class Heist(Game):
             self.light, self.agent.visibility = float(brightness(lux)), float(visibility(lux))
 
     def _move_things(self, dt: float) -> None:
-        things: list[Loot | Coin | Fallen] = [*self.loot, *self.thrown, *self.fallen]
+        things: list[Loot | Coin | Fallen] = [*self.loot, *self.purse.thrown, *self.fallen]
         for thing in things:
             thing.update(dt)
         if len(self.secured) == len(self.loot) and self.agent.alive:
@@ -149,7 +137,7 @@ class Heist(Game):
                     event.agent.alert_allies(20)
                     self.cue("notice", text="A bag has been spotted")
             elif event.agent != self.agent and event.agent not in self.security.cameras:
-                self.fallen.append(fallen := Fallen(self, event.agent))
+                self.fallen.append(fallen := Fallen(self, self.lighting, self.hands, event.agent))
                 self.interaction.things.append(fallen)
 
 

@@ -1,19 +1,19 @@
 """Paintings, the bags that they go in, and coins."""
 
 import math
-from typing import TYPE_CHECKING, Literal
+from typing import Literal
 
 import numpy as np
 
-from navai.demos._kit import Prompt, Usable
+from navai.demos._kit import Game, Prompt, Usable
 from navai.demos._kit.vectors import UP, Vector, flat, length
 from navai.demos._stealth.evidence import Evidence
-from navai.demos._stealth.layout import Artwork
+from navai.demos._stealth.hands import Hands
+from navai.demos._stealth.layout import Artwork, HeistLayout
+from navai.demos._stealth.light import Lighting
 from navai.integrations.rapier import Body
 
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
-
+COINS = 5
 BAG_SIZE = (0.7, 0.28, 0.34)
 COIN_NOISE, BAG_NOISE = 12.0, 4.0  # Metres that each is heard at, when it lands.
 
@@ -27,8 +27,8 @@ class Loot(Usable):
 
     burden, parting = 0.72, "Throw the bag"
 
-    def __init__(self, game: "Heist", artwork: Artwork) -> None:
-        self._game, self.artwork = game, artwork
+    def __init__(self, game: Game, layout: HeistLayout, lighting: Lighting, hands: Hands, artwork: Artwork) -> None:
+        self._game, self._layout, self._lighting, self._hands, self.artwork = game, layout, lighting, hands, artwork
         self.place: Literal["wall", "carried", "ground", "van"] = "wall"
         self.position, self.ground = artwork.position, artwork.ground
         self.node, self.hold, self.radius = artwork.node, 1.6, 0.9
@@ -39,14 +39,14 @@ class Loot(Usable):
         if self.place not in ("wall", "ground"):
             return None
         text = f"Steal {self.artwork.title}" if self.place == "wall" else "Pick up the bag"
-        if self._game.load is not None:
+        if self._hands.load is not None:
             return Prompt(text, "Your hands are full", allowed=False)
         return Prompt(text, f"${self.artwork.value:,}")
 
     def use(self) -> None:
         self._lift("carried")
         self.node, self.hold, self.radius = None, 0.0, 0.6
-        self._game.carry(self)
+        self._hands.carry(self)
         self._game.cue("bag_thud")
 
     def let_go(self) -> None:
@@ -54,11 +54,11 @@ class Loot(Usable):
         start, velocity = _toss(self._game, _BAG_THROW, 0.75)
         self.place, self.position = "ground", start
         self.bag = self._game.physics.add_box(start, BAG_SIZE, mass=8, velocity=velocity)
-        self._evidence = Evidence(self._game, start, 0.6)
+        self._evidence = Evidence(self._game.world, self._lighting, start, 0.6)
 
     def update(self, dt: float) -> None:
         """One step."""
-        game, layout = self._game, self._game.layout
+        game, layout = self._game, self._layout
         if self.place == "carried":
             self.position = game.player.feet
         elif self.bag is not None:
@@ -66,8 +66,8 @@ class Loot(Usable):
         else:
             return
         if length(flat(self.position - layout.van)) < layout.van_radius and abs(self.position[1] - layout.van[1]) < 2:
-            if game.load is self:
-                game.carry(None)
+            if self._hands.load is self:
+                self._hands.carry(None)
             self._lift("van")
             game.cue("purchase")
             game.cue("notice", text=f"{self.artwork.title} secured: ${self.artwork.value:,}")
@@ -78,7 +78,7 @@ class Loot(Usable):
             game.cue("bag_thud", bag.position)
             game.world.make_noise(bag.position, BAG_NOISE)
         if length(bag.position - self.position) > 1e-4:
-            self.ground = game.layout.blueprint.nearest(bag.position, reachable_from=game.placer.start).point
+            self.ground = self._layout.blueprint.nearest(bag.position, reachable_from=game.placer.start).point
         self.position = bag.position
         if self._evidence:
             self._evidence.move_to(self.position)
@@ -98,8 +98,8 @@ class Coin(Usable):
 
     radius = 0.4
 
-    def __init__(self, game: "Heist") -> None:
-        self._game = game
+    def __init__(self, game: Game, purse: "Purse") -> None:
+        self._game, self._purse = game, purse
         self.position, velocity = _toss(game, _COIN_THROW, 0.45)
         self.body = game.physics.add_ball(self.position, 0.04, mass=0.05, velocity=velocity, bounce=0.25)
         self.landed_at = math.inf
@@ -108,7 +108,7 @@ class Coin(Usable):
         return Prompt("Pick up the coin") if self.landed_at < self._game.time - 0.5 else None
 
     def use(self) -> None:
-        self._game.coins += 1
+        self._purse.coins += 1
         self._remove()
 
     def update(self, dt: float) -> None:
@@ -125,11 +125,23 @@ class Coin(Usable):
 
     def _remove(self) -> None:
         self.body.remove()
-        self._game.thrown.remove(self)
+        self._purse.thrown.remove(self)
         self._game.interaction.things.remove(self)
 
 
-def _toss(game: "Heist", speed: float, clearance: float) -> tuple[Vector, Vector]:
+class Purse:
+    """The thief's coins.
+
+    Attributes:
+        coins: How many are left to throw; `thrown` holds the others.
+    """
+
+    def __init__(self) -> None:
+        self.coins = COINS
+        self.thrown: list[Coin] = []
+
+
+def _toss(game: Game, speed: float, clearance: float) -> tuple[Vector, Vector]:
     """Where a thrown thing starts, which is never beyond a wall, and its velocity."""
     player = game.player
     wall = game.world.raycast(player.eye, player.forward, max_distance=2 * clearance, agents=False)
@@ -137,5 +149,5 @@ def _toss(game: "Heist", speed: float, clearance: float) -> tuple[Vector, Vector
     return start, speed * (player.forward + 0.2 * UP) + 0.5 * player.velocity
 
 
-def _has_fallen(game: "Heist", body: Body) -> bool:
+def _has_fallen(game: Game, body: Body) -> bool:
     return bool(body.position[1] < game.mesh.level.bounds[0, 1] - 5)

@@ -1,20 +1,16 @@
 """Guards, cameras and the alarm."""
 
 import math
-from typing import TYPE_CHECKING
 
 import numpy as np
 
 import navai
 from navai.behaviours import Guard
-from navai.demos._kit import Prompt, Usable
+from navai.demos._kit import Game, Prompt, Usable
 from navai.demos._kit.vectors import UP, Vector, angles_of, direction_of
-from navai.demos._stealth.layout import Mount
+from navai.demos._stealth.layout import HeistLayout, Mount
 from navai.demos._stealth.watchers import PAUSE, SecurityCamera, Watchman
 from navai.scenario import Post
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 RADIO_SECONDS = 3.0
 FIRST_WAVE_SECONDS, WAVE_SECONDS, WAVES, WAVE_SIZE = 8.0, 25.0, 3, 3
@@ -35,9 +31,9 @@ class Security:
         suspicions: How many times a guard has left his round to look into something.
     """
 
-    def __init__(self, game: "Heist") -> None:
-        self._game, self.watchman, mounts = game, Watchman(), game.layout.mounts
-        for post in game.layout.posts:
+    def __init__(self, game: Game, layout: HeistLayout) -> None:
+        self._game, self._layout, self.watchman, mounts = game, layout, Watchman(), layout.mounts
+        for post in layout.posts:
             self._post(post)
         self.camera_behaviours = [SecurityCamera.on(mount) for mount in mounts]
         self.cameras = list(map(self._mount, mounts, self.camera_behaviours))
@@ -118,7 +114,7 @@ class Security:
             away = np.linalg.norm(post.route.points - game.placer.start, axis=1)
             at = game.random.choice(post.route.points[away >= min(_HEAD_START, away.max())])
         guard = game.world.spawn(game.mesh.nearest(at).point, self.watchman, facing=post.facing)
-        guard.area_filter = game.layout.no_drops
+        guard.area_filter = self._layout.no_drops
         if post.route is not None:
             guard.patrol(post.route, pause=PAUSE)
 
@@ -143,8 +139,8 @@ class Security:
     def _reinforce(self) -> None:
         game = self._game
         self.waves += 1
-        squad = game.world.spawn_many(game.placer.gather(WAVE_SIZE, [game.layout.gate]), self.watchman)
-        squad.area_filter = game.layout.no_drops
+        squad = game.world.spawn_many(game.placer.gather(WAVE_SIZE, [self._layout.gate]), self.watchman)
+        squad.area_filter = self._layout.no_drops
         squad.force_state("in_combat")
         self.take_roll()
         game.cue("notice", text="Reinforcements are here")
@@ -155,13 +151,14 @@ class Console(Usable):
 
     hold, radius = 2.0, 0.8
 
-    def __init__(self, game: "Heist") -> None:
-        self._game, self.position, self.ground = game, game.layout.console.position, game.layout.console.ground
+    def __init__(self, game: Game, layout: HeistLayout, security: Security) -> None:
+        self._game, self._security = game, security
+        self.position, self.ground = layout.console.position, layout.console.ground
 
     def prompt(self) -> Prompt | None:
-        return Prompt("Turn the cameras off") if self._game.security.lenses.alive.any() else None
+        return Prompt("Turn the cameras off") if self._security.lenses.alive.any() else None
 
     def use(self) -> None:
-        self._game.security.lenses.health = 0
+        self._security.lenses.health = 0
         self._game.cue("purchase")
         self._game.cue("notice", text="The cameras are off")

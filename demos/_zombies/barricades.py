@@ -2,14 +2,11 @@
 
 import math
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 import navai
-from navai.demos._kit import STEP, Prompt, Usable, facing_of, number_of, with_role
+from navai.demos._kit import STEP, Game, Prompt, Usable, facing_of, number_of, with_role
 from navai.demos._kit.vectors import UP, Vector, eased, flat, length
-
-if TYPE_CHECKING:
-    from navai.demos._zombies.game import Survival
+from navai.demos._zombies.wallet import Wallet
 
 _REPAIR_POINTS = 10
 _ARMS_LENGTH = 0.62  # From the middle of the wall, in metres.
@@ -29,8 +26,8 @@ class Barricade(Usable):
 
     radius, hold, repeats = 1.0, 0.55, True
 
-    def __init__(self, game: "Survival", index: int, node: navai.Node) -> None:
-        self._game, self.node = game, index
+    def __init__(self, game: Game, wallet: Wallet, index: int, node: navai.Node) -> None:
+        self._game, self._wallet, self.node = game, wallet, index
         self.foot, self.inwards, self.sill = node.position, facing_of(node), number_of(node, "sill", 0.9)
         self.position = self.foot + (self.sill + number_of(node, "height", 1.6) / 2) * UP + 0.2 * self.inwards
         planks = sorted(with_role(game.mesh.level, "plank", index), key=lambda pair: number_of(pair[1], "order", 0))
@@ -44,7 +41,7 @@ class Barricade(Usable):
 
     def use(self) -> None:
         self.planks += 1
-        self._game.earn(_REPAIR_POINTS)
+        self._wallet.earn(_REPAIR_POINTS)
         self._game.cue("plank_repair", self.position)
 
     def tear(self) -> None:
@@ -60,10 +57,10 @@ class Crossings:
         tearing: Those who began to tear at a plank in this step.
     """
 
-    def __init__(self, game: "Survival") -> None:
+    def __init__(self, game: Game, wallet: Wallet) -> None:
         self._game = game
         windows = with_role(game.mesh.level, "window")
-        self.barricades = {node.extras.get("link"): Barricade(game, index, node) for index, node in windows}
+        self.barricades = {node.extras.get("link"): Barricade(game, wallet, index, node) for index, node in windows}
         self.tearing: list[navai.Agent] = []
         self._under_way: dict[navai.Agent, tuple[Barricade | None, Iterator[None]]] = {}
         game.interaction.things += self.barricades.values()

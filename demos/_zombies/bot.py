@@ -96,7 +96,7 @@ class Survivor(Bot):
         new = [rack for rack in game.racks if not rack.owned]
         low = [rack for rack in game.racks if (gun := rack.owned) and gun.spare < gun.pocket / 4]
         # A door is worth its price only with enough left over for the gun that may be behind it.
-        budget = game.points - min((rack.price for rack in new), default=_RESERVE)
+        budget = game.wallet.points - min((rack.price for rack in new), default=_RESERVE)
         tolls = [toll for toll in game.tolls if toll.zones & game.graves.locked and toll.price <= budget]
         boards = [] if len(game.zombies) else list(game.crossings.barricades.values())
         for things in (new, low, tolls, boards):

@@ -7,12 +7,12 @@ from typing import Any
 import navai
 from navai.demos._kit import FULL_HEALTH, Game, Gun, Pistol
 from navai.demos._zombies.barricades import Crossings
-from navai.demos._zombies.graves import Graves
+from navai.demos._zombies.graves import Graves, living_zombies
 from navai.demos._zombies.rounds import Rounds
 from navai.demos._zombies.shops import Toll, gun_racks
 from navai.demos._zombies.siege import Siege
+from navai.demos._zombies.wallet import Wallet
 
-_STARTING_POINTS = 500
 _HIT_POINTS, _KILL_POINTS, _HEADSHOT_POINTS = 10, 60, 100
 _HEALS_AFTER, _HEALING = 4.0, 14.0  # Seconds, and health a second.
 _BURIAL_INTERVAL = 0.5
@@ -20,20 +20,17 @@ _PISTOL_POCKET = 120
 
 
 class Survival(Game):
-    """What the rounds and the horde share.
-
-    Attributes:
-        points: What the player has to spend; `score` is all that has been earned.
-    """
+    """What the rounds and the horde share."""
 
     corpse_seconds = 8.0
 
     def __init__(self, mesh: navai.NavMesh, seed: int, guns: Iterable[Gun]) -> None:
         super().__init__(mesh, seed, guns=guns)
-        self.points, self.score, self.kills, self.headshots = _STARTING_POINTS, 0, 0, 0
-        self.graves, self.siege, self.crossings = Graves(self), Siege(self), Crossings(self)
-        self.racks = gun_racks(self)
-        self.tolls = [Toll(self, door) for door in self.doors.values()]
+        self.wallet, self.kills, self.headshots = Wallet(self), 0, 0
+        self.graves = Graves(self)
+        self.siege, self.crossings = Siege(self, self.graves), Crossings(self, self.wallet)
+        self.racks = gun_racks(self, self.wallet)
+        self.tolls = [Toll(self, self.wallet, self.graves, door) for door in self.doors.values()]
         self.interaction.things += [*self.racks, *self.tolls]
         self.graves.locked = {zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones}
         self._corpses: deque[tuple[float, navai.Agents]] = deque()
@@ -43,16 +40,10 @@ class Survival(Game):
     @property
     def zombies(self) -> navai.Agents:
         """Those that are alive."""
-        agents = self.world.agents
-        return agents[agents.alive & ~agents.external]
-
-    def earn(self, points: int) -> None:
-        """Add to the score, and to what can be spent."""
-        self.points, self.score = self.points + points, self.score + points
-        self.cue("points", value=points)
+        return living_zombies(self.world)
 
     def figures(self) -> Mapping[str, Any]:
-        return {"kills": self.kills, "headshots": self.headshots, "score": self.score, **super().figures()}
+        return {"kills": self.kills, "headshots": self.headshots, "score": self.wallet.score, **super().figures()}
 
     def _bury(self, dt: float) -> None:
         if len(self.events) and len(dead := self.events.of(navai.EventKind.DIED).agents):
@@ -70,9 +61,9 @@ class Survival(Game):
         headshots = sum(cue.value > 0 for cue in kills)
         self.kills, self.headshots = self.kills + len(kills), self.headshots + headshots
         if kills:
-            self.earn(_HEADSHOT_POINTS * headshots + _KILL_POINTS * (len(kills) - headshots))
+            self.wallet.earn(_HEADSHOT_POINTS * headshots + _KILL_POINTS * (len(kills) - headshots))
         elif any(cue.kind == "hit" for cue in self.cues):
-            self.earn(_HIT_POINTS)
+            self.wallet.earn(_HIT_POINTS)
 
     def _heal(self, dt: float) -> None:
         if any(cue.kind == "hurt" for cue in self.cues):
@@ -88,7 +79,7 @@ class Zombies(Survival):
         self._pistol = Pistol()
         self._pistol.spare = self._pistol.pocket = _PISTOL_POCKET
         super().__init__(mesh, seed, [self._pistol])
-        self.rounds = Rounds(self)
+        self.rounds = Rounds(self, self.wallet, self.graves)
         self.systems += [self.rounds.update, self._scrounge]
 
     def on_death(self) -> None:

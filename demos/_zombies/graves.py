@@ -3,11 +3,18 @@
 import numpy as np
 from numpy.typing import NDArray
 
+import navai
 from navai.demos._kit import Game, with_role
 from navai.demos._kit.vectors import UP, Vector
 
 _TRIES = 32
 _BEST_WALK, _SHORTEST_WALK = 22.0, 8.0  # Metres.
+
+
+def living_zombies(world: navai.World) -> navai.Agents:
+    """Everyone alive but the player."""
+    agents = world.agents
+    return agents[agents.alive & ~agents.external]
 
 
 class Graves:

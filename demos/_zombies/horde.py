@@ -8,7 +8,7 @@ import numpy as np
 
 import navai
 from navai.behaviours import Zombie
-from navai.demos._kit import Game, Rifle
+from navai.demos._kit import Rifle, Wielder
 from navai.demos._kit.vectors import UP, Vector
 from navai.demos._zombies.game import Survival
 
@@ -24,21 +24,21 @@ class PiercingRifle(Rifle):
     damage, interval, pellets, spread, recoil, noise = 100, 0.08, 3, 9.0, 0.3, 0
     magazine, pocket, reload_seconds, range = 100, math.inf, 1.0, 30
 
-    def fire(self, game: Game) -> None:
-        eye, fan = game.player.eye, self.scatter(game) * (1, 0, 1) + game.arsenal.aim * UP
-        hits = game.world.raycasts(eye, fan, max_distance=self.range, ignore=game.agent, all_hits=True)
+    def fire(self, wielder: Wielder, aim: Vector) -> None:
+        eye, fan = wielder.player.eye, self.scatter(wielder, aim) * (1, 0, 1) + aim * UP
+        hits = wielder.world.raycasts(eye, fan, max_distance=self.range, ignore=wielder.agent, all_hits=True)
         bodies, pierced = hits.agents.exists, []
         for ray, direction in enumerate(fan):
             end = eye + self.range * direction
             for row in np.flatnonzero(hits.rays == ray)[:_PIERCES].tolist():
                 end = hits.points[row]
                 if not bodies[row]:
-                    game.cue("impact", end, hits.normals[row])
+                    wielder.cue("impact", end, hits.normals[row])
                     break
                 pierced.append(row)
-            game.cue("tracer", eye, end, value=1 / self.pellets)
+            wielder.cue("tracer", eye, end, value=1 / self.pellets)
         rows = np.array(pierced, np.intp)
-        self.wound(game, hits.agents[rows], hits.points[rows])
+        self.wound(wielder, hits.agents[rows], hits.points[rows])
 
 
 class Horde(Survival):

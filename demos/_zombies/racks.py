@@ -50,7 +50,7 @@ class Racks:
             crowded = any((abs(place - other) < _LABEL_SIZE).all() for other in taken)
             if shown and not crowded and not game.world.raycast(eye, offset, max_distance=distance, agents=False):
                 taken.append(place)
-                colour = faded(GOLD if rack.price <= game.points else GREY, (_LABELS_WITHIN - distance) / 2)
+                colour = faded(GOLD if rack.price <= game.wallet.points else GREY, (_LABELS_WITHIN - distance) / 2)
                 name = "AMMUNITION" if rack.owned else rack.kind.name.upper()
                 self._hud.text((place[0], place[1]), f"{name}  {rack.price:,}", 15, colour, CENTRE)
 

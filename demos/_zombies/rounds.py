@@ -1,11 +1,9 @@
 """Rounds that grow."""
 
-from typing import TYPE_CHECKING
-
+from navai.demos._kit import Game
+from navai.demos._zombies.graves import Graves, living_zombies
 from navai.demos._zombies.undead import Ghoul
-
-if TYPE_CHECKING:
-    from navai.demos._zombies.game import Survival
+from navai.demos._zombies.wallet import Wallet
 
 LAST_ROUND = 5
 RUNS_FROM = 3.0  # Metres a second.
@@ -29,8 +27,8 @@ class Rounds:
         pause: Seconds until the next round, or 0 during one.
     """
 
-    def __init__(self, game: "Survival") -> None:
-        self._game = game
+    def __init__(self, game: Game, wallet: Wallet, graves: Graves) -> None:
+        self._game, self._wallet, self._graves = game, wallet, graves
         self._ghoul = game.behaviours["Ghoul"] = Ghoul(agent={"turn_rate": 300}, reach=0.55)
         self.number = self.waiting = 0
         self.pause, self._next_in = _FIRST_PAUSE, 0.0
@@ -38,7 +36,7 @@ class Rounds:
     @property
     def left(self) -> int:
         """Zombies that are still to be killed in this round."""
-        return self.waiting + len(self._game.zombies)
+        return self.waiting + len(living_zombies(self._game.world))
 
     def update(self, dt: float) -> None:
         """One step."""
@@ -50,7 +48,7 @@ class Rounds:
                 self._begin()
         elif self.waiting:
             self._next_in -= dt
-            if self._next_in <= 0 and len(self._game.zombies) < _MOST_AT_ONCE:
+            if self._next_in <= 0 and len(living_zombies(self._game.world)) < _MOST_AT_ONCE:
                 self._raise_one()
         elif not self.left:
             self._clear()
@@ -63,7 +61,7 @@ class Rounds:
 
     def _clear(self) -> None:
         game, self.pause = self._game, _PAUSE
-        game.earn(100 * self.number)
+        self._wallet.earn(100 * self.number)
         if self.number == LAST_ROUND:
             game.finish("won", f"You survived all {LAST_ROUND} rounds.")
             game.may_carry_on = True
@@ -72,7 +70,7 @@ class Rounds:
 
     def _raise_one(self) -> None:
         game, number = self._game, self.number
-        place = game.graves.choose()
+        place = self._graves.choose()
         zombie = game.world.spawn(place, self._ghoul, team="zombies")
         zombie.health, zombie.height = 65 + 20 * number, game.random.uniform(1.68, 1.88)
         zombie.max_speed = game.random.uniform(1.5, 2.0) + min(0.12 * number, 0.8)

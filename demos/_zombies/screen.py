@@ -94,8 +94,8 @@ class SurvivalScreen(Screen[SurvivalT], Generic[SurvivalT]):
         super().draw_hud()
         hud, game = self.hud, self.game
         right = hud.width - MARGIN
-        width = hud.text((right, MARGIN + 18), f"{game.points:,}", 40, GOLD, RIGHT)
-        hud.text((right, MARGIN + 50), f"SCORE {game.score:,}    KILLS {game.kills:,}", 14, GREY, RIGHT)
+        width = hud.text((right, MARGIN + 18), f"{game.wallet.points:,}", 40, GOLD, RIGHT)
+        hud.text((right, MARGIN + 50), f"SCORE {game.wallet.score:,}    KILLS {game.kills:,}", 14, GREY, RIGHT)
         for when, points in self._gains:
             if (age := (game.time - when) / _GAIN_SECONDS) < 1:
                 place = right - width - 14 - 230 * age, MARGIN + 18

@@ -1,13 +1,10 @@
 """What points buy: guns, ammunition and doors."""
 
-from typing import TYPE_CHECKING
-
 import navai
-from navai.demos._kit import GUNS, Gun, MovingDoor, Prompt, Usable, facing_of, number_of, with_role
+from navai.demos._kit import GUNS, Game, Gun, MovingDoor, Prompt, Usable, facing_of, number_of, with_role
 from navai.demos._kit.vectors import UP, Vector
-
-if TYPE_CHECKING:
-    from navai.demos._zombies.game import Survival
+from navai.demos._zombies.graves import Graves
+from navai.demos._zombies.wallet import Wallet
 
 _GUN_PRICES = {"pistol": 250, "shotgun": 750, "rifle": 1200}
 _DOOR_PRICE = 750
@@ -17,8 +14,8 @@ _RACKS_WITHIN = 12.0  # Metres from the start, on a level that marks none.
 class Shop(Usable):
     """Something with a price."""
 
-    def __init__(self, game: "Survival", position: Vector, price: float) -> None:
-        self._game, self.position, self._price = game, position, round(price)
+    def __init__(self, game: Game, wallet: Wallet, position: Vector, price: float) -> None:
+        self._game, self._wallet, self.position, self._price = game, wallet, position, round(price)
 
     @property
     def price(self) -> int:
@@ -26,10 +23,10 @@ class Shop(Usable):
         return self._price
 
     def _offer(self, text: str) -> Prompt:
-        return Prompt(text, f"{self.price:,}", self._game.points >= self.price)
+        return Prompt(text, f"{self.price:,}", self._wallet.points >= self.price)
 
     def _pay(self) -> None:
-        self._game.points -= self.price
+        self._wallet.points -= self.price
         self._game.cue("purchase")
 
 
@@ -43,9 +40,9 @@ class GunRack(Shop):
     radius = 0.8
 
     def __init__(
-        self, game: "Survival", kind: type[Gun], position: Vector, price: float, facing: Vector | None = None
+        self, game: Game, wallet: Wallet, kind: type[Gun], position: Vector, price: float, facing: Vector | None = None
     ) -> None:
-        super().__init__(game, position, price)
+        super().__init__(game, wallet, position, price)
         self.kind, self.facing = kind, facing
 
     @property
@@ -74,10 +71,10 @@ class Toll(Shop):
 
     radius, reach = 1.1, 2.8
 
-    def __init__(self, game: "Survival", door: MovingDoor) -> None:
+    def __init__(self, game: Game, wallet: Wallet, graves: Graves, door: MovingDoor) -> None:
         price = _DOOR_PRICE if door.node is None else number_of(game.mesh.level.nodes[door.node], "price", _DOOR_PRICE)
-        super().__init__(game, door.centre, price)
-        self.door, self.node = door, door.node
+        super().__init__(game, wallet, door.centre, price)
+        self._graves, self.door, self.node = graves, door, door.node
         self.zones = {zone.strip() for zone in str(door.extras.get("unlocks", "")).split(",")} - {""}
 
     def prompt(self) -> Prompt | None:
@@ -87,19 +84,23 @@ class Toll(Shop):
     def use(self) -> None:
         self._pay()
         self.door.wanted = True
-        self._game.graves.locked -= self.zones
+        self._graves.locked -= self.zones
 
 
-def gun_racks(game: "Survival") -> list[GunRack]:
+def gun_racks(game: Game, wallet: Wallet) -> list[GunRack]:
     """Those that the level marks, or else one for each gun near the start."""
     if marks := with_role(game.mesh.level, "wall_gun"):
-        return [_marked_rack(game, node) for _, node in marks]
+        return [_marked_rack(game, wallet, node) for _, node in marks]
     start = game.placer.start
     near = game.mesh.random_points(len(GUNS), seed=game.seed, reachable_from=start, centre=start, radius=_RACKS_WITHIN)
-    return [GunRack(game, GUNS[name], at + 1.2 * UP, _GUN_PRICES[name]) for name, at in zip(GUNS, near, strict=True)]
+    return [
+        GunRack(game, wallet, GUNS[name], at + 1.2 * UP, _GUN_PRICES[name]) for name, at in zip(GUNS, near, strict=True)
+    ]
 
 
-def _marked_rack(game: "Survival", node: navai.Node) -> GunRack:
+def _marked_rack(game: Game, wallet: Wallet, node: navai.Node) -> GunRack:
     if (name := str(node.extras.get("gun"))) not in GUNS:
         raise navai.LevelError(f"node {node.name!r}: its property gun must be one of {', '.join(GUNS)}, not {name!r}")
-    return GunRack(game, GUNS[name], node.position, number_of(node, "price", _GUN_PRICES[name]), facing_of(node))
+    return GunRack(
+        game, wallet, GUNS[name], node.position, number_of(node, "price", _GUN_PRICES[name]), facing_of(node)
+    )

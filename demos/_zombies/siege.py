@@ -1,11 +1,8 @@
 """What zombies do about a player whom they cannot reach."""
 
-from typing import TYPE_CHECKING
-
 import navai
-
-if TYPE_CHECKING:
-    from navai.demos._zombies.game import Survival
+from navai.demos._kit import Game
+from navai.demos._zombies.graves import Graves, living_zombies
 
 _INTERVAL = 0.5
 _SPIT_AFTER, _BURROW_AFTER = 2.5, 10.0  # Seconds.
@@ -22,8 +19,8 @@ class Siege:
         burrowed: How often that has happened.
     """
 
-    def __init__(self, game: "Survival") -> None:
-        self._game, self.burrowed = game, 0
+    def __init__(self, game: Game, graves: Graves) -> None:
+        self._game, self._graves, self.burrowed = game, graves, 0
         self._due = self._thwarted = self._harmless = 0.0
 
     def update(self, dt: float) -> None:
@@ -33,7 +30,7 @@ class Siege:
             self._harmless = 0.0
         if game.time < self._due:
             return
-        self._due, zombies = game.time + _INTERVAL, game.zombies
+        self._due, zombies = game.time + _INTERVAL, living_zombies(game.world)
         halted = zombies[(zombies.finished_moving | (zombies.move_status == navai.MoveStatus.STUCK)) & ~zombies.on_link]
         halted = halted[halted.move_status != navai.MoveStatus.IDLE]
         if not (game.agent.alive and len(halted)) or zombies.can_touch(game.agent, 0.5).any():
@@ -55,6 +52,6 @@ class Siege:
 
     def _burrow(self, zombie: navai.Agent) -> None:
         self._game.cue("rise", zombie.position)
-        zombie.teleport(self._game.graves.overlooking())
+        zombie.teleport(self._graves.overlooking())
         self._game.cue("rise", zombie.position)
         self._harmless, self.burrowed = _BURROW_AFTER - 2, self.burrowed + 1

@@ -66,7 +66,7 @@ def diary(guard):
 
 def steal(game, loot):
     game.player.teleport(loot.ground)
-    assert play(game, 2, at=loot.position, held=Button.INTERACT, until=lambda: game.load is loot)
+    assert play(game, 2, at=loot.position, held=Button.INTERACT, until=lambda: game.hands.load is loot)
 
 
 def test_the_gallery_is_played_as_it_is_marked(begin):
@@ -144,8 +144,8 @@ def test_a_coin_draws_a_guard_away_and_can_be_picked_up(begin):
     post(guard, (-8, 0, 22), (1, 0, 0))
     game.player.teleport((-24, 0, 23), yaw=-90)
     play(game, STEP, held=Button.THROW)
-    (coin,) = game.thrown
-    assert game.coins == 4
+    (coin,) = game.purse.thrown
+    assert game.purse.coins == 4
     assert play(game, 2, until=lambda: guard.state == "investigating")
     game.player.teleport(DARK_CORNER)
     assert play(game, 6, until=lambda: guard.distance_to(coin.position) < 2)
@@ -153,7 +153,7 @@ def test_a_coin_draws_a_guard_away_and_can_be_picked_up(begin):
     game.player.teleport(coin.position + (-1, 0, 0))  # noqa: RUF005
     play(game, 0.1, at=coin.position)
     play(game, STEP, at=coin.position, held=Button.INTERACT)
-    assert (game.coins, game.thrown) == (5, [])
+    assert (game.purse.coins, game.purse.thrown) == (5, [])
 
 
 def take_down_the_watchman(game):
@@ -184,10 +184,10 @@ def test_a_body_is_called_in_unless_it_is_dragged_out_of_sight(begin, hidden):
     (body,) = game.fallen
     if hidden:
         play(game, 0.1, at=body.position, held=Button.INTERACT)
-        assert game.load is body
+        assert game.hands.load is body
         play(game, 2.2, at=(-11, 1.6, 0), forward=1)
         play(game, STEP, held=Button.THROW)
-        assert game.load is None
+        assert game.hands.load is None
         assert body.guard.position[2] < 9.5
     game.player.teleport(DARK_CORNER)
     post(finder, (-11, 0, 10), (0, 0, 1)) if hidden else post(finder, (-11, 0, 8), (0, 0, 1))
@@ -245,7 +245,7 @@ def test_a_bag_slows_the_thief_and_can_be_thrown_to_the_van(begin):
     steal(game, first)
     game.player.teleport(second.ground)
     play(game, 2, at=second.position, held=Button.INTERACT)
-    assert (game.load, second.place) == (first, "wall")
+    assert (game.hands.load, second.place) == (first, "wall")
     game.player.teleport(game.layout.van + np.array([6.5, 0, 0]))
     play(game, 0.5, at=game.layout.van + np.array([0, 1.8, 0]), forward=1)
     assert 1.5 < game.player.speed < 0.8 * game.player.settings.walk_speed

@@ -114,9 +114,9 @@ def test_planks_come_down_one_by_one_before_anybody_climbs_in_and_can_be_put_bac
     window = breached[0]
     assert counts[window] == {0, 1, 2, 3, 4, 5}
     game.zombies.health, game.rounds.pause = 0, 1000
-    points = game.points
+    points = game.wallet.points
     use(match, window, window.foot + 1.5 * window.inwards, seconds=1.2)
-    assert (window.planks, game.points) == (2, points + 20)
+    assert (window.planks, game.wallet.points) == (2, points + 20)
 
 
 def test_points_buy_a_door_and_the_horde_turns_to_it_at_once():
@@ -126,10 +126,10 @@ def test_points_buy_a_door_and_the_horde_turns_to_it_at_once():
     inside = game.world.spawn((-9, 0, 7), navai.behaviours.Zombie())
     door = toll(game, "Dining room")
     use(match, door, (-3.5, 0, 5.5), seconds=0.5)
-    assert (door.door.wanted, game.points, inside.move_status) == (False, 500, navai.MoveStatus.UNREACHABLE)
-    game.points = 800
+    assert (door.door.wanted, game.wallet.points, inside.move_status) == (False, 500, navai.MoveStatus.UNREACHABLE)
+    game.wallet.points = 800
     use(match, door, (-3.5, 0, 5.5), seconds=0.2)
-    assert (game.points, inside.move_status) == (50, navai.MoveStatus.MOVING)
+    assert (game.wallet.points, inside.move_status) == (50, navai.MoveStatus.MOVING)
     assert game.graves.locked == {"east", "yard"}
     match.restart(0)
     assert not match.mesh.door("Dining room").is_open
@@ -138,14 +138,14 @@ def test_points_buy_a_door_and_the_horde_turns_to_it_at_once():
 def test_points_buy_a_gun_and_then_its_ammunition():
     match = manor()
     game = match.game
-    rack, game.points = next(each for each in game.racks if each.kind.name == "rifle"), 2000
+    rack, game.wallet.points = next(each for each in game.racks if each.kind.name == "rifle"), 2000
     place = rack.position + 1.5 * rack.facing - (0, 1.5, 0)
     use(match, rack, place)
     use(match, rack, place)
-    assert (game.arsenal.gun.name, game.points) == ("rifle", 800)
+    assert (game.arsenal.gun.name, game.wallet.points) == ("rifle", 800)
     game.arsenal.gun.spare = 5
     use(match, rack, place)
-    assert (game.arsenal.gun.spare, game.points) == (300, 200)
+    assert (game.arsenal.gun.spare, game.wallet.points) == (300, 200)
 
 
 def test_a_zombie_leaps_from_the_gallery():

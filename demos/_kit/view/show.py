@@ -134,7 +134,8 @@ class Show:
         hud, game = self._studio.hud, self._match.game
         hud.begin()
         if self.menu:
-            draw_title(hud, self._match.demo, paused=self.menu == "pause")
+            demo = self._match.demo
+            draw_title(hud, demo.title, demo.story, demo.controls, paused=self.menu == "pause")
         elif game.outcome != "running":
             self.screen.draw_ending(self._ending_shown())
         else:

@@ -70,7 +70,7 @@ class Thief(Bot):
         if meter > self._meter:
             self._plan_at = min(self._plan_at, game.time + _HURRIED_SECONDS)
         self._meter = meter
-        if meter > 0.6 and takedown_victim(game) is not None:
+        if meter > 0.6 and takedown_victim(game, game.security.guards) is not None:
             self.tap(Button.MELEE)
         thing, place = self._task()
         if thing is not self._thing or length(place - self._place) > 1:
@@ -80,7 +80,7 @@ class Thief(Bot):
     def _task(self) -> tuple[Usable | None, Vector]:
         game = self.game
         left = [loot for loot in game.loot if loot.place in ("wall", "ground")]
-        if game.load is not None or not left:
+        if game.hands.load is not None or not left:
             return None, game.layout.van
         if game.console.prompt() and game.security.alarm_at is None:
             return game.console, game.console.ground
@@ -143,7 +143,7 @@ class Thief(Bot):
         """With the game up, he drops what he holds to shoot whoever is near, and otherwise runs."""
         guard = self._nearest_guard(in_sight=True)
         if guard is not None and length(guard.position - self.player.feet) < 14:
-            if self.game.load is not None:
+            if self.game.hands.load is not None:
                 self.tap(Button.THROW)
             self.shoot_at(guard)
         elif self._thing is not None:

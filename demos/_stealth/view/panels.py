@@ -50,11 +50,11 @@ def draw_hands(hud: Hud, game: Heist, *, can_take_down: bool) -> None:
     """What the throw and takedown buttons would do."""
     x, y = MARGIN, hud.height - MARGIN - 48
     x += hud.key((x, y), "G", 13) + 10
-    if game.load is None:
-        x += hud.text((x, y), _COIN, 17, GOLD if game.coins else GREY, font="regular") + 8
-        hud.text((x, y), str(game.coins), 19, WHITE if game.coins else GREY)
+    if game.hands.load is None:
+        x += hud.text((x, y), _COIN, 17, GOLD if game.purse.coins else GREY, font="regular") + 8
+        hud.text((x, y), str(game.purse.coins), 19, WHITE if game.purse.coins else GREY)
     else:
-        hud.text((x, y), game.load.parting, 18, GOLD)
+        hud.text((x, y), game.hands.load.parting, 18, GOLD)
     if can_take_down:
         x, y = hud.middle[0] - 62, hud.middle[1] + 62
         hud.panel((x - 12, y - 20), (148, 40), rounding=8)

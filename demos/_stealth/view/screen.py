@@ -51,11 +51,14 @@ class HeistScreen(Screen[Heist]):
         super().stepped()
         game = self.game
         self._light = approach(self._light, game.light, 3 * STEP)
-        self._shouldered = approach(self._shouldered, isinstance(game.load, Loot), 4 * STEP)
+        self._shouldered = approach(self._shouldered, isinstance(game.hands.load, Loot), 4 * STEP)
         for event in game.happened(navai.EventKind.FIRED):
             self._shot_from(event.agent)
         if game.every(6, 3):
-            self._status, self._can_take_down = panels.status_of(game), takedown_victim(game) is not None
+            self._status, self._can_take_down = (
+                panels.status_of(game),
+                takedown_victim(game, game.security.guards) is not None,
+            )
         elif game.every(6, 5) and self.sound.audible:
             self._guards_footsteps(6 * STEP)
 

@@ -33,7 +33,7 @@ class Goal:
 
 def goals_of(game: Heist) -> list[Goal]:
     """The van, and whatever is still to be fetched or turned off."""
-    laden = isinstance(game.load, Loot)
+    laden = isinstance(game.hands.load, Loot)
     goals = [Goal(game.layout.van + 1.2 * UP, VAN, GREEN, laden)]
     for loot in game.loot:
         if loot.place in ("wall", "ground"):

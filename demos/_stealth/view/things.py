@@ -54,11 +54,11 @@ class Things:
         self._beams(np.concatenate([self._torches(camera, behind), self._cameras(behind)]), camera)
         for number, loot in enumerate(game.loot):
             self._loot(number, loot)
-        if game.thrown:
-            renderer.add_props(models.coin(), [coin.body.matrix for coin in game.thrown], emission=0.6)
+        if game.purse.thrown:
+            renderer.add_props(models.coin(), [coin.body.matrix for coin in game.purse.thrown], emission=0.6)
         if secured := len(game.secured):
             renderer.add_props(models.bag(), self._pile[:secured], emission=0.05)
-        renderer.add_batch(self._rings[isinstance(game.load, Loot)])
+        renderer.add_batch(self._rings[isinstance(game.hands.load, Loot)])
 
     def _torches(self, camera: Camera, behind: float) -> Vector:
         """Light them. Returns a row for each: its place, its direction and its colour."""
