@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 
 from navai._arguments import Floats
+from navai.debug._drawing import Singles
 
 SUPERSAMPLING = 2
 _NARROWEST = 0.45  # Of the longer side, so that a corridor's picture has room for its scale bar.
@@ -40,7 +41,7 @@ class PixelGrid:
             self.corner, self.pixel / SUPERSAMPLING, self.width * SUPERSAMPLING, self.height * SUPERSAMPLING
         )
 
-    def project(self, points: Floats) -> Floats:
+    def project(self, points: Floats | Singles) -> Floats:
         """World points of shape (..., 3) as (column, row), shape (..., 2). Whole numbers are pixels' centres."""
         # Pillow's integers overflow for a point that is very far out of the picture.
         return np.clip((points[..., ::2] - self.corner) / self.pixel - 0.5, -1e6, 1e6)
