@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
 from navai._arguments import Floats
-from navai.debug._colours import Colour
+from navai.debug._colours import Rgb8
 from navai.debug._drawing import Drawing, Singles
 from navai.debug._pixel_grid import SUPERSAMPLING, PixelGrid
 from navai.debug._plan import Plan
@@ -19,7 +19,7 @@ class Key(NamedTuple):
     """One row of the legend."""
 
     symbol: Symbol
-    colour: Colour
+    colour: Rgb8
     label: str
 
 
@@ -32,7 +32,7 @@ class Canvas:
         self._plan, self._agent_height = plan, agent_height
         self._opaque, self._blended = ImageDraw.Draw(plan.image), ImageDraw.Draw(plan.image, "RGBA")
 
-    def note(self, symbol: Symbol, colour: Colour, label: str) -> None:
+    def note(self, symbol: Symbol, colour: Rgb8, label: str) -> None:
         """Add a row to the legend, unless it is there already."""
         if (key := Key(symbol, colour, label)) not in self.keys:
             self.keys.append(key)

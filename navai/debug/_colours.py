@@ -9,7 +9,7 @@ from navai.debug._drawing import Singles
 
 Rgba: TypeAlias = tuple[float, float, float, float]
 """Red, green and blue in sRGB, and opacity, each from 0 to 1."""
-Colour: TypeAlias = tuple[int, int, int]
+Rgb8: TypeAlias = tuple[int, int, int]
 """Red, green and blue from 0 to 255, as Pillow takes them."""
 
 # Hues. They are bright, to show over a lit level by day or night; a picture passes them through `darkened`.
@@ -52,16 +52,16 @@ AGENTS = (
 )
 
 # A picture's floor plan and page. They are pale and cool, so that the hues stand out.
-INK: Colour = (33, 39, 51)
-FAINT_INK: Colour = (104, 112, 126)
-PAPER: Colour = (250, 249, 246)
-VOID: Colour = (236, 234, 229)
-OTHER_GROUND: Colour = (214, 211, 203)
-SOLID: Colour = (96, 104, 120)
-WALL: Colour = (52, 58, 72)
-OTHER_ISLANDS: Colour = (236, 208, 200)
-HEIGHTS: tuple[Colour, ...] = ((200, 226, 242), (176, 222, 208), (178, 176, 226))
-HEAT: tuple[Colour, ...] = ((252, 226, 110), (250, 164, 56), (226, 78, 56), (156, 30, 100), (56, 14, 84))
+TEXT: Rgb8 = (33, 39, 51)
+FAINT_TEXT: Rgb8 = (104, 112, 126)
+PAPER: Rgb8 = (250, 249, 246)
+VOID: Rgb8 = (236, 234, 229)
+OTHER_GROUND: Rgb8 = (214, 211, 203)
+SOLID: Rgb8 = (96, 104, 120)
+WALL: Rgb8 = (52, 58, 72)
+OTHER_ISLANDS: Rgb8 = (236, 208, 200)
+HEIGHTS: tuple[Rgb8, ...] = ((200, 226, 242), (176, 222, 208), (178, 176, 226))
+HEAT: tuple[Rgb8, ...] = ((252, 226, 110), (250, 164, 56), (226, 78, 56), (156, 30, 100), (56, 14, 84))
 
 
 def darkened(colours: ArrayLike) -> Singles:
@@ -72,7 +72,7 @@ def darkened(colours: ArrayLike) -> Singles:
     return deep
 
 
-def rgb8(colour: Rgba | Singles) -> Colour:
+def rgb8(colour: Rgba | Singles) -> Rgb8:
     """One colour as Pillow takes it."""
     red, green, blue = (round(255 * float(channel)) for channel in colour[:3])
     return red, green, blue

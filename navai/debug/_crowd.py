@@ -91,7 +91,7 @@ def draw_markers(canvas: Canvas, markers: list[Marker]) -> None:
         canvas.note("dot", rgb8(colour), f"{label} ({len(members):,})")
         any_covered |= bool(covered.any())
     if any_covered:
-        canvas.note("ring", _colours.FAINT_INK, "on a lower storey")
+        canvas.note("ring", _colours.FAINT_TEXT, "on a lower storey")
 
 
 def _states_of(behaviour: object) -> list[str]:

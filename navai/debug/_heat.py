@@ -32,7 +32,7 @@ def draw_heat(canvas: Canvas, heat: Heat, agent_height: float) -> None:
     channels = [np.interp(steps, range(len(ramp)), channel) for channel in ramp.T]
     opacity = np.interp(steps, (-2, 0, 1), (0, 200, 235))
     canvas.lay(Image.fromarray(np.stack([*channels, opacity], axis=-1).astype(np.uint8)))
-    canvas.note("heading", _colours.INK, f"{heat.label} in each m2")
+    canvas.note("heading", _colours.TEXT, f"{heat.label} in each m2")
     for index, colour in enumerate(reversed(_colours.HEAT)):
         canvas.note("patch", colour, f"{float(f'{density.max() / 2**index:.2g}'):,g}")
 

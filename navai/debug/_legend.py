@@ -29,8 +29,8 @@ def with_legend(plan: Plan, view: PixelGrid, title: str, keys: list[Key]) -> Ima
     across = f"x {x:.{digits}f} to {x + view.width * view.pixel:.{digits}f} m, left to right"
     down = f"z {z:.{digits}f} to {z + view.height * view.pixel:.{digits}f} m, top to bottom"
     _write(draw, left, _MARGIN + _ROW / 2, title, 1.3)
-    _write(draw, left, _MARGIN + 1.6 * _ROW, across, 0.85, _colours.FAINT_INK)
-    _write(draw, left, _MARGIN + 2.3 * _ROW, down, 0.85, _colours.FAINT_INK)
+    _write(draw, left, _MARGIN + 1.6 * _ROW, across, 0.85, _colours.FAINT_TEXT)
+    _write(draw, left, _MARGIN + 2.3 * _ROW, down, 0.85, _colours.FAINT_TEXT)
     _draw_heights(draw, left, _MARGIN + 3.6 * _ROW, plan.height_range)
     for row, key in enumerate(keys, _HEADER_ROWS):
         _draw_key(draw, left, _MARGIN + (row + 0.4) * _ROW, key)
@@ -38,7 +38,7 @@ def with_legend(plan: Plan, view: PixelGrid, title: str, keys: list[Key]) -> Ima
 
 
 def _write(
-    draw: ImageDraw.ImageDraw, x: float, y: float, text: str, scale: float = 1, colour: _colours.Colour = _colours.INK
+    draw: ImageDraw.ImageDraw, x: float, y: float, text: str, scale: float = 1, colour: _colours.Rgb8 = _colours.TEXT
 ) -> None:
     """Write one line, centred on `y`, and cut short if it is wider than the panel."""
     font, line = ImageFont.load_default(_TEXT * scale), " ".join(text[:80].split())
@@ -69,7 +69,9 @@ def _draw_heights(draw: ImageDraw.ImageDraw, x: float, y: float, heights: tuple[
         draw.line((x + column, y + 0.55 * _ROW, x + column, y + _ROW), colour)
     font = ImageFont.load_default(_TEXT * 0.85)
     for offset, height, anchor in ((0, heights[0], "lm"), (width, heights[1], "rm")):
-        draw.text((x + offset, y + 1.45 * _ROW), f"{round(height, 1) + 0:g} m", _colours.FAINT_INK, font, anchor=anchor)
+        draw.text(
+            (x + offset, y + 1.45 * _ROW), f"{round(height, 1) + 0:g} m", _colours.FAINT_TEXT, font, anchor=anchor
+        )
 
 
 def _draw_scale_bar(draw: ImageDraw.ImageDraw, view: PixelGrid) -> None:
@@ -80,7 +82,7 @@ def _draw_scale_bar(draw: ImageDraw.ImageDraw, view: PixelGrid) -> None:
     left, right, y = 2 * pad, 2 * pad + metres / view.pixel, view.height - 2.4 * pad
     end = right + 2 * pad + draw.textlength(label, ImageFont.load_default(_TEXT))
     draw.rounded_rectangle((pad, y - 1.4 * pad, end, y + 1.4 * pad), pad / 2, (*_colours.PAPER, 225))
-    draw.line((left, y, right, y), _colours.INK, 2 * SUPERSAMPLING)
+    draw.line((left, y, right, y), _colours.TEXT, 2 * SUPERSAMPLING)
     for x in (left, right):
-        draw.line((x, y - pad / 2, x, y + pad / 2), _colours.INK, 2 * SUPERSAMPLING)
+        draw.line((x, y - pad / 2, x, y + pad / 2), _colours.TEXT, 2 * SUPERSAMPLING)
     _write(draw, right + pad, y, label)

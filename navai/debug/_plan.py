@@ -83,8 +83,8 @@ def draw_plan(mesh: navai.NavMesh, islands: Islands, focus: NDArray[np.bool_], v
     others = (fine_triangles >= 0) & ~in_focus
     image.paste(_enlarged(shade * _colours.OTHER_ISLANDS), mask=_mask(others))
     image.paste(_enlarged(shade * tints), mask=_mask(in_focus))
-    image.paste(_colours.INK, mask=_mask(_borders(fine_triangles), 0.13))
-    image.paste(_colours.INK, mask=_mask(_borders(in_focus), 0.4))
+    image.paste(_colours.TEXT, mask=_mask(_borders(fine_triangles), 0.13))
+    image.paste(_colours.TEXT, mask=_mask(_borders(in_focus), 0.4))
     brinks = _brinks(section.heights, settings.max_climb, view)
     image.paste(_colours.WALL, mask=_enlarged(np.maximum(section.wall * 255.0, brinks * 170.0)))
     open_ground = np.where(section.solid, np.nan, section.heights)
