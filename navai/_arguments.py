@@ -104,15 +104,16 @@ def as_number(
     name: str, value: object, *, above: float | None = None, least: float | None = None, most: float | None = None
 ) -> float:
     """A finite number that is greater than `above` and lies from `least` to `most`."""
-    if isinstance(value, numbers.Real) and not isinstance(value, bool):
-        number = math.inf if isinstance(value, int) and value.bit_length() > 1023 else float(value)
-        if (
-            math.isfinite(number)
-            and (above is None or number > above)
-            and (least is None or number >= least)
-            and (most is None or number <= most)
-        ):
-            return number
+    number: Any = value
+    kind = type(value)  # Asking `numbers.Real` takes longer than all the rest.
+    if (
+        (kind is float or kind is int or (kind is not bool and isinstance(value, numbers.Real)))
+        and -1.7e308 < (number if kind is int else (number := float(number))) < 1.7e308
+        and (above is None or number > above)
+        and (least is None or number >= least)
+        and (most is None or number <= most)
+    ):
+        return float(number)
     limits = [
         f" {words} {limit:g}"
         for words, limit in (("above", above), ("of at least", least), ("at most", most))
@@ -123,7 +124,9 @@ def as_number(
 
 def as_integer(name: str, value: object, least: int, most: int) -> int:
     """A whole number from `least` to `most`."""
-    if isinstance(value, (int, numbers.Integral)) and not isinstance(value, bool) and least <= int(value) <= most:
+    if (type(value) is int or (isinstance(value, numbers.Integral) and not isinstance(value, bool))) and least <= int(
+        value
+    ) <= most:
         return int(value)
     raise ArgumentError(f"{name} must be a whole number from {least:,} to {most:,}, not {reprlib.repr(value)}")
 

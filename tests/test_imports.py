@@ -5,6 +5,9 @@ from pathlib import Path
 
 import pytest
 
+import navai
+from tests.scenes import floor, level
+
 CHECKOUT = Path(__file__).parents[1]
 USERS = {
     "behaviours": "navai.behaviours",
@@ -53,3 +56,12 @@ def test_agents_are_loaded_when_first_used():
     )
     said = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
     assert said.startswith("World <function wait")
+
+
+@pytest.mark.parametrize("folder", ["navai/mind", "navai/tactics"])
+def test_minds_and_tactics_touch_no_private_name_of_a_handle(folder):
+    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    agent = navai.World(navai.bake(level(floor(0, 0, 5, 5)))).spawn((2, 0, 2))
+    private = {name for name in dir(agent) if is_private(name)}
+    used = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr in private]
+    assert [ast.unparse(node) for node in used if ast.unparse(node.value) != "self"] == []

@@ -23,12 +23,12 @@ _DT = 1 / 30
 _TESTS: dict[str, Callable[[Any], Any]] = {
     "hurt": lambda agents: agents.wounds > 0.85,
     "cover_near": lambda agents: agents.cover < 20,
-    "enemy_seen": lambda agents: agents.enemy < 15,
-    "in_range": lambda agents: agents.enemy < 8,
+    "enemy_seen": lambda agents: agents.foe < 15,
+    "in_range": lambda agents: agents.foe < 8,
     "loaded": lambda agents: agents.rounds > 0,
     "heard": lambda agents: agents.noise > 0.7,
 }
-_SITUATION = {"wounds": 1, "cover": 30, "enemy": 40, "rounds": 5, "noise": 1}  # Each is drawn from 0 up to this.
+_SITUATION = {"wounds": 1, "cover": 30, "foe": 40, "rounds": 5, "noise": 1}  # Each is drawn from 0 up to this.
 _SHAPE = (
     "reactive_fallback",
     ("reactive_sequence", "hurt", "cover_near", "hide"),
@@ -63,7 +63,7 @@ def _our_node(shape: Any) -> tree.Node:
 
 class _Soldier(navai.AgentBehaviour):
     senses = False
-    wounds, cover, enemy, rounds, noise, progress = (navai.column("float64") for _ in range(6))
+    wounds, cover, foe, rounds, noise, progress = (navai.column("float64") for _ in range(6))
     tree = _our_node(_SHAPE)
 
 
@@ -71,7 +71,7 @@ class _Soldier(navai.AgentBehaviour):
 class _Numbers:
     wounds: float = 0
     cover: float = 0
-    enemy: float = 0
+    foe: float = 0
     rounds: float = 0
     noise: float = 0
     progress: float = 0

@@ -11,21 +11,19 @@ from navai._arguments import as_instance
 from navai._errors import BehaviourError
 from navai.mind._columns import Column
 from navai.mind._diagram import Diagram
-from navai.mind._hooks import call, check_hook, living, noting
+from navai.mind._hooks import call, check_hook, noting
 from navai.mind._machine import Machine
 from navai.mind._states import State
 from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
-from navai.world._edited import Exit
-from navai.world._protocol import Thinker
-from navai.world.settings.base import merged
+from navai.world.extension import Behaviour, living, merged
 
 _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 
 
-class AgentBehaviour(Thinker):
+class AgentBehaviour(Behaviour):
     """What agents do. One instance serves all the agents that are spawned with it, and gets them in groups.
 
     A subclass may override `start`, `update` and `on_death`, and declare a `Settings` class, `column`s and `State`s.
@@ -46,7 +44,6 @@ class AgentBehaviour(Thinker):
     _machine: ClassVar[Machine]
     _tree: ClassVar[Tree | None]
     _trees: ClassVar[tuple[Tree, ...]]  # Its states' too.
-    _exits: ClassVar[tuple[Exit, ...]]
 
     def __init_subclass__(cls, **options: Any) -> None:
         super().__init_subclass__(**options)
@@ -139,11 +136,10 @@ class AgentBehaviour(Thinker):
         """Called at once with agents that have died. It may despawn them, or revive them by setting their health."""
 
     def _start(self, agents: Agents) -> None:
-        with agents._simulation.minds.calling_hooks():
-            try:
-                call(self, "start", None, agents)
-            finally:
-                self._machine.start(self, living(agents))
+        try:
+            call(self, "start", None, agents)
+        finally:
+            self._machine.start(self, living(agents))
 
     def _think(self, agents: Agents, dt: float) -> None:
         if len(agents):
@@ -162,7 +158,7 @@ class AgentBehaviour(Thinker):
         if failures:
             raise failures[0]
 
-    def _mourn(self, agents: Agents) -> None:
+    def _handle_death(self, agents: Agents) -> None:
         if len(agents):
             call(self, "on_death", None, agents)
 

@@ -11,6 +11,7 @@ from navai.mind._machine import Machine
 from navai.mind._trees.node import Status
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents
+from navai.world.extension import in_state, of_class, own_columns, slots_of
 
 _SHAPES = {"state": ("([", "])"), "condition": ("{{", "}}"), "action": ("(", ")"), "do": ("(", ")")}
 
@@ -72,16 +73,13 @@ class Diagram:
         """
         if not isinstance(agents, Agent | Agents):
             raise ArgumentError(f"agents must be an Agent or Agents, not {type(agents).__name__}")
-        slots, minds, columns = agents._slots, agents._simulation.minds, agents._simulation.table.columns
-        ours = [cohort.number for cohort in minds.cohorts if type(cohort.behaviour) is self._owner]
-        rows = np.flatnonzero(np.isin(columns["cohort"][slots], ours))
+        slots, columns, rows = slots_of(agents), own_columns(agents), np.flatnonzero(of_class(agents, self._owner))
         statuses = np.zeros((len(slots), len(self.nodes)), np.uint8)
         if len(rows):
             for tree, root in self._roots.items():
                 statuses[rows, root : root + len(tree.places)] = columns[tree.statuses][slots[rows]]
-            states = columns["state"][slots[rows]]
             for state, index in self._states.items():
-                statuses[rows[states == minds.state_number(state)], index] = Status.RUNNING
+                statuses[rows[in_state(agents, state)[rows]], index] = Status.RUNNING
         return statuses[0] if isinstance(agents, Agent) else statuses
 
     def text(self, agent: Agent | None = None) -> str:

@@ -6,6 +6,7 @@ from collections.abc import Iterable
 import numpy as np
 
 from navai.world import Agent, Agents, Transition
+from navai.world.extension import own_columns, slots_of
 
 FORCED = "forced"
 _LENGTH = 8
@@ -27,16 +28,15 @@ class History:
     @staticmethod
     def add(agents: Agents, change: Change) -> None:
         """Note a change that some agents have just made."""
-        simulation, slots = agents._simulation, agents._slots
-        column = simulation.table.columns["own " + _NAME]
+        column, slots = own_columns(agents)[_NAME], slots_of(agents)
         column[slots, :-1] = column[slots, 1:]
-        column[slots, -1] = simulation.time, _code(change)
+        column[slots, -1] = agents.world.time, _code(change)
 
     def of(self, agent: Agent) -> tuple[Transition, ...]:
         """One agent's changes."""
         if not self._changes:
             return ()
-        rows = agent._simulation.table.columns["own " + _NAME][agent._checked()].tolist()
+        rows = own_columns(agent)[_NAME][slots_of(agent)[0]].tolist()
         return tuple(Transition(time, *self._changes[code]) for time, code in rows if code in self._changes)
 
 

@@ -24,15 +24,6 @@ def check_hook(owner: type, name: str, *, takes_dt: bool) -> None:
             raise BehaviourError(f"{owner.__name__}.{name} must take ({', '.join(wanted)})") from None
 
 
-def living(agents: Agents) -> Agents:
-    """Those that no hook has killed or despawned."""
-    table = agents._simulation.table
-    if agents._epoch != table.epoch:
-        agents = agents[agents.exists]
-    alive = table.columns["alive"][agents._checked()]
-    return agents if alive.all() else agents[alive]
-
-
 def call(behaviour: object, name: str, state: str | None, agents: Agents, *arguments: float) -> Any:
     """Run one hook. What it raises is passed on with the behaviour's, hook's and state's names."""
     try:

@@ -10,9 +10,10 @@ import numpy as np
 from navai._arguments import Booleans
 from navai._errors import BehaviourError
 from navai.mind._history import FORCED, Change, History
-from navai.mind._hooks import call, check_hook, living, noting
-from navai.mind._states import ROLES_ATTRIBUTE, Duty, Role, State
-from navai.world import Agents, EventKind
+from navai.mind._hooks import call, check_hook, noting
+from navai.mind._states import ROLES_ATTRIBUTE, Hook, Role, State
+from navai.world import Agents
+from navai.world.extension import by_state, enter_state, in_state, living
 
 _WAITING: ContextVar[list[Callable[[], None]] | None] = ContextVar("waiting", default=None)
 _LONGEST_CHAIN = 100
@@ -23,13 +24,13 @@ class Machine:
 
     def __init__(self, owner: type) -> None:
         states: dict[str, State] = {}
-        duties: dict[str, tuple[Duty, ...]] = {}
+        declared: dict[str, tuple[Hook, ...]] = {}
         self.initial: str | None = None
         for base in reversed(owner.__mro__):
             own = {name: value for name, value in vars(base).items() if isinstance(value, State)}
             states |= own
-            # An override that has no decorators keeps the duties of the method that it replaces.
-            duties |= {
+            # An override that has no decorators keeps the roles of the method that it replaces.
+            declared |= {
                 name: found for name, value in vars(base).items() if (found := getattr(value, ROLES_ATTRIBUTE, None))
             }
             first = [name for name, state in own.items() if state.initial]
@@ -41,17 +42,17 @@ class Machine:
         self.states = tuple(states)
         self.hooks: dict[tuple[Role, str], list[str]] = defaultdict(list)
         self.transitions: dict[str, list[tuple[str, str]]] = defaultdict(list)  # A method's name, and where it leads.
-        for method, listed in duties.items():
-            for duty in listed:
-                if any(state and state.name not in states for state in (duty.state, duty.destination)):
+        for method, listed in declared.items():
+            for hook in listed:
+                if any(state and state.name not in states for state in (hook.state, hook.destination)):
                     raise BehaviourError(
                         f"{owner.__name__}.{method} uses a state that is not an attribute of that class"
                     )
-                check_hook(owner, method, takes_dt=duty.role == "during")
-                if duty.destination:
-                    self.transitions[duty.state.name].append((method, duty.destination.name))
+                check_hook(owner, method, takes_dt=hook.role == "during")
+                if hook.destination:
+                    self.transitions[hook.state.name].append((method, hook.destination.name))
                 else:
-                    self.hooks[duty.role, duty.state.name].append(method)
+                    self.hooks[hook.role, hook.state.name].append(method)
         self.trees = {name: state._tree for name, state in states.items() if state._tree}
         self.history = History(
             [(state, to, method) for state, listed in self.transitions.items() for method, to in listed]
@@ -62,7 +63,7 @@ class Machine:
         """Put new agents into the initial state, unless they have been forced into one already."""
         if self.initial:
             agents = _still_in("", agents)
-            self._mark(agents, self.initial)
+            enter_state(agents, self.initial, announce=False)
             self._run_hooks(behaviour, "enter", self.initial, agents)
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
@@ -70,10 +71,10 @@ class Machine:
         if not self.states:
             return
         moves: list[tuple[Change, Agents]] = []
-        groups = self._by_state(agents)
+        groups = by_state(living(agents))
         if groups and not groups[0][0]:  # They died in `start` and were revived, or were saved before it had states.
             self.start(behaviour, groups[0][1])
-            groups = self._by_state(agents)
+            groups = by_state(living(agents))
         for state, group in groups:
             for method, destination in self.transitions.get(state, ()):
                 if not len(group := living(group)):
@@ -84,7 +85,7 @@ class Machine:
                     group = group[~going]
         if moves:
             _in_turn(lambda: self._switch(behaviour, moves))
-        for state, group in self._by_state(agents) if moves else groups:
+        for state, group in by_state(living(agents)) if moves else groups:
             self._run_hooks(behaviour, "during", state, group, dt)
             if state in self.trees and len(group := _still_in(state, group)):
                 self.trees[state].run(behaviour, group, dt)
@@ -93,7 +94,7 @@ class Machine:
         """Move living agents to a state from any other."""
 
         def switch() -> None:
-            groups = [(state, group) for state, group in self._by_state(agents) if state != destination]
+            groups = [(state, group) for state, group in by_state(living(agents)) if state != destination]
             self._switch(behaviour, [((state, destination, FORCED), group) for state, group in groups])
 
         _in_turn(switch)
@@ -110,28 +111,12 @@ class Machine:
                 self._run_hooks(behaviour, "exit", state, group)
         for change, group in moves:
             group = living(group)
-            self._mark(group, change[1])
+            enter_state(group, change[1], announce=True)
             self.history.add(group, change)
-            group._simulation.note(EventKind.STATE_CHANGED, group._slots)
             with noting(failures):
                 self._run_hooks(behaviour, "enter", change[1], group)
         if failures:
             raise failures[0]
-
-    @staticmethod
-    def _by_state(agents: Agents) -> list[tuple[str, Agents]]:
-        agents = living(agents)
-        simulation = agents._simulation
-        numbers = simulation.table.columns["state"][agents._checked()]
-        present = np.flatnonzero(np.bincount(numbers)).tolist()
-        names = simulation.minds.state_names
-        return [(str(names[number]), agents if len(present) == 1 else agents[numbers == number]) for number in present]
-
-    @staticmethod
-    def _mark(agents: Agents, state: str) -> None:
-        simulation, slots = agents._simulation, agents._slots
-        simulation.table.columns["state"][slots] = simulation.minds.state_number(state)
-        simulation.table.columns["entered_at"][slots] = simulation.time
 
     def _run_hooks(self, behaviour: object, role: Role, state: str, agents: Agents, *arguments: float) -> None:
         for method in self.hooks.get((role, state), ()):
@@ -142,9 +127,8 @@ class Machine:
 def _still_in(state: str, agents: Agents) -> Agents:
     """The living that no hook has forced out of a state."""
     agents = living(agents)
-    simulation = agents._simulation
-    staying = simulation.table.columns["state"][agents._checked()] == simulation.minds.state_number(state)
-    return agents if staying.all() else agents[staying]
+    staying = in_state(agents, state)
+    return agents if np.count_nonzero(staying) == len(staying) else agents[staying]
 
 
 def _in_turn(switch: Callable[[], None]) -> None:

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from navai._arguments import Floats, as_instance
 from navai.world import Agent, World
+from navai.world.extension import Places
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,9 +26,7 @@ class Choice:
 
 def last_choices(world: World) -> tuple[Choice, ...]:
     """The last choice of each of the 32 agents that chose most lately, oldest first. A restore empties it."""
-    simulation = as_instance("world", world, World)._simulation
-    choices = (
-        Choice(Agent(simulation, slot, number), points, scores, simulation.time - time)
-        for number, (slot, points, scores, time) in simulation.traces.scores.items()
+    kept = Places(as_instance("world", world, World)).last_choices()
+    return tuple(
+        Choice(agent, points, scores, world.time - time) for agent, points, scores, time in kept if agent.exists
     )
-    return tuple(choice for choice in choices if choice.agent.exists)

@@ -5,8 +5,10 @@ from typing import Any
 import numpy as np
 
 from navai._arguments import Floats, as_number
-from navai.tactics._spots import Spots, Target, feet_of, scattered, walkable
+from navai.tactics._arguments import as_agents
+from navai.tactics._spots import Spots, Target, scattered, walkable
 from navai.world import Agent, Agents
+from navai.world.extension import NO_FLAGS, check_target, is_empty, points_for
 
 _ELBOW_ROOM = 3.0  # Metres.
 _SPOTS_ACROSS = 10  # From the middle of a sample to its rim; more in a wide one, to keep them about a metre apart.
@@ -14,7 +16,14 @@ _LEAST_FLANK, _BEST_FLANK = 60.0, 100.0  # Degrees from the way that the target 
 
 
 def _spacing(radius: float) -> float:
-    return max(min(as_number("radius", radius, above=0) / _SPOTS_ACROSS, 1.0), radius / 50, 0.4)
+    return max(min(radius / _SPOTS_ACROSS, 1.0), radius / 50, 0.4)
+
+
+def _is_nobody(agents: Agent | Agents, name: str, target: Target, radius: float) -> bool:
+    """Check what all three take, and say whether there is nobody to choose for."""
+    check_target(as_agents("agents", agents), name, target)
+    as_number("radius", radius, least=0.01, most=10_000)
+    return is_empty(agents)
 
 
 def _claim_apart(spots: Spots, scores: Floats) -> Any:
@@ -32,8 +41,11 @@ def find_cover(agents: Agent | Agents, threat: Target, *, radius: float = 10.0, 
         radius: How far from the agent to look, in metres.
         keep_away: The nearest that the spot may be to the threat.
     """
+    gap = as_number("keep_away", keep_away, least=0)
+    if _is_nobody(agents, "threat", threat, radius):
+        return NO_FLAGS
     spots = scattered(agents, None, radius, _spacing(radius))
-    spots = spots[spots.distance_to(feet_of(agents, "threat", threat)) >= as_number("keep_away", keep_away, least=0)]
+    spots = spots[spots.distance_to(threat) >= gap]
     spots = walkable(spots[spots.exposure(threat) == 0])
     approach = np.atleast_1d(agents.distance_to(threat))[spots.owners] - spots.distance_to(threat)
     from_wall = agents.world.mesh.nearest_walls(spots.points).distances
@@ -51,9 +63,12 @@ def find_firing_position(
         distance: The range that it prefers, in metres. With none, it takes the shortest walk.
         radius: How far from the agent to look.
     """
+    wanted = None if distance is None else as_number("distance", distance, least=0)
+    if _is_nobody(agents, "target", target, radius):
+        return NO_FLAGS
     spots = scattered(agents, None, radius, _spacing(radius))
     spots = walkable(spots[spots.can_shoot(target)])
-    error = 0 if distance is None else np.abs(spots.distance_to(target) - as_number("distance", distance, least=0))
+    error = 0 if wanted is None else np.abs(spots.distance_to(target) - wanted)
     return _claim_apart(spots, -spots.walking_distances - 2 * error)
 
 
@@ -67,6 +82,8 @@ def find_flank(agents: Agent | Agents, target: Target, *, distance: float = 8.0)
         distance: The range that it prefers, in metres.
     """
     radius = 1.25 * as_number("distance", distance, least=0.1, most=1000)
+    if _is_nobody(agents, "target", target, radius):
+        return NO_FLAGS
     spots = scattered(agents, target, radius, _spacing(radius))
     spots = spots[_angles(agents, target, spots) >= _LEAST_FLANK]
     spots = walkable(spots[spots.can_shoot(target)])
@@ -76,7 +93,7 @@ def find_flank(agents: Agent | Agents, target: Target, *, distance: float = 8.0)
 
 def _angles(agents: Agent | Agents, target: Target, spots: Spots) -> Floats:
     """Degrees from the way that the target faces to each spot."""
-    feet = feet_of(agents, "target", target)
+    feet = points_for(agents, "target", target)
     facings = target.facing if isinstance(target, Agent | Agents) else agents.position - feet
     x, _, z = np.broadcast_to(facings, feet.shape)[spots.owners].T
     across, _, along = (spots.points - feet[spots.owners]).T

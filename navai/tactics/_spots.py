@@ -10,26 +10,28 @@ from navai._arguments import Booleans, Floats, Integers, as_instance, as_number,
 from navai._errors import ArgumentError
 from navai.tactics._arguments import as_agents
 from navai.world import Agent, Agents, Stance
-from navai.world._attributes import body_point
-from navai.world._claims import unclaimed
-from navai.world._places import MOST_ACROSS, clear_lines, spread_places
-from navai.world._rays import Scenery, blocks_of
-from navai.world._table import SIGHT_POINTS, STANCE_HEIGHTS
+from navai.world.extension import (
+    SIGHT_POINTS,
+    STANCE_HEIGHTS,
+    Places,
+    Scenery,
+    blocks_of,
+    check_target,
+    is_empty,
+    per_agent,
+    points_for,
+    slots_of,
+)
 
 Target: TypeAlias = "Agent | Agents | ArrayLike"
 
 # Shares of a body's height and of its radius: the head, the waist, the chest and a shoulder on each side of it.
 _HEAD, _CHEST, _WAIST = (SIGHT_POINTS[part] for part in ("head", "chest", "waist"))
 _SILHOUETTE = np.array([(_HEAD, 0), (_WAIST, 0), (_CHEST, 0), (_CHEST, -1), (_CHEST, 1)])
+_MOST_ACROSS = 200  # Spots from the middle of a sample to its rim.
+_NO_POINTS, _NO_DISTANCES = read_only(np.zeros((0, 3))), read_only(np.zeros(0))
+_NO_OWNERS = read_only(np.zeros(0, np.int32))
 _LONGEST_DETOUR = 3  # A spot is dropped if walking to it takes this many times the way to the sample's far rim.
-
-
-def feet_of(agents: Agent | Agents, name: str, target: Target) -> Floats:
-    """Where a target stands, with a row for each agent."""
-    if isinstance(target, Agent | Agents):
-        feet: Floats = agents._simulation.table.columns["position"][agents._others(name, target)]
-        return feet
-    return agents._points(name, target)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -51,15 +53,16 @@ class Spots:
 
     def distance_to(self, target: Target) -> Floats:
         """Metres in a straight line from each spot to a target's feet."""
-        distances: Floats = np.linalg.norm(self.points - feet_of(self._agents, "target", target)[self.owners], axis=1)
+        distances: Floats = np.linalg.norm(
+            self.points - points_for(self._agents, "target", target)[self.owners], axis=1
+        )
         return distances
 
     def distance_to_claims(self) -> Floats:
         """Metres in a straight line from each spot to the nearest that another agent has claimed; infinite if none."""
-        table, distances = self._agents._simulation.table, np.full(len(self), np.inf)
-        holders = np.flatnonzero(table.columns["has_claim"][: table.used])
-        for owner, slot in enumerate(self._agents._slots.tolist()):
-            rows, claims = self.owners == owner, table.columns["claim"][holders[holders != slot]]
+        places, distances = Places(self._agents.world), np.full(len(self), np.inf)
+        for owner, slot in enumerate(slots_of(self._agents).tolist()):
+            rows, claims = self.owners == owner, places.claims_of_others(slot)
             squares = np.square(self.points[rows].T[:, None] - claims.T[..., None]).sum(axis=0)
             distances[rows] = np.sqrt(squares.min(axis=0, initial=np.inf))
         return distances
@@ -70,27 +73,26 @@ class Spots:
         Args:
             scenery: What counts as shelter: "solid" for shots, or "opaque" for sight.
         """
-        simulation, blocks = self._agents._simulation, blocks_of(scenery)
-        columns, slots = simulation.table.columns, self._agents._slots[self.owners]
+        places, blocks, heights = Places(self._agents.world), blocks_of(scenery), self._for_each(self._agents.height)
         eyes = self._part_of("threat", threat, "head")
         across = self._across(eyes)
-        up = np.outer(columns["height"][slots] * STANCE_HEIGHTS[as_instance("stance", stance, Stance)], (0, 1, 0))
+        up = np.outer(heights * STANCE_HEIGHTS[as_instance("stance", stance, Stance)], (0, 1, 0))
         marks = self.points + up * _SILHOUETTE[:, :1, None] + across * _SILHOUETTE[:, 1:, None]
-        shares: Floats = clear_lines(simulation, np.full(marks.shape, eyes), marks, blocks).mean(axis=0)
+        shares: Floats = places.clear_lines(np.full(marks.shape, eyes), marks, blocks).mean(axis=0)
         return shares
 
     def can_shoot(self, target: Target) -> Booleans:
         """Whether its agent, standing at each spot, would have nothing solid between its eye and all of a target."""
-        simulation, solid = self._agents._simulation, blocks_of("solid")
-        heights = simulation.table.columns["height"][self._agents._slots[self.owners]]
+        places, solid = Places(self._agents.world), blocks_of("solid")
+        heights = self._for_each(self._agents.height)
         eyes = self.points + np.outer(heights * _HEAD, (0, 1, 0))
         head, chest, waist = (self._part_of("target", target, part) for part in SIGHT_POINTS)
-        clear = clear_lines(simulation, eyes, waist, solid)
+        clear = places.clear_lines(eyes, waist, solid)
         if clear.any():
             # An agent stops a little off its spot, so the line must also be clear from just to each side.
             eyes, head, chest, across = eyes[clear], head[clear], chest[clear], self._across(chest)[clear] / 2
             starts, ends = np.array([eyes, eyes, eyes - across, eyes + across]), np.array([head, chest, chest, chest])
-            clear[clear.copy()] = clear_lines(simulation, starts, ends, solid).all(axis=0)
+            clear[clear.copy()] = places.clear_lines(starts, ends, solid).all(axis=0)
         return clear
 
     def claim_best(self, scores: ArrayLike) -> Any:
@@ -104,33 +106,28 @@ class Spots:
             raise ArgumentError(f"scores must be one number for each of {len(self):,} spots") from None
         if np.isnan(values).any():
             raise ArgumentError("scores holds NaN; drop those spots first, as in spots[mask]")
-        simulation, slots = self._agents._simulation, self._agents._slots
+        places, slots = Places(self._agents.world), slots_of(self._agents)
         found, order = np.zeros(len(slots), np.bool_), np.lexsort((-values, self.owners))
         bounds = np.searchsorted(self.owners[order], np.arange(len(slots) + 1))
         for owner, slot in enumerate(slots.tolist()):
             rows = order[bounds[owner] : bounds[owner + 1]]
-            points = self.points[rows]
-            simulation.traces.note_scores(slot, points, values[rows])
-            if len(free := points[unclaimed(simulation.table, slot, points)]):
-                found[owner] = Agent(simulation, slot).claim(free[0])
-        return self._agents._per_agent(found)
+            found[owner] = places.claim_first(slot, self.points[rows], values[rows])
+        return per_agent(self._agents, found)
 
     def _across(self, others: Floats) -> Floats:
         """Level vectors as long as each agent's radius, square to the line from its spot to another point."""
-        radii = self._agents._simulation.table.columns["radius"][self._agents._slots[self.owners]]
+        radii = self._for_each(self._agents.radius)
         across = (self.points - others)[:, ::-1] * (1, 0, -1)
         scaled: Floats = across * (radii / np.maximum(np.linalg.norm(across, axis=1), 1e-9))[:, None]
         return scaled
 
     def _part_of(self, name: str, target: Target, part: str) -> Floats:
-        """A row for each spot. Someone known only by a point is taken to stand as tall as the spot's agent."""
-        agents = self._agents
-        if isinstance(target, Agent | Agents):
-            points: Floats = body_point(agents._simulation, agents._others(name, target), part)
-        else:
-            heights = agents._simulation.table.columns["height"][agents._slots] * SIGHT_POINTS[part]
-            points = agents._points(name, target) + np.outer(heights, (0, 1, 0))
-        return points.take(self.owners, axis=0)
+        """A row for each spot."""
+        return points_for(self._agents, name, target, part).take(self.owners, axis=0)
+
+    def _for_each(self, values: Any) -> Any:
+        """Each spot's agent's value."""
+        return np.atleast_1d(values)[self.owners]
 
     def __len__(self) -> int:
         return len(self.points)
@@ -159,34 +156,33 @@ def sample_points(
         radius: In metres. Every storey within this of the middle's height is sampled.
         spacing: Metres between spots, roughly.
     """
-    return walkable(scattered(agents, around, radius, spacing))
+    spots = scattered(agents, around, radius, spacing)
+    return spots if is_empty(agents) else walkable(spots)
 
 
 def scattered(agents: Agent | Agents, around: "Target | None", radius: float, spacing: float) -> Spots:
     """A sample before any walk is measured, which costs more than rays do. Each distance is the longest allowed."""
-    simulation, slots = as_agents("agents", agents)._simulation, agents._slots
     reach = as_number("radius", radius, least=0.01, most=10_000)
-    gap = as_number("spacing", spacing, least=reach / MOST_ACROSS)
-    columns, filters = simulation.table.columns, simulation.bodies.filters
-    centres = feet_of(agents, "around", agents if around is None else around)
-    samples = [
-        spread_places(simulation.mesh, centre, reach, gap, filters[number])
-        for centre, number in zip(centres, columns["filter"][slots].tolist(), strict=True)
-    ]
+    gap = as_number("spacing", spacing, least=reach / _MOST_ACROSS)
+    if is_empty(as_agents("agents", agents)):
+        if around is not None:
+            check_target(agents, "around", around)
+        return Spots(_NO_POINTS, _NO_OWNERS, _NO_DISTANCES, agents)
+    slots = slots_of(agents)
+    places, centres = Places(agents.world), points_for(agents, "around", agents if around is None else around)
+    samples = [places.spread(slot, centre, reach, gap) for slot, centre in zip(slots.tolist(), centres, strict=True)]
     owners = np.repeat(np.arange(len(slots), dtype=np.int32), [len(sample) for sample in samples])
-    limits = _LONGEST_DETOUR * (reach + np.linalg.norm(centres - columns["position"][slots], axis=1))
-    return Spots(np.concatenate([np.zeros((0, 3)), *samples]), owners, limits[owners], agents)
+    limits = _LONGEST_DETOUR * (reach + np.linalg.norm(centres - agents.position, axis=1))
+    return Spots(np.concatenate(samples), owners, limits[owners], agents)
 
 
 def walkable(spots: Spots) -> Spots:
     """Those of a `scattered` sample that are within its limits and unclaimed, with their walks measured."""
-    simulation, slots, walks = spots._agents._simulation, spots._agents._slots, np.full(len(spots), np.inf)
-    columns, bounds = simulation.table.columns, np.searchsorted(spots.owners, np.arange(len(slots) + 1)).tolist()
+    places, slots, walks = Places(spots._agents.world), slots_of(spots._agents), np.full(len(spots), np.inf)
+    bounds = np.searchsorted(spots.owners, np.arange(len(slots) + 1)).tolist()
     for slot, first, last in zip(slots.tolist(), bounds, bounds[1:], strict=False):
         if first < last:
-            points, areas = spots.points[first:last], simulation.bodies.filters[columns["filter"][slot]]
-            lengths = simulation.mesh._live.graph(areas).distances(
-                columns["position"][slot].tolist(), points, spots.walking_distances[first], -1, simulation.threads
-            )
-            walks[first:last] = np.where(unclaimed(simulation.table, slot, points), lengths, np.inf)
+            points = spots.points[first:last]
+            lengths = places.walks(slot, points, spots.walking_distances[first])
+            walks[first:last] = np.where(places.unclaimed(slot, points), lengths, np.inf)
     return Spots(spots.points, spots.owners, walks, spots._agents)[np.isfinite(walks)]

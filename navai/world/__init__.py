@@ -1,32 +1,34 @@
 """Agents on a navmesh: movement, senses, health, events and snapshots."""
 
-from navai.world._agents import Agent, Agents
-from navai.world._clues import Clue
-from navai.world._events import Event, EventKind, Events
-from navai.world._neighbours import Neighbours
-from navai.world._observer import Observer
-from navai.world._occluders import Occluder
-from navai.world._perception import Recollection
-from navai.world._rays import Hit, Hits
-from navai.world._recording._divergence import Divergence
-from navai.world._recording._recorder import Recorder
-from navai.world._recording._replay import Replay
-from navai.world._sight import SightExplanation
-from navai.world._snapshot import Snapshot
-from navai.world._table import MoveStatus, Stance
-from navai.world._traces import Noises, Shots
-from navai.world._transitions import Transition
-from navai.world._views import VisibleGround
-from navai.world._world import World
+from navai.world.api.agents import Agent, Agents
+from navai.world.api.clues import Clue
+from navai.world.api.events import Event, Events
+from navai.world.api.explanation import SightExplanation
+from navai.world.api.neighbours import Neighbours
+from navai.world.api.observer import Observer
+from navai.world.api.occluders import Occluder
+from navai.world.api.rays import Hit, Hits
+from navai.world.api.recollection import Recollection
+from navai.world.api.views import VisibleGround
+from navai.world.api.world import World
+from navai.world.recording.divergence import Divergence
+from navai.world.recording.recorder import Recorder
+from navai.world.replay import Replay
 from navai.world.settings.base import Settings, setting
 from navai.world.settings.groups import (
     AgentSettings,
     CrowdSettings,
     HearingSettings,
+    MeleeSettings,
     StanceVision,
     VisionSettings,
     WeaponSettings,
 )
+from navai.world.snapshots.snapshot import Snapshot
+from navai.world.state.behaviour import Transition
+from navai.world.state.events import EventKind
+from navai.world.state.kinds import MoveStatus, Stance
+from navai.world.state.traces import Noises, Shots
 
 __all__ = [
     "Agent",
@@ -41,6 +43,7 @@ __all__ = [
     "HearingSettings",
     "Hit",
     "Hits",
+    "MeleeSettings",
     "MoveStatus",
     "Neighbours",
     "Noises",

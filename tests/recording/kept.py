@@ -12,6 +12,7 @@ import numpy as np
 import navai
 from navai.behaviours import Guard
 from navai.tree import RUNNING, action, cooldown, do, fallback, sequence, wait
+from navai.world.systems.tasks.search import Search
 
 DATA = Path(__file__).parents[1] / "data"
 STEP = 1 / 30
@@ -85,7 +86,7 @@ def simulated(world):
         | {
             "projectiles": world.projectiles,
             "route ends": [agent.path[-1, ::2] for agent in agents],
-            "searched places": len(world._simulation.searches.places),
+            "searched places": len(world._simulation.tasks[Search].places),
             "transitions": [[[each.time, each.destination, each.reason] for each in one.transitions] for one in agents],
             "tree": Courier.diagram().statuses(agents),
             "random": world.random.bit_generator.state["state"],

@@ -6,7 +6,7 @@ import pytest
 
 import navai
 from navai.behaviours import Guard
-from navai.world._recording._frames import Kind, packed
+from navai.world.recording.frames import Kind, packed
 from tests.world.stage import STEP, add_player, empty_world
 
 

@@ -9,8 +9,8 @@ import numpy as np
 import pytest
 
 import navai
-from navai.world._recording import _recorder
-from navai.world._recording._frames import _BODY, Kind
+from navai.world.recording import recorder as logging
+from navai.world.recording.frames import _BODY, Kind
 from tests.world.stage import STEP, add_player, empty_world, plain
 
 
@@ -104,7 +104,7 @@ def test_a_ctrl_c_while_logging_leaves_a_recording_that_replays(place, tmp_path,
     with world.record(tmp_path / "run"):
         frame()
         with monkeypatch.context() as patch:
-            patch.setattr(_recorder, place, press)
+            patch.setattr(logging, place, press)
             with pytest.raises(KeyboardInterrupt):
                 frame()
         frame()

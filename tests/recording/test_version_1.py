@@ -5,7 +5,7 @@ import json
 import pytest
 
 import navai
-from navai.world._recording._frames import Kind, whole_frames
+from navai.world.recording.frames import Kind, whole_frames
 from tests.recording.kept import DATA, STEP, courts_world, given, simulated
 
 KEPT = json.loads((DATA / "courts-version-1.json").read_text())

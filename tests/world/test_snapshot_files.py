@@ -6,7 +6,7 @@ import pytest
 
 import navai
 from navai import EventKind
-from navai.world._snapshot import SNAPSHOT
+from navai.world.snapshots.snapshot import SNAPSHOT
 from tests.world.busy import busy_world, courts, play
 from tests.world.stage import empty_world
 

@@ -7,8 +7,8 @@ import pytest
 
 import navai
 from navai.behaviours import Civilian, Guard, Shooter, Zombie
-from navai.world._layouts import flat_type
-from navai.world._table import BODY
+from navai.world.state.columns import BODY
+from navai.world.state.layouts import flat_type
 from tests.effort import effort
 from tests.scenes import box, floor, level
 from tests.world.busy import busy_world, courts
@@ -135,9 +135,9 @@ def test_a_world_that_is_given_extreme_arguments_still_loads_and_replays(seed, t
         ("body", "priority", 127),
         ("body", "facing", 1e6),
         ("body", "planning", 9),
-        ("record", "health", 0),
-        ("record", "blow_reach", -1),
-        ("errand", "value", 9),
+        ("combat", "health", 0),
+        ("combat", "blow_reach", -1),
+        ("task", "task", 99),
     ],
 )
 def test_a_file_meets_the_ranges_that_arguments_do(store, name, value, tmp_path):
@@ -149,7 +149,7 @@ def test_a_file_meets_the_ranges_that_arguments_do(store, name, value, tmp_path)
     world = empty_world()
     world.spawn((0, 0, 0))
     world.snapshot().save(tmp_path / "save")
-    with pytest.raises(navai.FileError, match="errand" if name == "value" else name):
+    with pytest.raises(navai.FileError, match=name):
         world.restore(rewritten(tmp_path / "save", change))
 
 

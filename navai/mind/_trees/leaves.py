@@ -16,7 +16,8 @@ from navai.mind._trees.node import (
     as_function,
     name_of,
 )
-from navai.mind._trees.tick import EARLY, FLAG, SECONDS, STATUS, Tick
+from navai.mind._trees.tick import FLAG, SECONDS, STATUS, Tick
+from navai.world.extension import ROUNDING
 
 
 class Duration:
@@ -35,7 +36,7 @@ class Duration:
     @staticmethod
     def over(tick: Tick, place: Place, slots: Slots) -> NDArray[np.bool_]:
         """Whose deadline has come."""
-        return tick.counters(place, slots) <= tick.now + EARLY
+        return tick.counters(place, slots) <= tick.now + ROUNDING
 
 
 class _Leaf(Node):

@@ -4,30 +4,19 @@ import reprlib
 from abc import ABC, abstractmethod
 from collections.abc import Callable
 from dataclasses import dataclass
-from enum import IntEnum
-from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
+from typing import Any, ClassVar, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from navai._errors import BehaviourError
-
-if TYPE_CHECKING:
-    from navai.mind._trees.tick import Tick
+from navai.world.extension import Status as Status
 
 Function: TypeAlias = Callable[..., Any]
 Slots: TypeAlias = NDArray[np.intp]
 Statuses: TypeAlias = NDArray[np.uint8]
 
 _MOST_CHILDREN = 255  # The running child's number is kept in a byte.
-
-
-class Status(IntEnum):
-    """What a node answers when it is ticked."""
-
-    SUCCESS = 1
-    FAILURE = 2
-    RUNNING = 3
 
 
 # numpy compares an array with one of these many times faster than with an enum's member.
@@ -47,10 +36,10 @@ class Node(ABC):
         self._children = tuple(as_node(f"a child of {kind}()", child) for child in children)
 
     @abstractmethod
-    def _tick(self, tick: "Tick", place: "Place", slots: Slots) -> Statuses:
-        """Take a turn, and return a new array. On return, its mark is not 0 for just those that are running."""
+    def _tick(self, tick: Any, place: "Place", slots: Slots) -> Statuses:
+        """Take a turn in a `Tick`, and return a new array. Its mark is not 0 for just those that are running."""
 
-    def _exit(self, tick: "Tick", place: "Place", slots: Slots) -> None:
+    def _exit(self, tick: Any, place: "Place", slots: Slots) -> None:
         """Stop running for some agents."""
         tick.mark(place, slots, 0)
 

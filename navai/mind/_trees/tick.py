@@ -2,7 +2,7 @@
 
 import reprlib
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -10,13 +10,10 @@ from numpy.typing import ArrayLike, NDArray
 from navai._arguments import Booleans
 from navai._errors import BehaviourError
 from navai.mind._hooks import blamed
+from navai.mind._trees.layout import TreeLayout
 from navai.mind._trees.node import FAILURE, SUCCESS, Function, Place, Slots, Statuses, name_of
 from navai.world import Agents
-
-if TYPE_CHECKING:
-    from navai.mind._trees.tree import Tree
-
-EARLY = 1e-9  # Seconds. A sum of steps may fall this short of a deadline.
+from navai.world.extension import group_of, own_columns, slots_in_use, slots_of
 
 
 @dataclass(frozen=True)
@@ -44,18 +41,17 @@ class Tick:
     function that raises counts as having failed, and the error is kept until every node is in a sound state.
     """
 
-    def __init__(self, tree: "Tree", behaviour: object, agents: Agents, dt: float = 0.0) -> None:
-        simulation = agents._simulation
-        self.tree, self.behaviour, self.simulation, self.dt = tree, behaviour, simulation, dt
-        self.now = simulation.time
+    def __init__(self, tree: TreeLayout, behaviour: object, agents: Agents, dt: float = 0.0) -> None:
+        self.tree, self.behaviour, self.world, self.dt = tree, behaviour, agents.world, dt
+        self.now = self.world.time
         self.failure: BaseException | None = None
         self.choices: list[tuple[Place, int]] = []  # The reactive nodes above this point, and the child being tried.
-        self._columns = simulation.table.columns
+        self.columns = own_columns(agents)
         self._dropped: Booleans | None = None  # By slot.
-        self.slots = np.asarray(agents._checked(), np.intp)  # numpy indexes far faster with these than with int32.
+        self.slots = slots_of(agents).astype(np.intp)  # numpy indexes far faster with these than with int32.
         # Every call needs its agents' ids, which in the table lie too far apart to gather quickly.
-        self._ids = np.empty(simulation.table.used, agents._ids.dtype)
-        self._ids[self.slots] = agents._ids
+        self._ids = np.empty(slots_in_use(agents), np.int32)
+        self._ids[self.slots] = agents.id
 
     def visit(self, place: Place, slots: Slots) -> Statuses:
         """Tick a node, and note what it answered."""
@@ -67,7 +63,7 @@ class Tick:
 
     def marks(self, place: Place, slots: Slots) -> Statuses:
         """0 where a node is not running. Otherwise 1, or its running child's number, counting from 1."""
-        return self._columns[self.tree.marks][:, place.index][slots]
+        return self.columns[self.tree.marks][:, place.index][slots]
 
     def mark(self, place: Place, slots: Slots, values: ArrayLike) -> None:
         """Set what `marks` reads."""
@@ -79,7 +75,7 @@ class Tick:
 
     def counters(self, place: Place, slots: Slots) -> NDArray[np.float64]:
         """The number that a node keeps for each agent."""
-        return self._columns[self.tree.counters][:, place.counter][slots]
+        return self.columns[self.tree.counters][:, place.counter][slots]
 
     def count(self, place: Place, slots: Slots, values: ArrayLike) -> None:
         """Set what `counters` reads."""
@@ -96,7 +92,7 @@ class Tick:
                 inner.node._exit(self, inner, running)
         if self._dropped is not None:
             slots = slots[~self._dropped[slots]]
-        columns = self._columns[self.tree.marks], self._columns[self.tree.statuses]
+        columns = self.columns[self.tree.marks], self.columns[self.tree.statuses]
         marks, statuses = (column.take(slots, axis=0) for column in columns)
         kept = marks * inside == 0
         for column, rows in zip(columns, (marks, statuses), strict=True):
@@ -111,7 +107,7 @@ class Tick:
     def drop(self, slots: Slots) -> None:
         """Leave some agents out from now on."""
         if self._dropped is None:
-            self._dropped = np.zeros(self.simulation.table.used, np.bool_)
+            self._dropped = np.zeros(len(self._ids), np.bool_)
         self._dropped[slots[slots < len(self._dropped)]] = True
 
     def tell(self, function: Function, each: bool, slots: Slots) -> None:
@@ -137,11 +133,10 @@ class Tick:
         if not len(slots):
             return np.asarray(instead)
         function = self.tree.overriding(type(self.behaviour), function)
-        agents = Agents(self.simulation, slots, self._ids.take(slots))
-        object.__setattr__(agents, "_epoch", self.simulation.table.epoch)  # Any that have gone were dropped.
+        agents = group_of(self.world, slots, self._ids.take(slots))  # Any that have gone were dropped.
         try:
             if each:
-                given = self._call_each(function, agents, answer, arguments)
+                given = self._call_each(function, agents, slots, answer, arguments)
             else:
                 given = function(self.behaviour, agents, *arguments)
             if answer:
@@ -153,14 +148,15 @@ class Tick:
         return np.asarray(instead)
 
     def _call_each(
-        self, function: Function, agents: Agents, answer: Answer | None, arguments: tuple[float, ...]
+        self, function: Function, agents: Agents, slots: Slots, answer: Answer | None, arguments: tuple[float, ...]
     ) -> list[Any]:
-        given = dict.fromkeys(agents._where.tolist(), answer.instead if answer else None)
+        given = dict.fromkeys(ids := agents.id.tolist(), answer.instead if answer else None)
+        places = dict(zip(ids, slots.tolist(), strict=True))
         for_none = answer.for_none if answer else None
         for agent in agents:
-            if self._dropped is None or not self._dropped[agent._where]:
+            if self._dropped is None or not self._dropped[places[agent.id]]:
                 value = function(self.behaviour, agent, *arguments)
-                given[agent._where] = for_none if value is None else value
+                given[agent.id] = for_none if value is None else value
         return list(given.values())
 
     def _checked(self, function: Function, given: object, answer: Answer, count: int) -> NDArray[Any]:
@@ -183,7 +179,7 @@ class Tick:
         if self._dropped is not None:
             present = ~self._dropped[slots]
             slots, values = slots[present], np.broadcast_to(values, present.shape)[present]
-        target = self._columns[column]
+        target = self.columns[column]
         target[:, index][slots] = np.asarray(values, target.dtype)
 
 

@@ -1,55 +1,24 @@
-"""A tree laid out for one behaviour or state, with the columns that hold each agent's progress through it."""
+"""Running and stopping a tree."""
 
-import zlib
 from collections.abc import Iterator
 from functools import partial
-from typing import Any
 
 import numpy as np
 
-from navai._arguments import Booleans
+from navai.mind._trees.layout import TreeLayout
 from navai.mind._trees.leaves import Action
-from navai.mind._trees.node import Function, Node, Place, name_of
+from navai.mind._trees.node import Function, Node, name_of
 from navai.mind._trees.tick import Tick, whole_rows
 from navai.world import Agents
-from navai.world._edited import Exit
+from navai.world.extension import Exit, slots_of
 
 
-class Tree:
-    """Nodes in their places.
-
-    Attributes:
-        state: The name of the state that runs it, if one does.
-        columns: The type and starting value of each column that it needs.
-        marks, statuses, counters: Those columns' keys in the table.
-    """
+class Tree(TreeLayout):
+    """A layout, and the passes over it that are under way."""
 
     def __init__(self, root: Node, state: str | None = None) -> None:
-        self.state = state
-        self.places: list[Place] = []
-        self._size = self._counter_count = 0
-        self.root = self._place(root)
-        self.places.sort(key=lambda place: place.index)
-        self._branches: dict[tuple[Place, int], tuple[Booleans, list[Place]]] = {}
-        # Named after the shape, so a snapshot from before the tree was edited starts it afresh and is not misread.
-        shape = repr([state, *((place.node._label, place.end) for place in self.places)])
-        stem = f"_tree {zlib.crc32(shape.encode()):08x}"
-        self.columns: dict[str, tuple[np.dtype[Any], Any]] = {
-            f"{stem} marks": (np.dtype(("u1", (self._size,))), 0),
-            f"{stem} statuses": (np.dtype(("u1", (self._size,))), 0),
-            f"{stem} counters": (np.dtype(("f8", (max(self._counter_count, 1),))), 0),
-        }
-        self.marks, self.statuses, self.counters = ("own " + name for name in self.columns)
+        super().__init__(root, state)
         self._under_way: list[Tick] = []
-        self._overrides: dict[tuple[type, int], bool] = {}
-
-    def _place(self, node: Node) -> Place:
-        index, counter = self._size, self._counter_count
-        self._size += 1
-        self._counter_count += node._counts
-        children = tuple(self._place(child) for child in node._children)
-        self.places.append(Place(node, index, self._size, counter, children))
-        return self.places[-1]
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
         """Tick it once for some living agents."""
@@ -58,8 +27,8 @@ class Tree:
     def stop(self, behaviour: object, agents: Agents) -> None:
         """Exit whatever is running for some agents, even from inside one of its own functions."""
         for tick in tuple(self._under_way):
-            if tick.simulation is agents._simulation:
-                tick.drop(agents._slots.astype(np.intp))
+            if tick.world is agents.world:
+                tick.drop(slots_of(agents).astype(np.intp))
         self._pass(Tick(self, behaviour, agents), halting=True)
 
     def exits(self) -> Iterator[Exit]:
@@ -77,7 +46,7 @@ class Tree:
 
     def _pass(self, tick: Tick, *, halting: bool) -> None:
         slots = tick.slots
-        rows = whole_rows(tick.simulation.table.columns[self.statuses])
+        rows = whole_rows(tick.columns[self.statuses])
         rows[slots] = np.zeros((), rows.dtype)
         self._under_way.append(tick)
         try:
@@ -86,22 +55,3 @@ class Tree:
             self._under_way.remove(tick)
         if tick.failure:
             raise tick.failure
-
-    def branch(self, place: Place, sparing: int) -> tuple[Booleans, list[Place]]:
-        """Which places are in a branch and not under its child `sparing`; and those of them with exits, last first."""
-        if (place, sparing) not in self._branches:
-            inside = np.zeros(self._size, np.bool_)
-            inside[place.index : place.end] = True
-            if sparing:
-                spared = place.children[sparing - 1]
-                inside[spared.index : spared.end] = False
-            with_exits = [inner for inner in self.places[::-1] if inside[inner.index] and inner.node._has_exit]
-            self._branches[place, sparing] = inside, with_exits
-        return self._branches[place, sparing]
-
-    def overriding(self, owner: type, function: Function) -> Function:
-        """A function, or the method that replaces it in a subclass."""
-        name, key = getattr(function, "__name__", ""), (owner, id(function))
-        if key not in self._overrides:
-            self._overrides[key] = any(vars(base).get(name) is function for base in owner.__mro__)
-        return getattr(owner, name) if self._overrides[key] else function

@@ -1,5 +1,6 @@
 #include "bindings/records.h"
 #include "combat/rays.h"
+#include "senses/vision.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -8,9 +9,9 @@ namespace {
 // Casts shots along unit directions. Each passes through one team and one agent's id, where -1 means none.
 // Returns, with a row for each impact: its shot, distance, normal, triangle, prism and agent's slot. Without `every`,
 // each shot has one row, whose distance is infinite for a miss.
-nb::tuple cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stance_heights, Points origins,
-                     Points directions, Input<double> reaches, Input<double> radii, Input<int32_t> spared_teams,
-                     Input<int32_t> spared_ids, uint8_t kinds, bool every, int threads) {
+auto cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stance_heights, Points origins, Points directions,
+                Input<double> reaches, Input<double> radii, Input<int32_t> spared_teams, Input<int32_t> spared_ids,
+                uint8_t kinds, bool every, int threads) {
     const Bodies bodies = bodies_in(bytes);
     const size_t count = common_length(origins, directions, reaches, radii, spared_teams, spared_ids);
     std::vector<Impact> impacts(every ? 0 : count);
@@ -47,12 +48,78 @@ nb::tuple cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stanc
         for (int axis = 0; axis < 3; ++axis)
             normals.row(row)[axis] = impact.distance < infinity ? impact.normal[axis] : NAN;
     }
-    return nb::make_tuple(to_array(shots), distances.release(), normals.release(), triangles.release(),
-                          prisms.release(), slots.release());
+    return tuple_of(to_array(shots), distances.release(), normals.release(), triangles.release(), prisms.release(),
+                    slots.release());
+}
+
+constexpr int head = 0, chest = 1;
+
+// For each pair, 1 if nothing solid lies between the shooter's eye and the target's chest, plus 2 for its head, which
+// is tried only if the chest is hidden or `both` is set. Given a range, it is 0 beyond that, or if either is dead.
+nb::any clear_shots(const Scene& scene, Bytes bytes, Integers shooters, Integers targets, Bytes anatomy,
+                    std::optional<double> range, bool both, int threads) {
+    const Bodies bodies = bodies_in(bytes, shooters, targets);
+    const auto shape = settings_in<Anatomy>(anatomy);
+    const Origin& origin = scene.level->origin;
+    return answer_each(shooters, 256, threads, [&](size_t row) {
+        const Body &shooter = bodies[shooters[row]], &target = bodies[targets[row]];
+        if (range && !(shooter.alive && target.alive && shooter.distance_to(target.position) <= *range))
+            return uint8_t(0);
+        const auto reaches = [&](int part) {
+            return scene.clear(shape.point(origin, shooter, head), shape.point(origin, target, part), blocks_bodies);
+        };
+        const bool open = reaches(chest);
+        return uint8_t(open + 2 * ((both || !open) && reaches(head)));
+    });
+}
+
+// For each pair that is `wanted`: whether the bodies are within reach, with nothing solid between their chests.
+nb::any in_contact(const Scene& scene, Bytes bytes, Integers slots, Integers others, Bytes anatomy, Numbers reaches,
+                   Integers wanted, int threads) {
+    const Bodies bodies = bodies_in(bytes, slots, others);
+    const auto shape = settings_in<Anatomy>(anatomy);
+    const Origin& origin = scene.level->origin;
+    reaches.require(slots.size()), wanted.require(slots.size());
+    return answer_each(slots, 2048, threads, [&](size_t row) {
+        if (!wanted[row]) return false;
+        const Body &body = bodies[slots[row]], &other = bodies[others[row]];
+        const double x = other.position[0] - body.position[0], z = other.position[2] - body.position[2];
+        return std::sqrt(x * x + z * z) - body.radius - other.radius <= reaches[row] &&
+               std::abs(other.position[1] - body.position[1]) <= 0.75f * body.height &&
+               scene.clear(shape.point(origin, body, chest), shape.point(origin, other, chest), blocks_bodies);
+    });
+}
+
+struct Trigger {
+    double next_shot_at, held_until;
+};
+
+// Holds the trigger of each that is `able` until a time, and returns how many shots fall due now.
+// Shots fall on turns. While the trigger is held, counting from when each was due keeps the rate exact.
+nb::any pull_triggers(Bytes bytes, Integers slots, Integers able, double rate, double now, double rounding,
+                      Numbers until) {
+    const std::pair<Trigger*, size_t> triggers = records_in<Trigger>(bytes);
+    able.require(slots.size()), until.require(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row)
+        if (size_t(slots[row]) >= triggers.second) throw std::out_of_range("no such agent");
+    return answer_each(slots, 4096, 1, [&](size_t row) {
+        if (!able[row]) return int32_t(0);
+        Trigger& trigger = triggers.first[slots[row]];
+        const double due = trigger.held_until > now ? trigger.next_shot_at : std::max(trigger.next_shot_at, now);
+        const double count = std::clamp(std::floor((now + rounding - due) * rate) + 1, 0.0, 1e6);
+        trigger = {due + count / rate, until[row]};
+        return int32_t(count);
+    });
 }
 
 }  // namespace
 
-void bind_combat(nb::module_& module) { module.def("cast_shots", cast_shots); }
+void bind_combat(nb::module_& module) {
+    module.def("cast_shots", cast_shots);
+    module.def("clear_shots", clear_shots, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
+               nb::arg(), nb::arg());
+    module.def("in_contact", in_contact);
+    module.def("pull_triggers", pull_triggers);
+}
 
 }  // namespace navai

@@ -1,6 +1,7 @@
 #include "crowd/crowd.h"
 
 #include <cstring>
+#include <optional>
 
 #include "bindings/records.h"
 #include "support/parallel.h"
@@ -15,8 +16,6 @@ static_assert(offsetof(Body, padding) + sizeof(int32_t) == sizeof(Body) &&
 nb::list body_fields() {
     nb::list fields;
 #define FIELD(name, format) NAVAI_FIELD(fields, Body, name, format)
-// For a field that saved files know by another name.
-#define STORED_AS(stored, name, format) fields.append(nb::make_tuple(stored, format, offsetof(Body, name)))
     FIELD(position, "3f8"), FIELD(goal, "3f8"), FIELD(velocity, "3f4"), FIELD(facing, "3f4");
     FIELD(radius, "f4"), FIELD(height, "f4"), FIELD(max_speed, "f4"), FIELD(acceleration, "f4"), FIELD(turn_rate, "f4");
     FIELD(stopping_distance, "f4"), FIELD(replan_interval, "f4");
@@ -26,9 +25,9 @@ nb::list body_fields() {
     FIELD(alive, "?"), FIELD(external, "?"), FIELD(squeezes, "?"), FIELD(brakes, "?"), FIELD(animates_links, "?"),
         FIELD(look, "u1");
     FIELD(planning, "u1"), FIELD(has_route, "?"), FIELD(complete, "?"), FIELD(settled, "?"), FIELD(on_last_leg, "?");
-    FIELD(at_link, "?"), STORED_AS("happenings", event_flags, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?"),
+    FIELD(at_link, "?"), FIELD(event_flags, "u1"), FIELD(neighbour_count, "u1"), FIELD(in_queue, "?"),
         FIELD(oncoming, "u1");
-    STORED_AS("next_gate", next_portal, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
+    FIELD(next_portal, "i4"), FIELD(end, "2f4"), FIELD(planned_goal, "3f4"), FIELD(since_plan, "f4");
     FIELD(until_decision, "f4"), FIELD(search_range, "f4"), FIELD(heading, "2f4"), FIELD(preferred, "2f4");
     FIELD(neighbours, "8i4"), FIELD(walls, "2i4"), FIELD(intent, "2f4"), FIELD(rank, "u4"), FIELD(authority, "u4");
     FIELD(goal_key, "u4"), FIELD(clearance, "f4"), FIELD(wanted, "2f4"), FIELD(until_contact, "f4"),
@@ -38,7 +37,6 @@ nb::list body_fields() {
     FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");
     FIELD(link_elapsed, "f4"), FIELD(link_duration, "f4"), FIELD(last_position, "3f4"), FIELD(plan_count, "i4");
 #undef FIELD
-#undef STORED_AS
     return fields;
 }
 
@@ -67,33 +65,33 @@ void correct(Crowd& crowd, Bytes bytes, Slots slots, Points points) {
         crowd.correct(bodies, slots(row), local_point(crowd.surface().origin, points, row));
 }
 
-// `goals` and `targets` have a row for each agent, or one for all. Agents that cannot move are passed over.
-void give_orders(Crowd& crowd, Bytes bytes, Slots slots, uint8_t kind, Points goals, Slots targets, bool brakes) {
-    const Bodies bodies = bodies_in(bytes, slots);
-    const size_t count = slots.shape(0);
+// Agents that cannot move are passed over.
+void give_orders(Crowd& crowd, Bytes bytes, Integers slots, uint8_t kind, PointRows goals, Integers targets,
+                 bool brakes) {
     const auto order = Order(kind);
-    if (order > Order::steer || (goals.shape(0) != 1 && goals.shape(0) != count) ||
-        (targets.shape(0) != 1 && targets.shape(0) != count))
-        throw std::invalid_argument("an order is invalid");
-    if (order == Order::follow) bodies_in(bytes, targets);
-    nb::gil_scoped_release released;
-    for (size_t row = 0; row < count; ++row) {
-        Body& body = bodies[slots(row)];
+    if (order > Order::steer) throw std::invalid_argument("an order is invalid");
+    const Bodies bodies = bodies_in(bytes, slots, order == Order::follow ? targets : slots);
+    goals.require(slots.size());
+    std::optional<nb::gil_scoped_release> released;
+    if (!slots.is_one()) released.emplace();
+    for (size_t row = 0; row < slots.size(); ++row) {
+        Body& body = bodies[slots[row]];
         if (order != Order::none && (body.external || !body.alive)) continue;
-        const double* goal = goals.data() + (goals.shape(0) == 1 ? 0 : 3 * row);
         bool same = body.order == order;
         if (order == Order::follow) {
-            const int32_t target = targets(targets.shape(0) == 1 ? 0 : row);
-            if (same && body.target_id == bodies[target].id) continue;
-            body.target = target, body.target_id = bodies[target].id, goal = bodies[target].position, same = false;
+            const Body& target = bodies[targets[row]];
+            if (same && body.target_id == target.id) continue;
+            body.target = targets[row], body.target_id = target.id, same = false;
+            std::copy_n(target.position, 3, body.goal);
+        } else if (order != Order::none) {
+            std::copy_n(goals[row].data(), 3, body.goal);
         }
-        if (order != Order::none) std::copy_n(goal, 3, body.goal);
         body.order = order, body.brakes = brakes;
-        crowd.take_order(bodies, slots(row), same);
+        crowd.take_order(bodies, slots[row], same);
     }
 }
 
-nb::object move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt, int threads) {
+OrNone<Array<int32_t>> move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt, int threads) {
     std::vector<CrowdEvent> events;
     {
         nb::gil_scoped_release released;
@@ -133,7 +131,7 @@ std::vector<Vec3> route_points(const Crowd& crowd, Bodies bodies, int32_t slot) 
 }
 
 // The segments between each agent's corners, and the row of the agent that each belongs to.
-nb::tuple route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
+auto route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
     const Bodies bodies = bodies_in(bytes, slots);
     Shapes<2> segments;
     for (size_t row = 0; row < slots.shape(0); ++row) {
@@ -144,7 +142,7 @@ nb::tuple route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
     return segments.release();
 }
 
-nb::tuple save(const Crowd& crowd, size_t count) {
+auto save(const Crowd& crowd, size_t count) {
     std::vector<int32_t> lengths(count);
     for (size_t slot = 0; slot < std::min(count, crowd.routes.size()); ++slot)
         lengths[slot] = int32_t(crowd.routes[slot].size());
@@ -154,9 +152,9 @@ nb::tuple save(const Crowd& crowd, size_t count) {
             std::memcpy(corridor.row(next), crowd.routes[slot].data(), size_t(lengths[slot]) * sizeof(Portal));
     const std::vector<FieldRecord> records = crowd.planner.save();
     const auto* first = reinterpret_cast<const uint8_t*>(records.data());
-    return nb::make_tuple(to_array(lengths), corridor.release(),
-                          to_array(std::vector<uint8_t>(first, first + records.size() * sizeof(FieldRecord))),
-                          crowd.planner.next_slot);
+    return tuple_of(to_array(lengths), corridor.release(),
+                    to_array(std::vector<uint8_t>(first, first + records.size() * sizeof(FieldRecord))),
+                    crowd.planner.next_slot);
 }
 
 void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> corridor, Bytes fields,
@@ -180,16 +178,38 @@ void restore(Crowd& crowd, Bytes bytes, Input<int32_t> lengths, Input<uint32_t> 
 
 // `column[slots]` as float64. numpy takes several times as long over short rows that lie far apart.
 template <class Number>
-nb::object gather_points(const nb::ndarray<const Number, nb::shape<-1, 3>, nb::device::cpu>& column,
-                         const Input<int32_t>& slots) {
+auto gather_points(const nb::ndarray<const Number, nb::shape<-1, 3>, nb::device::cpu>& column, Integers slots) {
     const auto rows = column.view();
-    const int32_t* slot = slots.data();
-    Output<double, 3> points(slots.shape(0));
-    for (size_t row = 0, count = slots.shape(0); row < count; ++row) {
-        if (size_t(slot[row]) >= rows.shape(0)) throw std::out_of_range("there is no such slot");
-        for (size_t axis = 0; axis < 3; ++axis) points.row(row)[axis] = rows(slot[row], axis);
+    Output<double, 3> points(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const auto slot = size_t(slots[row]);
+        if (slot >= rows.shape(0)) throw std::out_of_range("there is no such slot");
+        for (size_t axis = 0; axis < 3; ++axis) points.row(row)[axis] = rows(slot, axis);
     }
     return points.release();
+}
+
+// Whether a value can be given as `PointRows` for so many agents as it is, and lies within a limit.
+bool are_plain_points(nb::handle value, size_t count, double limit) {
+    ViewCaster<PointRows> caster;
+    PointRows points;
+    if (!caster.fill(points, value) || !(points.is_one() || points.size() == count)) return false;
+    for (size_t row = 0; row < points.size(); ++row)
+        for (double coordinate : points[row])
+            if (!(std::abs(coordinate) <= limit)) return false;
+    return true;
+}
+
+nb::any distances_to_points(Bytes bytes, Integers slots, PointRows points) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    points.require(slots.size());
+    return answer_each(slots, 4096, 1, [&](size_t row) { return bodies[slots[row]].distance_to(points[row].data()); });
+}
+
+nb::any distances_to_agents(Bytes bytes, Integers slots, Integers others) {
+    const Bodies bodies = bodies_in(bytes, slots, others);
+    return answer_each(slots, 4096, 1,
+                       [&](size_t row) { return bodies[slots[row]].distance_to(bodies[others[row]].position); });
 }
 
 }  // namespace
@@ -197,6 +217,9 @@ nb::object gather_points(const nb::ndarray<const Number, nb::shape<-1, 3>, nb::d
 void bind_crowd(nb::module_& module) {
     module.def("gather_points", gather_points<double>, nb::arg().noconvert(), nb::arg());
     module.def("gather_points", gather_points<float>, nb::arg().noconvert(), nb::arg());
+    module.def("are_plain_points", are_plain_points, nb::arg().none(), nb::arg(), nb::arg());
+    module.def("distances_to_points", distances_to_points);
+    module.def("distances_to_agents", distances_to_agents);
     const auto unlocked = nb::call_guard<nb::gil_scoped_release>();
     module.attr("BODY_FIELDS") = body_fields();
     module.attr("BODY_SIZE") = sizeof(Body);

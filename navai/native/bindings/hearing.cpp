@@ -6,7 +6,7 @@ namespace navai {
 namespace {
 
 // The living agents within a radius of any of some points, seen from above. Sifting a crowd is slow in numpy.
-nb::object agents_near(Bytes bytes, Points points, double radius) {
+auto agents_near(Bytes bytes, Points points, double radius) {
     const Bodies bodies = bodies_in(bytes);
     std::vector<int32_t> slots;
     for (size_t slot = 0; slot < bodies.count; ++slot)
@@ -20,8 +20,8 @@ nb::object agents_near(Bytes bytes, Points points, double radius) {
 }
 
 // Who hears which sound: a row of the sound's index and the listener's slot, and the least radius that would do.
-nb::tuple earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots slots, Points sources,
-                  Input<double> radii, float through_door, int threads) {
+auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots slots, Points sources,
+             Input<double> radii, float through_door, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
     struct Heard {
         std::vector<int32_t> slots;
@@ -53,7 +53,7 @@ nb::tuple earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, S
                 distances.push_back(heard[sound].distances[index]);
             }
     }
-    return nb::make_tuple(to_array<2>(pairs), to_array(distances));
+    return tuple_of(to_array<2>(pairs), to_array(distances));
 }
 
 // Gives each slot a report, in order. `targets` holds slots and ids.

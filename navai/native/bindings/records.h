@@ -3,12 +3,12 @@
 
 #include <cstddef>
 
-#include "bindings/arrays.h"
+#include "bindings/views.h"
 #include "crowd/body.h"
+#include "support/parallel.h"
 
 namespace navai {
 
-using Bytes = nb::ndarray<uint8_t, nb::shape<-1>, nb::c_contig, nb::device::cpu>;
 using Slots = Input<int32_t>;
 
 template <class Record>
@@ -28,6 +28,37 @@ inline Bodies bodies_in(const Bytes& bytes, const Slots& slots) {
     for (size_t row = 0; row < slots.shape(0); ++row)
         if (size_t(slots(row)) >= bodies.count) throw std::out_of_range("no such agent");
     return bodies;
+}
+
+// `others` are one agent for all of `slots`, or one for each.
+inline Bodies bodies_in(const Bytes& bytes, const Integers& slots, const Integers& others) {
+    const Bodies bodies = bodies_in(bytes);
+    others.require(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row)
+        if (size_t(slots[row]) >= bodies.count || size_t(others[row]) >= bodies.count)
+            throw std::out_of_range("no such agent");
+    return bodies;
+}
+
+// Settings that Python has packed as float32.
+template <class Settings>
+Settings settings_in(const Bytes& bytes) {
+    if (bytes.size() != sizeof(Settings)) throw std::invalid_argument("the settings have the wrong length");
+    Settings settings;
+    std::memcpy(&settings, bytes.data(), sizeof settings);
+    return settings;
+}
+
+// A plain value for one agent, and an array for a group.
+template <class Answer>
+nb::any answer_each(const Integers& slots, size_t grain, int threads, Answer answer) {
+    if (slots.is_one()) return nb::steal<nb::any>(nb::cast(answer(0)).release());
+    Output<std::invoke_result_t<Answer, size_t>> answers(slots.size());
+    {
+        nb::gil_scoped_release released;
+        parallel_for(slots.size(), grain, threads, [&](size_t row) { answers[row] = answer(row); });
+    }
+    return nb::steal<nb::any>(nb::cast(answers.release()).release());
 }
 
 // Describes one field to numpy: its name, its format and where it lies.

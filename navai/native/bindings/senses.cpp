@@ -13,15 +13,6 @@ namespace {
 
 constexpr size_t vision_length = sizeof(Vision) / sizeof(float);
 
-template <class Settings>
-Settings settings_in(const Input<float>& values) {
-    if (values.size() * sizeof(float) != sizeof(Settings))
-        throw std::invalid_argument("the settings have the wrong length");
-    Settings settings;
-    std::memcpy(&settings, values.data(), sizeof settings);
-    return settings;
-}
-
 nb::list track_fields() {
     nb::list fields;
 #define FIELD(name, format) NAVAI_FIELD(fields, Track, name, format)
@@ -52,7 +43,7 @@ public:
     Senses senses;
 
     Watch(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-          Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now)
+          Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now)
         : slots_(slots),
           shape_(settings_in<Anatomy>(anatomy)),
           eyes_(settings_in<Vision>(vision)),
@@ -83,9 +74,9 @@ public:
 
 // Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
 // Given `clear`, the names of some of the `sight_lines`, it sees along those alone.
-nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-                 Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now, int threads,
-                 std::optional<Input<int32_t, 3>> clear) {
+auto sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+           Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads,
+           std::optional<Input<int32_t, 3>> clear) {
     Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
     std::vector<LineName> names(clear ? clear->shape(0) : 0);
     for (size_t row = 0; row < names.size(); ++row) names[row] = {(*clear)(row, 0), (*clear)(row, 1), (*clear)(row, 2)};
@@ -102,9 +93,8 @@ nb::object sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, By
 }
 
 // The lines that `sense` may want and the scene leaves clear: their names, and their ends with their observers' rows.
-nb::tuple sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-                      Slots slots, Input<float> anatomy, Input<float> vision, Input<float> hearing, double now,
-                      int threads) {
+auto sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
+                 Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads) {
     const Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
     const auto lists = watch.for_each(
         threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sight_lines(slot, targets); });
@@ -115,37 +105,27 @@ nb::tuple sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes byte
             names.insert(names.end(), line.name.begin(), line.name.end());
             ends.add(scene.level->origin, row, {line.from, line.to});
         }
-    return nb::make_tuple(to_array<3>(names), ends.release());
+    return tuple_of(to_array<3>(names), ends.release());
 }
 
-// For each pair: in range, in the frustum, in the radius, and whether the head, chest and waist are clear.
-nb::object sightings(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots observers, Slots targets,
-                     Input<float> anatomy, Input<float> vision, int threads) {
-    const Bodies bodies = bodies_in(bytes, observers);
-    bodies_in(bytes, targets);
+// The `wanted` bits of each pair's `SightCheck`s. Only the rays in `allowed` can be clear.
+nb::any sight_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Integers observers, Integers targets,
+                     Bytes anatomy, Bytes vision, uint8_t wanted, Integers allowed, int threads) {
+    const Bodies bodies = bodies_in(bytes, observers, targets);
     const Memory* memories = memories_in(memory_bytes, bodies);
-    Output<bool, 6> rows(common_length(observers, targets));
-    {
-        nb::gil_scoped_release released;
-        const auto shape = settings_in<Anatomy>(anatomy);
-        const auto eyes = settings_in<Vision>(vision);
-        parallel_for(observers.shape(0), 64, threads, [&](size_t row) {
-            const Body &observer = bodies[observers(row)], &target = bodies[targets(row)];
-            const Eye eye(scene.level->origin, shape, observer, memories[observers(row)].pitch);
-            const Sighting seen = frame(scene.level->origin, shape, eyes, eye, target);
-            const int rays = cast_sight_rays(scene, shape, observer, target, sight_points);
-            const bool answers[6] = {seen.in_range,  seen.in_frustum, seen.in_radius,
-                                     bool(rays & 1), bool(rays & 2),  bool(rays & 4)};
-            std::copy_n(answers, 6, rows.row(row));
-        });
-    }
-    return rows.release();
+    const auto shape = settings_in<Anatomy>(anatomy);
+    const auto eyes = settings_in<Vision>(vision);
+    allowed.require(observers.size());
+    return answer_each(observers, 64, threads, [&](size_t row) {
+        const int32_t observer = observers[row], target = targets[row];
+        return check_sight(scene, shape, eyes, bodies[observer], memories[observer].pitch, bodies[target],
+                           memories[target].dimness, wanted, uint8_t(allowed[row]));
+    });
 }
 
 // Triangles and the observers' rows, then the same for the outline's segments. `visions` has a row for each observer.
-nb::tuple visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Bytes memory_bytes, Slots observers,
-                         Input<float> anatomy, Input<float, vision_length> visions, float height, uint8_t stance,
-                         int threads) {
+auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Bytes memory_bytes, Slots observers,
+                    Bytes anatomy, Input<float, vision_length> visions, float height, uint8_t stance, int threads) {
     const Bodies bodies = bodies_in(bytes, observers);
     const Memory* memories = memories_in(memory_bytes, bodies);
     if (stance >= stance_count) throw std::invalid_argument("no such stance");
@@ -168,47 +148,20 @@ nb::tuple visible_ground(const Scene& scene, const Surface& surface, Bytes bytes
             for (const auto& ends : grounds[row].outline) outline.add(scene.level->origin, row, ends);
         }
     }
-    return nb::make_tuple(triangles.release(), outline.release());
+    return tuple_of(triangles.release(), outline.release());
 }
 
-// For each pair: whether nothing solid lies between the shooter's eye and the target's chest; and either that or head.
-nb::object clear_shots(const Scene& scene, Bytes bytes, Slots shooters, Slots targets, Input<float> anatomy,
-                       int threads) {
-    const Bodies bodies = bodies_in(bytes, shooters);
-    bodies_in(bytes, targets);
-    Output<bool, 2> rows(common_length(shooters, targets));
-    {
-        nb::gil_scoped_release released;
-        const auto shape = settings_in<Anatomy>(anatomy);
-        const Origin& origin = scene.level->origin;
-        parallel_for(shooters.shape(0), 256, threads, [&](size_t row) {
-            const auto reaches = [&](int part) {
-                return scene.clear(shape.point(origin, bodies[shooters(row)], 0),
-                                   shape.point(origin, bodies[targets(row)], part), blocks_bodies);
-            };
-            rows.row(row)[0] = reaches(1);
-            rows.row(row)[1] = rows.row(row)[0] || reaches(0);
-        });
-    }
-    return rows.release();
-}
-
-nb::object nearest_enemies(const Scene& scene, Bytes bytes, Slots slots, int threads) {
-    const Bodies bodies = bodies_in(bytes, slots);
-    Output<int32_t> found(slots.shape(0));
-    {
-        nb::gil_scoped_release released;
-        const Origin& origin = scene.level->origin;
-        const Enemies enemies(origin, bodies, slots.data(), slots.shape(0));
-        parallel_for(slots.shape(0), 512, threads,
-                     [&](size_t row) { found[row] = nearest_enemy(origin, bodies, enemies, bodies[slots(row)]); });
-    }
-    return found.release();
+nb::any nearest_enemies(const Scene& scene, Bytes bytes, Integers slots, int threads) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    const Origin& origin = scene.level->origin;
+    Enemies enemies;
+    for (size_t row = 0; row < slots.size(); ++row) enemies.include(origin, bodies, bodies[slots[row]].team);
+    return answer_each(slots, 512, threads,
+                       [&](size_t row) { return nearest_enemy(origin, bodies, enemies, bodies[slots[row]]); });
 }
 
 // `most` slots for each row, padded with -1.
-nb::object neighbours(const Scene& scene, Bytes bytes, Slots slots, Slots among, float radius, size_t most,
-                      int threads) {
+auto neighbours(const Scene& scene, Bytes bytes, Slots slots, Slots among, float radius, size_t most, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
     bodies_in(bytes, among);
     if (!most || most > Neighbourhood::limit) throw std::invalid_argument("too many or too few neighbours");
@@ -227,7 +180,7 @@ nb::object neighbours(const Scene& scene, Bytes bytes, Slots slots, Slots among,
 }  // namespace
 
 void bind_senses(nb::module_& module) {
-    static_assert(sizeof(Memory) == (1 + track_limit) * sizeof(Track) + 5 * sizeof(double) + 2 * sizeof(float));
+    static_assert(sizeof(Memory) == (1 + track_limit) * sizeof(Track) + 6 * sizeof(double) + 2 * sizeof(float));
     module.attr("TRACK_FIELDS") = track_fields();
     module.attr("TRACK_SIZE") = sizeof(Track);
     module.attr("TRACK_LIMIT") = track_limit;
@@ -236,9 +189,8 @@ void bind_senses(nb::module_& module) {
     module.def("sense", sense, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
                nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
     module.def("sight_lines", sight_lines);
-    module.def("sightings", sightings);
+    module.def("sight_checks", sight_checks);
     module.def("visible_ground", visible_ground);
-    module.def("clear_shots", clear_shots);
     module.def("nearest_enemies", nearest_enemies);
     module.attr("NEIGHBOUR_LIMIT") = Neighbourhood::limit;
     module.def("neighbours", neighbours);

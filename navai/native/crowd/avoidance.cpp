@@ -24,8 +24,9 @@ struct DirectionFan {
     DirectionFan() {
         constexpr float degrees[4 * fan_parts] = {0, 6, -6, 14, -14, 26, -26, 42, -42, 62, -62, 82};
         for (int index = 0; index < 4 * fan_parts; ++index) {
-            cosines[index / 4][index % 4] = std::cos(degrees[index] * pi / 180);
-            sines[index / 4][index % 4] = std::sin(degrees[index] * pi / 180);
+            // In double precision, so that the result does not depend on whether the compiler works it out.
+            cosines[index / 4][index % 4] = float(std::cos(double(degrees[index] * pi / 180)));
+            sines[index / 4][index % 4] = float(std::sin(double(degrees[index] * pi / 180)));
         }
     }
 };

@@ -66,6 +66,11 @@ struct Body {
     int32_t plan_count, padding;
 
     bool travelling() const { return order == Order::move || order == Order::follow; }
+
+    double distance_to(const double* point) const {
+        const double x = point[0] - position[0], y = point[1] - position[1], z = point[2] - position[2];
+        return std::sqrt(x * x + y * y + z * z);
+    }
 };
 
 // The slots in use, and perhaps free ones among them.

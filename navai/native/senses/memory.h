@@ -45,10 +45,10 @@ struct Track {
 struct Memory {
     Track focus;  // A copy of the track that matters most. Its position outlasts it.
     Track tracks[track_limit];
-    double sensed_at;
-    double stood_at[3], moved_at;  // Of an agent that the host moves, for its footsteps.
-    float dimness;                 // One less its visibility to others.
-    float pitch;                   // Degrees that it looks up.
+    double sensed_at, sensed_before;  // The times of its last two turns.
+    double stood_at[3], moved_at;     // Of an agent that the host moves, for its footsteps.
+    float dimness;                    // One less its visibility to others.
+    float pitch;                      // Degrees that it looks up.
 
     Track* find(int32_t target_id) {
         for (Track& track : tracks)

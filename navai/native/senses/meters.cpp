@@ -45,7 +45,7 @@ public:
           elapsed_(float(now_ - last_turn_)) {}
 
     int take(const TargetGrid& targets) {
-        memory_.sensed_at = now_;
+        memory_.sensed_before = last_turn_, memory_.sensed_at = now_;
         for (Track& track : memory_.tracks)
             if (track.target_id) update(track);
         thread_local Candidates framed, audible;

@@ -15,16 +15,30 @@ Sighting frame(const Origin& origin, const Anatomy& anatomy, const Vision& visio
     return sighting;
 }
 
-int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& observer, const Body& target, int enough) {
+int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& observer, const Body& target, int enough,
+                    int allowed) {
     const Vec3 eye = anatomy.point(scene.level->origin, observer, 0);
     int clear = 0;
     for (int index = 0; index < sight_points && count_bits(clear) < enough; ++index)
-        clear |= int(scene.clear(eye, anatomy.point(scene.level->origin, target, index), blocks_sight)) << index;
+        if (allowed >> index & 1)
+            clear |= int(scene.clear(eye, anatomy.point(scene.level->origin, target, index), blocks_sight)) << index;
     return clear;
 }
 
-Enemies::Enemies(const Origin& origin, Bodies bodies, const int32_t* slots, size_t count) {
-    for (const int32_t* slot = slots; slot != slots + count; ++slot) include(origin, bodies, bodies[*slot].team);
+uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer, float pitch,
+                    const Body& target, float dimness, uint8_t wanted, uint8_t allowed) {
+    const Origin& origin = scene.level->origin;
+    const Eye eye(origin, anatomy, observer, pitch);
+    const Sighting seen = frame(origin, anatomy, vision, eye, target);
+    int bits = seen.in_range * SightCheck::in_range | seen.in_frustum * SightCheck::in_frustum |
+               seen.in_radius * SightCheck::in_radius;
+    const bool may_see = seen.in_view() && dimness < 1;
+    if (wanted & (SightCheck::rays | SightCheck::line_of_sight) || (wanted & SightCheck::visible && may_see)) {
+        const int needed = int(vision.rays_needed), enough = wanted & SightCheck::rays ? sight_points : needed;
+        bits |= cast_sight_rays(scene, anatomy, observer, target, enough, allowed);
+        if (count_bits(bits) >= needed) bits |= SightCheck::line_of_sight | may_see * SightCheck::visible;
+    }
+    return uint8_t(bits & wanted);
 }
 
 void Enemies::include(const Origin& origin, Bodies bodies, int16_t team) {

@@ -66,8 +66,18 @@ Sighting frame(const Origin& origin, const Anatomy& anatomy, const Vision& visio
 
 inline int count_bits(int bits) { return (bits & 1) + (bits >> 1 & 1) + (bits >> 2 & 1); }
 
-// A bit for each of the target's points that a ray reaches. It stops once `enough` have.
-int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& observer, const Body& target, int enough);
+// A bit for each of the target's `allowed` points that a ray reaches. It stops once `enough` have.
+int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& observer, const Body& target, int enough,
+                    int allowed = 7);
+
+// The bits of an answer to "can it see that one?". The lowest three are the rays to the head, chest and waist.
+namespace SightCheck {
+constexpr uint8_t rays = 7, in_range = 8, in_frustum = 16, in_radius = 32, line_of_sight = 64, visible = 128;
+}
+
+// Gives the `wanted` bits, and casts no ray that they can do without. Only the rays in `allowed` can be clear.
+uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer, float pitch,
+                    const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
 
 // For each team that is asked about, the living agents of the other teams.
 class Enemies {
@@ -77,7 +87,6 @@ public:
         BoxTree tree;
     };
 
-    Enemies(const Origin& origin, Bodies bodies, const int32_t* slots, size_t count);
     void include(const Origin& origin, Bodies bodies, int16_t team);
     const Side& of(int16_t team) const { return sides_.at(team); }
 

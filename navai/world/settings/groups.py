@@ -82,6 +82,14 @@ class WeaponSettings(Settings):
     noise: float = setting(0.0, 0, 1000, unit="m", doc="How far other teams hear a shot. Zero is silent.")
 
 
+class MeleeSettings(Settings):
+    """A blow."""
+
+    reach: float = setting(0.4, 0, 10, unit="m", doc="How far past its own body a blow lands.")
+    wind_up: float = setting(0.4, 0, 10, unit="s", doc="Time from contact to the blow.")
+    cooldown: float = setting(1.0, 0, 60, unit="s", doc="Time from a blow to the next wind-up.")
+
+
 class CrowdSettings(Settings):
     """How a world's agents plan and get past each other."""
 

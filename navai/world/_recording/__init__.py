@@ -1,5 +1,0 @@
-"""Recording a run and replaying it.
-
-Calls from outside are logged as calls. Before each of them, and before each step, the world is compared with a copy
-of what the log leads to, and any difference is stored too. So nothing depends on the list of calls being complete.
-"""

@@ -1,0 +1,1 @@
+"""What programs use: `World`, `Agent`, `Agents`, and the answers that they give."""

@@ -1,0 +1,419 @@
+"""The world."""
+
+import math
+import reprlib
+import warnings
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from navai._arguments import (
+    MAX_COORDINATE,
+    FilePath,
+    Floats,
+    as_flag,
+    as_instance,
+    as_name,
+    as_number,
+    as_point,
+    as_points,
+    as_seed,
+    as_threads,
+    read_only,
+)
+from navai._errors import ArgumentError, BehaviourError, NavaiWarning, needing_memory
+from navai._interrupts import Uninterrupted
+from navai.level import Route, Volume
+from navai.navmesh import NavMesh
+from navai.world.api.agents import Agent, Agents
+from navai.world.api.checks import level_directions
+from navai.world.api.clues import Clue
+from navai.world.api.events import Events
+from navai.world.api.explanation import SightExplanation, explain_sight
+from navai.world.api.observer import Observer
+from navai.world.api.occluders import Occluder
+from navai.world.api.rays import Hit, Hits, Scenery, cast_rays
+from navai.world.recording.recorder import Recorder
+from navai.world.settings.groups import CrowdSettings
+from navai.world.snapshots import snapshot as snapshots
+from navai.world.snapshots.recorded import recorded
+from navai.world.snapshots.sharing import SIMULATIONS
+from navai.world.snapshots.snapshot import Snapshot
+from navai.world.state.behaviour import Behaviour, as_behaviours
+from navai.world.state.clock import LONGEST_SUBSTEP, ROUNDING
+from navai.world.state.events import NO_EVENTS
+from navai.world.state.traces import Noises, Shots
+from navai.world.step import PHASES, Simulation
+from navai.world.systems.perception.clues import as_visibility
+from navai.world.systems.tasks.patrol import Patrol
+from navai.world.systems.visibility.host import LineOfSight
+
+LONGEST_STEP = 86_400.0
+
+
+class World:
+    """Agents on a navmesh. The same seed and the same calls give the same run, on any number of threads.
+
+    Use a world from one thread at a time. Several worlds may share a navmesh, and then share its doors and obstacles.
+
+    Args:
+        mesh: Where the agents walk.
+        seed: The start of all the world's randomness.
+        threads: How many a step may use. By default, all cores.
+        settings: How agents plan and get past each other.
+    """
+
+    def __init__(
+        self, mesh: NavMesh, *, seed: int = 0, threads: int | None = None, settings: CrowdSettings | None = None
+    ) -> None:
+        crowd = CrowdSettings() if settings is None else as_instance("settings", settings, CrowdSettings)
+        self._simulation = Simulation(
+            self, Agents, as_instance("mesh", mesh, NavMesh), crowd, seed=as_seed(seed), threads=as_threads(threads)
+        )
+        SIMULATIONS[id(self._simulation)] = self._simulation
+        self._clock, self._interrupts = self._simulation.clock, Uninterrupted()
+        self._observers: tuple[Observer, ...] = ()
+        self._everyone: tuple[tuple[object, int], Agents] | None = None
+
+    @property
+    def mesh(self) -> NavMesh:
+        """The navmesh."""
+        return self._simulation.mesh
+
+    @property
+    def settings(self) -> CrowdSettings:
+        """How agents plan and get past each other. They can be changed at any time."""
+        return self._simulation.settings
+
+    @property
+    def time(self) -> float:
+        """Simulated seconds so far."""
+        return self._clock.time
+
+    @property
+    def random(self) -> np.random.Generator:
+        """Random numbers that are saved with the world. Behaviours should use no others."""
+        return self._clock.random
+
+    @property
+    def agents(self) -> Agents:
+        """Every agent that there is now, living or dead."""
+        table = self._simulation.table
+        version = table.epoch, table.last_id  # Despawning and restoring change the first, and spawning the second.
+        if self._everyone is None or self._everyone[0] != version:
+            self._everyone = version, Agents(self._simulation, table.taken())
+        return self._everyone[1]
+
+    @property
+    def behaviours(self) -> tuple[Any, ...]:
+        """Every `AgentBehaviour` that has agents here. One whose agents have all gone may linger for a time."""
+        return tuple(self._simulation.profiles.behaviours)
+
+    @property
+    def projectiles(self) -> Floats:
+        """Where the projectiles in flight are, shape (n, 3)."""
+        return read_only(self._simulation.combat.projectiles["position"].copy())
+
+    @property
+    def recent_noises(self) -> Noises:
+        """The noises and alerts of the last two seconds, up to 256, for drawing. A restore empties it."""
+        points, radii, ages = self._simulation.traces.noises.recent()
+        return Noises(points, radii[:, 0], ages)
+
+    @property
+    def recent_shots(self) -> Shots:
+        """Where shots have flown in the last two seconds, up to 256 rows, for drawing. A restore empties it."""
+        return Shots(*self._simulation.traces.shots.recent())
+
+    @property
+    def patrols(self) -> tuple[Route, ...]:
+        """Each loop that a living agent walks or can resume, once. It is the same tuple until they change."""
+        return self._simulation.tasks[Patrol].routes()
+
+    @property
+    def clues(self) -> tuple[Clue, ...]:
+        """Every clue that there is now, oldest first."""
+        clues = self._simulation.clues
+        return tuple(Clue(clues, number) for number in clues.rows["id"].tolist())
+
+    @property
+    def occluders(self) -> tuple[Occluder, ...]:
+        """Every occluder that there is now, oldest first."""
+        occluders = self._simulation.visibility.occluders
+        return tuple(Occluder(occluders, number) for number in occluders.placed)
+
+    @property
+    def timings(self) -> dict[str, float]:
+        """Wall-clock seconds that each phase of the last step took."""
+        return dict(self._simulation.timings)
+
+    @property
+    def line_of_sight(self) -> LineOfSight | None:
+        """The host's function for what navai's own geometry lacks, or None. Snapshots do not hold it.
+
+        It is called as `function(starts, ends, scenery)`, with points of shape (n, 3) and "opaque" for sight or "solid"
+        for shots, and returns n flags: True where the line is clear. It is asked only about lines that navai finds
+        clear. It must pass through agents' own bodies, and must not change this world.
+        """
+        return self._simulation.visibility.host.function
+
+    @line_of_sight.setter
+    def line_of_sight(self, function: LineOfSight | None) -> None:
+        if function is not None and not callable(function):
+            raise ArgumentError(
+                f"line_of_sight must be a function of (starts, ends, scenery) or None, not {reprlib.repr(function)}"
+            )
+        if self._clock.stepping:
+            raise BehaviourError("world.line_of_sight cannot be set during a step")
+        self._simulation.visibility.host.function = function
+
+    @recorded
+    def spawn(
+        self,
+        at: ArrayLike,
+        behaviour: Behaviour | None = None,
+        *,
+        team: str = "npc",
+        facing: ArrayLike = (0, 0, 1),
+        external: bool = False,
+    ) -> Agent:
+        """Add an agent, on the navmesh near `at`.
+
+        Args:
+            behaviour: An `AgentBehaviour`. Without one, the agent does only as it is told.
+            team: It senses agents of other teams.
+            facing: The way that it looks at first.
+            external: Whether the host moves it, by setting its position. It may then be anywhere.
+
+        Raises:
+            ArgumentError: `at` is too far from the navmesh.
+        """
+        return self.spawn_many(as_point("at", at), behaviour, team=team, facing=facing, external=external)[0]
+
+    @recorded
+    def spawn_many(
+        self,
+        points: ArrayLike,
+        behaviour: Behaviour | None = None,
+        *,
+        team: str = "npc",
+        facing: ArrayLike = (0, 0, 1),
+        external: bool = False,
+    ) -> Agents:
+        """`spawn` for an array of shape (n, 3). If any point is refused, or a hook raises, no agent is added."""
+        places = as_points("points", points)
+        facings = Agents(self._simulation, np.zeros(len(places), np.int32))._points("facing", facing)
+        options = as_name("team", team), level_directions("facing", facings), as_flag("external", external)
+        with needing_memory(f"spawn {len(places):,} agents", "spawn fewer"), Uninterrupted():
+            agents: Agents = self._simulation.spawn(places, behaviour, *options)
+        return agents
+
+    def step(self, dt: float) -> Events:
+        """Advance by `dt` seconds, and return all that has happened since the last step.
+
+        A long step, of up to a day, is cut into equal ones of at most 1/30 s. Zero does nothing. Ctrl-C stops it
+        between two of them, and the next step returns the events.
+
+        Raises:
+            BehaviourError: A hook raised, and no observer dealt with it. Either way the world is still usable, and the
+                next step returns this one's events.
+        """
+        started = self.time
+        try:
+            events = self._whole_step(dt)
+        except BehaviourError as error:
+            if self._clock.stepping or True not in [observer.failed(error) for observer in self._observers]:
+                raise
+            events = Events(self._simulation, NO_EVENTS)
+        if self.time != started:
+            for observer in self._observers:
+                observer.stepped(events)
+        return events
+
+    def _whole_step(self, dt: float) -> Events:
+        """A hook that has raised since the last step is no part of this one, and so does not cut it short."""
+        seconds, simulation = as_number("dt", dt, least=0, most=LONGEST_STEP), self._simulation
+        self._refuse_inside_step("step")
+        earlier, self._clock.failure, events = self._clock.failure, None, None
+        try:
+            with self._interrupts:
+                events = self._step(seconds)
+            if earlier:
+                raise earlier
+        except BaseException:
+            if events:
+                simulation.log.put_back(events._rows)
+            raise
+        return events
+
+    @recorded
+    def _step(self, seconds: float) -> Events:
+        """Observers come outside this, so that a recorder sees an error which one of them then deals with."""
+        simulation = self._simulation
+        if seconds < ROUNDING:
+            return Events(simulation, NO_EVENTS)
+        simulation.timings = dict.fromkeys(PHASES, 0.0)
+        count = max(math.ceil(seconds / LONGEST_SUBSTEP - 1e-6), 1)
+        self._clock.stepping = True
+        try:
+            for _ in range(count):
+                if self._interrupts.pressed:
+                    raise KeyboardInterrupt
+                simulation.advance(seconds / count)
+        finally:
+            self._clock.stepping = False
+        return Events(simulation, simulation.log.take())
+
+    def raycast(
+        self,
+        origin: ArrayLike,
+        direction: ArrayLike,
+        max_distance: float = math.inf,
+        *,
+        scenery: Scenery = "solid",
+        agents: bool = True,
+        ignore: Agent | None = None,
+        ignore_team: str | None = None,
+    ) -> Hit:
+        """The nearest thing on a ray: the level, a shut door, an obstacle, an occluder or a living agent.
+
+        Args:
+            scenery: Which of it stops the ray: "solid", as for shots; "opaque", as for sight; or "none".
+            agents: Whether agents stop it. Each is an upright cylinder, as tall as its stance makes it.
+            ignore: An agent that it passes through, such as the shooter.
+            ignore_team: A team that it passes through.
+        """
+        ray = as_point("origin", origin), as_point("direction", direction)
+        return self.raycasts(
+            *ray, max_distance=max_distance, scenery=scenery, agents=agents, ignore=ignore, ignore_team=ignore_team
+        )[0]
+
+    def raycasts(
+        self,
+        origins: ArrayLike,
+        directions: ArrayLike,
+        max_distance: ArrayLike = math.inf,
+        *,
+        scenery: Scenery = "solid",
+        agents: bool = True,
+        ignore: Agent | Agents | None = None,
+        ignore_team: str | None = None,
+        all_hits: bool = False,
+    ) -> Hits:
+        """`raycast` for arrays of shape (n, 3). `max_distance` and `ignore` are one for all, or one for each ray.
+
+        Args:
+            all_hits: Give a row for everything on each ray, nearest first, instead of one row for each ray.
+        """
+        return cast_rays(
+            self._simulation,
+            origins,
+            directions,
+            max_distance=max_distance,
+            scenery=scenery,
+            agents=agents,
+            ignore=ignore,
+            ignore_team=ignore_team,
+            all_hits=all_hits,
+        )
+
+    @recorded
+    def make_noise(self, point: ArrayLike, radius: float = 15.0, *, source: Agent | None = None) -> Agents:
+        """Raise the suspicion of all within `radius` metres' walk of a point, at once. Returns those who heard it.
+
+        Args:
+            source: Who made it. Its own team ignores the noise, and others add it to their meters for that agent.
+        """
+        if source is not None and as_instance("source", source, Agent).world is not self:
+            raise ArgumentError("source is an agent of another world")
+        slots = self._simulation.hearing.make_noise(
+            as_point("point", point),
+            as_number("radius", radius, least=0, most=MAX_COORDINATE),
+            None if source is None else source._checked(),
+        )
+        return Agents(self._simulation, slots)
+
+    @recorded
+    def add_clue(self, point: ArrayLike, *, noticed_by: str = "npc", visibility: float = 1.0) -> Clue:
+        """Leave something, such as a body or a bag, that makes the team `noticed_by` suspicious when they see it."""
+        clues, team = self._simulation.clues, as_name("noticed_by", noticed_by)
+        return Clue(clues, clues.add(as_point("point", point), team, as_visibility(visibility)))
+
+    def add_occluder(self, volume: Volume, *, name: str = "occluder", solid: bool = False) -> Occluder:
+        """Block sight, and shots too if it is `solid`. Agents walk through it, and moving it rebakes nothing."""
+        occluders = self._simulation.visibility.occluders
+        return Occluder(occluders, occluders.add(volume, name, solid))
+
+    def explain_sight(self, observer: Agent, target: Agent) -> SightExplanation:
+        """Why one agent does or does not see another right now. Print it, or read its fields."""
+        for name, agent in (("observer", observer), ("target", target)):
+            if as_instance(name, agent, Agent).world is not self:
+                raise ArgumentError(f"{name} is an agent of another world")
+        return explain_sight(self._simulation, observer, target)
+
+    def snapshot(self) -> Snapshot:
+        """A copy of everything: agents, routes, behaviours' columns and settings, doors, obstacles and random state."""
+        self._refuse_inside_step("snapshot")
+        return snapshots.take(self._simulation)
+
+    @recorded
+    def restore(self, snapshot: Snapshot, *, behaviours: Iterable[Behaviour] = ()) -> None:
+        """Go to a snapshot's moment. From there the world steps exactly as the original did.
+
+        Handles to the agents that existed then work again. Others are stale, even if their id is given again.
+
+        Args:
+            snapshot: One taken on the same navmesh, or on one loaded from its file.
+            behaviours: Instances for the snapshot's behaviours, matched by class, then by settings, then in order. Any
+                not given here are taken from this world, or else made from the class of that name, if it is imported.
+
+        Raises:
+            ArgumentError: It was taken on another navmesh, or a behaviour that it needs cannot be made.
+            FileError: It is damaged, or holds what an edited behaviour cannot. Nothing has then changed.
+        """
+        self._refuse_inside_step("restore")
+        if self._simulation.in_hook:
+            raise BehaviourError("world.restore() cannot be called from a hook; call it once the hook has returned")
+        saved = as_instance("snapshot", snapshot, Snapshot)
+        with Uninterrupted():
+            losses = snapshots.restore(self._simulation, saved, as_behaviours(behaviours))
+            for observer in self._observers:
+                observer.restored()
+        if losses:
+            warnings.warn("; ".join(losses), NavaiWarning, stacklevel=3)
+
+    def state_hash(self) -> str:
+        """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""
+        return snapshots.digest(self.snapshot())
+
+    def record(self, path: FilePath, *, hash_every: int = 1, keyframe_every: int = 600) -> Recorder:
+        """Write the run from now on to a file for `navai.Replay`, until the recorder is closed.
+
+        Args:
+            path: Replaced only once the recording has started. Each step is added to it as it ends.
+            hash_every: Steps between the hashes by which a replay is checked.
+            keyframe_every: Steps between snapshots. Fewer make seeking quicker and the file larger.
+
+        Raises:
+            FileError: The file cannot be written, is one of the navmesh's `files`, or is being recorded to.
+        """
+        self._refuse_inside_step("record")
+        return Recorder(self._simulation, path, hash_every, keyframe_every)
+
+    def add_observer(self, observer: Observer) -> None:
+        """Tell an `Observer` of every step, restore and failed hook from now on, whoever makes the call."""
+        if as_instance("observer", observer, Observer) not in self._observers:
+            self._observers += (observer,)
+
+    def remove_observer(self, observer: Observer) -> None:
+        """Stop telling it. One that is not being told is ignored."""
+        self._observers = tuple(each for each in self._observers if each is not observer)
+
+    def _refuse_inside_step(self, name: str) -> None:
+        if self._clock.stepping:
+            raise BehaviourError(f"world.{name}() cannot be called during a step, from a hook or from another thread")
+
+    def __repr__(self) -> str:
+        return f"<World: {self._simulation.table.count:,} agents at {self.time:.2f} s>"

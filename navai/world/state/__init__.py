@@ -1,0 +1,1 @@
+"""What a world holds, apart from what any one system does with it."""

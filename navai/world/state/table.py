@@ -1,0 +1,235 @@
+"""The agents' state: a row for each slot, in named numpy columns."""
+
+from collections.abc import Mapping
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from navai._arguments import Integers, as_integer, read_only
+from navai._errors import ArgumentError, FileError
+from navai.world.state.columns import LARGEST, TRACK, Body, Column, Columns, Field, Memory, Where, points_of
+from navai.world.state.kinds import SIGHT_POINTS, STANCE_HEIGHTS
+from navai.world.state.layouts import assembled, check_growth, converted, fields_in, layout_of
+from navai.world.state.lineage import Epoch, Ids
+from navai.world.state.saved import Part, Saved, require, require_within
+
+MOST_AGENTS = 2_000_000
+STORE, OWN = "store ", "own "  # How a snapshot's arrays of rows begin, and the names of behaviours' stores.
+_MOST_IDS = 2**31 - 1
+_FIRST_CAPACITY = 64
+_ColumnsT = TypeVar("_ColumnsT", bound=Columns)
+
+
+class Table(Part):
+    """Columns that grow together. Each store is raw bytes, so that a snapshot is a plain copy.
+
+    An agent is a slot and an id. Only a restore lets an id be given again, and `ids` tells the two apart.
+
+    Attributes:
+        columns: Every system's columns by name, read-only.
+        settable: Those of them that a user may set directly.
+        own: The behaviours' columns.
+        bodies, memories: The used rows of the core's two structures.
+    """
+
+    def __init__(self) -> None:
+        self.ids = Ids()
+        self.used = 0  # No slot from here on has ever been taken.
+        self.count = self.last_id = 0
+        self.new_epoch()
+        self.types: dict[str, np.dtype[Any]] = {}
+        self.fields: dict[str, Field] = {}
+        self.columns: dict[str, Column] = {}
+        self.settable: dict[str, Column] = {}
+        self.own: dict[str, Column] = {}
+        self._capacity = _FIRST_CAPACITY
+        self._stores: dict[str, NDArray[np.uint8]] = {}
+        self._declared: dict[str, tuple[Any, Any]] = {}
+        self._writable: dict[str, Column] = {}
+        (self._body, self.body), (self._memory, self.memory) = self.declare(Body), self.declare(Memory)
+        self.resize(0)
+
+    def declare(self, kind: type[_ColumnsT]) -> tuple[_ColumnsT, _ColumnsT]:
+        """A system's columns: once to keep to itself and write, and once read-only, to show to others."""
+        if kind.store not in self._declared:
+            self._declared[kind.store] = kind(), kind()
+            self.fields |= kind.fields
+            self._add_store(kind.store, kind.row)
+        return self._declared[kind.store]
+
+    def add_own(self, name: str, kind: np.dtype[Any]) -> None:
+        """Add a behaviour's column, of zeros."""
+        self._add_store(OWN + name, kind)
+
+    def drop_own(self, name: str) -> None:
+        """Remove a behaviour's column."""
+        del self.types[OWN + name], self._stores[OWN + name], self.own[name]
+
+    def new_epoch(self) -> None:
+        """Have every handle checked again. Those that have never been checked hold `unchecked` instead."""
+        self.epoch, self.unchecked = Epoch(self.ids.lineage), Epoch(self.ids.lineage)
+
+    @property
+    def last_slot(self) -> int:
+        """The highest that a column of slots may hold."""
+        return max(self.used - 1, 0)
+
+    def taken(self) -> Integers:
+        """The slots that have agents."""
+        return np.flatnonzero(self.body.id[: self.used]).astype(np.int32)
+
+    def body_point(self, where: Where, part: str) -> Any:
+        """Where the head, chest or waist is, in the agent's present stance."""
+        body, points = self.body, points_of(self.body.position, where)
+        points[..., 1] += body.height[where] * STANCE_HEIGHTS[body.stance[where]] * SIGHT_POINTS[part]
+        return points
+
+    def sight_points(self, where: Where) -> Any:
+        """The head, chest and waist together, shape (..., 3, 3)."""
+        return np.stack([self.body_point(where, part) for part in SIGHT_POINTS], axis=-2)
+
+    def set_alive(self, slots: Integers, alive: bool) -> None:
+        """Mark agents as living or dead."""
+        self._body.alive[slots] = alive
+
+    def set_teams(self, where: Where, numbers: list[int]) -> None:
+        """Give agents one team's number, or one each."""
+        self._body.team[where] = numbers if len(numbers) != 1 else numbers[0]
+
+    def take_slots(self, count: int) -> Integers:
+        """The lowest free slots, with fresh ids, alive, and each column at its starting value."""
+        if self.count + count > MOST_AGENTS or self.last_id + count > _MOST_IDS:
+            raise ArgumentError(f"a world holds {MOST_AGENTS:,} agents at once and {_MOST_IDS:,} in all")
+        free = np.flatnonzero(self.body.id[: self.used if self.count < self.used else 0] == 0)[:count]
+        slots = np.concatenate([free, np.arange(self.used, self.used + count - len(free))]).astype(np.int32)
+        self.resize(self.used + count - len(free))
+        if self.ids.giving(self.last_id + 1):
+            self.new_epoch()
+        self._body.id[slots], self._body.alive[slots] = np.arange(self.last_id + 1, self.last_id + count + 1), True
+        self._start(slots, self.fields)
+        self.last_id += count
+        self.count += count
+        return slots
+
+    def give_back(self, slots: Integers, used: int) -> None:
+        """Undo `take_slots`, before which `used` had that value."""
+        self.free_slots(slots)
+        self.resize(used)
+        self.last_id -= len(slots)
+
+    def free_slots(self, slots: Integers) -> None:
+        """Zero some rows. The slots must be distinct and in use."""
+        for name, store in self._stores.items():
+            store.reshape(self._capacity, self.types[name].itemsize)[slots] = 0
+        self.count -= len(slots)
+        self.new_epoch()
+
+    def resize(self, used: int) -> None:
+        """Make room for `used` rows."""
+        if used > self._capacity:
+            # All are made first, so that a lack of memory leaves the table as it was.
+            capacity = max(used, self._capacity * 3 // 2)
+            stores = {name: np.zeros(capacity * self.types[name].itemsize, np.uint8) for name in self._stores}
+            for name, old in self._stores.items():
+                stores[name][: len(old)] = old
+            self._capacity, self._stores = capacity, stores
+            for name in stores:
+                self._make_views(name)
+        self.used = used
+        for name, (writable, _) in self._declared.items():
+            writable.memory = self._used_bytes(name).data
+        self.bodies, self.memories = self._body.memory, self._memory.memory
+
+    def clear(self) -> None:
+        """Go back to having no agents, and none of the behaviours' columns."""
+        for name in list(self.own):
+            self.drop_own(name)
+        # New stores, since a state that is about to be loaded may be a view of the old ones.
+        self._capacity, self.used, self.count, self.last_id = _FIRST_CAPACITY, 0, 0, 0
+        for name, kind in self.types.items():
+            self._add_store(name, kind)
+        self.resize(0)
+        self.new_epoch()
+
+    def save(self, saved: Saved) -> None:
+        saved.fields.update(used=self.used, last_id=self.last_id)
+        for name in sorted(self._stores):
+            saved.put_rows(STORE + name, self._used_bytes(name), self.types[name])
+
+    def load(self, saved: Saved) -> None:
+        """A system's field is found by its name, in whichever store the file has it. The table must be clear."""
+        used = as_integer("the number of slots", saved.fields["used"], 0, MOST_AGENTS)
+        layouts = {key[len(STORE) :]: each for key, each in saved.fields["layouts"].items() if key.startswith(STORE)}
+        for name, layout in layouts.items():
+            if saved.arrays[STORE + name].nbytes != used * as_integer("a row's size", layout["size"], 1, 2**31):
+                raise FileError(f"its column {name.removeprefix(OWN)!r} has the wrong length")
+        stores = {
+            name: converted(saved.arrays[STORE + name], layouts[name], kind, repr(name.removeprefix(OWN)))
+            for name, kind in self.types.items()
+            if name in layouts and (name.startswith(OWN) or layouts[name] == layout_of(kind))
+        }
+        lacking: dict[str, Field] = {}
+        if relaid := self._declared.keys() - stores.keys():
+            stored = {name: layout for name, layout in layouts.items() if not name.startswith(OWN)}
+            row_size = sum(self.types[name].itemsize for name in self._declared)
+            check_growth(sum(layout["size"] for layout in stored.values()), row_size)
+            found: dict[str, Column] = {}
+            for name, layout in stored.items():
+                found |= fields_in(saved.arrays[STORE + name], layout)
+            stores |= {name: assembled(found, used, layout_of(self.types[name])) for name in relaid}
+            lacking = {name: each for name, each in self.fields.items() if name not in found}
+        self.resize(used)
+        for name, rows in stores.items():
+            self._used_bytes(name)[:] = rows
+        self._start(self.taken(), lacking)
+        self.last_id = as_integer("the last id", saved.fields["last_id"], 0, _MOST_IDS)
+        self.count = used
+        self.free_slots(np.flatnonzero(self.body.id[:used] == 0).astype(np.int32))
+
+    def check_ranges(self, also_allowed: Mapping[str, float]) -> None:
+        """Raise `FileError` unless every column keeps to what its `field` declares."""
+        taken = self.taken()
+        require_within(self.body.id, 0, self.last_id, "id")
+        require(len(np.unique(self.body.id[taken])) == len(taken), "id")
+        for name, column in self.columns.items():
+            if column.dtype.kind == "b":
+                require(column.view(np.uint8) <= 1, name)
+            elif (declared := self.fields.get(name)) and declared.holds_slot:
+                require_within(column, 0, self.last_slot, name)
+            elif declared or (column.dtype.kind == "f" and not name.startswith("focus_")):
+                limits = [declared.least, declared.most] if declared else [-LARGEST, LARGEST]
+                values, extra = column[taken], also_allowed.get(name, np.nan)
+                if column.dtype.kind == "f":  # A limit that float32 cannot hold has been rounded in the column.
+                    *limits, extra = np.array([*limits, extra], column.dtype)
+                require((values >= limits[0]) & (values <= limits[1]) | (values == extra), name)
+
+    def _start(self, slots: Integers, fields: Mapping[str, Field]) -> None:
+        for name, each in fields.items():
+            if each.start:
+                self._writable[name][slots] = each.start
+
+    def _used_bytes(self, name: str) -> NDArray[np.uint8]:
+        return self._stores[name][: self.used * self.types[name].itemsize]
+
+    def _add_store(self, name: str, kind: np.dtype[Any]) -> None:
+        self._stores[name], self.types[name] = np.zeros(self._capacity * kind.itemsize, np.uint8), kind
+        self._make_views(name)
+
+    def _make_views(self, store: str) -> None:
+        kind = self.types[store]
+        rows = self._stores[store].view(kind.base).reshape(self._capacity, *kind.shape)
+        if store.startswith(OWN):
+            self.own[store[len(OWN) :]] = rows
+            return
+        views = {name: rows[name] for name in kind.names or ()}
+        if "focus" in views:
+            views |= {"focus_" + name: views["focus"][name] for name in TRACK.names or ()}
+        writable, shown = self._declared[store]
+        writable.memory = self._used_bytes(store).data
+        for name, view in views.items():
+            self._writable[name], self.columns[name] = view, read_only(view.view())
+            setattr(writable, name, view)
+            setattr(shown, name, self.columns[name])
+            if name in self.fields and self.fields[name].settable:
+                self.settable[name] = view

@@ -1,0 +1,1 @@
+"""The systems. Each declares its columns, is their only writer, and names the others that it needs."""

@@ -1,0 +1,303 @@
+"""Movement: the link between the table and the core's crowd."""
+
+from typing import Any, NoReturn
+
+import numpy as np
+
+from navai._arguments import Booleans, Floats, Integers, as_instance, format_point
+from navai._errors import ArgumentError, FileError
+from navai._native import core
+from navai.navmesh import AreaFilter, NavMesh
+from navai.navmesh._contents import Contents
+from navai.world.settings.groups import CrowdSettings
+from navai.world.state.columns import Body, Columns, Where, any_of, field
+from navai.world.state.events import EventKind, EventLog
+from navai.world.state.kinds import HEIGHT_SHARE, STUCK, Look, Order
+from navai.world.state.saved import Part, Saved, require
+from navai.world.state.table import Table
+from navai.world.state.teams import MOST_NAMES, numbered
+
+_NOWHERE = (0.0, 0.0, 0.0)
+_GOLDEN_RATIO = 0.6180339887
+
+# By the core's bit for each event.
+_EVENT_KINDS = np.zeros(17, np.int32)
+_EVENT_KINDS[[1, 2, 4, 8, 16]] = (
+    EventKind.ARRIVED,
+    EventKind.UNREACHABLE,
+    EventKind.STUCK,
+    EventKind.LINK_ENTERED,
+    EventKind.LINK_EXITED,
+)
+
+
+class _Origin(Columns, store="origin"):
+    home = field("3f8")
+    home_facing = field("3f8")
+
+
+class Movement(Part):
+    """Places agents, passes on their orders, and keeps the crowd in step with edits to the navmesh.
+
+    Attributes:
+        filters: What the column `filter` indexes.
+        contents_seen: What was on the navmesh when the crowd last took it in.
+    """
+
+    def __init__(self, table: Table, log: EventLog, mesh: NavMesh, settings: CrowdSettings, threads: int) -> None:
+        self._table, self._log, self._settings, self._threads = table, log, settings, threads
+        self._mesh, self._live = mesh, mesh._live
+        (self._body, _), (self._origin, self.columns) = table.declare(Body), table.declare(_Origin)
+        self.filters: list[AreaFilter | None] = [None]
+        self._restart()
+
+    @property
+    def edits_pending(self) -> bool:
+        """Whether the navmesh has been edited since the crowd last took it in."""
+        return self._revision != self._live.revision
+
+    @property
+    def starting_sizes(self) -> dict[str, float]:
+        """The navmesh's, which need not be within what an agent can be given afterwards."""
+        sizes = self._mesh.settings
+        return {"radius": sizes.agent_radius, "height": sizes.agent_height * HEIGHT_SHARE}
+
+    def catch_up(self) -> None:
+        """Carry agents and routes over any edits to the navmesh. That changes routes, so only commands may call it."""
+        if self._revision != self._live.revision:
+            with self._live._lock:
+                graphs = [self._live.graph(areas) for areas in self.filters]
+                improved = self._live.contents.may_offer_more_than(self.contents_seen)
+                self._note_mesh()
+                self._crowd.change_mesh(self._table.bodies, graphs, improved, self._threads)
+
+    def filter_of(self, slot: int) -> AreaFilter | None:
+        """An agent's area filter."""
+        return self.filters[self._body.filter[slot]]  # type: ignore[no-any-return]
+
+    # Placing.
+
+    def prepare_to_spawn(self, points: Floats, external: bool) -> None:
+        """Take in any edit before there are unplaced agents to carry over; but not if the spawn will be refused."""
+        if self.edits_pending and not external:
+            self._check_places(points, np.zeros(len(points), np.int32), "spawn")
+        self.catch_up()
+
+    def spawn(self, slots: Integers, points: Floats, facings: Floats, external: bool, limits: dict[str, float]) -> None:
+        """Give new agents bodies, and stand them on the navmesh or raise."""
+        body = self._body
+        values = (limits | self.starting_sizes) | {
+            "position": points,
+            "facing": facings,
+            "last_position": points - self._live.grid.origin,
+            "external": external,
+            "until_decision": body.id[slots] * _GOLDEN_RATIO % 1 * self._settings.decision_interval,
+        }
+        for name, value in values.items():
+            getattr(body, name)[slots] = value
+        if not external:
+            self._place(slots, points, "spawn")
+        self._origin.home[slots], self._origin.home_facing[slots] = body.position[slots], facings
+
+    def tune(self, agents: Booleans, column: str, value: float) -> None:
+        """Pass on a change to a behaviour's settings."""
+        getattr(self._body, column)[agents] = value
+
+    def set_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
+        """Give agents one area filter, or one each. Any that stand on ground which theirs forbids step off."""
+        for areas in dict.fromkeys(
+            None if each is None else as_instance("area_filter", each, AreaFilter) for each in filters
+        ):
+            if areas and self._live.graph(areas).nearest(np.zeros((1, 3)), np.inf, None, 1)[1][0] < 0:
+                raise ArgumentError(f"area_filter={areas} forbids all the ground")
+        known, (self.filters, numbers) = self.filters, numbered(self.filters, filters, "area filters")
+        if len(self.filters) > len(known):
+            self._revision = -1
+        self.catch_up()
+        body = self._body
+        changing = slots[body.filter[slots] != numbers]
+        body.filter[slots] = numbers
+        walking = changing[~body.external[changing]]
+        self._crowd.place(self._table.bodies, walking, body.position[walking], True, self._threads)
+
+    def teleport(self, slots: Integers, points: Floats) -> None:
+        """Move agents at once, and leave them standing."""
+        body = self._body
+        external = body.external[slots]
+        self._place(slots[~external], points[~external], "teleport")
+        body.position[slots[external]] = points[external]
+        body.last_position[slots] = points - self._live.grid.origin
+        body.velocity[slots] = 0
+
+    def move_by_hand(self, where: Where, points: Any) -> None:
+        """Set positions: freely for agents that the host moves, and by teleporting for the rest."""
+        if any_of(~self._body.external[where]):
+            slots = np.array(where, np.int32, ndmin=1)
+            points, free = np.broadcast_to(points, (len(slots), 3)), self._host_moves(slots)
+            if not free.all():
+                self.teleport(slots[~free], points[~free].astype(np.float64))
+            where, points = slots[free], points[free]
+        self._body.position[where] = points
+
+    def correct(self, slots: Integers, points: Floats) -> None:
+        """Take in where the host's physics has left agents, keeping their routes."""
+        self.catch_up()
+        free = self._host_moves(slots)
+        self._body.position[slots[free]] = points[free]
+        walking = ~free & (self._body.link[slots] == 0)
+        self._crowd.correct(self._table.bodies, slots[walking], points[walking])
+
+    def finish_links(self, slots: Integers) -> None:
+        """Note that the host has moved agents over their links."""
+        self.catch_up()
+        self._crowd.finish_links(self._table.bodies, slots)
+
+    # Orders.
+
+    def order(self, where: Where, kind: int, goals: Any = _NOWHERE, targets: Where = 0, brakes: bool = True) -> None:
+        """Give an `Order`, with one goal or target for all or one for each."""
+        if self._revision != self._live.revision:
+            self.catch_up()
+        self._crowd.give_orders(self._table.bodies, where, kind, goals, targets, brakes)
+
+    def has_finished(self, where: Where) -> Any:
+        """Whether each has no order, or has got as near to its goal as it can."""
+        return self._body.settled[where] | (self._body.order[where] == Order.NONE)
+
+    def gets_no_nearer(self, where: Where) -> Any:
+        """Whether each has finished, or is stuck."""
+        return self.has_finished(where) | (self._body.status[where] == STUCK)
+
+    def look_at_agents(self, where: Where, targets: Where) -> None:
+        """Keep agents turning to face others."""
+        body = self._body
+        body.look_target[where], body.look_target_id[where], body.look[where] = targets, body.id[targets], Look.AGENT
+
+    def look_at_points(self, where: Where, points: Any) -> None:
+        """Keep agents turning to face points."""
+        self._body.look_at[where], self._body.look[where] = np.subtract(points, self._live.grid.origin), Look.POINT
+
+    def look_along(self, where: Where, directions: Floats) -> None:
+        """Keep agents turning to face level unit vectors."""
+        self._body.look_at[where], self._body.look[where] = directions, Look.DIRECTION
+
+    def look_ahead(self, where: Where) -> None:
+        """Have agents face the way that they walk."""
+        self._body.look[where] = Look.AHEAD
+
+    # Questions.
+
+    def route_segments(self, slots: Integers) -> tuple[Floats, Integers]:
+        """The legs that are left of some agents' routes, and the row that each belongs to."""
+        return self._crowd.route_segments(self._table.bodies, slots)
+
+    def slide(self, slots: Integers, starts: Floats, offsets: Floats) -> Floats:
+        """Where moves of shape (agents, tries, 3) end, on the ground that each agent may use."""
+        ends, filters = np.empty_like(offsets), self._body.filter[slots]
+        for number in np.unique(filters).tolist():
+            rows, graph = filters == number, self._live.graph(self.filters[number])
+            origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
+            slid = graph.slide(origins, origins + offsets[rows].reshape(-1, 3), 1e9, self._threads)
+            ends[rows] = slid.reshape(-1, *offsets.shape[1:])
+        return np.where(np.isnan(ends), self._body.position[slots, None], ends)
+
+    # Phases.
+
+    def plan(self, dt: float) -> None:
+        """Find routes, within this step's share of the budget."""
+        self.catch_up()
+        work = (self._settings.planning_rate + self._settings.planning_rate_per_agent * self._table.count) * dt
+        self._crowd.plan(self._table.bodies, int(work) + 1, self._threads)
+
+    def move(self, dt: float) -> None:
+        """Move everyone. It follows `plan`, on the same navmesh even if another thread has edited it between."""
+        settings = self._settings
+        times = settings.decision_interval, settings.replan_after, settings.squeeze_after, settings.stuck_after
+        rows = self._crowd.move(self._table.bodies, times, dt, self._threads)
+        if rows is not None:
+            self._log.add(_EVENT_KINDS[rows[:, 1]], rows[:, 0], link=rows[:, 2])
+
+    # Saving.
+
+    def save(self, saved: Saved) -> None:
+        lengths, portals, searches, next_slot = self._crowd.save(self._table.used)
+        saved.arrays.update(route_lengths=lengths, portals=portals, searches=searches)
+        saved.fields.update(
+            mesh=self._live.fingerprint,
+            contents=self.contents_seen.record(),
+            edited_contents=self._live.contents.record() if self.edits_pending else None,
+            settings=self._settings._stored(),
+            next_slot=next_slot,
+            filters=[[areas.costs, areas.forbid] for areas in self.filters if areas],
+        )
+
+    def load(self, saved: Saved) -> None:
+        """All but the routes, which wait for `load_routes`."""
+        self._settings._load(saved.fields["settings"])
+        self.filters = [None, *(AreaFilter(dict(costs), forbid) for costs, forbid in saved.fields["filters"])]
+
+    def load_routes(self, saved: Saved, contents: Contents) -> None:
+        """Put the navmesh back as the crowd knew it, and the routes onto that. The core validates them."""
+        if contents.record() != self._live.contents.record():
+            self._live.replace_contents(contents)
+        self._restart()
+        self.catch_up()
+        lengths, portals, searches = (saved.arrays[name] for name in ("route_lengths", "portals", "searches"))
+        self._crowd.restore(self._table.bodies, lengths, portals, searches.copy(), saved.fields["next_slot"])
+
+    def validate(self) -> None:
+        body, taken = self._body, self._table.taken()
+        require(len(self.filters) <= MOST_NAMES, "number of area filters")
+        require(body.polygon[taken][body.external[taken]] == -1, "external agent's polygon")
+        require(np.hypot(*self._origin.home_facing[taken][:, ::2].T) > 0, "home_facing")
+
+    def validate_ground(self) -> None:
+        """For a file that has no hash of its level: raise `FileError` if the ground has moved from under its agents."""
+        standing = np.flatnonzero((self._body.id != 0) & (self._body.polygon >= 0))
+        for point in self._body.position[standing[:: len(standing) // 16 + 1]]:
+            near = self._mesh.nearest(point)
+            if near and near.distance > self._mesh.settings.agent_height:
+                raise FileError("its agents are off this navmesh, so its level has moved; restore it on the one it had")
+
+    def _restart(self) -> None:
+        """Begin again with a crowd that has no routes, on the navmesh as it is now."""
+        with self._live._lock:
+            self._crowd = core.Crowd([self._live.graph(areas) for areas in self.filters])
+            self._note_mesh()
+            self._live.network.prepare(self._threads)
+
+    def _note_mesh(self) -> None:
+        self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
+
+    def _host_moves(self, slots: Integers) -> Booleans:
+        body = self._body
+        free: Booleans = body.external[slots] | (body.animates_links[slots] & (body.link[slots] != 0))
+        return free
+
+    def _check_places(self, points: Floats, filters: Integers, verb: str) -> None:
+        """Raise unless agents with these filters can stand near these points. It changes nothing."""
+        for number in sorted(set(filters.tolist())):
+            rows, areas = np.flatnonzero(filters == number), self.filters[number]
+            polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._threads)
+            if len(lost := rows[polygons < 0]):
+                self._refuse_place(points, int(lost[0]), areas, verb)
+
+    def _place(self, slots: Integers, points: Floats, verb: str) -> None:
+        """Stand agents on the navmesh, or raise and change nothing."""
+        filters = self._body.filter[slots]
+        if self.edits_pending:  # Taking them in may move others, which a refused call must not.
+            self._check_places(points, filters, verb)
+        self.catch_up()
+        row = self._crowd.place(self._table.bodies, slots, points, False, self._threads)
+        if row >= 0:
+            self._refuse_place(points, row, self.filters[filters[row]], verb)
+
+    def _refuse_place(self, points: Floats, row: int, areas: AreaFilter | None, verb: str) -> NoReturn:
+        near = self._mesh.nearest(points[row], areas=areas)
+        which = f" (row {row})" if len(points) > 1 else ""
+        advice = (
+            f"the nearest place is {near.distance:.2f} m away, at {format_point(near.point)}"
+            if near
+            else "it has no open ground"
+        )
+        raise ArgumentError(f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh; {advice}")

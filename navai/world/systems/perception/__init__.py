@@ -1,0 +1,1 @@
+"""Seeing, hearing and noticing, which all write what an agent remembers."""
