@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 from benchmarks.groups import (
     bake,
+    calls,
     characters,
     crowd,
     demos,
@@ -40,6 +41,7 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "large-crowd": large_crowd.measure,
     "trees": trees.measure,
     "guards": guards.measure,
+    "calls": calls.measure,
     "tactics": tactics.measure,
     "physics": physics.measure,
     "learning": learning.measure,
