@@ -22,7 +22,7 @@ class Civilian(navai.AgentBehaviour):
         calming_time: float = navai.setting(8.0, 0, 600, unit="s", doc="Time with no new fright before it calms down.")
 
     last_health = navai.column("float64")
-    frightened_at = navai.column("float64", -np.inf)
+    frightened_at = navai.Timer()
     danger = navai.column("float64", (0, 0, 0))
 
     calm = navai.State(initial=True)
@@ -32,18 +32,17 @@ class Civilian(navai.AgentBehaviour):
         agents.last_health = agents.health
 
     def update(self, agents: Agents, dt: float) -> None:
-        alarmed = (agents.awareness > self.settings.alarm) & (agents.time_unsensed < 2 * dt)
-        if len(scared := agents[alarmed | (agents.health < agents.last_health)]):
-            # One that is hurt by something unseen runs from the place where it happened.
-            scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
-            scared.frightened_at = agents.world.time
-            self.run(scared[scared.state == "fleeing"])
+        alarmed = agents.just_sensed & (agents.awareness > self.settings.alarm)
+        scared = agents[alarmed | (agents.health < agents.last_health)]
+        # One that is hurt by something unseen runs from the place where it happened.
+        scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
+        self.frightened_at.start(scared)
+        self.run(scared[scared.state == self.fleeing])
         agents.last_health = agents.health
 
     @calm.to(fleeing)
     def frightened(self, agents: Agents) -> Mask:
-        recent: Mask = agents.world.time - agents.frightened_at <= self.settings.calming_time
-        return recent
+        return self.frightened_at.since(agents) <= self.settings.calming_time
 
     @fleeing.to(calm)
     def calmed_down(self, agents: Agents) -> Mask:

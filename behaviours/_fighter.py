@@ -1,33 +1,39 @@
 """The leaves that a gunfighter's tree is made from."""
 
-import math
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai import Agents, MoveStatus, Stance, tactics
-from navai.tree import FAILURE, RUNNING, SUCCESS, Status
+from navai import Agents, Stance, tactics
+from navai.tree import FAILURE, RUNNING, Status
 
 Mask = NDArray[np.bool_]
 Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
-_DRIFT = 0.1  # Metres from its claim at which one that stands claims afresh.
-_SEEKING_SHARE = 6  # One in this many may look for cover, or for a flank, on a turn.
+_SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
 
 
 def _sight() -> navai.StanceVision:
     return navai.StanceVision(horizontal_angle=90, vertical_angle=150, range=30, radius=2)
 
 
-def _earliest(wanted: Mask, times: NDArray[np.float64], count: int) -> Mask:
-    """Up to `count` of those that are wanted, by their times."""
-    if len(rows := wanted.nonzero()[0]) <= count:
-        return wanted.copy()
-    chosen = np.zeros(len(wanted), np.bool_)
-    chosen[rows[np.argsort(times[rows], kind="stable")[:count]]] = True
-    return chosen
+def _among(chosen: Mask, rule: Callable[[Agents, Agents], Mask], agents: Agents, enemies: Agents) -> Mask:
+    """Those of the chosen for whom a rule holds. The rest are not asked."""
+    holds = np.zeros(len(agents), np.bool_)
+    holds[chosen] = rule(agents[chosen], enemies[chosen])
+    return holds
+
+
+def _on_its_claim(agents: Agents) -> Mask:
+    return np.linalg.norm(agents.claimed_point - agents.position, axis=1) < agents.radius / 4
+
+
+def _can_walk_to(agents: Agents, enemies: Agents) -> Mask:
+    return agents.world.mesh.are_reachable(agents.position, enemies.position)
 
 
 class Fighter(navai.AgentBehaviour):
@@ -53,10 +59,10 @@ class Fighter(navai.AgentBehaviour):
         peek_time: float = navai.setting(1.5, 0, 600, unit="s", doc="How long it stays out to shoot.")
 
     senses = False
-    replan_at = navai.column("float64")
+    replan_at = navai.Timer()
     planned_for = navai.column("float64", (0, 0, 0))  # Where its enemy was then.
-    seek_cover_at = navai.column("float64")
-    flank_at = navai.column("float64")
+    seek_cover_at = navai.Timer()
+    flank_at = navai.Timer()
     had_line = navai.column("bool")
 
     def enemies(self, agents: Agents) -> Agents:
@@ -71,60 +77,44 @@ class Fighter(navai.AgentBehaviour):
 
     def engaged(self, agents: Agents) -> Mask:
         """Whether its enemy is near, and can be shot at or walked to."""
-        enemies = self.enemies(agents)
-        if not (engaged := enemies.exists).all():
-            engaged = np.array(engaged)
-            engaged[engaged.copy()] = self.engaged(agents[engaged]) if engaged.any() else False
-            return engaged
-        near: Mask = agents.distance_to(enemies) <= self.settings.engage_distance
-        if not near.any() or (clear := agents.can_shoot(enemies))[near].all():
-            return near
-        within_reach: Mask = clear | agents.world.mesh.are_reachable(agents.position, enemies.position)
-        return near & within_reach
+        enemies, limit = self.enemies(agents), self.settings.engage_distance
+        near = _among(enemies.exists, lambda ours, theirs: ours.distance_to(theirs) <= limit, agents, enemies)
+        clear = _among(near, Agents.can_shoot, agents, enemies)
+        return clear | _among(near & ~clear, _can_walk_to, agents, enemies)
 
     def has_line(self, agents: Agents) -> Mask:
         """Whether it sees its enemy, and has a clear shot."""
         enemies = self.enemies(agents)
-        clear: Mask = agents.can_shoot(enemies)
-        return clear & agents.can_see(enemies) if clear.any() else clear
+        return agents.can_shoot(enemies) & agents.can_see(enemies)
 
     def on_target(self, agents: Agents) -> Mask:
         """Whether it had a line at its last `aim_and_fire`. Unlike `has_line`, it casts no rays."""
-        had: Mask = agents.had_line
-        return had
+        return agents.had_line
 
     def hurt(self, agents: Agents) -> Mask:
         """Whether its health is under `hurt_below`."""
-        low: Mask = agents.health < self.settings.hurt_below * self.settings.agent.health
-        return low
+        return agents.health < self.settings.hurt_below * self.settings.agent.health
 
     def found_cover(self, agents: Agents) -> Mask:
         """Claim a spot out of its enemy's line of fire. Of several that are hurt at once, some wait a turn or two."""
-        due = agents.seek_cover_at
-        found = _earliest(due <= agents.world.time, due, math.ceil(len(agents) / _SEEKING_SHARE))
-        if found.any():
-            seeking = agents[found]
-            found[found.copy()] = luck = tactics.find_cover(seeking, self.enemies(seeking))
-            seeking[~luck].seek_cover_at = agents.world.time + _RETRY
+        seeking = self.seek_cover_at.take_turns(agents, _SEEKING_SHARE)
+        found = _among(seeking, tactics.find_cover, agents, self.enemies(agents))
+        self.seek_cover_at.start(agents[seeking & ~found], _RETRY)
         return found
 
     def found_peek(self, agents: Agents) -> Mask:
         """Claim the nearest spot to shoot from."""
-        found: Mask = tactics.find_firing_position(agents, self.enemies(agents))
-        agents[~found].seek_cover_at = agents.world.time + _RETRY
+        found = tactics.find_firing_position(agents, self.enemies(agents))
+        self.seek_cover_at.start(agents[~found], _RETRY)
         return found
 
     def found_flank(self, agents: Agents) -> Mask:
         """Now and then, claim a spot to its enemy's side."""
-        world, settings = agents.world, self.settings
-        found = _earliest(agents.flank_at <= world.time, agents.flank_at, math.ceil(len(agents) / _SEEKING_SHARE))
-        if not found.any():
-            return found
-        agents[found].flank_at = world.time + settings.flank_interval
-        found[found.copy()] = world.random.random(found.sum()) < settings.flank_chance
-        if len(going := agents[found]):
-            found[found.copy()] = tactics.find_flank(going, self.enemies(going), distance=settings.holding_distance)
-        return found
+        settings, going = self.settings, self.flank_at.take_turns(agents, _SEEKING_SHARE)
+        self.flank_at.start(agents[going], settings.flank_interval)
+        going[going] = agents.world.random.random(going.sum()) < settings.flank_chance
+        find = partial(tactics.find_flank, distance=settings.holding_distance)
+        return _among(going, find, agents, self.enemies(agents))
 
     # Deeds, for `do`, `on_enter` and `on_exit`.
 
@@ -133,8 +123,7 @@ class Fighter(navai.AgentBehaviour):
         enemies = self.enemies(agents)
         agents.look_at(enemies)
         agents.had_line = firing = self.has_line(agents)
-        if firing.any():
-            agents[firing].fire_at(enemies[firing], self.settings.weapon, self.settings.agent.damage)
+        agents[firing].fire_at(enemies[firing], self.settings.weapon, self.settings.agent.damage)
 
     def stand_down(self, agents: Agents) -> None:
         """Stop, and give up its spot."""
@@ -154,47 +143,32 @@ class Fighter(navai.AgentBehaviour):
 
     def hold_range(self, agents: Agents, dt: float) -> Status:
         """Advance, back off or stand, to stay at `holding_distance`. It never finishes."""
-        enemies, settings = self.enemies(agents), self.settings
-        distances = agents.distance_to(enemies)
-        far = distances > settings.holding_distance + settings.holding_slack
-        near = distances < settings.holding_distance - settings.holding_slack
-        moved = ~(np.square(agents.claimed_point - agents.position).sum(axis=1) < _DRIFT**2)  # Or it has no claim.
-        agents[far | near | moved].release_claim()
-        if (standing := ~far & ~near).any():
-            agents[standing].stop()
-        if len(claiming := agents[standing & moved]):
-            claiming.claim(claiming.position)  # So that others choose somewhere else.
-        if far.any():
-            agents[far].follow(enemies[far])
-        if len(backing := agents[near]):
-            backing.steer(-backing.facing * backing.max_speed[:, None])
+        distance, slack = self.settings.holding_distance, self.settings.holding_slack
+        agents.engage(self.enemies(agents), None, distance=(max(distance - slack, 0), distance + slack))
+        agents[~agents.finished_moving].release_claim()
+        settling = agents[agents.finished_moving & ~_on_its_claim(agents)]
+        settling.claim(settling.position)  # So that others choose somewhere else.
         return RUNNING
 
     def reposition(self, agents: Agents, dt: float) -> Status:
         """Make for a spot with a clear shot, or for the enemy if none is near. It never finishes."""
-        enemies, settings, now = self.enemies(agents), self.settings, agents.world.time
-        due = (agents.replan_at <= now + 1e-9) | (enemies.distance_to(agents.planned_for) >= settings.replan_distance)
-        if due.any():
-            # No more than must on each turn for all to keep their interval, so that they do not all plan on one.
-            turns = max(settings.agent.replan_interval / max(dt, 1e-3), 1)
-            due = _earliest(due, agents.replan_at, math.ceil(len(agents) / turns - 1e-6))
-            agents, enemies = agents[due], enemies[due]
-            agents.replan_at, agents.planned_for = now + settings.agent.replan_interval, enemies.position
-            found = tactics.find_firing_position(agents, enemies, distance=settings.holding_distance)
-            agents[found].move_to(agents[found].claimed_point)
-            if len(chasing := agents[~found]):
-                chasing.release_claim()
-                chasing.follow(enemies[~found])
+        enemies, settings, interval = self.enemies(agents), self.settings, self.settings.agent.replan_interval
+        moved = enemies.distance_to(agents.planned_for) >= settings.replan_distance
+        due = self.replan_at.take_turns(agents, dt / max(interval, dt), also=moved)
+        agents, enemies = agents[due], enemies[due]
+        self.replan_at.start(agents, interval)
+        agents.planned_for = enemies.position
+        found = tactics.find_firing_position(agents, enemies, distance=settings.holding_distance)
+        agents[found].move_to(agents[found].claimed_point)
+        agents[~found].release_claim()
+        agents[~found].follow(enemies[~found])
         return RUNNING
 
     def go_to_claim(self, agents: Agents, dt: float) -> Statuses:
         """Walk to the spot that it has claimed. It fails if there is none, or it cannot get there."""
-        claimed = agents.has_claim
-        going = agents[claimed]
+        going = agents[agents.has_claim]
         going.move_to(going.claimed_point)
-        status = agents.move_status
-        failed = ~claimed | (status == MoveStatus.STUCK.value) | (status == MoveStatus.UNREACHABLE.value)
-        return np.where(failed, FAILURE, np.where(agents.finished_moving, SUCCESS, RUNNING))
+        return np.where(agents.has_claim, agents.task_status, FAILURE)
 
     def stay_hidden(self, agents: Agents, dt: float) -> Statuses:
         """Wait, and fail as soon as its enemy has a shot at it."""

@@ -4,11 +4,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai import Agents, MoveStatus, tactics
+from navai import Agents, tactics
 
 Mask = NDArray[np.bool_]
-
-_STARING_DISTANCE = 2.0  # Metres. Any nearer, and someone crouching would drop out of the bottom of its view.
 
 
 class Guard(navai.AgentBehaviour):
@@ -32,7 +30,7 @@ class Guard(navai.AgentBehaviour):
         holding_distance: float = navai.setting(4.0, 0, 100, unit="m", doc="How close it comes in combat.")
 
     left_at = navai.column("float64", (0, 0, 0))  # Where it left its route.
-    looked_for = navai.column("float64")
+    looked_for = navai.column("float64")  # Seconds of looking round, or of searching, for a game to show.
     will_search = navai.column("bool", False)
 
     idle = navai.State(initial=True)
@@ -40,32 +38,25 @@ class Guard(navai.AgentBehaviour):
     returning = navai.State()
     in_combat = navai.State()
 
-    @idle.to(in_combat)
-    @investigating.to(in_combat)
-    @returning.to(in_combat)
+    # When it changes state.
+
+    @(idle | investigating | returning).to(in_combat)
     def detected(self, agents: Agents) -> Mask:
         return agents.awareness >= 1
 
-    @idle.to(investigating)
-    @returning.to(investigating)
+    @(idle | returning).to(investigating)
     def suspicious(self, agents: Agents) -> Mask:
-        # A meter that is still high from what it has just looked into is not fresh suspicion.
-        level: float = self.settings.suspicion
-        return (agents.awareness > level) & (agents.time_unsensed <= agents.time_in_state)
+        return agents.just_sensed & (agents.awareness > self.settings.suspicion)
 
     @investigating.to(returning)
     def gave_up(self, agents: Agents) -> Mask:
-        allowed = self.settings.investigation_time + self.settings.search_time * tactics.is_searching(agents)
-        done: Mask = (agents.looked_for >= allowed - 1e-9) & (agents.looked_for > 0)
-        return done
+        return agents.task_done & ~agents.will_search & ~agents.just_sensed
 
     @returning.to(idle)
     def back(self, agents: Agents) -> Mask:
-        return _got_there(agents)
+        return agents.task_done
 
-    @idle.on_exit
-    def remember_place(self, agents: Agents) -> None:
-        agents.left_at = np.where(agents.has_patrol[:, None], agents.position, agents.origin)
+    # What it does in each.
 
     @idle.on_enter
     def carry_on(self, agents: Agents) -> None:
@@ -75,44 +66,29 @@ class Guard(navai.AgentBehaviour):
     def watch_the_way(self, agents: Agents, dt: float) -> None:
         agents[~agents.finished_moving].look_ahead()
 
+    @idle.on_exit
+    def remember_place(self, agents: Agents) -> None:
+        agents.left_at = np.where(agents.has_patrol[:, None], agents.position, agents.origin)
+
     @investigating.on_enter
     def go_and_look(self, agents: Agents) -> None:
         agents.will_search = False
-        self._follow_up(agents)
+        agents.investigate(seconds=self.settings.investigation_time)
 
     @investigating.during
     def investigate(self, agents: Agents, dt: float) -> None:
-        settings = self.settings
-        fresh = (agents.time_unseen <= settings.agent.tracking_time) | (agents.time_unsensed <= dt + 1e-9)
-        if fresh.any():
-            self._follow_up(agents[fresh])
-            agents = agents[~fresh]
-        watching, searching, there = agents.ally_is_nearer, tactics.is_searching(agents), _got_there(agents)
-        agents[there | searching].looked_for += dt
-        agents[~there].look_ahead()
-        if len(looking := agents[there & ~watching & ~searching]):
-            # One whole turn in the time that it has.
-            angle = min(2 * np.pi * dt / max(settings.investigation_time, dt), 1.5)
-            x, y, z = looking.facing.T
-            looking.face(np.stack([x * np.cos(angle) + z * np.sin(angle), y, z * np.cos(angle) - x * np.sin(angle)], 1))
-        if len(ready := agents[agents.will_search & (agents.looked_for >= settings.investigation_time - 1e-9)]):
-            ready.will_search = False
-            tactics.search(ready, _lead(ready), radius=settings.search_radius)
+        settings, alerted = self.settings, agents[agents.just_sensed]
+        alerted.investigate(seconds=settings.investigation_time)
+        grave = alerted.awareness >= settings.search_suspicion
+        alerted.will_search |= grave & (~alerted.sees_target | settings.search_after_sight)
+        agents.looked_for = agents.time_looking
 
-    def _follow_up(self, agents: Agents) -> None:
-        settings, places, watching = self.settings, _lead(agents), agents.ally_is_nearer
-        grave = agents.awareness >= settings.search_suspicion
-        glimpsed = agents.has_target & (agents.time_unseen <= agents.time_unsensed)
-        agents.will_search |= grave & (~glimpsed | settings.search_after_sight)
-        agents.look_at(places)
-        agents.looked_for = 0
-        agents[~watching].move_to(places[~watching])
-        if (staring := agents.sees_target & (agents.distance_to(places) <= _STARING_DISTANCE)).any():
-            agents[staring].stop()
-        if len(watchers := agents[watching]):
-            # They keep watch until the one who went has had time to get there, too.
-            watchers.stop()
-            watchers.looked_for = -watchers.distance_to(places[watching]) / max(settings.agent.speed, 1)
+    @investigating.during
+    def widen_the_search(self, agents: Agents, dt: float) -> None:
+        ready = agents[agents.will_search & agents.task_done]
+        ready.will_search = False
+        lead = np.where(np.isnan(ready.last_known_position), ready.position, ready.last_known_position)
+        tactics.search(ready, lead, radius=self.settings.search_radius, seconds=self.settings.search_time)
 
     @returning.on_enter
     def walk_back(self, agents: Agents) -> None:
@@ -121,7 +97,7 @@ class Guard(navai.AgentBehaviour):
 
     @returning.on_exit
     def face_the_old_way(self, agents: Agents) -> None:
-        posted = agents[~agents.has_patrol & _got_there(agents)]
+        posted = agents[~agents.has_patrol & agents.task_done]
         posted.face(posted.origin_facing)
 
     @in_combat.on_enter
@@ -130,34 +106,9 @@ class Guard(navai.AgentBehaviour):
 
     @in_combat.during
     def fight(self, agents: Agents, dt: float) -> None:
-        if not (known := agents.has_target).all():
-            # The alarm is up, so one that has lost track of its enemy is told where the nearest is.
-            lost, enemies = agents[~known], agents[~known].nearest_enemy
-            lost[~enemies.exists].stop()
-            self._engage(lost[enemies.exists], enemies[enemies.exists])
-        fighters = agents[known]
-        self._engage(fighters, fighters.target)
-
-    def _engage(self, agents: Agents, enemies: Agents) -> None:
-        if not len(agents):
-            return
         settings = self.settings
-        seeing = agents.sees_target
-        holding = seeing & (agents.distance_to(enemies) <= settings.holding_distance)
-        if holding.any():
-            holding[holding] = agents[holding].can_shoot(enemies[holding])
-            agents[holding].stop()
-        agents.look_at(enemies)
-        agents[~holding].follow(enemies[~holding])
-        agents[seeing].fire_at(enemies[seeing], settings.weapon, settings.agent.damage)
+        agents.engage(agents.enemy, settings.weapon, settings.agent.damage, distance=settings.holding_distance)
 
-
-def _lead(agents: Agents) -> NDArray[np.float64]:
-    """The place to look into. One that was forced to investigate, having sensed nothing, looks where it stands."""
-    places = agents.last_known_position
-    return np.where(np.isnan(places), agents.position, places)
-
-
-def _got_there(agents: Agents) -> Mask:
-    """Whether each has got as far as it will."""
-    return agents.finished_moving | np.equal(agents.move_status, MoveStatus.STUCK)
+    @(investigating | in_combat).on_exit
+    def break_off(self, agents: Agents) -> None:
+        agents[(agents.task_name == "investigate") | (agents.task_name == "engage")].stop()

@@ -12,10 +12,8 @@ Mask = NDArray[np.bool_]
 class Zombie(navai.AgentBehaviour):
     """Always knows where its nearest enemy is, goes there, and strikes on contact. A blow can be dodged."""
 
-    class Settings(navai.Settings):
-        reach: float = navai.setting(0.4, 0, 10, unit="m", doc="How far past its own body a blow lands.")
-        wind_up: float = navai.setting(0.4, 0, 10, unit="s", doc="Time from contact to the blow.")
-        cooldown: float = navai.setting(1.0, 0, 60, unit="s", doc="Time from a blow to the next wind-up.")
+    class Settings(navai.MeleeSettings):
+        """Those of its blow."""
 
     senses = False
 
@@ -23,14 +21,7 @@ class Zombie(navai.AgentBehaviour):
     striking = navai.State()
 
     def update(self, agents: Agents, dt: float) -> None:
-        enemies = agents.nearest_enemy
-        found = enemies.exists
-        if not found.all():
-            agents[~found].stop()
-            agents, enemies = agents[found], enemies[found]
-        agents.follow(enemies)
-        own = self.settings
-        agents.strike(enemies, own.agent.damage, reach=own.reach, wind_up=own.wind_up, cooldown=own.cooldown)
+        agents.engage(agents.nearest_enemy, self.settings, self.settings.agent.damage)
 
     @chasing.to(striking)
     def in_reach(self, agents: Agents) -> Mask:

@@ -65,7 +65,7 @@ from navai.navmesh import (
 # Agents are half of the time that importing takes, so a program that only bakes and queries never loads them.
 if _typing.TYPE_CHECKING:
     from navai import tactics, tree
-    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, column
+    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, Timer, column
     from navai.world import (
         Agent,
         Agents,
@@ -192,6 +192,7 @@ __all__ = [
     "StanceVision",
     "State",
     "Texture",
+    "Timer",
     "Transition",
     "VisibleGround",
     "VisionSettings",

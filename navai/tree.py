@@ -6,7 +6,7 @@ first argument is the behaviour, so methods will do.
 
 from navai.mind._trees.composites import fallback, parallel, reactive_fallback, reactive_sequence, sequence, utility
 from navai.mind._trees.decorators import cooldown, invert, repeat, subtree, timeout
-from navai.mind._trees.leaves import action, condition, do, wait, wait_until
+from navai.mind._trees.leaves import action, condition, do, task, wait, wait_until
 from navai.mind._trees.node import Node, Status
 
 SUCCESS, FAILURE, RUNNING = Status.SUCCESS, Status.FAILURE, Status.RUNNING
@@ -29,6 +29,7 @@ __all__ = [
     "repeat",
     "sequence",
     "subtree",
+    "task",
     "timeout",
     "utility",
     "wait",

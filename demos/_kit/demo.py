@@ -3,13 +3,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from navai.demos._kit.bot import Bot
 from navai.demos._kit.game import Game
-
-if TYPE_CHECKING:
-    from navai.demos._kit.view import Screen
 
 LEVELS = Path(__file__).parents[1] / "levels"
 
@@ -23,7 +20,7 @@ class Demo:
         level: Its own level's file.
         game: Makes a playing from a navmesh and a seed.
         bot: Makes an autoplayer for that playing.
-        screen: Makes what draws it, from the playing and a `Studio`.
+        screen: Makes the `Screen` that draws it, from the playing and a `Studio`.
         controls: Keys and what they do, for the title screen, beyond moving and looking.
         baking: Arguments of `navai.bake` for its own level.
     """
@@ -33,6 +30,6 @@ class Demo:
     level: Path
     game: Callable[[Any, int], Game]
     bot: Callable[[Any], Bot]
-    screen: Callable[[Any, Any], "Screen[Any]"]
+    screen: Callable[[Any, Any], Any]
     controls: Mapping[str, str] = field(default_factory=dict)
     baking: Mapping[str, Any] = field(default_factory=dict)

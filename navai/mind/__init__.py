@@ -4,5 +4,6 @@ from navai.mind._behaviour import AgentBehaviour
 from navai.mind._columns import column
 from navai.mind._diagram import Diagram, DiagramNode
 from navai.mind._states import State
+from navai.mind._timers import Timer
 
-__all__ = ["AgentBehaviour", "Diagram", "DiagramNode", "State", "column"]
+__all__ = ["AgentBehaviour", "Diagram", "DiagramNode", "State", "Timer", "column"]

@@ -1,6 +1,5 @@
 """Per-agent data that a behaviour declares."""
 
-from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -9,12 +8,11 @@ from numpy.typing import ArrayLike, DTypeLike
 from navai._errors import BehaviourError
 
 
-@dataclass(frozen=True, eq=False)
 class Column:
     """A declaration made by `column`."""
 
-    kind: np.dtype[Any]
-    default: Any
+    def __init__(self, kind: np.dtype[Any], default: Any) -> None:
+        self._kind, self._default = kind, default
 
 
 def column(dtype: DTypeLike, default: ArrayLike = 0) -> Any:

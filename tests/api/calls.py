@@ -66,6 +66,12 @@ _AGENT_COMMANDS = {
     "claim": {"point": each(point)},
     "correct_position": {"point": each(point)},
     "despawn": {},
+    "engage": {
+        "target": st.none() | others,
+        "weapon": st.none() | weapon | made(navai.MeleeSettings, reach=number(0, 3), wind_up=number(0, 1)),
+        "damage": damage,
+        "distance": st.none() | distance | pause,
+    },
     "face": {"direction": each(direction)},
     "finish_link": {},
     "fire_at": dict(target=others, **_SHOT),
@@ -73,7 +79,9 @@ _AGENT_COMMANDS = {
     "follow": {"target": others},
     "force_state": {"name": either(*_AGENT_STATES)},
     "forget": {},
+    "investigate": {"place": st.none() | each(point), "seconds": seconds},
     "look_ahead": {},
+    "look_round": {"seconds": seconds},
     "look_at": {"target": target},
     "move_to": {"goal": each(point)},
     "patrol": {

@@ -90,6 +90,9 @@ class TestWhileTheSimulationIsTheSame:
         world.step(1)
         assert simulated(world) == near(KEPT[name]["later"])
 
+    def test_hashes_and_changed_bytes_are_checked_in_the_recorded_layout(self):
+        assert opened("busy").first_divergence() is None
+
     @pytest.mark.parametrize("name", KEYFRAMES)
     def test_a_recording_plays_as_it_did(self, name):
         replay = opened(name)

@@ -1,5 +1,7 @@
 """The nodes that ask and act."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -69,9 +71,15 @@ class Action(_Leaf):
     """What `action` makes."""
 
     def __init__(
-        self, function: Function, on_enter: Function | None, on_exit: Function | None, name: str | None, each: bool
+        self,
+        function: Function,
+        on_enter: Function | None,
+        on_exit: Function | None,
+        name: str | None,
+        each: bool,
+        kind: str = "action",
     ) -> None:
-        super().__init__("action", function, name, each)
+        super().__init__(kind, function, name, each)
         self._on_enter = None if on_enter is None else as_function("on_enter", on_enter)
         self.on_exit = None if on_exit is None else as_function("on_exit", on_exit)
         self._has_exit = on_exit is not None
@@ -142,6 +150,23 @@ def action(
         name: What diagrams call it, in place of the function's name.
     """
     return Action(work, on_enter, on_exit, name, each)
+
+
+def task(give: Function, *, each: bool = False, name: str | None = None) -> Node:
+    """Call `give(behaviour, agents)` once, to give a task or an order, and then answer with `agents.task_status`.
+
+    When it ends, or is interrupted, the agents stop. `each` and `name` are as for `condition`.
+    """
+    label = name or name_of(as_function("what task() is given", give))
+    return Action(_task_status, give, _drop_task, label, each, kind="task")
+
+
+def _task_status(behaviour: object, agents: Any, dt: float) -> Any:
+    return agents.task_status
+
+
+def _drop_task(behaviour: object, agents: Any) -> None:
+    agents.stop()
 
 
 def do(deed: Function, *, each: bool = False, name: str | None = None) -> Node:
