@@ -1,17 +1,15 @@
-"""Rows as tables and as JSON."""
+"""Rows as text."""
 
 import math
 import os
 import platform
 from collections.abc import Sequence
-from dataclasses import asdict
 from pathlib import Path
-from typing import Any
 
 from benchmarks.rows import Row, Unit
 
 _SCALES = {
-    "s": ((1.0, "s"), (1e-3, "ms"), (1e-6, "us"), (1e-9, "ns")),
+    "s": ((1.0, "s"), (1e-3, "ms"), (1e-6, "µs"), (1e-9, "ns")),
     "bytes": ((1e9, "GB"), (1e6, "MB"), (1e3, "KB"), (1.0, "B")),
 }
 _VERDICTS = {True: "met", False: "MISSED", None: ""}
@@ -26,14 +24,6 @@ def table(rows: Sequence[Row]) -> str:
     return "\n".join(f"| {' | '.join(line)} |" for line in padded)
 
 
-def as_json(row: Row) -> dict[str, Any]:
-    """JSON has no infinity, so a thing that never happened is null."""
-    fields = {**asdict(row), "ratio": row.ratio, "met": row.met}
-    return {
-        name: None if isinstance(value, float) and not math.isfinite(value) else value for name, value in fields.items()
-    }
-
-
 def machine() -> str:
     """The processor, the cores that navai will use, and the system."""
     details = Path("/proc/cpuinfo")
@@ -44,27 +34,29 @@ def machine() -> str:
 
 
 def _cells(row: Row) -> tuple[str, str, str, str, str, str]:
-    peer = "" if row.peer is None else f"{_quantity(row.peer, row.unit)} ({row.peer_name})"
+    peer = "" if row.peer is None else f"{quantity(row.peer, row.unit)} ({row.peer_name})"
     ratio = target = ""
     if row.ratio is not None and 0 < row.ratio < math.inf:
-        ratio = f"{_digits(row.ratio)}x the {'speed' if row.compare == 'speed' else 'time'}"
+        ratio = f"{digits(row.ratio)}x the {'speed' if row.compare == 'speed' else 'time'}"
     if row.target:
-        target = f"{row.target.relation} {_quantity(row.target.bound, 'times' if row.compare else row.unit)}"
-    return row.label, _quantity(row.navai, row.unit), peer, ratio, target, _VERDICTS[row.met]
+        target = f"{row.target.relation} {quantity(row.target.bound, 'times' if row.compare else row.unit)}"
+    return row.label, quantity(row.navai, row.unit), peer, ratio, target, _VERDICTS[row.met]
 
 
-def _quantity(value: float, unit: Unit) -> str:
+def quantity(value: float, unit: Unit) -> str:
+    """A figure with its unit, at a scale that suits it."""
     if math.isinf(value):
         return "not reached"
     if unit in _SCALES:
         scale, symbol = next((pair for pair in _SCALES[unit] if abs(value) >= pair[0]), _SCALES[unit][-1])
-        return f"{_digits(value / scale)} {symbol}"
+        return f"{digits(value / scale)} {symbol}"
     if unit == "share":
         return f"{round(100 * value, 2):g}%"
     if unit == "count":
         return f"{value:,.0f}"
-    return _digits(value) + ("x" if unit == "times" else f" {unit}")
+    return digits(value) + ("x" if unit == "times" else f" {unit}")
 
 
-def _digits(value: float) -> str:
+def digits(value: float) -> str:
+    """Three significant digits, or a whole number."""
     return f"{value:,.0f}" if abs(value) >= 100 else f"{value:.3g}"

@@ -38,6 +38,8 @@ class Run:
 
     quick: bool = False
     notes: list[str] = field(default_factory=list)
+    device: str = ""
+    """What OpenGL draws with. The groups that draw set it."""
 
     def choose(self, full: Value, quick: Value) -> Value:
         """One value for a full run and another for a quick one."""

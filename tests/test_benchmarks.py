@@ -12,7 +12,8 @@ from benchmarks.__main__ import main
 from benchmarks.baseline import BaselineError, DetourMesh
 from benchmarks.crowds import STEP, BaselineCrowd
 from benchmarks.judging import judge, record
-from benchmarks.rows import Target, cost_row, speed_row
+from benchmarks.record import Record, Result
+from benchmarks.rows import Row, Target, cost_row, speed_row
 
 
 @pytest.fixture(scope="module")
@@ -84,7 +85,6 @@ def test_rows_are_judged_the_right_way_round():
     assert cost_row("", 10, math.inf, "peer", Target("at most", 1)).met
     neither = cost_row("", math.inf, math.inf, "peer", Target("at most", 1))
     assert "MISSED" in report.table([neither])
-    json.dumps(report.as_json(neither), allow_nan=False)
 
 
 def test_the_command_says_what_it_skipped(monkeypatch, tmp_path, capsys):
@@ -92,3 +92,33 @@ def test_the_command_says_what_it_skipped(monkeypatch, tmp_path, capsys):
     assert main(["load", "--quick", "--json", str(tmp_path / "rows.json")]) == 0
     assert "NAVAI_CORPUS is not set" in capsys.readouterr().out
     assert json.loads((tmp_path / "rows.json").read_text())["groups"]["load"]["rows"] == []
+
+
+def test_a_record_is_rounded_without_changing_a_verdict(tmp_path):
+    never = cost_row("never", math.inf, math.inf, "peer", Target("at most", 1))
+    close = speed_row("close", 1.00001, 2, "peer", at_least=2)
+    rows = [never, close, Row("count", 99_998, unit="count")]
+    Record("a machine", "", {"load": Result(False, 1, [*rows, Row("long", 1 / 3)], [])}).save(tmp_path / "rows.json")
+    assert Record.load(tmp_path / "rows.json").groups["load"].rows == [*rows, Row("long", 0.3333)]
+
+
+def test_a_run_replaces_only_its_own_groups(monkeypatch, tmp_path):
+    monkeypatch.delenv("NAVAI_CORPUS", raising=False)
+    old, path = Result(False, 1, [Row("old", 1)], []), tmp_path / "rows.json"
+    Record(report.machine(), "a card", {"load": old, "bake": old}).save(path)
+    main(["load", "--quick", "--json", str(path)])
+    new = Record.load(path)
+    assert (new.device, new.groups["bake"], new.groups["load"].rows, new.groups["load"].quick) == (
+        "a card",
+        old,
+        [],
+        True,
+    )
+
+
+@pytest.mark.parametrize("text", ['{"machine": "another", "device": "", "groups": {}}', "[]", "notes"])
+def test_a_file_that_is_not_this_machine_s_record_is_left_alone(text, tmp_path):
+    (path := tmp_path / "rows.json").write_text(text)
+    with pytest.raises(SystemExit):
+        main(["load", "--quick", "--json", str(path)])
+    assert path.read_text() == text

@@ -45,5 +45,5 @@ def _compare(run: Run, meshes: Meshes, one_thread_too: bool) -> Iterator[Row]:
         trials.append(lambda: bake_again(mesh, threads=1))
     theirs, ours, *alone = medians(run.choose(5, 1), *trials)
     label = f"{meshes.name}, {mesh.settings.cell_size:.3g} m cells"
-    yield speed_row(label, ours, theirs, "Recast", 1.5)
-    yield from (speed_row(f"{label}, one thread", time, theirs, "Recast") for time in alone)
+    yield speed_row(f"{label}: every core", ours, theirs, "Recast", 1.5)
+    yield from (speed_row(f"{label}: one thread", time, theirs, "Recast") for time in alone)

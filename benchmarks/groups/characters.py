@@ -38,19 +38,18 @@ def measure(run: Run) -> Iterator[Row]:
     width, height = size = run.choose((1920, 1080), (640, 360))
     with Window("characters", size=size, headless=True, vsync=False) as window:
         renderer = Renderer(window)
-        run.notes.append(f"Drawn by {window.device}, at {renderer.quality.name.lower()} quality.")
+        run.device = window.device
+        run.notes.append(f"Drawn at {renderer.quality.name.lower()} quality.")
         empty, built_in = _Parade(renderer, None, 0), _Parade(renderer, None, _COUNT)
         for name, path in paths.items():
-            parade = _Parade(renderer, Character(path), _COUNT)
+            parade, label = _Parade(renderer, Character(path), _COUNT), f"{_COUNT:,} {name}s at {width}x{height}"
             for each in (empty, built_in, parade):
                 each.frame()  # Uploading and compiling are not timed.
             with leave_out_drawing() if window.software else nullcontext():
                 base, theirs, ours = medians(run.choose(101, 11), empty.frame, built_in.frame, parade.frame)
-            yield Row(
-                f"{_COUNT:,} {name}s: Python", ours - base, theirs - base, "built-in", target=Target("under", 0.001)
-            )
+            yield Row(f"{label}: Python", ours - base, theirs - base, "built-in", target=Target("under", 0.001))
             ours, theirs = medians(run.choose(9, 1), clocked(parade.frame), clocked(built_in.frame))
-            yield cost_row(f"{_COUNT:,} {name}s at {width}x{height}: a whole frame", ours, theirs, "built-in")
+            yield cost_row(f"{label}: a whole frame", ours, theirs, "built-in")
 
 
 class _Parade:

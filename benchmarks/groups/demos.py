@@ -76,8 +76,7 @@ def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Ro
             whole.append(seconds(whole_frame))
             with _undrawn() if window.software else nullcontext():
                 python += [seconds(show.frame) for _ in range(run.choose(90, 30))]
-        if (note := f"Drawn by {window.device} at {_SIZE[0]}x{_SIZE[1]}.") not in run.notes:
-            run.notes.append(note)
+        run.device = window.device
     yield Row(
         f"{label}: mean frame, Python", float(np.mean(python)), float(np.mean(whole)), "with drawing", None, target
     )

@@ -66,26 +66,26 @@ def measure(run: Run) -> Iterator[Row]:
     width, height = size = run.choose((1920, 1080), (960, 540))
     for count in (few, many):
         with Window("drawing", size=size, headless=True, vsync=False) as window:
-            show, name = _Show(run, mesh, count, Renderer(window)), f"{count:,} agents"
-            sized = f"{name} at {width}x{height}"
+            show, name = _Show(run, mesh, count, Renderer(window)), f"{count:,} agents at {width}x{height}"
+            run.device = window.device
             target = Target("under", 0.008) if count == many and not window.software else None
             with show.inspector:
                 python = Target("under", 0.003) if count == few else None
                 yield Row(f"{name}: Python", show.python(show.watch), target=python)
                 times = show.time(show.watch)
                 if not window.software:
-                    yield Row(f"{sized}: main thread", times.submitted, target=target)
-                    yield Row(f"{sized}: the GPU", times.gpu, target=target)
-                yield Row(f"{sized}: finished", times.finished, target=target)
+                    yield Row(f"{name}: main thread", times.submitted, target=target)
+                    yield Row(f"{name}: the GPU", times.gpu, target=target)
+                yield Row(f"{name}: finished", times.finished, target=target)
                 if not window.software:
-                    yield Row(f"{sized}: back to back", show.back_to_back(show.watch))
-                yield Row(f"{name}, hands on: Python", show.python(show.handle))
-                yield Row(f"{sized}, hands on: finished", show.time(show.handle).finished)
-            for view, draw in (("renderer alone", show.from_above), ("renderer alone, close up", show.close_up)):
-                yield Row(f"{sized}, {view}: finished", show.time(draw).finished, target=target)
+                    yield Row(f"{name}: back to back", show.back_to_back(show.watch))
+                yield Row(f"{name}: hands on, Python", show.python(show.handle))
+                yield Row(f"{name}: hands on, finished", show.time(show.handle).finished)
+            for view, draw in (("renderer alone", show.from_above), ("alone and close up", show.close_up)):
+                yield Row(f"{name}: {view}, finished", show.time(draw).finished, target=target)
                 if not window.software:
-                    yield Row(f"{sized}, {view}: back to back", show.back_to_back(draw))
-    run.notes.append(f"Drawn by {window.device}, at {show.renderer.quality.name.lower()} quality.")
+                    yield Row(f"{name}: {view}, back to back", show.back_to_back(draw))
+    run.notes.append(f"Drawn at {show.renderer.quality.name.lower()} quality.")
 
 
 def leave_out_drawing() -> ExitStack:

@@ -41,4 +41,4 @@ def measure(run: Run) -> Iterator[Row]:
     example = runpy.run_path(str(_EXAMPLE))
     for name, policy in example["policies"](env).items():
         _, share = example["score"](env, policy, run.choose(6, 1) if name == "random" else run.choose(40, 2))
-        yield Row(f"arrivals of the policy {name}", share, unit="share")
+        yield Row(f"arrivals, {name}", share, unit="share")

@@ -43,6 +43,10 @@ def _pairs(meshes: Meshes, count: int) -> tuple[Floats, Floats]:
     return starts[joined], goals[joined]
 
 
+def _subject(meshes: Meshes, starts: Floats) -> str:
+    return f"{meshes.name}, {len(starts):,} pairs"
+
+
 def _batch(meshes: Meshes, starts: Floats, goals: Floats, repeats: int, at_least: float) -> Iterator[Row]:
     mesh, count = meshes.ours, len(starts)
     ours, alone, theirs = medians(
@@ -51,14 +55,13 @@ def _batch(meshes: Meshes, starts: Floats, goals: Floats, repeats: int, at_least
         clocked(lambda: mesh.find_paths(starts, goals, threads=1)),
         lambda: meshes.theirs.find_paths(starts, goals).seconds,
     )
-    yield speed_row(f"{meshes.name}: find_paths, each of {count:,}", ours / count, theirs / count, "Detour", at_least)
-    yield speed_row(f"{meshes.name}: the same on one thread", alone / count, theirs / count, "Detour")
+    name = _subject(meshes, starts)
+    yield speed_row(f"{name}: a path in a batch", ours / count, theirs / count, "Detour", at_least)
+    yield speed_row(f"{name}: on one thread", alone / count, theirs / count, "Detour")
     shortest = mesh.find_paths(starts, goals, exact=True).lengths
     our_excess = float(np.mean(mesh.find_paths(starts, goals).lengths / shortest)) - 1
     their_excess = float(np.mean(meshes.theirs.find_paths(starts, goals).lengths / shortest)) - 1
-    yield Row(
-        f"{meshes.name}: excess length", our_excess, their_excess, "Detour", None, Target("at most", 0.005), "share"
-    )
+    yield Row(f"{name}: excess length", our_excess, their_excess, "Detour", None, Target("at most", 0.005), "share")
 
 
 def _first_search(meshes: Meshes, start: Floats, goal: Floats, repeats: int) -> Row:
@@ -83,10 +86,10 @@ def _unreachable(town: Meshes, starts: Floats, goals: Floats, repeats: int) -> I
         lambda: seconds(lambda: mesh.find_paths(starts, ends)) / count,
         lambda: town.theirs.find_paths(starts[:few], roofs[:few]).seconds / few,
     )
-    label = f"{town.name}: an unreachable goal"
+    label = f"{_subject(town, starts)}: an unreachable goal"
     yield cost_row(label, unreachable, reachable, "navai, reachable", Target("at most", 1))
-    yield cost_row(label, unreachable, same_ends, "navai, to where those routes end")
-    yield speed_row(label, unreachable, theirs, "Detour")
+    yield cost_row(f"{label}, like for like", unreachable, same_ends, "navai, to where those routes end")
+    yield speed_row(f"{label}, both sides", unreachable, theirs, "Detour")
 
 
 def _single_calls(meshes: Meshes, starts: Floats, goals: Floats, repeats: int) -> Row:
@@ -98,5 +101,5 @@ def _single_calls(meshes: Meshes, starts: Floats, goals: Floats, repeats: int) -
             mesh.find_path(start, goal)
 
     ours, theirs = medians(repeats, clocked(one_by_one), lambda: meshes.theirs.find_paths(starts, goals).seconds)
-    label = f"{meshes.name}: one find_path call"
+    label = f"{_subject(meshes, starts)}: one find_path call"
     return cost_row(label, ours / len(pairs), theirs / len(pairs), "Detour", Target("under", 3))

@@ -51,6 +51,6 @@ def _compare(run: Run, name: str, mesh: navai.NavMesh) -> Iterator[Row]:
         clocked(lambda: level.raycasts(origins, directions, threads=1)),
         clocked(lambda: scene.run(*narrow, output=1)),
     )
-    yield speed_row(f"{name}: each of {count:,} rays", ours / count, theirs / count, "embreex", 1)
-    yield speed_row(f"{name}: the same on one thread", alone / count, theirs / count, "embreex")
+    yield speed_row(f"{name}: a ray", ours / count, theirs / count, "embreex", 1)
+    yield speed_row(f"{name}: on one thread", alone / count, theirs / count, "embreex")
     yield Row(f"{name}: answers within 1 cm of embreex's", float(agreeing.mean()), unit="share")
