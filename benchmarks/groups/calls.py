@@ -26,6 +26,7 @@ _ON_ONE = {
     **dict.fromkeys(["follow(other)", "steer(point)", "stop()", "look_at(other)", "return_to_origin()"]),
     **dict.fromkeys(["can_shoot(other)", "can_touch(other)", "strike(other, 1)"]),
     **dict.fromkeys(["position", "health", "state", "sees_target", "target", "nearest_enemy", "finished_moving"]),
+    **dict.fromkeys(["just_sensed", "task_done", "investigate()", "engage(other, gun, 1)"]),
     **dict.fromkeys(["give_up_at", "give_up_at = 1.0", "max_speed = 2"]),
 }
 _ON_NOBODY = """
@@ -43,8 +44,19 @@ _TACTICS = """
 """
 
 
-class LoopGuard(navai.AgentBehaviour):
+class TaskGuard(navai.AgentBehaviour):
     """The tutorial's plain loop."""
+
+    def update(self, agents: navai.Agents, dt: float) -> None:
+        for agent in agents:
+            if agent.just_sensed and agent.awareness > 0.5:
+                agent.investigate()
+            elif agent.task_done:
+                agent.return_to_origin()
+
+
+class LoopGuard(navai.AgentBehaviour):
+    """The plain loop of the first release's tutorial."""
 
     give_up_at = navai.column("float64")
 
@@ -60,7 +72,7 @@ class LoopGuard(navai.AgentBehaviour):
 
 def measure(run: Run) -> Iterator[Row]:
     mesh = navai.bake(floor_with((-20, -20), (20, 20)))
-    world = _yard(mesh, 20)
+    world = _yard(mesh, 20, LoopGuard())
     other, agent = world.agents[0], world.spawn((0, 0, 0), LoopGuard())
     world.step(0.1)
     names = {"mesh": mesh, "agent": agent, "other": other, "nobody": world.agents[~world.agents.alive]}
@@ -77,18 +89,18 @@ def measure(run: Run) -> Iterator[Row]:
     for label, call in (("find_cover", "tactics.find_cover(nobody, other)"), (f"the worst, {ranked[-1]}", ranked[-1])):
         yield cost_row(f"an empty group: {label}", *times[call], "a short path", Target("at most", 1))
 
-    crowd = _yard(mesh, 200)
-    crowd.step(3)
-    yield Row(
-        "200 of the tutorial's loop guards: 0.1 s", medians(run.choose(60, 5), clocked(partial(crowd.step, 0.1)))[0]
-    )
+    for label, behaviour in (("with tasks", TaskGuard()), ("with plain orders", LoopGuard())):
+        crowd = _yard(mesh, 200, behaviour)
+        crowd.step(3)
+        (turn,) = medians(run.choose(60, 5), clocked(partial(crowd.step, 0.1)))
+        yield Row(f"0.1 s of 200 guards in a plain loop, {label}", turn)
 
 
-def _yard(mesh: navai.NavMesh, guards: int) -> navai.World:
+def _yard(mesh: navai.NavMesh, guards: int, behaviour: navai.AgentBehaviour) -> navai.World:
     world = navai.World(mesh, seed=1)
     world.spawn((0, 0, 5), team="player", external=True).health = 1e9
 
-    world.spawn_many(mesh.random_points(guards, seed=1), LoopGuard())
+    world.spawn_many(mesh.random_points(guards, seed=1), behaviour)
     return world
 
 

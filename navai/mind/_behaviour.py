@@ -72,7 +72,7 @@ class AgentBehaviour(Behaviour):
                 )
         declared = {name: value for base in reversed(cls.__mro__) for name, value in vars(base).items()}
         cls._columns = {
-            name: (value._kind, value._default) for name, value in declared.items() if isinstance(value, Column)
+            name: (value.kind, value.default) for name, value in declared.items() if isinstance(value, Column)
         }
         for name in cls._columns:
             if name.startswith("_") or hasattr(Agent, name) or hasattr(Agents, name):

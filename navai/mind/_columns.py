@@ -12,7 +12,7 @@ class Column:
     """A declaration made by `column`."""
 
     def __init__(self, kind: np.dtype[Any], default: Any) -> None:
-        self._kind, self._default = kind, default
+        self.kind, self.default = kind, default
 
 
 def column(dtype: DTypeLike, default: ArrayLike = 0) -> Any:

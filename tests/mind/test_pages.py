@@ -31,6 +31,15 @@ def test_the_examples_of_trees_do_what_their_names_say():
     run_until(world, lambda: sleeper.state == "awake", 3)
 
 
+def test_the_examples_of_tasks_do_what_their_names_say():
+    names, world = run_page("tasks.md"), empty_world()
+    sentry = world.spawn((0, 0, 0), names["Sentry"]())
+    run_until(world, lambda: sentry.task_name == "look round", 4)
+    run_until(world, lambda: sentry.distance_to((0, 0, 0)) < 0.3, 6)
+    world.spawn((0, 0, -19), names["Soldier"](), team="red")
+    run_until(world, lambda: not sentry.alive, 9)
+
+
 def test_the_settings_reference_is_current():
     script = runpy.run_path(str(CHECKOUT / "scripts/settings_reference.py"))
     assert script["PAGE"].read_text(encoding="utf-8") == script["page"](), "run scripts/settings_reference.py"

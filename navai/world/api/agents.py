@@ -45,7 +45,7 @@ from navai.world.api.views import VisibleGround, visible_ground
 from navai.world.settings.groups import MeleeSettings, WeaponSettings
 from navai.world.snapshots.recorded import recorded
 from navai.world.state.behaviour import Transition, declared_type
-from navai.world.state.columns import NOBODY, Where, as_slots
+from navai.world.state.columns import NOBODY, Where, any_of, as_slots
 from navai.world.state.kinds import MoveStatus, Order, Stance, Status
 from navai.world.state.lineage import Epoch
 from navai.world.state.selection import Selection
@@ -67,6 +67,7 @@ _Number = Attribute[float, Floats]
 _Point = Attribute[Floats, Floats]
 _Flag = Attribute[bool, Booleans]
 _Name = Attribute[str, NDArray[np.str_]]
+_RUNNING = Status.RUNNING.value
 _GUN_DISTANCE = 2 / 3  # The share of a gun's range that `engage` closes to, unless it is told.
 _NO_SEGMENTS = Segments(read_only(np.zeros((0, 2, 3))), NOBODY)
 _NOTHING_RECALLED = Recollection(NO_FLAGS, NO_FLAGS, NO_NUMBERS, shown(np.zeros((0, 3))), NO_NUMBERS, NO_NUMBERS)
@@ -293,7 +294,7 @@ class Handle(Checked):
     )
     task_done = _Flag(
         "Whether its task or its plain order is over, well or badly, or it has none.",
-        lambda world, where: world.tasks.status(where) != Status.RUNNING.value,
+        lambda world, where: world.tasks.status(where) != _RUNNING,
     )
     task_name = _Name(
         'Its task, such as "patrol" or "look round". It is empty if it has none, or only a plain order.',
@@ -365,7 +366,7 @@ class Handle(Checked):
         where, places = self._movers(), None if place is None else self._points("place", place)
         time = as_number("seconds", seconds, least=0, most=MOST)
         if where is not NOBODY:
-            self._simulation.tasks[Investigate].begin(as_slots(where), places, time)
+            self._simulation.tasks[Investigate].begin(where, places, time)
 
     @recorded
     def engage(
@@ -387,20 +388,22 @@ class Handle(Checked):
         """
         where, harm = self._movers(), as_number("damage", damage, least=0, most=MOST_HEALTH)
         others = 0 if target is None else self._others("target", target, may_be_missing=True)
-        if weapon is not None and WeaponSettings not in (kinds := type(weapon).__mro__) and MeleeSettings not in kinds:
+        kinds = type(weapon).__mro__  # `isinstance` takes several times as long over a class of pydantic's.
+        if weapon is not None and WeaponSettings not in kinds and MeleeSettings not in kinds:
             raise ArgumentError(f"weapon must be navai.WeaponSettings, MeleeSettings or None, not {weapon!r:.60}")
         span = None if distance is None else as_span("distance", distance, "metres, or the nearest and furthest")
         if where is NOBODY:
             return
-        if span is None or distance is None:
-            span = 0.0, weapon.range * _GUN_DISTANCE if isinstance(weapon, WeaponSettings) else 0.0
-        elif np.ndim(distance) == 0:
+        if span is None:
+            span = 0.0, _GUN_DISTANCE * getattr(weapon, "range", 0.0) if WeaponSettings in kinds else 0.0
+        elif not hasattr(distance, "__len__"):
             span = 0.0, span[1]
-        simulation, slots, targets = self._simulation, as_slots(where), self._rows(others).astype(np.int32, copy=False)
-        if not (found := self._rows(target is not None and target.exists) & (slots != targets)).all():
-            simulation.tasks.finish(slots[~found], False)
-            slots, targets = slots[found], targets[found]
-        simulation.settle_each(simulation.tasks[Engage].begin(slots, targets, weapon, harm, *span))
+        simulation = self._simulation
+        if any_of(lost := target is None or (target.exists == 0) | (where == others)):
+            slots, targets, lost = np.broadcast_arrays(as_slots(where), others, lost)
+            simulation.tasks.finish(slots[lost], False)
+            where, others = slots[~lost], targets[~lost]
+        simulation.settle_each(simulation.tasks[Engage].begin(where, others, weapon, harm, *span))
 
     # Its senses. The methods look at the world as it is now; the rest is what it knew after its last turn or noise.
 

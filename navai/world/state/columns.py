@@ -136,6 +136,11 @@ def any_of(flags: Any) -> bool:
     return bool(np.count_nonzero(flags) if type(flags) is np.ndarray else flags)
 
 
+def values_at(where: Where, *columns: Column) -> list[Any]:
+    """Each column's values: plain ones for one agent, since numpy's own scalars are several times slower."""
+    return [column.item(where) for column in columns] if type(where) is int else [column[where] for column in columns]
+
+
 def as_slots(where: Where) -> NDArray[np.int32]:
     """An array, even for one agent."""
     return np.array(where, np.int32, copy=None, ndmin=1)

@@ -12,7 +12,7 @@ from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.world.settings.groups import WeaponSettings
 from navai.world.state.clock import LONGEST_SUBSTEP, ROUNDING, Clock
-from navai.world.state.columns import LARGEST, NOBODY, Columns, Where, any_of, as_slots, field
+from navai.world.state.columns import LARGEST, NOBODY, Columns, Where, any_of, as_slots, field, values_at
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, Saved, require, require_within
@@ -153,8 +153,9 @@ class Combat(Part):
     def strike(self, where: Where, targets: Where, damage: float, reach: float, wind_up: float, cooldown: float) -> Any:
         """Start a blow from each that is ready and in reach. Returns which did."""
         own, body, now = self._own, self._table.body, self._clock.time
-        ready = (own.blow_target_id[where] == 0) & (own.next_blow_at[where] <= now + ROUNDING)
-        ready = ready & body.alive[where] & body.alive[targets] & (body.id[where] != body.id[targets])
+        winding_up, ready_at, alive = values_at(where, own.blow_target_id, own.next_blow_at, body.alive)
+        ready = (winding_up == 0) & (ready_at <= now + ROUNDING) & alive & (where != targets)
+        ready = ready & values_at(targets, body.alive)[0]
         begun = self._visibility.in_contact(where, targets, reach, ready)
         if any_of(begun):
             pairs = np.broadcast_arrays(as_slots(where), as_slots(targets))

@@ -6,7 +6,7 @@ import numpy as np
 
 from navai._arguments import Integers
 from navai.world.state.clock import Clock
-from navai.world.state.columns import LARGEST, TRACK, Memory, Where
+from navai.world.state.columns import LARGEST, TRACK, Memory, Where, values_at
 from navai.world.state.saved import Part, require_within
 from navai.world.state.table import Table
 
@@ -43,9 +43,10 @@ class Memories(Part):
 
     def just_sensed(self, where: Where) -> Any:
         """Whether each saw its focus on its last turn, or has heard of it since the turn before."""
-        columns = self.columns
-        heard = (columns.focus_heard[where] != 0) & (columns.focus_heard_at[where] >= columns.sensed_before[where])
-        return (columns.focus_visible[where] != 0) | (heard & (columns.focus_target_id[where] != 0))
+        own = self.columns
+        columns = own.focus_visible, own.focus_heard, own.focus_heard_at, own.sensed_before, own.focus_target_id
+        visible, heard, heard_at, turn_before, number = values_at(where, *columns)
+        return (visible != 0) | ((heard != 0) & (heard_at >= turn_before) & (number != 0))
 
     def time_unsensed(self, unseen_for: Any, heard: Any, heard_at: Any) -> Any:
         """Seconds since some tracks' targets were seen, heard or told of."""

@@ -1,15 +1,15 @@
 """Fighting one enemy: closing on it, keeping a range, and shooting or striking."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
-from typing import Any, TypeAlias
+from collections.abc import Callable, Iterable, Iterator
+from operator import attrgetter
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
 from navai._arguments import Booleans, Integers, as_number
 from navai._native import core
 from navai.world.settings.groups import MeleeSettings, WeaponSettings
-from navai.world.state.columns import Columns, any_of, field, points_of
+from navai.world.state.columns import Columns, Where, any_of, as_slots, field, points_of, values_at
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require_within
 from navai.world.state.table import Table
@@ -22,10 +22,12 @@ from navai.world.systems.visibility.lines import Visibility
 Weapon: TypeAlias = WeaponSettings | MeleeSettings | None
 _KINDS: dict[str, type[WeaponSettings | MeleeSettings]] = {"gun": WeaponSettings, "melee": MeleeSettings}
 _FIELDS = {name: tuple(kind.model_fields) for name, kind in _KINDS.items()} | {"none": ()}
+_READERS: dict[str, Callable[[Weapon], tuple[Any, ...]]] = {
+    kind: attrgetter(*names) if names else lambda _: () for kind, names in _FIELDS.items()
+}
 
 
-@dataclass(frozen=True)
-class _Attack:
+class _Attack(NamedTuple):
     """How some agents fight. It has its own copy of the weapon, as that was when they were given the order."""
 
     kind: str
@@ -57,20 +59,19 @@ class Engage(Task):
         self._list([])
 
     def begin(
-        self, slots: Integers, targets: Integers, weapon: Weapon, damage: float, nearest: float, furthest: float
-    ) -> Iterator[Aftermath]:
+        self, where: Where, targets: Where, weapon: Weapon, damage: float, nearest: float, furthest: float
+    ) -> Iterable[Aftermath]:
         """Set agents on targets. Those who have that target already only take the new weapon and range."""
-        kind = "none" if weapon is None else "gun" if isinstance(weapon, WeaponSettings) else "melee"
-        attack = _Attack(kind, tuple(getattr(weapon, name) for name in _FIELDS[kind]), damage, nearest, furthest)
+        kind = "none" if weapon is None else "gun" if WeaponSettings in type(weapon).__mro__ else "melee"
         shared, body = self._shared, self._table.body
-        self._own.attack[slots] = self._number_of(attack)
-        ids = body.id[targets]
-        if any_of(changed := ~self._tasks.has(self, slots) | (shared.task_target_id[slots] != ids)):
-            changed &= body.alive[slots]
-            slots = slots[changed]
-            self._tasks.begin(self, slots)
-            shared.task_target[slots], shared.task_target_id[slots] = targets[changed], ids[changed]
-            yield from self.advance(slots)
+        self._own.attack[where] = self._number_of(_Attack(kind, _READERS[kind](weapon), damage, nearest, furthest))
+        task, old, alive = values_at(where, self._tasks.kinds.task, shared.task_target_id, body.alive)
+        if not any_of(changed := ((task != self.number) | (old != values_at(targets, body.id)[0])) & alive):
+            return ()
+        slots, others = (each[np.atleast_1d(changed)] for each in np.broadcast_arrays(as_slots(where), targets))
+        self._tasks.begin(self, slots)
+        shared.task_target[slots], shared.task_target_id[slots] = others, body.id[others]
+        return self.advance(slots)
 
     def advance(self, slots: Integers) -> Iterator[Aftermath]:
         shared, body, waiting = self._shared, self._table.body, slots
@@ -87,7 +88,7 @@ class Engage(Task):
             yield from self._fight(slots, targets, self._attacks[numbers[0]], self._weapons[numbers[0]])
 
     def save(self, saved: Saved) -> None:
-        saved.fields["attacks"] = [list(vars(attack).values()) for attack in self._attacks]
+        saved.fields["attacks"] = self._attacks
 
     def load(self, saved: Saved) -> None:
         self._list(

@@ -8,7 +8,7 @@ import numpy as np
 from navai._arguments import Integers
 from navai._native import core
 from navai.world.state.clock import Clock
-from navai.world.state.columns import Columns, field
+from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
 from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.profiles import Profiles
 from navai.world.state.table import Table
@@ -37,15 +37,19 @@ class Investigate(Task):
         self._profiles, self._movement, self._memories = profiles, movement, memories
         self._own, _ = table.declare(_Investigator)
 
-    def begin(self, slots: Integers, places: Any, seconds: float) -> None:
+    def begin(self, where: Where, places: Any, seconds: float) -> None:
         """Send agents to places or, given None, to whatever they sense. Those who have that order already carry on."""
         shared, own = self._shared, self._own
-        same = self._tasks.has(self, slots) & (own.follows_senses[slots] == (places is None))
+        task, follows_senses, alive = values_at(
+            where, self._tasks.kinds.task, own.follows_senses, self._table.body.alive
+        )
+        fresh = (task != self.number) | (follows_senses != (places is None))
         if places is not None:
-            same &= (shared.task_point[slots] == places).all(axis=1)
-            shared.task_point[slots] = places
-        shared.task_sizes[slots] = seconds, 0, 0
-        if len(slots := slots[~same & self._table.body.alive[slots]]):
+            fresh |= (shared.task_point[where] != places).any(axis=-1)
+            shared.task_point[where] = places
+        shared.task_sizes[where, 0] = seconds
+        if any_of(fresh := fresh & alive):
+            slots = as_slots(where)[np.atleast_1d(fresh)]
             self._tasks.begin(self, slots)
             self._tasks.wait_a_turn(slots)
             own.follows_senses[slots], own.keeps_watch[slots] = places is None, False

@@ -10,8 +10,8 @@ import numpy as np
 
 from navai._arguments import Integers
 from navai.world.state.clock import ROUNDING, Clock
-from navai.world.state.columns import Columns, Where, any_of, as_slots, field
-from navai.world.state.kinds import STUCK, UNREACHABLE, Order, Status
+from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
+from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
@@ -21,7 +21,6 @@ from navai.world.systems.movement import Movement
 MOST = 1e6  # Metres or seconds, in a task.
 WHEN_IT_ARRIVES = math.inf  # For `task_due`.
 _FAILED = 255  # In the column `task`: it has none, and its last one failed.
-_SUCCESS, _FAILURE, _RUNNING = (np.uint8(status) for status in Status)
 _TaskT = TypeVar("_TaskT", bound="Task")
 
 
@@ -131,11 +130,13 @@ class Tasks(Part):
 
     def status(self, where: Where) -> Any:
         """The `Status` of each one's task or, if it has none, of its plain order."""
-        body, task = self._table.body, self._kinds.task[where]
-        moving, settled = body.status[where], body.settled[where]
-        failed = (task == _FAILED) | (moving == STUCK) | (settled & (moving == UNREACHABLE))
-        running = ((task != 0) & (task != _FAILED)) | ((body.order[where] != Order.NONE) & ~settled & ~failed)
-        return np.where(running, _RUNNING, _SUCCESS + (failed | ~body.alive[where]))[()]
+        body = self._table.body
+        columns = self._kinds.task, body.order, body.status, body.settled, body.alive
+        task, order, moving, settled, alive = values_at(where, *columns)
+        failed = (task == _FAILED) | (moving == STUCK) | (settled & (moving == UNREACHABLE)) | (alive == 0)
+        running = ((task != 0) & (task != _FAILED)) | ((order != Order.NONE) & ((settled | failed) == 0))
+        statuses = 1 + 2 * running + (failed > running)
+        return statuses if type(where) is int else statuses.astype(np.uint8)
 
     def time_looking(self, where: Where) -> Any:
         """Seconds for which each one's task has been looking round, or searching."""
