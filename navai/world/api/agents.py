@@ -38,7 +38,7 @@ from navai.world.api.attribute import (
     shown,
     storable,
 )
-from navai.world.api.checks import Checked, as_span
+from navai.world.api.checks import Checked, as_amount, as_span
 from navai.world.api.neighbours import Neighbours, find_neighbours
 from navai.world.api.recollection import Recollection
 from navai.world.api.views import VisibleGround, visible_ground
@@ -156,7 +156,7 @@ class Handle(Checked):
         self._checked()
         if among is not None and not (isinstance(among, Handle) and among._table is self._table):
             raise ArgumentError(f"among must be agents of the same world, or None for all, not {among!r:.60}")
-        reach = as_number("radius", radius, least=0, most=MAX_COORDINATE)
+        reach = as_amount("radius", radius, MAX_COORDINATE)
         count = as_integer("most", most, 1, core.NEIGHBOUR_LIMIT)
         return find_neighbours(self, reach, None if among is None else among._checked(), count)
 
@@ -351,7 +351,7 @@ class Handle(Checked):
     @recorded
     def look_round(self, seconds: float = 3.0) -> None:
         """Stand, and turn one whole circle in that time. Ordering it again while it lasts does not start it afresh."""
-        where, time = self._movers(), as_number("seconds", seconds, least=0, most=MOST)
+        where, time = self._movers(), as_amount("seconds", seconds, MOST)
         if where is not NOBODY:
             self._simulation.tasks[LookRound].begin(as_slots(where), time)
 
@@ -364,7 +364,7 @@ class Handle(Checked):
         it lasts does not start it afresh.
         """
         where, places = self._movers(), None if place is None else self._points("place", place)
-        time = as_number("seconds", seconds, least=0, most=MOST)
+        time = as_amount("seconds", seconds, MOST)
         if where is not NOBODY:
             self._simulation.tasks[Investigate].begin(where, places, time)
 
@@ -386,7 +386,7 @@ class Handle(Checked):
             distance: How close it comes, in metres; or the nearest and furthest, to have it back off too. With a gun
                 it also comes on until it has a clear shot. By default, two thirds of a gun's range, and otherwise 0.
         """
-        where, harm = self._movers(), as_number("damage", damage, least=0, most=MOST_HEALTH)
+        where, harm = self._movers(), as_amount("damage", damage, MOST_HEALTH)
         others = 0 if target is None else self._others("target", target, may_be_missing=True)
         kinds = type(weapon).__mro__  # `isinstance` takes several times as long over a class of pydantic's.
         if weapon is not None and WeaponSettings not in kinds and MeleeSettings not in kinds:
@@ -485,7 +485,7 @@ class Handle(Checked):
     @recorded
     def alert_allies(self, radius: float = 15.0) -> None:
         """Tell its team, as far as a noise of `radius` metres carries, of its fullest meter and that one's place."""
-        slots, reach = self._slots, as_number("radius", radius, least=0, most=MAX_COORDINATE)
+        slots, reach = self._slots, as_amount("radius", radius, MAX_COORDINATE)
         if slots is not NOBODY:
             self._simulation.hearing.alert(slots, reach)
 
@@ -522,7 +522,7 @@ class Handle(Checked):
         others = self._others("target", target) if isinstance(target, Handle) else None
         points = self._points("target", target) if others is None else None
         gun = as_instance("weapon", weapon, WeaponSettings)
-        harm = as_number("damage", damage, least=0, most=MOST_HEALTH)
+        harm = as_amount("damage", damage, MOST_HEALTH)
         if slots is not NOBODY:
             aims = self._rows(points, 3) if others is None else simulation.combat.aim(slots, self._rows(others))
             simulation.settle(simulation.combat.shoot(slots, aims, gun, harm))
@@ -535,7 +535,7 @@ class Handle(Checked):
         """
         where, others, simulation = self._checked(), self._others("target", target), self._simulation
         gun = as_instance("weapon", weapon, WeaponSettings)
-        harm = as_number("damage", damage, least=0, most=MOST_HEALTH)
+        harm = as_amount("damage", damage, MOST_HEALTH)
         if where is NOBODY:
             return NO_COUNTS
         counts, aftermath = simulation.combat.fire_at(where, others, gun, harm)
@@ -561,10 +561,10 @@ class Handle(Checked):
         """
         where, others = self._checked(), self._others("target", target)
         blow = (
-            as_number("damage", damage, least=0, most=MOST_HEALTH),
-            as_number("reach", reach, least=0, most=MOST),
-            as_number("wind_up", wind_up, least=0, most=MOST),
-            as_number("cooldown", cooldown, least=0, most=MOST),
+            as_amount("damage", damage, MOST_HEALTH),
+            as_amount("reach", reach, MOST),
+            as_amount("wind_up", wind_up, MOST),
+            as_amount("cooldown", cooldown, MOST),
         )
         return NO_FLAGS if where is NOBODY else shown(self._simulation.combat.strike(where, others, *blow))
 

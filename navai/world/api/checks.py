@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navai._arguments import MAX_COORDINATE, Floats, Integers, as_floats
+from navai._arguments import MAX_COORDINATE, Floats, Integers, as_floats, as_number
 from navai._errors import ArgumentError, StaleHandleError
 from navai._native import core
 from navai.world.state.columns import NOBODY, Where
@@ -132,3 +132,10 @@ def as_span(name: str, value: Any, wanted: str = _PAUSE) -> tuple[float, float]:
     if not 0 <= low <= high <= MOST:
         raise ArgumentError(f"{name} must be {wanted}, not {value!r}")
     return float(low), float(high)
+
+
+def as_amount(name: str, value: Any, most: float) -> float:
+    """A number from 0 to `most`."""
+    if (type(value) is float or type(value) is int) and 0 <= value <= most:
+        return float(value)
+    return as_number(name, value, least=0, most=most)
