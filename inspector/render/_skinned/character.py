@@ -26,7 +26,7 @@ _ATTACK_RESTARTS = 0.95  # A burst of shots lets the clip play out, or it would 
 
 
 class Character:
-    """An animated glTF model, for the `figure` of `Renderer.add_characters` and `Animator`. Make it once and keep it.
+    """An animated glTF model, for `Renderer.add_characters` and `Animator`. Make it once and keep it.
 
     It is scaled to each character's height, and its clips play at the rate that matches its stride to their speed.
 
