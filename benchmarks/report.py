@@ -52,6 +52,8 @@ def quantity(value: float, unit: Unit) -> str:
         return f"{digits(value / scale)} {symbol}"
     if unit == "share":
         return f"{round(100 * value, 2):g}%"
+    if unit == "steps" and value == 1:
+        return "1 step"
     if unit == "count":
         return f"{value:,.0f}"
     return digits(value) + ("x" if unit == "times" else f" {unit}")

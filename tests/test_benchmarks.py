@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import navai
-from benchmarks import report, scenes
+from benchmarks import page, report, scenes
 from benchmarks.__main__ import main
 from benchmarks.baseline import BaselineError, DetourMesh
 from benchmarks.crowds import STEP, BaselineCrowd
@@ -122,3 +122,26 @@ def test_a_file_that_is_not_this_machine_s_record_is_left_alone(text, tmp_path):
     with pytest.raises(SystemExit):
         main(["load", "--quick", "--json", str(path)])
     assert path.read_text() == text
+
+
+def test_the_page_is_current():
+    assert page.PAGE.read_text(encoding="utf-8") == page.render(page.load()), "run python -m benchmarks.page"
+
+
+def test_the_page_shows_every_miss():
+    records = page.load()
+    rows = [row for record in records.values() for result in record.groups.values() for row in result.rows]
+    tables = "".join(line for line in page.render(records).splitlines() if line.startswith("|"))
+    assert tables.count("**") == 2 * sum(row.met is False for row in rows)
+
+
+def test_the_page_shows_defeats_pictures_and_which_groups_were_quick(tmp_path):
+    rows = [speed_row("a: won", 1, 2, "Recast", 1), speed_row("a: lost", 4, 2, "Recast"), Row("a: aside", 1)]
+    groups = {"bake": Result(False, 1, rows, []), "load": Result(True, 1, [], ["Skipped."])}
+    (tmp_path / "bake.png").touch()
+    text = page.render({"CPU": Record("a machine", "", groups)}, tmp_path)
+    assert "|---|---|---|\n| a | 1 s (2 s, 2x speed) | 4 s (2 s, 0.5x speed) |\n" in text
+    assert (text.count("!["), text.count("![bake](images/bake.png)")) == (1, 1)
+    assert "Its figures for `load` are from a `--quick` run" in text
+    assert "Skipped." in text
+    assert "Not measured: `rays`." in text

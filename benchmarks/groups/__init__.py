@@ -1,4 +1,7 @@
-"""The benchmarks, one module to a group. Each module's docstring says what is measured, and how."""
+"""The benchmarks, one module to a group. Each module's docstring says what is measured, and how.
+
+Its first paragraph goes on docs/benchmarks.md, so run `python -m benchmarks.page` after changing one.
+"""
 
 from collections.abc import Callable, Iterator
 

@@ -1,7 +1,7 @@
-"""A tiled bake, from triangles in memory to a mesh, against plain Recast with the same cells and tiles.
+"""A tiled bake from triangles in memory, against plain Recast with the same cells and tiles. Most of the time is inside
+Recast, and navai does more: it has finer cell heights, builds a ray-casting tree and looks for islands inside solids.
 
-navai's time includes its ray-casting tree and its search for islands inside solids. The baseline has coarser cell
-heights: see `DetourMesh.bake`.
+`DetourMesh.bake` has the baseline's cell heights.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,8 @@
-"""The cost of one call from Python, which is all of the cost in a game with a few agents and plain loops.
+"""The cost of one call from Python, which is all of the cost in a game with a few agents and plain loops. The unit is
+one `find_path` of 4 m on an open floor.
 
-The unit is one `find_path` of 4 m on an open floor. Each call is timed in a loop of 2,000, in turns with that unit. The
-agent is one of 20, and its target stands 5 m ahead in plain view. The empty group is one picked by a mask.
+Each call is timed in a loop of 2,000, in turns with that unit. The agent is one of 20, and its target stands 5 m ahead
+in plain view. The empty group is one picked by a mask.
 """
 
 import timeit

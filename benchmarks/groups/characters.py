@@ -1,9 +1,9 @@
-"""What 1,000 animated glTF characters add to a frame, headless, beside as many of the built-in figure.
+"""Animated glTF characters, all in view, beside as many of the built-in figure. "Python" is what they add to the main
+thread's time, and "a whole frame" waits for OpenGL.
 
-They are all in view, at speeds from standing to running, and some attack or lie dead. "Python" is the main thread's
-processor time for the animator, `add_characters` and `draw`, less that of an empty frame. Without a GPU it is taken
-with OpenGL's draw calls left out, because a software rasteriser runs its vertex shaders inside them. "A whole frame"
-is wall time with them, until OpenGL has finished.
+They go at speeds from standing to running, and some attack or lie dead. "Python" is processor time for the animator,
+`add_characters` and `draw`, less that of an empty frame. Without a GPU it is taken with OpenGL's draw calls left out,
+because a software rasteriser runs its vertex shaders inside them. The window is headless.
 """
 
 import os

@@ -1,9 +1,9 @@
-"""Crowds in the 300 m town, against DetourCrowd with avoidance. A quick run has 2,000 agents for 10,000.
-
-Steps are 1/60 s, and their times include giving orders and reading every position. The sides take turns of 20 steps.
-A step's time is the median of the turns' means, so work that is done only on some steps still counts. The mean speed
-shows whether a side is quick because its agents stand still. The 99th percentile is of navai's first 1,200 steps,
+"""Steps of 1/60 s in the town, with giving orders and reading every position, against DetourCrowd with avoidance. Mean
+speed shows whether a side is quick because its agents stand still. The 99th percentile is of navai's first 1,200 steps,
 the order included.
+
+The sides take turns of 20 steps. A step's time is the median of the turns' means, so work that is done only on some
+steps still counts. A quick run has 2,000 agents for 10,000.
 """
 
 import math

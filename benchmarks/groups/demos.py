@@ -1,8 +1,8 @@
-"""What each game costs in a frame, and how long its first frame takes. The bot plays, and its time is counted.
+"""The bot plays each game, headless at 640x360; a frame is the rules with the bot, the scene and the HUD. "Python" does
+not wait for OpenGL, and without a GPU it leaves out the draw calls. The first frame is timed from before Python starts.
 
-A frame is the window's own loop, headless: one step of the rules, the scene and the HUD. Frames are timed by the wall
-clock, in bursts spread over a game. "Python" leaves out OpenGL's draw calls, in which a software rasteriser does its
-work. The first frame is timed in a new process, from before Python starts.
+A frame is the window's own loop. Frames are timed by the wall clock, in bursts spread over a game. A software
+rasteriser does its work inside the draw calls; the first frame's "Python" leaves them out on any machine.
 """
 
 import subprocess

@@ -1,19 +1,19 @@
-"""The inspector, headless, with its default overlays and panels and a guard selected, in the 300 m town.
+"""The inspector with its default overlays and panels, headless, as mean times without the world's step. "Python" leaves
+out OpenGL's draw calls, "main thread" has them, and "finished" waits for the GPU, which a real window would overlap.
+Most of a frame is Python, so the host matters as much as the card, which may also lower its clock while it waits.
 
-A tenth of the agents are patrolling guards, and the rest are zombies that chase four players. The world steps once for
-each frame, and its own time is left out. All are means, so that work done on only some frames counts. The camera takes
-in the whole town, and the user only watches. "Hands on" has the camera sliding and the pointer on a panel, so that
-every panel is redrawn in every frame.
+The scene is the 300 m town, with a guard selected. A tenth of the agents are patrolling guards, and the rest are
+zombies that chase four players. The world steps once for each frame. Means let work done on only some frames count. The
+camera takes in the whole town, and the user only watches. "Hands on" has the camera sliding and the pointer on a panel,
+so that every panel is redrawn in every frame.
 
-"Python" is the main thread's processor time for figures, overlays, panels, the copies for rewinding and the renderer,
-with OpenGL's drawing calls left out. "Main thread" is wall time with them, not waiting for the GPU, which in a real
-window finishes one frame while the next is made; the larger of that and "the GPU" limits the frame rate. "Finished" is
-wall time until OpenGL has finished, with no such overlap. "Renderer alone" is the level and the characters with no
-inspector, through a turning camera; close up, that is 40 m from the thickest of the crowd. A quick run has a fifth of
-the agents and a small window.
+"Python" is the main thread's processor time for figures, overlays, panels, the copies for rewinding and the renderer;
+the other times are by the wall clock. The larger of "main thread" and "the GPU" limits the frame rate. "Renderer alone"
+is the level and the characters with no inspector, through a turning camera; close up, that is 40 m from the thickest of
+the crowd. A quick run has a fifth of the agents and a small window.
 
-A GPU may lower its clock while it waits for the world's step, which lengthens its time and "finished". "Back to back"
-keeps it busy: wall time for a frame when the world stands still and nothing waits, so overlays are not worked out anew.
+A lowered clock lengthens the GPU's time and "finished". "Back to back" keeps it busy: wall time for a frame when the
+world stands still and nothing waits, so overlays are not worked out anew.
 """
 
 import time

@@ -1,8 +1,8 @@
-"""An hour of simulated spawning, ordering and despawning, which must leave memory flat. A quick run has six minutes.
+"""An hour of simulated spawning, ordering and despawning, which must leave memory flat.
 
 About 400 agents live in a 100 m town, stepped 30 times a second. Every second some are replaced and others get new
-orders of every kind, and every ten a crate moves and a door opens or shuts. Growth is that of a new process's
-resident set, from the end of the first sixth of the run to the end.
+orders of every kind, and every ten a crate moves and a door opens or shuts. Growth is that of a new process's resident
+set, from the end of the first sixth of the run to the end. A quick run has six minutes.
 """
 
 from collections.abc import Iterator

@@ -1,10 +1,11 @@
-"""Whole steps of Guards in the 300 m town: sensing, thinking, planning and moving. A quick run has a fifth as many.
+"""Whole steps of Guards in the town: sensing, thinking, planning and moving. DetourCrowd only moves as many agents,
+with avoidance, to a goal each.
 
 The patrolling guards each walk round the block that they start by, and four players run round blocks of their own.
 Meters run, but so slowly that the guards keep to their routes. A second row has the usual meters and players who cannot
-die, so that a growing part of the town is investigating, shouting and shooting. DetourCrowd only moves as many agents,
-with avoidance, to a goal each. The two teams are mixed through the streets, and nobody's health runs out. A step's time
-is the median of the means of turns of 24 steps, which holds four turns to sense and think for every guard.
+die, so that a growing part of the town is investigating, shouting and shooting. The two teams are mixed through the
+streets, and nobody's health runs out. A step's time is the median of the means of turns of 24 steps, which holds four
+turns to sense and think for every guard. A quick run has a fifth as many.
 """
 
 import time

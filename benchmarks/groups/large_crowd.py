@@ -1,4 +1,5 @@
-"""100,000 agents against 10,000, both spread over the 1 km town. DetourCrowd cannot hold so many.
+"""100,000 agents against 10,000 in the 1 km town; DetourCrowd cannot hold so many. The larger crowd is also ten times
+as dense, so each agent has more neighbours to avoid.
 
 The two worlds take turns of 20 steps, as in the other crowd groups, once their agents all have routes or 10 simulated
 seconds have passed. Memory is the growth of a new process's resident set, from a loaded and searched mesh to that same

@@ -1,6 +1,7 @@
-"""The 1 km town, which has 11.1 times the area of the 300 m one: its bake, its memory, and loading it from a .nav file.
+"""The 1 km town, with 11.1 times the area of the usual one. Peak memory is that of a whole new process which generates
+and bakes it.
 
-Peak memory is that of a whole new process which generates and bakes the town, Python included. A quick run uses 500 m.
+That includes Python's own. A quick run uses 500 m.
 """
 
 import tempfile

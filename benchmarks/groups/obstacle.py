@@ -1,7 +1,7 @@
-"""Moving a 1.2 m crate in the 300 m town, against baking the town again.
+"""Moving a 1.2 m crate in the town, against baking the town again. Edits wait for the next query, so each move is timed
+with a short path round the crate.
 
-Edits wait for the next query, so each move is timed together with a short path round the crate.
-A push goes 1 m. A jump goes anywhere in the town, and so rebakes tiles at both ends.
+A jump goes anywhere in the town, and so rebakes tiles at both ends.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,10 @@
-"""Routes between random points of one island, against Detour's findNearestPoly, findPath and findStraightPath.
+"""Routes between random points that both sides can join, each on its own mesh; excess is mean length beyond navai's
+`exact=True`. navai's landmark tables cut long searches, and small levels have little to cut. Recast's mesh of
+`proto_level.glb` is in many pieces, which leaves a very small batch of short routes.
 
-Each side searches its own mesh, and only pairs that both can join are timed. Excess length is the mean over those
-pairs, against navai's `exact=True`. That is the shortest on navai's mesh, so Detour's figure also holds the small
-differences between the two meshes. The tables that navai builds for its first search are timed in a row of their own.
+Detour's side is findNearestPoly, findPath and findStraightPath. The exact route is the shortest on navai's mesh, so
+Detour's excess also holds the small differences between the two meshes. The tables that navai builds for its first
+search are timed in a row of their own.
 """
 
 import pickle

@@ -1,4 +1,5 @@
-"""The demos' player and the Rapier world in the 300 m town, alone and hemmed in by 5,000 zombies.
+"""The demos' player and the Rapier world in the town, alone and hemmed in by 5,000 zombies, whose bodies `physics.step`
+keeps in step with their agents.
 
 The player runs in circles and jumps, with every move switched on. Ten crates lie about the streets.
 """

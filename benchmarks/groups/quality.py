@@ -1,6 +1,8 @@
-"""Four scenes in which crowds jam, beside DetourCrowd. `benchmarks.judging` has the rule, the same for both.
+"""Scenes in which crowds jam, in simulated time, which both sides repeat exactly. An agent has arrived within 0.5 m of
+its goal, and is apart while the gap to its nearest neighbour is at least 80% of their summed radii. Jitter is the root
+mean square of velocity less its own mean over a quarter of a second.
 
-Times here are simulated, and both sides repeat exactly, so each scene runs once. A quick run leaves out the circle.
+`benchmarks.judging` has the rule, the same for both. Each scene runs once. A quick run leaves out the circle.
 """
 
 from collections.abc import Iterator

@@ -1,7 +1,8 @@
-"""Batches of ray casts, against embreex, which uses one thread.
+"""Batches of 200,000 nearly level rays from eye height, against embreex, which uses one thread.
 
-Rays leave random points of the navmesh at eye height, in random directions within about 15 degrees of level. Both
-sides return each hit's distance, triangle and normal. embreex is handed float32, converted outside the timing.
+Rays leave random points of the navmesh, in random directions within about 15 degrees of level. Both sides return each
+hit's distance, triangle and normal. embreex is handed float32, converted outside the timing. A quick run has a tenth as
+many.
 """
 
 from collections.abc import Iterator

@@ -1,8 +1,8 @@
-"""The worst steps of a small game on the courtyard: six Shooters, and eight Guards that search.
+"""A small game on the courtyard: six Shooters who fight a player, and eight Guards who search. A run repeats exactly,
+so each step's time is the least of three runs.
 
-The Shooters fight a player who runs round the house and cannot die. Half are hurt after a third of the run and all
-after two thirds, so that they reposition, flank, hide and peek. The Guards are sent to search one place, repeatedly.
-A run repeats exactly, so each step's time is the least of three runs.
+The player runs round the house and cannot die. Half of the Shooters are hurt after a third of the run and all after two
+thirds, so that they reposition, flank, hide and peek. The Guards are sent to search one place, repeatedly.
 """
 
 from collections.abc import Callable, Iterator

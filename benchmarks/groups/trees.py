@@ -1,9 +1,9 @@
-"""One tick of a soldier's behaviour tree for a crowd, against py_trees with a tree for each agent.
+"""One tick of a 21-node behaviour tree for a crowd, against py_trees with a tree for each agent. Leaves give no
+movement orders, so the time is the trees' own: for navai some 700 numpy calls, of which none dominates.
 
-The tree has 21 nodes. Its leaves read and write the agent's own numbers and give no movement orders, so the time is
-that of the trees themselves. Every tenth agent's situation changes between ticks, so branches are interrupted all the
-time. py_trees' leaves use plain attributes, which is quicker than its blackboard. navai's figure is the world's whole
-think phase, with everyone thinking on every step.
+The leaves read and write the agent's own numbers. Every tenth agent's situation changes between ticks, so branches are
+interrupted all the time. py_trees' leaves use plain attributes, which is quicker than its blackboard. navai's figure is
+the world's whole think phase, with everyone thinking on every step.
 """
 
 from collections.abc import Callable, Iterator
