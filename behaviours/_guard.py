@@ -50,11 +50,11 @@ class Guard(navai.AgentBehaviour):
 
     @investigating.to(returning)
     def gave_up(self, agents: Agents) -> Mask:
-        return agents.task_done & ~agents.will_search & ~agents.just_sensed
+        return (agents.task_done & ~agents.will_search & ~agents.just_sensed) | _has_other_work(agents)
 
     @returning.to(idle)
     def back(self, agents: Agents) -> Mask:
-        return agents.task_done
+        return agents.task_done | _has_other_work(agents)
 
     # What it does in each.
 
@@ -87,8 +87,7 @@ class Guard(navai.AgentBehaviour):
     def widen_the_search(self, agents: Agents, dt: float) -> None:
         ready = agents[agents.will_search & agents.task_done]
         ready.will_search = False
-        lead = np.where(np.isnan(ready.last_known_position), ready.position, ready.last_known_position)
-        tactics.search(ready, lead, radius=self.settings.search_radius, seconds=self.settings.search_time)
+        tactics.search(ready, radius=self.settings.search_radius, seconds=self.settings.search_time)
 
     @returning.on_enter
     def walk_back(self, agents: Agents) -> None:
@@ -111,4 +110,9 @@ class Guard(navai.AgentBehaviour):
 
     @(investigating | in_combat).on_exit
     def break_off(self, agents: Agents) -> None:
-        agents[(agents.task_name == "investigate") | (agents.task_name == "engage")].stop()
+        agents[np.isin(agents.task_name, ("investigate", "search", "engage"))].stop()
+
+
+def _has_other_work(agents: Agents) -> Mask:
+    """Whether the game has given it a task that never ends."""
+    return np.isin(agents.task_name, ("patrol", "wander", "flee"))

@@ -4,6 +4,7 @@ import shutil
 from pathlib import Path
 
 import numpy as np
+import pytest
 
 import navai
 from navai.cli import main
@@ -29,6 +30,7 @@ def test_every_marker_of_the_bundled_level_is_on_its_one_island():
     assert mesh.area_costs["flowers"] == 4
 
 
+@pytest.mark.slow
 def test_the_command_line_page_runs_as_written(monkeypatch, tmp_path):
     page = (CHECKOUT / "docs/command-line.md").read_text()
     monkeypatch.chdir(tmp_path)

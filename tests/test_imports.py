@@ -8,6 +8,8 @@ import pytest
 import navai
 from tests.scenes import floor, level
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[1]
 USERS = {
     "behaviours": "navai.behaviours",

@@ -16,6 +16,7 @@ def game():
     return SimpleNamespace(**runpy.run_path(str(Path(__file__).parents[1] / "examples/sheepdog.py")))
 
 
+@pytest.mark.slow
 def test_the_autopilot_pens_the_flock_in_time_and_the_gate_shuts_on_it(game):
     trial = game.Trial(seed=3)
     while not trial.over:
@@ -25,6 +26,7 @@ def test_the_autopilot_pens_the_flock_in_time_and_the_gate_shuts_on_it(game):
     assert not trial.world.mesh.are_reachable(trial.flock.position, trial.dog.position).any()
 
 
+@pytest.mark.slow
 def test_the_keys_run_the_dog_start_again_and_open_the_inspector(game, tmp_path):
     trial = game.Trial()
     with Window(size=(320, 180), headless=True) as window, closing(game.play(window, trial)) as frames:

@@ -2,6 +2,8 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pytest
+
 CHECKOUT = Path(__file__).parents[1]
 
 
@@ -11,6 +13,7 @@ def run(script, *arguments):
     return subprocess.run([sys.executable, "-c", code, *arguments], cwd=CHECKOUT, capture_output=True, text=True)
 
 
+@pytest.mark.slow
 def test_the_public_surface_is_the_one_listed():
     listing = run("surface")
     assert listing.returncode == 0, listing.stderr
@@ -20,6 +23,7 @@ def test_the_public_surface_is_the_one_listed():
     assert sorted(now - promised) == [], "make these private, or list them with `python -m scripts.surface`"
 
 
+@pytest.mark.slow
 def test_the_api_reference_is_current():
     check = run("api_reference", "--check")
     assert check.returncode == 0, f"run `python -m scripts.api_reference`: {check.stdout}{check.stderr}"

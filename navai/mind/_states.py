@@ -100,7 +100,7 @@ class State:
         return f"<State {self.name}>"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class States:
     """What `|` makes of states. Each decorator does what stacking one for each of them would."""
 
@@ -110,6 +110,17 @@ class States:
         if not isinstance(other, State | States):
             raise BehaviourError(f"| joins states, as in @(idle | returning).to(alert), not {other!r}")
         return States((*self.states, *(other.states if isinstance(other, States) else (other,))))
+
+    __array_ufunc__ = None
+    __hash__ = object.__hash__
+
+    def __eq__(self, other: object) -> Any:
+        """It equals the name of any of its states."""
+        names = [state.name for state in self.states]
+        return np.isin(other, names) if isinstance(other, np.ndarray) else isinstance(other, str) and other in names
+
+    def __ne__(self, other: object) -> Any:
+        return np.logical_not(self == other)
 
     def to(self, destination: State) -> Callable[[_MethodT], _MethodT]:
         """See `State.to`."""

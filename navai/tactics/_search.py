@@ -27,7 +27,8 @@ def search(
     changes nothing. Order it on entering a state, and leave that on `task_done`.
 
     Args:
-        around: Where it starts: one point, or one for each. By default, each one's `last_known_position`.
+        around: Where it starts: one point, or one for each. By default, each one's `last_known_position`; or, if it
+            has sensed nothing, where it stands.
         radius: How far it spreads, in metres of walking.
         speed: How quickly it spreads, in metres a second.
         seconds: The longest that it lasts. By default there is no limit.
@@ -37,8 +38,8 @@ def search(
     time = math.inf if seconds is None else as_number("seconds", seconds, least=0, most=1e6)
     if extension.is_empty(agents):
         return
-    if around is None and np.isnan(around := agents.last_known_position).any():
-        raise ArgumentError("an agent that has sensed nobody has no last_known_position; say where, with `around`")
+    if around is None:
+        around = np.where(np.isnan(known := agents.last_known_position), agents.position, known)
     if isinstance(around, Agent | Agents):
         raise ArgumentError(f"around must be a point, or one for each agent, not {around!r}")
     extension.begin_search(agents, extension.points_for(agents, "around", around), reach, pace, time)

@@ -16,7 +16,7 @@ from navai.world.api.agents import Agent, Agents
 from navai.world.api.events import Events
 from navai.world.api.world import World
 from navai.world.recording.answers import RecordedHost
-from navai.world.recording.changes import changed, from_whole
+from navai.world.recording.changes import changed, from_whole, without_routes
 from navai.world.recording.divergence import Divergence, compare
 from navai.world.recording.frames import Frame, Kind, whole_frames
 from navai.world.recording.layout import RecordedLayout
@@ -204,11 +204,14 @@ class Replay:
             from_whole(entry["state"], attached).load_into(self._simulation, self._players)
             return None
         present = self._present()
-        state = changed(self._layout.as_recorded(present), entry["change"], attached)
-        if state is not None:
-            with suppress(FileError):  # A restore that fails changes nothing.
-                self._layout.completed(state, present).load_into(self._simulation, self._players)
+        state, exact = changed(self._layout.as_recorded(present), entry["change"], attached)
+        with suppress(FileError):  # A restore that fails changes nothing.
+            with reading(self._path):
+                state = self._layout.completed(state if exact else without_routes(state), present)
+            state.load_into(self._simulation, self._players)
+            if exact:
                 return None
+            self._simulation.movement.replan_all()
         return "a change that was made before it no longer fits the world"
 
 

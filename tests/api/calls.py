@@ -178,7 +178,9 @@ COMMANDS = {
         "find_cover": dict(**_TACTIC, threat=target, radius=number(1, 8), keep_away=distance),
         "find_firing_position": dict(**_TACTIC, target=target, distance=st.none() | distance, radius=number(1, 8)),
         "find_flank": dict(**_TACTIC, target=target, distance=number(1, 8)),
-        "search": dict(**_TACTIC, around=st.none() | point, radius=distance, speed=number(1, 9)),
+        "search": dict(
+            **_TACTIC, around=st.none() | point, radius=distance, speed=number(1, 9), seconds=st.none() | seconds
+        ),
     },
 }
 

@@ -17,6 +17,8 @@ from tests.api.run import Run, public_attributes
 from tests.api.values import Late
 from tests.effort import effort
 
+pytestmark = pytest.mark.slow
+
 CALLS = {kind: COMMANDS[kind] | QUESTIONS.get(kind, {}) for kind in COMMANDS}
 
 

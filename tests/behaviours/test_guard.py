@@ -151,3 +151,14 @@ def test_combat_ends_only_with_the_guard():
     assert guard.state == "in_combat"
     guard.health = 0
     assert not times_of(EventKind.FIRED, run(world, 2))
+
+
+@pytest.mark.parametrize("state", ["investigating", "returning"])
+def test_a_guard_that_is_given_a_route_while_it_is_away_takes_it_up(state):
+    world = empty_world()
+    guard = world.spawn((0, 0, 0), Guard())
+    glimpse(world, guard, (0, 0, 8))
+    reach(world, guard, state, 12)
+    guard.patrol([(5, 0, 0), (9, 0, 0)])
+    reach(world, guard, "idle", 8)
+    assert guard.task_name == "patrol"

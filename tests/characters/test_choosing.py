@@ -79,7 +79,7 @@ def test_idling_attacks_and_deaths_take_as_long_as_their_clips(make):
         ({"clips": {"dance": "Run"}}, "clips must map some of idle, walk"),
         ({"clips": ["Run"]}, "clips must map"),
         ({"forward": (0, 1, 0)}, "forward must be a level direction"),
-        ({"tint": 2}, "tint must be from 0 to 1"),
+        ({"tint": 2}, "tint must be .* at most 1"),
     ],
 )
 def test_bad_options_are_refused(make, options, words):
@@ -87,6 +87,7 @@ def test_bad_options_are_refused(make, options, words):
         make(options)
 
 
+@pytest.mark.slow
 def test_bad_files_are_refused(tmp_path):
     path = tmp_path / "hero.glb"
     with pytest.raises(navai.LevelError, match=r"cannot read .*hero\.glb"):

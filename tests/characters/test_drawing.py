@@ -45,6 +45,7 @@ def differing(first, second):
     return int((abs(first - second).max(axis=2) > 24).sum())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("values", "clip", "time"),
     [
@@ -87,6 +88,7 @@ def test_a_textured_character_by_somebody_else(studio, corpus):
     assert differing(studio.drawn(character, action=Action.ATTACK, phase=0.5), expected) < CLOSE
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("options", "shape"),
     [({}, {"turn": 180}), ({}, {"turn": 90, "travels": True}), ({"forward": (1, 0, 1)}, {"turn": 45})],
@@ -158,6 +160,7 @@ def test_only_a_tinted_character_takes_its_colour(studio, make):
     assert red > 2 * max(green, blue)
 
 
+@pytest.mark.slow
 def test_a_model_with_parts_left_out_serves_as_a_source(studio, corpus):
     model = navai.load_model(corpus / "gltf/characters/kaykit_rogue.glb", exclude="Rogue_Cape")
     studio.shoot()

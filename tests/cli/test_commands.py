@@ -14,6 +14,7 @@ from tests import scenes
 from tests.cli.conftest import write_obj
 
 
+@pytest.mark.slow
 def test_the_module_runs_as_a_command_and_knows_its_version():
     done = subprocess.run([sys.executable, "-P", "-m", "navai", "--version"], capture_output=True, text=True)
     assert (done.returncode, done.stdout, done.stderr) == (0, f"navai {metadata.version('navai')}\n", "")
@@ -91,6 +92,7 @@ def test_each_command_draws_a_picture_beside_valid_json(run, line):
         assert image.format == "PNG"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("line", "words"),
     [
@@ -142,6 +144,7 @@ def test_a_warning_is_one_line_on_stderr_and_is_in_the_json(run):
     assert "--agent-radius" in result.err
 
 
+@pytest.mark.slow
 def test_a_long_bake_reports_progress_and_stops_quietly_at_ctrl_c(run, monkeypatch, ctrl_c):
     write_obj("plain.obj", scenes.floor(0, 0, 1500, 1500))
     monkeypatch.setenv("TTY_COMPATIBLE", "1")

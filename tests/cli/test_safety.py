@@ -67,6 +67,7 @@ def test_a_picture_does_not_replace_its_level_s_texture(textured):
         Picture(navai.bake("a.gltf"), size=100).save("wood.png")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", ["bake", "sweep --seeds 1 --seconds 0.02 --workers 1 --picture-size 100"])
 def test_only_the_option_lets_a_level_read_outside_its_folder(run, textured, command):
     Path("mod").mkdir()

@@ -30,6 +30,7 @@ CORPUS = {
 }
 
 
+@pytest.mark.slow
 def test_a_run_depends_on_its_seed_and_not_on_its_threads(run):
     line = "simulate floors.obj --zombies 20 --guards 2 --seconds 2 --json"
     first, again, other = (run(f"{line} {more}").data for more in ("--threads 1", "--threads 2", "--seed 1"))
@@ -70,6 +71,7 @@ def test_every_corpus_level_has_its_options(corpus):
     assert {str(file.relative_to(folder)) for file in levels if file.parent.name != "reference"} == set(CORPUS)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", CORPUS)
 def test_a_horde_runs_on_the_playable_floor_of_a_level_made_by_others(run, corpus, name):
     options, lowest, highest = CORPUS[name]
@@ -85,6 +87,7 @@ def test_a_horde_runs_on_the_playable_floor_of_a_level_made_by_others(run, corpu
     assert np.count_nonzero(green > np.maximum(red, blue) + 25) > 200
 
 
+@pytest.mark.slow
 def test_a_saved_scenario_plays_as_the_options_did_and_options_override_it(run):
     first = run("simulate floors.obj --zombies 5 --guards 1 --seed 4 --max-climb 0.7 --seconds 1 --save a.toml --json")
     again, other = (run(f"simulate a.toml --seconds 1 --json {more}").data for more in ("", "--seed 5 --zombies 2"))
@@ -94,6 +97,7 @@ def test_a_saved_scenario_plays_as_the_options_did_and_options_override_it(run):
     assert (run(line).data["complete"], run(f"{line} --max-climb 0.3").data["complete"]) == (True, False)
 
 
+@pytest.mark.slow
 def test_a_behaviour_of_the_user_s_own_is_found_only_once_it_is_imported(run, monkeypatch):
     monkeypatch.setattr(sys, "path", list(sys.path))
     Path("my_moles.py").write_text(

@@ -156,6 +156,7 @@ def test_an_agent_left_with_no_ground_walks_again_when_there_is_some():
     assert agent.move_status == MoveStatus.ARRIVED
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.integers(0, 2**32))
 def test_agents_stay_on_the_mesh_and_get_there_however_it_changes(seed):

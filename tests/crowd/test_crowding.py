@@ -35,6 +35,7 @@ def test_a_crowd_on_a_balcony_comes_down_the_far_stairs_to_a_target_moving_benea
     assert (agents.position[:, 1] < 0.01).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("squeezes", [True, False])
 @pytest.mark.parametrize("shared_goals", [True, False])
 def test_twenty_against_twenty_all_get_through_a_door(squeezes, shared_goals):
@@ -183,6 +184,7 @@ def test_crowds_on_stacked_floors_do_not_disturb_each_other():
     assert np.array_equal(*tracks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("door", [False, True])
 def test_a_thousand_pressing_on_a_thin_wall_or_a_shut_door_stay_on_their_side(door):
     world = world_on(*wall_with_gaps(*[(-2, 2)] * door, half=25, thickness=0.05))
@@ -197,6 +199,7 @@ def test_a_thousand_pressing_on_a_thin_wall_or_a_shut_door_stay_on_their_side(do
     assert on_mesh(world.mesh, track[::30])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", scenes.CROWD_SCENES)
 def test_everyone_arrives_and_keeps_apart_in_the_standard_scenes(name):
     scene = scenes.CROWD_SCENES[name]()
@@ -215,6 +218,7 @@ def town():
     return scenes.bake_town(scenes.town(160))
 
 
+@pytest.mark.slow
 def test_followers_of_one_target_all_have_a_route_within_five_steps(town):
     world = navai.World(town)
     player = world.spawn(scenes.STREET, external=True)

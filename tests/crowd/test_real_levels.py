@@ -7,6 +7,7 @@ import navai
 from tests.crowd.running import arrived, on_mesh
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("one_goal", [False, True])
 @pytest.mark.parametrize(
     ("name", "options"),

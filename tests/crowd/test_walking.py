@@ -61,6 +61,7 @@ def test_it_turns_at_its_turn_rate_and_can_face_away_from_its_heading():
     assert agent.facing == pytest.approx((1, 0, 0), abs=0.01)
 
 
+@pytest.mark.slow
 def test_its_feet_stay_on_ramps_and_stairs():
     world = world_on(
         floor(-10, -3, 0, 3), ramp(0, -3, 6, 3, 0, 2), ramp(6, -3, 12, 3, 2, 0), floor(12, -3, 16, 3),

@@ -67,6 +67,7 @@ def busy_run(path, look):
     return hashes
 
 
+@pytest.mark.slow
 def test_every_layer_gives_sound_arrays_and_looking_changes_neither_run_nor_recording(tmp_path):
     filled = set()
 

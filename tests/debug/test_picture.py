@@ -110,6 +110,7 @@ def test_a_vision_cone_lies_ahead_and_stops_at_a_wall(mesh):
     assert all(shows(image, x, z, _colours.HEIGHTS[0]) for x, z in ((-9, -4), (8, -4), (-4, 2)))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("colour_by", "colours"), [("team", 2), ("behaviour", 3), ("state", 3)])
 def test_agents_are_coloured_by_their_group_and_stay_where_they_were_added(mesh, colour_by, colours):
     world, picture = navai.World(mesh), Picture(mesh, **SQUARE)

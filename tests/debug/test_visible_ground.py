@@ -62,6 +62,7 @@ def test_on_open_ground_it_is_the_sector_that_the_settings_give():
     assert np.linalg.norm(outline[:, 1] - outline[:, 0], axis=1).sum() == pytest.approx(40 + np.radians(75) * 20, 0.01)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("stance", [Stance.WALK, Stance.CROUCH])
 @pytest.mark.parametrize(
     ("at", "facing", "pitch"),
@@ -124,6 +125,7 @@ def test_extreme_settings_give_finite_ground(values):
     assert sizes_of(triangles).sum() == pytest.approx(0 if 0 in values.values() else 800, rel=0.1)
 
 
+@pytest.mark.slow
 def test_on_a_real_level_what_is_drawn_is_seen(corpus):
     mesh = navai.bake(next(corpus.rglob("proto_level.glb")))
     world, shares = navai.World(mesh), []

@@ -41,6 +41,7 @@ def only_shooter(game, at):
     return shooters[0]
 
 
+@pytest.mark.slow
 def test_the_map_is_what_its_script_writes():
     for path, content in arena.files().items():
         if path.suffix == ".map":
@@ -97,6 +98,7 @@ def test_a_shooter_cannot_open_a_door_but_is_never_shut_in_one():
     assert door.openness == 1
 
 
+@pytest.mark.slow
 def test_a_wounded_shooter_hides_in_the_hub_and_comes_out_to_fire():
     match = begin()
     game = match.game
@@ -128,6 +130,7 @@ def test_death_respawns_after_five_seconds_until_the_lives_run_out():
     assert (match.report()["outcome"], match.report()["deaths"]) == ("lost", 2)
 
 
+@pytest.mark.slow
 def test_a_tougher_wave_follows_after_ten_seconds_and_the_third_wins():
     match = begin()
     game = match.game
@@ -159,6 +162,7 @@ def test_the_orb_heals_only_from_near():
         assert game.agent.health == pytest.approx(health)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_the_bot_clears_a_wave(seed):
     match = begin(seed, autoplay=True)
@@ -170,6 +174,7 @@ def test_the_bot_clears_a_wave(seed):
     assert game.arsenal.shots >= 6
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["qodot_standard.map", "dive_arena.glb"])
 def test_on_a_level_with_no_marks_the_bot_finds_the_shooters(corpus, name):
     match = Match(DEMO, open_level(DEMO, corpus / "levels" / name), autoplay=True)
@@ -193,6 +198,7 @@ def test_a_wrong_mark_is_explained(tmp_path, keys, words):
         Match(DEMO, open_level(DEMO, tmp_path / "a.map"))
 
 
+@pytest.mark.slow
 def test_the_hub_the_course_and_each_overlay_are_drawn():
     match = begin()
     game = match.game

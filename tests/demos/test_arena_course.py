@@ -7,6 +7,8 @@ from navai.demos._arena.course import LESSONS
 from navai.demos._kit.player import Button, Controls
 from tests.demos.test_arena import begin
 
+pytestmark = pytest.mark.slow
+
 SPRINT, CROUCH, JUMP = Button.SPRINT, Button.CROUCH, Button.JUMP
 OUT, BACK = -25, -31  # The middle of each lane.
 

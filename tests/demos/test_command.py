@@ -10,6 +10,8 @@ from PIL import Image
 import navai.demos
 from navai.cli import main
 
+pytestmark = pytest.mark.slow
+
 FLOOR = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n"
 PROGRAM = """
 import json, os, sys

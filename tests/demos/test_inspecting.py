@@ -18,6 +18,8 @@ from tests.demos.test_command import FLOOR
 from tests.inspector.driver import Hands
 from tests.scenario.conftest import yard
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(autouse=True)
 def _folder(tmp_path, monkeypatch):

@@ -140,6 +140,7 @@ def test_a_bot_walks_round_a_wall_and_past_what_its_navmesh_lacks_without_snappi
     assert 200 < fastest < 421
 
 
+@pytest.mark.slow
 def test_the_rules_load_nothing_that_draws():
     script = "import sys, navai.demos._zombies.bot, navai.demos._zombies.horde; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout

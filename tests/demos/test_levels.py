@@ -42,6 +42,7 @@ def standing_places(name, role, ahead, below):
     return np.array([node.position + ahead * node.matrix[:3, 2] - below * UP for node in with_role(name, role)])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEVELS)
 def test_a_level_is_what_its_script_writes(name, tmp_path):
     build, path = LEVELS[name]
@@ -69,6 +70,7 @@ def assert_alike(fresh, bundled, name):
             )
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["manor", "gallery", "town"])
 def test_links_attach_and_markers_are_on_the_navmesh(name):
     mesh, level = baked(name), loaded(name)

@@ -262,6 +262,7 @@ def test_bad_input_is_refused_and_changes_nothing():
     assert player.yaw == EAST
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "climb", "bottom", "top"),
     [("zdm2.glb", 0.4, (-16, -7.2, -7.2), (-9.4, -1.2, -0.2)), ("proto_level.glb", 0.6, (-22, 0, 2), (-13.4, 8, 15.2))],

@@ -178,6 +178,7 @@ def park():
     return physics_on(flipped(box((-40, 0, -40), (40, 30, 40))), *hills)
 
 
+@pytest.mark.slow
 @settings(max_examples=8)
 @given(st.integers(0, 2**32))
 def test_no_input_gains_speed_without_bound_and_all_that_is_pending_expires(park, seed):

@@ -9,6 +9,8 @@ from navai.demos._kit.player import Button, Controls
 from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.security import FIRST_WAVE_SECONDS, RADIO_SECONDS, WAVE_SIZE
 
+pytestmark = pytest.mark.slow
+
 DARK_CORNER, STREET, BEHIND_THE_WATCHMAN = (-20.8, 0, 5.2), (5, 0, 22), (-11, 0, 11)
 
 

@@ -7,6 +7,8 @@ import navai
 from navai.demos._kit import STEP, Match, open_level
 from navai.demos._stealth.demo import DEMO
 
+pytestmark = pytest.mark.slow
+
 
 @pytest.fixture(scope="module")
 def gallery():

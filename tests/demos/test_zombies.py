@@ -12,6 +12,8 @@ from navai.demos._zombies.demo import DEMO, horde_demo
 from navai.demos._zombies.rounds import size_of
 from tests import scenes
 
+pytestmark = pytest.mark.slow
+
 Kind = navai.EventKind
 
 

@@ -96,6 +96,7 @@ def test_a_vertex_far_outside_its_tile_is_refused(folder):
         assert not opens(folder, signed(text, arrays[:start] + struct.pack("<f", -2e5) + arrays[start + 4 :]))
 
 
+@pytest.mark.slow
 @settings(max_examples=150)
 @given(chance=chances)
 def test_flips_in_an_mset_file_are_survived(folder, chance):

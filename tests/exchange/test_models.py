@@ -153,6 +153,7 @@ def test_a_model_with_nothing_to_walk_on_is_refused(tmp_path):
         navai.NavMesh.load(file)
 
 
+@pytest.mark.slow
 def test_a_heap_of_faces_on_one_spot_is_refused_and_a_stray_face_is_not():
     with pytest.raises(navai.LevelError, match="check its scale"):
         modelled(np.random.default_rng(1).uniform(0, 0.003, (30_000, 3, 3)))

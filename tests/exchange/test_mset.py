@@ -44,6 +44,7 @@ def tile_starts(content):
         start += struct.unpack_from("<i", content, start - 4)[0] + 8
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("is_open", [False, True])
 @pytest.mark.parametrize("settings", [{}, {"mode": "solo", "tile_size": None}])
 def test_plain_detour_finds_the_same_routes(file, settings, is_open):
@@ -96,6 +97,7 @@ def test_a_side_with_more_neighbours_than_detour_joins_is_split(file):
     assert navai.NavMesh.load(file).area == pytest.approx(mesh.area)
 
 
+@pytest.mark.slow
 def test_a_tile_keeps_the_heights_of_over_65535_samples(file):
     """10,000 separate triangles, each at its own height and with 7 more samples along one side."""
     places = np.array([(2 * (index % 100), index / 1000, 2 * (index // 100)) for index in range(10_000)])

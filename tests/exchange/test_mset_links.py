@@ -92,6 +92,7 @@ def test_random_links_join_the_same_islands_for_detour(file, seed):
     assert_same_routes(mesh, copy)
 
 
+@pytest.mark.slow
 def test_a_connection_attaches_just_where_detour_attaches_it(file):
     """Beside a floor, a balcony over it and a third island, with random ends and radii."""
     places = [(0, 0, 0), (0, 3, 0), (9, 0, 0)]

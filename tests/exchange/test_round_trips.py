@@ -86,6 +86,7 @@ def test_each_of_two_overlapping_doors_shuts_the_way(file):
         assert (copy.nearest((20, 0, 2)).distance < 0.01) == all(states)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(1, effort(2, 30)))
 def test_slivers_from_edits_on_a_real_level_make_no_new_islands(file, seed):
     mesh, random = navai.bake(Path(__file__).parents[2] / "demos/levels/arena.map"), np.random.default_rng(seed)

@@ -77,6 +77,7 @@ def process(tmp_path_factory):
         yield started
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMATS)
 def test_damage(process, name):
     sound = process.attempt(name, 0)

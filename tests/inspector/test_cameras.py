@@ -11,6 +11,8 @@ from tests.inspector.test_viewport import opened
 from tests.scenes import box
 from tests.world.stage import bake
 
+pytestmark = pytest.mark.slow
+
 
 def drag(hands, right, down, button):
     hands.move((400, 200))

@@ -22,6 +22,7 @@ def command(run):  # noqa: F811
     return run
 
 
+@pytest.mark.slow
 def test_a_headless_screenshot_shows_the_same_run_as_simulate(command):
     cast = "floors.obj --zombies 3 --guards 1 --seconds 1 --json"
     data = command(f"inspect {cast} {SHOT} --select guard --camera follow --panel profile --layers navmesh,vision").data
@@ -31,6 +32,7 @@ def test_a_headless_screenshot_shows_the_same_run_as_simulate(command):
     assert picture[:, :120].mean() < picture[100:200, 250:400].mean()  # Dark panels beside a lit view.
 
 
+@pytest.mark.slow
 def test_a_recording_opens_whatever_its_name_and_stops_at_its_end(command, watch):
     world = watch[0]
     with world.record("run.dat"):

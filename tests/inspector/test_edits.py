@@ -59,6 +59,7 @@ def assert_all_there(stage):
     assert (stage.player.behaviour.settings.stance, guards[0].behaviour.settings.suspicion) == ("crouch", 0.25)
 
 
+@pytest.mark.slow
 def test_every_edit_outlives_rewinding_to_any_moment_and_is_saved(drive, stage):
     driver = opened(drive, stage, "Scene")
     edit_everything(driver)
@@ -76,6 +77,7 @@ def test_every_edit_outlives_rewinding_to_any_moment_and_is_saved(drive, stage):
     assert_all_there(load_scenario("level-scene.toml").build())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("panel", "button"), [("Scene", "Restart"), ("Navmesh", "Rebake")])
 def test_every_edit_outlives_a_new_world_and_is_still_unsaved(drive, stage, panel, button):
     driver = opened(drive, stage, "Scene")

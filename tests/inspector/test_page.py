@@ -3,6 +3,8 @@
 import re
 from pathlib import Path
 
+import pytest
+
 import navai
 from navai.inspector.render import Window
 from tests.inspector.driver import Hands
@@ -11,6 +13,7 @@ from tests.world.stage import plain
 PAGE = Path(__file__).parents[2] / "docs/inspector.md"
 
 
+@pytest.mark.slow
 def test_the_examples_run(monkeypatch):
     opening, ending = Window.__init__, Window.end_frame
 

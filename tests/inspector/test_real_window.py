@@ -4,6 +4,8 @@ import os
 import subprocess
 import sys
 
+import pytest
+
 PROGRAM = """
 import json, os
 import navai
@@ -35,6 +37,7 @@ with Reporter(world, title="inspected", size=(640, 480), quality="low") as inspe
 """
 
 
+@pytest.mark.slow
 def test_the_window_outlives_an_error_and_takes_real_clicks_and_keys(desktop):
     desktop.start(PROGRAM)
     stopped = desktop.wait_for(lambda state: state["errors"])
@@ -48,6 +51,7 @@ def test_the_window_outlives_an_error_and_takes_real_clicks_and_keys(desktop):
     assert desktop.finish() == ""
 
 
+@pytest.mark.slow
 def test_with_no_display_the_command_suggests_headless(tmp_path):
     (tmp_path / "floor.obj").write_text("v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n")
     bare = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}

@@ -1,6 +1,7 @@
 """Beside a running crowd, panels are redrawn in turns."""
 
 import numpy as np
+import pytest
 
 import navai
 from tests.inspector.test_viewport import opened
@@ -14,6 +15,7 @@ class Counted(navai.AgentBehaviour):
         Counted.drawn += 1
 
 
+@pytest.mark.slow
 def test_throttled_panels_look_the_same_and_wake_for_the_pointer():
     world = empty_world()
     agents = world.spawn_many(world.mesh.random_points(300, seed=1), Counted())

@@ -149,6 +149,7 @@ def test_a_game_s_world_is_saved_with_its_navmesh_and_cannot_be_replaced(drive, 
     assert load_scenario("level-scene.toml").build().world.agents.position.tolist() == [[8, 0, 0]]
 
 
+@pytest.mark.slow
 def test_the_mouse_drags_the_player_about_the_real_viewport(stage):
     with Inspector(stage, size=(900, 500), headless=True, quality="low") as inspector:
         hands = Hands(inspector._frame)

@@ -172,6 +172,7 @@ def test_an_error_in_a_behaviour_pauses_the_hosts_loop_and_can_be_tuned_away(dri
         world.step(1)
 
 
+@pytest.mark.slow
 def test_a_recording_is_scrubbed_left_for_other_settings_and_rejoined(drive, watch, tmp_path):
     world, hashes = watch[0], {}
     with world.record(tmp_path / "run.recording", keyframe_every=50):

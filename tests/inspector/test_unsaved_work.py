@@ -70,6 +70,7 @@ def test_a_save_that_fails_keeps_the_window_open(drive, stage):
     assert (closed, driver.panels.unsaved, "does not exist" in driver.panels.errors[0]) == ([], ("the scene",), True)
 
 
+@pytest.mark.slow
 def test_the_window_stays_until_the_question_is_answered(stage):
     with Inspector(stage, size=(800, 450), headless=True, quality="low") as inspector:
         hands = Hands(inspector._frame)
@@ -97,6 +98,7 @@ def test_load_asks_before_it_drops_work(drive, stage):
     assert driver.panels.unsaved == ()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("panel", "button", "name"),
     [
@@ -145,6 +147,7 @@ def test_a_screenshot_does_not_replace_a_texture(tmp_path, monkeypatch, capsys, 
     assert Image.open("tiles.png").size == (4, 4)
 
 
+@pytest.mark.slow
 def test_work_that_was_left_is_private_and_is_restored(drive, stage, state_folder):
     with Driver(stage, owns_world=True) as first:
         first.session.has_viewport = True
@@ -161,6 +164,7 @@ def test_work_that_was_left_is_private_and_is_restored(drive, stage, state_folde
     assert (copies(state_folder), driver.panels.errors) == ([], ())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("answer", ["Restore", "Delete"])
 def test_a_game_is_offered_its_edits_tuning_and_trial(drive, stage, state_folder, answer):
     def game():

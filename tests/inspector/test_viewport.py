@@ -13,6 +13,8 @@ from tests.inspector.driver import Hands
 from tests.scenes import box
 from tests.world.stage import STEP, bake, empty_world
 
+pytestmark = pytest.mark.slow
+
 SIZE = (800, 500)
 
 

@@ -8,6 +8,7 @@ import pytest
 CHECKS = Path(__file__).with_name("hosted.py")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("host", "axes"), [("panda3d", "z-up-right"), ("panda3d", "y-up-right"), ("panda3d", "z-up-left"), ("ursina", "")]
 )

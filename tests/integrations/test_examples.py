@@ -22,6 +22,7 @@ NEEDS = {
 SIGHTS = {"panda3d_guard": "the meter fills", "bullet_physics": "the host's line_of_sight"}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", NEEDS)
 def test_forward_and_right_go_the_same_way_on_the_screen_and_in_the_world(name, tmp_path):
     if not (shutil.which("Xvfb") and shutil.which("xdotool") and find_spec(NEEDS[name])):

@@ -46,6 +46,7 @@ def test_gymnasium_s_checker_has_nothing_to_say(recwarn):
     assert not [str(each.message) for each in recwarn]
 
 
+@pytest.mark.slow
 def test_pettingzoo_s_checkers_have_nothing_to_say(hall, recwarn):
     def make():
         return pettingzoo.make("parallel", "navai/Sneak-v0", level=hall, thieves=3, guards=2, time_limit=2)
@@ -108,6 +109,7 @@ def test_a_seed_gives_one_episode_whatever_the_last_one_did(hall):
 COPIERS = pytest.mark.parametrize("copied", [copy.deepcopy, lambda env: pickle.loads(pickle.dumps(env))])
 
 
+@pytest.mark.slow
 @COPIERS
 def test_a_copy_in_mid_episode_plays_on_as_the_original_does_and_apart_from_it(copied):
     def played(env):
@@ -143,6 +145,7 @@ def test_a_copy_knows_which_thieves_have_finished(hall, copied):
     assert (twin.agents, len(twin.world.agents), twin.world.state_hash()) == (["thief_1"], 1, env.world.state_hash())
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("mode", "count"), [("sync", 2), ("async", 1)])
 def test_vector_environments_agree_with_single_ones(hall, mode, count):
     options = {"level": hall, "guards": 1, "time_limit": 0.4}
@@ -159,6 +162,7 @@ def test_vector_environments_agree_with_single_ones(hall, mode, count):
     envs.close()
 
 
+@pytest.mark.slow
 def test_sneaking_beats_rushing_and_both_beat_chance():
     example, env = runpy.run_path(str(CHECKOUT / "examples/gymnasium_sneak.py")), SneakEnv(time_limit=40, step_time=0.4)
     policies = example["policies"](env)
@@ -185,6 +189,7 @@ def test_thieves_see_each_other_and_finish_one_by_one(hall):
     assert 0 < (env.render() != first).mean() < 0.05
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["nav_test.obj", "dungeon.obj"])
 def test_the_way_leads_to_the_goal_on_real_levels(corpus, name):
     env = SneakEnv(navai.bake(next(corpus.rglob(name)), cell_size=0.2, max_drop=3), guards=0)
@@ -216,6 +221,7 @@ def test_slips_are_answered_in_words(hall):
             env.step(action)
 
 
+@pytest.mark.slow
 def test_the_page_and_the_pettingzoo_example_run(monkeypatch, capsys):
     monkeypatch.chdir(CHECKOUT)
     for program in re.findall(r"```python\n(.*?)```", Path("docs/learning.md").read_text(), re.DOTALL):

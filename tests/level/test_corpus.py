@@ -44,11 +44,13 @@ def totals(level):
     return sums[0], sums[1:4], sums[4:7] / sums[0], sums[7]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("name", "expected"), expected_levels())
 def test_a_level_matches_what_other_readers_find(corpus, name, expected):
     assert_matches(load_with_fans(corpus / name), expected)
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(("name", "expected"), expected_levels(most_triangles=100_000))
 def test_so_does_what_is_drawn_of_it_as_a_level_and_as_a_model(corpus, name, expected):

@@ -158,6 +158,7 @@ def test_the_samples_load_before_they_are_damaged(load, name):
     assert len(load(SAMPLES[name], name).triangles)
 
 
+@pytest.mark.slow
 @settings(max_examples=400)
 @given(st.sampled_from(list(places(FEATURES.finished()))), st.sampled_from(WRONG_VALUES))
 def test_any_wrong_json_value_gives_a_level_or_a_level_error(load, path, value):
@@ -167,6 +168,7 @@ def test_any_wrong_json_value_gives_a_level_or_a_level_error(load, path, value):
         load(pack_glb(document, FEATURES.binary))
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("ignore::navai.NavaiWarning")
 @settings(max_examples=60)
 @given(st.sampled_from(ONLY_LOOKS), st.sampled_from(WRONG_VALUES))
@@ -185,6 +187,7 @@ def test_no_wrong_json_value_stops_a_level_being_drawn_or_crashes_a_model(load, 
         assert np.isfinite(np.c_[primitive.vertices, primitive.normals, primitive.uvs[:, 0]]).all()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", SAMPLES)
 @given(data=st.data())
 def test_changed_bytes_give_a_level_or_a_level_error(load, name, data):

@@ -28,6 +28,7 @@ FACETS = (f"facet\nouter loop\n{''.join('vertex {} {} {}~'.format(*p) for p in t
 STL = "solid {0}\n" + "".join(FACETS).replace("~", "\n") + "endsolid {0}\n"
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("encoding", "name"), EVERY_NAME)
 def test_geometry_does_not_depend_on_the_guess(load, encoding, name):
     for file, text in [("a.obj", OBJ), ("b.obj", OBJ + "vn 0.0 1.0 0.0\n" * 500), ("a.ply", PLY), ("a.stl", STL)]:

@@ -70,6 +70,7 @@ def test_obj_objects_groups_and_materials_are_kept(load):
     assert owners(load(text, "town.obj", exclude="Old House")) == ["town", "Roof"]
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(1, 9), min_size=1, max_size=8), st.integers(0, 20), st.permutations(range(3)))
 def test_a_concave_face_is_covered_exactly(load, heights, start, axes):
     skyline = [(x + side, height, 0) for x, height in enumerate(heights) for side in (0, 1)]

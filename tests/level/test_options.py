@@ -83,6 +83,7 @@ def test_bounds_that_touch_a_level_change_nothing(load):
     assert shape_of(load(one_floor(), bounds=((0, 0, 0), (10, 1, 10)))) == canonical(FLOOR)
 
 
+@pytest.mark.slow
 @given(st.lists(st.integers(-4, 4), min_size=9, max_size=9), st.integers(0, 2), st.integers(-3, 3))
 def test_the_two_sides_of_a_cut_add_up_to_the_whole(load, coordinates, axis, position):
     triangle = np.reshape(coordinates, (3, 3)).astype(float)
@@ -136,6 +137,7 @@ def test_a_source_that_cannot_be_used_is_explained():
         load_level(trimesh.Trimesh(QUAD, [[0, 1, 9]], process=False))
 
 
+@pytest.mark.slow
 def test_loading_a_plain_level_imports_no_other_mesh_library(tmp_path):
     script = "import sys, navai.level; navai.level.load_level(sys.argv[1]); print(*sys.modules)"
     command = [sys.executable, "-c", script, one_floor().write(tmp_path / "level.glb")]

@@ -101,6 +101,7 @@ def test_units_and_axes_can_be_overridden(read):
     assert upright.spawn_points[0].position.tolist() == [0.5, 2, 0.5]
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.integers(0, 2**32), st.integers(0, 30), st.sampled_from([0, 30_000]))
 def test_a_random_brush_is_the_intersection_of_its_half_spaces(read, seed, count, away):
@@ -120,6 +121,7 @@ def test_a_random_brush_is_the_intersection_of_its_half_spaces(read, seed, count
 _SPANS = st.lists(st.integers(0, 4), min_size=2, max_size=2, unique=True).map(sorted)
 
 
+@pytest.mark.slow
 @settings(max_examples=40)
 @given(st.lists(st.tuples(_SPANS, _SPANS, _SPANS), min_size=1, max_size=5))
 def test_overlapping_brushes_give_the_surface_of_their_union(read, boxes):
@@ -150,6 +152,7 @@ def test_a_broken_brush_is_left_out_with_one_warning(read, faces, words):
         level.appearance()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("text", "words"),
     [
@@ -195,6 +198,7 @@ _SAMPLE = "".join(
 ).encode()
 
 
+@pytest.mark.slow
 @settings(max_examples=80)
 @given(st.integers(0, len(_SAMPLE) - 1), st.sampled_from([None, *b'0159-e" \n{}()[/\0\xff']))
 def test_a_damaged_map_loads_or_is_refused(read, at, byte):

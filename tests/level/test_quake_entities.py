@@ -184,6 +184,7 @@ def test_other_peoples_maps_bake(corpus, name, starts):
     assert [mesh.nearest(spawn.position).distance < 0.05 for spawn in mesh.level.spawn_points] == [True] * starts
 
 
+@pytest.mark.slow
 def test_a_whole_quake_level_can_be_crossed_as_advised(corpus):
     level = navai.load_level(corpus / "levels" / "lq_e1m1.map")
     player = {"agent_radius": 0.5, "agent_height": 1.75}

@@ -2,6 +2,8 @@ import re
 import runpy
 from pathlib import Path
 
+import pytest
+
 from tests.world.stage import empty_world, run_until
 
 CHECKOUT = Path(__file__).parents[2]
@@ -17,6 +19,7 @@ def run_page(page):
     return names
 
 
+@pytest.mark.slow
 def test_the_tutorial_prints_what_it_says(capsys):
     run_page("tutorial.md")
     assert capsys.readouterr().out == "".join(blocks("tutorial.md", "text"))

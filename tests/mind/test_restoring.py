@@ -34,6 +34,7 @@ def speeds(*behaviours):
     return [each.settings.agent.speed for each in behaviours]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("spawned", "given"), [([2], [0, 1, 2]), ([2, 0], [0, 2]), ([0, 1, 2], [2]), ([1, 2], [2, 0, 1])]
 )

@@ -49,5 +49,6 @@ def test_states_joined_with_a_bar_share_a_rule_and_a_hook():
     world = empty_world()
     lamps = world.spawn_many([(0, 0, 0), (2, 0, 0)], Lamp())
     lamps[1].force_state("amber")
+    assert (lamps.state == (Lamp.amber | Lamp.green)).tolist() == [False, True]
     world.step(0.2)
     assert (lamps.state.tolist(), lamps.left.tolist()) == (["green", "green"], [1, 2])

@@ -126,6 +126,7 @@ def test_death_and_despawning_exit_at_once_and_revival_starts_afresh():
     assert words(log[2:]) == ["begin", "enter work"]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("each", [False, True])
 def test_entries_and_exits_pair_up_while_leaves_kill_despawn_and_spawn(each):
     random = np.random.default_rng(3)

@@ -103,6 +103,7 @@ def split(log):
     return [each for each in log if each[1] != "exit"], sorted(each for each in log if each[1] == "exit")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("acting", [False, True])
 def test_random_trees_tick_enter_and_exit_the_same_leaves_and_give_the_same_answers(acting):
     for seed in range(40):

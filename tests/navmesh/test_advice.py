@@ -40,6 +40,7 @@ def test_a_stray_vertex_is_named_with_its_node(far, upright):
         assert navai.bake(source).is_reachable((5, 0, 8), (3, 0, 8))
 
 
+@pytest.mark.slow
 def test_a_vast_ground_plane_is_named():
     words = said(level(floor(0, 0, 20, 20), clutter(), Horizon=floor(-1500, -1500, 1500, 1500, -1)))
     assert "exclude='Horizon'" in words
@@ -102,6 +103,7 @@ def test_sound_levels_get_no_warning():
         assert not said(source)
 
 
+@pytest.mark.slow
 def test_too_many_floors_get_a_remedy_that_works(tmp_path):
     corners = [(x, 2.5 * storey, z) for storey in range(70) for x, z in [(0, 0), (0, 5), (5, 5), (5, 0)]]
     tower = tmp_path / "tower.obj"
@@ -116,6 +118,7 @@ def test_the_usual_climb_is_checked_against_a_small_agent():
         navai.bake(two_storeys(), agent_height=0.3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "words"), [("truck_town/town_model.gltf", "exclude='OuterGround"), ("tower_meshopt.glb", "scraps")]
 )

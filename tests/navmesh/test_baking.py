@@ -61,6 +61,7 @@ def test_the_mode_is_chosen_by_size():
     assert [navai.bake(level(floor(0, 0, side, side))).settings.mode for side in (10, 40)] == ["solo", "tiled"]
 
 
+@pytest.mark.slow
 def test_the_file_is_the_same_for_any_thread_count(tmp_path):
     files = set()
     for threads in (1, 2, 7):

@@ -25,6 +25,7 @@ LEVELS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", LEVELS)
 @pytest.mark.filterwarnings("ignore:bridges.glb may be the wrong way up")  # Its sea does face down.
 def test_a_level_bakes_to_a_mesh_that_lies_on_it_and_can_be_walked(corpus, name):

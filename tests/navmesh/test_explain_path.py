@@ -43,6 +43,7 @@ def test_an_end_off_the_mesh_defers_to_the_point():
     assert navai.bake(scene).explain_path((50, 0, 0), START).reason == PathReason.START_OFF_MESH
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("settings", [{}, {"cell_size": 0.2}, {"mode": "tiled", "tile_size": 4}])
 def test_a_narrow_door_is_found_though_the_wall_is_closer(settings):
     found = explained(level(GROUND, Wall=wall(0.7, at=5, thickness=0.05)), **settings)
@@ -105,6 +106,7 @@ def test_advice_covers_every_barrier_when_an_island_lies_between():
     assert "step of 0.6 m" in str(found)
 
 
+@pytest.mark.slow
 def test_a_door_is_found_in_a_level_too_large_to_bake_again_whole():
     scene = level(floor(-70, -70, 70, 70), Wall=wall(0.7, at=40, length=70))
     found = navai.bake(scene).explain_path(START, GOAL)

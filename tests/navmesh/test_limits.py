@@ -14,6 +14,7 @@ Z_UP = np.array([(1, 0, 0), (0, 0, 1), (0, -1, 0)])
 ROOMS = two_rooms().vertices.reshape(-1, 3, 3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("place", "words"),
     [
@@ -68,6 +69,7 @@ def _pillars(across):
     return level(floor(0, 0, 2 * across + 2, 2 * across + 2), pillars.reshape(-1, 3, 3))
 
 
+@pytest.mark.slow
 def test_17000_pillars_are_refused_as_one_piece_and_baked_whole_as_tiles():
     place = _pillars(131)
     with pytest.raises(navai.BakeError, match='mode="tiled"'):
@@ -85,6 +87,7 @@ def test_regular_pillars_bake_as_one_piece():
     assert solo.island_areas == pytest.approx(tiled.island_areas, rel=0.02)
 
 
+@pytest.mark.slow
 def test_thousands_of_tiles_are_all_joined():
     mesh = navai.bake(level(floor(0, 0, 420, 420)), cell_size=0.4, max_slope=20, tile_size=6.4)
     assert mesh.report().tiles > 4096

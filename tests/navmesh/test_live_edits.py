@@ -164,6 +164,7 @@ def _use_in_child(mesh):
     assert navai.bake(level(floor(0, 0, 30, 30)), threads=2).area > 800
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_process_forked_during_edits_can_query_edit_and_bake(changing):

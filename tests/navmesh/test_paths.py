@@ -28,6 +28,7 @@ def test_the_status_says_why_a_path_falls_short(exact):
     assert mesh.find_path((2, 0, 2), (2, 0, 2), exact=exact).length == 0
 
 
+@pytest.mark.slow
 def test_a_path_round_a_long_wall_is_whole():
     mesh = navai.bake(level(floor(0, 0, 300, 300), box((149.8, 0, 0), (150.2, 3, 290))), cell_size=0.2, tile_size=6.4)
     for exact in (False, True):
@@ -46,6 +47,7 @@ def test_a_path_of_300_turns_is_whole():
     assert every_leg_is_walkable(mesh, paths)
 
 
+@pytest.mark.slow
 def test_paths_over_an_empty_tiled_floor_are_straight():
     mesh = navai.bake(level(floor(0, 0, 100, 100)), mode="tiled")
     starts, goals = np.split(mesh.random_points(2000), 2)
@@ -77,6 +79,7 @@ def test_a_path_can_follow_the_ground():
     assert len(path.points) < 10
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(seed=st.integers(0, 2**32), tile_size=st.sampled_from([None, 7.0, 50.0]))
 def test_exact_paths_are_as_short_as_a_visibility_graphs(seed, tile_size):
@@ -89,6 +92,7 @@ def test_exact_paths_are_as_short_as_a_visibility_graphs(seed, tile_size):
     assert paths.lengths[paths.complete] == pytest.approx(shortest[paths.complete], abs=2e-3)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(3))
 def test_default_paths_are_straight_when_clear_and_always_stay_on_the_mesh(seed):
     mesh = obstacle_field(seed, size=50, count=50)
@@ -102,6 +106,7 @@ def test_default_paths_are_straight_when_clear_and_always_stay_on_the_mesh(seed)
     assert (plan.clear_shares(*legs, slack=1e-3) == 1).all()
 
 
+@pytest.mark.slow
 def test_default_paths_are_within_half_a_per_cent_of_the_shortest_on_average():
     ratios = []
     for seed in range(6):

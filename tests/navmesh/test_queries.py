@@ -23,6 +23,7 @@ def test_a_point_between_floors_belongs_to_the_one_beneath():
     assert mesh.find_path((5, 1.6, 5), (2, 0, 2)).complete
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("place", [level(hills()), two_storeys()], ids=["hills", "stairs"])
 @pytest.mark.parametrize("above", [0, 0.5, 1.0])
 def test_a_point_over_uneven_ground_snaps_straight_down(place, above):

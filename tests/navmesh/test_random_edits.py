@@ -140,12 +140,14 @@ def try_many(mesh, rounds, folder):
         try_edits(navai.NavMesh.load(folder / "first.nav", threads=1), seed, folder / "edited.nav")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("place", PLACES)
 def test_on_made_up_levels(place, mode, tmp_path):
     try_many(PLACES[place](mode=mode), effort(4, 100), tmp_path)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES)
 @pytest.mark.parametrize("name", LEVELS if LONG else ["nav_test.obj"])
 @pytest.mark.filterwarnings("ignore::navai.NavaiWarning")

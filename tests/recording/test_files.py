@@ -29,6 +29,7 @@ def opened(folder, content):
     return navai.Replay(folder / "copy", threads=1)
 
 
+@pytest.mark.slow
 def test_a_file_cut_anywhere_opens_up_to_its_last_whole_step(short, tmp_path):
     content, sizes = short
     near_joins = {size + offset for size in sizes for offset in (-1, 0, 1, 20, 24)}
@@ -73,6 +74,7 @@ def test_only_listed_calls_and_values_are_replayed(short, tmp_path, monkeypatch,
     assert [file.name for file in tmp_path.iterdir()] == ["copy"]
 
 
+@pytest.mark.slow
 def test_the_run_of_a_killed_process_replays_in_another(tmp_path):
     script = f"""
 import sys

@@ -71,6 +71,7 @@ def call(function, world, player, guards):
     function(*(examples[name] for name in needed[:1]), **{name: examples[name] for name in needed[1:]})
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("owner", [navai.World, navai.Agent, navai.Agents, navai.tactics])
 def test_every_public_call_is_replayed(tmp_path, owner):
     def act(world, player, guards):

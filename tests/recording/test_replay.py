@@ -23,6 +23,7 @@ def busy(tmp_path_factory):
     return path, hashes, events, world.state_hash()
 
 
+@pytest.mark.slow
 def test_recording_does_not_change_a_run(busy):
     _, hashes, _, recorded = busy
     assert recorded == hashes[-1]
@@ -142,6 +143,7 @@ def test_behaviours_that_cannot_be_made_are_given_in_order(tmp_path):
         assert replay.world.agents[0].behaviour.label == label
 
 
+@pytest.mark.slow
 def test_a_player_moving_among_ten_thousand_adds_little_to_the_file(tmp_path):
     world, path = empty_world(), tmp_path / "run"
     player = add_player(world, (0, 0, 0))
@@ -159,6 +161,7 @@ def test_a_player_moving_among_ten_thousand_adds_little_to_the_file(tmp_path):
     assert replay.world.state_hash() == world.state_hash()
 
 
+@pytest.mark.slow
 def test_behaviours_that_hooks_make_replay_alike_every_time(tmp_path):
     class Nest(navai.AgentBehaviour):
         def update(self, agents, dt):
@@ -177,3 +180,24 @@ def test_behaviours_that_hooks_make_replay_alike_every_time(tmp_path):
         assert replay.divergence is None
     assert replay.first_divergence() is None
     assert replay.world.state_hash() == world.state_hash()
+
+
+def test_a_replay_that_has_diverged_still_gets_all_that_the_game_did(tmp_path):
+    def version(radius):
+        return type("Drifter", (navai.AgentBehaviour,), {"start": lambda self, agents: agents.wander(radius)})()
+
+    world = empty_world()
+    walkers = world.spawn_many([(x - 12, 0, 5) for x in range(24)])
+    with world.record(tmp_path / "run"):
+        world.spawn((0, 0, -9), version(3))
+        world.step(1)
+        for walker in walkers:  # Those after the sixteenth are stored as changed bytes.
+            walker.take_damage(walker.id)
+        for walker in walkers:
+            walker.patrol([walker.position + np.array((0, 0, 6))])
+        world.step(5)
+    replay = navai.Replay(tmp_path / "run", behaviours=[version(8)])
+    replay.seek(2)
+    assert replay.divergence.step == 1
+    assert replay.world.agents.health.tolist() == world.agents.health.tolist()
+    np.testing.assert_allclose(replay.world.agents[:24].position, walkers.position, atol=0.1)

@@ -21,6 +21,7 @@ def with_step_frame(path, payload):
     return navai.Replay(path, threads=1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("start", "effort", "words"),
     [(b"", 1, "not a navai"), (_BODY.pack({}, {}), 1, "checksum"), (_BODY.pack({}, {}), 6, "inflates to more than")],
@@ -60,6 +61,7 @@ def test_the_file_that_a_world_came_from_is_not_replaced(write, tmp_path):
         assert path.read_bytes() == before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("write", WRITERS)
 def test_a_recording_that_is_open_is_not_replaced(write, tmp_path):
     world = empty_world()

@@ -62,6 +62,7 @@ class TestForEver:
             assert given(replay.world) == near(KEPT[name][step]["given"])
             assert simulated(replay.world) == near(KEPT[name][step]["simulated"])
 
+    @pytest.mark.slow
     @pytest.mark.parametrize("name", KEYFRAMES)
     def test_every_call_change_and_restore_is_played(self, name):
         replay = opened(name)

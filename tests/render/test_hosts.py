@@ -117,6 +117,7 @@ with Inspector(navai.World(navai.bake(floor)), size=(320, 200), quality="low") a
 """
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("host", HOSTS)
 def test_the_inspector_and_a_host_s_window_both_draw(desktop, host):
     pytest.importorskip(host)
@@ -124,6 +125,7 @@ def test_the_inspector_and_a_host_s_window_both_draw(desktop, host):
     assert "both drew" in desktop.finish()
 
 
+@pytest.mark.slow
 @pytest.mark.skipif(not shutil.which("setxkbmap"), reason="setxkbmap is not installed")
 def test_keys_go_by_their_place_on_a_french_keyboard(desktop):
     desktop.start(KEYBOARD)
@@ -135,6 +137,7 @@ def test_keys_go_by_their_place_on_a_french_keyboard(desktop):
     desktop.wait_for(lambda state: state["down"] == ["w", "a"])
 
 
+@pytest.mark.slow
 def test_a_window_of_no_size_changes_nothing(desktop):
     desktop.start(MINIMISED)
     assert desktop.finish() == "True ()\n"

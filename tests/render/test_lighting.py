@@ -103,6 +103,7 @@ def test_a_texture_is_the_right_way_up_mirrors_and_masks(studio):
     assert found == pytest.approx(np.array([red, green, green, blue, red, (0, 0, 0, 0)])[:, :3], abs=4)
 
 
+@pytest.mark.slow
 def test_a_normal_map_tilts_as_gltf_says(studio):
     # Red is towards the texture's right and green towards its top, so these lean east, and north.
     texture = navai.Texture(np.uint8([[(218, 128, 218, 255), (128, 218, 218, 255)]] * 2), smooth=False)

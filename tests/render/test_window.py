@@ -107,6 +107,7 @@ def test_cameras_and_transforms_turn_as_scipy_does(yaw, pitch, roll):
     assert np.allclose(matrix @ (1, 1, 1, 1), [*(expected @ (2, 3, 4) + (1, 2, 3)), 1], atol=1e-4)
 
 
+@pytest.mark.slow
 def test_a_missing_extra_and_a_missing_display_say_what_to_do():
     script = """
 import sys, navai
@@ -125,6 +126,7 @@ Window()
     assert "--headless" in result.stderr.splitlines()[-1]
 
 
+@pytest.mark.slow
 def test_the_manual_runs_as_written(tmp_path, monkeypatch):
     program = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/renderer.md").read_text(), re.DOTALL)[0]
     monkeypatch.chdir(tmp_path)

@@ -120,6 +120,7 @@ def assert_alike(one, other):
     assert left == []
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(effort(6, 200)))
 def test_any_set_up_is_captured_saved_built_and_captured_the_same(mesh, tmp_path, seed):
     random, file = np.random.default_rng(seed), tmp_path / "scene.toml"
@@ -206,6 +207,7 @@ def test_a_second_stand_in_is_kept():
     assert (second.team, second.behaviour.settings.run_speed) == ("decoy", 7)
 
 
+@pytest.mark.slow
 def test_a_scene_from_the_stealth_game_opens_in_a_process_that_has_not_imported_it(mesh, tmp_path):
     watchers = pytest.importorskip("navai.demos._stealth.watchers")
     mesh.save(tmp_path / "yard.nav")
@@ -223,6 +225,7 @@ def test_a_scene_from_the_stealth_game_opens_in_a_process_that_has_not_imported_
         Scenario(behaviours={"a": {"class": "navai.demos._stealth.game.Heist"}}).check()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("player", [None, {}, {"at": (-8, 0, 0)}])
 @pytest.mark.parametrize("group", [{}, {"patrol": "auto"}, {"at": (-1, 0, 0)}])
 def test_agents_are_rebuilt_where_they_were_spawned_after_a_door_has_opened(mesh, player, group):

@@ -34,6 +34,7 @@ def test_a_file_of_version_1_builds_what_it_says(file):
     assert not mesh.find_path((12, 2, 0), (8, 0, 0)).complete
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [b"", codecs.BOM_UTF8])
 @pytest.mark.parametrize("ending", [b"\n", b"\r\n"])
 def test_playing_capturing_and_saving_changes_no_line(file, start, ending):
@@ -91,6 +92,7 @@ EDITS = {
 }
 
 
+@pytest.mark.slow
 @settings(max_examples=25)
 @given(names=st.lists(st.sampled_from(list(EDITS)), unique=True))
 def test_any_edits_are_read_back_from_the_old_file_and_from_a_new_one(file, names):

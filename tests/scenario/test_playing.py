@@ -49,6 +49,7 @@ def test_a_player_who_does_not_respawn_stays_dead(mesh):
     assert (player.alive, player.times_caught) == (False, 1)
 
 
+@pytest.mark.slow
 def test_a_run_with_respawns_can_be_rewound_and_replayed(mesh, tmp_path):
     stage = Scenario(player={"moves": "roaming", "agent": {"health": 1}}).populated(mesh, zombies=20).build(mesh)
     start = stage.world.snapshot()
@@ -150,6 +151,7 @@ def test_a_level_s_marks_come_first():
     assert len(extra.route.points) == 4
 
 
+@pytest.mark.slow
 def test_the_page_runs_as_written(monkeypatch, tmp_path):
     page = (CHECKOUT / "docs/scenarios.md").read_text()
     monkeypatch.chdir(tmp_path)

@@ -92,6 +92,9 @@ def test_a_search_carries_on_alike_from_a_file_and_on_more_threads(tmp_path):
     assert tactics.is_searching(other.agents).all()
 
 
-def test_a_search_with_nowhere_to_start_is_refused():
-    with pytest.raises(navai.ArgumentError, match="around"):
-        tactics.search(navai.World(rooms()).spawn((0, 0, 0)))
+def test_one_who_has_sensed_nothing_searches_round_where_it_stands():
+    agent = navai.World(bake()).spawn((5, 0, 5))
+    tactics.search(agent, radius=3)
+    agent.world.step(0.5)
+    places, _ = tactics.search_places(agent.world)
+    assert 0 < np.linalg.norm(places - (5, 0, 5), axis=1).max() <= 3

@@ -28,6 +28,7 @@ class Post(ThreadPoolExecutor):
         return self.futures[-1]
 
 
+@pytest.mark.slow
 def test_processes_bake_the_same_file_to_the_bit(tmp_path):
     level, calls = hamlet(), []
     here = navai.bake(level, **HAMLET_OPTIONS)
@@ -40,6 +41,7 @@ def test_processes_bake_the_same_file_to_the_bit(tmp_path):
     assert calls[0][0] < calls[-1][0] == calls[-1][1] > 100
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["nav_test.obj", "dungeon.obj"])
 def test_real_levels_bake_the_same_in_parts(corpus, tmp_path, name):
     level = navai.load_level(next(corpus.rglob(name)))

@@ -14,6 +14,7 @@ from tests.workers.test_sweeps import GRID, swept
 distributed = pytest.importorskip("distributed")
 
 
+@pytest.mark.slow
 def test_a_cluster_gives_the_same_results_with_no_files_and_a_killed_worker(watched, tmp_path, monkeypatch, capsys):
     """It is one test, since a cluster takes seconds to start."""
     scenario, options = troubles.with_saboteur(watched, tmp_path), {"seeds": 2, "seconds": 1.5}
@@ -57,6 +58,7 @@ def test_a_cluster_gives_the_same_results_with_no_files_and_a_killed_worker(watc
             sweep(scenario, executor=client)
 
 
+@pytest.mark.slow
 def test_a_scheduler_that_is_not_there_is_one_clear_error(watched, tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     watched.save("post.toml")

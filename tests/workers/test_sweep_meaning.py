@@ -62,6 +62,7 @@ def biters(tmp_path, monkeypatch):
     forget()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("old", "new"),
     [("PACE = 2", "PACE = 3"), ("return 1", "return 2"), ("LUCK = 1", "LUCK = 2"), ('"haste": 1', '"haste": 2')],
@@ -81,6 +82,7 @@ def test_a_comment_is_no_change_of_code(biters):
     assert users_code([biters().Biter]) == users_code([biters("PACE = 2", "# Quick.\nPACE = 2").Biter])
 
 
+@pytest.mark.slow
 def test_of_a_script_only_what_its_behaviours_use_counts(tmp_path):
     script = (
         "import navai\nfrom navai.sweeps._code import users_code\nSEEDS = 20\nPACE = 2\n"
@@ -95,6 +97,7 @@ def test_of_a_script_only_what_its_behaviours_use_counts(tmp_path):
     assert said[0] == said[1] != said[2]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("vary", "words"),
     [
@@ -156,6 +159,7 @@ def test_a_pool_on_windows_has_no_more_processes_than_it_allows(monkeypatch):
         assert sizes == [61]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("setting", ["speed", "health", "acceleration", "turn_rate"])
 @pytest.mark.parametrize(("owner", "entry"), [("behaviours.Guard", "agents.0"), ("player", "player")])
 def test_a_setting_that_every_agent_overrides_is_refused(watched, owner, entry, setting):

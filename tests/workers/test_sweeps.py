@@ -21,6 +21,8 @@ from navai.sweeps import Sweep, sweep
 from tests.workers import troubles
 from tests.workers.conftest import PLAYER, RANGE
 
+pytestmark = pytest.mark.slow
+
 CHECKOUT = Path(__file__).parents[2]
 GRID = {RANGE: [3, 12]}
 

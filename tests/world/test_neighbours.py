@@ -7,6 +7,7 @@ import navai
 from tests.world.stage import empty_world
 
 
+@pytest.mark.slow
 @given(st.integers(0, 1000), st.floats(0, 12), st.integers(1, 40))
 def test_neighbours_are_those_that_comparing_every_pair_finds(seed, radius, most):
     world, random = empty_world(), np.random.default_rng(seed)

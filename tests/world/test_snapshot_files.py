@@ -133,6 +133,7 @@ def restore_damaged(world, path, trials, seed=0):
     return refused
 
 
+@pytest.mark.slow
 def test_a_damaged_file_is_refused_and_changes_nothing_or_else_gives_a_working_world(world, path):
     assert 30 < restore_damaged(world, path, 240) < 230
 

@@ -16,6 +16,7 @@ from tests.world.busy import busy_world, courts, play
 from tests.world.stage import Timed, empty_world
 
 
+@pytest.mark.slow
 def test_a_busy_run_is_the_same_on_any_number_of_threads():
     worlds = [busy_world(courts(), zombies=700, threads=threads) for threads in (1, 2, 5)]
     runs = [play(world, 90) for world in worlds]
@@ -32,6 +33,7 @@ def test_the_hash_tells_seeds_and_small_changes_apart():
     assert world.state_hash() != before
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("steps_before", [0, 11, 47, 100])
 def test_a_restored_world_steps_in_lockstep(steps_before):
     world = busy_world(courts())
@@ -53,6 +55,7 @@ def test_taking_snapshots_does_not_change_a_run():
     assert watched.state_hash() == unwatched.state_hash()
 
 
+@pytest.mark.slow
 def test_a_file_steps_in_lockstep_in_a_new_process(tmp_path):
     world = busy_world(courts())
     world.mesh.save(tmp_path / "courts.nav")
@@ -94,6 +97,7 @@ def test_another_world_gets_its_own_copy_of_a_behaviour():
     assert guard.behaviour.settings.agent.speed == 2
 
 
+@pytest.mark.slow
 def test_another_world_on_the_navmesh_keeps_the_areas_that_it_names():
     mesh, pit = courts(), navai.Volume.box((6, 0, 3), (2, 2, 6))
     world, other = navai.World(mesh), navai.World(mesh)

@@ -14,6 +14,7 @@ MAKERS = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", MAKERS)
 def test_a_handle_exists_just_when_the_run_leads_through_its_making(kind, tmp_path):
     world, random = empty_world(threads=1), np.random.default_rng(0)

@@ -27,6 +27,7 @@ def reloaded(world, path):
     return other
 
 
+@pytest.mark.slow
 def test_a_game_that_has_finished_a_link_by_hand_is_loaded_and_sought(tmp_path):
     world = navai.World(courts(), threads=1)
     with world.record(tmp_path / "run", keyframe_every=5):
@@ -106,6 +107,7 @@ def do_something_extreme(world, random):
     )()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("seed", range(effort(2, 150)))
 def test_a_world_that_is_given_extreme_arguments_still_loads_and_replays(seed, tmp_path):
     mesh, random = courts(), np.random.default_rng(seed)

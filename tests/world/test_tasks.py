@@ -31,8 +31,11 @@ def test_a_plain_order_has_the_same_status():
         agent.move_to(goal)
         finish(world, agent)
         assert agent.task_status is outcome
-    agent.stop()
-    assert agent.task_status is SUCCESS
+    for seconds, outcome in ((1, FAILURE), (9, SUCCESS)):
+        agent.move_to((-5, 0, 0))
+        world.step(seconds)
+        agent.stop()
+        assert agent.task_status is outcome
     agent.health = 0
     assert agent.task_status is FAILURE
 
@@ -123,12 +126,12 @@ def test_engaging_nobody_fails_and_enemy_falls_back_on_the_nearest():
     world = empty_world()
     agents = world.spawn_many([(0, 0, 0), (5, 0, 0)], Watcher())
     assert agents[0].enemy is None
-    agents.engage(agents.enemy, RIFLE)
+    agents.engage(agents.enemy, RIFLE, 0)
     assert agents.task_status.tolist() == [FAILURE] * 2
     seen, near = add_player(world, (-8, 0, 12)), add_player(world, (2, 0, -4))
     world.step(0.3)
     assert list(agents.enemy) == [agent.enemy for agent in agents] == [seen, near]
-    agents.engage(agents.enemy, RIFLE)
+    agents.engage(agents.enemy, RIFLE, 0)
     near.despawn()
     world.step(0.2)
     assert agents.task_status.tolist() == [RUNNING, FAILURE]
@@ -151,7 +154,7 @@ def test_tuning_a_weapon_on_every_turn_does_not_grow_the_world():
     sizes = []
     for turn in range(200):
         gun.spread = turn / 10
-        agent.engage(player, gun)
+        agent.engage(player, gun, 0)
         sizes.append(world.snapshot().size)
     assert sizes[-1] <= sizes[5] + 32
 
@@ -200,9 +203,10 @@ def test_a_tree_waits_for_each_task_and_stops_one_that_is_interrupted():
 @pytest.mark.parametrize(
     ("order", "words"),
     [
-        (lambda agents, other: agents.engage(other, "rifle"), "weapon must be"),
-        (lambda agents, other: agents.engage((0, 0, 0), RIFLE), "target must be an agent"),
-        (lambda agents, other: agents.engage(other, RIFLE, distance=(5, 2)), "distance must be"),
+        (lambda agents, other: agents.engage(other, "rifle", 1), "weapon must be"),
+        (lambda agents, other: agents.engage((0, 0, 0), RIFLE, 1), "target must be an agent"),
+        (lambda agents, other: agents.engage(other, RIFLE, 1, distance=(5, 2)), "distance must be"),
+        (lambda agents, other: agents.engage(other, RIFLE), "damage must be"),
         (lambda agents, other: agents.investigate((0, 0)), "place must be"),
         (lambda agents, other: agents.look_round(-1), "seconds must be"),
         (lambda agents, other: agents.move_to((0, np.nan, 0)), "finite"),
@@ -227,3 +231,12 @@ def test_one_agent_and_a_group_answer_alike(question):
     assert [getattr(agent, question)(player) for agent in agents] == answers
     assert len(set(answers)) > 1
     assert getattr(agents[:0], question)(player).dtype == getattr(agents, question)(player).dtype
+
+
+@pytest.mark.parametrize("weapon", [RIFLE, navai.MeleeSettings()])
+def test_an_armed_agent_comes_within_reach_whatever_distance_it_is_given(weapon):
+    world = empty_world()
+    agent, player = world.spawn((0, 0, -5)), add_player(world, (0, 0, 12))
+    agent.engage(player, weapon, 100, distance=15)
+    finish(world, agent)
+    assert not player.alive

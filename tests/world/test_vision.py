@@ -41,6 +41,7 @@ def expected_sight(feet, yaw, targets, stance, rays_needed, slack):
     return (in_frustum | in_radius) & ((~blocked).sum(axis=1) >= rays_needed)
 
 
+@pytest.mark.slow
 @settings(max_examples=60)
 @given(
     feet=st.tuples(st.floats(-9, 3.5), st.floats(0, 4), st.floats(-2.5, 3.5)),

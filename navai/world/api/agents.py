@@ -217,9 +217,9 @@ class Handle(Checked):
 
     @recorded
     def stop(self) -> None:
-        """Brake, and stand."""
+        """Brake, and stand. An order or a task that this cuts short has failed."""
         if (where := self._checked()) is not NOBODY:
-            self._simulation.tasks.order(where, Order.NONE)
+            self._simulation.tasks.stop(where)
 
     @recorded
     def return_to_origin(self) -> None:
@@ -373,7 +373,7 @@ class Handle(Checked):
         self,
         target: "Agent | Agents | None",
         weapon: WeaponSettings | MeleeSettings | None,
-        damage: float = 0.0,
+        damage: float | None = None,
         *,
         distance: ArrayLike | None = None,
     ) -> None:
@@ -383,10 +383,11 @@ class Handle(Checked):
 
         Args:
             weapon: A gun, which it fires while it sees the target; a blow; or None, only to keep its distance.
-            distance: How close it comes, in metres; or the nearest and furthest, to have it back off too. With a gun
-                it also comes on until it has a clear shot. By default, two thirds of a gun's range, and otherwise 0.
+            damage: The health that one hit takes. A weapon needs it.
+            distance: How close it comes, in metres, for all; or the nearest and furthest, to have it back off too. With
+                a weapon it always comes within reach of a hit. By default, two thirds of a gun's range, or else 0.
         """
-        where, harm = self._movers(), as_amount("damage", damage, MOST_HEALTH)
+        where, harm = self._movers(), as_amount("damage", 0 if weapon is damage is None else damage, MOST_HEALTH)
         others = 0 if target is None else self._others("target", target, may_be_missing=True)
         kinds = type(weapon).__mro__  # `isinstance` takes several times as long over a class of pydantic's.
         if weapon is not None and WeaponSettings not in kinds and MeleeSettings not in kinds:
@@ -398,6 +399,9 @@ class Handle(Checked):
             span = 0.0, _GUN_DISTANCE * getattr(weapon, "range", 0.0) if WeaponSettings in kinds else 0.0
         elif not hasattr(distance, "__len__"):
             span = 0.0, span[1]
+        if weapon is not None:
+            reach = getattr(weapon, "range", 0.0) if WeaponSettings in kinds else 0.0
+            span = min(span[0], reach), min(span[1], reach)
         simulation = self._simulation
         if any_of(lost := target is None or (target.exists == 0) | (where == others)):
             slots, targets, lost = np.broadcast_arrays(as_slots(where), others, lost)

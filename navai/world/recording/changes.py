@@ -9,7 +9,10 @@ from numpy.typing import NDArray
 from navai._archive import Arrays
 from navai.world.recording.edits import edited, edits_between
 from navai.world.recording.state import State, bytes_in, checksum
+from navai.world.state.layouts import fields_in
+from navai.world.state.table import STORE
 
+_MISFITS = (LookupError, TypeError, ValueError)
 _DENSE = 8  # Once one byte in so many has changed, the places take more room than the whole array.
 
 
@@ -52,19 +55,36 @@ def difference(old: State, new: State, attached: Arrays) -> dict[str, Any] | Non
     return {"fields": fields, "arrays": arrays, "dropped": dropped} if fields or arrays or dropped else None
 
 
-def changed(old: State, stored: dict[str, Any], attached: Arrays) -> State | None:
-    """The state that a difference leads to; None if it was taken from another, so that it would make nonsense."""
+def changed(old: State, stored: dict[str, Any], attached: Arrays) -> tuple[State, bool]:
+    """The state that a difference leads to, and whether it was taken from this very state.
+
+    If it was not, the bytes that it sets are still set, which is right for whatever the two states have in common.
+    """
     fields, arrays = dict(old.fields), {name: old.arrays[name] for name in old.arrays if name not in stored["dropped"]}
-    try:
-        for name, edits in stored["fields"].items():
+    exact = True
+    for name, edits in stored["fields"].items():
+        try:
             fields[name] = json.dumps(edited(json.loads(fields.get(name, "null")), edits))
-        for name, patch in stored["arrays"].items():
+        except _MISFITS:
+            exact = False
+    for name, patch in stored["arrays"].items():
+        try:
             arrays[name] = _patched(arrays.get(name), patch, attached)
-            if checksum(arrays[name]) != patch["checksum"]:
-                return None
-    except (LookupError, TypeError, ValueError):
-        return None
-    return State(fields, arrays)
+            exact &= checksum(arrays[name]) == patch["checksum"]
+        except _MISFITS:
+            exact = False
+    return State(fields, arrays), exact
+
+
+def without_routes(state: State) -> State:
+    """A state whose agents have no routes. They are planned step by step, so those of another run are no use."""
+    arrays = {name: array.copy() for name, array in state.arrays.items()}
+    body = fields_in(arrays[STORE + "body"], json.loads(state.fields["layouts"])[STORE + "body"])
+    for name in body.keys() & {"next_portal", "next_gate", "near_count"}:
+        body[name][:] = 0
+    for name in arrays.keys() & {"portals", "gates", "searches"}:
+        arrays[name] = arrays[name][:0]
+    return State(state.fields, arrays | {"route_lengths": np.zeros(len(body["id"]), np.int32)})
 
 
 def _same(old: NDArray[Any], new: NDArray[Any]) -> bool:

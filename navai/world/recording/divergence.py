@@ -6,6 +6,8 @@ _WORDS = {
     "store body": "agents' bodies and orders",
     "store memory": "what agents have sensed",
     "store combat": "agents' health or blows",
+    "store record": "agents' health, states or tasks",  # Version 1 had these two.
+    "store errand": "agents' tasks",
     "store states": "agents' states",
     **dict.fromkeys(("store task", "store task_due", "store tasks", "attacks"), "agents' tasks"),
     "route_lengths": "routes",

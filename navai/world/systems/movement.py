@@ -147,6 +147,13 @@ class Movement(Part):
         walking = ~free & (self._body.link[slots] == 0)
         self._crowd.correct(self._table.bodies, slots[walking], points[walking])
 
+    def replan_all(self) -> None:
+        """Stand everyone on the navmesh afresh, to find a new route from there."""
+        self.catch_up()
+        body, taken = self._body, self._table.taken()
+        walking = taken[~body.external[taken] & (body.link[taken] == 0)]
+        self._crowd.place(self._table.bodies, walking, body.position[walking], True, self._threads)
+
     def finish_links(self, slots: Integers) -> None:
         """Note that the host has moved agents over their links."""
         self.catch_up()

@@ -11,7 +11,7 @@ import numpy as np
 from navai._arguments import Integers
 from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
-from navai.world.state.kinds import STUCK, UNREACHABLE, Order
+from navai.world.state.kinds import STUCK, UNREACHABLE, Order, Status
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
@@ -21,6 +21,7 @@ from navai.world.systems.movement import Movement
 MOST = 1e6  # Metres or seconds, in a task.
 WHEN_IT_ARRIVES = math.inf  # For `task_due`.
 _FAILED = 255  # In the column `task`: it has none, and its last one failed.
+_SUCCESS = Status.SUCCESS.value
 _TaskT = TypeVar("_TaskT", bound="Task")
 
 
@@ -80,6 +81,7 @@ class Tasks(Part):
             make: Any = kind
             self._all[kind] = make(*(parts[name] for name in inspect.getargs(kind.__init__.__code__).args[1:]))
             self._names[kind.number] = kind.name
+        self._names_array = np.array(self._names)
 
     def __getitem__(self, kind: type[_TaskT]) -> _TaskT:
         return self._all[kind]  # type: ignore[no-any-return]
@@ -90,6 +92,13 @@ class Tasks(Part):
         if running.item(where) if type(where) is int else any_of(running[where]):
             self._end(as_slots(where), 0)
         self._movement.order(where, kind, goals, targets)
+
+    def stop(self, where: Where) -> None:
+        """Leave agents standing. Whatever that cuts short has failed."""
+        task, order = values_at(where, self._kinds.task, self._table.body.order)
+        if any_of(busy := ((task != 0) & (task != _FAILED)) | (order != Order.NONE)):
+            slots = as_slots(where)[np.atleast_1d(busy)]
+            self.finish(slots, self.status(slots) == _SUCCESS)
 
     def begin(self, task: Task, slots: Integers) -> None:
         """Put the living among some agents on a task, in place of any other."""
@@ -126,7 +135,7 @@ class Tasks(Part):
     def name_of(self, where: Where) -> Any:
         """The name of each one's task; empty if it has none."""
         numbers = self._kinds.task[where]
-        return self._names[numbers] if type(where) is int else np.array(self._names)[numbers]
+        return self._names[numbers] if type(where) is int else self._names_array[numbers]
 
     def status(self, where: Where) -> Any:
         """The `Status` of each one's task or, if it has none, of its plain order."""
@@ -146,13 +155,13 @@ class Tasks(Part):
         """Attend to the tasks that are due."""
         used, body = self._table.used, self._table.body
         kinds = self._kinds.task[:used]
-        if not np.count_nonzero(kinds):
+        if not np.count_nonzero(kinds) or not np.count_nonzero(running := (kinds != 0) & (kinds != _FAILED)):
             return
         times = self.due.task_due[:used]
         due, walking = times <= self._clock.time, times == WHEN_IT_ARRIVES
         if any_of(walking):
             due |= walking & (body.settled[:used] | (body.status[:used] == STUCK))
-        slots = np.flatnonzero(due & (kinds != 0) & (kinds != _FAILED)).astype(np.int32)
+        slots = np.flatnonzero(due & running).astype(np.int32)
         present = set(kinds[slots].tobytes())
         for task in self._all.values():
             # Asked afresh, since what an earlier task did may have killed some.
