@@ -24,6 +24,7 @@ from benchmarks.groups import (
     physics,
     quality,
     rays,
+    scaling,
     tactics,
     trees,
 )
@@ -45,6 +46,7 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "trees": trees.measure,
     "guards": guards.measure,
     "calls": calls.measure,
+    "scaling": scaling.measure,
     "tactics": tactics.measure,
     "physics": physics.measure,
     "learning": learning.measure,
