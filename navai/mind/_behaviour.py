@@ -18,7 +18,7 @@ from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
-from navai.world.extension import Behaviour, living, merged
+from navai.world.extension import Behaviour, living, merged, note_change
 
 _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 
@@ -124,7 +124,7 @@ class AgentBehaviour(Behaviour):
     @settings.setter
     def settings(self, settings: BaseSettings) -> None:
         self._settings: BaseSettings = as_instance("settings", settings, self.Settings)
-        BaseSettings._changes[0] += 1
+        note_change(self)
 
     def start(self, agents: Agents) -> None:
         """Called with agents that have just been spawned, before they enter the initial state."""

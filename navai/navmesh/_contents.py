@@ -1,7 +1,8 @@
 """What has been placed on a navmesh, as plain records that can be copied, compared and stored."""
 
 import hashlib
-from dataclasses import asdict, dataclass, field, replace
+from dataclasses import dataclass, field, replace
+from itertools import starmap
 from typing import Any, Literal, Self
 
 import numpy as np
@@ -99,6 +100,16 @@ class LinkRecord:
         )
 
 
+def shape_row(number: int, shape: Shape) -> list[Any]:
+    """How contents store a shape."""
+    return [number, shape.record()]
+
+
+def link_row(number: int, link: LinkRecord) -> list[Any]:
+    """How contents store a link."""
+    return [number, {**vars(link), "start": list(link.start), "end": list(link.end)}]
+
+
 @dataclass
 class Contents:
     """Areas, shapes and links. With the baked tiles, they settle everything about a navmesh."""
@@ -194,10 +205,14 @@ class Contents:
 
     def record(self) -> dict[str, Any]:
         """Its stored form."""
+        return self.record_with([*starmap(shape_row, self.shapes.items())], [*starmap(link_row, self.links.items())])
+
+    def record_with(self, shapes: list[Any], links: list[Any]) -> dict[str, Any]:
+        """Its stored form, given the rows of its shapes and of its links."""
         return {
-            "area_costs": list(self.area_costs.items()),
-            "shapes": [[number, shape.record()] for number, shape in self.shapes.items()],
-            "links": [[number, asdict(link)] for number, link in self.links.items()],
+            "area_costs": [list(each) for each in self.area_costs.items()],
+            "shapes": shapes,
+            "links": links,
             "shut_doors": list(self.shut_doors),
             "disabled_links": sorted(self.disabled_links),
             "next_id": self.next_id,

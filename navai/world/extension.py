@@ -12,6 +12,7 @@ from navai.world.api.attribute import NO_FLAGS
 from navai.world.api.rays import Scenery, blocks_of
 from navai.world.api.world import World
 from navai.world.settings.base import merged
+from navai.world.settings.changes import note_change
 from navai.world.state.behaviour import Behaviour, Exit
 from navai.world.state.clock import ROUNDING
 from navai.world.state.columns import NOBODY, Column
@@ -30,6 +31,7 @@ __all__ = [
     "Status",
     "blocks_of",
     "merged",
+    "note_change",
 ]
 
 # Groups and their arguments.
@@ -120,8 +122,8 @@ def in_state(agents: Handle, name: str) -> Booleans:
 
 def of_class(agents: Handle, kind: type) -> Booleans:
     """Which have a behaviour of exactly that class, with a row for each."""
-    profiles = agents._simulation.profiles
-    return np.array([type(each.behaviour) is kind for each in profiles.all])[profiles.columns.cohort[agents._slots]]
+    flags: Booleans = agents._simulation.profiles.flags(agents._slots, lambda each: type(each.behaviour) is kind)
+    return flags
 
 
 def enter_state(agents: Agents, name: str, *, announce: bool) -> None:

@@ -71,7 +71,7 @@ class Simulation:
         # In the order that they load.
         self.parts: tuple[Part, ...] = (
             *(clock, table, self.teams, profiles, self.scheduler, self.log, self.movement),
-            *(visibility.occluders, self.memories, self.clues, self.combat, self.tasks),
+            *(visibility.occluders, self.memories, self.clues, self.combat, self.reservations, self.tasks),
         )
 
         self.timings = dict.fromkeys(PHASES, 0.0)  # For people to read; nothing here depends on them.
@@ -170,8 +170,8 @@ class Simulation:
 
     def _enrol(self, slots: Integers, profile: Profile) -> None:
         self.read_settings()
-        if profile not in self.profiles.all:
-            self.profiles.drop_empty()
+        if profile.number < 0:
+            self.scheduler.let_go(self.profiles.drop_empty())
             self.profiles.add(profile)
             self.scheduler.take_on(profile)
         self.profiles.enrol(slots, profile)

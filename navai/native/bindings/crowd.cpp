@@ -232,6 +232,7 @@ void bind_crowd(nb::module_& module) {
                  nb::gil_scoped_release released;
                  crowd.change_mesh(bodies_in(bytes), std::move(graphs), improved, threads);
              })
+        .def("set_graphs", &Crowd::set_graphs)
         .def("place", place)
         .def("correct", correct)
         .def("give_orders", give_orders)

@@ -1,5 +1,7 @@
 #include <nanobind/stl/optional.h>
 
+#include <set>
+
 #include <cstring>
 
 #include "bindings/records.h"
@@ -38,6 +40,7 @@ class Watch {
     const Hearing ears_;
     const Bodies bodies_;
     const std::pair<Clue*, size_t> clues_;
+    std::optional<TargetGrid> clue_grid_;
 
 public:
     Senses senses;
@@ -51,23 +54,32 @@ public:
           bodies_(bodies_in(bytes, slots)),
           clues_(records_in<Clue>(clue_bytes)),
           senses{scene,        acoustics,     shape_, eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
-                 clues_.first, clues_.second, now} {}
+                 clues_.first, clues_.second, now} {
+        constexpr size_t few = 8;
+        if (slots.shape(0) > few && clues_.second > few) senses.clue_grid = &clue_grid_.emplace(senses.grid_of_clues());
+    }
 
     // Calls `visit(slot, targets)` for each observer, and gathers what it returns.
     template <class Visit>
     auto for_each(int threads, Visit visit) const {
         nb::gil_scoped_release released;
+        // A few teams have a grid each, without their own members. More than that share one of everybody.
+        constexpr size_t most_grids = 4;
+        std::set<int16_t> teams;
+        for (size_t row = 0; row < slots_.shape(0) && teams.size() <= most_grids; ++row)
+            teams.insert(bodies_[slots_(row)].team);
+        const bool shared = teams.size() > most_grids;
+        if (shared) teams = {no_team};
         std::map<int16_t, TargetGrid> targets;
-        for (size_t row = 0; row < slots_.shape(0); ++row) {
-            const int16_t team = bodies_[slots_(row)].team;
-            if (targets.count(team)) continue;
+        for (const int16_t team : teams) {
             const float reach = senses.reach({true, true, true});
             senses.watch_feet(
                 targets.try_emplace(team, senses.scene.level->origin, bodies_, team, reach).first->second);
         }
         std::vector<std::invoke_result_t<Visit, int32_t, const TargetGrid&>> results(slots_.shape(0));
-        parallel_for(results.size(), 64, threads,
-                     [&](size_t row) { results[row] = visit(slots_(row), targets.at(bodies_[slots_(row)].team)); });
+        parallel_for(results.size(), 64, threads, [&](size_t row) {
+            results[row] = visit(slots_(row), targets.at(shared ? no_team : bodies_[slots_(row)].team));
+        });
         return results;
     }
 };
@@ -153,25 +165,30 @@ auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Byt
 
 nb::any nearest_enemies(const Scene& scene, Bytes bytes, Integers slots, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
-    const Origin& origin = scene.level->origin;
-    Enemies enemies;
-    for (size_t row = 0; row < slots.size(); ++row) enemies.include(origin, bodies, bodies[slots[row]].team);
-    return answer_each(slots, 512, threads,
-                       [&](size_t row) { return nearest_enemy(origin, bodies, enemies, bodies[slots[row]]); });
+    std::vector<int16_t> teams(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) teams[row] = bodies[slots[row]].team;
+    const Enemies enemies(scene.level->origin, bodies, teams);
+    return answer_each(slots, 512, threads, [&](size_t row) { return enemies.nearest_to(bodies[slots[row]]); });
 }
 
-// `most` slots for each row, padded with -1.
-auto neighbours(const Scene& scene, Bytes bytes, Slots slots, Slots among, float radius, size_t most, int threads) {
+// `most` slots for each row, padded with -1. Without `listed`, everybody counts.
+auto neighbours(const Scene& scene, Bytes bytes, Slots slots, std::optional<Slots> listed, float radius, size_t most,
+                int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
-    bodies_in(bytes, among);
-    if (!most || most > Neighbourhood::limit) throw std::invalid_argument("too many or too few neighbours");
+    constexpr size_t few = 16;
+    if (listed) bodies_in(bytes, *listed);
+    const Among among = listed ? Among{listed->data(), listed->shape(0)} : Among{nullptr, bodies.count};
+    if (!most || most > NearestFew::limit) throw std::invalid_argument("too many or too few neighbours");
     Output<int32_t> found(slots.shape(0) * most);
     {
         nb::gil_scoped_release released;
         const Origin& origin = scene.level->origin;
-        const Neighbourhood others(origin, bodies, among.data(), among.shape(0));
+        std::optional<Neighbourhood> others;
+        if (slots.shape(0) > few) others.emplace(origin, bodies, among);
         parallel_for(slots.shape(0), 256, threads, [&](size_t row) {
-            others.nearest(origin.to_local(bodies[slots(row)].position), slots(row), radius, most, &found[row * most]);
+            NearestFew nearest(radius, most, &found[row * most]);
+            if (others) others->offer_near(origin.to_local(bodies[slots(row)].position), slots(row), nearest);
+            else offer_all(origin, bodies, among, slots(row), nearest);
         });
     }
     return found.release();
@@ -192,8 +209,9 @@ void bind_senses(nb::module_& module) {
     module.def("sight_checks", sight_checks);
     module.def("visible_ground", visible_ground);
     module.def("nearest_enemies", nearest_enemies);
-    module.attr("NEIGHBOUR_LIMIT") = Neighbourhood::limit;
-    module.def("neighbours", neighbours);
+    module.attr("NEIGHBOUR_LIMIT") = NearestFew::limit;
+    module.def("neighbours", neighbours, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+               nb::arg());
 }
 
 }  // namespace navai

@@ -37,6 +37,8 @@ public:
     // Carries agents and routes over to an edited mesh. Only those whose way has changed plan again, unless
     // `improved` says that a shorter way may have opened for anyone.
     void change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads);
+    // Replaces the filters from number `first` on, with others on the same mesh. Routes stay as they are.
+    void set_graphs(size_t first, const FilteredGraphs& graphs);
 
     // Stands an agent at a place, and forgets its route.
     void put(Bodies bodies, int32_t slot, const Place& place);

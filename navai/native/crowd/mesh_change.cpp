@@ -64,6 +64,15 @@ private:
 
 }  // namespace
 
+void Crowd::set_graphs(size_t first, const FilteredGraphs& graphs) {
+    if (!first || first > graphs_.size()) throw std::invalid_argument("an area filter is missing");
+    for (const auto& each : graphs)
+        if (&each->network != &graphs_[0]->network) throw std::invalid_argument("an area filter is of another mesh");
+    if (first < graphs_.size()) planner.fields.clear();
+    graphs_.resize(first);
+    graphs_.insert(graphs_.end(), graphs.begin(), graphs.end());
+}
+
 void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads) {
     if (graphs.size() < graphs_.size()) throw std::invalid_argument("an area filter is missing");
     const FilteredGraphs old_graphs = std::exchange(graphs_, std::move(graphs));

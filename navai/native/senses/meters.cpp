@@ -159,7 +159,7 @@ private:
         targets.near(eye_.feet, reach, [&](const Target& target) {
             const Vec3 offset = target.feet - eye_.feet;
             const float squared = dot(offset, offset), flat = length_squared(offset.flat());
-            if (flat > square(reach)) return;
+            if (flat > square(reach) || target.team == observer_.team) return;
             if (squared < square(senses_.hearing.footsteps[target.stance])) audible.emplace_back(squared, target.slot);
             const Vision::Cone& cone = vision_.cones[target.stance];
             const bool ahead = eye_.rise != 0 || std::abs(cross(eye_.facing, offset.flat())) <=
@@ -178,9 +178,21 @@ private:
     }
 
     void look_for_clues() {
-        for (const Clue* clue = senses_.clues; clue != senses_.clues + senses_.clue_count; ++clue)
-            if (const int32_t id = clue_track_id(clue->id); !memory_.find(id))
-                if (const Glimpse glimpse = look_at(*clue); glimpse.position) begin_track(0, id, glimpse);
+        const auto look = [&](const Clue& clue) {
+            if (const int32_t id = clue_track_id(clue.id); !memory_.find(id))
+                if (const Glimpse glimpse = look_at(clue); glimpse.position) begin_track(0, id, glimpse);
+        };
+        if (!senses_.clue_grid) {
+            std::for_each(senses_.clues, senses_.clues + senses_.clue_count, look);
+            return;
+        }
+        thread_local std::vector<int32_t> rows;
+        rows.clear();
+        senses_.clue_grid->near(eye_.feet, senses_.clue_reach(), [&](const Target& clue) {
+            if (clue.team == observer_.team) rows.push_back(clue.slot);
+        });
+        std::sort(rows.begin(), rows.end());
+        for (const int32_t row : rows) look(senses_.clues[row]);
     }
 
     void listen_for(Candidates& audible) {
@@ -232,6 +244,20 @@ float Senses::reach(const bool (&stances)[stance_count]) const {
         if (stances[stance])
             most = std::max({most, vision.cones[stance].range, vision.cones[stance].radius, hearing.footsteps[stance]});
     return most;
+}
+
+float Senses::clue_reach() const {
+    const Vision::Cone& cone = vision.cones[clue_stance];
+    return std::max(cone.range, cone.radius) * 1.01f + 0.1f;  // With room for rounding.
+}
+
+TargetGrid Senses::grid_of_clues() const {
+    std::vector<Target> unfound;
+    for (size_t row = 0; row < clue_count; ++row)
+        if (const Clue& clue = clues[row]; !clue.found)
+            unfound.push_back(
+                {scene.level->origin.to_local(clue.position), int32_t(row), clue.id, 0, int16_t(clue.team)});
+    return {unfound, clue_reach()};
 }
 
 void Senses::watch_feet(const TargetGrid& targets) const {

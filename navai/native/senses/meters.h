@@ -45,6 +45,10 @@ struct Senses {
     size_t clue_count;
     double now;
     const ClearLines* clear_lines = nullptr;  // If given, they stand in for the scene.
+    const TargetGrid* clue_grid = nullptr;    // From `grid_of_clues`. Without it, each observer tries every clue.
+
+    float clue_reach() const;
+    TargetGrid grid_of_clues() const;  // Each one's `slot` is its row.
 
     // How far off anything in these stances can be sensed.
     float reach(const bool (&stances)[stance_count]) const;

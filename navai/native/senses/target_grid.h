@@ -10,19 +10,16 @@ namespace navai {
 struct Target {
     Vec3 feet;
     int32_t slot, id;
-    int32_t stance;
+    int16_t stance, team;
 };
 
 class TargetGrid {
 public:
-    TargetGrid(const Origin& origin, Bodies bodies, int16_t team, float reach) {
-        std::vector<Target> found;
-        for (size_t slot = 0; slot < bodies.count; ++slot) {
-            const Body& body = bodies[slot];
-            if (body.team == team || !body.id || !body.alive) continue;
-            found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance});
-            bounds_.add(found.back().feet), stances[body.stance] = true;
-        }
+    TargetGrid(const Origin& origin, Bodies bodies, int16_t team, float reach)
+        : TargetGrid(all_but(origin, bodies, team), reach) {}
+
+    TargetGrid(const std::vector<Target>& found, float reach) {
+        for (const Target& target : found) bounds_.add(target.feet), stances[target.stance] = true;
         if (found.empty()) return;
         const Vec3 size = bounds_.high - bounds_.low;
         const float most_cells = std::min(std::sqrt(float(found.size())), 256.0f);
@@ -52,6 +49,14 @@ public:
     }
 
 private:
+    static std::vector<Target> all_but(const Origin& origin, Bodies bodies, int16_t team) {
+        std::vector<Target> found;
+        for (size_t slot = 0; slot < bodies.count; ++slot)
+            if (const Body& body = bodies[slot]; body.team != team && body.id && body.alive)
+                found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance, body.team});
+        return found;
+    }
+
     int column(float x) const { return int(clamp((x - bounds_.low.x) * per_metre_, 0, float(columns_ - 1))); }
     int row(float z) const { return int(clamp((z - bounds_.low.z) * per_metre_, 0, float(rows_ - 1))); }
 

@@ -41,31 +41,51 @@ uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vi
     return uint8_t(bits & wanted);
 }
 
-void Enemies::include(const Origin& origin, Bodies bodies, int16_t team) {
-    const auto [entry, fresh] = sides_.try_emplace(team);
-    if (!fresh) return;
-    std::vector<Box> boxes;
-    for (size_t slot = 0; slot < bodies.count; ++slot) {
-        const Body& body = bodies[slot];
-        if (body.team == team || !body.id || !body.alive) continue;
-        const Vec3 feet = origin.to_local(body.position);
-        entry->second.slots.push_back(int32_t(slot));
-        boxes.push_back({feet - Vec3{body.radius, 0, body.radius}, feet + Vec3{body.radius, body.height, body.radius}});
+// A large team has a tree without its own members. Small ones share a tree of everybody, and pass over theirs.
+Enemies::Enemies(const Origin& origin, Bodies bodies, const std::vector<int16_t>& teams)
+    : origin_(origin), bodies_(bodies) {
+    constexpr size_t few_askers = 16, most_trees = 8;
+    if (teams.size() <= few_askers) return;
+    std::map<int16_t, size_t> askers;
+    for (const int16_t team : teams) ++askers[team];
+    for (const auto& [team, count] : askers) {
+        const int16_t key = count * most_trees >= teams.size() ? team : no_team;
+        if (!sides_.count(key)) sides_.emplace(key, all_but(key));
     }
-    entry->second.tree = BoxTree(boxes);
 }
 
-int32_t nearest_enemy(const Origin& origin, Bodies bodies, const Enemies& enemies, const Body& body) {
-    const Enemies::Side& side = enemies.of(body.team);
-    const Vec3 feet = origin.to_local(body.position);
+Enemies::Side Enemies::all_but(int16_t team) const {
+    Side side;
+    std::vector<Box> boxes;
+    for (size_t slot = 0; slot < bodies_.count; ++slot) {
+        const Body& body = bodies_[slot];
+        if (body.team == team || !body.id || !body.alive) continue;
+        const Vec3 feet = origin_.to_local(body.position);
+        side.slots.push_back(int32_t(slot));
+        boxes.push_back({feet - Vec3{body.radius, 0, body.radius}, feet + Vec3{body.radius, body.height, body.radius}});
+    }
+    side.tree = BoxTree(boxes);
+    return side;
+}
+
+int32_t Enemies::nearest_to(const Body& body) const {
+    const Vec3 feet = origin_.to_local(body.position);
     float least = infinity;
     int32_t nearest = -1;
+    const auto offer = [&](int32_t slot) {
+        const Body& other = bodies_[slot];
+        if (other.team == body.team || !other.id || !other.alive) return;
+        const float range = distance(feet, origin_.to_local(other.position));
+        if (range < least || (range == least && slot < nearest)) least = range, nearest = slot;
+    };
+    if (sides_.empty()) {
+        for (size_t slot = 0; slot < bodies_.count; ++slot) offer(int32_t(slot));
+        return nearest;
+    }
+    const Side& side = sides_.at(sides_.count(body.team) ? body.team : no_team);
     side.tree.search(
         least, [&](const Box& box) { return length(box.gap_to(feet)); },
-        [&](int32_t index) {
-            const float range = distance(feet, origin.to_local(bodies[side.slots[index]].position));
-            if (range < least) least = range, nearest = side.slots[index];
-        });
+        [&](int32_t index) { offer(side.slots[index]); });
     return nearest;
 }
 

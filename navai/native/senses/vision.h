@@ -80,21 +80,27 @@ uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vi
                     const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
 
 // For each team that is asked about, the living agents of the other teams.
+constexpr int16_t no_team = -1;
+
 class Enemies {
 public:
+    // `teams` has an entry for each agent that will ask.
+    Enemies(const Origin& origin, Bodies bodies, const std::vector<int16_t>& teams);
+
+    // The slot of the nearest enemy in a straight line, or -1. Of two that are equally near, it is the lower.
+    int32_t nearest_to(const Body& body) const;
+
+private:
     struct Side {
         std::vector<int32_t> slots;
         BoxTree tree;
     };
 
-    void include(const Origin& origin, Bodies bodies, int16_t team);
-    const Side& of(int16_t team) const { return sides_.at(team); }
+    Side all_but(int16_t team) const;
 
-private:
-    std::map<int16_t, Side> sides_;
+    const Origin& origin_;
+    const Bodies bodies_;
+    std::map<int16_t, Side> sides_;  // Empty for a few askers, since a pass each costs less than a tree.
 };
-
-// The slot of the nearest enemy in a straight line, or -1.
-int32_t nearest_enemy(const Origin& origin, Bodies bodies, const Enemies& enemies, const Body& body);
 
 }  // namespace navai

@@ -48,6 +48,7 @@ from navai.world.state.behaviour import Transition, declared_type
 from navai.world.state.columns import NOBODY, Where, any_of, as_slots
 from navai.world.state.kinds import MoveStatus, Order, Stance, Status
 from navai.world.state.lineage import Epoch
+from navai.world.state.profiles import Profile
 from navai.world.state.selection import Selection
 from navai.world.step import Simulation
 from navai.world.systems.combat import MOST_HEALTH
@@ -809,10 +810,13 @@ class Agents(Handle, Many):
         """Which are served by one instance or, given a class, by any instance of it or of a subclass."""
         if (where := self._checked()) is NOBODY:
             return NO_FLAGS  # type: ignore[no-any-return]
-        profiles = self._simulation.profiles
-        serving = profiles.behaviours
-        wanted = [isinstance(each, behaviour) if isinstance(behaviour, type) else each is behaviour for each in serving]
-        served: Booleans = shown(np.array([behaviour is None, *wanted])[profiles.columns.cohort[where]])
+
+        def serves(profile: Profile) -> bool:
+            if isinstance(behaviour, type):
+                return profile.number > 0 and isinstance(profile.behaviour, behaviour)
+            return profile.behaviour is behaviour
+
+        served: Booleans = shown(self._simulation.profiles.flags(where, serves))
         return served
 
     def __len__(self) -> int:

@@ -27,7 +27,7 @@ class Clue(FixedAttributes):
     @property
     def exists(self) -> bool:
         """False once it has been removed."""
-        return self._id in self._clues.rows["id"] and self._id < parting(self._lineage, self._clues.ids.lineage)
+        return self._clues.row_of(self._id) >= 0 and self._id < parting(self._lineage, self._clues.ids.lineage)
 
     @property
     def position(self) -> Floats:
@@ -65,7 +65,7 @@ class Clue(FixedAttributes):
         rows = self._clues.rows
         if not self.exists:
             raise StaleHandleError(f"clue {self._id} has been removed; check `clue.exists` first")
-        return rows[np.argmax(rows["id"] == self._id)]
+        return rows[self._clues.row_of(self._id)]
 
     def __eq__(self, other: object) -> bool:
         return (

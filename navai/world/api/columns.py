@@ -18,11 +18,16 @@ def goal(simulation: Simulation, where: Where) -> Any:
 
 
 def area_filter(simulation: Simulation, where: Where) -> Any:
-    return np.array(simulation.movement.filters, np.object_)[simulation.table.body.filter[where]]
+    filters, numbers = simulation.movement.filters, simulation.table.body.filter[where]
+    if type(where) is int:
+        return filters[numbers]
+    if len(numbers) < len(filters):
+        return np.array([filters[number] for number in numbers.tolist()], np.object_)
+    return np.array(filters, np.object_)[numbers]
 
 
 def has_senses(simulation: Simulation, where: Where) -> Any:
-    return np.array([each.senses for each in simulation.profiles.all]).take(simulation.profiles.columns.cohort[where])
+    return simulation.profiles.flags(where, lambda profile: profile.senses)
 
 
 def visibility(simulation: Simulation, where: Where) -> Any:

@@ -61,7 +61,7 @@ def find_neighbours(group: Any, radius: float, among: Where | None, most: int) -
         return Neighbours(group, NOBODY, _NO_OFFSETS, _NO_DISTANCES, NOBODY, one=False)
     simulation: Simulation = group._simulation
     table, slots = simulation.table, as_slots(where)
-    counted = table.taken() if among is None else np.unique(as_slots(among))
+    counted = None if among is None else np.unique(as_slots(among))
     scene, positions = simulation.visibility.scene(), table.body.position
     found = core.neighbours(scene, table.bodies, slots, counted, radius, most, simulation.threads)
     pairs = np.flatnonzero(found >= 0)

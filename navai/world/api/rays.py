@@ -101,14 +101,14 @@ def cast_rays(
 ) -> Hits:
     """See `World.raycasts`."""
     starts, headings = as_point_pairs("origins", origins, "directions", directions)
-    count, body, teams = len(starts), simulation.table.body, simulation.teams.names
+    count, body, teams = len(starts), simulation.table.body, simulation.teams
     if not (lengths := np.linalg.norm(headings, axis=1, keepdims=True)).all():
         raise ArgumentError("a direction is (0, 0, 0); each ray needs one")
     headings = headings / lengths
     reaches = as_reaches(max_distance, count)
     rays = Agents(simulation, np.zeros(count, np.int32))  # It checks that there is one to ignore, or one for each.
     ids = np.full(count, -1, np.int32) if ignore is None else body.id[rays._rows(rays._others("ignore", ignore))]
-    spared = ignore_team is not None and as_name("ignore_team", ignore_team) in teams
+    spared = -1 if ignore_team is None else teams.find(as_name("ignore_team", ignore_team))
 
     _, shapes = simulation.visibility.occluders.scene()
     rows, distances, normals, triangles, prisms, slots = simulation.visibility.cast(
@@ -116,7 +116,7 @@ def cast_rays(
         headings,
         reaches,
         np.zeros(count),
-        (np.full(count, teams.index(str(ignore_team)) if spared else -1, np.int32), ids),
+        (np.full(count, spared, np.int32), ids),
         blocks=blocks_of(scenery),
         agents=as_flag("agents", agents),
         every=as_flag("all_hits", all_hits),

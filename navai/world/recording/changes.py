@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from navai._archive import Arrays
 from navai.world.recording.edits import edited, edits_between
 from navai.world.recording.state import State, bytes_in, checksum
+from navai.world.state.kept import value_of
 from navai.world.state.layouts import fields_in
 from navai.world.state.table import STORE
 
@@ -42,7 +43,7 @@ def from_whole(stored: dict[str, Any], attached: Arrays) -> State:
 def difference(old: State, new: State, attached: Arrays) -> dict[str, Any] | None:
     """The stored form of what has changed, or None if nothing has."""
     fields = {
-        name: edits_between(json.loads(old.fields.get(name, "null")), json.loads(text))
+        name: edits_between(value_of(old.fields.get(name, "null")), value_of(text))
         for name, text in new.fields.items()
         if text != old.fields.get(name)
     }

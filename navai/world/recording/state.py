@@ -13,6 +13,7 @@ from navai._errors import FileError
 from navai.world.recording.edits import edited, edits_between
 from navai.world.recording.roles import RolePlayers, Roles
 from navai.world.snapshots import snapshot
+from navai.world.state.kept import as_json, crc_of
 from navai.world.state.saved import Saved
 from navai.world.step import Simulation
 
@@ -53,9 +54,8 @@ class State:
         # A snapshot acts on changed settings first. Doing so here could overwrite what is next set on single agents.
         fields["applied"] = [profile.applied for profile in profiles]
         if fields["edited_contents"] is not None:  # Opening a door should not store every obstacle.
-            before, after = json.loads(json.dumps([fields["contents"], fields["edited_contents"]]))
-            fields["edited_contents"] = edits_between(before, after)
-        return cls({name: json.dumps(value, default=str) for name, value in fields.items()}, arrays)
+            fields["edited_contents"] = edits_between(fields["contents"], fields["edited_contents"])
+        return cls({name: as_json(value) for name, value in fields.items()}, arrays)
 
     def copy(self) -> "State":
         """One that stays as it is when the world moves on."""
@@ -63,7 +63,7 @@ class State:
 
     def hashes(self) -> dict[str, int]:
         """Each part's checksum, in order of name."""
-        fields = {name: zlib.crc32(text.encode()) for name, text in self.fields.items()}
+        fields = {name: crc_of(text) for name, text in self.fields.items()}
         arrays = {name: checksum(array) for name, array in self.arrays.items()}
         return {name: fields.get(name, 0) ^ arrays.get(name, 0) for name in sorted(fields | arrays)}
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
-from typing import Any, ClassVar, TypeVar
+from typing import Any, TypeVar
 
 import numpy as np
 import pydantic
@@ -11,6 +11,7 @@ from navai._archive import reading
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError
 from navai.world.settings import toml
+from navai.world.settings.changes import note_change
 
 _T = TypeVar("_T")
 
@@ -27,9 +28,6 @@ class Settings(pydantic.BaseModel):
         extra="forbid", validate_assignment=True, validate_default=True, allow_inf_nan=False, populate_by_name=True
     )
 
-    # Counts changes to any settings at all, so that a world can tell cheaply when to look at its own again.
-    _changes: ClassVar[list[int]] = [0]
-
     def __init__(self, /, **values: Any) -> None:
         with _in_words(type(self)):
             super().__init__(**values)
@@ -42,7 +40,7 @@ class Settings(pydantic.BaseModel):
         except BaseException:
             vars(self).update(before)  # pydantic stores the value before it tries the rules on several settings.
             raise
-        self._changes[0] += 1
+        note_change(self)
 
     @pydantic.field_validator("*", mode="before")
     @classmethod
@@ -102,6 +100,13 @@ class Settings(pydantic.BaseModel):
         except ValueError as error:
             raise ArgumentError(f"settings must be plain values, so that they can be saved: {error}") from None
 
+    def _groups(self) -> Iterator["Settings"]:
+        """Itself, and the groups within it at any depth."""
+        yield self
+        for value in vars(self).values():
+            if Settings in type(value).__mro__:  # pydantic's `isinstance` is several times slower.
+                yield from value._groups()
+
     def _known(self, values: Mapping[str, Any]) -> dict[str, Any]:
         return {
             name: own._known(values[name]) if isinstance(own, Settings) and values[name] else values[name]
@@ -118,7 +123,7 @@ class Settings(pydantic.BaseModel):
             elif own != value:
                 # They are valid together. Checked one at a time, a rule that links two might refuse the first.
                 vars(self)[name] = value
-                self._changes[0] += 1
+                note_change(self)
 
 
 def merged(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

@@ -25,13 +25,13 @@ def declarations(behaviour: Behaviour) -> dict[str, Any]:
 
 def fill_gained_columns(simulation: Simulation, saved: Saved) -> None:
     """Give their defaults to the columns, and the items of columns, that behaviours have gained since."""
-    table, cohorts = simulation.table, simulation.profiles.columns.cohort
+    table, members = simulation.table, simulation.profiles.members(simulation.profiles.all[1:])
     for profile, stored in zip(simulation.profiles.all[1:], saved.fields["behaviours"], strict=True):
         for name, (kind, default) in profile.behaviour._columns.items():
             layout = saved.fields["layouts"].get(_OWN_STORE + name)
             gained = layout is None or name not in stored.get("columns", (name,))
             if gained or (shape := flat_type(layout)["value"].shape) != kind.shape:
-                column, slots = table.own[name], cohorts == profile.number
+                column, slots = table.own[name], members[profile]
                 values = np.full(column[slots].shape, default, column.dtype)
                 if not gained:  # It has grown, and only its new items take the default.
                     kept = (slice(None), *map(slice, shape))
@@ -50,12 +50,14 @@ class Edits:
         self._simulation, self._saved = simulation, saved
         self._due: list[tuple[Exit, Behaviour, Any]] = []
         self.losses: list[str] = []
-        pairs = zip(simulation.profiles.behaviours, saved.fields["behaviours"], strict=True)
-        for index, (behaviour, stored) in enumerate(pairs):
+        members = simulation.profiles.members(simulation.profiles.all[1:])
+        for index, ((profile, slots), stored) in enumerate(
+            zip(members.items(), saved.fields["behaviours"], strict=True)
+        ):
+            behaviour = profile.behaviour
             name = type(behaviour).__name__
             if stored.get("columns") == sorted(behaviour._columns):
                 continue
-            slots = np.flatnonzero(simulation.profiles.columns.cohort == index + 1).astype(np.int32)
             # The first release did not list each behaviour's columns. Others' rows are zero, so all of them will do.
             columns = stored.get(
                 "columns", [key[len(_OWN_STORE) :] for key in saved.arrays if key.startswith(_OWN_STORE)]

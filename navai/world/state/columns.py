@@ -2,6 +2,7 @@
 
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any, ClassVar, TypeAlias
 
 import numpy as np
@@ -144,6 +145,18 @@ def values_at(where: Where, *columns: Column) -> list[Any]:
 def as_slots(where: Where) -> NDArray[np.int32]:
     """An array, even for one agent."""
     return np.array(where, np.int32, copy=None, ndmin=1)
+
+
+def rows_by_number(numbers: Column) -> list[tuple[int, Any]]:
+    """Each number that occurs, in rising order, with an index for its rows."""
+    if not len(numbers):
+        return []
+    if len(numbers) == 1 or not np.count_nonzero(numbers != numbers[0]):
+        return [(numbers.item(0), slice(None))]
+    order = np.argsort(numbers, kind="stable")
+    ranked = numbers[order]
+    edges = [0, *(np.flatnonzero(ranked[1:] != ranked[:-1]) + 1).tolist(), len(order)]
+    return [(ranked.item(first), order[first:last]) for first, last in pairwise(edges)]
 
 
 def points_of(column: Column, where: Where) -> Any:

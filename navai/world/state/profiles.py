@@ -1,17 +1,20 @@
 """Which behaviour serves each agent, and its settings in the form that the systems read."""
 
-from collections.abc import Iterator
+from collections import Counter
+from collections.abc import Callable, Iterable, Iterator
+from itertools import compress
 from typing import Any
 from weakref import WeakValueDictionary
 
 import numpy as np
 
-from navai._arguments import Integers
+from navai._arguments import Floats, Integers
 from navai._errors import BehaviourError
 from navai.world.settings.base import Settings
+from navai.world.settings.changes import LATEST, Mark, changed_since
 from navai.world.settings.groups import AgentSettings, HearingSettings, VisionSettings, pack_hearing, pack_vision
 from navai.world.state.behaviour import Behaviour, as_behaviour
-from navai.world.state.columns import Columns, Where, field
+from navai.world.state.columns import NOBODY, Columns, Where, field, rows_by_number
 from navai.world.state.saved import Part, require, require_within
 from navai.world.state.table import OWN, Table
 
@@ -42,12 +45,14 @@ class Profile:
         number: What the column `cohort` holds for them.
         vision, hearing: The core's structures.
         applied: The body settings that its agents were last given, by column.
+        sources: The ids of the objects that it was read from.
     """
 
     def __init__(self, behaviour: Behaviour | None, number: int) -> None:
         self.behaviour: Any = behaviour
         self.number, self.senses = number, behaviour is not None and behaviour.senses
         self.applied = self.read()
+        self.sources: set[int] = set()
 
     def read(self) -> dict[str, float]:
         """Take in the settings as they are now, and return the columns that they fill."""
@@ -70,14 +75,21 @@ class Profiles(Part):
         known: By id, every behaviour that has ever served here.
     """
 
+    _intervals: Floats  # By number, with spare rows.
+    _serving: dict[int, Profile]  # By the behaviour's id.
+    _readers: dict[int, set[Profile]]  # By the id of one of their sources.
+    _stale: dict[Profile, dict[str, float]]  # Body settings that `changes` has yet to compare.
+    _column_users: Counter[str]
+    _keenest: float | None
+    _all_served: object  # An epoch in which none is empty. Despawning starts another.
+    _seen: Mark
+
     def __init__(self, table: Table) -> None:
         self._table = table
         self._own, self.columns = table.declare(_Membership)
-        self.all = [Profile(None, 0)]
         self.known: WeakValueDictionary[int, Behaviour] = WeakValueDictionary()
-        self._settings_seen = -1
-        self._stale = True
-        self._intervals = np.zeros(1)
+        self.all = [Profile(None, 0)]
+        self.clear()
 
     @property
     def behaviours(self) -> list[Behaviour]:
@@ -93,10 +105,26 @@ class Profiles(Part):
     def split(self, slots: Integers) -> Iterator[tuple[Profile, Any]]:
         """Each profile that some agents have, in order of number, with an index for its rows among them."""
         self._refresh()
-        numbers = self.columns.cohort[slots]
-        present = np.flatnonzero(np.bincount(numbers)).tolist()
-        for number in present:
-            yield self.all[number], numbers == number if len(present) > 1 else slice(None)
+        for number, rows in rows_by_number(self.columns.cohort[slots]):
+            yield self.all[number], rows
+
+    def members(self, profiles: Iterable[Profile]) -> dict[Profile, Integers]:
+        """The slots of each one's agents, living or dead, from one pass over the table."""
+        found = dict.fromkeys(profiles, NOBODY)
+        if found:
+            wanted, numbers = np.zeros(len(self.all), np.bool_), self.columns.cohort[: self._table.used]
+            wanted[[profile.number for profile in found]] = True
+            slots = np.flatnonzero(wanted[numbers]).astype(np.int32)
+            found |= {self.all[number]: slots[rows] for number, rows in rows_by_number(numbers[slots])}
+        return found
+
+    def flags(self, where: Where, test: Callable[[Profile], bool]) -> Any:
+        """What a test says of each agent's profile. Few agents among many behaviours pay only for their own."""
+        numbers = self.columns.cohort[where]
+        if numbers.size < len(self.all):
+            found = [test(self.all[number]) for number in numbers.ravel().tolist()]
+            return np.array(found, np.bool_).reshape(numbers.shape)[()]
+        return np.array([test(profile) for profile in self.all]).take(numbers)
 
     def intervals(self, where: Where) -> Any:
         """The seconds between each agent's turns; 0 for one that takes none."""
@@ -105,19 +133,25 @@ class Profiles(Part):
         self._refresh()
         return self._intervals.take(self.columns.cohort[where])
 
-    def changes(self) -> list[tuple[Any, str, float]]:
-        """The body settings that have changed since the last call: a mask of agents, a column and its value."""
+    def keenest_hearing(self) -> float:
+        """The highest sensitivity of any behaviour."""
+        self._refresh()
+        if self._keenest is None:
+            self._keenest = max((profile.settings.hearing.sensitivity for profile in self.all[1:]), default=0.0)
+        return self._keenest
+
+    def changes(self) -> list[tuple[Integers, str, float]]:
+        """The body settings that have changed since the last call: some slots, a column and its value."""
         self._refresh()
         if not self._stale:
             return []
-        self._stale, found = False, []
-        for profile in self.all[1:]:
-            values = profile.read()
+        stale, self._stale, changed = self._stale, {}, []
+        for profile, values in stale.items():
             # For one that has not changed, what was set on single agents stands.
-            changed = [(name, value) for name, value in values.items() if value != profile.applied[name]]
-            found += [(self.columns.cohort == profile.number, name, value) for name, value in changed]
+            changed += [(profile, name, value) for name, value in values.items() if value != profile.applied[name]]
             profile.applied = values
-        return found
+        members = self.members(profile for profile, _, _ in changed)
+        return [(members[profile], name, value) for profile, name, value in changed]
 
     def check(self, given: object) -> Behaviour:
         """Raise unless agents here can be given this behaviour."""
@@ -133,7 +167,7 @@ class Profiles(Part):
     def find(self, behaviour: Behaviour | None) -> Profile | None:
         """A behaviour's profile, if it has one here."""
         self._refresh()
-        return next((profile for profile in self.all if profile.behaviour is behaviour), None)
+        return self.all[0] if behaviour is None else self._serving.get(id(behaviour))
 
     def add(self, profile: Profile) -> None:
         """Take on a behaviour, with its columns."""
@@ -142,32 +176,50 @@ class Profiles(Part):
                 self._table.add_own(name, kind)
         self.known[id(profile.behaviour)], profile.number = profile.behaviour, len(self.all)
         self.all.append(profile)
-        self._settings_seen = -1
+        self._serving[id(profile.behaviour)] = profile
+        self._column_users.update(profile.behaviour._columns.keys())
+        if len(self.all) > len(self._intervals):
+            self._intervals = np.resize(self._intervals, 2 * len(self.all))
+        self._read(profile)
 
     def enrol(self, slots: Integers, profile: Profile) -> None:
         """Put new agents into a cohort."""
         self._own.cohort[slots] = profile.number
+        if not len(slots):
+            self._all_served = None
         for name, (_, default) in profile.behaviour._columns.items():
             self._table.own[name][slots] = default
 
-    def drop_empty(self) -> None:
-        """Without this, a game that spawns each agent with a new `Guard()` would slow down for ever."""
+    def drop_empty(self) -> list[Profile]:
+        """Without this, a game that spawns each agent with a new `Guard()` would slow down for ever. Returns them."""
         table = self._table
-        numbers = self._own.cohort[: table.used]
+        if self._all_served is table.epoch:
+            return []
+        self._all_served, numbers = table.epoch, self._own.cohort[: table.used]
         keep = np.bincount(numbers, minlength=len(self.all)) > 0
         keep[0] = True
-        if keep.all():
-            return
+        dropped = [self.all[number] for number in np.flatnonzero(~keep).tolist()]
+        if not dropped:
+            return []
         numbers[:] = (np.cumsum(keep) - 1)[numbers]
-        self.all, self._settings_seen = [profile for profile in self.all if keep[profile.number]], -1
-        for number, profile in enumerate(self.all):
-            profile.number = number
-        for name in table.own.keys() - {name for behaviour in self.behaviours for name in behaviour._columns}:
+        self.all, self._intervals = list(compress(self.all, keep.tolist())), self._intervals[: len(keep)][keep]
+        for number in range(dropped[0].number, len(self.all)):
+            self.all[number].number = number
+        self._keenest = None
+        for profile in dropped:
+            del self._serving[id(profile.behaviour)]
+            self._stale.pop(profile, None)
+            self._watch(profile, set())
+            self._column_users -= Counter(profile.behaviour._columns.keys())
+        for name in table.own.keys() - self._column_users.keys():
             table.drop_own(name)
+        return dropped
 
     def clear(self) -> None:
         """Go back to having no behaviours."""
-        self.all, self._settings_seen = self.all[:1], -1
+        self.all, self._intervals, self._seen = self.all[:1], np.zeros(1), LATEST[-1]
+        self._serving, self._readers, self._stale, self._column_users = {}, {}, {}, Counter()
+        self._keenest = self._all_served = None
 
     def validate(self) -> None:
         require_within(self.columns.cohort, 0, len(self.all) - 1, "cohort")
@@ -176,8 +228,22 @@ class Profiles(Part):
                 require(column < _TREE_STATUSES, "tree's status")
 
     def _refresh(self) -> None:
-        if self._settings_seen != Settings._changes[0]:
-            self._settings_seen, self._stale = Settings._changes[0], True
-            for profile in self.all[1:]:
-                profile.read()
-            self._intervals = np.array([profile.interval for profile in self.all])
+        if self._seen is not LATEST[-1]:
+            self._seen, ids = changed_since(self._seen)
+            changed = self.all[1:] if ids is None else {each for key in ids for each in self._readers.get(key, ())}
+            for profile in changed:
+                self._read(profile)
+
+    def _read(self, profile: Profile) -> None:
+        self._stale[profile], self._keenest = profile.read(), None
+        self._intervals[profile.number] = profile.interval
+        self._watch(profile, {id(profile.behaviour), *map(id, profile.settings._groups())})
+
+    def _watch(self, profile: Profile, sources: set[int]) -> None:
+        for key in profile.sources - sources:
+            self._readers[key].remove(profile)
+            if not self._readers[key]:
+                del self._readers[key]
+        for key in sources - profile.sources:
+            self._readers.setdefault(key, set()).add(profile)
+        profile.sources = sources

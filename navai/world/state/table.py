@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from navai._arguments import Integers, as_integer, read_only
 from navai._errors import ArgumentError, FileError
-from navai.world.state.columns import LARGEST, TRACK, Body, Column, Columns, Field, Memory, Where, points_of
+from navai.world.state.columns import LARGEST, NOBODY, TRACK, Body, Column, Columns, Field, Memory, Where, points_of
 from navai.world.state.kinds import SIGHT_POINTS, STANCE_HEIGHTS
 from navai.world.state.layouts import assembled, check_growth, converted, fields_in, layout_of
 from navai.world.state.lineage import Epoch, Ids
@@ -37,6 +37,7 @@ class Table(Part):
         self.ids = Ids()
         self.used = 0  # No slot from here on has ever been taken.
         self.count = self.last_id = 0
+        self._full_below = 0  # No slot before this is free.
         self.new_epoch()
         self.types: dict[str, np.dtype[Any]] = {}
         self.fields: dict[str, Field] = {}
@@ -101,13 +102,14 @@ class Table(Part):
         """The lowest free slots, with fresh ids, alive, and each column at its starting value."""
         if self.count + count > MOST_AGENTS or self.last_id + count > _MOST_IDS:
             raise ArgumentError(f"a world holds {MOST_AGENTS:,} agents at once and {_MOST_IDS:,} in all")
-        free = np.flatnonzero(self.body.id[: self.used if self.count < self.used else 0] == 0)[:count]
+        free = self._lowest_free(min(count, self.used - self.count))
         slots = np.concatenate([free, np.arange(self.used, self.used + count - len(free))]).astype(np.int32)
         self.resize(self.used + count - len(free))
         if self.ids.giving(self.last_id + 1):
             self.new_epoch()
         self._body.id[slots], self._body.alive[slots] = np.arange(self.last_id + 1, self.last_id + count + 1), True
         self._start(slots, self.fields)
+        self._full_below = int(slots[-1]) + 1 if count else self._full_below
         self.last_id += count
         self.count += count
         return slots
@@ -123,6 +125,7 @@ class Table(Part):
         for name, store in self._stores.items():
             store.reshape(self._capacity, self.types[name].itemsize)[slots] = 0
         self.count -= len(slots)
+        self._full_below = int(slots.min(initial=self._full_below))
         self.new_epoch()
 
     def resize(self, used: int) -> None:
@@ -147,6 +150,7 @@ class Table(Part):
             self.drop_own(name)
         # New stores, since a state that is about to be loaded may be a view of the old ones.
         self._capacity, self.used, self.count, self.last_id = _FIRST_CAPACITY, 0, 0, 0
+        self._full_below = 0
         for name, kind in self.types.items():
             self._add_store(name, kind)
         self.resize(0)
@@ -203,6 +207,14 @@ class Table(Part):
                 if column.dtype.kind == "f":  # A limit that float32 cannot hold has been rounded in the column.
                     *limits, extra = np.array([*limits, extra], column.dtype)
                 require((values >= limits[0]) & (values <= limits[1]) | (values == extra), name)
+
+    def _lowest_free(self, count: int) -> Integers:
+        """There must be that many among the used rows."""
+        first, span, free = self._full_below, max(count, 64), NOBODY
+        while len(free) < count:
+            free = (first + np.flatnonzero(self.body.id[first : first + span] == 0)[:count]).astype(np.int32)
+            span *= 4
+        return free
 
     def _start(self, slots: Integers, fields: Mapping[str, Field]) -> None:
         for name, each in fields.items():

@@ -1,5 +1,6 @@
 """Movement: the link between the table and the core's crowd."""
 
+from itertools import compress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -8,14 +9,15 @@ from navai._arguments import Booleans, Floats, Integers, as_instance, format_poi
 from navai._errors import ArgumentError, FileError
 from navai._native import core
 from navai.navmesh import AreaFilter, NavMesh
-from navai.navmesh._contents import Contents
+from navai.navmesh._contents import Contents, link_row, shape_row
 from navai.world.settings.groups import CrowdSettings
-from navai.world.state.columns import Body, Columns, Where, any_of, field
+from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
 from navai.world.state.events import EventKind, EventLog
+from navai.world.state.kept import KeptDict, Listing
 from navai.world.state.kinds import HEIGHT_SHARE, STUCK, Look, Order
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
-from navai.world.state.teams import MOST_NAMES, numbered
+from navai.world.state.teams import MOST_NAMES, Numbering, sweep_is_due
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _GOLDEN_RATIO = 0.6180339887
@@ -40,16 +42,23 @@ class Movement(Part):
     """Places agents, passes on their orders, and keeps the crowd in step with edits to the navmesh.
 
     Attributes:
-        filters: What the column `filter` indexes.
         contents_seen: What was on the navmesh when the crowd last took it in.
     """
+
+    _seen_record: KeptDict | None  # Its stored form, once that has been asked for.
 
     def __init__(self, table: Table, log: EventLog, mesh: NavMesh, settings: CrowdSettings, threads: int) -> None:
         self._table, self._log, self._settings, self._threads = table, log, settings, threads
         self._mesh, self._live = mesh, mesh._live
         (self._body, _), (self._origin, self.columns) = table.declare(Body), table.declare(_Origin)
-        self.filters: list[AreaFilter | None] = [None]
+        self._filters: Numbering[AreaFilter | None] = Numbering([None], "area filters")
+        self._shapes, self._links = Listing(shape_row), Listing(link_row)
         self._restart()
+
+    @property
+    def filters(self) -> list[AreaFilter | None]:
+        """What the column `filter` indexes. Some may no longer be in use."""
+        return self._filters.values
 
     @property
     def edits_pending(self) -> bool:
@@ -99,9 +108,9 @@ class Movement(Part):
             self._place(slots, points, "spawn")
         self._origin.home[slots], self._origin.home_facing[slots] = body.position[slots], facings
 
-    def tune(self, agents: Booleans, column: str, value: float) -> None:
+    def tune(self, slots: Integers, column: str, value: float) -> None:
         """Pass on a change to a behaviour's settings."""
-        getattr(self._body, column)[agents] = value
+        getattr(self._body, column)[slots] = value
 
     def set_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
         """Give agents one area filter, or one each. Any that stand on ground which theirs forbids step off."""
@@ -110,10 +119,13 @@ class Movement(Part):
         ):
             if areas and self._live.graph(areas).nearest(np.zeros((1, 3)), np.inf, None, 1)[1][0] < 0:
                 raise ArgumentError(f"area_filter={areas} forbids all the ground")
-        known, (self.filters, numbers) = self.filters, numbered(self.filters, filters, "area filters")
-        if len(self.filters) > len(known):
-            self._revision = -1
-        self.catch_up()
+        with self._live._lock:  # New graphs must be of the navmesh as the crowd knows it.
+            self.catch_up()
+            if new := len(self._filters.lacking(filters)):
+                self._drop_unused_filters(new, filters)
+            known, numbers = len(self.filters), self._filters.give(filters)
+            if new:
+                self._pass_on_filters(known)
         body = self._body
         changing = slots[body.filter[slots] != numbers]
         body.filter[slots] = numbers
@@ -201,8 +213,8 @@ class Movement(Part):
     def slide(self, slots: Integers, starts: Floats, offsets: Floats) -> Floats:
         """Where moves of shape (agents, tries, 3) end, on the ground that each agent may use."""
         ends, filters = np.empty_like(offsets), self._body.filter[slots]
-        for number in np.unique(filters).tolist():
-            rows, graph = filters == number, self._live.graph(self.filters[number])
+        for number, rows in rows_by_number(filters):
+            graph = self._live.graph(self.filters[number])
             origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
             slid = graph.slide(origins, origins + offsets[rows].reshape(-1, 3), 1e9, self._threads)
             ends[rows] = slid.reshape(-1, *offsets.shape[1:])
@@ -228,11 +240,12 @@ class Movement(Part):
 
     def save(self, saved: Saved) -> None:
         lengths, portals, searches, next_slot = self._crowd.save(self._table.used)
+        self._seen_record = self._seen_record or self._record_of(self.contents_seen)
         saved.arrays.update(route_lengths=lengths, portals=portals, searches=searches)
         saved.fields.update(
             mesh=self._live.fingerprint,
-            contents=self.contents_seen.record(),
-            edited_contents=self._live.contents.record() if self.edits_pending else None,
+            contents=self._seen_record,
+            edited_contents=self._record_of(self._live.contents) if self.edits_pending else None,
             settings=self._settings._stored(),
             next_slot=next_slot,
             filters=[[areas.costs, areas.forbid] for areas in self.filters if areas],
@@ -241,7 +254,8 @@ class Movement(Part):
     def load(self, saved: Saved) -> None:
         """All but the routes, which wait for `load_routes`."""
         self._settings._load(saved.fields["settings"])
-        self.filters = [None, *(AreaFilter(dict(costs), forbid) for costs, forbid in saved.fields["filters"])]
+        filters = (AreaFilter(dict(costs), forbid) for costs, forbid in saved.fields["filters"])
+        self._filters = Numbering([None, *filters], "area filters")
 
     def load_routes(self, saved: Saved, contents: Contents) -> None:
         """Put the navmesh back as the crowd knew it, and the routes onto that. The core validates them."""
@@ -275,6 +289,33 @@ class Movement(Part):
 
     def _note_mesh(self) -> None:
         self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
+        self._seen_record = None
+
+    def _record_of(self, contents: Contents) -> KeptDict:
+        return KeptDict(contents.record_with(self._shapes.rows(contents.shapes), self._links.rows(contents.links)))
+
+    def _drop_unused_filters(self, more: int, wanted: list[AreaFilter | None]) -> None:
+        known = len(self.filters)
+        full = known + more > MOST_NAMES
+        if not (full or sweep_is_due(known, more)):
+            return
+        numbers = self._body.filter[: self._table.used]
+        keep = np.bincount(numbers, minlength=known) > 0
+        keep[[0, *(self._filters.numbers.get(each, 0) for each in wanted)]] = True
+        kept = np.count_nonzero(keep)
+        if kept + more <= MOST_NAMES and (full or 2 * kept <= known):
+            numbers[:] = (np.cumsum(keep) - 1)[numbers]
+            self._filters = Numbering(compress(self.filters, keep.tolist()), "area filters")
+            self._pass_on_filters(1)
+
+    def _pass_on_filters(self, first: int) -> None:
+        """Give the crowd the graphs from one number on."""
+        try:
+            self._crowd.set_graphs(first, [])
+            self._crowd.set_graphs(first, [self._live.graph(areas) for areas in self.filters[first:]])
+        except BaseException:
+            self._revision = -1  # `catch_up` then makes them all.
+            raise
 
     def _host_moves(self, slots: Integers) -> Booleans:
         body = self._body
@@ -283,8 +324,9 @@ class Movement(Part):
 
     def _check_places(self, points: Floats, filters: Integers, verb: str) -> None:
         """Raise unless agents with these filters can stand near these points. It changes nothing."""
-        for number in sorted(set(filters.tolist())):
-            rows, areas = np.flatnonzero(filters == number), self.filters[number]
+        every = np.arange(len(filters))
+        for number, chosen in rows_by_number(filters):
+            rows, areas = every[chosen], self.filters[number]
             polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._threads)
             if len(lost := rows[polygons < 0]):
                 self._refuse_place(points, int(lost[0]), areas, verb)

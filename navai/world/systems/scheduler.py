@@ -8,7 +8,7 @@ import numpy as np
 from navai._arguments import Integers, as_number
 from navai._errors import FileError
 from navai.world.state.clock import LATEST, ROUNDING, Clock
-from navai.world.state.columns import Columns, Where, field
+from navai.world.state.columns import Columns, Where, field, rows_by_number
 from navai.world.state.profiles import Profile, Profiles
 from navai.world.state.saved import Part, Saved, require_within
 from navai.world.state.table import Table
@@ -51,11 +51,16 @@ class Scheduler(Part):
 
     def take_on(self, profile: Profile) -> None:
         """Make a schedule for a behaviour that has just been added to the profiles."""
-        self._name_states([*self.state_names, *profile.behaviour._state_names])
+        if any(name not in self.state_numbers for name in profile.behaviour._state_names):
+            self._name_states([*self.state_names, *profile.behaviour._state_names])
         # Behaviours start on different shifts too, so that several small ones do not all think on one step.
         lags = (np.arange(_SHIFTS) + profile.number - 1) % _SHIFTS / _SHIFTS
-        self._schedules = {each: self._schedules[each] for each in self._profiles.all[1:-1]}
         self._schedules[profile] = _Schedule((self._clock.time - lags * profile.interval).tolist())
+
+    def let_go(self, profiles: list[Profile]) -> None:
+        """Forget behaviours that the profiles have dropped."""
+        for profile in profiles:
+            del self._schedules[profile]
 
     def spawn(self, slots: Integers) -> None:
         """Start new agents, in no state."""
@@ -75,13 +80,13 @@ class Scheduler(Part):
     def turns_due(self) -> list[Turn]:
         """Who senses and thinks on this step."""
         now, turns = self._clock.time, []
+        if unlisted := [profile for profile, schedule in self._schedules.items() if schedule.members is None]:
+            self._list_members(unlisted)
         for profile, schedule in self._schedules.items():
-            if schedule.members is None:
-                schedule.members = self._list_members(profile)
             due = [now - last >= profile.interval - ROUNDING for last in schedule.last_turns]
             if any(due):
                 together: dict[float, list[Integers]] = {}  # Shifts that have waited equally long share a turn.
-                for shift, slots in schedule.members:
+                for shift, slots in schedule.members or ():
                     if due[shift]:
                         together.setdefault(now - schedule.last_turns[shift], []).append(slots)
                 turns += [
@@ -129,8 +134,8 @@ class Scheduler(Part):
 
     def check_states(self) -> None:
         """Raise `FileError` if an agent is in a state that its behaviour lacks. One in none has yet to start."""
-        for profile in self._schedules:
-            numbers = np.unique(self.columns.state[self._profiles.columns.cohort == profile.number])
+        for profile, slots in self._profiles.members(self._schedules).items():
+            numbers = np.unique(self.columns.state[slots])
             if unknown := set(self._names_array[numbers].tolist()) - {"", *profile.behaviour._state_names}:
                 raise FileError(f"{type(profile.behaviour).__name__} does not have its states {sorted(unknown)}")
 
@@ -139,9 +144,8 @@ class Scheduler(Part):
         self.state_numbers = {name: number for number, name in enumerate(self.state_names)}
         self._names_array = np.array(self.state_names)
 
-    def _list_members(self, profile: Profile) -> list[tuple[int, Integers]]:
-        used = self._table.used
-        members = (self._profiles.columns.cohort[:used] == profile.number) & self._table.body.alive[:used]
-        slots = np.flatnonzero(members).astype(np.int32)
-        shifts = slots // _BLOCK % _SHIFTS
-        return [(shift, slots[shifts == shift]) for shift in np.unique(shifts).tolist()]
+    def _list_members(self, profiles: list[Profile]) -> None:
+        for profile, slots in self._profiles.members(profiles).items():
+            living = slots[self._table.body.alive[slots]]
+            shifts = rows_by_number(living // _BLOCK % _SHIFTS)
+            self._schedules[profile].members = [(shift, living[rows]) for shift, rows in shifts]

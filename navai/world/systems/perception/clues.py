@@ -1,11 +1,14 @@
 """Things to notice that are not agents."""
 
+from bisect import bisect_left
+
 import numpy as np
 
 from navai._arguments import Floats, Integers, as_integer, as_number, as_point
 from navai._errors import FileError
-from navai.world.state.columns import MOST_VISIBILITY
+from navai.world.state.columns import MOST_VISIBILITY, Column
 from navai.world.state.events import EventKind, EventLog
+from navai.world.state.kept import KeptDict
 from navai.world.state.lineage import Ids
 from navai.world.state.saved import Part, Saved
 from navai.world.state.teams import Teams
@@ -23,22 +26,38 @@ def as_visibility(value: object) -> float:
 class Clues(Part):
     """A world's clues."""
 
+    rows: Column  # In order of id.
+    _room: Column  # The same, with spare rows once it has grown.
+
     def __init__(self, teams: Teams, log: EventLog) -> None:
         self._teams, self._log = teams, log
-        self.rows = np.zeros(0, _CLUE)
+        self._hold(np.zeros(0, _CLUE))
         self._last_id, self.ids = 0, Ids()
+        self._saved: tuple[object, KeptDict] | None = None
 
     def add(self, point: Floats, team: str, visibility: float) -> int:
         """Leave one for a team to notice, and return its id."""
         row = point, visibility, self._last_id + 1, *self._teams.numbers([team]), False
-        self.rows = np.append(self.rows, np.array(row, _CLUE))
+        count = len(self.rows)
+        if count == len(self._room):
+            self._room = np.concatenate([self.rows, np.zeros(count + 8, _CLUE)])
+        self._room[count] = row
+        self.rows = self._room[: count + 1]
         self._last_id += 1
         self.ids.giving(self._last_id)
         return self._last_id
 
+    def row_of(self, number: int) -> int:
+        """Where a clue is in `rows`, or -1."""
+        ids = self.rows["id"]
+        row = bisect_left(ids, number)
+        return row if row < len(ids) and ids[row] == number else -1
+
     def remove(self, number: int) -> None:
         """Take one away."""
-        self.rows = self.rows[self.rows["id"] != number]
+        start, content = self.row_of(number) * _CLUE.itemsize, self.rows.view(np.uint8)
+        content[start : -_CLUE.itemsize] = content[start + _CLUE.itemsize :]
+        self.rows = self.rows[:-1]
 
     def mark_found(self, finders: Integers, ids: Integers) -> None:
         """Mark clues as found. Where several find one on the same turn, the first has the event."""
@@ -47,8 +66,11 @@ class Clues(Part):
         self._log.add(EventKind.CLUE_FOUND, finders[firsts], value=distinct)
 
     def save(self, saved: Saved) -> None:
-        lists = {name: self.rows[name].tolist() for name in _CLUE.names or ()}
-        saved.fields["clues"] = {"last_id": self._last_id} | lists
+        source = self._last_id, self.rows.view(np.uint8).tobytes()  # Handles write to the rows directly.
+        if self._saved is None or self._saved[0] != source:
+            lists = {name: self.rows[name].tolist() for name in _CLUE.names or ()}
+            self._saved = source, KeptDict({"last_id": self._last_id} | lists)
+        saved.fields["clues"] = self._saved[1]
 
     def load(self, saved: Saved) -> None:
         record = saved.fields["clues"]
@@ -65,6 +87,9 @@ class Clues(Part):
                 *(record[name] for name in _CLUE.names or ()), strict=True
             )
         ]
-        self.rows = np.array(rows, _CLUE)
+        self._hold(np.array(sorted(rows, key=lambda row: row[2]), _CLUE))
         if len(np.unique(self.rows["id"])) < len(rows):
             raise FileError("two of its clues have one id")
+
+    def _hold(self, rows: Column) -> None:
+        self.rows = self._room = rows

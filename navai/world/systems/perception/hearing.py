@@ -111,18 +111,17 @@ class Hearing:
 
     def _near(self, points: Floats, radius: float) -> Integers:
         """The living that might be in earshot."""
-        keenest = max((each.settings.hearing.sensitivity for each in self._profiles.behaviours), default=0)
-        return core.agents_near(self._table.bodies, points, radius * keenest)
+        return core.agents_near(self._table.bodies, points, radius * self._profiles.keenest_hearing())
 
     def _audiences(self, listening: Integers, points: Floats, radius: float) -> Iterator[_Audience]:
-        for profile in self._profiles.all[1:]:
-            settings: HearingSettings = profile.behaviour.settings.hearing
+        for profile, rows in self._profiles.split(listening):
+            settings: HearingSettings = profile.settings.hearing
             if not profile.senses or not settings.sensitivity:
                 continue
             pairs, distances = self.acoustics().earshot(
                 self._visibility.scene(),
                 self._table.bodies,
-                listening[self._profiles.columns.cohort[listening] == profile.number],
+                listening[rows],
                 points,
                 np.full(len(points), radius * settings.sensitivity),
                 settings.through_door,

@@ -1,14 +1,17 @@
 """Walking round a loop."""
 
+from itertools import pairwise
+
 import numpy as np
 
 from navai._arguments import Booleans, Floats, Integers, read_only
 from navai.level import Route
 from navai.world.state.clock import Clock
-from navai.world.state.columns import LARGEST, Columns, field
+from navai.world.state.columns import LARGEST, Column, Columns, field
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require, require_within
 from navai.world.state.table import Table
+from navai.world.state.teams import sweep_is_due
 from navai.world.systems.movement import Movement
 from navai.world.systems.tasks.pauses import after_pause
 from navai.world.systems.tasks.runner import MOST, WHEN_IT_ARRIVES, Task, Tasks
@@ -25,12 +28,16 @@ class Patrol(Task):
     """It never ends."""
 
     number, name = 1, "patrol"
+    _points: Floats
+    _stops: Booleans
+    _following: Integers
+    _room: list[Column]  # Those three, with spare rows once they have grown.
 
     def __init__(self, tasks: Tasks, table: Table, clock: Clock, movement: Movement) -> None:
         self._tasks, self._table, self._clock, self._movement = tasks, table, clock, movement
         self._own, _ = table.declare(_Patroller)
         # Every patrol's points, one patrol after another, with each one's stop flag and the index of the next.
-        self._points, self._stops, self._following = np.zeros((1, 3)), np.zeros(1, np.bool_), np.zeros(1, np.int32)
+        self._hold(np.zeros((1, 3)), np.zeros(1, np.bool_), np.zeros(1, np.int32))
         self._listed: tuple[Floats, list[int], tuple[Route, ...]] = self._points, [], ()
 
     def begin(self, slots: Integers, points: Floats, stops: Booleans, pause: tuple[float, float]) -> None:
@@ -73,9 +80,11 @@ class Patrol(Task):
         saved.arrays.update(patrol_points=self._points, patrol_stops=self._stops, patrol_following=self._following)
 
     def load(self, saved: Saved) -> None:
-        self._points = saved.arrays["patrol_points"].astype(np.float64).reshape(-1, 3)
-        self._stops = saved.arrays["patrol_stops"].astype(np.bool_)
-        self._following = saved.arrays["patrol_following"].astype(np.int32)
+        self._hold(
+            saved.arrays["patrol_points"].astype(np.float64).reshape(-1, 3),
+            saved.arrays["patrol_stops"].astype(np.bool_),
+            saved.arrays["patrol_following"].astype(np.int32),
+        )
 
     def validate(self) -> None:
         count, following, pauses = len(self._points), self._following, self._own.patrol_pause
@@ -104,22 +113,34 @@ class Patrol(Task):
     def _store(self, points: Floats, stops: Booleans) -> int:
         # A loop of one point is a post: its agent has to stop there.
         stops = stops | (len(points) == 1)
-        count = len(points)
-        for first in np.flatnonzero((self._points == points[0]).all(axis=1)).tolist():
-            rows = slice(first, first + count)
-            loop = first + (np.arange(count) + 1) % count
-            if (
-                first
-                and np.array_equal(self._following[rows], loop)
-                and (self._points[rows] == points).all()
-                and (self._stops[rows] == stops).all()
-            ):
-                return int(first)
-        self._drop_unused()
-        first = len(self._points)
-        self._points, self._stops = np.concatenate([self._points, points]), np.concatenate([self._stops, stops])
-        self._following = np.concatenate([self._following, first + (np.arange(count, dtype=np.int32) + 1) % count])
+        count, key = len(points), _key(points, stops)
+        if first := self._firsts_by_key().get(key):
+            return first
+        if sweep_is_due(len(self._points), count):
+            self._drop_unused()
+        firsts, first = self._firsts_by_key(), len(self._points)
+        end = first + count
+        if end > len(self._room[0]):
+            self._room = [np.resize(each, (2 * end, *each.shape[1:])) for each in self._room]
+        for room, values in zip(self._room, (points, stops, first + (np.arange(count) + 1) % count), strict=True):
+            room[first:end] = values
+        self._points, self._stops, self._following = (room[:end] for room in self._room)
+        firsts[key] = first
         return first
+
+    def _hold(self, points: Floats, stops: Booleans, following: Integers) -> None:
+        self._points, self._stops, self._following = points, stops, following
+        self._room = [points, stops, following]
+        self._firsts: dict[bytes, int] | None = None
+
+    def _firsts_by_key(self) -> dict[bytes, int]:
+        """Where each loop starts."""
+        if self._firsts is None:
+            ends = (np.flatnonzero(self._following <= np.arange(len(self._following))) + 1).tolist()
+            self._firsts = {
+                _key(self._points[first:end], self._stops[first:end]): first for first, end in pairwise(ends)
+            }
+        return self._firsts
 
     def _loops(self) -> Integers:
         """The number of the loop that each point is on."""
@@ -130,7 +151,12 @@ class Patrol(Task):
         wanted = np.zeros(loops[-1] + 1, np.bool_)
         wanted[0] = wanted[loops[legs]] = True
         keep = wanted[loops]
+        if 2 * np.count_nonzero(keep) > len(keep):
+            return
         renumbered = (np.cumsum(keep) - 1).astype(np.int32)
         legs[:] = renumbered[legs]
-        self._points, self._stops = self._points[keep], self._stops[keep]
-        self._following = renumbered[self._following[keep]]
+        self._hold(self._points[keep], self._stops[keep], renumbered[self._following[keep]])
+
+
+def _key(points: Floats, stops: Booleans) -> bytes:
+    return np.add(points, 0.0, dtype=np.float64).tobytes() + stops.tobytes()  # Adding makes -0 into 0.

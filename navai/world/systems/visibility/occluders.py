@@ -7,6 +7,7 @@ from navai._arguments import as_flag, as_instance, as_integer, as_name
 from navai._native import core
 from navai.level import Volume
 from navai.navmesh._live import LiveMesh
+from navai.world.state.kept import KeptDict, Listing
 from navai.world.state.lineage import Ids
 from navai.world.state.saved import Part, Saved
 
@@ -28,6 +29,10 @@ class Blocker:
         return bool(self.blocks & _SOLID)
 
 
+def _row(number: int, each: Blocker) -> list[Any]:
+    return [number, each.name, each.solid, each.volume.outline.tolist(), each.volume.bottom, each.volume.top]
+
+
 class Occluders(Part):
     """A world's occluders, and the scene that they make with the navmesh's doors and obstacles."""
 
@@ -35,6 +40,8 @@ class Occluders(Part):
         self._live = live
         self.placed: dict[int, Blocker] = {}
         self._last_id, self.ids = 0, Ids()
+        self._listing = Listing(_row)
+        self._record: KeptDict | None = None
         self._revision = -1
         self._bare: tuple[core.Scene, list[Any]] | None = None  # The navmesh's own.
         self._on_mesh: list[Blocker] | None = None
@@ -51,12 +58,12 @@ class Occluders(Part):
         """Place one, or move it."""
         blocks = core.BLOCKS_SIGHT | (_SOLID if as_flag("solid", solid) else 0)
         self.placed[number] = self._blocker(as_name("name", name), as_instance("volume", volume, Volume), blocks)
-        self._whole = None
+        self._whole = self._record = None
 
     def remove(self, number: int) -> None:
         """Take one away."""
         del self.placed[number]
-        self._whole = None
+        self._whole = self._record = None
 
     def scene(self) -> tuple[core.Scene, list[Any]]:
         """What blocks sight and shots now, and something with a `name` for each of its prisms."""
@@ -81,14 +88,11 @@ class Occluders(Part):
         return core.Scene(self._live.level._tree, prisms, blocks), blockers
 
     def save(self, saved: Saved) -> None:
-        placed = [
-            [number, each.name, each.solid, each.volume.outline.tolist(), each.volume.bottom, each.volume.top]
-            for number, each in self.placed.items()
-        ]
-        saved.fields["occluders"] = {"last_id": self._last_id, "placed": placed}
+        self._record = self._record or KeptDict(last_id=self._last_id, placed=self._listing.rows(self.placed))
+        saved.fields["occluders"] = self._record
 
     def load(self, saved: Saved) -> None:
-        record, self.placed, self._whole = saved.fields["occluders"], {}, None
+        record, self.placed, self._whole, self._record = saved.fields["occluders"], {}, None, None
         self._last_id = as_integer("the last occluder's id", record["last_id"], 0, 2**63)
         for number, name, solid, *shape in record["placed"]:
             self.put(as_integer("an occluder's id", number, 1, self._last_id), Volume(*shape), name, solid)
