@@ -14,6 +14,7 @@ Mask = NDArray[np.bool_]
 Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
+_ROUSED_FOR = 10.0  # Seconds for which pain keeps it fighting an enemy beyond `engage_distance`.
 _SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
 
 
@@ -67,7 +68,7 @@ class Fighter(navai.AgentBehaviour):
 
     def enemies(self, agents: Agents) -> Agents:
         """Whom each one fights. Override it to choose otherwise."""
-        return agents.nearest_enemy
+        return agents.enemy
 
     # Conditions.
 
@@ -76,11 +77,20 @@ class Fighter(navai.AgentBehaviour):
         return self.enemies(agents).exists
 
     def engaged(self, agents: Agents) -> Mask:
-        """Whether its enemy is near, and can be shot at or walked to."""
+        """Whether it has just been hurt; or its enemy is near, and can be shot at or walked to."""
         enemies, limit = self.enemies(agents), self.settings.engage_distance
-        near = _among(enemies.exists, lambda ours, theirs: ours.distance_to(theirs) <= limit, agents, enemies)
-        clear = _among(near, Agents.can_shoot, agents, enemies)
-        return clear | _among(near & ~clear, _can_walk_to, agents, enemies)
+
+        def is_near(ours: Agents, theirs: Agents) -> Mask:
+            return ours.distance_to(theirs) <= limit
+
+        engaged = enemies.exists & (agents.time_unhurt <= _ROUSED_FOR)
+        near = _among(enemies.exists & ~engaged, is_near, agents, enemies)
+        engaged |= _among(near, Agents.can_shoot, agents, enemies)
+        engaged |= _among(near & ~engaged, _can_walk_to, agents, enemies)
+        if (far := enemies.exists & ~engaged & ~near).any():  # One that is a longer walk away may still be near.
+            others = agents.nearest_enemy
+            engaged |= _among(_among(far & others.exists, is_near, agents, others), _can_walk_to, agents, others)
+        return engaged
 
     def has_line(self, agents: Agents) -> Mask:
         """Whether it sees its enemy, and has a clear shot."""

@@ -10,7 +10,7 @@ Mask = NDArray[np.bool_]
 
 
 class Zombie(navai.AgentBehaviour):
-    """Always knows where its nearest enemy is, goes there, and strikes on contact. A blow can be dodged."""
+    """Always knows where its `enemy` is, goes there, and strikes on contact. A blow can be dodged."""
 
     class Settings(navai.MeleeSettings):
         """Those of its blow."""
@@ -21,7 +21,7 @@ class Zombie(navai.AgentBehaviour):
     striking = navai.State()
 
     def update(self, agents: Agents, dt: float) -> None:
-        agents.engage(agents.nearest_enemy, self.settings, self.settings.agent.damage)
+        agents.engage(agents.enemy, self.settings, self.settings.agent.damage)
 
     @chasing.to(striking)
     def in_reach(self, agents: Agents) -> Mask:
@@ -33,7 +33,7 @@ class Zombie(navai.AgentBehaviour):
 
     @striking.on_enter
     def rear_up(self, agents: Agents) -> None:
-        enemies = agents.nearest_enemy
+        enemies = agents.enemy
         agents[enemies.exists].look_at(enemies[enemies.exists])
 
     @striking.on_exit

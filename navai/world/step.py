@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
+from functools import partial
 from time import perf_counter
 from typing import Any
 
@@ -9,6 +10,7 @@ import numpy as np
 
 from navai._arguments import Floats, Integers, suggest
 from navai._errors import ArgumentError, BehaviourError
+from navai._native import core
 from navai.navmesh import NavMesh
 from navai.world.settings.groups import CrowdSettings
 from navai.world.state.behaviour import Behaviour
@@ -23,6 +25,7 @@ from navai.world.state.traces import Traces
 from navai.world.systems.combat import QUIET, Aftermath, Combat
 from navai.world.systems.movement import Movement
 from navai.world.systems.perception.clues import Clues
+from navai.world.systems.perception.enemies import Enemies
 from navai.world.systems.perception.hearing import Hearing
 from navai.world.systems.perception.memory import Memories
 from navai.world.systems.perception.sight import Sight
@@ -32,6 +35,10 @@ from navai.world.systems.tasks.runner import Tasks
 from navai.world.systems.visibility.lines import Visibility
 
 PHASES = ("commands", "sense", "think", "plan", "move", "projectiles")
+
+
+def _graph(mesh: NavMesh, movement: Movement, number: int) -> core.FilteredGraph:
+    return mesh._live.graph(movement.filters[number])
 
 
 class Simulation:
@@ -62,7 +69,11 @@ class Simulation:
         self.movement = Movement(table, self.log, mesh, settings, threads)
         self.memories, self.clues = Memories(table, clock), Clues(self.teams, self.log)
         self.hearing = Hearing(table, clock, self.traces, profiles, visibility, self.memories, mesh._live, threads)
-        self.sight = Sight(table, clock, self.log, profiles, visibility, self.hearing, self.clues, threads)
+        self.sight = Sight(
+            table, clock, self.log, profiles, visibility, self.memories, self.hearing, self.clues, threads
+        )
+        graph = partial(_graph, mesh, self.movement)
+        self.enemies = Enemies(table, clock, profiles, visibility, self.memories, graph, threads)
         self.combat = Combat(table, clock, self.teams, self.log, self.traces, profiles, visibility)
         self.reservations = Reservations(table)
         self.scheduler = Scheduler(table, clock, profiles)
@@ -122,12 +133,15 @@ class Simulation:
                 agents = agents[agents.exists]
                 agents = agents[agents.alive]
             try:
+                self.enemies.keeping = True
                 profile.behaviour._think(agents, elapsed)
             except BehaviourError as error:
                 self.clock.defer(error)
             except BaseException as error:  # Such as `sys.exit()`, or a second Ctrl-C. The world may yet be saved.
                 self.clock.failure = error
                 return
+            finally:
+                self.enemies.keeping = False
 
     def _hit(self, dt: float) -> None:
         self.settle(self.combat.land_blows())
@@ -184,14 +198,18 @@ class Simulation:
         self.log.add(EventKind.DESPAWNED, slots)
         self.tasks.order(slots, Order.NONE)
         self.scheduler.relist(slots)
+        self.memories.extra.forget(slots)
         self.table.free_slots(slots)
 
     def settle(self, aftermath: Aftermath) -> None:
-        """Pass on what combat has done, now that it has finished: noises, then deaths and revivals, then hooks."""
+        """Pass on what combat has done, now that it has finished: noises, pain, deaths and revivals, then hooks."""
         if aftermath is QUIET:
             return
         for slot in aftermath.noisy.tolist():
             self.hearing.make_noise(self.table.body.position[slot].copy(), aftermath.noise, slot)
+        if aftermath.pain:
+            self.hearing.feel(*aftermath.pain)
+            self.enemies.note_pain(*aftermath.pain)
         died, changed = aftermath.died, np.concatenate([aftermath.died, aftermath.revived])
         if len(changed):
             self.table.set_alive(died, False)

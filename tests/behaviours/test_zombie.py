@@ -11,11 +11,11 @@ from tests.world.stage import add_player, bake, empty_world, run, run_until, tim
 def test_a_zombie_goes_round_a_wall_to_its_nearest_enemy_and_then_to_the_next():
     world = navai.World(bake(box((-4, 0, -3), (4, 3, -2.7))))
     zombie = world.spawn((0, 0, 0), Zombie())
-    far, near = add_player(world, (0, 0, 7)), add_player(world, (0, 0, -5))
+    far, near = add_player(world, (0, 0, 14)), add_player(world, (0, 0, -5))
     near.health = far.health = 15
     run_until(world, lambda: not near.alive, 10)
     assert far.alive
-    run_until(world, lambda: not far.alive, 12)
+    run_until(world, lambda: not far.alive, 16)
     world.step(1)
     assert zombie.move_status == navai.MoveStatus.IDLE
 

@@ -76,6 +76,59 @@ def test_a_noise_carries_from_a_ledge_but_not_from_a_sealed_room_or_through_a_fl
     assert [len(world.make_noise(at)) for at in [(7, 3, 0), (-9, 0, 0), (0, 3, 9)]] == [1, 0, 0]
 
 
+@pytest.mark.parametrize("height", [0.6, 1.3])
+@pytest.mark.parametrize("pillar", [None, -3, 3])
+def test_a_noise_crosses_what_is_too_high_to_step_over(height, pillar):
+    pillars = [] if pillar is None else [box((-0.5, 0, pillar - 0.5), (0.5, 3, pillar + 0.5))]
+    world = navai.World(bake(box((-20, 0, -0.2), (18, height, 0.2)), *pillars))
+    world.spawn((0, 0, 5), Watcher())
+    assert [len(world.make_noise((0, 0, -5), radius)) for radius in (9.5, 13)] == [0, 1]
+
+
+@pytest.mark.parametrize("height", [0, 1.5, 2.6, 2.8])
+def test_a_noise_stays_on_its_own_storey(height):
+    world = navai.World(bake(box((-20, 2.8, -20), (20, 3, 20))))
+    below, above = world.spawn_many([(2, 0, 0), (2, 3, 0)], Watcher())
+    camera = world.spawn((3, 2.6, 0), Watcher(), external=True)
+    camera.height = 0.1
+    assert list(world.make_noise((0, height, 0))) == [below, camera]
+    assert list(world.make_noise((0, 3, 0))) == [above]
+
+
+def test_nothing_is_heard_from_a_gap_between_thin_walls():
+    world = navai.World(bake(*(box((-20, 0, z), (20, 3, z + 0.05)) for z in (0, 0.7))))
+    guard, player = world.spawn((0, 0, -1), Watcher()), add_player(world, (0, 0, 0.3), Stance.RUN)
+    pace(world, player, 1)
+    assert not world.make_noise(player.position)
+    assert guard.awareness == 0
+
+
+@pytest.mark.parametrize("ride", [(0, 1, 0), (1, 0.2, 0)], ids=["lift", "cable car"])
+def test_an_external_agent_that_is_carried_makes_no_footsteps(ride):
+    world = empty_world()
+    guard = world.spawn((0, 0, 0), Watcher())
+    player = add_player(world, (0, 0.4 * ride[0], -4), Stance.RUN)
+    for _ in range(60):
+        player.position = player.position + STEP * np.array(ride)
+        world.step(STEP)
+    player.teleport((3, 0, -3))
+    world.step(0.3)
+    assert guard.awareness == 0
+
+
+def test_an_agent_on_a_link_makes_no_footsteps():
+    mesh = bake(box((-20, 0, -20), (-2, 2, 20)))
+    mesh.add_link((-3, 2, -3), (3, 0, -3), duration=4)
+    world = navai.World(mesh)
+    rider = world.spawn((-3, 2, -3), team="player")
+    rider.stance = Stance.RUN
+    rider.move_to((3, 0, -3))
+    run_until(world, lambda: rider.on_link, 2)
+    guard = world.spawn((0, 0, 0), Watcher())
+    world.step(2)
+    assert (rider.on_link, guard.awareness) == (True, 0)
+
+
 def test_a_noise_with_a_source_is_ignored_by_its_team_and_counted_against_it_by_others():
     world = empty_world()
     guard, friend = world.spawn((0, 0, 0), Watcher()), world.spawn((0, 0, -9), Watcher(), team="player")

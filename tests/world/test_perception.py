@@ -5,7 +5,7 @@ import navai
 from navai import EventKind, Stance, Volume
 from navai.behaviours import Guard
 from tests.scenes import box
-from tests.world.stage import STEP, Watcher, add_player, bake, empty_world, run, times_of
+from tests.world.stage import STEP, Watcher, add_player, bake, empty_world, run, run_until, times_of
 
 
 def test_the_separate_checks_combine_into_seeing():
@@ -46,7 +46,7 @@ def test_each_target_is_recalled_apart_until_it_is_forgotten():
 
 
 @pytest.mark.parametrize("wait", [0.5, 6], ids=["filling", "full"])
-def test_a_near_fifth_target_takes_a_far_one_s_meter(wait):
+def test_a_fifth_target_gets_a_meter_of_its_own(wait):
     world = empty_world()
     guard = world.spawn((0, 0, 0), Watcher())
     world.spawn_many([(x, 0, 17) for x in (-2, -1, 0, 1)], team="player", external=True)
@@ -54,7 +54,109 @@ def test_a_near_fifth_target_takes_a_far_one_s_meter(wait):
     far, near = add_player(world, (3, 0, 17)), add_player(world, (0, 0, 2))
     assert [event.other for event in world.step(1.1).of(EventKind.DETECTED)] == [near]
     assert guard.target == near
-    assert "all 4 are taken" in str(world.explain_sight(guard, far))
+    assert "the meter fills in 3.3 s" in str(world.explain_sight(guard, far))
+
+
+def crowded_view(threads=None):
+    """A watcher with 300 dim figures in view, and a bright one behind them."""
+    world = empty_world(threads=threads)
+    guard = world.spawn((0, 0, 0), Watcher())
+    places = np.random.default_rng(1).uniform((-2, 0, 4), (2, 0, 12), (300, 3))
+    crowd = world.spawn_many(places, team="civil", external=True)
+    crowd.visibility = 0.01
+    return world, guard, crowd, add_player(world, (0, 0, 16))
+
+
+def test_everything_in_view_is_metered_however_much_there_is():
+    world, guard, crowd, player = crowded_view()
+    promised = world.explain_sight(guard, player).time_to_detect
+    assert times_of(EventKind.DETECTED, run(world, 4.5)) == pytest.approx([promised], abs=0.15)
+    assert world.agents[[0] * 300].recall(crowd).visible.all()
+    assert guard.target == player
+    crowd[:200].despawn()
+    guard.forget()
+    assert not guard.recall(player).known
+
+
+def test_a_noise_is_heard_with_many_things_in_sight():
+    world, guard, _, _ = crowded_view()
+    world.step(0.3)
+    world.make_noise((0, 0, -5))
+    np.testing.assert_allclose(guard.last_known_position, (0, 0, -5))
+
+
+def test_a_crowd_behind_a_wall_hides_nobody_in_the_open():
+    world = navai.World(bake(box((-6, 0, 2), (-0.3, 3, 2.2))))
+    guard = world.spawn((0, 0, 0), Watcher())
+    world.spawn_many([(-2, 0, 4 + i / 100) for i in range(100)], team="civil", external=True)
+    player = add_player(world, (1, 0, 12))
+    world.step(0.3)
+    assert guard.target == player
+
+
+def test_every_meter_is_saved(tmp_path):
+    world, guard, _, player = crowded_view()
+    world.step(1)
+    world.snapshot().save(tmp_path / "a.snapshot")
+    world.step(1)
+    expected = world.state_hash(), guard.recall(player).awareness
+    world.restore(navai.Snapshot.load(tmp_path / "a.snapshot"))
+    world.step(1)
+    assert (world.state_hash(), guard.recall(player).awareness) == expected
+
+
+@pytest.mark.parametrize("external", [False, True])
+@pytest.mark.parametrize("way", [1, -1], ids=["up", "down"])
+def test_the_gaze_follows_stairs(way, external):
+    world = navai.World(bake(*[box((i / 4, 0, -1), (15, 0.2 * (i + 1), 1)) for i in range(25)]))
+    low, high = (0.625, 0.6, 0), (5.625, 4.6, 0)
+    guard = world.spawn((low, high)[way < 0], Watcher(), facing=(way, 0, 0), external=external)
+    player = add_player(world, (high, low)[way < 0], Stance.CROUCH)
+    assert guard.can_see(player)
+    world.step(0.2)
+    assert guard.sees_target
+    guard.forget()
+    player.position = guard.position + np.array([0.6 * way, 9 * -way, 0])
+    assert "with its gaze, the limit is" in str(world.explain_sight(guard, player))
+
+
+def test_the_gaze_follows_a_target_that_it_has_and_no_other():
+    world = empty_world()
+    guard, player = world.spawn((0, 0, 0), Watcher()), add_player(world, (0, 0, 0.9), Stance.CROUCH)
+    assert not guard.can_see(player)
+    player.position = (0, 0, 3)
+    world.step(0.3)
+    player.position = (0, 0, 0.9)
+    world.step(2)
+    assert guard.sees_target
+    assert world.explain_sight(guard, player).in_frustum
+
+
+@pytest.mark.parametrize("hurt", ["shot", "blow", "damage"])
+def test_pain_points_to_the_enemy_who_gave_it_even_for_the_deaf(hurt):
+    world = empty_world()
+    guard = world.spawn((0, 0, 0), Watcher(hearing={"sensitivity": 0}))
+    player = add_player(world, (0, 0, -1.1 if hurt == "blow" else -15))
+    assert guard.time_unhurt == np.inf
+    if hurt == "shot":
+        player.shoot(guard, navai.WeaponSettings(spread=0), 5)
+    elif hurt == "blow":
+        player.strike(guard, 5, reach=1)
+    else:
+        guard.take_damage(5, source=player)
+    run_until(world, lambda: guard.health < 100, 3)
+    assert (guard.target, guard.awareness, guard.time_unhurt) == (player, pytest.approx(0.9), 0)
+    np.testing.assert_allclose(guard.last_known_position, player.position)
+
+
+def test_pain_from_nobody_or_from_a_friend_has_no_target_and_a_scratch_of_nothing_is_not_felt():
+    world = empty_world()
+    guards = world.spawn_many([(0, 0, 0), (5, 0, 0), (10, 0, 0)], Guard())
+    guards[0].take_damage(5)
+    guards[1:].take_damage([5, 0], source=guards[0])
+    world.step(0.2)
+    assert guards.state.tolist() == ["investigating", "investigating", "idle"]
+    assert not guards.has_target.any()
 
 
 def test_every_observer_in_a_crowd_minds_the_nearest_enemy_that_it_can_see():

@@ -21,8 +21,9 @@ auto agents_near(Bytes bytes, Points points, double radius) {
 
 // Who hears which sound: a row of the sound's index and the listener's slot, and the least radius that would do.
 auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots slots, Points sources,
-             Input<double> radii, float through_door, int threads) {
+             Input<double> radii, Bytes anatomy, float through_door, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
+    const auto shape = settings_in<Anatomy>(anatomy);
     struct Heard {
         std::vector<int32_t> slots;
         std::vector<float> distances;
@@ -33,16 +34,16 @@ auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots 
     {
         nb::gil_scoped_release released;
         const Origin& origin = scene.level->origin;
-        std::vector<Vec3> feet(slots.shape(0));
-        for (size_t row = 0; row < feet.size(); ++row) feet[row] = origin.to_local(bodies[slots(row)].position);
+        std::vector<Listener> all(slots.shape(0));
+        for (size_t row = 0; row < all.size(); ++row) all[row] = Listener::of(origin, bodies[slots(row)], shape);
         parallel_for(heard.size(), 8, threads, [&](size_t sound) {
             const Vec3 source = local_point(origin, sources, sound);
             const auto radius = float(radii(sound));
             Heard& own = heard[sound];
-            std::vector<Vec3> near;
-            for (size_t row = 0; row < feet.size(); ++row)
-                if (length_squared((feet[row] - source).flat()) <= square(radius))
-                    near.push_back(feet[row]), own.slots.push_back(slots(row));
+            std::vector<Listener> near;
+            for (size_t row = 0; row < all.size(); ++row)
+                if (length_squared((all[row].feet - source).flat()) <= square(radius))
+                    near.push_back(all[row]), own.slots.push_back(slots(row));
             own.distances.resize(near.size());
             acoustics.measure(scene, source, radius, through_door, near.data(), near.size(), own.distances.data());
         });
@@ -57,14 +58,21 @@ auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots 
 }
 
 // Gives each slot a report, in order. `targets` holds slots and ids.
-void take_reports(Bytes memory_bytes, Slots slots, Points positions, Input<int32_t, 2> targets, Input<double> least,
-                  Input<bool> ally_is_nearer, float rise, float most_suspicion, double now) {
+void take_reports(Bytes memory_bytes, ExtraTracks& extra, Slots slots, Points positions, Input<int32_t, 2> targets,
+                  Input<double> least, Input<bool> ally_is_nearer, float rise, float most_suspicion, double now,
+                  bool felt) {
     const auto [memories, count] = records_in<Memory>(memory_bytes);
+    extra.cover(count);
     for (size_t row = 0, rows = common_length(slots, positions, targets, least, ally_is_nearer); row < rows; ++row) {
         if (size_t(slots(row)) >= count || size_t(targets(row, 0)) >= count) throw std::out_of_range("no such agent");
-        const Report report{positions.data() + 3 * row, targets(row, 0),    targets(row, 1), rise,
-                            float(least(row)),          ally_is_nearer(row)};
-        take_report(memories[slots(row)], report, most_suspicion, now);
+        const Report report{positions.data() + 3 * row,
+                            targets(row, 0),
+                            targets(row, 1),
+                            rise,
+                            float(least(row)),
+                            ally_is_nearer(row),
+                            felt};
+        take_report(memories[slots(row)], extra.lists[slots(row)], report, most_suspicion, now);
     }
 }
 

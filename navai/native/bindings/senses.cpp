@@ -1,10 +1,13 @@
+#include <nanobind/stl/map.h>
 #include <nanobind/stl/optional.h>
+#include <nanobind/stl/pair.h>
 
 #include <set>
 
 #include <cstring>
 
 #include "bindings/records.h"
+#include "senses/choice.h"
 #include "senses/meters.h"
 #include "senses/neighbours.h"
 #include "senses/visible_ground.h"
@@ -45,16 +48,17 @@ class Watch {
 public:
     Senses senses;
 
-    Watch(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-          Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now)
+    Watch(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
+          Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now)
         : slots_(slots),
           shape_(settings_in<Anatomy>(anatomy)),
           eyes_(settings_in<Vision>(vision)),
           ears_(settings_in<Hearing>(hearing)),
           bodies_(bodies_in(bytes, slots)),
           clues_(records_in<Clue>(clue_bytes)),
-          senses{scene,        acoustics,     shape_, eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
-                 clues_.first, clues_.second, now} {
+          senses{scene, acoustics,    shape_,        eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
+                 extra, clues_.first, clues_.second, now} {
+        extra.cover(bodies_.count);
         constexpr size_t few = 8;
         if (slots.shape(0) > few && clues_.second > few) senses.clue_grid = &clue_grid_.emplace(senses.grid_of_clues());
     }
@@ -86,28 +90,26 @@ public:
 
 // Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
 // Given `clear`, the names of some of the `sight_lines`, it sees along those alone.
-auto sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-           Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads,
+auto sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
+           Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads,
            std::optional<Input<int32_t, 3>> clear) {
-    Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
+    Watch watch(scene, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing, now);
     std::vector<LineName> names(clear ? clear->shape(0) : 0);
     for (size_t row = 0; row < names.size(); ++row) names[row] = {(*clear)(row, 0), (*clear)(row, 1), (*clear)(row, 2)};
     const ClearLines lines(std::move(names));
     if (clear) watch.senses.clear_lines = &lines;
-    const std::vector<int> topped = watch.for_each(
+    const auto topped = watch.for_each(
         threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sense(slot, targets); });
     std::vector<int32_t> rows;
     for (size_t row = 0; row < topped.size(); ++row)
-        for (int index = 0; topped[row] >> index; ++index)
-            if (const Track& track = watch.senses.memories[slots(row)].tracks[index]; topped[row] >> index & 1)
-                rows.insert(rows.end(), {slots(row), track.target, track.target_id});
+        for (const auto& [target, id] : topped[row]) rows.insert(rows.end(), {slots(row), target, id});
     return to_array<3>(rows);
 }
 
 // The lines that `sense` may want and the scene leaves clear: their names, and their ends with their observers' rows.
-auto sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, Bytes clue_bytes,
-                 Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads) {
-    const Watch watch(scene, acoustics, bytes, memory_bytes, clue_bytes, slots, anatomy, vision, hearing, now);
+auto sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
+                 Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads) {
+    const Watch watch(scene, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing, now);
     const auto lists = watch.for_each(
         threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sight_lines(slot, targets); });
     std::vector<int32_t> names;
@@ -130,9 +132,20 @@ nb::any sight_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Intege
     allowed.require(observers.size());
     return answer_each(observers, 64, threads, [&](size_t row) {
         const int32_t observer = observers[row], target = targets[row];
-        return check_sight(scene, shape, eyes, bodies[observer], memories[observer].pitch, bodies[target],
-                           memories[target].dimness, wanted, uint8_t(allowed[row]));
+        const Eye eye(scene, shape, bodies, bodies[observer], memories[observer]);
+        return check_sight(scene, shape, eyes, bodies[observer], eye, bodies[target], memories[target].dimness, wanted,
+                           uint8_t(allowed[row]));
     });
+}
+
+// The lowest and highest angles of one agent's gaze, in radians up.
+std::pair<float, float> gaze(const Scene& scene, Bytes bytes, Bytes memory_bytes, Integers slot, Bytes anatomy) {
+    if (!slot.is_one()) throw std::invalid_argument("it takes one agent");
+    const Bodies bodies = bodies_in(bytes, slot, slot);
+    const auto shape = settings_in<Anatomy>(anatomy);
+    const auto [lowest, highest] =
+        Eye(scene, shape, bodies, bodies[slot[0]], memories_in(memory_bytes, bodies)[slot[0]]).gaze();
+    return {lowest, highest};
 }
 
 // Triangles and the observers' rows, then the same for the outline's segments. `visions` has a row for each observer.
@@ -153,7 +166,8 @@ auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Byt
             Vision eyes;
             std::memcpy(&eyes, &visions(row, 0), sizeof eyes);
             const int32_t slot = observers(row);
-            grounds[row] = find_visible_ground(scene, surface, shape, eyes, bodies[slot], memories[slot].pitch, target);
+            const Eye eye(scene, shape, bodies, bodies[slot], memories[slot]);
+            grounds[row] = find_visible_ground(scene, surface, shape, eyes, bodies[slot], eye, target);
         });
         for (size_t row = 0; row < grounds.size(); ++row) {
             for (const auto& [a, b, c] : grounds[row].triangles) triangles.add(scene.level->origin, row, {a, b, c});
@@ -169,6 +183,70 @@ nb::any nearest_enemies(const Scene& scene, Bytes bytes, Integers slots, int thr
     for (size_t row = 0; row < slots.size(); ++row) teams[row] = bodies[slots[row]].team;
     const Enemies enemies(scene.level->origin, bodies, teams);
     return answer_each(slots, 512, threads, [&](size_t row) { return enemies.nearest_to(bodies[slots[row]]); });
+}
+
+// The slot of each one's enemy, or -1. With `keep`, its choice is written back.
+nb::any choose(const Scene& scene, std::map<int16_t, const FilteredGraph*> graphs, Bytes bytes, Bytes memory_bytes,
+               ExtraTracks& extra, Bytes choice_bytes, Integers slots, Numbers weapon_ranges, Bytes anatomy, double now,
+               bool keep, int threads) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    const auto [choices, count] = records_in<Choice>(choice_bytes);
+    if (count < bodies.count) throw std::invalid_argument("each agent needs a choice");
+    for (const auto& [filter, graph] : graphs)
+        if (!graph) throw std::invalid_argument("a graph is missing");
+    weapon_ranges.require(slots.size());
+    const auto shape = settings_in<Anatomy>(anatomy);
+    std::vector<Chooser> choosers(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row)
+        choosers[row] = {slots[row], float(weapon_ranges[row]), choices[slots[row]]};
+    choose_enemies({scene, graphs, shape, bodies, memories_in(memory_bytes, bodies), extra, now}, choosers, threads);
+    if (keep)
+        for (const Chooser& chooser : choosers) choices[chooser.slot] = chooser.choice;
+    return answer_each(slots, 4096, 1,
+                       [&](size_t row) { return choosers[row].choice.enemy_id ? choosers[row].choice.enemy : -1; });
+}
+
+void forget_extra(ExtraTracks& extra, Integers slots) {
+    for (size_t row = 0; row < slots.size(); ++row)
+        if (size_t(slots[row]) < extra.lists.size()) extra.lists[slots[row]] = std::vector<Track>();
+}
+
+// Copies each one's track for an id into its row of `found`, which is left alone where there is none.
+void find_tracks(ExtraTracks& extra, Bytes memory_bytes, Slots slots, Integers ids, Bytes found) {
+    const auto [memories, count] = records_in<Memory>(memory_bytes);
+    const auto [tracks, rows] = records_in<Track>(found);
+    if (rows != slots.shape(0)) throw std::invalid_argument("arrays differ in length");
+    ids.require(rows), extra.cover(count);
+    for (size_t row = 0; row < rows; ++row) {
+        if (size_t(slots(row)) >= count) throw std::out_of_range("no such agent");
+        const Track* track = Tracks(memories[slots(row)], extra.lists[slots(row)]).find(ids[row]);
+        if (track && track->target_id) tracks[row] = *track;
+    }
+}
+
+// Each track's observer, and the bytes of them all.
+auto save_extra(const ExtraTracks& extra) {
+    std::vector<int32_t> owners;
+    for (size_t slot = 0; slot < extra.lists.size(); ++slot)
+        owners.insert(owners.end(), extra.lists[slot].size(), int32_t(slot));
+    Output<uint8_t> bytes(owners.size() * sizeof(Track));
+    uint8_t* next = bytes.row(0);
+    for (const std::vector<Track>& list : extra.lists)
+        next = std::copy_n(reinterpret_cast<const uint8_t*>(list.data()), list.size() * sizeof(Track), next);
+    return tuple_of(to_array(owners), bytes.release());
+}
+
+void load_extra(ExtraTracks& extra, Slots owners, Bytes bytes, size_t slots) {
+    const auto [tracks, count] = records_in<Track>(bytes);
+    if (count != owners.shape(0)) throw std::invalid_argument("arrays differ in length");
+    extra.lists.assign(slots, {});
+    for (size_t row = 0; row < count; ++row) {
+        if (size_t(owners(row)) >= slots) throw std::invalid_argument("a track has no observer");
+        std::vector<Track>& list = extra.lists[owners(row)];
+        if (!tracks[row].target_id || (!list.empty() && list.back().target_id >= tracks[row].target_id))
+            throw std::invalid_argument("the tracks are out of order");
+        list.push_back(tracks[row]);
+    }
 }
 
 // `most` slots for each row, padded with -1. Without `listed`, everybody counts.
@@ -197,16 +275,23 @@ auto neighbours(const Scene& scene, Bytes bytes, Slots slots, std::optional<Slot
 }  // namespace
 
 void bind_senses(nb::module_& module) {
-    static_assert(sizeof(Memory) == (1 + track_limit) * sizeof(Track) + 6 * sizeof(double) + 2 * sizeof(float));
+    static_assert(sizeof(Memory) == (1 + tracks_in_memory) * sizeof(Track) + 6 * sizeof(double) + 2 * sizeof(float));
     module.attr("TRACK_FIELDS") = track_fields();
     module.attr("TRACK_SIZE") = sizeof(Track);
-    module.attr("TRACK_LIMIT") = track_limit;
+    module.attr("TRACKS_IN_MEMORY") = tracks_in_memory;
     module.attr("VISION_LENGTH") = vision_length;
-    module.attr("CROWDING_SHARE") = crowding_share;
+    nb::class_<ExtraTracks>(module, "ExtraTracks")
+        .def(nb::init<>())
+        .def("forget", forget_extra)
+        .def("find", find_tracks)
+        .def("save", save_extra)
+        .def("load", load_extra);
     module.def("sense", sense, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
+               nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
     module.def("sight_lines", sight_lines);
     module.def("sight_checks", sight_checks);
+    module.def("gaze", gaze);
+    module.def("choose_enemies", choose);
     module.def("visible_ground", visible_ground);
     module.def("nearest_enemies", nearest_enemies);
     module.attr("NEIGHBOUR_LIMIT") = NearestFew::limit;

@@ -7,10 +7,7 @@
 
 namespace navai {
 
-constexpr int track_limit = 4;
-
-// With every track in sight, a new target takes that of the furthest if it is within this share of its distance.
-constexpr float crowding_share = 0.75f;
+constexpr int tracks_in_memory = 4;  // Few observers need more, and those go in `ExtraTracks`.
 
 // A track's `target_id` is an agent's id, zero for no track, or one of these.
 constexpr int32_t unknown_source = -1;
@@ -35,7 +32,6 @@ struct Track {
     float unsensed_for(double now) const { return heard ? std::min(unseen_for, float(now - heard_at)) : unseen_for; }
 
     bool matters_more_than(const Track& other, double now) const {
-        if (!target_id || !other.target_id) return target_id;
         return std::tuple(awareness, visible, -unsensed_for(now), -distance) >
                std::tuple(other.awareness, other.visible, -other.unsensed_for(now), -other.distance);
     }
@@ -44,30 +40,11 @@ struct Track {
 // Zero is the default of every field, which is what a snapshot from before the field restores.
 struct Memory {
     Track focus;  // A copy of the track that matters most. Its position outlasts it.
-    Track tracks[track_limit];
+    Track tracks[tracks_in_memory];
     double sensed_at, sensed_before;  // The times of its last two turns.
     double stood_at[3], moved_at;     // Of an agent that the host moves, for its footsteps.
     float dimness;                    // One less its visibility to others.
     float pitch;                      // Degrees that it looks up.
-
-    Track* find(int32_t target_id) {
-        for (Track& track : tracks)
-            if (track.target_id == target_id) return &track;
-        return nullptr;
-    }
-
-    // A free track, or else the least important that is out of sight.
-    Track* spare(double now) {
-        Track* found = nullptr;
-        for (Track& track : tracks)
-            if (!track.visible && (!found || found->matters_more_than(track, now))) found = &track;
-        return found;
-    }
-
-    const Track& best(double now) const {
-        return *std::min_element(tracks, tracks + track_limit,
-                                 [&](const Track& a, const Track& b) { return a.matters_more_than(b, now); });
-    }
 };
 
 }  // namespace navai

@@ -3,35 +3,33 @@
 namespace navai {
 namespace {
 
-constexpr size_t most_glances = 48;   // New targets that one observer looks for at a time, nearest first.
-constexpr size_t most_footsteps = 4;  // And those that it listens for.
+constexpr int most_footsteps = 4;  // An observer hears the nearest few on each turn.
+constexpr float footing = 0.3f;    // Feet that are further than this from any floor make no sound.
 constexpr float quiet_speed = 0.1f;
 constexpr float clue_height = 0.2f;  // A clue is looked for this far above its point, which is likely on the floor.
 constexpr int clue_stance = 1;
 
-Track* hear(Memory& memory, const Report& report, float most_suspicion, double now) {
-    Track* track = memory.find(report.target_id);
-    if (!track && (track = memory.spare(now))) *track = Track::of(report.target, report.target_id);
-    if (!track || track->visible) return nullptr;
+bool hear(Tracks& tracks, const Report& report, float most_suspicion, double now) {
+    Track* track = tracks.find(report.target_id);
+    if (!track) track = &tracks.add(report.target, report.target_id);
+    if (track->visible && !report.felt) return false;
     const float raised = std::min(std::max(track->awareness + report.rise, report.least), most_suspicion);
     track->awareness = std::max(track->awareness, raised);
     track->heard = true, track->heard_at = now, track->ally_is_nearer = report.ally_is_nearer;
     std::copy_n(report.position, 3, track->last_known);
-    return track;
+    tracks.tidy();
+    return true;
 }
 
 using Candidates = std::vector<std::pair<float, int32_t>>;  // Squared distances and slots.
-
-void keep_nearest(Candidates& candidates, size_t most) {
-    std::sort(candidates.begin(), candidates.end());
-    candidates.resize(std::min(candidates.size(), most));
-}
+using Topped = std::vector<std::pair<int32_t, int32_t>>;
 
 // One observer's turn.
 class Turn {
 public:
     // Given `wanted`, it lists its lines there and sees nothing, so that it goes on to look for all that it might.
-    Turn(const Senses& senses, int32_t slot, Memory& memory, std::vector<SightLine>* wanted = nullptr)
+    Turn(const Senses& senses, int32_t slot, Memory& memory, std::vector<Track>& extra,
+         std::vector<SightLine>* wanted = nullptr)
         : senses_(senses),
           slot_(slot),
           wanted_(wanted),
@@ -39,25 +37,27 @@ public:
           origin_(senses.scene.level->origin),
           observer_(senses.bodies[slot]),
           memory_(memory),
-          eye_(origin_, senses.anatomy, observer_, memory_.pitch),
+          tracks_(memory, extra),
+          eye_(senses.scene, senses.anatomy, senses.bodies, observer_, memory_),
           now_(senses.now),
           last_turn_(memory_.sensed_at),
           elapsed_(float(now_ - last_turn_)) {}
 
-    int take(const TargetGrid& targets) {
+    Topped take(const TargetGrid& targets) {
         memory_.sensed_before = last_turn_, memory_.sensed_at = now_;
-        for (Track& track : memory_.tracks)
-            if (track.target_id) update(track);
+        tracks_.for_each([&](Track& track) { update(track); });
+        tracks_.drop_emptied();
         thread_local Candidates framed, audible;
         gather(targets, framed, audible);
         look_for(framed);
         look_for_clues();
+        tracks_.tidy();
         if (!wanted_) listen_for(audible);
 
         Track& focus = memory_.focus;
-        if (const Track& best = memory_.best(now_); best.target_id) focus = best;
+        if (const Track* best = tracks_.best(now_)) focus = *best;
         else focus.target_id = focus.visible = focus.clear_rays = 0, focus.awareness = 0, focus.unseen_for += elapsed_;
-        return topped_;
+        return std::move(topped_);
     }
 
 private:
@@ -106,7 +106,18 @@ private:
         track.visible = true, track.clear_rays = glimpse.rays, track.unseen_for = 0;
         track.distance = glimpse.distance, track.ally_is_nearer = false;
         std::copy_n(glimpse.position, 3, track.last_known);
-        if (before < 1 && track.awareness == glimpse.top) topped_ |= 1 << (&track - memory_.tracks);
+        if (before < 1 && track.awareness == glimpse.top) topped_.emplace_back(track.target, track.target_id);
+    }
+
+    // Clues are listed in order of id, unless a file has it otherwise.
+    const Clue* clue_of(const Track& track) const {
+        if (track.target_id == unknown_source) return nullptr;
+        const int32_t id = unknown_source - track.target_id;
+        const Clue *const first = senses_.clues, *const last = first + senses_.clue_count;
+        const Clue* clue = std::partition_point(first, last, [&](const Clue& each) { return each.id < id; });
+        if (clue == last || clue->id != id)
+            clue = std::find_if(first, last, [&](const Clue& each) { return each.id == id; });
+        return clue == last ? nullptr : clue;
     }
 
     void update(Track& track) {
@@ -119,9 +130,8 @@ private:
                 return;
             }
             glimpse = look_at(track.target);
-        } else {
-            for (const Clue* clue = senses_.clues; clue != senses_.clues + senses_.clue_count; ++clue)
-                if (clue_track_id(clue->id) == track.target_id) glimpse = look_at(*clue);
+        } else if (const Clue* clue = clue_of(track)) {
+            glimpse = look_at(*clue);
         }
         if (glimpse.position) return see(track, glimpse);
 
@@ -134,28 +144,14 @@ private:
         if (track.awareness == 0 && unsensed_for >= vision_.memory_time) track = {};
     }
 
-    // The track that something newly seen would take, and how near it must be to take it.
-    std::pair<Track*, float> vacancy() const {
-        if (Track* spare = memory_.spare(now_)) return {spare, infinity};
-        const Track* best = &memory_.best(now_);
-        Track* furthest = nullptr;
-        for (Track& track : memory_.tracks)
-            if (&track != best && (!furthest || track.distance > furthest->distance)) furthest = &track;
-        return {furthest, crowding_share * furthest->distance};
-    }
-
     void begin_track(int32_t slot, int32_t id, const Glimpse& glimpse) {
-        const auto [track, within] = vacancy();
-        if (!glimpse.position || glimpse.distance >= within) return;
-        topped_ &= ~(1 << (track - memory_.tracks));
-        *track = Track::of(slot, id);
-        see(*track, glimpse);
+        if (glimpse.position) see(tracks_.add(slot, id), glimpse);
     }
 
     // Lists those that might be seen or heard, by tests that need nothing but the grid.
     void gather(const TargetGrid& targets, Candidates& framed, Candidates& audible) const {
         framed.clear(), audible.clear();
-        const float within = vacancy().second, reach = std::min(senses_.reach(targets.stances), within);
+        const float reach = senses_.reach(targets.stances);
         targets.near(eye_.feet, reach, [&](const Target& target) {
             const Vec3 offset = target.feet - eye_.feet;
             const float squared = dot(offset, offset), flat = length_squared(offset.flat());
@@ -164,23 +160,19 @@ private:
             const Vision::Cone& cone = vision_.cones[target.stance];
             const bool ahead = eye_.rise != 0 || std::abs(cross(eye_.facing, offset.flat())) <=
                                                      dot(eye_.facing, offset.flat()) * cone.tan_half_width;
-            if ((ahead || flat <= square(cone.radius)) && !memory_.find(target.id))
+            if ((ahead || flat <= square(cone.radius)) && !tracks_.find(target.id))
                 framed.emplace_back(squared, target.slot);
         });
     }
 
     void look_for(Candidates& framed) {
-        keep_nearest(framed, most_glances);
-        for (const auto& [squared, slot] : framed) {
-            if (squared >= square(vacancy().second)) return;
-            begin_track(slot, senses_.bodies[slot].id, look_at(slot));
-        }
+        std::sort(framed.begin(), framed.end());
+        for (const auto& [squared, slot] : framed) begin_track(slot, senses_.bodies[slot].id, look_at(slot));
     }
 
     void look_for_clues() {
         const auto look = [&](const Clue& clue) {
-            if (const int32_t id = clue_track_id(clue.id); !memory_.find(id))
-                if (const Glimpse glimpse = look_at(clue); glimpse.position) begin_track(0, id, glimpse);
+            if (const int32_t id = clue_track_id(clue.id); !tracks_.find(id)) begin_track(0, id, look_at(clue));
         };
         if (!senses_.clue_grid) {
             std::for_each(senses_.clues, senses_.clues + senses_.clue_count, look);
@@ -195,24 +187,34 @@ private:
         for (const int32_t row : rows) look(senses_.clues[row]);
     }
 
+    // To ride, climb, jump or fall is not to walk.
+    bool is_walking(int32_t slot) const {
+        const Body& body = senses_.bodies[slot];
+        if (!body.external) return !body.link && length_squared(body.velocity.flat()) > square(quiet_speed);
+        if (senses_.memories[slot].moved_at <= last_turn_) return false;
+        // On a stair or an edge, only the rim of a body may be supported.
+        const Vec3 ankle = origin_.to_local(body.position) + Vec3{0, footing, 0};
+        for (const Vec2 side : {Vec2{0, 0}, Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}}) {
+            const Vec3 from = ankle + raised(side * body.radius, 0);
+            if (!senses_.scene.clear(from, from - Vec3{0, 2 * footing, 0}, blocks_bodies)) return true;
+        }
+        return false;
+    }
+
     void listen_for(Candidates& audible) {
-        const auto silent_or_seen = [&](const auto& candidate) {
-            const Body& target = senses_.bodies[candidate.second];
-            const Track* track = memory_.find(target.id);
-            const bool moving = target.external ? senses_.memories[candidate.second].moved_at > last_turn_
-                                                : length_squared(target.velocity.flat()) > square(quiet_speed);
-            return !moving || (track && track->visible);
-        };
-        audible.erase(std::remove_if(audible.begin(), audible.end(), silent_or_seen), audible.end());
-        keep_nearest(audible, most_footsteps);
+        std::sort(audible.begin(), audible.end());
         const Hearing& hearing = senses_.hearing;
+        const Listener listener = Listener::of(origin_, observer_, senses_.anatomy);
+        int heard = 0;
         for (const auto& [squared, slot] : audible) {
             const Body& target = senses_.bodies[slot];
-            float walk = infinity;
+            if (const Track* track = tracks_.find(target.id); (track && track->visible) || !is_walking(slot)) continue;
+            float way = infinity;
             senses_.acoustics.measure(senses_.scene, origin_.to_local(target.position),
-                                      hearing.footsteps[target.stance], hearing.through_door, &eye_.feet, 1, &walk);
+                                      hearing.footsteps[target.stance], hearing.through_door, &listener, 1, &way);
             const Report report{target.position, slot, target.id, elapsed_ / hearing.footstep_time, 0, false};
-            if (walk < infinity) hear(memory_, report, hearing.most_suspicion, now_);
+            if (way < infinity && hear(tracks_, report, hearing.most_suspicion, now_) && ++heard == most_footsteps)
+                return;
         }
     }
 
@@ -223,19 +225,22 @@ private:
     const Origin& origin_;
     const Body& observer_;
     Memory& memory_;
+    Tracks tracks_;
     const Eye eye_;
     const double now_, last_turn_;
     const float elapsed_;
-    int topped_ = 0;
+    Topped topped_;
 };
 
 }  // namespace
 
-void take_report(Memory& memory, Report report, float most_suspicion, double now) {
+void take_report(Memory& memory, std::vector<Track>& extra, Report report, float most_suspicion, double now) {
+    Tracks tracks(memory, extra);
     // Suspicion carries over, or a meter that is still draining would keep the attention from what is new.
-    for (const Track& track : memory.tracks)
+    tracks.for_each([&](const Track& track) {
         if (!track.visible) report.least = std::max(report.least, track.awareness);
-    if (hear(memory, report, most_suspicion, now)) memory.focus = memory.best(now);
+    });
+    if (hear(tracks, report, most_suspicion, now)) memory.focus = *tracks.best(now);
 }
 
 float Senses::reach(const bool (&stances)[stance_count]) const {
@@ -265,21 +270,22 @@ void Senses::watch_feet(const TargetGrid& targets) const {
     for (const Target& target : targets.all) {
         const Body& body = bodies[target.slot];
         Memory& memory = memories[target.slot];
-        // The margin keeps the tremor of a physics engine quiet.
-        if (!body.external || distance(target.feet, origin.to_local(memory.stood_at)) < 0.01f) continue;
+        // The margin keeps the tremor of a physics engine quiet. To go straight up or down takes no steps.
+        if (!body.external || distance(target.feet.flat(), origin.to_local(memory.stood_at).flat()) < 0.01f) continue;
         std::copy_n(body.position, 3, memory.stood_at);
         memory.moved_at = now;
     }
 }
 
-int Senses::sense(int32_t slot, const TargetGrid& targets) const {
-    return Turn(*this, slot, memories[slot]).take(targets);
+Topped Senses::sense(int32_t slot, const TargetGrid& targets) const {
+    return Turn(*this, slot, memories[slot], extra.lists[slot]).take(targets);
 }
 
 std::vector<SightLine> Senses::sight_lines(int32_t slot, const TargetGrid& targets) const {
     std::vector<SightLine> lines;
     Memory copy = memories[slot];
-    Turn(*this, slot, copy, &lines).take(targets);
+    std::vector<Track> more = extra.lists[slot];
+    Turn(*this, slot, copy, more, &lines).take(targets);
     return lines;
 }
 

@@ -2,9 +2,9 @@
 #pragma once
 
 #include "senses/host_sight.h"
-#include "senses/memory.h"
 #include "senses/sound.h"
 #include "senses/target_grid.h"
+#include "senses/tracks.h"
 
 namespace navai {
 
@@ -28,10 +28,11 @@ struct Report {
     int32_t target, target_id;
     float rise, least;  // The meter goes up by the first, and to the second at least.
     bool ally_is_nearer;
+    bool felt = false;  // Pain counts even against a target that is in sight.
 };
 
-// Takes in a noise or an alert between turns.
-void take_report(Memory& memory, Report report, float most_suspicion, double now);
+// Takes in a noise, an alert or pain between turns.
+void take_report(Memory& memory, std::vector<Track>& extra, Report report, float most_suspicion, double now);
 
 struct Senses {
     const Scene& scene;
@@ -41,6 +42,7 @@ struct Senses {
     const Hearing& hearing;
     Bodies bodies;
     Memory* memories;
+    ExtraTracks& extra;
     const Clue* clues;
     size_t clue_count;
     double now;
@@ -56,8 +58,9 @@ struct Senses {
     // Notes which of the host's agents have moved. Their velocity will not do: it lasts for one short step only.
     void watch_feet(const TargetGrid& targets) const;
 
-    // Brings an observer's memory up to `now`. Returns a bit for each track whose meter has just reached its top.
-    int sense(int32_t slot, const TargetGrid& targets) const;
+    // Brings an observer's memory up to `now`. Returns the `target` and `target_id` of each meter that has just reached
+    // its top.
+    std::vector<std::pair<int32_t, int32_t>> sense(int32_t slot, const TargetGrid& targets) const;
 
     // The lines that `sense` may want, less those that the scene blocks. It changes nothing.
     std::vector<SightLine> sight_lines(int32_t slot, const TargetGrid& targets) const;

@@ -33,7 +33,7 @@ struct Spoke {
 class Surveyor {
 public:
     Surveyor(const Scene& scene, const Surface& surface, const Anatomy& anatomy, const Vision& vision,
-             const Body& observer, float pitch, const Body& target)
+             const Body& observer, const Eye& eye, const Body& target)
         : scene_(scene),
           surface_(surface),
           anatomy_(anatomy),
@@ -41,7 +41,7 @@ public:
           observer_(observer),
           target_(target),
           cone_(vision.cones[target.stance]),
-          eye_(scene.level->origin, anatomy, observer, pitch),
+          eye_(eye),
           stride_(std::max(0.9f * surface.layout.agent_height, cone_.range / most_strides)),
           climb_(surface.layout.max_climb + stride_ / short_steps),
           tolerance_(surface.layout.agent_height / 30) {}
@@ -253,8 +253,8 @@ private:
 }  // namespace
 
 VisibleGround find_visible_ground(const Scene& scene, const Surface& surface, const Anatomy& anatomy,
-                                  const Vision& vision, const Body& observer, float pitch, const Body& target) {
-    return Surveyor(scene, surface, anatomy, vision, observer, pitch, target).survey();
+                                  const Vision& vision, const Body& observer, const Eye& eye, const Body& target) {
+    return Surveyor(scene, surface, anatomy, vision, observer, eye, target).survey();
 }
 
 }  // namespace navai

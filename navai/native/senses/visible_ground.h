@@ -17,6 +17,6 @@ struct VisibleGround {
 // Only the height and the stance of `target` matter. The ground is that which carries on from the observer's feet:
 // up slopes and stairs, and down over edges.
 VisibleGround find_visible_ground(const Scene& scene, const Surface& surface, const Anatomy& anatomy,
-                                  const Vision& vision, const Body& observer, float pitch, const Body& target);
+                                  const Vision& vision, const Body& observer, const Eye& eye, const Body& target);
 
 }  // namespace navai

@@ -2,6 +2,46 @@
 
 namespace navai {
 
+Eye::Gaze Eye::find_gaze() const {
+    Gaze gaze{pitch(), pitch()};
+    if (body_.external && memory_.pitch != 0) return gaze;  // The host aims it, as it does a camera.
+    const auto include = [&](float up, float ahead) {
+        const float angle = std::atan2(up, ahead);
+        gaze = {std::min(gaze.lowest, angle), std::max(gaze.highest, angle)};
+    };
+    const auto attend_to = [&](Vec3 mark) {
+        const Vec3 offset = mark - point;
+        if (const float level = dot(offset.flat(), facing); level > 0)
+            include(offset.y, std::max(level, length(offset.flat()) / 2));
+    };
+    const Origin& origin = scene_.level->origin;
+    if (body_.look == Look::point) attend_to(body_.look_at);
+    if (const Body* other = body_.look == Look::agent ? bodies_.find(body_.look_target, body_.look_target_id) : nullptr)
+        attend_to(anatomy_.point(origin, *other, 1));
+    if (const Track& focus = memory_.focus; focus.target_id && focus.awareness > 0) {
+        const Body* seen = focus.visible ? bodies_.find(focus.target, focus.target_id) : nullptr;
+        attend_to(seen ? anatomy_.point(origin, *seen, 1)
+                       : origin.to_local(focus.last_known) + Vec3{0, body_.height / 2, 0});
+    }
+
+    // The ground is followed for a few strides, up to any wall or drop. One change of height is a kerb, and no slope.
+    constexpr int strides = 6;
+    const float stride = 0.3f * body_.height, step = 1.5f * stride;
+    Vec3 last = feet;
+    float first_height = feet.y;
+    for (int index = 0, changes = 0; index <= strides; ++index) {
+        const Vec3 above = raised(feet.flat() + facing * (stride * float(index)), last.y + step);
+        if (index && !scene_.clear(last + Vec3{0, step, 0}, above, blocks_bodies)) break;
+        const float drop = scene_.level->first_hit(above, {0, -1, 0}, 2 * step, blocks_bodies).distance;
+        if (!(drop <= 2 * step)) break;
+        last = above - Vec3{0, drop, 0};
+        if (!index) first_height = last.y;
+        else if (std::abs(drop - step) > stride / 16 && ++changes > 1)
+            include(last.y - first_height, stride * float(index));
+    }
+    return gaze;
+}
+
 Sighting frame(const Origin& origin, const Anatomy& anatomy, const Vision& vision, const Eye& eye, const Body& target) {
     const Vision::Cone& cone = vision.cones[target.stance];
     Sighting sighting;
@@ -25,10 +65,9 @@ int cast_sight_rays(const Scene& scene, const Anatomy& anatomy, const Body& obse
     return clear;
 }
 
-uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer, float pitch,
-                    const Body& target, float dimness, uint8_t wanted, uint8_t allowed) {
+uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer,
+                    const Eye& eye, const Body& target, float dimness, uint8_t wanted, uint8_t allowed) {
     const Origin& origin = scene.level->origin;
-    const Eye eye(origin, anatomy, observer, pitch);
     const Sighting seen = frame(origin, anatomy, vision, eye, target);
     int bits = seen.in_range * SightCheck::in_range | seen.in_frustum * SightCheck::in_frustum |
                seen.in_radius * SightCheck::in_radius;
@@ -72,20 +111,12 @@ int32_t Enemies::nearest_to(const Body& body) const {
     const Vec3 feet = origin_.to_local(body.position);
     float least = infinity;
     int32_t nearest = -1;
-    const auto offer = [&](int32_t slot) {
-        const Body& other = bodies_[slot];
-        if (other.team == body.team || !other.id || !other.alive) return;
-        const float range = distance(feet, origin_.to_local(other.position));
-        if (range < least || (range == least && slot < nearest)) least = range, nearest = slot;
-    };
-    if (sides_.empty()) {
-        for (size_t slot = 0; slot < bodies_.count; ++slot) offer(int32_t(slot));
-        return nearest;
-    }
-    const Side& side = sides_.at(sides_.count(body.team) ? body.team : no_team);
-    side.tree.search(
-        least, [&](const Box& box) { return length(box.gap_to(feet)); },
-        [&](int32_t index) { offer(side.slots[index]); });
+    search(
+        body, least, [](float range) { return range; },
+        [&](int32_t slot) {
+            const float range = distance(feet, origin_.to_local(bodies_[slot].position));
+            if (range < least || (range == least && slot < nearest)) least = range, nearest = slot;
+        });
     return nearest;
 }
 

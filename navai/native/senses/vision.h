@@ -2,9 +2,11 @@
 #pragma once
 
 #include <map>
+#include <optional>
 
 #include "crowd/body.h"
 #include "level/scene.h"
+#include "senses/memory.h"
 
 namespace navai {
 
@@ -28,31 +30,64 @@ struct Anatomy {
     }
 };
 
-// Where an observer looks from, and which way.
-struct Eye {
+// Where an observer looks from, and which way. Its gaze stretches its frustum up or down, to where it would be if it
+// were tilted along the slope ahead, or at what the observer is attending to.
+class Eye {
+public:
+    struct Gaze {
+        float lowest, highest;  // Radians up.
+    };
+
     Vec3 feet, point;
     Vec2 facing;
     float run = 1, rise = 0;  // The cosine and sine of its pitch.
 
-    Eye(const Origin& origin, const Anatomy& anatomy, const Body& body, float pitch)
-        : feet(origin.to_local(body.position)), point(anatomy.point(origin, body, 0)), facing(body.facing.flat()) {
-        constexpr float radians_per_degree = 0.01745329252f;
-        if (pitch != 0) run = std::cos(pitch * radians_per_degree), rise = std::sin(pitch * radians_per_degree);
+    Eye(const Scene& scene, const Anatomy& anatomy, Bodies bodies, const Body& body, const Memory& memory)
+        : feet(scene.level->origin.to_local(body.position)),
+          point(anatomy.point(scene.level->origin, body, 0)),
+          facing(body.facing.flat()),
+          scene_(scene),
+          anatomy_(anatomy),
+          bodies_(bodies),
+          body_(body),
+          memory_(memory) {
+        if (memory.pitch != 0) run = std::cos(pitch()), rise = std::sin(pitch());
     }
 
     // Whether a point is within a frustum's angles.
     bool frames(const Vision::Cone& cone, Vec3 other) const {
         const Vec3 offset = other - point;
         const float level = dot(offset.flat(), facing), ahead = level * run + offset.y * rise;
-        return std::abs(cross(facing, offset.flat())) <= ahead * cone.tan_half_width &&
-               std::abs(offset.y * run - level * rise) <= ahead * cone.tan_half_height;
+        const float aside = std::abs(cross(facing, offset.flat()));
+        if (aside <= ahead * cone.tan_half_width &&
+            std::abs(offset.y * run - level * rise) <= ahead * cone.tan_half_height)
+            return true;
+        if (aside > level * cone.tan_half_width) return false;
+        const auto [lowest, highest] = gaze();
+        if (lowest == highest) return false;
+        const float angle = std::atan2(offset.y, level), half = std::atan(cone.tan_half_height);
+        return angle >= lowest - half && angle <= highest + half;
     }
+
+    // It takes rays, so it is worked out only for something that is above or below the frustum.
+    Gaze gaze() const { return gaze_ ? *gaze_ : *(gaze_ = find_gaze()); }
 
     // Whether a point is within the radius.
     bool touches(const Vision& vision, const Vision::Cone& cone, Vec3 other) const {
         return length_squared((other - point).flat()) <= square(cone.radius) && other.y >= feet.y &&
                other.y <= feet.y + vision.radius_height;
     }
+
+private:
+    float pitch() const { return memory_.pitch * 0.01745329252f; }
+    Gaze find_gaze() const;
+
+    const Scene& scene_;
+    const Anatomy& anatomy_;
+    Bodies bodies_;
+    const Body& body_;
+    const Memory& memory_;
+    mutable std::optional<Gaze> gaze_;
 };
 
 struct Sighting {
@@ -76,8 +111,8 @@ constexpr uint8_t rays = 7, in_range = 8, in_frustum = 16, in_radius = 32, line_
 }
 
 // Gives the `wanted` bits, and casts no ray that they can do without. Only the rays in `allowed` can be clear.
-uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer, float pitch,
-                    const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
+uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer,
+                    const Eye& eye, const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
 
 // For each team that is asked about, the living agents of the other teams.
 constexpr int16_t no_team = -1;
@@ -89,6 +124,25 @@ public:
 
     // The slot of the nearest enemy in a straight line, or -1. Of two that are equally near, it is the lower.
     int32_t nearest_to(const Body& body) const;
+
+    // Visits the slots of at least those enemies for which `bound(straight distance)` is under `best`, which `visit`
+    // may lower.
+    template <class Bound, class Visit>
+    void search(const Body& body, const float& best, Bound bound, Visit visit) const {
+        const auto offer = [&](int32_t slot) {
+            if (const Body& other = bodies_[slot]; other.team != body.team && other.id && other.alive) visit(slot);
+        };
+        if (sides_.empty()) {
+            for (size_t slot = 0; slot < bodies_.count; ++slot) offer(int32_t(slot));
+            return;
+        }
+        const auto own = sides_.find(body.team);
+        const Side& side = (own == sides_.end() ? sides_.find(no_team) : own)->second;
+        const Vec3 feet = origin_.to_local(body.position);
+        side.tree.search(
+            best, [&](const Box& box) { return bound(length(box.gap_to(feet))); },
+            [&](int32_t index) { offer(side.slots[index]); });
+    }
 
 private:
     struct Side {

@@ -234,6 +234,7 @@ class Handle(Checked):
         slots, points = self._slots, self._points("point", point)
         if slots is not NOBODY:
             self._simulation.movement.teleport(slots, self._rows(points, 3))
+            self._simulation.memories.stand(slots)
 
     @recorded
     def correct_position(self, point: ArrayLike) -> None:
@@ -496,6 +497,10 @@ class Handle(Checked):
 
     # Fighting.
 
+    time_unhurt = _Number(
+        "Seconds since a shot, a blow or `take_damage` last hurt it; infinite until one has.",
+        lambda world, where: world.enemies.time_unhurt(where),
+    )
     winding_up = _Flag(
         "Whether it has started a blow that has yet to land.",
         lambda world, where: world.combat.columns.blow_target_id[where] != 0,
@@ -726,8 +731,9 @@ class Agent(Handle, One):
 
     @property
     def enemy(self) -> "Agent | None":
-        """Whom to fight: its `target` or, if it has none, its `nearest_enemy`."""
-        return self.target or self.nearest_enemy
+        """Whom to fight: the enemy nearest by foot, among those it has most in mind if any. It keeps to its choice."""
+        slot = self._simulation.enemies.choose(self._checked())
+        return Agent(self._simulation, slot) if slot >= 0 else None
 
     @property
     def link(self) -> Link | None:
@@ -792,13 +798,9 @@ class Agents(Handle, Many):
 
     @property
     def enemy(self) -> "Agents":
-        """Whom each is to fight: its `target` or, if it has none, its `nearest_enemy`."""
-        if (where := self._checked()) is NOBODY:
-            return self
-        slots, lost = self._table.memory.focus_target[where], ~self._simulation.memories.has_target(where)
-        if lost.any():
-            slots[lost] = self._simulation.sight.nearest_enemies(where[lost])
-        return self._found(slots)
+        """Whom each is to fight, as `Agent.enemy` has it. Where there is nobody, `exists` is false."""
+        where = self._checked()
+        return self if where is NOBODY else self._found(self._simulation.enemies.choose(where))
 
     def _found(self, slots: Integers) -> "Agents":
         """Agents from slots that are in use, with -1 for a row that has none."""

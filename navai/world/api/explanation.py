@@ -64,7 +64,8 @@ def explain_sight(simulation: Simulation, observer: Agent, target: Agent) -> Sig
     elif not in_range:
         clauses = [f"out of range ({distance:.1f} m; the range for the stance {stance} is {cone.range:g} m)"]
     else:
-        clauses = [f"in range but outside the frustum ({_how_far_outside(observer, target, cone)})"]
+        gaze = simulation.sight.gaze(observer._where)
+        clauses = [f"in range but outside the frustum ({_how_far_outside(observer, target, cone, gaze)})"]
     if in_frustum or in_radius:
         clauses.append(_describe_rays(hidden_by))
         if not seen & LINE_OF_SIGHT and any(name is None for name in hidden_by.values()):
@@ -75,8 +76,6 @@ def explain_sight(simulation: Simulation, observer: Agent, target: Agent) -> Sig
     time_to_detect = math.inf
     if reason := _why_no_meter(observer, target):
         clauses.append(f"no meter runs, as {reason}")
-    elif visible and not memory.known and _is_crowded_out(simulation, observer, distance):
-        clauses.append(f"no meter runs, as all {core.TRACK_LIMIT} are taken by targets in sight that matter more")
     elif visible:
         farness = min(distance / max(cone.range, 1e-6), 1)
         time_to_detect = (
@@ -124,10 +123,14 @@ def _describe_rays(hidden_by: dict[str, str | None]) -> str:
     )
 
 
-def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision) -> str:
+def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision, gaze: tuple[float, float]) -> str:
     x, y, z = target.eye_position - observer.eye_position
     ahead, across = x * observer.facing[0] + z * observer.facing[2], x * observer.facing[2] - z * observer.facing[0]
-    pitch = math.radians(observer.pitch)
+    pitch, (lowest, highest) = math.radians(observer.pitch), gaze
+    if lowest < highest and math.degrees(math.atan2(abs(across), ahead)) <= cone.horizontal_angle / 2:
+        angle, half = math.degrees(math.atan2(y, ahead)), cone.vertical_angle / 2
+        limit = math.degrees(highest) + half if angle > math.degrees(highest) else math.degrees(lowest) - half
+        return f"{_up_or_down(angle)}; with its gaze, the limit is {_up_or_down(limit)}"
     ahead, y = ahead * math.cos(pitch) + y * math.sin(pitch), y * math.cos(pitch) - ahead * math.sin(pitch)
     sideways = math.degrees(math.atan2(abs(across), ahead))
     if sideways > cone.horizontal_angle / 2:
@@ -136,11 +139,8 @@ def _how_far_outside(observer: Agent, target: Agent, cone: StanceVision) -> str:
     return f"{upward:.0f} degrees {'up' if y > 0 else 'down'}; the limit is {cone.vertical_angle / 2:g}"
 
 
-def _is_crowded_out(simulation: Simulation, observer: Agent, distance: float) -> bool:
-    memory = simulation.table.memory
-    tracks = memory.tracks[observer._where]
-    others = tracks["distance"][tracks["target_id"] != memory.focus_target_id[observer._where]]
-    return bool(tracks["visible"].all() and distance >= core.CROWDING_SHARE * others.max())
+def _up_or_down(degrees: float) -> str:
+    return f"{abs(degrees):.0f} degrees {'up' if degrees > 0 else 'down'}"
 
 
 def _why_no_meter(observer: Agent, target: Agent) -> str | None:

@@ -79,7 +79,7 @@ TRACK = _structure(core.TRACK_FIELDS, core.TRACK_SIZE)
 MEMORY = np.dtype(
     [
         ("focus", TRACK),
-        ("tracks", TRACK, core.TRACK_LIMIT),
+        ("tracks", TRACK, core.TRACKS_IN_MEMORY),
         ("sensed_at", "f8"),
         ("sensed_before", "f8"),
         ("stood_at", "3f8"),

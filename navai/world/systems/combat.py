@@ -55,6 +55,7 @@ class Aftermath:
     Attributes:
         noisy: Those who fired, if `noise` is how far that was heard.
         blame: Fields of the event for each death.
+        pain: For each wound, the slot of whoever took it, and its source's slot and id; both 0 if it had none.
     """
 
     died: Integers = dataclass_field(default_factory=lambda: NOBODY)
@@ -62,6 +63,7 @@ class Aftermath:
     blame: dict[str, NDArray[Any]] = dataclass_field(default_factory=dict)
     noisy: Integers = dataclass_field(default_factory=lambda: NOBODY)
     noise: float = 0.0
+    pain: tuple[Integers, Integers, Integers] | None = None
 
 
 QUIET = Aftermath()
@@ -110,7 +112,13 @@ class Combat(Part):
         last = np.zeros(len(hurt), np.intp)
         np.maximum.at(last, rows, np.arange(len(rows)))
         health = self._own.health[hurt] - np.bincount(rows, amounts[living], len(hurt))
-        return self.set_health(hurt, health, **{name: values[last] for name, values in blame.items()})
+        aftermath = self.set_health(hurt, health, **{name: values[last] for name, values in blame.items()})
+        if not any_of(felt := living & (amounts > 0)):
+            return aftermath
+        nobody = np.zeros(len(slots), np.int32)
+        culprits, culprit_ids = (nobody, nobody) if sources is None else (sources, ids)
+        pain = slots[felt].astype(np.int32), culprits[felt].astype(np.int32), culprit_ids[felt].astype(np.int32)
+        return replace(aftermath, pain=pain)
 
     def aim(self, slots: Integers, targets: Integers) -> Floats:
         """Each target's chest, or its head if the chest is behind something."""

@@ -1,4 +1,4 @@
-"""Noises and alerts. Both reach their listeners at once; footsteps are heard in the core, on each listener's turn."""
+"""Noises, alerts and pain. They arrive at once; footsteps are heard in the core, on each listener's turn."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -10,6 +10,7 @@ from navai._native import core
 from navai.navmesh._live import LiveMesh
 from navai.world.settings.groups import HearingSettings
 from navai.world.state.clock import Clock
+from navai.world.state.kinds import ANATOMY
 from navai.world.state.profiles import Profiles
 from navai.world.state.table import Table
 from navai.world.state.traces import Traces
@@ -70,6 +71,7 @@ class Hearing:
             chosen = [nearest.get((audience.kind, team), -1) for team in teams]
             core.take_reports(
                 self._table.memories,
+                self._memories.extra,
                 audience.slots,
                 np.tile(point, (count, 1)),
                 np.tile(np.array(target, np.int32), (count, 1)),
@@ -78,6 +80,7 @@ class Hearing:
                 audience.settings.noise_suspicion,
                 audience.settings.most_suspicion,
                 self._clock.time,
+                False,
             )
         return np.sort(np.concatenate([np.zeros(0, np.int32), *(audience.slots for audience in audiences)]))
 
@@ -99,6 +102,7 @@ class Hearing:
                 slots, sounds = audience.slots[others], audience.sounds[others]
                 core.take_reports(
                     self._table.memories,
+                    self._memories.extra,
                     slots,
                     news["last_known"][sounds],
                     targets[sounds],
@@ -107,6 +111,30 @@ class Hearing:
                     0,
                     audience.settings.most_suspicion,
                     self._clock.time,
+                    False,
+                )
+
+    def feel(self, slots: Integers, sources: Integers, source_ids: Integers) -> None:
+        """Raise the meters of the hurt, deaf or not: for the enemy that did it, or else for where they stand."""
+        body = self._table.body
+        blamed = (body.id[sources] == source_ids) & body.alive[sources] & (body.team[sources] != body.team[slots])
+        places = body.position[np.where(blamed, sources, slots)]
+        targets = np.where(blamed[:, None], np.stack([sources, source_ids], axis=1), (0, core.UNKNOWN_SOURCE))
+        for profile, rows in self._profiles.split(slots):
+            if profile.senses:
+                count = len(slots[rows])
+                core.take_reports(
+                    self._table.memories,
+                    self._memories.extra,
+                    slots[rows],
+                    places[rows],
+                    targets[rows].astype(np.int32),
+                    np.zeros(count),
+                    np.zeros(count, np.bool_),
+                    1,
+                    profile.settings.hearing.most_suspicion,
+                    self._clock.time,
+                    True,
                 )
 
     def _near(self, points: Floats, radius: float) -> Integers:
@@ -124,6 +152,7 @@ class Hearing:
                 listening[rows],
                 points,
                 np.full(len(points), radius * settings.sensitivity),
+                ANATOMY,
                 settings.through_door,
                 self._threads,
             )

@@ -5,18 +5,24 @@ from typing import Any
 import numpy as np
 
 from navai._arguments import Integers
+from navai._native import core
 from navai.world.state.clock import Clock
 from navai.world.state.columns import LARGEST, TRACK, Memory, Where, values_at
-from navai.world.state.saved import Part, require_within
+from navai.world.state.saved import Part, Saved, require, require_within
 from navai.world.state.table import Table
 
 
 class Memories(Part):
-    """Reads and empties the tracks that the core keeps. The focus is the track that matters most."""
+    """Reads and empties the tracks that the core keeps. The focus is the track that matters most.
+
+    Attributes:
+        extra: The tracks that the column `tracks` has no room for.
+    """
 
     def __init__(self, table: Table, clock: Clock) -> None:
         self._table, self._clock = table, clock
         self._own, self.columns = table.declare(Memory)
+        self.extra = core.ExtraTracks()
 
     def forget(self, where: Where) -> None:
         """Empty some agents' memories."""
@@ -24,7 +30,12 @@ class Memories(Part):
         own.tracks[where] = own.focus[where] = 0
         own.focus_last_known[where], own.focus_unseen_for[where] = np.nan, np.inf
         own.sensed_at[where] = own.sensed_before[where] = self._clock.time
-        own.stood_at[where] = self._table.body.position[where]
+        self.extra.forget(where)
+        self.stand(where)
+
+    def stand(self, where: Where) -> None:
+        """Note that agents got to where they are without a footstep."""
+        self._own.stood_at[where] = self._table.body.position[where]
 
     def has_target(self, where: Where) -> Any:
         """Whether the agent that each has in mind is still there, and alive."""
@@ -54,16 +65,31 @@ class Memories(Part):
 
     def tracks_of(self, slots: Integers, targets: Integers) -> tuple[Any, Any]:
         """Whether each has its target in mind, and its track for that one or an empty one."""
-        matches = self.columns.tracks["target_id"][slots] == self._table.body.id[targets, None]
-        known, tracks = matches.any(axis=1), np.zeros(len(slots), TRACK)
+        tracks = np.zeros(len(slots), TRACK)
         tracks["last_known"], tracks["unseen_for"] = np.nan, np.inf
-        tracks[known] = self.columns.tracks[slots[known], matches[known].argmax(axis=1)]
-        return known, tracks
+        ids = np.broadcast_to(self._table.body.id[targets], len(slots))
+        self.extra.find(self._table.memories, slots, ids, tracks.view(np.uint8))
+        return tracks["target_id"] != 0, tracks
+
+    def save(self, saved: Saved) -> None:
+        owners, tracks = self.extra.save()
+        if len(owners):
+            saved.arrays["track_owners"] = owners
+            saved.put_rows("extra_tracks", tracks, TRACK)
+
+    def load(self, saved: Saved) -> None:
+        self.extra = core.ExtraTracks()
+        if "extra_tracks" in saved.fields["layouts"]:
+            tracks = saved.rows("extra_tracks", TRACK)
+            self.extra.load(saved.arrays["track_owners"].copy(), tracks.view(np.uint8), self._table.used)
 
     def validate(self) -> None:
-        focus, tracks = self.columns.focus, self.columns.tracks
-        require_within(tracks["last_known"], -LARGEST, LARGEST, "track's place")  # A focus may have none.
-        for rows in (focus, tracks):
+        owners, stored = self.extra.save()
+        focus, tracks, extra = self.columns.focus, self.columns.tracks, stored.view(TRACK)
+        require(self._table.body.id[owners] != 0, "track's observer")
+        for rows in (tracks, extra):  # A focus may have no place.
+            require_within(rows["last_known"], -LARGEST, LARGEST, "track's place")
+        for rows in (focus, tracks, extra):
             require_within(rows["target"], 0, self._table.last_slot, "track's target")
             require_within(rows["awareness"], 0, 1, "awareness")
             require_within(rows["unseen_for"], -LARGEST, np.inf, "unseen_for")

@@ -14,6 +14,7 @@ from navai.world.state.profiles import Profile, Profiles
 from navai.world.state.table import Table
 from navai.world.systems.perception.clues import Clues
 from navai.world.systems.perception.hearing import Hearing
+from navai.world.systems.perception.memory import Memories
 from navai.world.systems.visibility.lines import Visibility
 
 # The core's `SightCheck`s. The lowest three bits are the rays to the head, chest and waist.
@@ -30,12 +31,14 @@ class Sight:
         log: EventLog,
         profiles: Profiles,
         visibility: Visibility,
+        memories: Memories,
         hearing: Hearing,
         clues: Clues,
         threads: int,
     ) -> None:
         self._table, self._clock, self._log, self._profiles = table, clock, log, profiles
         self._visibility, self._hearing, self._clues, self._threads = visibility, hearing, clues, threads
+        self._memories = memories
 
     def sense(self, profile: Profile, slots: Integers) -> None:
         """Bring some agents' meters and memories up to date."""
@@ -59,6 +62,10 @@ class Sight:
             allowed = visibility.narrowed(self._check(where, targets, RAYS, RAYS), eyes, marks, core.BLOCKS_SIGHT)
         return self._check(where, targets, wanted, allowed)
 
+    def gaze(self, slot: int) -> tuple[float, float]:
+        """The lowest and highest angles that an agent is looking along, in radians up."""
+        return core.gaze(self._visibility.scene(), self._table.bodies, self._table.memories, slot, ANATOMY)
+
     def nearest_enemies(self, where: Where) -> Any:
         """The slot of each one's nearest living enemy, sensed or not; or -1."""
         return core.nearest_enemies(self._visibility.scene(), self._table.bodies, where, self._threads)
@@ -78,12 +85,13 @@ class Sight:
 
     def _senses(
         self, profile: Profile, slots: Integers
-    ) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, int]:
+    ) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, int]:
         return (
             self._visibility.scene(),
             self._hearing.acoustics(),
             self._table.bodies,
             self._table.memories,
+            self._memories.extra,
             self._clues.rows.view(np.uint8),
             slots,
             ANATOMY,

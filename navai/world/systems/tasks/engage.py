@@ -15,6 +15,7 @@ from navai.world.state.saved import Saved, require_within
 from navai.world.state.table import Table
 from navai.world.systems.combat import MOST_HEALTH, Aftermath, Combat
 from navai.world.systems.movement import Movement
+from navai.world.systems.perception.enemies import Enemies
 from navai.world.systems.perception.sight import VISIBLE, Sight
 from navai.world.systems.tasks.runner import MOST, Task, Tasks
 from navai.world.systems.visibility.lines import Visibility
@@ -51,10 +52,18 @@ class Engage(Task):
     number, name = 7, "engage"
 
     def __init__(
-        self, tasks: Tasks, table: Table, movement: Movement, visibility: Visibility, sight: Sight, combat: Combat
+        self,
+        tasks: Tasks,
+        table: Table,
+        movement: Movement,
+        visibility: Visibility,
+        sight: Sight,
+        combat: Combat,
+        enemies: Enemies,
     ) -> None:
         self._tasks, self._shared, self._table = tasks, tasks.shared, table
         self._movement, self._visibility, self._sight, self._combat = movement, visibility, sight, combat
+        self._enemies = enemies
         self._own, _ = table.declare(_Fighter)
         self._list([])
 
@@ -71,6 +80,7 @@ class Engage(Task):
         slots, others = (each[np.atleast_1d(changed)] for each in np.broadcast_arrays(as_slots(where), targets))
         self._tasks.begin(self, slots)
         shared.task_target[slots], shared.task_target_id[slots] = others, body.id[others]
+        self._enemies.keep(slots, others)
         return self.advance(slots)
 
     def advance(self, slots: Integers) -> Iterator[Aftermath]:
