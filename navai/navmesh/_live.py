@@ -182,7 +182,8 @@ class LiveMesh:
                     self._graphs = {}
                 contents = self.contents
                 disabled = [number in contents.disabled_links for number in contents.links]
-                graph = core.FilteredGraph(self.network, self.area_costs(areas), contents.shut_doors, disabled)
+                costs, scene = self.area_costs(areas), self.scene()[0] if contents.shapes else None
+                graph = core.FilteredGraph(self.network, costs, contents.shut_doors, disabled, scene)
                 self._graphs[areas] = graph
         return graph
 

@@ -210,11 +210,41 @@ private:
         const float spacing = std::max(2 * layout.agent_radius, 4 * layout.cell_size);
         const float error = std::max(layout.agent_height / 16, voxels_.cell_height);
         finished(rcBuildPolyMeshDetail(&log_, *polygons_, *floors_, spacing, error, *detail));
+        for (int polygon = 0; polygon < detail->nmeshes; ++polygon) keep_to_storey(*detail, polygon);
         for (float* vertex = detail->verts; vertex != detail->verts + 3 * detail->nverts; vertex += 3) {
-            const RayHit hit = baker_.level->ground_under({vertex[0], vertex[1], vertex[2]}, layout.storey_gap());
+            const RayHit hit = footing(*baker_.level, layout, {vertex[0], vertex[1], vertex[2]});
             vertex[1] -= hit.triangle >= 0 ? hit.distance : 1.5f * voxels_.cell_height;
         }
         return detail;
+    }
+
+    // On a spiral stair Recast may take a sample from the turn above or below. A polygon's own corners are sound.
+    void keep_to_storey(rcPolyMeshDetail& detail, int polygon) const {
+        constexpr float steepest = 1.2f;
+        const TileLayout& layout = baker_.layout;
+        const unsigned short* corners = polygons_->polys + 2 * polygons_->nvp * polygon;
+        const auto count = unsigned(std::find(corners, corners + polygons_->nvp, RC_MESH_NULL_IDX) - corners);
+        float* first = detail.verts + 3 * detail.meshes[4 * polygon];
+        const auto vertex = [&](unsigned index) {
+            return Vec3{first[3 * index], first[3 * index + 1], first[3 * index + 2]};
+        };
+        for (unsigned index = count; index < detail.meshes[4 * polygon + 1]; ++index) {
+            const Vec3 sample = vertex(index);
+            float least = infinity, height = 0;
+            bool strays = false;
+            for (unsigned corner = 0; corner < count; ++corner) {
+                const Vec3 a = vertex(corner), b = vertex((corner + 1) % count);
+                strays = strays ||
+                         std::abs(sample.y - a.y) > layout.max_climb + steepest * distance(sample.flat(), a.flat());
+                const Vec2 closest = closest_on_segment(sample.flat(), a.flat(), b.flat());
+                if (const float gap = distance(closest, sample.flat()); gap < least)
+                    least = gap, height = lerp(a, b, distance(a.flat(), closest) / distance(a.flat(), b.flat())).y;
+            }
+            if (!strays || !(std::abs(sample.y - height) > layout.storey_gap())) continue;
+            const RayHit hit = footing(*baker_.level, layout, raised(sample.flat(), height));
+            if (hit.triangle >= 0 && std::abs(sample.y - (height - hit.distance)) > layout.agent_height)
+                first[3 * index + 1] = height - hit.distance;
+        }
     }
 
     static void add_triangles(const rcPolyMeshDetail& detail, int polygon, std::vector<Triangle>& triangles) {

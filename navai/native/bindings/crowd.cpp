@@ -41,18 +41,20 @@ nb::list body_fields() {
 }
 
 // Puts agents on the mesh near points. If one is too far from it, nobody is moved and its row is returned; else -1.
+// With `anywhere`, they are at those points already, and walk as far as they must to open ground.
 int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhere, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
     const size_t count = common_length(slots, points);
     nb::gil_scoped_release released;
-    const Snap snap = anywhere ? Snap{} : Snap::usual(crowd.surface().layout);
+    const Snap snap = Snap::usual(crowd.surface().layout);
     std::vector<Place> places(count);
     parallel_for(count, 256, threads, [&](size_t row) {
-        places[row] =
-            nearest(crowd.graph(bodies[slots(row)].filter), local_point(crowd.surface().origin, points, row), snap);
+        const FilteredGraph& graph = crowd.graph(bodies[slots(row)].filter);
+        const Vec3 point = local_point(crowd.surface().origin, points, row);
+        places[row] = anywhere ? way_out(graph, point) : nearest(graph, point, snap);
     });
     for (size_t row = 0; row < count; ++row)
-        if (!places[row]) return int64_t(row);
+        if (!places[row] && !anywhere) return int64_t(row);
     for (size_t row = 0; row < count; ++row) crowd.put(bodies, slots(row), places[row]);
     return -1;
 }

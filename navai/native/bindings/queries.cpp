@@ -1,4 +1,5 @@
 #include "bindings/arrays.h"
+#include "level/scene.h"
 #include "mesh/drape.h"
 #include "mesh/sampler.h"
 #include "mesh/spread.h"
@@ -32,8 +33,10 @@ void write(const FilteredGraph& graph, const Place& place, double* out) {
 }
 
 void make_graph(FilteredGraph* graph, const Network& network, std::array<float, area_limit> costs,
-                std::vector<uint8_t> shut_doors, std::vector<uint8_t> disabled_links) {
+                std::vector<uint8_t> shut_doors, std::vector<uint8_t> disabled_links,
+                std::shared_ptr<const Scene> scene) {
     QueryFilter filter;
+    filter.scene = std::move(scene);
     filter.area_costs = costs, filter.shut_doors = std::move(shut_doors),
     filter.disabled_links = std::move(disabled_links);
     new (graph) FilteredGraph(network, std::move(filter));
@@ -52,9 +55,9 @@ auto nearest_points(const FilteredGraph& graph, Points points, float reach, std:
     for_rows(count, grain, threads, [&](size_t row) {
         const Vec3 point = local_point(origin, points, row);
         const auto in_reach = [&](int32_t polygon) { return within->contains(polygon); };
-        Place place;
-        if (!from) place = nearest(graph, point, snap);
-        else if (within) place = nearest_where(graph.surface, point, snap, &within->box, in_reach);
+        Place place = from && !within ? Place{} : nearest(graph, point, snap);
+        if (within && !(place && in_reach(place.polygon)))
+            place = nearest_where(graph.surface, point, snap, &within->box, in_reach);
         if (place && distance(place.point, point) > reach) place = {};
         write(graph, place, found.row(row));
         polygons[row] = place.polygon;
@@ -291,7 +294,8 @@ auto distances(const FilteredGraph& graph, Point start, Points goals, float limi
 
 void bind_queries(nb::module_& module) {
     nb::class_<FilteredGraph>(module, "FilteredGraph")
-        .def("__init__", make_graph, nb::keep_alive<1, 2>())
+        .def("__init__", make_graph, nb::arg("network"), nb::arg("costs"), nb::arg("shut_doors"),
+             nb::arg("disabled_links"), nb::arg("scene").none() = nb::none(), nb::keep_alive<1, 2>())
         .def("nearest", nearest_points, nb::arg("points"), nb::arg("reach"), nb::arg("reachable_from").none(),
              nb::arg("threads"))
         .def("locate", locate)

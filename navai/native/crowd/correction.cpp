@@ -23,7 +23,9 @@ void Crowd::correct(Bodies bodies, int32_t slot, Vec3 point) {
     // A body that is in the air, or pressed to a wall, is as near to where it slid as to any other ground.
     const float gap = distance(position, point);
     if (gap <= radius) return;
-    const Place place = nearest(ground, point, Snap::usual(mesh.layout));
+    // One that has been pushed into a wall does not come out on its far side.
+    const bool beside = slides && std::abs(point.y - position.y) <= mesh.layout.storey_gap();
+    const Place place = (beside ? nearest_in_view : nearest)(ground, point, Snap::usual(mesh.layout));
     if (place && distance(place.point, point) < gap - 0.5f * radius) put(bodies, slot, place);
 }
 

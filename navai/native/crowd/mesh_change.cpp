@@ -92,8 +92,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
             // It steps out from under an obstacle, or out of a door, by the shortest way.
             const Vec3 position = mesh.origin.to_local(body.position);
-            Place place = nearest(filtered, position, {infinity, mesh.layout.storey_gap()});
-            if (!place) place = nearest(filtered, position, {});
+            const Place place = way_out(filtered, position);
             if (place && place.point.flat() == position.flat() && body.settled) {
                 body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();
                 if (!body.complete) body.planning = Planning::refresh;
@@ -101,7 +100,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             }
             const Vec2 preferred = body.preferred;
             const bool done = body.settled && body.complete && body.order == Order::move;
-            put(bodies, slot, place ? place : Place{-1, position});
+            put(bodies, slot, place);
             body.preferred = preferred;
             if (done)
                 body.settled = body.has_route = true, body.planning = Planning::none, body.status = MoveStatus::arrived;

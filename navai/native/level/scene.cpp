@@ -64,7 +64,10 @@ SceneHit Scene::first_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds)
 }
 
 bool Scene::clear(Vec3 from, Vec3 to, uint8_t kinds) const {
-    if (level->any_hit(from, to - from, 1, kinds)) return false;
+    return !level->any_hit(from, to - from, 1, kinds) && clear_of_prisms(from, to, kinds);
+}
+
+bool Scene::clear_of_prisms(Vec3 from, Vec3 to, uint8_t kinds) const {
     SceneHit hit;
     if (!prisms_.empty()) hit_prisms(from, to - from, 1, kinds, hit);
     return hit.prism < 0;

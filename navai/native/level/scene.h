@@ -24,6 +24,7 @@ public:
 
     SceneHit first_hit(Vec3 from, Vec3 direction, float reach, uint8_t kinds) const;
     bool clear(Vec3 from, Vec3 to, uint8_t kinds) const;
+    bool clear_of_prisms(Vec3 from, Vec3 to, uint8_t kinds) const;
 
 private:
     void hit_prisms(Vec3 from, Vec3 direction, float reach, uint8_t kinds, SceneHit& hit) const;

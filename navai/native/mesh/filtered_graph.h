@@ -5,10 +5,13 @@
 
 namespace navai {
 
+class Scene;
+
 struct QueryFilter {
     std::array<float, area_limit> area_costs;  // Infinite where forbidden.
     std::vector<uint8_t> shut_doors;           // By door; a door past the end is open.
     std::vector<uint8_t> disabled_links;       // By link, likewise.
+    std::shared_ptr<const Scene> scene;        // Its shut doors and obstacles are not snapped through. It may be null.
     bool ignore_direction = false;
 
     QueryFilter() { area_costs.fill(1); }

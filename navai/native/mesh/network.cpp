@@ -11,7 +11,7 @@ Network::Network(SurfacePointer mesh, std::vector<Link> all_links, std::shared_p
     : surface(std::move(mesh)), links(std::move(all_links)), unedited(std::move(baked)) {
     if (!links.empty()) first_crossings_.assign(surface->polygons.size(), -1);
     const auto attach = [&](Vec3 point) {
-        return nearest_where(*surface, point, Snap::usual(surface->layout), nullptr, [](int32_t) { return true; });
+        return nearest_of_all(*surface, nullptr, point, Snap::usual(surface->layout));
     };
     for (const Link& link : links) {
         if (link.area < 0 || link.area >= area_limit || !(link.cost >= 0))

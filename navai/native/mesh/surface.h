@@ -40,6 +40,10 @@ struct Place {
     explicit operator bool() const { return polygon >= 0; }
 };
 
+// The ground that feet rest on at a point whose height is roughly right, and how far beneath the point it is.
+// They bridge a gap between treads or planks, and do not reach the top of a slab that is overhead.
+RayHit footing(const GeometryTree& level, const TileLayout& layout, Vec3 point);
+
 class Surface {
 public:
     struct TileStart {
@@ -90,7 +94,7 @@ public:
     Place ground(int32_t polygon, Vec2 point) const {
         Place place{polygon, raised(point, rough_height(polygon, point))};
         if (!polygons[polygon].flat && level) {
-            const RayHit hit = level->ground_under(place.point, layout.storey_gap());
+            const RayHit hit = footing(*level, layout, place.point);
             if (hit.triangle >= 0) place.point.y -= hit.distance;
         }
         return place;

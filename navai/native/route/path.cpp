@@ -127,15 +127,17 @@ std::vector<Place> place_goals(const FilteredGraph& graph, const Place& start, c
 
 std::pair<Place, PathStatus> find_destination(const FilteredGraph& graph, int32_t from, Vec3 goal, Snap snap) {
     const Place place = nearest(graph, goal, snap);
+    const auto on_any_ground = [&] { return nearest_of_all(graph.surface, graph.filter.scene.get(), goal, snap); };
     if (place && reachable(graph, from, place.polygon)) {
         // A goal on forbidden ground or in a shut door is not reached by stopping beside it.
         const bool moved = distance(place.point.flat(), goal.flat()) > graph.surface.layout.agent_radius;
-        const Place actual =
-            moved ? nearest_where(graph.surface, goal, snap, nullptr, [](int32_t) { return true; }) : place;
-        return {place, graph.open(actual.polygon) ? PathStatus::complete : PathStatus::unreachable};
+        const Place actual = moved ? on_any_ground() : place;
+        return {place, !actual || graph.open(actual.polygon) ? PathStatus::complete : PathStatus::unreachable};
     }
-    const bool on_mesh = place || nearest_where(graph.surface, goal, snap, nullptr, [](int32_t) { return true; });
-    return {nearest_reachable(graph, from, goal), on_mesh ? PathStatus::unreachable : PathStatus::goal_off_mesh};
+    if (place) return {nearest_reachable(graph, from, goal), PathStatus::unreachable};
+    const Place beside = nearest(graph, goal, {});
+    return {beside && reachable(graph, from, beside.polygon) ? beside : nearest_reachable(graph, from, goal),
+            on_any_ground() ? PathStatus::unreachable : PathStatus::goal_off_mesh};
 }
 
 Path find_path(const FilteredGraph& graph, Vec3 start, Vec3 goal, const PathOptions& options) {
