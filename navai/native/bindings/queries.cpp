@@ -4,6 +4,7 @@
 #include "mesh/sampler.h"
 #include "mesh/spread.h"
 #include "route/path.h"
+#include "route/refuge.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -212,6 +213,24 @@ auto spread(const FilteredGraph& graph, Point centre, float radius, float spacin
     return points.release();
 }
 
+// Where each fugitive should go, and the edges searched to find it. `sizes` holds `Flight`'s `enough` and `aim`.
+auto refuges(const FilteredGraph& graph, Points starts, Points facings, Points threats, Input<double, 2> sizes,
+             int threads) {
+    const size_t count = common_length(starts, facings, threats, sizes);
+    const Origin& origin = graph.surface.origin;
+    Output<double, 3> goals(count);
+    Output<int64_t> work(count);
+    for_rows(count, 16, threads, [&](size_t row) {
+        Refuge refuge;
+        if (const Place start = place_of(graph, starts, row, -1))
+            refuge = find_refuge(graph, {start, local_point({}, facings, row).flat(), local_point(origin, threats, row),
+                                         float(sizes(row, 0)), float(sizes(row, 1))});
+        write(graph, refuge.place, goals.row(row));
+        work[row] = refuge.work;
+    });
+    return tuple_of(goals.release(), work.release());
+}
+
 // Status, length, points, and the links from them; None where it takes no link.
 auto describe(const FilteredGraph& graph, const Path& path) {
     Output<double, 3> points(path.points.size());
@@ -309,6 +328,7 @@ void bind_queries(nb::module_& module) {
         .def("random_points", random_points, nb::arg("count"), nb::arg("seed"), nb::arg("reachable_from").none(),
              nb::arg("centre"), nb::arg("radius"), nb::arg("threads"))
         .def("spread", spread)
+        .def("refuges", refuges)
         .def("find_path", one_path)
         .def("find_paths", many_paths)
         .def("find_path_to_nearest", path_to_nearest)

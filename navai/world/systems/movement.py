@@ -220,6 +220,16 @@ class Movement(Part):
             ends[rows] = slid.reshape(-1, *offsets.shape[1:])
         return np.where(np.isnan(ends), self._body.position[slots, None], ends)
 
+    def refuges(self, slots: Integers, threats: Floats, sizes: Floats) -> tuple[Floats, Floats]:
+        """Where agents should run to, and the edges searched for each. `sizes`: a distance that will do, and an aim."""
+        body, goals, work = self._body, np.empty_like(threats), np.empty(len(slots))
+        starts, facings, filters = body.position[slots], body.facing[slots].astype(np.float64), body.filter[slots]
+        for number in np.unique(filters).tolist():
+            rows, graph = filters == number, self._live.graph(self.filters[number])
+            found = graph.refuges(starts[rows], facings[rows], threats[rows], sizes[rows], self._threads)
+            goals[rows], work[rows] = found
+        return np.where(np.isnan(goals), starts, goals), work
+
     # Phases.
 
     def plan(self, dt: float) -> None:

@@ -4,20 +4,29 @@ from typing import Any
 
 import numpy as np
 
-from navai._arguments import Integers
+from navai._arguments import Floats, Integers
 from navai.world.state.clock import Clock
 from navai.world.state.columns import Where
-from navai.world.state.kinds import Order
+from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.table import Table
 from navai.world.systems.movement import Movement
-from navai.world.systems.tasks.runner import Task, Tasks
+from navai.world.systems.tasks.runner import MOST, Task, Tasks
 
 _RETHINK = 0.5  # Seconds.
-_ESCAPE_ANGLES = np.radians([0, 30, -30, 60, -60, 90, -90, 125, -125, 160, -160])
+_SEARCH_RATE = 250  # Edges a second, for one who is cornered or held up, and keeps looking for a way out.
+
+
+def _gaps(points: Floats, others: Floats) -> Floats:
+    gaps: Floats = np.linalg.norm(points - others, axis=1)
+    return gaps
 
 
 class Flee(Task):
-    """It never ends. Its point is where the threat is or last was, and its first size is the distance to keep."""
+    """It never ends. Its point is where the threat is or last was.
+
+    Its sizes are the distance to keep; how far its goal was from the threat when chosen, or 0 if it has none; and the
+    seconds from `advanced_at`, its last search, until it may repeat that search.
+    """
 
     number, name = 3, "flee"
 
@@ -28,11 +37,13 @@ class Flee(Task):
     def begin(self, slots: Integers, distance: float, *, points: Any = None, threats: Where = None) -> None:
         """Start agents running from points, or from other agents."""
         shared = self._shared
-        self._tasks.begin(self, slots)
+        # One that is told again keeps its goal for as long as that serves.
+        again = self._tasks.has(self, slots) & (shared.task_sizes[slots, 0] == distance)
+        self._tasks.begin(self, slots[~again])
+        shared.task_sizes[slots[~again]] = distance, 0, 0
         shared.task_target[slots] = 0 if threats is None else threats
         shared.task_target_id[slots] = 0 if threats is None else self._body.id[threats]
         shared.task_point[slots] = points if threats is None else self._body.position[threats]
-        shared.task_sizes[slots] = distance, 0, 0
         self.advance(slots)
 
     def advance(self, slots: Integers) -> None:
@@ -41,16 +52,39 @@ class Flee(Task):
         present = (shared.task_target_id[slots] != 0) & (body.id[threats] == shared.task_target_id[slots])
         shared.task_point[slots[present]] = body.position[threats[present]]
         self._tasks.due.task_due[slots] = self._clock.time + _RETHINK
-        away = body.position[slots] - shared.task_point[slots]
-        near = np.linalg.norm(away, axis=1) < shared.task_sizes[slots, 0]
-        slots, away = slots[near], away[near]
 
-        # Try a fan of dashes, and take the one that ends furthest from the threat without passing close to it.
-        angles = np.arctan2(away[:, 2], away[:, 0])[:, None] + _ESCAPE_ANGLES
-        lengths = np.maximum(shared.task_sizes[slots, 0] / 2, 2 * body.max_speed[slots])
-        dashes = np.stack([np.cos(angles), np.zeros_like(angles), np.sin(angles)], axis=2) * lengths[:, None, None]
-        starts, threat = body.position[slots], shared.task_point[slots, None]
-        ends = self._movement.slide(slots, starts, dashes)
-        halfway = (starts[:, None] + ends) / 2
-        scores = np.linalg.norm(ends - threat, axis=2) + np.linalg.norm(halfway - threat, axis=2) / 2
-        self._movement.order(slots, Order.MOVE, ends[np.arange(len(slots)), scores.argmax(axis=1)])
+        threat, (distance, planned, wait) = shared.task_point[slots], shared.task_sizes[slots].T
+        gap, goal_gap = _gaps(body.position[slots], threat), _gaps(body.goal[slots], threat)
+        margin = np.minimum(0.5 + distance / 10, 2)  # It runs this much further, so as not to start again at once.
+        running, halted = (planned > 0) & (body.order[slots] == Order.MOVE), self._movement.gets_no_nearer(slots)
+        safe = gap >= distance + margin / 2 * (running & ~halted)
+        if len(stopping := slots[safe & (body.order[slots] != Order.NONE)]):
+            self._movement.order(stopping, Order.NONE)
+            shared.task_sizes[stopping, 1:] = 0
+
+        cornered, status = planned < distance, body.status[slots]
+        changed = np.abs(goal_gap - planned) > np.maximum(planned / 10, 0.5)
+        spoiled = ~cornered & ((goal_gap < distance) | (status == UNREACHABLE))
+        retries = (cornered | halted) & (self._clock.time - shared.advanced_at[slots] >= wait)
+        rows = np.flatnonzero(~safe & (body.link[slots] == 0) & (~running | changed | spoiled | retries))
+        if not len(rows):
+            return
+
+        # It allows for a threat that is closing, and goes beyond others who have stopped in its way.
+        lead = np.clip(planned - goal_gap, 0, body.max_speed[slots] * _RETHINK)
+        beyond = np.clip(planned - distance, 0, distance) * halted
+        enough = distance + body.stopping_distance[slots] + margin / 8
+        sizes = np.column_stack([enough, enough + margin + np.maximum(lead, beyond) * running])
+        can_stay = running & (status != UNREACHABLE) & ((status != STUCK) | cornered)
+        self._choose_goals(slots[rows], sizes[rows], np.where(can_stay, goal_gap, -np.inf)[rows])
+
+    def _choose_goals(self, slots: Integers, sizes: Floats, old_gaps: Floats) -> None:
+        """Search for somewhere to go. Where nowhere is far enough, only a clear gain is worth a change of goal."""
+        shared = self._shared
+        threat = shared.task_point[slots]
+        goals, work = self._movement.refuges(slots, threat, sizes)
+        gaps = _gaps(goals, threat)
+        goes = (gaps >= shared.task_sizes[slots, 0]) | (gaps > old_gaps + np.clip(gaps / 10, 0.5, 2))
+        self._movement.order(slots[goes], Order.MOVE, goals[goes])
+        shared.task_sizes[slots, 1] = np.clip(np.where(goes, gaps, old_gaps), 1e-6, MOST)
+        shared.task_sizes[slots, 2], shared.advanced_at[slots] = work / _SEARCH_RATE, self._clock.time
