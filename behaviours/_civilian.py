@@ -36,6 +36,10 @@ class Civilian(navai.AgentBehaviour):
         scared = agents[alarmed | (agents.health < agents.last_health)]
         # One that is hurt by something unseen runs from the place where it happened.
         scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
+        # No distance is safe from what has just hurt it, so it takes that to be close by, in the same direction.
+        hurt = scared[scared.time_unhurt <= self.settings.calming_time]
+        nearness = 1 / np.maximum(hurt.distance_to(hurt.danger) / (self.settings.safe_distance / 2), 1)
+        hurt.danger = hurt.position + (hurt.danger - hurt.position) * nearness[:, None]
         self.frightened_at.start(scared)
         self.run(scared[scared.state == self.fleeing])
         agents.last_health = agents.health

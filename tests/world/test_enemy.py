@@ -5,7 +5,7 @@ import pytest
 
 import navai
 from navai import EventKind, Stance
-from navai.behaviours import Guard, Shooter, Zombie
+from navai.behaviours import Civilian, Guard, Shooter, Zombie
 from tests.scenes import box
 from tests.world.stage import add_player, bake, empty_world, run, run_until, times_of
 
@@ -84,6 +84,14 @@ def test_a_horde_chooses_alike_on_any_number_of_threads():
         assert (zombies.enemy.id == in_the_open.id).all()
         hashes.append(world.state_hash())
     assert hashes[0] == hashes[1]
+
+
+def test_a_civilian_runs_from_whoever_hurts_it_from_afar():
+    world = empty_world()
+    civilian, sniper = world.spawn((0, 0, 0), Civilian()), add_player(world, (-19, 0, -19))
+    civilian.take_damage(1, source=sniper)
+    world.step(3)
+    assert civilian.distance_to(sniper) > 34
 
 
 def test_a_shooter_comes_for_whoever_hurts_it_from_afar():
