@@ -148,3 +148,39 @@ def test_a_recorded_state_reuses_what_stands_still_and_misses_no_edit(world):
         assert texts == [json.dumps(gather(world._simulation).fields[name]) for name in names] != last
         assert first["contents"] == json.dumps(mesh._live.contents.record())
         last = texts
+
+
+CHANGES = {
+    "step": lambda world, agents: (agents[:-1].move_to((55, 0, 55)), world.step(2)),
+    "teleport": lambda world, agents: agents[1].teleport((50, 0, 5)),
+    "correct": lambda world, agents: agents[1].correct_position((50, 0, 5)),
+    "by hand": lambda world, agents: setattr(agents[-1], "position", (5.5, 0, 5)),
+    "teleport the host's": lambda world, agents: agents[-1].teleport((5.5, 0, 5)),
+    "team": lambda world, agents: setattr(agents[:20], "team", "new"),
+    "die": lambda world, agents: agents[1].take_damage(1e6),
+    "despawn": lambda world, agents: agents[1].despawn(),
+    "spawn": lambda world, agents: world.spawn((5.5, 0, 5), team="new", external=True),
+    "filter": lambda world, agents: setattr(agents, "area_filter", navai.AreaFilter(forbid="mud")),
+    "obstacle": lambda world, agents: (world.mesh.add_box_obstacle((8, 0, 8), (8, 2, 8)), agents[0].stop()),
+    "restore": lambda world, agents: world.restore(world.earlier),
+}
+
+
+@pytest.mark.parametrize("change", CHANGES)
+def test_who_is_near_is_up_to_date_after_any_change(world, change):
+    world.spawn_many([(5, 0, 5), (6, 0, 5), *world.mesh.random_points(80)])[1::2].team = "others"
+    world.earlier = world.snapshot()
+    world.spawn((58, 0, 2), team="player", external=True)
+
+    def check():
+        living = world.agents[world.agents.alive]
+        gaps = np.linalg.norm(living.position[:, None] - living.position, axis=2) + np.diag(
+            np.full(len(living), np.inf)
+        )
+        assert [agent.neighbours(99, most=1).distances[0] for agent in living] == pytest.approx(gaps.min(1), abs=1e-4)
+        gaps[living.team[:, None] == living.team] = np.inf
+        assert [agent.nearest_enemy.id for agent in living] == living.id[gaps.argmin(1)].tolist()
+
+    check()
+    CHANGES[change](world, world.agents)
+    check()

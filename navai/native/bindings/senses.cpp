@@ -2,6 +2,7 @@
 #include <nanobind/stl/optional.h>
 #include <nanobind/stl/pair.h>
 
+#include <map>
 #include <set>
 
 #include <cstring>
@@ -177,12 +178,18 @@ auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Byt
     return tuple_of(triangles.release(), outline.release());
 }
 
-nb::any nearest_enemies(const Scene& scene, Bytes bytes, Integers slots, int threads) {
+nb::any nearest_enemies(const Scene& scene, Proximity& proximity, Bytes bytes, Integers slots, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
-    std::vector<int16_t> teams(slots.size());
-    for (size_t row = 0; row < slots.size(); ++row) teams[row] = bodies[slots[row]].team;
-    const Enemies enemies(scene.level->origin, bodies, teams);
-    return answer_each(slots, 512, threads, [&](size_t row) { return enemies.nearest_to(bodies[slots[row]]); });
+    const Origin& origin = scene.level->origin;
+    std::vector<const Neighbourhood*> trees(slots.size());
+    for (size_t row = 0; row < trees.size(); ++row)
+        trees[row] = proximity.tree_for(origin, bodies, bodies[slots[row]].team, trees.size());
+    return answer_each(slots, 512, threads, [&](size_t row) {
+        int32_t found;
+        NearestFew nearest(infinity, 1, &found, trees.size() <= Proximity::few);
+        offer_near(origin, bodies, {nullptr, bodies.count, bodies[slots[row]].team}, trees[row], slots[row], nearest);
+        return found;
+    });
 }
 
 // The slot of each one's enemy, or -1. With `keep`, its choice is written back.
@@ -250,23 +257,23 @@ void load_extra(ExtraTracks& extra, Slots owners, Bytes bytes, size_t slots) {
 }
 
 // `most` slots for each row, padded with -1. Without `listed`, everybody counts.
-auto neighbours(const Scene& scene, Bytes bytes, Slots slots, std::optional<Slots> listed, float radius, size_t most,
-                int threads) {
+auto neighbours(const Scene& scene, Proximity& proximity, Bytes bytes, Slots slots, std::optional<Slots> listed,
+                float radius, size_t most, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
-    constexpr size_t few = 16;
     if (listed) bodies_in(bytes, *listed);
-    const Among among = listed ? Among{listed->data(), listed->shape(0)} : Among{nullptr, bodies.count};
     if (!most || most > NearestFew::limit) throw std::invalid_argument("too many or too few neighbours");
-    Output<int32_t> found(slots.shape(0) * most);
+    const Origin& origin = scene.level->origin;
+    const Among among = listed ? Among{listed->data(), listed->shape(0)} : Among{nullptr, bodies.count};
+    const size_t askers = slots.shape(0);
+    const Neighbourhood* tree = listed ? nullptr : proximity.tree_for(origin, bodies, no_team, askers);
+    Output<int32_t> found(askers * most);
     {
         nb::gil_scoped_release released;
-        const Origin& origin = scene.level->origin;
-        std::optional<Neighbourhood> others;
-        if (slots.shape(0) > few) others.emplace(origin, bodies, among);
-        parallel_for(slots.shape(0), 256, threads, [&](size_t row) {
-            NearestFew nearest(radius, most, &found[row * most]);
-            if (others) others->offer_near(origin.to_local(bodies[slots(row)].position), slots(row), nearest);
-            else offer_all(origin, bodies, among, slots(row), nearest);
+        std::optional<Neighbourhood> of_listed;
+        if (listed && askers > Proximity::few) tree = &of_listed.emplace(origin, bodies, among);
+        parallel_for(askers, 256, threads, [&](size_t row) {
+            NearestFew nearest(radius, most, &found[row * most], askers <= Proximity::few);
+            offer_near(origin, bodies, among, tree, slots(row), nearest);
         });
     }
     return found.release();
@@ -293,10 +300,11 @@ void bind_senses(nb::module_& module) {
     module.def("gaze", gaze);
     module.def("choose_enemies", choose);
     module.def("visible_ground", visible_ground);
+    nb::class_<Proximity>(module, "Proximity").def(nb::init<>()).def("forget", &Proximity::forget);
     module.def("nearest_enemies", nearest_enemies);
     module.attr("NEIGHBOUR_LIMIT") = NearestFew::limit;
-    module.def("neighbours", neighbours, nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-               nb::arg());
+    module.def("neighbours", neighbours, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(), nb::arg(),
+               nb::arg(), nb::arg());
 }
 
 }  // namespace navai

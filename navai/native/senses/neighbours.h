@@ -2,8 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <map>
 
-#include "crowd/body.h"
+#include "senses/vision.h"
 #include "support/box_tree.h"
 
 namespace navai {
@@ -14,8 +15,10 @@ public:
     static constexpr size_t limit = 256;
 
     // It fills `found` with `most` slots, and -1 where there are too few. `most` is from 1 to `limit`.
-    NearestFew(float radius, size_t most, int32_t* found)
-        : reach(std::nextafter(radius, infinity)), most_(most), found_(found) {
+    // Unless it is `strict`, any that stand on the very spot will do. That spares each of a heap a visit to all the
+    // rest.
+    NearestFew(float radius, size_t most, int32_t* found, bool strict)
+        : reach(std::nextafter(radius, infinity)), most_(most), strict_(strict), found_(found) {
         std::fill_n(found, most, -1);
     }
 
@@ -28,62 +31,101 @@ public:
         for (; place && beats(place - 1); --place)
             ranges_[place] = ranges_[place - 1], found_[place] = found_[place - 1];
         ranges_[place] = range, found_[place] = slot;
-        // Once it is full of agents on the very spot, any will do. Otherwise each of a heap would visit all the rest.
-        if (count_ == most_) reach = ranges_[most_ - 1] > 0 ? std::nextafter(ranges_[most_ - 1], infinity) : 0;
+        if (count_ == most_)
+            reach = strict_ || ranges_[most_ - 1] > 0 ? std::nextafter(ranges_[most_ - 1], infinity) : 0;
     }
 
     float reach;  // Only what is nearer than this can still get in.
 
 private:
     size_t most_, count_ = 0;
+    bool strict_;
     int32_t* found_;
     float ranges_[limit];
 };
 
-// Some agents: those listed or, with no list, the first `count`.
+// The living among some agents, less one team. They are those listed or, with no list, the first `count`.
 struct Among {
     const int32_t* slots;
     size_t count;
+    int16_t without = no_team;
 
-    int32_t operator[](size_t index) const { return slots ? slots[index] : int32_t(index); }
+    template <class Visit>
+    void for_each(Bodies bodies, Visit visit) const {
+        for (size_t index = 0; index < count; ++index) {
+            const int32_t slot = slots ? slots[index] : int32_t(index);
+            if (bodies[slot].alive && bodies[slot].team != without) visit(slot);
+        }
+    }
 };
 
-// For a few askers, one pass each costs far less than making a `Neighbourhood`.
-inline void offer_all(const Origin& origin, Bodies bodies, Among among, int32_t asker, NearestFew& nearest) {
-    const Vec3 feet = origin.to_local(bodies[asker].position);
-    for (size_t index = 0; index < among.count; ++index) {
-        const int32_t slot = among[index];
-        if (bodies[slot].alive && slot != asker)
-            nearest.offer(slot, distance(feet, origin.to_local(bodies[slot].position)));
-    }
-}
-
+// A tree over where some agents stand.
 class Neighbourhood {
 public:
-    // The dead are left out.
     Neighbourhood(const Origin& origin, Bodies bodies, Among among) {
         std::vector<Box> boxes;
-        for (size_t index = 0; index < among.count; ++index) {
-            const int32_t slot = among[index];
-            if (!bodies[slot].alive) continue;
+        among.for_each(bodies, [&](int32_t slot) {
             const Vec3 feet = origin.to_local(bodies[slot].position);
-            slots_.push_back(slot), feet_.push_back(feet), boxes.push_back({feet, feet});
-        }
+            members_.push_back({feet, slot, bodies[slot].team}), boxes.push_back({feet, feet});
+        });
         tree_ = BoxTree(boxes);
     }
 
-    void offer_near(Vec3 feet, int32_t asker, NearestFew& nearest) const {
+    void offer_near(Vec3 feet, int32_t asker, int16_t without, NearestFew& nearest) const {
         tree_.search(
             nearest.reach, [&](const Box& box) { return length(box.gap_to(feet)); },
             [&](int32_t index) {
-                if (slots_[index] != asker) nearest.offer(slots_[index], distance(feet, feet_[index]));
+                const Member& other = members_[index];
+                if (other.slot != asker && other.team != without) nearest.offer(other.slot, distance(feet, other.feet));
             });
     }
 
 private:
-    std::vector<int32_t> slots_;
-    std::vector<Vec3> feet_;
+    struct Member {
+        Vec3 feet;
+        int32_t slot;
+        int16_t team;
+    };
+
+    std::vector<Member> members_;
     BoxTree tree_;
+};
+
+// Offers those near an agent: from a tree that holds at least all of `among`, or with none by a pass over them.
+inline void offer_near(const Origin& origin, Bodies bodies, Among among, const Neighbourhood* tree, int32_t asker,
+                       NearestFew& nearest) {
+    const Vec3 feet = origin.to_local(bodies[asker].position);
+    if (tree) return tree->offer_near(feet, asker, among.without, nearest);
+    among.for_each(bodies, [&](int32_t slot) {
+        if (slot != asker) nearest.offer(slot, distance(feet, origin.to_local(bodies[slot].position)));
+    });
+}
+
+// A world's trees, each made once enough agents have asked to pay for it, and kept until somebody moves.
+class Proximity {
+public:
+    // A call for more than these always has a tree, and need not be strict. So no answer depends on earlier calls.
+    static constexpr size_t few = 32;
+
+    // For when any agent's position, team or life changes, or the table's rows do.
+    void forget() { trees_.clear(), team_sizes_.clear(), asked_ = 0; }
+
+    // A tree for one of a call's askers, or null. A large team has one without its own members, and small ones share
+    // that of everybody.
+    const Neighbourhood* tree_for(const Origin& origin, Bodies bodies, int16_t without, size_t askers) {
+        constexpr size_t most_trees = 8;
+        if (++asked_ <= few && askers <= few) return nullptr;
+        if (without != no_team && team_sizes_.empty())
+            Among{nullptr, bodies.count}.for_each(bodies, [&](int32_t slot) { ++team_sizes_[bodies[slot].team]; });
+        const auto team = team_sizes_.find(without);
+        const int16_t key = team != team_sizes_.end() && team->second * most_trees >= bodies.count ? without : no_team;
+        return &trees_.try_emplace(key, origin, bodies, Among{nullptr, bodies.count, key}).first->second;
+    }
+
+private:
+    std::map<int16_t, Neighbourhood> trees_;
+    std::map<int16_t, size_t> team_sizes_;
+    size_t asked_ = 0;
 };
 
 }  // namespace navai

@@ -114,9 +114,9 @@ constexpr uint8_t rays = 7, in_range = 8, in_frustum = 16, in_radius = 32, line_
 uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer,
                     const Eye& eye, const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
 
-// For each team that is asked about, the living agents of the other teams.
 constexpr int16_t no_team = -1;
 
+// For each team that is asked about, the living agents of the other teams.
 class Enemies {
 public:
     // `teams` has an entry for each agent that will ask.

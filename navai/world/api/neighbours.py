@@ -63,7 +63,7 @@ def find_neighbours(group: Any, radius: float, among: Where | None, most: int) -
     table, slots = simulation.table, as_slots(where)
     counted = None if among is None else np.unique(as_slots(among))
     scene, positions = simulation.visibility.scene(), table.body.position
-    found = core.neighbours(scene, table.bodies, slots, counted, radius, most, simulation.threads)
+    found = core.neighbours(scene, table.proximity, table.bodies, slots, counted, radius, most, simulation.threads)
     pairs = np.flatnonzero(found >= 0)
     others, owners = found[pairs], read_only((pairs // most).astype(np.int32))
     offsets = read_only(core.gather_points(positions, others) - core.gather_points(positions, slots[owners]))

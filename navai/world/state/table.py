@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from navai._arguments import Integers, as_integer, read_only
 from navai._errors import ArgumentError, FileError
+from navai._native import core
 from navai.world.state.columns import LARGEST, NOBODY, TRACK, Body, Column, Columns, Field, Memory, Where, points_of
 from navai.world.state.kinds import SIGHT_POINTS, STANCE_HEIGHTS
 from navai.world.state.layouts import assembled, check_growth, converted, fields_in, layout_of
@@ -31,10 +32,11 @@ class Table(Part):
         settable: Those of them that a user may set directly.
         own: The behaviours' columns.
         bodies, memories: The used rows of the core's two structures.
+        proximity: The core's index of who stands where. Whatever moves an agent must have it `forget`.
     """
 
     def __init__(self) -> None:
-        self.ids = Ids()
+        self.ids, self.proximity = Ids(), core.Proximity()
         self.used = 0  # No slot from here on has ever been taken.
         self.count = self.last_id = 0
         self._full_below = 0  # No slot before this is free.
@@ -76,6 +78,11 @@ class Table(Part):
         """The highest that a column of slots may hold."""
         return max(self.used - 1, 0)
 
+    def bodies_to_move(self) -> memoryview:
+        """`bodies`, for a call of the core's that may change positions."""
+        self.proximity.forget()
+        return self.bodies
+
     def taken(self) -> Integers:
         """The slots that have agents."""
         return np.flatnonzero(self.body.id[: self.used]).astype(np.int32)
@@ -92,10 +99,12 @@ class Table(Part):
 
     def set_alive(self, slots: Integers, alive: bool) -> None:
         """Mark agents as living or dead."""
+        self.proximity.forget()
         self._body.alive[slots] = alive
 
     def set_teams(self, where: Where, numbers: list[int]) -> None:
         """Give agents one team's number, or one each."""
+        self.proximity.forget()
         self._body.team[where] = numbers if len(numbers) != 1 else numbers[0]
 
     def take_slots(self, count: int) -> Integers:
@@ -122,6 +131,7 @@ class Table(Part):
 
     def free_slots(self, slots: Integers) -> None:
         """Zero some rows. The slots must be distinct and in use."""
+        self.proximity.forget()
         for name, store in self._stores.items():
             store.reshape(self._capacity, self.types[name].itemsize)[slots] = 0
         self.count -= len(slots)
@@ -130,6 +140,7 @@ class Table(Part):
 
     def resize(self, used: int) -> None:
         """Make room for `used` rows."""
+        self.proximity.forget()
         if used > self._capacity:
             # All are made first, so that a lack of memory leaves the table as it was.
             capacity = max(used, self._capacity * 3 // 2)

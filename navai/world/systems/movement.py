@@ -78,7 +78,7 @@ class Movement(Part):
                 graphs = [self._live.graph(areas) for areas in self.filters]
                 improved = self._live.contents.may_offer_more_than(self.contents_seen)
                 self._note_mesh()
-                self._crowd.change_mesh(self._table.bodies, graphs, improved, self._threads)
+                self._crowd.change_mesh(self._table.bodies_to_move(), graphs, improved, self._threads)
 
     def filter_of(self, slot: int) -> AreaFilter | None:
         """An agent's area filter."""
@@ -130,7 +130,7 @@ class Movement(Part):
         changing = slots[body.filter[slots] != numbers]
         body.filter[slots] = numbers
         walking = changing[~body.external[changing]]
-        self._crowd.place(self._table.bodies, walking, body.position[walking], True, self._threads)
+        self._crowd.place(self._table.bodies_to_move(), walking, body.position[walking], True, self._threads)
 
     def teleport(self, slots: Integers, points: Floats) -> None:
         """Move agents at once, and leave them standing."""
@@ -149,6 +149,7 @@ class Movement(Part):
             if not free.all():
                 self.teleport(slots[~free], points[~free].astype(np.float64))
             where, points = slots[free], points[free]
+        self._table.proximity.forget()
         self._body.position[where] = points
 
     def correct(self, slots: Integers, points: Floats) -> None:
@@ -157,19 +158,19 @@ class Movement(Part):
         free = self._host_moves(slots)
         self._body.position[slots[free]] = points[free]
         walking = ~free & (self._body.link[slots] == 0)
-        self._crowd.correct(self._table.bodies, slots[walking], points[walking])
+        self._crowd.correct(self._table.bodies_to_move(), slots[walking], points[walking])
 
     def replan_all(self) -> None:
         """Stand everyone on the navmesh afresh, to find a new route from there."""
         self.catch_up()
         body, taken = self._body, self._table.taken()
         walking = taken[~body.external[taken] & (body.link[taken] == 0)]
-        self._crowd.place(self._table.bodies, walking, body.position[walking], True, self._threads)
+        self._crowd.place(self._table.bodies_to_move(), walking, body.position[walking], True, self._threads)
 
     def finish_links(self, slots: Integers) -> None:
         """Note that the host has moved agents over their links."""
         self.catch_up()
-        self._crowd.finish_links(self._table.bodies, slots)
+        self._crowd.finish_links(self._table.bodies_to_move(), slots)
 
     # Orders.
 
@@ -242,7 +243,7 @@ class Movement(Part):
         """Move everyone. It follows `plan`, on the same navmesh even if another thread has edited it between."""
         settings = self._settings
         times = settings.decision_interval, settings.replan_after, settings.squeeze_after, settings.stuck_after
-        rows = self._crowd.move(self._table.bodies, times, dt, self._threads)
+        rows = self._crowd.move(self._table.bodies_to_move(), times, dt, self._threads)
         if rows is not None:
             self._log.add(_EVENT_KINDS[rows[:, 1]], rows[:, 0], link=rows[:, 2])
 
@@ -274,7 +275,7 @@ class Movement(Part):
         self._restart()
         self.catch_up()
         lengths, portals, searches = (saved.arrays[name] for name in ("route_lengths", "portals", "searches"))
-        self._crowd.restore(self._table.bodies, lengths, portals, searches.copy(), saved.fields["next_slot"])
+        self._crowd.restore(self._table.bodies_to_move(), lengths, portals, searches.copy(), saved.fields["next_slot"])
 
     def validate(self) -> None:
         body, taken = self._body, self._table.taken()
@@ -347,7 +348,7 @@ class Movement(Part):
         if self.edits_pending:  # Taking them in may move others, which a refused call must not.
             self._check_places(points, filters, verb)
         self.catch_up()
-        row = self._crowd.place(self._table.bodies, slots, points, False, self._threads)
+        row = self._crowd.place(self._table.bodies_to_move(), slots, points, False, self._threads)
         if row >= 0:
             self._refuse_place(points, row, self.filters[filters[row]], verb)
 

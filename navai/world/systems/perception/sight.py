@@ -68,7 +68,8 @@ class Sight:
 
     def nearest_enemies(self, where: Where) -> Any:
         """The slot of each one's nearest living enemy, sensed or not; or -1."""
-        return core.nearest_enemies(self._visibility.scene(), self._table.bodies, where, self._threads)
+        table = self._table
+        return core.nearest_enemies(self._visibility.scene(), table.proximity, table.bodies, where, self._threads)
 
     def _check(self, where: Where, targets: Where, wanted: int, allowed: Any) -> Any:
         scene, bodies, memories = self._visibility.scene(), self._table.bodies, self._table.memories
