@@ -52,11 +52,11 @@ class Crowd(Protocol):
 class NavaiCrowd:
     """navai's side, timed from Python."""
 
-    def __init__(self, mesh: navai.NavMesh, starts: Floats, order: Floats | Quarry) -> None:
+    def __init__(self, mesh: navai.NavMesh, starts: Floats, order: Floats | Quarry, speed: float = MAX_SPEED) -> None:
         self._world, self._order, self._steps = navai.World(mesh, seed=1), order, 0
         self._agents = self._world.spawn_many(starts)
         self._agents.radius = mesh.settings.agent_radius
-        self._agents.max_speed, self._agents.acceleration = MAX_SPEED, ACCELERATION
+        self._agents.max_speed, self._agents.acceleration = speed, ACCELERATION
         if isinstance(order, Quarry):
             self._quarry = self._world.spawn(order.at(0), team="player", external=True)
         self.position: Floats = self._agents.position
@@ -86,13 +86,13 @@ class BaselineCrowd:
     target's latest place, each once a second, which costs it far less than asking every step.
     """
 
-    def __init__(self, mesh: DetourMesh, settings: navai.BakeSettings, starts: Floats, order: Floats | Quarry) -> None:
+    def __init__(self, mesh: DetourMesh, settings: navai.BakeSettings, starts: Floats, order: Floats | Quarry, speed: float = MAX_SPEED) -> None:
         self._crowd = DetourCrowd(
             mesh,
             starts,
             radius=settings.agent_radius,
             height=settings.agent_height,
-            max_speed=MAX_SPEED,
+            max_speed=speed,
             acceleration=ACCELERATION,
         )
         self._order, self._steps = order, 0

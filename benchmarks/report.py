@@ -56,7 +56,7 @@ def quantity(value: float, unit: Unit) -> str:
         return "1 step"
     if unit == "count":
         return f"{value:,.0f}"
-    return digits(value) + ("x" if unit == "times" else f" {unit}")
+    return digits(value) + {"times": "x", "number": ""}.get(unit, f" {unit}")
 
 
 def digits(value: float) -> str:

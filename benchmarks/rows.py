@@ -4,7 +4,7 @@ import operator
 from dataclasses import dataclass
 from typing import Literal
 
-Unit = Literal["s", "bytes", "share", "count", "steps", "times", "m/s"]
+Unit = Literal["s", "bytes", "share", "count", "steps", "times", "m", "m/s", "number"]
 
 _RELATIONS = {"at least": operator.ge, "at most": operator.le, "under": operator.lt}
 

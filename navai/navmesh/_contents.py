@@ -194,14 +194,17 @@ class Contents:
         )
 
     def may_offer_more_than(self, earlier: "Contents") -> bool:
-        """Whether a door or a link has opened since, or areas have changed, so that any route might be bettered."""
+        """Whether any route might be bettered: a door or a link has opened, an obstacle has gone, or areas differ."""
 
         def areas(contents: Contents) -> object:
             return contents.area_costs, [shape.record() for shape in contents.shapes.values() if shape.kind == "area"]
 
         opened = any(before and not now for before, now in zip(earlier.shut_doors, self.shut_doors, strict=False))
         linked = self.links.keys() - self.disabled_links - (earlier.links.keys() - earlier.disabled_links)
-        return opened or bool(linked) or areas(self) != areas(earlier)
+        cleared = any(
+            shape.kind == "obstacle" and self.shapes.get(number) is not shape for number, shape in earlier.shapes.items()
+        )
+        return opened or cleared or bool(linked) or areas(self) != areas(earlier)
 
     def record(self) -> dict[str, Any]:
         """Its stored form."""

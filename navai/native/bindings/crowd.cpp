@@ -10,7 +10,7 @@ namespace navai {
 namespace {
 
 // Padding would make two equal worlds hash differently.
-static_assert(offsetof(Body, padding) + sizeof(int32_t) == sizeof(Body) &&
+static_assert(offsetof(Body, displaced) + sizeof(int16_t) == sizeof(Body) &&
               offsetof(Body, next_portal) == offsetof(Body, oncoming) + 1);
 
 nb::list body_fields() {
@@ -36,6 +36,10 @@ nb::list body_fields() {
     FIELD(look_at, "3f4"), FIELD(look_target, "i4"), FIELD(look_target_id, "i4");
     FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");
     FIELD(link_elapsed, "f4"), FIELD(link_duration, "f4"), FIELD(last_position, "3f4"), FIELD(plan_count, "i4");
+    FIELD(time_gap, "f4"), FIELD(grade, "f4"), FIELD(lost_ground, "f4"), FIELD(since_check, "f4");
+    FIELD(stalled_for, "f4"), FIELD(least_left, "f4"), FIELD(last_left, "f4");
+    FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
+    FIELD(shunned_for, "f4"), FIELD(returns, "i2"), FIELD(displaced, "i2");
 #undef FIELD
     return fields;
 }
@@ -93,11 +97,11 @@ void give_orders(Crowd& crowd, Bytes bytes, Integers slots, uint8_t kind, PointR
     }
 }
 
-OrNone<Array<int32_t>> move(Crowd& crowd, Bytes bytes, std::array<float, 4> times, float dt, int threads) {
+OrNone<Array<int32_t>> move(Crowd& crowd, Bytes bytes, std::array<float, 3> times, float dt, int threads) {
     std::vector<CrowdEvent> events;
     {
         nb::gil_scoped_release released;
-        events = crowd.move(bodies_in(bytes), {times[0], times[1], times[2], times[3]}, dt, threads);
+        events = crowd.move(bodies_in(bytes), {times[0], times[1], times[2]}, dt, threads);
     }
     if (events.empty()) return nb::none();
     Output<int32_t, 3> rows(events.size());
@@ -245,8 +249,8 @@ void bind_crowd(nb::module_& module) {
              })
         .def(
             "plan",
-            [](Crowd& crowd, const Bytes& bytes, int64_t work, int threads) {
-                crowd.plan(bodies_in(bytes), work, threads);
+            [](Crowd& crowd, const Bytes& bytes, int64_t work, float squeeze_after, int threads) {
+                crowd.plan(bodies_in(bytes), work, squeeze_after, threads);
             },
             unlocked)
         .def("move", move)

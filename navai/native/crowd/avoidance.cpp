@@ -7,16 +7,18 @@ namespace navai {
 namespace {
 
 constexpr int fan_parts = 3;
-constexpr float look_ahead = 1.5f;  // Seconds.
+constexpr float look_ahead = 1.5f;  // Seconds of walking within which it looks for neighbours.
+constexpr float foresight = 2;      // Seconds for which it plays out each heading.
 constexpr float personal_space = 1.05f;
 constexpr float keep_right = 0.04f;              // Breaks the tie when two meet head on, and sorts traffic into lanes.
-constexpr float steadiness = 0.18f;              // The cost of changing one's mind.
+constexpr float steadiness = 0.1f;               // The cost of changing one's mind.
 constexpr float widest_veer = 0.72f;             // The sine of the angle by which it bears right of oncoming traffic.
 constexpr float hearsay = 0.85f, fading = 0.8f;  // What is left of that after each agent, and each decision.
-constexpr float comfortable = 2.2f;    // In summed radii: the spacing that a group spreads out to, given room.
-constexpr float spreading = 0.4f;      // The sine of the angle at which it does so.
-constexpr float packing = 0.72f;       // The share of the ground that a settled group covers.
-constexpr float longest_circling = 6;  // Seconds spent looking for a place nearer to a crowded goal.
+constexpr float comfortable = 2.2f;      // In summed radii: the spacing that a group spreads out to, given room.
+constexpr float spreading = 0.4f;        // The sine of the angle at which it does so.
+constexpr float slowest_shuffle = 0.1f;  // Metres a second: even with no gap, it must be seen to want to move.
+constexpr float packing = 0.72f;         // The share of the ground that a settled group covers.
+constexpr float longest_circling = 6;    // Seconds spent looking for a place nearer to a crowded goal.
 
 struct DirectionFan {
     Float4 cosines[fan_parts], sines[fan_parts];
@@ -42,6 +44,7 @@ void Walker::look_round() {
         uint8_t(context_.grid.find(slot_, self_, surface_.layout.agent_height, range, body_.neighbours));
     // In a throng the nearest few are all close by, so next time there is no need to look far.
     body_.search_range = std::max(range * (body_.neighbour_count == neighbour_limit ? 1.15f : 1.4f), 3 * radius);
+    if (context_.largest_radius > 0) add_large_neighbours(widest);
     body_.walls[0] = body_.walls[1] = -1;
     body_.near_count = 0;
     for (int index = 0; index < body_.neighbour_count; ++index) {
@@ -51,10 +54,43 @@ void Walker::look_round() {
         const float reach = other.radius + contact_range() + closing * context_.settings.decision_interval;
         if (length_squared(other.point - point_) < square(reach)) body_.near_count = index + 1;
     }
-    if (!body_.near_count) return;
+    if (body_.near_count || (body_.neighbour_count && !graph_.uniform)) find_walls();
+}
 
+// The nearest are then those whose bodies are, whatever their size.
+void Walker::add_large_neighbours(float range) {
+    int32_t slots[2 * neighbour_limit];
+    std::pair<float, int32_t> ranked[2 * neighbour_limit];
+    range += context_.largest_radius;
+    int count = context_.large_grid.find(slot_, self_, surface_.layout.agent_height, range, slots);
+    if (!count) return;
+    for (int index = 0, large = count; index < body_.neighbour_count; ++index)
+        if (!std::count(slots, slots + large, body_.neighbours[index])) slots[count++] = body_.neighbours[index];
+    for (int index = 0; index < count; ++index) {
+        const NeighbourState& other = context_.agents[slots[index]];
+        const std::pair entry{distance(other.point, point_) - other.radius, slots[index]};
+        int place = index;
+        for (; place > 0 && entry < ranked[place - 1]; --place) ranked[place] = ranked[place - 1];
+        ranked[place] = entry;
+    }
+    body_.neighbour_count = uint8_t(std::min(count, neighbour_limit));
+    for (int index = 0; index < body_.neighbour_count; ++index) body_.neighbours[index] = ranked[index].second;
+}
+
+// Ground that is much dearer than any on the next stretch of its route counts as a wall.
+void Walker::find_walls() {
+    const float radius = body_.radius, reach = 3 * radius;
+    float dearest = infinity;
+    if (!graph_.uniform) {
+        dearest = graph_.cost_of(body_.polygon);
+        for (auto index = size_t(body_.next_portal); index < std::min(corridor_.size(), size_t(body_.next_portal) + 8);
+             ++index)
+            if (!corridor_[index].is_link())
+                dearest = std::max(dearest, graph_.cost_beyond(surface_.edges[corridor_[index].index()]));
+        dearest *= 1.5f;
+    }
     thread_local std::vector<int32_t> seen;
-    for_each_wall(graph_, {body_.polygon, point_}, 3 * radius, seen, [&](Spot closest, const Edge& edge) {
+    const auto visit = [&](Spot closest, const Edge& edge) {
         if (orient(edge.a, edge.b, point_) < -1e-3 * edge.length) return;
         const Wall wall{&edge, length_squared(closest.point - point_)};
         int place = std::min(wall_count_, wall_limit - 1);
@@ -62,7 +98,8 @@ void Walker::look_round() {
         for (; place > 0 && walls_[place - 1].distance_squared > wall.distance_squared; --place)
             walls_[place] = walls_[place - 1];
         walls_[place] = wall, wall_count_ = std::min(wall_count_ + 1, wall_limit);
-    });
+    };
+    for_each_wall(graph_, {body_.polygon, point_}, reach, seen, visit, dearest);
     for (int index = 0; index < std::min(wall_count_, 2); ++index)
         if (walls_[index].distance_squared < square(radius))
             body_.walls[index] = int32_t(walls_[index].edge - surface_.edges.data());
@@ -85,8 +122,10 @@ bool Walker::join_queue() {
         if (length_squared(offset) > square((body_.settled ? 1.5f : 1.2f) * touching)) break;
         const bool same_goal = other->goal_key == self_.goal_key && other->kind == NeighbourState::settled;
         // Someone with business of their own may be standing on the spot.
-        taken = !same_goal && other->kind == NeighbourState::external && body_.on_last_leg &&
-                distance(other->point, body_.end) < touching && body_.order == Order::move;
+        const bool stays = other->kind == NeighbourState::external ||
+                           (other->kind == NeighbourState::settled && other->priority >= body_.priority);
+        taken = !same_goal && stays && body_.on_last_leg && distance(other->point, body_.end) < 0.9f * touching &&
+                body_.order == Order::move;
         if (taken || (same_goal && dot(offset, onward) > (body_.settled ? 0 : 0.4f) * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;
@@ -104,6 +143,8 @@ bool Walker::join_queue() {
     const bool walled = wall_count_ && walls_[0].distance_squared < square(0.25f * body_.radius);
     if (taken || range < group_radius + 1.5f * body_.radius || body_.circling_for > (walled ? 1 : longest_circling) ||
         body_.blocked_for > 1.5f) {
+        if (!walk(graph_, {body_.polygon, point_}, {-1, ahead->point}).arrived && body_.blocked_for < 1.5f)
+            return false;  // That one may be on the other side of a wall.
         body_.planned_goal = surface_.origin.to_local(body_.goal);
         settle(true);
         return true;
@@ -117,17 +158,22 @@ bool Walker::join_queue() {
 // From 0 to 1. Word of oncoming traffic passes back through those going the same way, so that a whole group bears
 // right before it meets the other, and the two pass in lanes instead of stopping face to face.
 float Walker::sense_oncoming() {
-    float met = 0, heard = 0;
+    float met = 0, heard = 0, crossing = 0;
     for (int index = 0; index < body_.neighbour_count; ++index) {
         const NeighbourState* other = neighbour(index);
         if (!other || other->kind != NeighbourState::moving) continue;
         // Two who close on one corner from either side are merging, not meeting.
         const bool ahead = dot(other->point - point_, body_.heading) > 0 && clear_ahead_ > 8 * body_.radius;
 
-        if (dot(other->heading, body_.heading) > 0) heard = std::max(heard, hearsay * float(other->oncoming) / 255);
-        else if (ahead && dot(other->heading, body_.heading) < -0.2f && other->goal_key != self_.goal_key) met += 0.4f;
+        if (dot(other->heading, body_.heading) > 0.2f) heard = std::max(heard, hearsay * float(other->oncoming) / 255);
+        else if (ahead && dot(other->heading, body_.heading) < -0.3f && other->goal_key != self_.goal_key) met += 0.4f;
+        else if (std::abs(dot(other->heading, body_.heading)) < 0.7f) crossing += 1;
     }
-    const float oncoming = std::max({std::min(met, 1.0f), heard, fading * float(body_.oncoming) / 255});
+    // Lanes are no use in a thin crowd that goes every way.
+    const float thinness = clamp(0.5f * body_.search_range / body_.radius - 2.2f, 0, 1);
+    const float orderly = std::max(1 - 0.5f * crossing * thinness, 0.0f);
+    const float oncoming =
+        std::max({orderly * std::min(met, 1.0f), orderly * heard, fading * float(body_.oncoming) / 255});
     body_.oncoming = uint8_t(oncoming * 255);
     return oncoming;
 }
@@ -144,6 +190,27 @@ float Walker::elbow_room() const {
     return clamp(push, -1, 1);
 }
 
+// The speed at which it would take `time_gap` to reach whoever is in its way (after Tordeux, Chraibi and Seyfried,
+// 2016).
+void Walker::keep_time_gap() {
+    const float speed = length(body_.preferred);
+    if (speed == 0) return;
+    const Vec2 forward = body_.preferred * (1 / speed);
+    float most = speed;
+    for (int index = 0; index < body_.neighbour_count; ++index) {
+        const NeighbourState* other = neighbour(index);
+        if (!other || other->kind != NeighbourState::moving || dot(other->heading, body_.heading) <= 0) continue;
+        const Vec2 offset = other->point - point_;
+        const float touching = body_.radius + other->radius;
+        // Of two who are side by side, only one may count the other as ahead.
+        if (dot(offset, forward) <= 0 || dot(offset, body_.heading + other->heading) <= 0 ||
+            std::abs(cross(forward, offset)) > touching)
+            continue;
+        most = std::min(most, std::max(length(offset) - touching, 0.0f) / body_.time_gap);
+    }
+    body_.preferred = forward * std::max(most, std::min(slowest_shuffle, speed));
+}
+
 void Walker::avoid() {
     const float speed = dot(body_.preferred, body_.heading);
     const float oncoming = sense_oncoming(), leeway = clamp(clear_ahead_ / (8 * body_.radius), 0, 1);
@@ -152,14 +219,19 @@ void Walker::avoid() {
     const Vec2 forward = body_.heading, right = -left_of(forward);
     const Vec2 aim{std::sqrt(1 - square(veer)), veer};
     const auto local = [&](Vec2 vector) { return Vec2{dot(vector, forward), dot(vector, right)}; };
-    const float horizon = clamp(clear_ahead_, 0.25f * body_.radius, std::max(speed * look_ahead, 4 * body_.radius));
+    const float horizon = clamp(clear_ahead_, 0.25f * body_.radius, std::max(speed * foresight, 4 * body_.radius));
     Float4 free[fan_parts] = {horizon, horizon, horizon};  // Metres, along each heading.
     bool hindered = false;
     for (int index = 0; index < body_.neighbour_count; ++index) {
         const NeighbourState* other = neighbour(index);
         if (!other || (body_.order == Order::follow && other->id == body_.target_id)) continue;
-        const Vec2 offset = local(other->point - point_), motion = local(other->velocity) * (1 / speed);
+        if (other->priority < body_.priority && other->kind != NeighbourState::external) continue;  // It will make way.
+        Vec2 offset = local(other->point - point_);
+        const Vec2 motion = local(other->velocity) * (1 / speed);
         const float touching = body_.radius + other->radius;
+        // It would be slowed as soon as it came within its time gap, so that is when it must pull out to overtake.
+        if (body_.time_gap > 0 && motion.x > 0 && offset.x > touching)
+            offset.x = std::max(offset.x - body_.time_gap * speed * motion.x, touching);
         if (offset.x < -0.5f * touching) continue;  // Those behind look out for themselves.
         // One who is standing on the goal will be asked to move, or queued behind.
         if (other->kind != NeighbourState::moving && body_.on_last_leg &&

@@ -7,11 +7,17 @@ namespace navai {
 
 enum class Order : uint8_t { none, move, follow, steer };
 enum class MoveStatus : uint8_t { idle, moving, arrived, unreachable, stuck };
-enum class Planning : uint8_t { none, refresh, urgent };
+enum class Planning : uint8_t { none, refresh, urgent, detour };
 enum class Look : uint8_t { ahead, direction, point, agent };
 enum EventFlag : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
 
 constexpr int neighbour_limit = 8;
+
+// A narrow place on a route. `width` is the room that it leaves for agents' centres.
+struct Bottleneck {
+    Vec3 middle;
+    float width;
+};
 
 struct Body {
     double position[3];
@@ -63,7 +69,24 @@ struct Body {
     Vec3 link_start, link_end;
     float link_elapsed, link_duration;
     Vec3 last_position;  // An external agent's, from which its velocity is worked out.
-    int32_t plan_count, padding;
+    int32_t plan_count;
+
+    // Read only on a decision, or off level ground.
+    float time_gap;     // Seconds that it keeps behind whoever is ahead.
+    float grade;        // Of the ground that it has just covered.
+    float lost_ground;  // Metres that it has been driven back, and has yet to make up.
+    float since_check, stalled_for;
+    float least_left, last_left;  // Metres of walking, at its best check and its last. The first is 0 until measured.
+    Vec2 checked_at, checked_end;
+    Bottleneck bottleneck, shunned;  // The one that it is queuing for, and the one that it last turned away from.
+    float shunned_for;               // Metres that it would walk to keep away from that.
+    int16_t returns;                 // How often it has been pushed off this goal.
+    int16_t displaced;               // It has made way while standing, and `anchor` is where it stood.
+
+    void forget_delays() {
+        blocked_for = circling_for = lost_ground = stalled_for = least_left = bottleneck.width = 0;
+        displaced = false;
+    }
 
     bool travelling() const { return order == Order::move || order == Order::follow; }
 

@@ -12,7 +12,8 @@ constexpr float firm_share = 0.9f;    // Of the summed radii: how near one with 
 constexpr float queue_share = 0.93f;  // How near those going one way come.
 constexpr float hard_share = 0.83f;   // How near anyone may come.
 constexpr float squeezed_share = 0.3f;
-constexpr uint32_t longest_push = 10;  // Agents through whom a shove is passed on.
+constexpr float furthest_driven_back = 2;  // Metres.
+constexpr uint32_t longest_push = 10;      // Agents through whom a shove is passed on.
 
 // The velocity along `normal` may be at most `most`.
 struct Limit {
@@ -37,11 +38,23 @@ struct Limits {
         }
         return changed;
     }
+
+    // How much of a velocity keeps within them all, and `slack` more, without turning.
+    float share_allowed(Vec2 velocity, float slack) const {
+        float share = 1;
+        for (const Limit* limit = items; limit != items + count; ++limit)
+            if (const float speed = dot(velocity, limit->normal); speed > limit->most + slack)
+                share = std::min(share, (limit->most + slack) / speed);
+        return share;
+    }
 };
 
-// Priority first, and then an order that is arbitrary but lasting, so that a stand-off has one winner throughout.
+// Priority first; then those who have yet to arrive at all; then size; and then an order that is arbitrary but lasting,
+// so that a stand-off has one winner throughout.
 uint32_t own_rank(const Body& body) {
-    return uint32_t(body.priority + 128) << 24 | 1u << 23 | (uint32_t(body.id) * 2654435769u >> 15) << 6 | hop_mask;
+    const uint32_t size = uint32_t(body.radius > 0.6f) + uint32_t(body.radius > 1.2f) + uint32_t(body.radius > 2.4f);
+    return uint32_t(body.priority + 128) << 24 | uint32_t(!body.returns) << 23 | size << 21 |
+           (uint32_t(body.id) * 2654435769u >> 17) << 6 | hop_mask;
 }
 
 bool is_pushed(uint32_t authority) { return authority && (authority & hop_mask) < pushed_hops; }
@@ -72,7 +85,8 @@ Vec2 Walker::give_way(Vec2 preferred) {
     const float most_change = body_.acceleration * dt_;
     const bool moving = under_way();
     uint32_t rank = moving ? own_rank(body_) : 0, pushed_by = 0;
-    Limits yielding, firm, hard;
+    Limits yielding, waiting, firm, hard;
+    const bool stands_firm = body_.squeezes && body_.lost_ground > furthest_driven_back;
     Vec2 apart, aside;
     const float reach = contact_range(), hard_rate = 1 / (2 * std::max(dt_, contact_interval));
     for (int index = 0; index < body_.near_count; ++index) {
@@ -100,11 +114,15 @@ Vec2 Walker::give_way(Vec2 preferred) {
             // Waiting for one who is getting somewhere is not being stuck.
             body_.blocked_for = std::min(body_.blocked_for, other.blocked_for + 0.2f);
         }
+        // How near two may come is a share of the smaller one's width, so that a giant swallows nobody.
+        float give = 2 * std::min(body_.radius, other.radius);
         if (!together && other.kind != NeighbourState::external && body_.squeezes &&
-            std::max(self_.blocked_for, other.blocked_for) > context_.settings.squeeze_after)
-            touching *= squeezed_share;
+            (self_.may_squeeze || other.may_squeeze))
+            touching -= (1 - squeezed_share) * give, give *= squeezed_share;
+        const auto apart_by = [&](float share) { return range - touching + (1 - share) * give; };
 
-        const bool peers = (together || same_goal) && !is_pushed(self_.authority) && !is_pushed(other.authority);
+        const bool peers = (together || same_goal) && other.priority == body_.priority && !is_pushed(self_.authority) &&
+                           !is_pushed(other.authority);
         bool yields;
         if (peers && !both_moving) yields = moving;
         else if (peers || (other.authority >> 6 == self_.authority >> 6 && both_moving && !is_pushed(self_.authority) &&
@@ -112,18 +130,24 @@ Vec2 Walker::give_way(Vec2 preferred) {
             yields = dot(normal, self_.heading + other.heading) > 0;
         else yields = other.authority > self_.authority;
 
+        // One that has been driven back far enough stands its ground.
+        if (stands_firm && other.kind != NeighbourState::external && other.priority <= body_.priority) yields = false;
         const float receding = dot(other.velocity, normal), pressing = dot(other.intent, normal);
-        if (range < 0.97f * touching) apart -= normal * ((touching - range) * (yields ? 1.0f : 0.5f) * (1 / easing));
+        if (apart_by(0.97f) < 0) apart -= normal * ((touching - range) * (yields ? 1.0f : 0.5f) * (1 / easing));
         if (range < 0.6f * touching) continue;  // Limits would only keep a pile from coming apart.
-        hard.add(normal, std::max(receding, 0.0f) + std::max(range - hard_share * touching, 0.0f) * hard_rate);
+        hard.add(normal, std::max(receding, 0.0f) + std::max(apart_by(hard_share), 0.0f) * hard_rate);
         if (!yields) {
-            firm.add(normal, std::max(receding, 0.0f) + std::max(range - firm_share * touching, 0.0f) * (1 / easing));
+            const float most = std::max(receding, 0.0f) + std::max(apart_by(firm_share), 0.0f) * (1 / easing);
+            // It keeps to its line, and waits for one of a lower priority to step out of it.
+            const bool outranks = other.priority < body_.priority && body_.blocked_for < 1;
+            (outranks ? waiting : firm).add(normal, most);
             continue;
         }
-        const float most = std::min(receding, pressing) +
-                           std::max(range - (together ? queue_share : 1.0f) * touching, 0.0f) * (1 / easing);
+        const float most =
+            std::min(receding, pressing) + std::max(apart_by(together ? queue_share : 1.0f), 0.0f) * (1 / easing);
         yielding.add(normal, most);
         if (peers || pressing >= -0.1f) continue;
+        if (!moving) body_.displaced = true;
         // Stepping aside clears the way sooner than backing off.
         const Vec2 sideways = left_of(unit(other.intent));
         const float off_line = -dot(offset, sideways);
@@ -134,6 +158,7 @@ Vec2 Walker::give_way(Vec2 preferred) {
             if (most < 0 && hops > 1) pushed_by = std::max(pushed_by, (other.authority & ~hop_mask) | (hops - 1));
         }
     }
+    if (stands_firm) apart -= body_.heading * std::min(dot(apart, body_.heading), 0.0f);
     body_.rank = rank, body_.authority = std::max(rank, pushed_by);
     if (!hard.count && apart == Vec2{}) {
         body_.intent = body_.wanted = preferred;
@@ -157,15 +182,13 @@ Vec2 Walker::give_way(Vec2 preferred) {
     velocity = limited(velocity + apart, top_speed);
     for (int round = 0; round < 2 && (int(firm.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
 
+    velocity = velocity * waiting.share_allowed(velocity, 0);
     const Vec2 wanted = velocity;
 
     // Only to avoid a collision may it brake harder than its acceleration.
     const Vec2 eased = velocity = current + limited(velocity - current, most_change);
     for (int round = 0; round < 2 && (int(hard.apply(velocity)) | int(walls.apply(velocity))); ++round) continue;
-    float share = 1;
-    for (const Limit* limit = hard.items; limit != hard.items + hard.count; ++limit)
-        if (const float speed = dot(velocity, limit->normal); speed > limit->most + 0.02f)
-            share = std::min(share, (limit->most + 0.02f) / speed);
+    const float share = hard.share_allowed(velocity, 0.02f);
     velocity = !moving && length_squared(velocity) < 1e-4f ? Vec2{} : velocity * share;
     body_.wanted = velocity == eased ? wanted : velocity;
     return velocity;

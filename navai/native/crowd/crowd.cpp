@@ -12,6 +12,7 @@ namespace navai {
 namespace {
 
 constexpr size_t grain = 128;
+constexpr float large = 1.5f;  // Times the smallest radius.
 
 uint32_t goal_key_of(const Body& body) {
     if (!body.travelling()) return 0;
@@ -31,7 +32,7 @@ void prefetch([[maybe_unused]] const void* address) {
 void wake(Body& body) {
     body.settled = body.in_queue = false;
     body.status = body.complete || !body.has_route ? MoveStatus::moving : MoveStatus::unreachable;
-    body.blocked_for = body.circling_for = 0;
+    body.forget_delays();
 }
 
 }  // namespace
@@ -48,6 +49,7 @@ void Crowd::forget_route(Bodies bodies, int32_t slot) {
     body.has_route = body.on_last_leg = body.at_link = false;
     body.heading = body.preferred = {};
     body.planning = body.travelling() ? Planning::urgent : Planning::none;
+    body.forget_delays();
     if (body.travelling()) wake(body);
 }
 
@@ -62,7 +64,8 @@ void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
 
 void Crowd::take_order(Bodies bodies, int32_t slot, bool same_kind) {
     Body& body = bodies[slot];
-    body.goal_key = goal_key_of(body);
+    const uint32_t goal_key = goal_key_of(body);
+    if (goal_key != body.goal_key) body.goal_key = goal_key, body.returns = 0;
     if (!body.travelling()) {
         forget_route(bodies, slot);
         body.settled = false;
@@ -87,7 +90,7 @@ void Crowd::finish_link(Bodies bodies, int32_t slot) {
     if (bodies[slot].link) bodies[slot].link_elapsed = infinity;
 }
 
-void Crowd::survey(Bodies bodies, int threads) {
+void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
     routes.resize(std::max(routes.size(), bodies.count));
     reserve_large(agents_, bodies.count);
     agents_.resize(bodies.count);
@@ -98,7 +101,7 @@ void Crowd::survey(Bodies bodies, int threads) {
         if (!body.id) return;
         const Vec3 position = origin.to_local(body.position);
         agent.point = position.flat(), agent.y = position.y, agent.radius = body.radius, agent.id = body.id;
-        agent.has_link_business = body.link || body.at_link;
+        agent.has_link_business = body.alive && (body.link || body.at_link);
         if (!body.alive || body.link) return;
         agent.velocity = body.velocity.flat();
         if (body.external) {
@@ -111,13 +114,16 @@ void Crowd::survey(Bodies bodies, int threads) {
         agent.intent = body.intent, agent.heading = body.heading, agent.oncoming = body.oncoming;
         agent.rank = body.rank, agent.authority = body.authority;
         agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
-        if (body.polygon >= 0) agent.planning = body.planning;
+        agent.priority = body.priority;
+        if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
+        agent.is_queuing = body.bottleneck.width > 0;
+        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 1.5f * squeeze_after;
     });
     tally_.build(agents_);
 }
 
-void Crowd::plan(Bodies bodies, int64_t work, int threads) {
-    survey(bodies, threads);
+void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) {
+    survey(bodies, squeeze_after, threads);
     new_routes_ = planner.plan({bodies, routes, graphs_, agents_, tally_, work, threads});
 }
 
@@ -178,9 +184,15 @@ std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings
     if (agents_.size() != bodies.count) throw std::invalid_argument("move must follow plan");
     if (!graphs_[0]->network.links.empty()) admit_to_links(bodies);
     grid_.build(agents_, 5 * surface().layout.agent_radius);
+    float least = infinity, most = 0;
+    for (const NeighbourState& agent : agents_)
+        if (agent.kind != NeighbourState::absent)
+            least = std::min(least, agent.radius), most = std::max(most, agent.radius);
+    if (most <= large * least) most = 0;
+    else large_grid_.build(agents_, 2 * most, large * least);
     event_flags_.resize(bodies.count);
-    const StepContext context{graphs_,     agents_,  grid_, tally_,
-                              busy_links_, settings, dt,    new_routes_ <= 128 + bodies.count / 64};
+    const StepContext context{graphs_, agents_,     grid_,    large_grid_, most,
+                              tally_,  busy_links_, settings, dt,          new_routes_ <= 128 + bodies.count / 64};
     parallel_for(bodies.count, grain, threads, [&](size_t slot) {
         Body& body = bodies[slot];
         if (slot + 3 < bodies.count && slot % grain + 3 < grain) fetch_ahead(bodies, slot, dt);

@@ -6,8 +6,8 @@
 namespace navai {
 
 struct CrowdSettings {
-    float decision_interval;                         // Seconds between an agent's choices of heading.
-    float replan_after, squeeze_after, stuck_after;  // Seconds without progress.
+    float decision_interval;          // Seconds between an agent's choices of heading.
+    float replan_after, stuck_after;  // Seconds without progress.
 };
 
 struct CrowdEvent {
@@ -18,7 +18,8 @@ struct CrowdEvent {
 struct StepContext {
     const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
     const std::vector<NeighbourState>& agents;
-    const NeighbourGrid& grid;
+    const NeighbourGrid &grid, &large_grid;  // A large body's centre is too far off to be among anyone's nearest.
+    float largest_radius;                    // 0 if none is large.
     const GoalTally& tally;
     const std::vector<int32_t>& busy_links;  // Single-file links with someone on them, by id, in order.
     const CrowdSettings& settings;
@@ -52,7 +53,7 @@ public:
     void finish_link(Bodies bodies, int32_t slot);
 
     // A step is these two in turn. `work` is the most to spend on routes, in edges searched.
-    void plan(Bodies bodies, int64_t work, int threads);
+    void plan(Bodies bodies, int64_t work, float squeeze_after, int threads);
     std::vector<CrowdEvent> move(Bodies bodies, const CrowdSettings& settings, float dt, int threads);
 
     const FilteredGraph& graph(int32_t filter) const { return *graphs_.at(size_t(filter)); }
@@ -66,7 +67,7 @@ public:
     const FilteredGraphs& graphs() const { return graphs_; }
 
 private:
-    void survey(Bodies bodies, int threads);
+    void survey(Bodies bodies, float squeeze_after, int threads);
     void admit_to_links(Bodies bodies);
     void fetch_ahead(Bodies bodies, size_t slot, float dt) const;
 
@@ -75,7 +76,7 @@ private:
     std::vector<uint8_t> event_flags_;
     std::vector<int32_t> busy_links_;
     size_t new_routes_ = 0;
-    NeighbourGrid grid_;
+    NeighbourGrid grid_, large_grid_;
     GoalTally tally_;
 };
 

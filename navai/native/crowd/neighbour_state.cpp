@@ -4,7 +4,7 @@
 
 namespace navai {
 
-void NeighbourGrid::build(const std::vector<NeighbourState>& agents, float cell_size) {
+void NeighbourGrid::build(const std::vector<NeighbourState>& agents, float cell_size, float least_radius) {
     for (bits_ = 4; size_t(1) << 2 * bits_ < agents.size();) ++bits_;
     mask_ = (1u << bits_) - 1, scale_ = 1 / double(cell_size);
     const uint32_t nowhere = 1u << 2 * bits_;
@@ -12,8 +12,9 @@ void NeighbourGrid::build(const std::vector<NeighbourState>& agents, float cell_
     cells_.resize(agents.size()), entries_.resize(agents.size());
     for (size_t slot = 0; slot < agents.size(); ++slot) {
         const NeighbourState& agent = agents[slot];
-        cells_[slot] =
-            agent.kind == NeighbourState::absent ? nowhere : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
+        cells_[slot] = agent.kind == NeighbourState::absent || agent.radius <= least_radius
+                           ? nowhere
+                           : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
         ++starts_[cells_[slot]];
     }
     for (size_t cell = 1; cell < starts_.size(); ++cell) starts_[cell] += starts_[cell - 1];

@@ -19,14 +19,17 @@ struct alignas(64) NeighbourState {
     float blocked_for = 0;
     int32_t id = 0;
     Kind kind = absent;
-    Planning planning = Planning::none;
-    bool has_link_business = false;
+    int8_t priority = 0;
     uint8_t oncoming = 0;
+    uint8_t planning : 2, has_link_business : 1, is_queuing : 1, may_squeeze : 1;
+
+    NeighbourState() : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0) {}
 };
 
 class NeighbourGrid {
 public:
-    void build(const std::vector<NeighbourState>& agents, float cell_size);
+    // Of the agents whose radius is above `least_radius`.
+    void build(const std::vector<NeighbourState>& agents, float cell_size, float least_radius = 0);
 
     // The nearest others within `range` and on the same storey, nearest first. Returns how many, and sets
     // `range` to the last one's distance if there were as many as fit.

@@ -16,16 +16,22 @@ constexpr int64_t urgent_share = 2;   // A field serves so many that it may have
 constexpr int64_t reading_work = 6;   // What copying one route out of a field counts as.
 constexpr int64_t refresh_share = 6;  // Agents that already have a route get this fraction of the budget.
 
+constexpr float least_shunning = 8, most_shunning = 40;  // Metres.
+
 Vec3 goal_of(const Planner::Task& task, const Body& body) {
     const Body* target = body.order == Order::follow ? task.bodies.find(body.target, body.target_id) : nullptr;
     return task.graphs[0]->surface.origin.to_local(target ? target->position : body.goal);
 }
 
+bool minds_congestion(const Body& body) { return body.planning == Planning::detour || body.shunned_for > 0; }
+
 void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec2 end, bool complete) {
     if (route.capacity() > 2 * corridor.size() + 16) Corridor().swap(route);
     route.assign(corridor.begin(), corridor.end());
     if (!complete && (body.complete || !body.has_route)) body.event_flags |= found_unreachable;
-    if (body.settled && distance(end, body.end) > 0.1f * body.radius) body.settled = body.in_queue = false;
+    // The new end may lie right over the old one, on another storey.
+    const bool elsewhere = distance(end, body.end) > 0.1f * body.radius || complete != bool(body.complete);
+    if (body.settled && elsewhere) body.settled = body.in_queue = false;
     if (!complete) body.status = MoveStatus::unreachable;
     else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
     if (!body.has_route) body.heading = {};
@@ -40,20 +46,25 @@ size_t Planner::plan(const Task& task) {
     new_routes_ = 0;
     for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
-    std::vector<int32_t> alone;
+    std::vector<int32_t> alone, queuing;
+    bool pays_tolls = false;
     const size_t count = task.bodies.count;
     for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
          ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
         const NeighbourState& agent = task.agents[slot];
-        if (agent.planning == Planning::none) continue;
+        if (agent.is_queuing) queuing.push_back(int32_t(slot));
+        if (!agent.planning) continue;
         const Body& body = task.bodies[slot];
-        if (task.tally.of(agent.goal_key).all < fewest_sharing) alone.push_back(int32_t(slot));
+        pays_tolls |= minds_congestion(body);
+        if (task.tally.of(agent.goal_key).all < fewest_sharing || minds_congestion(body))
+            alone.push_back(int32_t(slot));
         else
             groups[{agent.goal_key, body.filter, task.graphs[body.filter]->island_of(body.polygon)}].push_back(
                 int32_t(slot));
     }
     if (alone.empty() && groups.empty()) return 0;
     task.graphs[0]->network.landmarks(task.threads);
+    if (pays_tolls) congestion_.count(task.bodies, task.agents, queuing);
     int64_t shared = 0;
     for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
     // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
@@ -146,10 +157,10 @@ Field* Planner::start_field(const FilteredGraph& graph, const FieldRecord& recor
 // of threads.
 void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
     std::vector<int32_t> queue = slots;
-    const auto urgent =
-        size_t(std::stable_partition(queue.begin(), queue.end(),
-                                     [&](int32_t slot) { return task.agents[slot].planning == Planning::urgent; }) -
-               queue.begin());
+    const auto urgent = size_t(
+        std::stable_partition(queue.begin(), queue.end(),
+                              [&](int32_t slot) { return task.agents[slot].planning == uint8_t(Planning::urgent); }) -
+        queue.begin());
     std::vector<int64_t> costs;
     int64_t done = 0;
     for (size_t first = 0; first < queue.size();) {
@@ -159,21 +170,41 @@ void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, in
         const size_t count = std::min(queue.size() - first, size_t(std::max<int64_t>(likely, 2)));
         costs.assign(count, 0);
         for (size_t index = first; index < first + count; ++index) new_routes_ += !task.bodies[queue[index]].has_route;
-        parallel_for(count, 1, task.threads, [&](size_t index) {
-            thread_local Corridor corridor;
-            thread_local std::vector<Corner> corners;
-            const int32_t slot = queue[first + index];
-            Body& body = task.bodies[slot];
-            const FilteredGraph& graph = *task.graphs[body.filter];
-            const Vec3 goal = goal_of(task, body);
-            const auto [end, status] = find_destination(graph, body.polygon, goal, Snap::usual(graph.surface.layout));
-            costs[index] = 8 + find_route(graph, {body.polygon, task.agents[slot].point}, end, corridor, corners);
-            adopt(body, task.routes[slot], corridor, goal, end.point.flat(), status == PathStatus::complete);
-        });
+        parallel_for(count, 1, task.threads,
+                     [&](size_t index) { costs[index] = plan_one(task, queue[first + index]); });
         done = std::accumulate(costs.begin(), costs.end(), done);
         first += count;
         next_slot = queue[first - 1] + 1;
     }
+}
+
+// Returns the work done.
+int64_t Planner::plan_one(const Task& task, int32_t slot) const {
+    thread_local Corridor corridor;
+    thread_local std::vector<Corner> corners;
+    thread_local std::vector<Toll> tolls;
+    Body& body = task.bodies[slot];
+    const FilteredGraph& graph = *task.graphs[body.filter];
+    const Vec3 goal = goal_of(task, body);
+    const Spot start{body.polygon, task.agents[slot].point};
+    const auto [end, status] = find_destination(graph, body.polygon, goal, Snap::usual(graph.surface.layout));
+    int64_t work = 8;
+    if (!minds_congestion(body)) {
+        work += find_route(graph, start, end, corridor, corners);
+    } else {
+        congestion_.tolls_for(body, start.point, tolls);
+        work += find_route(graph, start, end, tolls, corridor);
+        const auto queues_there = [&](Portal portal) {
+            return !portal.is_link() && tolls.front().covers(graph.surface, graph.surface.edges[portal.index()]);
+        };
+        if (body.bottleneck.width && !tolls.empty() && std::none_of(corridor.begin(), corridor.end(), queues_there)) {
+            body.shunned = body.bottleneck,
+            body.shunned_for = clamp(tolls.front().metres, least_shunning, most_shunning);
+            body.next_portal = 0, body.bottleneck = find_bottleneck(graph, body, corridor, start.point);
+        }
+    }
+    adopt(body, task.routes[slot], corridor, goal, end.point.flat(), status == PathStatus::complete);
+    return work;
 }
 
 std::vector<FieldRecord> Planner::save() const {

@@ -2,7 +2,7 @@
 // single search that spreads out from the goal, kept from step to step, from which each reads off its own way.
 #pragma once
 
-#include "crowd/neighbour_state.h"
+#include "crowd/congestion.h"
 #include "route/path.h"
 #include "route/search.h"
 
@@ -54,9 +54,11 @@ private:
     int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
+    int64_t plan_one(const Task& task, int32_t slot) const;
     Field* start_field(const FilteredGraph& graph, const FieldRecord& record);
 
     size_t new_routes_ = 0;
+    Congestion congestion_;
 };
 
 }  // namespace navai

@@ -10,14 +10,36 @@ constexpr float oldest_route = 3;      // Seconds for which a route may lead to 
 constexpr float corner_margin = 0.5f;  // In radii: the berth given to a corner.
 constexpr float widest_lane = 12;      // In radii: the same in a crowd, for the agent that swings widest.
 
+constexpr float slowest_leader = 0.2f;  // Metres a second.
+constexpr float pacing_time = 0.5f;     // Seconds in which a follower closes the gap to one who is moving.
+
 Vec2 rotated(Vec2 direction, float sine) { return direction * std::sqrt(1 - square(sine)) + left_of(direction) * sine; }
 
 }  // namespace
 
 float Walker::stopping_distance() const {
-    if (!body_.complete) return 0;
     const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
-    return std::max(body_.stopping_distance, target ? 1.1f * (body_.radius + target->radius) : 0);
+    const float wanted = std::max(body_.stopping_distance, target ? 1.1f * (body_.radius + target->radius) : 0);
+    // It is counted from the goal itself, which the route's end may fall short of.
+    return wanted > 0 ? std::max(wanted - distance(body_.end, body_.planned_goal.flat()), 0.0f) : 0;
+}
+
+// A goal in the middle of a tower is as near from this side as from the side that its route happens to end on.
+void Walker::face_goal_off_mesh() {
+    const Vec3 goal = body_.planned_goal;
+    const float short_by = distance(body_.end, goal.flat());
+    if (short_by < 0.1f * body_.radius || short_by >= body_.stopping_distance ||
+        distance(point_, goal.flat()) > body_.stopping_distance + straight_range * body_.radius)
+        return;
+    thread_local Corridor crossed;
+    const Spot here{body_.polygon, point_}, reached = walk(graph_, here, {-1, goal.flat()}).end;
+    if (distance(reached.point, goal.flat()) >
+            std::min(1.5f * short_by + 0.1f * body_.radius, body_.stopping_distance) ||
+        std::abs(surface_.rough_height(reached.polygon, reached.point) - goal.y) > surface_.layout.agent_height ||
+        !walk(graph_, here, reached, &crossed).arrived)
+        return;
+    corridor_.assign(crossed.begin(), crossed.end());
+    body_.next_portal = 0, body_.end = reached.point;
 }
 
 // Keeps the route's end with a goal that moves.
@@ -42,8 +64,7 @@ void Walker::follow_goal() {
         const bool left_behind =
             !body_.in_queue && body_.complete && distance(point_, body_.end) > stopping_distance() + body_.radius;
         if (body_.order != Order::follow || (drift < 0.5f * body_.radius && !left_behind)) return;
-        body_.settled = body_.in_queue = false;
-        if (body_.complete) body_.status = MoveStatus::moving;
+        set_off_again();
     }
     if (drift == 0 || go_straight(goal) || body_.planning != Planning::none || body_.since_plan < body_.replan_interval)
         return;
@@ -91,6 +112,7 @@ bool Walker::cut_across(const Corner& corner) {
 void Walker::steer() {
     const Network& network = graph_.network;
     const float radius = body_.radius;
+    if (body_.stopping_distance > 0) face_goal_off_mesh();
     Corner corner = next_corner(network, corridor_, size_t(body_.next_portal), point_, body_.end, portals_in_view);
     const bool at_pin = corner.kind == Corner::pin && distance(corner.point, point_) < radius;
     if (at_pin) corridor_[corner.portal] = Portal::through(corridor_[corner.portal].index());
@@ -110,7 +132,7 @@ void Walker::steer() {
         if (busy && range < 4 * radius) {
             speed =
                 range < 2.5f * radius ? -speed / 2 : 0;  // It waits clear of the foot, where the other may step off.
-            body_.blocked_for = 0;
+            body_.blocked_for = body_.stalled_for = body_.lost_ground = 0;
         } else if (range <= radius + speed * context_.settings.decision_interval) {
             body_.next_portal = int32_t(corner.portal), body_.at_link = true;
         }
@@ -139,25 +161,34 @@ void Walker::steer() {
 // The velocity wanted on this step. On the last leg that is worked out afresh each time, to stop on the spot.
 Vec2 Walker::approach() {
     if (body_.order == Order::steer) return limited(Origin{}.to_local(body_.goal).flat(), body_.max_speed);
-    if (!under_way()) return {};
-    if (!body_.on_last_leg) return limited(body_.preferred, body_.max_speed);
-    const Vec2 to_end = body_.end - point_;
+    if (!under_way() || !body_.on_last_leg) return limited(body_.preferred, body_.max_speed);
+    // One who is on the move is kept pace with, from where it is now and not where it was at the last decision.
+    const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const bool pacing = target && length_squared(target->velocity) > square(slowest_leader) &&
+                        body_.end == body_.planned_goal.flat() &&
+                        distance(target->point, body_.end) < body_.radius + 0.3f * length(target->velocity);
+    const Vec2 to_end = (pacing ? target->point : body_.end) - point_;
     const float range = length(to_end), left = range - stopping_distance();
     const float speed = length(body_.velocity.flat());
     const bool fresh = body_.planning != Planning::urgent &&
                        distance(surface_.origin.to_local(body_.goal), body_.planned_goal) <= 0.5f * body_.radius;
     const bool there = body_.brakes ? left <= 0.05f * body_.radius && speed <= 4 * body_.acceleration * dt_
                                     : left <= body_.radius + speed * dt_;
-    if (there && fresh) {
+    if (there && fresh && !pacing) {
         settle(false);
         return body_.brakes ? Vec2{} : body_.velocity.flat();
     }
     if (!body_.brakes) return limited(body_.preferred, body_.max_speed);
-    const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
-    const float fleeing = target && left > -body_.radius ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
     const float room = std::max(left, 0.0f);
-    const float most =
-        std::min({std::sqrt(1.4f * body_.acceleration * room) + fleeing, room / dt_ + fleeing, body_.max_speed});
+    const float closing = std::min(std::sqrt(1.4f * body_.acceleration * room), room / (pacing ? pacing_time : dt_));
+    if (pacing && range > 0 && left < pacing_time * body_.max_speed) {
+        const Vec2 towards = to_end * (1 / range);
+        const bool coming = dot(target->velocity, towards) < -0.5f * length(target->velocity);
+        const Vec2 along = coming ? Vec2{} : target->velocity * clamp(1 + left / body_.radius, 0, 1);
+        return limited(along + towards * closing, std::min(body_.max_speed, length(body_.preferred)));
+    }
+    const float fleeing = target && left > -body_.radius ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
+    const float most = std::min(closing + fleeing, body_.max_speed);
     const bool unhindered = dot(body_.preferred, body_.heading) > 0.999f * length(body_.preferred);
     return limited(unhindered && range > 0 ? to_end * (length(body_.preferred) / range) : body_.preferred, most);
 }

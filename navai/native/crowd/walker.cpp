@@ -4,7 +4,7 @@ namespace navai {
 
 void Walker::step() {
     if (body_.external) return watch_host();
-    if (body_.link) return cross_link();
+    if (body_.link && body_.alive) return cross_link();
     if (!body_.alive || body_.polygon < 0) {
         body_.velocity = {};
         if (body_.alive && body_.travelling()) body_.status = MoveStatus::unreachable;
@@ -15,8 +15,12 @@ void Walker::step() {
     const bool due = body_.until_decision <= 0;
     if (due) body_.until_decision = std::max(body_.until_decision + context_.settings.decision_interval, 0.0f);
     const bool undecided = body_.has_route && !body_.settled && body_.heading == Vec2{};
+    if (due && under_way() && body_.has_route) check_progress(std::max(context_.settings.decision_interval, dt_));
     if (due || (undecided && context_.prompt)) decide();
-    advance(accelerate(approach()));
+    Vec2 wanted = approach();
+    if (body_.clearance == 0 && body_.grade != 0)  // Its top speed is along the ground, and not as seen from above.
+        wanted = limited(wanted, body_.max_speed / std::sqrt(1 + square(body_.grade)));
+    advance(accelerate(wanted));
     if (under_way()) watch_progress();
     turn(body_.velocity.flat());
 }
@@ -30,7 +34,7 @@ void Walker::watch_host() {
 }
 
 void Walker::cross_link() {
-    if (!body_.animates_links || !body_.alive) body_.link_elapsed += dt_;
+    if (!body_.animates_links) body_.link_elapsed += dt_;
     const bool done = body_.link_elapsed > 0 && body_.link_elapsed >= body_.link_duration;
     if (!done && body_.animates_links) return;
     const float share = done ? 1 : body_.link_elapsed / body_.link_duration;
@@ -65,12 +69,9 @@ void Walker::decide() {
     } else if (under_way() && body_.has_route) {
         steer();
         if (!join_queue()) avoid();
+        if (body_.time_gap > 0) keep_time_gap();
     } else if (!under_way()) {
-        body_.heading = body_.preferred = {};
-        if (body_.in_queue && body_.order == Order::follow && !join_queue()) {
-            body_.settled = body_.in_queue = false;  // Those ahead have gone, so it closes up.
-            if (body_.complete) body_.status = MoveStatus::moving;
-        }
+        keep_place();
     }
 }
 
@@ -92,7 +93,13 @@ void Walker::advance(Vec2 velocity) {
     // it.
     if (spot.point != point_ + velocity * dt_) velocity = limited((spot.point - point_) * (1 / dt_), length(velocity));
     body_.velocity = raised(velocity, clamp((position.y - self_.y) / dt_, -body_.max_speed, body_.max_speed));
-    body_.polygon = spot.polygon, body_.clearance = clearance_at(spot), point_ = spot.point;
+    // The grade is averaged over a stride or two, so that stairs count as a ramp.
+    const float run = distance(spot.point, point_), span = std::max(2 * body_.radius, run);
+    if (position.y != self_.y || body_.grade != 0) {
+        body_.grade = clamp(body_.grade + (position.y - self_.y - body_.grade * run) / span, -3, 3);
+        if (std::abs(body_.grade) < 0.02f && position.y == self_.y) body_.grade = 0;
+    }
+    body_.polygon = spot.polygon, body_.clearance = body_.grade == 0 ? clearance_at(spot) : 0, point_ = spot.point;
     surface_.origin.to_world(position, body_.position);
 }
 
@@ -126,30 +133,6 @@ void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32
     // The way back may no longer be the best way on.
     if (out_of_room && !body.settled && body.planning == Planning::none && body.since_plan > shoved_replan_after)
         body.planning = Planning::refresh;
-}
-
-void Walker::watch_progress() {
-    const CrowdSettings& settings = context_.settings;
-    if (!body_.travelling() || !body_.has_route || body_.max_speed == 0) return;
-    const float stride = std::min(2 * body_.radius, 0.5f * body_.max_speed);
-    if (length_squared(point_ - body_.anchor) > square(stride)) {
-        body_.anchor = point_, body_.blocked_for = 0;
-        if (body_.status == MoveStatus::stuck) body_.status = MoveStatus::moving;
-        return;
-    }
-    body_.blocked_for += dt_;
-    if (body_.blocked_for > settings.replan_after && body_.since_plan > settings.replan_after &&
-        body_.planning == Planning::none)
-        body_.planning = Planning::refresh;
-    if (body_.blocked_for > settings.stuck_after && body_.status == MoveStatus::moving)
-        body_.status = MoveStatus::stuck, body_.event_flags |= got_stuck;
-}
-
-void Walker::settle(bool in_queue) {
-    body_.settled = true, body_.in_queue = in_queue;
-    body_.heading = body_.preferred = {};
-    body_.blocked_for = body_.circling_for = 0;
-    if (body_.complete) body_.status = MoveStatus::arrived, body_.event_flags |= arrived;
 }
 
 void Walker::turn(Vec2 velocity) {

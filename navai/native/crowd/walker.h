@@ -44,20 +44,31 @@ private:
     void decide();
     void advance(Vec2 velocity);
     float clearance_at(Spot spot) const;
-    void watch_progress();
-    void settle(bool in_queue);
     void turn(Vec2 velocity);
+
+    // progress.cpp
+    void watch_progress();
+    void check_progress(float elapsed);
+    float walk_left() const;
+    void report_stuck();
+    void settle(bool in_queue);
+    void set_off_again();
+    void keep_place();
 
     // steering.cpp
     void follow_goal();
     bool go_straight(Vec3 goal);
     bool cut_across(const Corner& corner);
+    void face_goal_off_mesh();
     void steer();
     Vec2 approach();
     float stopping_distance() const;
 
     // avoidance.cpp
     void look_round();
+    void add_large_neighbours(float range);
+    void find_walls();
+    void keep_time_gap();
     float sense_oncoming();
     float elbow_room() const;
     void avoid();

@@ -78,8 +78,10 @@ Spot slide(const FilteredGraph& graph, Spot from, Vec2 movement, Crossed crossed
 }
 
 // Calls `visit(polygon, edge)` for each wall that can be walked to within `reach`, which `visit` may shorten.
+// Ground that costs `dearest` or more is behind a wall too.
 template <class Visit>
-void for_each_wall(const FilteredGraph& graph, Spot from, const float& reach, std::vector<int32_t>& seen, Visit visit) {
+void for_each_wall(const FilteredGraph& graph, Spot from, const float& reach, std::vector<int32_t>& seen, Visit visit,
+                   float dearest = infinity) {
     const Surface& surface = graph.surface;
     seen.assign(1, from.polygon);
     for (size_t next = 0; next < seen.size(); ++next) {
@@ -90,7 +92,7 @@ void for_each_wall(const FilteredGraph& graph, Spot from, const float& reach, st
             if (std::abs(cross(edge.b - edge.a, from.point - edge.a)) > reach * edge.length) continue;
             const Vec2 closest = closest_on_segment(from.point, edge.a, edge.b);
             if (length_squared(closest - from.point) > square(reach)) continue;
-            if (!graph.open(edge)) visit(Spot{polygon, closest}, edge);
+            if (graph.cost_beyond(edge) >= dearest) visit(Spot{polygon, closest}, edge);
             else if (std::find(seen.rbegin(), seen.rend(), edge.across) == seen.rend()) seen.push_back(edge.across);
         }
     }

@@ -87,17 +87,28 @@ private:
     std::vector<VertexBound>& bounds_;
 };
 
+struct PastTolls : TowardsGoal {
+    const Surface& surface;
+    const std::vector<Toll>& tolls;
+
+    float toll(const Edge* entry, const Edge& edge) const {
+        float metres = 0;
+        for (const Toll& each : tolls)
+            if (each.covers(surface, edge) && !(entry && each.covers(surface, *entry))) metres += each.metres;
+        return metres;
+    }
+};
+
+thread_local RouteScratch thread_scratch;
+
 }  // namespace
 
-int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners) {
-    if (graph.uniform && graph.short_cuts.empty() && walk(graph, start, end, &corridor).arrived) {
-        corners.assign(1, {end.point, corridor.size(), Corner::end});
-        return 1 + int64_t(corridor.size());
-    }
-    thread_local RouteScratch thread_scratch;
-    RouteScratch& scratch = thread_scratch;
-    Search& search = scratch.search;
-    TowardsGoal guide(graph, end, scratch);
+template <>
+constexpr bool charges_tolls<PastTolls> = true;
+
+template <class Guide>
+static int64_t search_for(Search& search, Guide& guide, const FilteredGraph& graph, Spot start, Spot end,
+                          Corridor& corridor) {
     search.start(graph, start, false);
     Search::Arrival best;
     while (search.frontier() < best.cost) {
@@ -107,8 +118,26 @@ int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& c
     }
     if (best.node < 0) throw std::logic_error("a reachable goal was not reached");
     search.trace(best.node, corridor);
+    return search.work();
+}
+
+int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners) {
+    if (graph.uniform && graph.short_cuts.empty() && walk(graph, start, end, &corridor).arrived) {
+        corners.assign(1, {end.point, corridor.size(), Corner::end});
+        return 1 + int64_t(corridor.size());
+    }
+    RouteScratch& scratch = thread_scratch;
+    TowardsGoal guide(graph, end, scratch);
+    const int64_t work = search_for(scratch.search, guide, graph, start, end, corridor);
     tighten(graph, start, end, corridor, corners);
-    return search.work() + int64_t(corridor.size());
+    return work + int64_t(corridor.size());
+}
+
+int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, const std::vector<Toll>& tolls,
+                   Corridor& corridor) {
+    RouteScratch& scratch = thread_scratch;
+    PastTolls guide{{graph, end, scratch}, graph.surface, tolls};
+    return search_for(scratch.search, guide, graph, start, end, corridor) + int64_t(corridor.size());
 }
 
 }  // namespace navai

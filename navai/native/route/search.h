@@ -65,6 +65,10 @@ struct Estimate {
     float fraction, key;
 };
 
+// Specialised for a guide that also has `toll(entry, edge)`: what it costs to go on through an edge.
+template <class Guide>
+constexpr bool charges_tolls = false;
+
 class Search {
 public:
     // An inward search finds the cost of going to `source`, and an outward one that of leaving it.
@@ -105,6 +109,7 @@ public:
             const float rate_beyond = graph_->cost_beyond(edge);
             if (rate_beyond == infinity || next == way_back) continue;
             SearchView view = node.view.through(edge, entry, rate);
+            if constexpr (charges_tolls<Guide>) view.cost += guide.toll(entry, edge);
             const auto [cost_a, cost_b] = view.costs_at(edge, rate);
             if (is_outdone(next, cost_a, cost_b) || is_outdone(edge.twin, cost_b, cost_a)) continue;
             const Estimate estimate = guide.edge(view, edge, rate);

@@ -176,6 +176,7 @@ class Handle(Checked):
     )
     turn_rate = _Number("How quickly its facing turns, in degrees a second.", "turn_rate", set_directly)
     stopping_distance = _Number("How far short of its goal it stops, in metres.", "stopping_distance", set_directly)
+    time_gap = _Number("Seconds that it keeps behind whoever is ahead. At 0 it presses on.", "time_gap", set_directly)
     priority = Attribute[int, NDArray[np.int8]]("From -100 to 100. The lower gives way.", "priority", set_directly)
     squeezes = _Flag("Whether it overlaps others, as a last resort, to get past.", "squeezes", set_directly)
     animates_links = _Flag(

@@ -237,12 +237,12 @@ class Movement(Part):
         """Find routes, within this step's share of the budget."""
         self.catch_up()
         work = (self._settings.planning_rate + self._settings.planning_rate_per_agent * self._table.count) * dt
-        self._crowd.plan(self._table.bodies, int(work) + 1, self._threads)
+        self._crowd.plan(self._table.bodies, int(work) + 1, self._settings.squeeze_after, self._threads)
 
     def move(self, dt: float) -> None:
         """Move everyone. It follows `plan`, on the same navmesh even if another thread has edited it between."""
         settings = self._settings
-        times = settings.decision_interval, settings.replan_after, settings.squeeze_after, settings.stuck_after
+        times = settings.decision_interval, settings.replan_after, settings.stuck_after
         rows = self._crowd.move(self._table.bodies_to_move(), times, dt, self._threads)
         if rows is not None:
             self._log.add(_EVENT_KINDS[rows[:, 1]], rows[:, 0], link=rows[:, 2])

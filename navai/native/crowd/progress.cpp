@@ -1,0 +1,131 @@
+// Whether an agent is getting anywhere, and what it does when it has got there.
+#include <utility>
+
+#include "crowd/congestion.h"
+#include "crowd/walker.h"
+
+namespace navai {
+namespace {
+
+constexpr float check_interval = 2;  // Seconds between measurements of the walk that is left.
+constexpr float held_up = 0.6f;      // The share of its top speed under which it is being held up.
+constexpr float off_its_place = 3;   // In radii: one that is pushed further than this from its goal has not arrived.
+constexpr float longest_return = 8;  // Seconds for which one with no order tries to get back to where it stood.
+constexpr float forgetting = 1.0f;   // Metres of toll for each second since it turned away from a bottleneck.
+
+}  // namespace
+
+// It has two clocks. `blocked_for` runs while it hardly moves, and `stalled_for` while it gets no nearer.
+void Walker::watch_progress() {
+    const CrowdSettings& settings = context_.settings;
+    if (!body_.travelling() || !body_.has_route || body_.max_speed == 0) return;
+    const float stride = std::min(2 * body_.radius, 0.5f * body_.max_speed);
+    if (length_squared(point_ - body_.anchor) > square(stride)) body_.anchor = point_, body_.blocked_for = 0;
+    else body_.blocked_for += dt_;
+    if (body_.blocked_for == 0 && body_.status == MoveStatus::stuck && body_.stalled_for <= 2 * settings.stuck_after)
+        body_.status = MoveStatus::moving;
+    if (body_.blocked_for > settings.replan_after && body_.since_plan > settings.replan_after &&
+        body_.planning == Planning::none && !body_.bottleneck.width)
+        body_.planning = Planning::refresh;
+    if (body_.blocked_for > settings.stuck_after) report_stuck();
+}
+
+void Walker::report_stuck() {
+    if (body_.status == MoveStatus::moving) body_.status = MoveStatus::stuck, body_.event_flags |= got_stuck;
+}
+
+// On each decision. The walk that is left is measured only once it has been held up, since that takes the whole route.
+void Walker::check_progress(float elapsed) {
+    body_.lost_ground = std::max(body_.lost_ground - dot(body_.velocity.flat(), body_.heading) * elapsed, 0.0f);
+    if ((body_.since_check += elapsed) < check_interval || !body_.travelling()) return;
+    const float seconds = std::exchange(body_.since_check, 0.0f), free_walk = body_.max_speed * seconds;
+    const bool slow = distance(std::exchange(body_.checked_at, point_), point_) < held_up * free_walk;
+    body_.shunned_for = std::max(body_.shunned_for - forgetting * seconds, 0.0f);
+
+    body_.bottleneck = {};
+    if ((slow && body_.near_count) || body_.shunned_for > 0)
+        body_.bottleneck = find_bottleneck(graph_, body_, corridor_, point_);
+    if (slow && body_.bottleneck.width && body_.planning == Planning::none) body_.planning = Planning::detour;
+
+    // Keeping up with a goal that moves is progress enough.
+    const bool goal_moved = distance(std::exchange(body_.checked_end, body_.end), body_.end) > body_.radius;
+    if (goal_moved || (!slow && body_.lost_ground == 0 && body_.least_left == 0)) {
+        body_.least_left = body_.stalled_for = 0;
+        return;
+    }
+    const float left = walk_left(), gain = std::exchange(body_.last_left, left) - left;
+    if (body_.least_left == 0 || left < body_.least_left - 0.5f * body_.radius) {
+        body_.least_left = body_.least_left != 0 && !slow && body_.stalled_for == 0 ? 0 : std::max(left, 1e-3f);
+        body_.stalled_for = 0;
+    } else if (gain > held_up * free_walk) {  // It is making up ground, or going a longer way round.
+        body_.stalled_for = std::min(body_.stalled_for, 2 * context_.settings.stuck_after - check_interval);
+    } else if ((body_.stalled_for += seconds) > 2 * context_.settings.stuck_after) {
+        report_stuck();
+    }
+}
+
+float Walker::walk_left() const {
+    const Network& network = graph_.network;
+    float left = 0;
+    Vec2 from = point_;
+    for (auto first = size_t(body_.next_portal);;) {
+        const Corner corner = next_corner(network, corridor_, first, from, body_.end);
+        left += distance(from, corner.point);
+        if (corner.kind == Corner::end) return left;
+        from = beyond(network, corridor_, corner).point, first = corner.portal + 1;
+        left += distance(from, corner.point);  // Along a link.
+    }
+}
+
+void Walker::settle(bool in_queue) {
+    body_.settled = true, body_.in_queue = in_queue;
+    body_.heading = body_.preferred = {};
+    body_.forget_delays();
+    if (body_.complete) body_.status = MoveStatus::arrived, body_.event_flags |= arrived;
+}
+
+void Walker::set_off_again() {
+    body_.settled = body_.in_queue = false;
+    body_.forget_delays();
+    if (body_.complete) body_.status = MoveStatus::moving;
+}
+
+// The decision of one that has arrived, or has no order.
+void Walker::keep_place() {
+    body_.heading = body_.preferred = {};
+    const bool placed = body_.order == Order::move && body_.brakes;
+    const bool pushed_off = placed && distance(point_, body_.end) > stopping_distance() + off_its_place * body_.radius;
+    if (body_.in_queue && body_.settled) {
+        // Near enough is good enough in a crush, where whoever is on its spot changes from moment to moment.
+        if (join_queue() || (placed && !pushed_off && body_.near_count)) return;
+        const bool alone = context_.tally.of(self_.goal_key).all < 2;
+        if (!(alone && pushed_off)) return set_off_again();  // Those ahead have gone, so it closes up.
+    }
+    if (pushed_off) {
+        set_off_again();
+        // Being pushed off again and again is getting no nearer.
+        body_.returns = int16_t(std::min(body_.returns + 1, 100));
+        if (body_.returns >= 2) report_stuck();
+        body_.planning = std::max(body_.planning, Planning::refresh);
+        return;
+    }
+    const Vec2 back = body_.anchor - point_;
+    const float range = length(back);
+    if (!body_.displaced || body_.order == Order::follow || body_.circling_for > longest_return ||
+        (range < 0.25f * body_.radius && body_.circling_for > 0)) {
+        body_.anchor = point_, body_.displaced = false, body_.circling_for = 0;
+        return;
+    }
+    // It steps back once whoever it made way for has gone by.
+    for (int index = 0; index < body_.neighbour_count; ++index)
+        if (const NeighbourState* other = neighbour(index)) {
+            const float touching = body_.radius + other->radius;
+            const bool passing = other->kind >= NeighbourState::moving;
+            const Vec2 nearest = passing ? closest_on_segment(other->point, point_, body_.anchor) : body_.anchor;
+            if (distance(other->point, nearest) < (passing ? 1.3f : 0.9f) * touching) return;
+        }
+    body_.circling_for += std::max(context_.settings.decision_interval, dt_);
+    body_.preferred = limited(back * 3, 0.6f * body_.max_speed);
+}
+
+}  // namespace navai
