@@ -14,7 +14,7 @@ class Civilian(navai.AgentBehaviour):
 
     class Settings(navai.Settings):
         vision: navai.VisionSettings = navai.VisionSettings(near_detection_time=0.25, far_detection_time=2)
-        agent: navai.AgentSettings = navai.AgentSettings(speed=1.3)
+        agent: navai.AgentSettings = navai.AgentSettings(speed=1.3, time_gap=0.6)
         stroll_radius: float = navai.setting(8.0, 0.1, 1000, unit="m", doc="How far from home it strolls.")
         alarm: float = navai.setting(0.3, 0, 1, doc="The meter's level past which it runs.")
         running_speed: float = navai.setting(4.5, 0, 100, unit="m/s", doc="Its speed when fleeing.")

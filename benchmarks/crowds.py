@@ -86,7 +86,14 @@ class BaselineCrowd:
     target's latest place, each once a second, which costs it far less than asking every step.
     """
 
-    def __init__(self, mesh: DetourMesh, settings: navai.BakeSettings, starts: Floats, order: Floats | Quarry, speed: float = MAX_SPEED) -> None:
+    def __init__(
+        self,
+        mesh: DetourMesh,
+        settings: navai.BakeSettings,
+        starts: Floats,
+        order: Floats | Quarry,
+        speed: float = MAX_SPEED,
+    ) -> None:
         self._crowd = DetourCrowd(
             mesh,
             starts,

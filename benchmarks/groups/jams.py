@@ -2,11 +2,11 @@
 
 Streets are 3 m wide, with posts and crates, and are made afresh for each of 10 seeds. An agent has arrived if it ends
 within 1.5 m of its goal, which leaves room for two whose goals coincide. The gates are 2 m wide and 12 m apart, and the
-crowd stands before one. In the corridor, which is 4 m wide, agents have a radius of 0.25 m. In the thin crowd each makes
-for another's place, and progress is the mean walk gained in 20 s.
+crowd stands before one. In the corridor, which is 4 m wide, agents have a radius of 0.25 m. In the thin crowd each
+makes for another's place, and progress is the mean walk gained in 20 s.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from importlib.util import find_spec
 from typing import Any
 
@@ -85,7 +85,8 @@ def streets(seed: int) -> navai.Level:
     for _ in range(60):
         across, along = random.integers(5) * 11 + 1.5 + random.uniform(-1.2, 1.2), random.uniform(0, 47)
         size = random.choice([0.3, 0.3, 0.8])
-        boxes.append(Box("clutter", *(across, along)[:: random.choice([1, -1])], size, size, 1.2, random.uniform(0, 90)))
+        x, z = (across, along) if random.choice([True, False]) else (along, across)
+        boxes.append(Box("clutter", x, z, size, size, 1.2, random.uniform(0, 90)))
     return floor_with((0, 0), (47, 47), boxes)
 
 
@@ -168,7 +169,7 @@ def progress(crowd: Crowd, goals: Floats) -> float:
     return float(np.mean(before - np.linalg.norm(crowd.position - goals, axis=1)))
 
 
-def _lattice(xs: Floats, zs: Floats, nudge: float = 0.04) -> Floats:
+def _lattice(xs: Iterable[float], zs: Iterable[float], nudge: float = 0.04) -> Floats:
     points = np.array([(x, 0, z) for x in xs for z in zs])
     nudged: Floats = points + np.random.default_rng(1).uniform(-nudge, nudge, points.shape) * (1, 0, 1)
     return nudged

@@ -1,4 +1,4 @@
-"""Agents with a `time_gap` of 0.6 s, a radius of 0.2 m and free speeds of 1.34 +- 0.2 m/s, against measurements of people.
+"""Agents with a `time_gap` of 0.6 s, a radius of 0.2 m and free speeds of 1.34 +- 0.2 m/s, against real people.
 
 Speed is measured in a corridor 3 m wide that forms a ring 75 m round, and compared with Weidmann's curve (1993),
 1.34 (1 - exp(-1.913 (1 / density - 1 / 5.4))). Flow is that of the middle 60% of 200 who leave a room by a passage 2 m

@@ -61,6 +61,7 @@ def describe(session: Session, agent: navai.Agent) -> None:
     )
     _headline(agent)
     _facts(body)
+    _movement(session, agent)
     _meter(agent.awareness, past)
     _facts(memory)
     _sight(session, agent)
@@ -94,6 +95,13 @@ def _body(agent: navai.Agent) -> Facts:
         ("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else TEXT),
         ("Position", place(agent.position.tolist()), TEXT),
     ]
+
+
+def _movement(session: Session, agent: navai.Agent) -> None:
+    if agent.alive and not agent.external:
+        status = agent.move_status
+        life = 5 if status == navai.MoveStatus.UNREACHABLE else 0.25  # Explaining that may take trial bakes.
+        note(cached(session, "movement", lambda: str(session.world.explain_movement(agent)), agent, status, life=life))
 
 
 def _meter(awareness: float, past: NDArray[np.float32]) -> None:

@@ -202,7 +202,8 @@ class Contents:
         opened = any(before and not now for before, now in zip(earlier.shut_doors, self.shut_doors, strict=False))
         linked = self.links.keys() - self.disabled_links - (earlier.links.keys() - earlier.disabled_links)
         cleared = any(
-            shape.kind == "obstacle" and self.shapes.get(number) is not shape for number, shape in earlier.shapes.items()
+            shape.kind == "obstacle" and self.shapes.get(number) is not shape
+            for number, shape in earlier.shapes.items()
         )
         return opened or cleared or bool(linked) or areas(self) != areas(earlier)
 

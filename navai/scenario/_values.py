@@ -15,7 +15,7 @@ from navai.scenario._classes import look_up
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
 _COLUMN = type(navai.column("bool"))
-_SETTINGS = {"max_speed": "speed", "acceleration": "acceleration", "turn_rate": "turn_rate", "health": "health"}
+_SETTINGS = {"max_speed": "speed"} | {name: name for name in ("acceleration", "turn_rate", "time_gap", "health")}
 _CONSTANTS = {
     "stance": navai.Stance.WALK,
     "stopping_distance": 0,

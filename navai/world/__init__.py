@@ -3,12 +3,13 @@
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.clues import Clue
 from navai.world.api.events import Event, Events
-from navai.world.api.explanation import SightExplanation
+from navai.world.api.movement_explanation import MovementExplanation, MovementReason
 from navai.world.api.neighbours import Neighbours
 from navai.world.api.observer import Observer
 from navai.world.api.occluders import Occluder
 from navai.world.api.rays import Hit, Hits
 from navai.world.api.recollection import Recollection
+from navai.world.api.sight_explanation import SightExplanation
 from navai.world.api.views import VisibleGround
 from navai.world.api.world import World
 from navai.world.recording.divergence import Divergence
@@ -45,6 +46,8 @@ __all__ = [
     "Hits",
     "MeleeSettings",
     "MoveStatus",
+    "MovementExplanation",
+    "MovementReason",
     "Neighbours",
     "Noises",
     "Observer",

@@ -116,6 +116,7 @@ _AGENT_COMMANDS = {
         stance=each(either(*navai.Stance)),
         stopping_distance=each(number(0, 3)),
         team=each(name),
+        time_gap=each(number(0, 2)),
         turn_rate=each(number(0, 720)),
         visibility=each(number(0, 10)),
     ),
@@ -188,6 +189,7 @@ COMMANDS = {
 QUESTIONS = {
     navai.World: {
         "add_observer": {"observer": late("observer")},
+        "explain_movement": {"agent": agent},
         "explain_sight": {"observer": agent, "target": agent},
         "raycast": dict(origin=point, direction=direction, **_RAY),
         "raycasts": dict(origins=point | points, directions=direction, all_hits=flag, **_RAY),

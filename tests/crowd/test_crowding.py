@@ -48,7 +48,11 @@ def test_twenty_against_twenty_all_get_through_a_door(squeezes, shared_goals):
     assert (track[0, :, 0] * track[-1, :, 0] < 0).all()
     assert arrived(agents)()
     assert share_apart(track) > 0.99
-    assert not times_of(events, EventKind.STUCK)
+    # The sides take turns, so one may have a long wait. Only then does it say so.
+    for time, event in events:
+        if event.kind == EventKind.STUCK:
+            to_door = np.linalg.norm(track[: round(time / STEP), event.agent.id - 1], axis=1)
+            assert to_door[-1] > to_door[: -round(10 / STEP)].min() - 0.5
 
 
 @pytest.mark.parametrize("favoured", [0, 1])

@@ -68,6 +68,7 @@ def call(function, world, player, guards):
         "snapshot": world.snapshot(),
     }
     needed = [name for name, each in inspect.signature(function).parameters.items() if each.default is each.empty]
+    needed += ["damage"] * (function.__name__ == "engage")
     function(*(examples[name] for name in needed[:1]), **{name: examples[name] for name in needed[1:]})
 
 

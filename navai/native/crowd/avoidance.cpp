@@ -125,7 +125,7 @@ bool Walker::join_queue() {
         const bool stays = other->kind == NeighbourState::external ||
                            (other->kind == NeighbourState::settled && other->priority >= body_.priority);
         taken = !same_goal && stays && body_.on_last_leg && distance(other->point, body_.end) < 0.9f * touching &&
-                body_.order == Order::move;
+                range < stopping_distance() + 1.75f * touching && body_.order == Order::move;
         if (taken || (same_goal && dot(offset, onward) > (body_.settled ? 0 : 0.4f) * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;

@@ -12,7 +12,7 @@ constexpr size_t portals_in_view = 40;
 constexpr float ring_width = 2.5f;  // In radii.
 constexpr float headway = 4;        // In radii: how far it could have walked while one agent in its file gets through.
 constexpr float patience = 0.75f;   // The share of its own queue that it counts, so that it does not keep changing.
-constexpr float blockage = 15;      // Metres for each second in which nobody in a queue has moved.
+constexpr float blockage = 15;      // Metres for each second in which nobody in a queue has got nearer.
 constexpr size_t most_tolls = 12;
 
 // An edge may be short only because a tile's border has cut it, so the walls are measured too.
@@ -68,7 +68,7 @@ void Congestion::count(Bodies bodies, const std::vector<NeighbourState>& agents,
         Queue& queue = queues_[entry->second];
         const float ring = distance(agents[slot].point, middle.flat()) / (ring_width * body.radius);
         ++queue.by_distance[int(std::min(ring, float(rings - 1)))];
-        if (ring < 3) queue.blocked_for = std::min(queue.blocked_for, body.blocked_for);
+        if (ring < 3) queue.blocked_for = std::min(queue.blocked_for, std::max(body.blocked_for, body.stalled_for));
     }
 }
 

@@ -117,7 +117,7 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         agent.priority = body.priority;
         if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
         agent.is_queuing = body.bottleneck.width > 0;
-        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 1.5f * squeeze_after;
+        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 3 * squeeze_after;
     });
     tally_.build(agents_);
 }

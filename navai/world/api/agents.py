@@ -390,7 +390,8 @@ class Handle(Checked):
             distance: How close it comes, in metres, for all; or the nearest and furthest, to have it back off too. With
                 a weapon it always comes within reach of a hit. By default, two thirds of a gun's range, or else 0.
         """
-        where, harm = self._movers(), as_amount("damage", 0 if weapon is damage is None else damage, MOST_HEALTH)
+        where = self._movers()
+        harm = 0.0 if weapon is None and damage is None else as_amount("damage", damage, MOST_HEALTH)
         others = 0 if target is None else self._others("target", target, may_be_missing=True)
         kinds = type(weapon).__mro__  # `isinstance` takes several times as long over a class of pydantic's.
         if weapon is not None and WeaponSettings not in kinds and MeleeSettings not in kinds:

@@ -31,10 +31,11 @@ from navai.world.api.agents import Agent, Agents
 from navai.world.api.checks import level_directions
 from navai.world.api.clues import Clue
 from navai.world.api.events import Events
-from navai.world.api.explanation import SightExplanation, explain_sight
+from navai.world.api.movement_explanation import MovementExplainer, MovementExplanation
 from navai.world.api.observer import Observer
 from navai.world.api.occluders import Occluder
 from navai.world.api.rays import Hit, Hits, Scenery, cast_rays
+from navai.world.api.sight_explanation import SightExplanation, explain_sight
 from navai.world.recording.recorder import Recorder
 from navai.world.settings.groups import CrowdSettings
 from navai.world.snapshots import snapshot as snapshots
@@ -326,12 +327,10 @@ class World:
         Args:
             source: Who made it. Its own team ignores the noise, and others add it to their meters for that agent.
         """
-        if source is not None and as_instance("source", source, Agent).world is not self:
-            raise ArgumentError("source is an agent of another world")
         slots = self._simulation.hearing.make_noise(
             as_point("point", point),
             as_number("radius", radius, least=0, most=MAX_COORDINATE),
-            None if source is None else source._checked(),
+            None if source is None else self._own("source", source)._checked(),
         )
         return Agents(self._simulation, slots)
 
@@ -348,10 +347,11 @@ class World:
 
     def explain_sight(self, observer: Agent, target: Agent) -> SightExplanation:
         """Why one agent does or does not see another right now. Print it, or read its fields."""
-        for name, agent in (("observer", observer), ("target", target)):
-            if as_instance(name, agent, Agent).world is not self:
-                raise ArgumentError(f"{name} is an agent of another world")
-        return explain_sight(self._simulation, observer, target)
+        return explain_sight(self._simulation, self._own("observer", observer), self._own("target", target))
+
+    def explain_movement(self, agent: Agent) -> MovementExplanation:
+        """Why an agent is held up, or where it is going. For a goal out of reach, it may make trial bakes."""
+        return MovementExplainer(self._simulation, self._own("agent", agent)).explain()
 
     def snapshot(self) -> Snapshot:
         """A copy of everything: agents, routes, behaviours' columns and settings, doors, obstacles and random state."""
@@ -410,6 +410,11 @@ class World:
     def remove_observer(self, observer: Observer) -> None:
         """Stop telling it. One that is not being told is ignored."""
         self._observers = tuple(each for each in self._observers if each is not observer)
+
+    def _own(self, name: str, agent: Agent) -> Agent:
+        if as_instance(name, agent, Agent).world is not self:
+            raise ArgumentError(f"{name} is an agent of another world")
+        return agent
 
     def _refuse_inside_step(self, name: str) -> None:
         if self._clock.stepping:

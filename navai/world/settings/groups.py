@@ -60,6 +60,7 @@ class AgentSettings(Settings):
     speed: float = setting(2.0, 0, 100, unit="m/s", doc="Top speed.")
     acceleration: float = setting(10.0, 0.01, 1000, unit="m/s2", doc="How quickly it speeds up, slows and corners.")
     turn_rate: float = setting(229.0, 0, 10_000, unit="degrees/s", doc="How quickly it turns to face.")
+    time_gap: float = setting(0.0, 0, 10, unit="s", doc="Time kept behind whoever is ahead. At 0 it presses on.")
     replan_interval: float = setting(0.3, 0, 60, unit="s", doc="The least time between routes to a moving goal.")
     think_interval: float = setting(0.1, 0, 60, unit="s", doc="Time between its turns to sense and think.")
     reaction_delay: float = setting(0.5, 0, 60, unit="s", doc="How long the meter holds after sight is lost.")

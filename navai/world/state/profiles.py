@@ -22,6 +22,7 @@ _BODY_SETTINGS = {
     "speed": "max_speed",
     "acceleration": "acceleration",
     "turn_rate": "turn_rate",
+    "time_gap": "time_gap",
     "replan_interval": "replan_interval",
 }
 _TREE_STATUSES = 4
