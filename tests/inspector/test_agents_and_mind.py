@@ -69,6 +69,17 @@ def test_a_selection_shows_its_meter_memory_transitions_and_live_sight(drive, wa
     assert "Select an agent" in driver.texts()
 
 
+def test_a_selection_says_why_it_cannot_get_there(drive):
+    world = empty_world()
+    world.mesh.add_door(navai.Volume.box((0, 1, 5), (100, 3, 0.5)), name="Vault")
+    agent = world.spawn((0, 0, 0))
+    agent.move_to((0, 0, 9))
+    driver = drive(world)
+    driver.panels.selection = agent
+    driver.play(1)
+    assert "The only way is through the shut door `Vault`." in driver.texts()
+
+
 def test_sight_can_be_explained_for_another_agent(drive, watch):
     world, guard, _ = watch
     behind = add_player(world, (0, 0, -19))

@@ -209,7 +209,7 @@ class MovementExplainer:
     def _nearer_to(self, point: Floats) -> Integers:
         here = self._agent.position
         slots = self._others_within(point, float(np.hypot(*(here - point)[::2])))
-        return slots[np.argsort(np.linalg.norm(self._body.position[slots] - here, axis=1), kind="stable")]
+        return slots.take(np.argsort(np.linalg.norm(self._body.position[slots] - here, axis=1), kind="stable"))
 
     def _beside(self, point: Floats, reach: float) -> str | None:
         """The nearest solid thing at knee height, which is above any step that can be climbed."""
