@@ -113,3 +113,14 @@ def test_only_one_of_its_own_agents_can_be_explained():
         world.explain_movement(navai.World(world.mesh).spawn((0, 0, 0)))
     with pytest.raises(navai.ArgumentError, match="agent must be"):
         world.explain_movement(world.agents)
+
+
+def test_a_goal_in_the_middle_of_forbidden_ground_is_blamed_on_that():
+    world = open_ground()
+    world.mesh.add_area("lava", Volume.box((-10, 0, 0), (6, 1, 6)))
+    agent = world.spawn((0, 0, 0))
+    agent.area_filter = navai.AreaFilter(forbid="lava")
+    agent.move_to((-10, 0, 0))
+    world.step(1)
+    why = world.explain_movement(agent)
+    assert (why.name, why.path.reason) == ("lava", navai.PathReason.FORBIDDEN_AREA)

@@ -58,10 +58,11 @@ def test_a_giant_walks_through_a_crowd_and_swallows_nobody():
     assert np.linalg.norm(track[:, :-1] - track[:, -1:], axis=2).min() > 2.5
 
 
-def test_quick_followers_keep_a_slow_leaders_pace():
+@pytest.mark.parametrize("time_gap", [0, 0.6])
+def test_quick_followers_keep_a_slow_leaders_pace(time_gap):
     world = world_on(floor(0, 0, 60, 10))
     leader, pupils = world.spawn((6, 0, 5)), world.spawn_many([(3, 0, 3 + i) for i in range(5)])
-    leader.max_speed, pupils.max_speed = 0.8, 4
+    leader.max_speed, pupils.max_speed, pupils.time_gap = 0.8, 4, time_gap
     leader.move_to((58, 0, 5))
     pupils.follow(leader)
     world.step(8)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from navai import EventKind, MoveStatus, Volume
-from tests.crowd.running import arrived, open_ground, run, times_of, wall_with_gaps, world_on
+from tests.crowd.running import arrived, block, open_ground, run, times_of, wall_with_gaps, world_on
 from tests.scenes import box, floor, ramp
 
 
@@ -147,3 +147,67 @@ def test_a_world_says_nothing_new_of_a_crowd_that_has_settled():
     world.step(90)
     assert arrived(agents)()
     assert not len(world.step(10))
+
+
+@pytest.mark.parametrize(("count", "spacing"), [(2, 0.9), (2, 1.2), (12, 0.9)])
+@pytest.mark.parametrize("aside", [0, 0.3, 2])
+def test_it_walks_round_a_row_of_the_hosts_agents(count, spacing, aside):
+    world = open_ground()
+    world.spawn_many([(0, 0, (i - (count - 1) / 2) * spacing) for i in range(count)], external=True)
+    agent = world.spawn((-5, 0, aside))
+    agent.move_to((5, 0, -aside))
+    world.step(7 + count)
+    assert agent.distance_to((5, 0, -aside)) < 0.1
+
+
+@pytest.mark.slow
+def test_a_group_that_is_sent_just_past_a_door_goes_in():
+    world = world_on(*wall_with_gaps((-0.6, 0.6)))
+    agents = world.spawn_many(block(-4, 6, 6))
+    agents.move_to((2, 0, 0))
+    world.step(60)
+    assert arrived(agents)()
+    assert (agents.position[:, 0] > 0).all()
+
+
+def test_one_with_no_order_goes_back_after_a_long_push():
+    world = world_on(floor(-20, -0.6, 20, 0.6))
+    sentry, passers = world.spawn((0, 0, 0)), world.spawn_many([(x, 0, 0) for x in (-8, -7, -6)])
+    passers.move_to((15, 0, 0))
+    world.step(25)
+    assert sentry.position[0] > 5
+    passers.despawn()
+    world.step(20)
+    assert sentry.distance_to((0, 0, 0)) < 0.15
+
+
+@pytest.mark.parametrize("top", [box((0, 0, 0), (1, 2.5, 1)), box((0.15, 2.3, -10), (0.85, 2.5, 10))])
+def test_the_ground_beneath_a_goal_on_a_pillar_or_a_beam_is_not_the_goal(top):
+    world = world_on(floor(-20, -20, 20, 20), top)
+    agent = world.spawn((-5, 0, 0))
+    agent.move_to((0.5, 2.5, 0.5))
+    world.step(8)
+    assert agent.move_status == MoveStatus.UNREACHABLE
+    assert agent.distance_to((0.5, 0, 0.5)) < 1.1
+    assert "2.5 m above any ground" in str(world.explain_movement(agent))
+
+
+def test_one_that_stopped_beside_a_crate_on_its_goal_goes_on_when_that_has_gone():
+    world = open_ground()
+    crate, agent = world.mesh.add_box_obstacle((8, 0.5, 8), (1.4, 1, 1.4)), world.spawn((0, 0, 0))
+    agent.move_to((8, 0, 8))
+    world.step(10)
+    crate.remove()
+    world.step(3)
+    assert agent.distance_to((8, 0, 8)) < 0.1
+
+
+def test_one_that_paces_between_two_doors_that_open_in_turn_says_stuck():
+    world = world_on(*wall_with_gaps((-9, -7), (7, 9)))
+    doors = [world.mesh.add_door(Volume.box((0, 1.5, z), (0.3, 3, 2))) for z in (-8, 8)]
+    agent, said = world.spawn((-3, 0, 0)), 0
+    agent.move_to((3, 0, 0))
+    for turn in range(25):
+        doors[0].is_open, doors[1].is_open = turn % 2 == 0, turn % 2 == 1
+        said += len(world.step(2.3).of(EventKind.STUCK))
+    assert (said, agent.move_status) == (1, MoveStatus.STUCK)

@@ -39,7 +39,7 @@ nb::list body_fields() {
     FIELD(time_gap, "f4"), FIELD(grade, "f4"), FIELD(lost_ground, "f4"), FIELD(since_check, "f4");
     FIELD(stalled_for, "f4"), FIELD(least_left, "f4"), FIELD(last_left, "f4");
     FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
-    FIELD(shunned_for, "f4"), FIELD(returns, "i2"), FIELD(displaced, "i2");
+    FIELD(shunned_for, "f4"), FIELD(returns, "i2"), FIELD(displaced, "?"), FIELD(skirting, "i1");
 #undef FIELD
     return fields;
 }

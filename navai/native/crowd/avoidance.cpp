@@ -1,5 +1,6 @@
 // Looking ahead. Of a fan of headings, an agent takes the one that gets it furthest along its route before it would
 // hit a wall or another agent, given how the others are moving (after Moussaïd, Helbing and Theraulaz, 2011).
+#include "crowd/congestion.h"
 #include "crowd/walker.h"
 #include "support/float4.h"
 
@@ -134,7 +135,7 @@ bool Walker::join_queue() {
     const bool waiting = ahead || (count.settled && range < thronged && body_.search_range < 6 * body_.radius);
     if (waiting) body_.circling_for += context_.settings.decision_interval;
     if (!count.settled) body_.circling_for = 0;
-    if (!ahead) return false;
+    if (!ahead || (body_.presses_in() && !taken)) return false;
     if (body_.planning == Planning::urgent || distance(surface_.origin.to_local(body_.goal), body_.planned_goal) >
                                                   drift_allowed(body_, raised(point_, 0), raised(body_.end, 0)))
         return false;
@@ -145,6 +146,10 @@ bool Walker::join_queue() {
         body_.blocked_for > 1.5f) {
         if (!walk(graph_, {body_.polygon, point_}, {-1, ahead->point}).arrived && body_.blocked_for < 1.5f)
             return false;  // That one may be on the other side of a wall.
+        if (!taken && body_.order == Order::move) {
+            body_.bottleneck = find_bottleneck(graph_, body_, corridor_, point_);
+            if (body_.presses_in()) return false;
+        }
         body_.planned_goal = surface_.origin.to_local(body_.goal);
         settle(true);
         return true;
@@ -196,19 +201,25 @@ void Walker::keep_time_gap() {
     const float speed = length(body_.preferred);
     if (speed == 0) return;
     const Vec2 forward = body_.preferred * (1 / speed);
+    const NeighbourState* leader = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const float pace = leader ? length(leader->velocity) : 0;
     float most = speed;
     for (int index = 0; index < body_.neighbour_count; ++index) {
         const NeighbourState* other = neighbour(index);
         if (!other || other->kind != NeighbourState::moving || dot(other->heading, body_.heading) <= 0) continue;
         const Vec2 offset = other->point - point_;
         const float touching = body_.radius + other->radius;
+        // Those who follow one leader do not race each other.
+        if (pace > 0.2f && other->goal_key == self_.goal_key && dot(offset, body_.heading) > 0)
+            most = std::min(most, pace + 0.1f * length(offset) / body_.time_gap);
         // Of two who are side by side, only one may count the other as ahead.
         if (dot(offset, forward) <= 0 || dot(offset, body_.heading + other->heading) <= 0 ||
             std::abs(cross(forward, offset)) > touching)
             continue;
         most = std::min(most, std::max(length(offset) - touching, 0.0f) / body_.time_gap);
     }
-    body_.preferred = forward * std::max(most, std::min(slowest_shuffle, speed));
+    const float least = std::max(slowest_shuffle, 0.7f * pace);  // A follower that is cut in on drops back gently.
+    body_.preferred = forward * std::max(most, std::min(least, speed));
 }
 
 void Walker::avoid() {
@@ -230,7 +241,8 @@ void Walker::avoid() {
         const Vec2 motion = local(other->velocity) * (1 / speed);
         const float touching = body_.radius + other->radius;
         // It would be slowed as soon as it came within its time gap, so that is when it must pull out to overtake.
-        if (body_.time_gap > 0 && motion.x > 0 && offset.x > touching)
+        const bool fellow = body_.order == Order::follow && other->goal_key == self_.goal_key;
+        if (body_.time_gap > 0 && motion.x > 0 && offset.x > touching && !fellow)
             offset.x = std::max(offset.x - body_.time_gap * speed * motion.x, touching);
         if (offset.x < -0.5f * touching) continue;  // Those behind look out for themselves.
         // One who is standing on the goal will be asked to move, or queued behind.

@@ -121,8 +121,9 @@ Vec2 Walker::give_way(Vec2 preferred) {
             touching -= (1 - squeezed_share) * give, give *= squeezed_share;
         const auto apart_by = [&](float share) { return range - touching + (1 - share) * give; };
 
-        const bool peers = (together || same_goal) && other.priority == body_.priority && !is_pushed(self_.authority) &&
-                           !is_pushed(other.authority);
+        const bool moves_up = !both_moving && (self_.presses_in || other.presses_in);
+        const bool peers = (together || same_goal) && !moves_up && other.priority == body_.priority &&
+                           !is_pushed(self_.authority) && !is_pushed(other.authority);
         bool yields;
         if (peers && !both_moving) yields = moving;
         else if (peers || (other.authority >> 6 == self_.authority >> 6 && both_moving && !is_pushed(self_.authority) &&

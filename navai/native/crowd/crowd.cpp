@@ -106,6 +106,7 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         agent.velocity = body.velocity.flat();
         if (body.external) {
             agent.kind = NeighbourState::external, agent.intent = agent.velocity, agent.authority = external_authority;
+            agent.fixed = length_squared(agent.velocity) < 0.01f;
             return;
         }
         agent.kind = body.settled                ? NeighbourState::settled
@@ -116,7 +117,8 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
         agent.priority = body.priority;
         if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
-        agent.is_queuing = body.bottleneck.width > 0;
+        agent.is_queuing = body.bottleneck.width > 0, agent.fixed = body.max_speed == 0;
+        agent.presses_in = body.presses_in();
         agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 3 * squeeze_after;
     });
     tally_.build(agents_);

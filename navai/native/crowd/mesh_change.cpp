@@ -87,6 +87,8 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         if (!body.id || body.external) return;
         const FilteredGraph& filtered = graph(body.filter);
         body.walls[0] = body.walls[1] = -1, body.clearance = 0;
+        const bool fell_short = distance(body.end, body.planned_goal.flat()) > 0.1f * body.radius;
+        const bool reconsiders = !body.complete || (improved && (!body.settled || fell_short));
         const int32_t old_polygon = body.polygon;
         if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
         if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
@@ -95,7 +97,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             const Place place = way_out(filtered, position);
             if (place && place.point.flat() == position.flat() && body.settled) {
                 body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();
-                if (!body.complete) body.planning = Planning::refresh;
+                if (reconsiders) body.planning = Planning::refresh;
                 return;
             }
             const Vec2 preferred = body.preferred;
@@ -124,7 +126,6 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             body.on_last_leg = false;
             if (!body.settled) body.planning = Planning::urgent;
         }
-        const bool reconsiders = !body.complete || (improved && !body.settled);
         if (reconsiders && body.planning == Planning::none && old_polygon >= 0) body.planning = Planning::refresh;
     });
 }

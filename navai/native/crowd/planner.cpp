@@ -23,6 +23,17 @@ Vec3 goal_of(const Planner::Task& task, const Body& body) {
     return task.graphs[0]->surface.origin.to_local(target ? target->position : body.goal);
 }
 
+// The end of a route, and whether that is the goal. The foot of a pillar that the goal is on top of is not.
+std::pair<Place, bool> destination_of(const FilteredGraph& graph, const Body& body, Vec3 goal) {
+    const Surface& surface = graph.surface;
+    const auto [end, status] = find_destination(graph, body.polygon, goal, Snap::usual(surface.layout));
+    const float height = surface.layout.agent_height;
+    const bool aloft =
+        goal.y - end.point.y > height && surface.level &&
+        surface.level->ground_under(goal, std::min(goal.y - end.point.y - height, height / 4)).triangle >= 0;
+    return {end, status == PathStatus::complete && !aloft};
+}
+
 bool minds_congestion(const Body& body) { return body.planning == Planning::detour || body.shunned_for > 0; }
 
 void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec2 end, bool complete) {
@@ -35,6 +46,7 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
     if (!complete) body.status = MoveStatus::unreachable;
     else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
     if (!body.has_route) body.heading = {};
+    else if (body.least_left == 0 && goal == body.planned_goal) body.least_left = 1e9f;  // It may be going to and fro.
     body.next_portal = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;
     body.has_route = true, body.complete = complete, body.on_last_leg = body.at_link = false;
     body.planning = Planning::none, ++body.plan_count;
@@ -79,8 +91,9 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
     const Body& leader = task.bodies[group[0]];
     const FilteredGraph& graph = *task.graphs[leader.filter];
     const Vec3 goal = goal_of(task, leader);
-    const auto [end, status] = find_destination(graph, leader.polygon, goal, Snap::usual(graph.surface.layout));
-    const bool complete = status == PathStatus::complete;
+    Place end;
+    bool complete;
+    std::tie(end, complete) = destination_of(graph, leader, goal);
 
     // Fields that lead to where the goal was serve those far enough away. The furthest spread is tried first.
     std::vector<std::pair<Field*, float>> usable;
@@ -187,7 +200,7 @@ int64_t Planner::plan_one(const Task& task, int32_t slot) const {
     const FilteredGraph& graph = *task.graphs[body.filter];
     const Vec3 goal = goal_of(task, body);
     const Spot start{body.polygon, task.agents[slot].point};
-    const auto [end, status] = find_destination(graph, body.polygon, goal, Snap::usual(graph.surface.layout));
+    const auto [end, complete] = destination_of(graph, body, goal);
     int64_t work = 8;
     if (!minds_congestion(body)) {
         work += find_route(graph, start, end, corridor, corners);
@@ -203,7 +216,7 @@ int64_t Planner::plan_one(const Task& task, int32_t slot) const {
             body.next_portal = 0, body.bottleneck = find_bottleneck(graph, body, corridor, start.point);
         }
     }
-    adopt(body, task.routes[slot], corridor, goal, end.point.flat(), status == PathStatus::complete);
+    adopt(body, task.routes[slot], corridor, goal, end.point.flat(), complete);
     return work;
 }
 

@@ -10,7 +10,7 @@ namespace {
 constexpr float check_interval = 2;  // Seconds between measurements of the walk that is left.
 constexpr float held_up = 0.6f;      // The share of its top speed under which it is being held up.
 constexpr float off_its_place = 3;   // In radii: one that is pushed further than this from its goal has not arrived.
-constexpr float longest_return = 8;  // Seconds for which one with no order tries to get back to where it stood.
+constexpr float longest_return = 8;  // Seconds for which one with no order tries in vain to get back to where it stood.
 constexpr float forgetting = 1.0f;   // Metres of toll for each second since it turned away from a bottleneck.
 
 }  // namespace
@@ -55,10 +55,13 @@ void Walker::check_progress(float elapsed) {
     }
     const float left = walk_left(), gain = std::exchange(body_.last_left, left) - left;
     if (body_.least_left == 0 || left < body_.least_left - 0.5f * body_.radius) {
-        body_.least_left = body_.least_left != 0 && !slow && body_.stalled_for == 0 ? 0 : std::max(left, 1e-3f);
+        const bool on_its_way = !slow && body_.stalled_for == 0 && body_.since_plan > context_.settings.stuck_after;
+        body_.least_left = body_.least_left != 0 && on_its_way ? 0 : std::max(left, 1e-3f);
         body_.stalled_for = 0;
     } else if (gain > held_up * free_walk) {  // It is making up ground, or going a longer way round.
-        body_.stalled_for = std::min(body_.stalled_for, 2 * context_.settings.stuck_after - check_interval);
+        const float patience = 2 * context_.settings.stuck_after;
+        if (body_.since_plan > patience)  // Having kept to one route for so long, it is stuck no more.
+            body_.stalled_for = std::min(body_.stalled_for, patience - check_interval);
     } else if ((body_.stalled_for += seconds) > 2 * context_.settings.stuck_after) {
         report_stuck();
     }
@@ -95,17 +98,20 @@ void Walker::keep_place() {
     body_.heading = body_.preferred = {};
     const bool placed = body_.order == Order::move && body_.brakes;
     const bool pushed_off = placed && distance(point_, body_.end) > stopping_distance() + off_its_place * body_.radius;
+    bool alone = true;
+    for (int index = 0; pushed_off && index < body_.neighbour_count; ++index)
+        if (const NeighbourState* other = neighbour(index)) alone &= other->goal_key != self_.goal_key;
+    if (pushed_off && !alone) body_.in_queue = true;  // It has moved up for others who have the same goal.
     if (body_.in_queue && body_.settled) {
         // Near enough is good enough in a crush, where whoever is on its spot changes from moment to moment.
         if (join_queue() || (placed && !pushed_off && body_.near_count)) return;
-        const bool alone = context_.tally.of(self_.goal_key).all < 2;
-        if (!(alone && pushed_off)) return set_off_again();  // Those ahead have gone, so it closes up.
     }
-    if (pushed_off) {
+    if (pushed_off || (body_.in_queue && body_.settled)) {
         set_off_again();
-        // Being pushed off again and again is getting no nearer.
+        if (!pushed_off || !alone) return;  // Those ahead have gone, so it closes up.
+        // Being pushed off again, or into a crush, is getting no nearer.
         body_.returns = int16_t(std::min(body_.returns + 1, 100));
-        if (body_.returns >= 2) report_stuck();
+        if (body_.returns >= 2 || body_.near_count >= 3) report_stuck();
         body_.planning = std::max(body_.planning, Planning::refresh);
         return;
     }
@@ -123,8 +129,11 @@ void Walker::keep_place() {
             const bool passing = other->kind >= NeighbourState::moving;
             const Vec2 nearest = passing ? closest_on_segment(other->point, point_, body_.anchor) : body_.anchor;
             if (distance(other->point, nearest) < (passing ? 1.3f : 0.9f) * touching) return;
+            const bool far = range > off_its_place * body_.radius;
+            if (far && distance(other->point, point_ + back * (touching / range)) < 0.7f * touching) return;
         }
-    body_.circling_for += std::max(context_.settings.decision_interval, dt_);
+    const bool gaining = dot(body_.velocity.flat(), back) > 0.2f * body_.max_speed * range;
+    body_.circling_for += gaining ? 1e-4f : std::max(context_.settings.decision_interval, dt_);
     body_.preferred = limited(back * 3, 0.6f * body_.max_speed);
 }
 

@@ -68,7 +68,7 @@ void Walker::decide() {
         body_.heading = unit(Origin{}.to_local(body_.goal).flat());
     } else if (under_way() && body_.has_route) {
         steer();
-        if (!join_queue()) avoid();
+        if (!join_queue() && !skirt()) avoid();
         if (body_.time_gap > 0) keep_time_gap();
     } else if (!under_way()) {
         keep_place();

@@ -74,6 +74,9 @@ private:
     void avoid();
     bool join_queue();
 
+    // skirting.cpp
+    bool skirt();
+
     // contact.cpp
     Vec2 accelerate(Vec2 preferred);
     Vec2 give_way(Vec2 preferred);

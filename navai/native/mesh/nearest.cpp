@@ -127,13 +127,18 @@ void list_candidates(const Ground& ground, Vec3 point, Snap snap, std::vector<Ca
                       });
     for (size_t index = 0; index < with_sides; ++index) {
         const Candidate closest = candidates[index];
-        const Vec2 away = closest.point - point.flat(), side = left_of(unit(away)) * surface.layout.agent_radius;
-        for (float radii : {0.5f, -0.5f, 1.25f, -1.25f, 2.5f, -2.5f}) {
-            const Vec2 other = surface.closest_point(closest.polygon, closest.point + side * radii);
-            const float flat = length_squared(other - point.flat());
-            if (other != closest.point && flat <= square(snap.sideways))
-                candidates.push_back({closest.score + flat - length_squared(away), closest.polygon, other});
-        }
+        const Vec2 away = closest.point - point.flat();
+        const auto add_along = [&](Vec2 side) {
+            for (float radii : {0.5f, -0.5f, 1.25f, -1.25f, 2.5f, -2.5f}) {
+                const Vec2 wanted = closest.point + side * (radii * surface.layout.agent_radius);
+                const Vec2 other = surface.closest_point(closest.polygon, wanted);
+                const float flat = length_squared(other - point.flat());
+                if (other != closest.point && flat <= square(snap.sideways))
+                    candidates.push_back({closest.score + flat - length_squared(away), closest.polygon, other});
+            }
+        };
+        if (away == Vec2{}) add_along({1, 0}), add_along({0, 1});  // It may be on a beam above.
+        else add_along(left_of(unit(away)));
     }
     std::stable_sort(candidates.begin(), candidates.end());
 }

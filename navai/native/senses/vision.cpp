@@ -71,7 +71,7 @@ uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vi
     const Sighting seen = frame(origin, anatomy, vision, eye, target);
     int bits = seen.in_range * SightCheck::in_range | seen.in_frustum * SightCheck::in_frustum |
                seen.in_radius * SightCheck::in_radius;
-    const bool may_see = seen.in_view() && dimness < 1;
+    const bool may_see = seen.in_view() && dimness < 1 && observer.alive;
     if (wanted & (SightCheck::rays | SightCheck::line_of_sight) || (wanted & SightCheck::visible && may_see)) {
         const int needed = int(vision.rays_needed), enough = wanted & SightCheck::rays ? sight_points : needed;
         bits |= cast_sight_rays(scene, anatomy, observer, target, enough, allowed);

@@ -11,7 +11,7 @@ from navai.navmesh._explain._point import explain_point
 from navai.navmesh._explain._probe import Probe
 from navai.navmesh._explain._relaxed_bake import relaxed_routes
 from navai.navmesh._explain._remedies import mend
-from navai.navmesh._explain._results import PathExplanation, PathReason
+from navai.navmesh._explain._results import PathExplanation, PathReason, PointReason
 from navai.navmesh._explain._sides import Sides, breaks, subdivided
 from navai.navmesh._explain._switches import Barrier, loose_link, switched_off
 from navai.navmesh._explain._trials import Trials
@@ -43,6 +43,10 @@ def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter 
 
     probe = Probe(live.level, live.grid.settings)
     ends = graph.nearest(np.array([start, goal]), np.inf, None, 1)[0]
+    if graph.reachable(ends[:1], ends[1:], -1, 1)[0]:  # It can get beside the goal, which is on closed ground.
+        end = explain_point(live, goal, areas)
+        reason = PathReason.SHUT_DOOR if end.reason == PointReason.SHUT_DOOR else PathReason.FORBIDDEN_AREA
+        return PathExplanation(reason, f"The goal cannot be entered. {end}", end.place, name=end.name, end=end)
     if barrier := switched_off(live, probe, ends, areas):
         return _explanation([barrier], {})
     sides = Sides(live.baked, live.contents, ends, probe)

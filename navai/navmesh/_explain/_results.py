@@ -90,7 +90,7 @@ class PathExplanation:
         name: The node, obstacle, door, area or link to blame.
         advice: Arguments of `bake` that joined the sides in a trial, to lay over those used before. Empty if none did.
         sides: The navmesh just before the barrier and just after it.
-        end: For a start or goal that is off the navmesh, why it is.
+        end: For a start or goal that is off the navmesh or on closed ground, why it is.
     """
 
     reason: PathReason

@@ -119,7 +119,10 @@ class MovementExplainer:
         agent = self._agent
         path = self._simulation.mesh.explain_path(agent.position, agent.goal, areas=agent.area_filter)
         if path.reason == PathReason.COMPLETE:
-            return self._answer(MovementReason.PLANNING, "a way has opened, and it has yet to plan again")
+            if self._simulation.movement.edits_pending or self._body.planning[self._slot]:
+                return self._answer(MovementReason.PLANNING, "a way has opened, and it has yet to plan again")
+            words = f"its goal is on top of something, {agent.goal[1] - agent.path[-1, 1]:.1f} m above any ground"
+            return self._answer(MovementReason.UNREACHABLE, words, place=agent.goal, path=path)
         words = _BARRIERS[path.reason].format(path.name) if path.reason in _BARRIERS else path.text.removesuffix(".")
         place = None if path.place is None else read_only(np.array(path.place))
         return self._answer(MovementReason.UNREACHABLE, words, place=place, name=path.name, path=path)
@@ -129,7 +132,8 @@ class MovementExplainer:
         if not self._body.in_queue[self._slot]:
             short = agent.distance_to(goal)
             words = "at its goal" if short < 0.1 else f"arrived, {short:.1f} m from its goal"
-            return self._answer(MovementReason.ARRIVED, words)
+            task = f", in its task `{agent.task_name}`" * bool(agent.task_name)
+            return self._answer(MovementReason.ARRIVED, words + task)
         ahead = self._nearer_to(goal)
         words = f"settled {agent.distance_to(goal):.1f} m from its goal, behind {self._count(ahead)}"
         return self._answer(MovementReason.ARRIVED, words, ahead)
@@ -195,7 +199,8 @@ class MovementExplainer:
 
     def _held_up(self, wanted: float) -> bool:
         body, slot = self._body, self._slot
-        return bool(body.velocity[slot, ::2] @ body.heading[slot] < _HELD_UP * wanted or body.stalled_for[slot] > 0)
+        shuffling = body.stalled_for[slot] > 0 and body.near_count[slot] > 0
+        return bool(shuffling or body.velocity[slot, ::2] @ body.heading[slot] < _HELD_UP * wanted)
 
     def _others_within(self, point: Floats, reach: float) -> Integers:
         """The living on that point's storey, nearest first."""
