@@ -12,6 +12,7 @@ constexpr float held_up = 0.6f;      // The share of its top speed under which i
 constexpr float off_its_place = 3;   // In radii: one that is pushed further than this from its goal has not arrived.
 constexpr float longest_return = 8;  // Seconds for which one with no order tries in vain to get back to where it stood.
 constexpr float forgetting = 1.0f;   // Metres of toll for each second since it turned away from a bottleneck.
+constexpr int32_t most_rerouting = 1000;  // More than these with one goal take turns to look for another way.
 
 }  // namespace
 
@@ -43,7 +44,9 @@ void Walker::check_progress(float elapsed) {
     body_.shunned_for = std::max(body_.shunned_for - forgetting * seconds, 0.0f);
 
     body_.bottleneck = {};
-    if ((slow && body_.near_count) || body_.shunned_for > 0)
+    const int32_t turns = 1 + context_.tally.of(self_.goal_key).all / most_rerouting;
+    const bool its_turn = (uint32_t(body_.id) + uint32_t(body_.since_plan / check_interval)) % uint32_t(turns) == 0;
+    if ((slow && body_.near_count && its_turn) || body_.shunned_for > 0)
         body_.bottleneck = find_bottleneck(graph_, body_, corridor_, point_);
     if (slow && body_.bottleneck.width && body_.planning == Planning::none) body_.planning = Planning::detour;
 
