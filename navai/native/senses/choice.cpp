@@ -17,6 +17,7 @@ constexpr float switching_share = 0.75f, switching_margin = 0.5f;
 constexpr float closing_share = 0.6f;  // The choice is weighed early if the nearest enemy has come this much nearer.
 constexpr float wait_per_metre = 0.1f, shortest_wait = 0.5f, longest_wait = 8;  // Seconds between weighings.
 constexpr double grudge_time = 10;
+constexpr double resolve_time = 2.5;  // Seconds for which it does not go back to an enemy that it has turned from.
 constexpr float like_awareness = 0.1f, like_time = 1;  // Tracks that differ by less than these are as pressing.
 constexpr float arms_length = 0.4f;
 constexpr int64_t work_per_call = 2000, work_per_look = 4;  // In nodes of a search.
@@ -32,6 +33,15 @@ public:
         : field_(field), bodies_(field.bodies), origin_(field.scene.level->origin) {}
 
     void choose(std::vector<Chooser>& choosers, int threads) {
+        std::vector<std::pair<int32_t, int32_t>> kept(choosers.size());
+        for (size_t row = 0; row < kept.size(); ++row)
+            kept[row] = {choosers[row].choice.enemy, choosers[row].choice.enemy_id};
+        choose_afresh(choosers, threads);
+        for (size_t row = 0; row < kept.size(); ++row) keep_resolve(choosers[row], kept[row].first, kept[row].second);
+    }
+
+private:
+    void choose_afresh(std::vector<Chooser>& choosers, int threads) {
         std::vector<Chooser*> open;
         for (Chooser& chooser : choosers)
             if (!is_plain(chooser)) open.push_back(&chooser);
@@ -57,7 +67,15 @@ public:
             if (Chooser& chooser = *open[std::get<2>(each)]; !chooser.choice.enemy_id) guess(chooser);
     }
 
-private:
+    // Enemies go in and out of view as it turns, so what it senses alone would have it turn to and fro.
+    void keep_resolve(Chooser& chooser, int32_t kept, int32_t kept_id) const {
+        Choice& choice = chooser.choice;
+        if (choice.enemy_id == kept_id || !is_enemy(chooser, kept, kept_id)) return;
+        const bool going_back = choice.enemy == choice.former && choice.enemy_id == choice.former_id;
+        if (going_back && field_.now - choice.turned_at < resolve_time) return take(chooser, kept);
+        choice.former = kept, choice.former_id = kept_id, choice.turned_at = field_.now;
+    }
+
     Vec3 feet(int32_t slot) const { return origin_.to_local(bodies_[slot].position); }
     float straight(int32_t a, int32_t b) const { return distance(feet(a), feet(b)); }
     const FilteredGraph& graph_of(int32_t slot) const { return *field_.graphs.at(bodies_[slot].filter); }

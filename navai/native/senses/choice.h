@@ -11,7 +11,9 @@ namespace navai {
 struct Choice {
     double asked_at, weighed_at, hurt_at;
     double nearest_then;  // How far the nearest enemy was in a straight line, when they were last weighed.
+    double turned_at;     // When it last turned from one living enemy to another.
     int32_t enemy, enemy_id, attacker, attacker_id;
+    int32_t former, former_id;  // The one that it turned from.
 };
 
 struct Chooser {

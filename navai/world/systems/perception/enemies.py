@@ -27,10 +27,13 @@ class _Choice(Columns, store="choice"):
     enemy_weighed_at = field("f8", _NEVER, start=_NEVER)
     hurt_at = field("f8", _NEVER, start=_NEVER)
     nearest_enemy_then = field("f8", 0)
+    enemy_turned_at = field("f8", _NEVER, start=_NEVER)
     kept_enemy = field("i4", holds_slot=True)
     kept_enemy_id = field("i4")
     attacker = field("i4", holds_slot=True)
     attacker_id = field("i4")
+    former_enemy = field("i4", holds_slot=True)
+    former_enemy_id = field("i4")
 
 
 class Enemies:
