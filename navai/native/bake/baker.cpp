@@ -247,7 +247,27 @@ private:
         }
     }
 
-    static void add_triangles(const rcPolyMeshDetail& detail, int polygon, std::vector<Triangle>& triangles) {
+    // Recast's long, thin triangles can pass a storey above or below uneven ground, which then would not be found.
+    void add_refined(const Triangle& whole, int splits, std::vector<Triangle>& triangles) const {
+        const TileLayout& layout = baker_.layout;
+        Vec3 middles[] = {lerp(whole.a, whole.b, 0.5f), lerp(whole.b, whole.c, 0.5f), lerp(whole.c, whole.a, 0.5f)};
+        const float longest =
+            std::max({distance(whole.a, whole.b), distance(whole.b, whole.c), distance(whole.c, whole.a)});
+        float worst = 0;
+        if (splits > 0 && longest > layout.storey_gap())
+            for (Vec3& middle : middles) {
+                RayHit hit = footing(*baker_.level, layout, middle);
+                if (hit.triangle < 0) hit = far_footing(*baker_.level, layout, middle);
+                if (hit.triangle >= 0) middle.y -= hit.distance, worst = std::max(worst, std::abs(hit.distance));
+            }
+        if (worst < 0.6f * layout.storey_gap()) return triangles.push_back(whole);
+        const auto [ab, bc, ca] = middles;
+        for (const Triangle& part : {Triangle{whole.a, ab, ca}, {ab, whole.b, bc}, {ca, bc, whole.c}, {ab, bc, ca}})
+            add_refined(part, splits - 1, triangles);
+    }
+
+    void add_triangles(const rcPolyMeshDetail& detail, int polygon, std::vector<Triangle>& triangles) const {
+        constexpr int most_splits = 4;
         const unsigned int* part = detail.meshes + 4 * polygon;
         const auto vertex = [&](unsigned char index) {
             const float* point = detail.verts + 3 * (part[0] + index);
@@ -255,7 +275,7 @@ private:
         };
         for (const unsigned char* corners = detail.tris + 4 * part[2]; corners != detail.tris + 4 * (part[2] + part[3]);
              corners += 4)
-            triangles.push_back({vertex(corners[0]), vertex(corners[1]), vertex(corners[2])});
+            add_refined({vertex(corners[0]), vertex(corners[1]), vertex(corners[2])}, most_splits, triangles);
     }
 
     const Baker& baker_;

@@ -44,4 +44,17 @@ RayHit footing(const GeometryTree& level, const TileLayout& layout, Vec3 point) 
     return hit;
 }
 
+RayHit far_footing(const GeometryTree& level, const TileLayout& layout, Vec3 point) {
+    for (Vec2 side : {Vec2{1, 0}, Vec2{-1, 0}, Vec2{0, 1}, Vec2{0, -1}})
+        if (std::abs(ledge_beside(level, layout, point, side, infinity).distance) <= layout.agent_height / 6) return {};
+    const float gap = layout.storey_gap();
+    RayHit nearest;
+    for (float gaps : {-1.5f, 1.5f, -2.5f, 2.5f}) {
+        RayHit hit = level.ground_under(point + Vec3{0, gaps * gap, 0}, gap / 2);
+        hit.distance -= gaps * gap;
+        if (hit.triangle >= 0 && std::abs(hit.distance) < std::abs(nearest.distance)) nearest = hit;
+    }
+    return nearest;
+}
+
 }  // namespace navai

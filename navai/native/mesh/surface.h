@@ -44,6 +44,9 @@ struct Place {
 // They bridge a gap between treads or planks, and do not reach the top of a slab that is overhead.
 RayHit footing(const GeometryTree& level, const TileLayout& layout, Vec3 point);
 
+// The same for a point that has none within a storey. It finds nothing for one that only overhangs an edge.
+RayHit far_footing(const GeometryTree& level, const TileLayout& layout, Vec3 point);
+
 class Surface {
 public:
     struct TileStart {
