@@ -148,7 +148,10 @@ Vec2 Walker::give_way(Vec2 preferred) {
             std::min(receding, pressing) + std::max(apart_by(together ? queue_share : 1.0f), 0.0f) * (1 / easing);
         yielding.add(normal, most);
         if (peers || pressing >= -0.1f) continue;
-        if (!moving) body_.displaced = true;
+        if (!moving) {
+            if (other.goal_key == key_of_followers(body_.id)) continue;  // It would only come after it.
+            body_.displaced = true;
+        }
         // Stepping aside clears the way sooner than backing off.
         const Vec2 sideways = left_of(unit(other.intent));
         const float off_line = -dot(offset, sideways);

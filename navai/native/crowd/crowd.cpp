@@ -15,11 +15,10 @@ constexpr size_t grain = 128;
 constexpr float large = 1.5f;  // Times the smallest radius.
 
 uint32_t goal_key_of(const Body& body) {
-    if (!body.travelling()) return 0;
-    uint64_t bits[3] = {uint64_t(body.target_id), 1, 1};
-    if (body.order == Order::move) std::memcpy(bits, body.goal, sizeof bits);
-    const uint64_t mixed = Random(bits[0] ^ (bits[1] << 21 | bits[1] >> 43) ^ (bits[2] << 42 | bits[2] >> 22)).next();
-    return uint32_t(mixed) | 1u << 31;
+    if (body.order != Order::move) return body.order == Order::follow ? key_of_followers(body.target_id) : 0;
+    uint64_t bits[3];
+    std::memcpy(bits, body.goal, sizeof bits);
+    return goal_key_from(bits[0], bits[1], bits[2]);
 }
 
 void prefetch([[maybe_unused]] const void* address) {

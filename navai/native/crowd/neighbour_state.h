@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "crowd/body.h"
+#include "support/random.h"
 
 namespace navai {
 
@@ -25,6 +26,12 @@ struct alignas(64) NeighbourState {
 
     NeighbourState() : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0), fixed(0), presses_in(0) {}
 };
+
+inline uint32_t goal_key_from(uint64_t a, uint64_t b, uint64_t c) {
+    return uint32_t(Random(a ^ (b << 21 | b >> 43) ^ (c << 42 | c >> 22)).next()) | 1u << 31;
+}
+
+inline uint32_t key_of_followers(int32_t leader_id) { return goal_key_from(uint64_t(leader_id), 1, 1); }
 
 class NeighbourGrid {
 public:

@@ -187,7 +187,8 @@ Vec2 Walker::approach() {
         const Vec2 along = coming ? Vec2{} : target->velocity * clamp(1 + left / body_.radius, 0, 1);
         return limited(along + towards * closing, std::min(body_.max_speed, length(body_.preferred)));
     }
-    const float fleeing = target && left > -body_.radius ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
+    const bool chasing = target && body_.complete && left > -body_.radius;
+    const float fleeing = chasing ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
     const float most = std::min(closing + fleeing, body_.max_speed);
     const bool unhindered = dot(body_.preferred, body_.heading) > 0.999f * length(body_.preferred);
     return limited(unhindered && range > 0 ? to_end * (length(body_.preferred) / range) : body_.preferred, most);

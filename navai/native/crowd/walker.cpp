@@ -135,6 +135,17 @@ void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32
         body.planning = Planning::refresh;
 }
 
+// Where it looks as it walks. Being jostled, or driven back, does not turn it.
+Vec2 Walker::way_ahead(Vec2 velocity) const {
+    if (body_.order == Order::follow && body_.on_last_leg) {  // In the last few steps, its heading goes every way.
+        const NeighbourState* target = agent(body_.target, body_.target_id);
+        if (target && length_squared(body_.end - point_) < square(3 * (body_.radius + target->radius) / 2))
+            return target->point - point_;
+    }
+    const float backward = body_.near_count ? std::max(-dot(velocity, body_.heading), 0.0f) : 0;
+    return velocity + body_.heading * (0.25f * body_.max_speed + backward);
+}
+
 void Walker::turn(Vec2 velocity) {
     Vec2 wanted = velocity;
     if (body_.look == Look::direction) wanted = body_.look_at.flat();
@@ -142,12 +153,16 @@ void Walker::turn(Vec2 velocity) {
     else if (const NeighbourState* target =
                  body_.look == Look::agent ? agent(body_.look_target, body_.look_target_id) : nullptr)
         wanted = target->point - point_;
-    else if (!body_.link && !under_way()) return;                               // Being nudged does not turn it.
-    else if (!body_.link) wanted += body_.heading * (0.25f * body_.max_speed);  // Nor does being jostled in a queue.
+    else if (!body_.link && !under_way()) return;  // Being nudged does not turn it.
+    else if (!body_.link) wanted = way_ahead(velocity);
     if (length_squared(wanted) < 1e-8f) return;
     wanted = unit(wanted);
     const Vec2 facing = body_.facing.flat();
     if (facing == wanted) return;
+    // Among others its velocity swings several times a second, and its facing follows only the mean.
+    constexpr float steadying = 0.3f;  // Seconds.
+    if (body_.look == Look::ahead && body_.near_count && !body_.link && dot(facing, wanted) > 0)
+        wanted = unit(facing + (wanted - facing) * std::min(dt_ / steadying, 1.0f));
     const float half = std::min(body_.turn_rate * dt_ * (pi / 360), 1.5f);
     const float tangent = half * (1 + square(half) / 3), scale = 1 / (1 + square(tangent));
     const float cosine = (1 - square(tangent)) * scale, sine = 2 * tangent * scale;

@@ -44,6 +44,7 @@ private:
     void decide();
     void advance(Vec2 velocity);
     float clearance_at(Spot spot) const;
+    Vec2 way_ahead(Vec2 velocity) const;
     void turn(Vec2 velocity);
 
     // progress.cpp
