@@ -15,6 +15,9 @@ Statuses = NDArray[np.integer]
 
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
 _ROUSED_FOR = 10.0  # Seconds for which pain keeps it fighting an enemy beyond `engage_distance`.
+_PATIENCE = 5.0  # Seconds for which it fights on without a shot, as when it ducks, at one that it cannot walk to.
+_FLUSHED_FOR = 4.0  # Seconds for which it stands and fights, once its enemy has come round its cover.
+_STEP_BACK = 1.0  # Metres that it looks behind it, before it backs off.
 _SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
 
 
@@ -35,6 +38,25 @@ def _on_its_claim(agents: Agents) -> Mask:
 
 def _can_walk_to(agents: Agents, enemies: Agents) -> Mask:
     return agents.world.mesh.are_reachable(agents.position, enemies.position)
+
+
+def _is_barred(agents: Agents, enemies: Agents) -> Mask:
+    """Whether it cannot walk straight to its enemy."""
+    return ~agents.world.mesh.walk_lines(agents.position, enemies.position).clear
+
+
+def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
+    """Whether a step back would be into a wall, or out of sight of its enemy."""
+    if not len(agents):
+        return np.zeros(0, np.bool_)
+    world, here, away = agents.world, agents.position, (agents.position - enemies.position) * (1, 0, 1)
+    away *= _STEP_BACK / np.linalg.norm(away, axis=1, keepdims=True).clip(1e-6)
+    step = world.mesh.slide_points(here, here + away) - here
+    eyes = np.repeat(agents.eye_position + step, 3, axis=0)
+    lines = enemies.sight_points.reshape(-1, 3) - eyes
+    lines[~lines.any(axis=1), 1] = 1e-6  # A ray needs a direction.
+    hidden = world.raycasts(eyes, lines, np.linalg.norm(lines, axis=1), agents=False).hit.reshape(-1, 3).any(axis=1)
+    return hidden | ((step * away).sum(axis=1) < _STEP_BACK**2 / 4)
 
 
 class Fighter(navai.AgentBehaviour):
@@ -64,6 +86,7 @@ class Fighter(navai.AgentBehaviour):
     planned_for = navai.column("float64", (0, 0, 0))  # Where its enemy was then.
     seek_cover_at = navai.Timer()
     flank_at = navai.Timer()
+    had_shot_at = navai.Timer()
     had_line = navai.column("bool")
 
     def enemies(self, agents: Agents) -> Agents:
@@ -77,7 +100,7 @@ class Fighter(navai.AgentBehaviour):
         return self.enemies(agents).exists
 
     def engaged(self, agents: Agents) -> Mask:
-        """Whether it has just been hurt; or its enemy is near, and can be shot at or walked to."""
+        """Whether it has just been hurt; or its enemy is near, and can be walked to or could lately be shot at."""
         enemies, limit = self.enemies(agents), self.settings.engage_distance
 
         def is_near(ours: Agents, theirs: Agents) -> Mask:
@@ -85,7 +108,9 @@ class Fighter(navai.AgentBehaviour):
 
         engaged = enemies.exists & (agents.time_unhurt <= _ROUSED_FOR)
         near = _among(enemies.exists & ~engaged, is_near, agents, enemies)
-        engaged |= _among(near, Agents.can_shoot, agents, enemies)
+        shooting = _among(near, Agents.can_shoot, agents, enemies)
+        self.had_shot_at.start(agents[shooting])
+        engaged |= near & (self.had_shot_at.since(agents) <= _PATIENCE)
         engaged |= _among(near & ~engaged, _can_walk_to, agents, enemies)
         if (far := enemies.exists & ~engaged & ~near).any():  # One that is a longer walk away may still be near.
             others = agents.nearest_enemy
@@ -154,7 +179,16 @@ class Fighter(navai.AgentBehaviour):
     def hold_range(self, agents: Agents, dt: float) -> Status:
         """Advance, back off or stand, to stay at `holding_distance`. It never finishes."""
         distance, slack = self.settings.holding_distance, self.settings.holding_slack
-        agents.engage(self.enemies(agents), None, distance=(max(distance - slack, 0), distance + slack))
+        enemies = self.enemies(agents)
+        # The way to an enemy can lead out of sight of it, and then it would turn back for a shot, again and again.
+        barred = _among(agents.distance_to(enemies) > distance + slack, _is_barred, agents, enemies)
+        if barred.any():
+            self.reposition(agents[barred], dt)
+            agents, enemies = agents[~barred], enemies[~barred]
+        nearest = max(distance - slack, 0)
+        pinned = _among(agents.distance_to(enemies) < nearest, _is_pinned, agents, enemies)
+        agents[~pinned].engage(enemies[~pinned], None, distance=(nearest, distance + slack))
+        agents[pinned].engage(enemies[pinned], None, distance=distance + slack)
         agents[~agents.finished_moving].release_claim()
         settling = agents[agents.finished_moving & ~_on_its_claim(agents)]
         settling.claim(settling.position)  # So that others choose somewhere else.
@@ -165,6 +199,8 @@ class Fighter(navai.AgentBehaviour):
         enemies, settings, interval = self.enemies(agents), self.settings, self.settings.agent.replan_interval
         moved = enemies.distance_to(agents.planned_for) >= settings.replan_distance
         due = self.replan_at.take_turns(agents, dt / max(interval, dt), also=moved)
+        # The way to a spot can lead away from it, so far that it would not be found again.
+        due &= moved | agents.task_done | (agents.goal != agents.claimed_point).any(axis=1)
         agents, enemies = agents[due], enemies[due]
         self.replan_at.start(agents, interval)
         agents.planned_for = enemies.position
@@ -182,7 +218,9 @@ class Fighter(navai.AgentBehaviour):
 
     def stay_hidden(self, agents: Agents, dt: float) -> Statuses:
         """Wait, and fail as soon as its enemy has a shot at it."""
-        return np.where(self.enemies(agents).can_shoot(agents), FAILURE, RUNNING)
+        exposed = self.enemies(agents).can_shoot(agents)
+        self.seek_cover_at.start(agents[exposed], _FLUSHED_FOR)
+        return np.where(exposed, FAILURE, RUNNING)
 
     # Durations, for `wait`.
 
