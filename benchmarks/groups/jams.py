@@ -33,7 +33,7 @@ LEVELS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
     "lq_e1m1.map": ({}, {}),
     "qodot_standard.map": ({}, {}),
     "redeclipse_auster.obj": ({"scale": 0.125}, {"max_climb": 0.52}),
-    "bridges.glb": ({"scale": 3}, {}),
+    "bridges.glb": ({"scale": 8}, {}),  # At its own scale, no island has room for 150 bodies.
     "tower_meshopt.glb": ({"scale": 4}, {}),
     "truck_town/town_model.gltf": ({"exclude": ["OuterGround*"]}, {}),
 }
@@ -68,14 +68,23 @@ def _both(mesh: navai.NavMesh, starts: Floats, goals: Floats) -> tuple[Crowd, Cr
 def _arrival_rows(name: str, meshes: list[navai.NavMesh]) -> Iterator[Row]:
     runs = np.array([arrivals(mesh, *random_goals(mesh, seed)) for seed, mesh in enumerate(meshes)])
     starts, goals = random_goals(meshes[0], 0)
-    peer = _both(meshes[0], starts, goals)[1]
-    for _ in range(round(180 / STEP)):
-        peer.step()
-    theirs = float(np.mean(np.linalg.norm(peer.position - goals, axis=1) < _NEAR))
+    theirs = _peer_arrivals(meshes[0], starts, goals)
     label = f"150 on {name}: arrive in 3 minutes, in the worst seed"
     yield Row(label, runs[:, 0].min(), theirs, f"{_PEER}, seed 0", None, Target("at least", 0.97), "share")
     if silent := runs[:, 1].sum():
         yield Row(f"150 on {name}: neither arrive nor say STUCK", silent, target=Target("at most", 0), unit="count")
+
+
+def _peer_arrivals(mesh: navai.NavMesh, starts: Floats, goals: Floats) -> float | None:
+    """Of those for whom Detour has a path. None if plain Recast's bake leaves most with none."""
+    ground = DetourMesh.bake(mesh.level, mesh.settings)
+    routed = ground.find_paths(starts, goals).complete
+    if routed.mean() < 0.5:
+        return None
+    peer = BaselineCrowd(ground, mesh.settings, starts, goals, SPEED)
+    for _ in range(round(180 / STEP)):
+        peer.step()
+    return float(np.mean(np.linalg.norm(peer.position - goals, axis=1)[routed] < _NEAR))
 
 
 def streets(seed: int) -> navai.Level:

@@ -9,17 +9,17 @@ namespace {
 
 constexpr int fan_parts = 3;
 constexpr float look_ahead = 1.5f;  // Seconds of walking within which it looks for neighbours.
-constexpr float foresight = 2;      // Seconds for which it plays out each heading.
-constexpr float personal_space = 1.05f;
+constexpr float foresight = 2.3f;   // Seconds for which it plays out each heading.
+constexpr float personal_space = 1.03f;
 constexpr float keep_right = 0.04f;              // Breaks the tie when two meet head on, and sorts traffic into lanes.
-constexpr float steadiness = 0.1f;               // The cost of changing one's mind.
+constexpr float steadiness = 0.07f;              // The cost of changing one's mind.
 constexpr float widest_veer = 0.72f;             // The sine of the angle by which it bears right of oncoming traffic.
 constexpr float hearsay = 0.85f, fading = 0.8f;  // What is left of that after each agent, and each decision.
 constexpr float comfortable = 2.2f;      // In summed radii: the spacing that a group spreads out to, given room.
 constexpr float spreading = 0.4f;        // The sine of the angle at which it does so.
 constexpr float slowest_shuffle = 0.1f;  // Metres a second: even with no gap, it must be seen to want to move.
 constexpr float packing = 0.72f;         // The share of the ground that a settled group covers.
-constexpr float longest_circling = 6;    // Seconds spent looking for a place nearer to a crowded goal.
+constexpr float longest_circling = 7;    // Seconds spent looking for a place nearer to a crowded goal.
 
 struct DirectionFan {
     Float4 cosines[fan_parts], sines[fan_parts];

@@ -15,7 +15,7 @@ from navai.world.state.kinds import MoveStatus, Order
 from navai.world.step import Simulation
 
 _HELD_UP = 0.6  # The share of its top speed under which it is being held up.
-_CLOSE = 1.6  # In summed radii: how near one must be to be in its way.
+_CLOSE = 1.4  # In summed radii: how near one must be to be in its way.
 _ROUND = np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False))
 _COMPASS = np.column_stack([_ROUND.real, np.zeros(len(_ROUND)), _ROUND.imag])
 _BARRIERS = {
@@ -112,7 +112,7 @@ class MovementExplainer:
     ) -> MovementExplanation:
         stuck = self._agent.alive and self._agent.move_status == MoveStatus.STUCK
         seconds = max(self._body.blocked_for[self._slot], self._body.stalled_for[self._slot])
-        text = f"Stuck for {seconds:.0f} s: {words}." if stuck and seconds else f"{words[0].upper()}{words[1:]}."
+        text = f"Stuck for {seconds:.0f} s: {words}." if stuck and seconds >= 1 else f"{words[0].upper()}{words[1:]}."
         return MovementExplanation(reason, text, Agents(self._simulation, others.astype(np.int32)), **more)
 
     def _unreachable(self) -> MovementExplanation:
@@ -165,7 +165,8 @@ class MovementExplainer:
             words = f"blocked by {self._describe(unmoving[0])}, at {called}"
             return self._answer(MovementReason.BLOCKED, words, unmoving, **found)
         ahead = self._nearer_to(gap)
-        ahead = ahead[(body.position[ahead] - gap) @ (agent.position - gap) > 0]
+        making_for_it = ((gap - body.position[ahead])[:, ::2] * body.heading[ahead]).sum(axis=1) > 0
+        ahead = ahead[making_for_it & ((body.goal[ahead] - gap) @ (agent.goal - gap) > 0)]
         if len(ahead) < 2:
             return None
         return self._answer(MovementReason.QUEUING, f"waiting behind {self._count(ahead)} at {called}", ahead, **found)
