@@ -135,15 +135,22 @@ void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32
         body.planning = Planning::refresh;
 }
 
-// Where it looks as it walks. Being jostled, or driven back, does not turn it.
+// Where it turns to as it walks. Among others, or on the heels of a leader, its velocity swings several times a
+// second, and its facing follows only the mean. Being driven back does not turn it.
 Vec2 Walker::way_ahead(Vec2 velocity) const {
-    if (body_.order == Order::follow && body_.on_last_leg) {  // In the last few steps, its heading goes every way.
-        const NeighbourState* target = agent(body_.target, body_.target_id);
-        if (target && length_squared(body_.end - point_) < square(3 * (body_.radius + target->radius) / 2))
-            return target->point - point_;
-    }
-    const float backward = body_.near_count ? std::max(-dot(velocity, body_.heading), 0.0f) : 0;
-    return velocity + body_.heading * (0.25f * body_.max_speed + backward);
+    constexpr float steadying = 0.3f;         // Seconds.
+    constexpr float closing = 8, beside = 3;  // In radii, from the end of a follower's route.
+    constexpr size_t few_portals = 8;
+    Vec2 wanted = velocity + body_.heading * (0.25f * body_.max_speed);
+    const bool ending = body_.order == Order::follow && corridor_.size() <= size_t(body_.next_portal) + few_portals;
+    const float left = ending ? length_squared(body_.end - point_) : infinity;
+    if (!body_.neighbour_count && left > square(closing * body_.radius)) return wanted;
+    const NeighbourState* target =
+        left < square(beside * body_.radius) ? agent(body_.target, body_.target_id) : nullptr;
+    if (target) wanted = target->point - point_;
+    else wanted -= body_.heading * std::min(dot(velocity, body_.heading), 0.0f);
+    const Vec2 facing = body_.facing.flat();
+    return dot(facing, wanted) > 0 ? facing + (unit(wanted) - facing) * std::min(dt_ / steadying, 1.0f) : wanted;
 }
 
 void Walker::turn(Vec2 velocity) {
@@ -159,10 +166,6 @@ void Walker::turn(Vec2 velocity) {
     wanted = unit(wanted);
     const Vec2 facing = body_.facing.flat();
     if (facing == wanted) return;
-    // Among others its velocity swings several times a second, and its facing follows only the mean.
-    constexpr float steadying = 0.3f;  // Seconds.
-    if (body_.look == Look::ahead && body_.near_count && !body_.link && dot(facing, wanted) > 0)
-        wanted = unit(facing + (wanted - facing) * std::min(dt_ / steadying, 1.0f));
     const float half = std::min(body_.turn_rate * dt_ * (pi / 360), 1.5f);
     const float tangent = half * (1 + square(half) / 3), scale = 1 / (1 + square(tangent));
     const float cosine = (1 - square(tangent)) * scale, sine = 2 * tangent * scale;
