@@ -100,7 +100,7 @@ class Fighter(navai.AgentBehaviour):
         return self.enemies(agents).exists
 
     def engaged(self, agents: Agents) -> Mask:
-        """Whether it has just been hurt; or its enemy is near, and can be walked to or could lately be shot at."""
+        """Whether it has just been hurt; or its enemy is near, and it hides, can walk there or lately had a shot."""
         enemies, limit = self.enemies(agents), self.settings.engage_distance
 
         def is_near(ours: Agents, theirs: Agents) -> Mask:
@@ -110,7 +110,8 @@ class Fighter(navai.AgentBehaviour):
         near = _among(enemies.exists & ~engaged, is_near, agents, enemies)
         shooting = _among(near, Agents.can_shoot, agents, enemies)
         self.had_shot_at.start(agents[shooting])
-        engaged |= near & (self.had_shot_at.since(agents) <= _PATIENCE)
+        hiding = (agents.stance == Stance.CROUCH) & agents.has_claim
+        engaged |= near & (hiding | (self.had_shot_at.since(agents) <= _PATIENCE))
         engaged |= _among(near & ~engaged, _can_walk_to, agents, enemies)
         if (far := enemies.exists & ~engaged & ~near).any():  # One that is a longer walk away may still be near.
             others = agents.nearest_enemy
