@@ -140,6 +140,7 @@ void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32
 Vec2 Walker::way_ahead(Vec2 velocity) const {
     constexpr float steadying = 0.3f;         // Seconds.
     constexpr float closing = 8, beside = 3;  // In radii, from the end of a follower's route.
+    constexpr float slight = 0.05f;           // Radians that are not worth a turn.
     constexpr size_t few_portals = 8;
     Vec2 wanted = velocity + body_.heading * (0.25f * body_.max_speed);
     const bool ending = body_.order == Order::follow && corridor_.size() <= size_t(body_.next_portal) + few_portals;
@@ -150,7 +151,11 @@ Vec2 Walker::way_ahead(Vec2 velocity) const {
     if (target) wanted = target->point - point_;
     else wanted -= body_.heading * std::min(dot(velocity, body_.heading), 0.0f);
     const Vec2 facing = body_.facing.flat();
-    return dot(facing, wanted) > 0 ? facing + (unit(wanted) - facing) * std::min(dt_ / steadying, 1.0f) : wanted;
+    const float along = dot(facing, wanted), across = cross(facing, wanted);
+    if (std::abs(across) < slight * along) return {};
+    // It turns by a share of the angle, which this is near enough to without a square root.
+    const float share = std::min(dt_ / steadying, 1.0f) / (along + 0.5f * std::abs(across));
+    return along > 0 ? facing + left_of(facing) * (across * share) : wanted;
 }
 
 void Walker::turn(Vec2 velocity) {
