@@ -51,7 +51,7 @@ def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
         return np.zeros(0, np.bool_)
     world, here, away = agents.world, agents.position, (agents.position - enemies.position) * (1, 0, 1)
     away *= _STEP_BACK / np.linalg.norm(away, axis=1, keepdims=True).clip(1e-6)
-    step = world.mesh.slide_points(here, here + away) - here
+    step = np.nan_to_num(world.mesh.slide_points(here, here + away) - here)  # On a link there is no ground.
     eyes = np.repeat(agents.eye_position + step, 3, axis=0)
     lines = enemies.sight_points.reshape(-1, 3) - eyes
     lines[~lines.any(axis=1), 1] = 1e-6  # A ray needs a direction.
