@@ -134,10 +134,10 @@ def test_feet_are_on_the_ground_where_recasts_heights_are_far_out(corpus, name, 
 
 
 def test_a_shooter_on_a_link_can_be_too_near_to_its_enemy():
-    mesh = navai.bake(level(floor(-10, -10, 10, 0), floor(-10, 10, 10, 20)))
+    mesh = navai.bake(level(floor(-10, -10, 10, 0), floor(-10, 10, 10, 20), box((-8, 0, 16), (8, 3, 17))))
     mesh.add_link((0, 0, -1), (0, 0, 11))
     world = navai.World(mesh)
-    shooter = world.spawn((0, 0, -2), Shooter())
+    shooter = world.spawn((0, 0, -2), Shooter(flank_chance=0))
     player = tough_player(world, (0, 0, 19))
     run_until(world, lambda: shooter.on_link and shooter.position[2] > 4, 10)
     player.position = (0, 0, 11)
