@@ -8,6 +8,9 @@ from navai import Agents, Stance
 
 Mask = NDArray[np.bool_]
 
+_SAME_THREAT = 2.0  # Metres that a threat may have moved since it was last sensed.
+_RESOLVE = 3.0  # Seconds for which it runs from a threat that it no longer senses, in spite of others.
+
 
 class Civilian(navai.AgentBehaviour):
     """Strolls near where it was spawned, runs from other teams, noises and pain, and calms down in time."""
@@ -23,6 +26,7 @@ class Civilian(navai.AgentBehaviour):
 
     last_health = navai.column("float64")
     frightened_at = navai.Timer()
+    heeded_at = navai.Timer()
     danger = navai.column("float64", (0, 0, 0))
 
     calm = navai.State(initial=True)
@@ -35,7 +39,13 @@ class Civilian(navai.AgentBehaviour):
         alarmed = agents.just_sensed & (agents.awareness > self.settings.alarm)
         scared = agents[alarmed | (agents.health < agents.last_health)]
         # One that is hurt by something unseen runs from the place where it happened.
-        scared.danger = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
+        places = np.where(scared.awareness[:, None] > 0, scared.last_known_position, scared.position)
+        # Threats go in and out of view as it turns, so it keeps to one for a while, unless another is clearly nearer.
+        heeds = np.linalg.norm(places - scared.danger, axis=1) < _SAME_THREAT
+        heeds |= scared.distance_to(places) < 0.75 * scared.distance_to(scared.danger)
+        heeds |= self.heeded_at.since(scared) > _RESOLVE
+        scared[heeds].danger = places[heeds]
+        self.heeded_at.start(scared[heeds])
         # No distance is safe from what has just hurt it, so it takes that to be close by, in the same direction.
         hurt = scared[scared.time_unhurt <= self.settings.calming_time]
         nearness = 1 / np.maximum(hurt.distance_to(hurt.danger) / (self.settings.safe_distance / 2), 1)

@@ -16,7 +16,7 @@ Statuses = NDArray[np.integer]
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
 _ROUSED_FOR = 10.0  # Seconds for which pain keeps it fighting an enemy beyond `engage_distance`.
 _PATIENCE = 5.0  # Seconds for which it fights on without a shot, as when it ducks, at one that it cannot walk to.
-_FLUSHED_FOR = 4.0  # Seconds for which it stands and fights, once its enemy has come round its cover.
+_FLUSHED_FOR = 5.0  # Seconds for which it stands and fights, once its enemy has come round its cover.
 _STEP_BACK = 1.0  # Metres that it looks behind it, before it backs off.
 _SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
 

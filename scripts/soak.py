@@ -371,7 +371,7 @@ class Game:
             player.move_to(goal)
         elif random.random() < 0.1:
             player.position, self._trail = random.choice(self._anywhere), []
-        elif path := world.mesh.find_path(player.position, goal, follow_ground=True):
+        elif len((path := world.mesh.find_path(player.position, goal, follow_ground=True)).points):
             along = np.append(0, np.cumsum(np.linalg.norm(np.diff(path.points, axis=0), axis=1)))
             marks = np.arange(0, along[-1], speed / RATE)[::-1]
             self._trail = list(np.column_stack([np.interp(marks, along, axis) for axis in path.points.T]))

@@ -47,3 +47,15 @@ def test_it_runs_from_a_noise_behind_it(noise):
         add_player(world, (0, 0, -6)).shoot((9, 1, -6), navai.WeaponSettings(noise=10), 1)
     run(world, 3)
     assert civilian.position[2] > 8
+
+
+def test_between_two_threats_it_keeps_running_one_way():
+    world = empty_world()
+    civilian = world.spawn((0, 0, 0), Civilian(safe_distance=30))
+    threats, dangers = world.spawn_many([(-6, 0, 0.5), (6, 0, 0.5)], team="player", external=True), []
+    for turn in range(15):
+        world.make_noise(threats[turn % 2].position, source=threats[turn % 2])
+        world.step(0.1)
+        dangers.append(civilian.danger[0])
+    assert civilian.state == "fleeing"
+    assert (np.diff(np.sign(dangers)) != 0).sum() <= 2

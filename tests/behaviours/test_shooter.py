@@ -66,7 +66,7 @@ def test_it_leaves_cover_that_its_enemy_has_come_round():
     shooter.take_damage(20)
     run_until(world, lambda: shooter.stance == navai.Stance.CROUCH, 5)
     player.position = (0, 0, 9)
-    run(world, 6)
+    run(world, 8)  # It first stands and fights for 5 s.
     assert shooter.stance == navai.Stance.CROUCH
     assert not player.can_shoot(shooter)
 

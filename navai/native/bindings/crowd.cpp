@@ -10,7 +10,7 @@ namespace navai {
 namespace {
 
 // Padding would make two equal worlds hash differently.
-static_assert(offsetof(Body, displaced) + sizeof(int16_t) == sizeof(Body) &&
+static_assert(offsetof(Body, skirting) + sizeof(int16_t) == sizeof(Body) &&
               offsetof(Body, next_portal) == offsetof(Body, oncoming) + 1);
 
 nb::list body_fields() {
@@ -39,7 +39,8 @@ nb::list body_fields() {
     FIELD(time_gap, "f4"), FIELD(grade, "f4"), FIELD(lost_ground, "f4"), FIELD(since_check, "f4");
     FIELD(stalled_for, "f4"), FIELD(least_left, "f4"), FIELD(last_left, "f4");
     FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
-    FIELD(shunned_for, "f4"), FIELD(returns, "i2"), FIELD(displaced, "?"), FIELD(skirting, "i1");
+    FIELD(shunned_for, "f4"), FIELD(swing, "2f4"), FIELD(jitter, "f4"), FIELD(returns, "i4"), FIELD(displaced, "i2"),
+        FIELD(skirting, "i2");
 #undef FIELD
     return fields;
 }

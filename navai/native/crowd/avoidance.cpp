@@ -114,20 +114,22 @@ bool Walker::join_queue() {
     const float range = length(to_end);
     const Vec2 onward = body_.settled ? unit(to_end) : body_.heading;
     const NeighbourState* ahead = nullptr;
+    const bool weary = body_.stalled_for >= longest_circling;
+    const float in_front = body_.settled || weary ? 0 : 0.4f;
     bool taken = false;
     for (int index = 0; index < body_.neighbour_count && !ahead; ++index) {
         const NeighbourState* other = neighbour(index);
         if (!other || other->kind == NeighbourState::moving) continue;
         const Vec2 offset = other->point - point_;
         const float touching = body_.radius + other->radius;
-        if (length_squared(offset) > square((body_.settled ? 1.5f : 1.2f) * touching)) break;
+        if (length_squared(offset) > square((body_.settled || weary ? 1.5f : 1.2f) * touching)) break;
         const bool same_goal = other->goal_key == self_.goal_key && other->kind == NeighbourState::settled;
         // Someone with business of their own may be standing on the spot.
         const bool stays = other->kind == NeighbourState::external ||
                            (other->kind == NeighbourState::settled && other->priority >= body_.priority);
         taken = !same_goal && stays && body_.on_last_leg && distance(other->point, body_.end) < 0.9f * touching &&
                 range < stopping_distance() + 1.75f * touching && body_.order == Order::move;
-        if (taken || (same_goal && dot(offset, onward) > (body_.settled ? 0 : 0.4f) * length(offset))) ahead = other;
+        if (taken || (same_goal && dot(offset, onward) > in_front * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;
     // Time in the throng round the goal counts too, or each rank would begin its search only when the last had ended.
@@ -142,8 +144,8 @@ bool Walker::join_queue() {
     const float group_radius =
         std::sqrt(square(stopping_distance()) + square(body_.radius) * float(count.settled) / packing);
     const bool walled = wall_count_ && walls_[0].distance_squared < square(0.25f * body_.radius);
-    if (taken || range < group_radius + 1.5f * body_.radius || body_.circling_for > (walled ? 1 : longest_circling) ||
-        body_.blocked_for > 1.5f) {
+    if (taken || weary || range < group_radius + 1.5f * body_.radius ||
+        body_.circling_for > (walled ? 1 : longest_circling) || body_.blocked_for > 1.5f) {
         if (!walk(graph_, {body_.polygon, point_}, {-1, ahead->point}).arrived && body_.blocked_for < 1.5f)
             return false;  // That one may be on the other side of a wall.
         if (!taken && body_.order == Order::move) {

@@ -80,9 +80,11 @@ struct Body {
     Vec2 checked_at, checked_end;
     Bottleneck bottleneck, shunned;  // The one that it is queuing for, and the one that it last turned away from.
     float shunned_for;               // Metres that it would walk to keep away from that.
-    int16_t returns;                 // How often it has been pushed off this goal.
-    uint8_t displaced;               // It has made way while standing, and `anchor` is where it stood.
-    int8_t skirting;  // The side on which it is going round bodies that will not move. Doubled for its second try.
+    Vec2 swing;                      // Its velocity when it last moved to speak of, among others.
+    float jitter;                    // It rises each time that it turns back, and falls with time.
+    int32_t returns;                 // How often it has had to set off again for this goal.
+    int16_t displaced;               // It has made way while standing, and `anchor` is where it stood.
+    int16_t skirting;  // The side on which it is going round bodies that will not move. Doubled for its second try.
 
     void forget_delays() {
         blocked_for = circling_for = lost_ground = stalled_for = least_left = bottleneck.width = 0;
@@ -92,7 +94,7 @@ struct Body {
     bool travelling() const { return order == Order::move || order == Order::follow; }
 
     // Whether it asks those who have settled at its goal to move up, since a narrow place still lies between.
-    bool presses_in() const { return bottleneck.width > 0 && order == Order::move && stalled_for < 4; }
+    bool presses_in() const { return bottleneck.width > 0 && order == Order::move && stalled_for < 4 && !returns; }
 
     double distance_to(const double* point) const {
         const double x = point[0] - position[0], y = point[1] - position[1], z = point[2] - position[2];

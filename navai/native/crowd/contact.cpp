@@ -80,6 +80,23 @@ Vec2 Walker::accelerate(Vec2 preferred) {
     return current + limited(body_.wanted - current, body_.acceleration * dt_);
 }
 
+// One that has turned back several times in a moment stands still for a little, as a person does in such a dance.
+Vec2 Walker::steadied(Vec2 velocity) {
+    constexpr float calming = 2, most_jitter = 2.2f;  // Turns a second, and turns.
+    constexpr float slowest = 0.1f;                   // Metres a second.
+    body_.jitter = std::max(body_.jitter - calming * dt_, 0.0f);
+    if (body_.jitter > most_jitter) return {};
+    if (length_squared(velocity) < square(slowest)) return velocity;
+    const float agreement = dot(velocity, body_.swing);
+    const bool on_the_spot = !under_way() || body_.blocked_for > 0.15f;
+    const bool crushed = body_.near_count >= 5;  // It is by shuffling that a crush comes loose.
+    if (agreement < 0 && on_the_spot && !crushed)
+        body_.jitter = body_.jitter + 1 > most_jitter ? most_jitter + 1 : body_.jitter + 1;
+    // It is renewed only on turning back or on speeding up, or a turn by small steps would never count.
+    if (agreement < 0 || length_squared(velocity) > length_squared(body_.swing)) body_.swing = velocity;
+    return velocity;
+}
+
 Vec2 Walker::give_way(Vec2 preferred) {
     const Vec2 current = body_.velocity.flat();
     const float most_change = body_.acceleration * dt_;
@@ -116,8 +133,10 @@ Vec2 Walker::give_way(Vec2 preferred) {
         }
         // How near two may come is a share of the smaller one's width, so that a giant swallows nobody.
         float give = 2 * std::min(body_.radius, other.radius);
+        // One that only gets no nearer waits for those who do, and squeezes past the rest.
+        const bool gridlocked = both_moving ? self_.stalled && other.stalled : self_.stalled || other.stalled;
         if (!together && other.kind != NeighbourState::external && body_.squeezes &&
-            (self_.may_squeeze || other.may_squeeze))
+            (self_.may_squeeze || other.may_squeeze || gridlocked))
             touching -= (1 - squeezed_share) * give, give *= squeezed_share;
         const auto apart_by = [&](float share) { return range - touching + (1 - share) * give; };
 

@@ -118,7 +118,8 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
         agent.is_queuing = body.bottleneck.width > 0, agent.fixed = body.max_speed == 0;
         agent.presses_in = body.presses_in();
-        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 3 * squeeze_after;
+        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 8 * squeeze_after;
+        agent.stalled = body.stalled_for > 3 * squeeze_after;
     });
     tally_.build(agents_);
 }

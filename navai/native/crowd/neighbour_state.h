@@ -22,9 +22,11 @@ struct alignas(64) NeighbourState {
     Kind kind = absent;
     int8_t priority = 0;
     uint8_t oncoming = 0;
-    uint8_t planning : 2, has_link_business : 1, is_queuing : 1, may_squeeze : 1, fixed : 1, presses_in : 1;
+    uint8_t planning : 2, has_link_business : 1, is_queuing : 1, may_squeeze : 1, fixed : 1, presses_in : 1,
+        stalled : 1;
 
-    NeighbourState() : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0), fixed(0), presses_in(0) {}
+    NeighbourState()
+        : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0), fixed(0), presses_in(0), stalled(0) {}
 };
 
 inline uint32_t goal_key_from(uint64_t a, uint64_t b, uint64_t c) {

@@ -111,10 +111,10 @@ void Walker::keep_place() {
     }
     if (pushed_off || (body_.in_queue && body_.settled)) {
         set_off_again();
+        if (placed) body_.returns = std::clamp(body_.returns, 0, 99) + 1;
         if (!pushed_off || !alone) return;  // Those ahead have gone, so it closes up.
-        // Being pushed off again, or into a crush, is getting no nearer.
-        body_.returns = int16_t(std::min(body_.returns + 1, 100));
-        if (body_.returns >= 2 || body_.near_count >= 3) report_stuck();
+        // Being pushed off again and again, or into a crush, is getting no nearer.
+        if (body_.returns >= 5 || body_.near_count >= 6) report_stuck();
         body_.planning = std::max(body_.planning, Planning::refresh);
         return;
     }

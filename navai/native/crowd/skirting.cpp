@@ -7,7 +7,7 @@ namespace {
 
 constexpr int turns = 12;  // In half a circle.
 constexpr float cosine = 0.96592583f, sine = 0.25881905f;
-constexpr int8_t gave_up = 3;
+constexpr int16_t gave_up = 3;
 
 }  // namespace
 
@@ -47,7 +47,7 @@ bool Walker::skirt() {
             body_.preferred = direction * speed;
             return true;
         }
-        body_.skirting = std::abs(body_.skirting) == 1 ? int8_t(-2 * body_.skirting) : gave_up;
+        body_.skirting = std::abs(body_.skirting) == 1 ? int16_t(-2 * body_.skirting) : gave_up;
     }
     return false;
 }

@@ -20,7 +20,8 @@ void Walker::step() {
     Vec2 wanted = approach();
     if (body_.clearance == 0 && body_.grade != 0)  // Its top speed is along the ground, and not as seen from above.
         wanted = limited(wanted, body_.max_speed / std::sqrt(1 + square(body_.grade)));
-    advance(accelerate(wanted));
+    wanted = accelerate(wanted);
+    advance(body_.near_count || body_.jitter > 0 ? steadied(wanted) : wanted);
     if (under_way()) watch_progress();
     turn(body_.velocity.flat());
 }

@@ -80,6 +80,7 @@ private:
 
     // contact.cpp
     Vec2 accelerate(Vec2 preferred);
+    Vec2 steadied(Vec2 velocity);
     Vec2 give_way(Vec2 preferred);
     float contact_range() const;
 

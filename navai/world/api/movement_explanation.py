@@ -210,7 +210,8 @@ class MovementExplainer:
         lengths = np.hypot(offsets[:, 0], offsets[:, 2])
         slots = np.flatnonzero(body.alive & (lengths < reach) & (np.abs(offsets[:, 1]) < self._agent.height))
         slots = slots[slots != self._slot]
-        return slots[np.argsort(lengths[slots], kind="stable")].astype(np.int32)
+        nearest: Integers = slots[np.argsort(lengths[slots], kind="stable")].astype(np.int32)
+        return nearest
 
     def _nearer_to(self, point: Floats) -> Integers:
         here = self._agent.position
