@@ -67,6 +67,8 @@ if _typing.TYPE_CHECKING:
     from navai import tactics, tree
     from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, Timer, column
     from navai.world import (
+        Adaptation,
+        Adaptations,
         Agent,
         Agents,
         AgentSettings,
@@ -119,6 +121,8 @@ else:
 
 
 __all__ = [
+    "Adaptation",
+    "Adaptations",
     "Agent",
     "AgentBehaviour",
     "AgentSettings",

@@ -36,6 +36,7 @@ MODULES = (
 
 # Programs receive these, and do not construct them.
 _MADE_BY_NAVAI = """
+    Adaptation Adaptations
     AgentBehaviour BakeSettings Body Choice Clue Contact Diagram DiagramNode Divergence Estimate Event Events Hit Hits
     Input Layer Line Lines Model NavMesh Nearest NearestPoints Neighbours Noises Occluder Path PathExplanation Paths
     Pick PointExplanation Polygons Pose Post RayHit RayHits Recollection Recorder Report RiggedPrimitive Segments

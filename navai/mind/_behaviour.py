@@ -165,6 +165,9 @@ class AgentBehaviour(Behaviour):
     def _force(self, agents: Agents, state: str) -> None:
         self._machine.force(self, agents, state)
 
+    def _enter_initial(self, agents: Agents) -> None:
+        self._machine.start(self, agents)
+
     def _transitions(self, agent: Agent) -> tuple[Transition, ...]:
         return self._machine.history.of(agent)
 

@@ -77,6 +77,7 @@ class LiveMesh:
     ) -> None:
         self.level, self.grid, self.baked, self.contents = level, grid, baked, contents
         self.rebakeable, self.threads = rebakeable, threads
+        self.first_contents = contents.copy()  # What a save from another bake is fitted to.
         self.revision = 0
         self.files = level.files  # An import adds its own.
         self._lock = threading.RLock()

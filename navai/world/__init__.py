@@ -1,5 +1,6 @@
 """Agents on a navmesh: movement, senses, health, events and snapshots."""
 
+from navai.world.api.adaptations import Adaptation, Adaptations
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.clues import Clue
 from navai.world.api.events import Event, Events
@@ -32,6 +33,8 @@ from navai.world.state.kinds import MoveStatus, Stance
 from navai.world.state.traces import Noises, Shots
 
 __all__ = [
+    "Adaptation",
+    "Adaptations",
     "Agent",
     "AgentSettings",
     "Agents",

@@ -89,6 +89,8 @@ class Simulation:
         self.in_hook = False  # One that a call between steps has set off.
         self.recorder: Any = None
         self.saves: dict[Any, Any] = {}  # By file, what is known of the last snapshot that was saved to it.
+        self.replacements = 0  # How often a behaviour has been replaced.
+        self.replaced: dict[int, list[Any]] = {}  # By the old one's id, what took its place.
         self._turns: list[tuple[Profile, Any, float]] = []
 
     def advance(self, dt: float) -> None:

@@ -48,6 +48,7 @@ def _file(*suffixes):
 
 
 _SPAWN = {"behaviour": behaviour, "team": name, "facing": direction, "external": mostly(st.just(False), flag)}
+_RENAMED = st.dictionaries(*[either("patrol", "chase", "Guard", "Zombie", "agent.speed", "x")] * 2, max_size=1)
 _RAY = {
     "max_distance": distance,
     "scenery": scenery,
@@ -144,7 +145,11 @@ COMMANDS = {
         "restore": {
             "snapshot": late("snapshot", index, flag),
             "behaviours": st.lists(behaviour.filter(bool), max_size=2),
+            "adapt": flag,
+            "renamed": mostly(st.none(), _RENAMED),
+            "keep_settings": flag,
         },
+        "replace_behaviour": {"old": behaviour, "new": behaviour, "renamed": mostly(st.none(), _RENAMED)},
         "spawn": dict(at=point, **_SPAWN),
         "spawn_many": dict(points=points, **_SPAWN),
         "step": {"dt": either(0, 1e-12, 1e-9, 1e-6, 1 / 144, 1 / 60, 1 / 30, 0.1, 0.5, 2)},

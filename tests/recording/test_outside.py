@@ -61,6 +61,8 @@ def call(function, world, player, guards):
         "agents": guards,
         "world": world,
         "behaviour": None,
+        "old": guards[0].behaviour,
+        "new": type(guards[0].behaviour)(),
         "weapon": navai.WeaponSettings(range=30, spread=9),
         "name": "returning",
         "volume": BOX,

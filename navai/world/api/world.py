@@ -3,7 +3,7 @@
 import math
 import reprlib
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -13,6 +13,7 @@ from navai._arguments import (
     MAX_COORDINATE,
     FilePath,
     Floats,
+    Integers,
     as_flag,
     as_instance,
     as_name,
@@ -27,6 +28,7 @@ from navai._errors import ArgumentError, BehaviourError, NavaiWarning, needing_m
 from navai._interrupts import Uninterrupted
 from navai.level import Route, Volume
 from navai.navmesh import NavMesh
+from navai.world.api.adaptations import Adaptation, Adaptations
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.checks import level_directions
 from navai.world.api.clues import Clue
@@ -39,10 +41,13 @@ from navai.world.api.sight_explanation import SightExplanation, explain_sight
 from navai.world.recording.recorder import Recorder
 from navai.world.settings.groups import CrowdSettings
 from navai.world.snapshots import snapshot as snapshots
+from navai.world.snapshots.notes import Notes
 from navai.world.snapshots.recorded import recorded
+from navai.world.snapshots.renames import Renames
+from navai.world.snapshots.replacing import replace
 from navai.world.snapshots.sharing import SIMULATIONS
 from navai.world.snapshots.snapshot import Snapshot
-from navai.world.state.behaviour import Behaviour, as_behaviours
+from navai.world.state.behaviour import Behaviour, as_behaviour, as_behaviours
 from navai.world.state.clock import LONGEST_SUBSTEP, ROUNDING
 from navai.world.state.events import NO_EVENTS
 from navai.world.state.traces import Noises, Shots
@@ -359,30 +364,66 @@ class World:
         return snapshots.take(self._simulation)
 
     @recorded
-    def restore(self, snapshot: Snapshot, *, behaviours: Iterable[Behaviour] = ()) -> None:
-        """Go to a snapshot's moment. From there the world steps exactly as the original did.
+    def restore(
+        self,
+        snapshot: Snapshot,
+        *,
+        behaviours: Iterable[Behaviour] = (),
+        adapt: bool = False,
+        renamed: Mapping[str, str] | None = None,
+        keep_settings: bool = False,
+    ) -> Adaptations:
+        """Go to a snapshot's moment. If nothing had to be adapted, the world steps on exactly as the original did.
 
         Handles to the agents that existed then work again. Others are stale, even if their id is given again.
 
         Args:
-            snapshot: One taken on the same navmesh, or on one loaded from its file.
+            snapshot: One taken on the same navmesh, or on one loaded from its file; with `adapt`, on any.
             behaviours: Instances for the snapshot's behaviours, matched by class, then by settings, then in order. Any
                 not given here are taken from this world, or else made from the class of that name, if it is imported.
+            adapt: Fit it to a level or to code that has changed, instead of refusing it. The result says how.
+            renamed: Old names of states, columns, settings and behaviours' classes, each with its new one.
+            keep_settings: Keep the present settings of the behaviours and of the world, instead of the snapshot's.
 
         Raises:
-            ArgumentError: It was taken on another navmesh, or a behaviour that it needs cannot be made.
+            ArgumentError: It was taken on another navmesh, a behaviour cannot be made, or `renamed` is wrong.
             FileError: It is damaged, or holds what an edited behaviour cannot. Nothing has then changed.
         """
-        self._refuse_inside_step("restore")
-        if self._simulation.in_hook:
-            raise BehaviourError("world.restore() cannot be called from a hook; call it once the hook has returned")
-        saved = as_instance("snapshot", snapshot, Snapshot)
+        self._refuse_inside_hook("restore")
+        saved, notes = as_instance("snapshot", snapshot, Snapshot), Notes()
+        flags = {"adapt": as_flag("adapt", adapt), "keep_settings": as_flag("keep_settings", keep_settings)}
         with Uninterrupted():
-            losses = snapshots.restore(self._simulation, saved, as_behaviours(behaviours))
+            given, renames = as_behaviours(behaviours), Renames(renamed)
+            ids, losses = snapshots.restore(self._simulation, saved, given, renames, notes, **flags)
+            report = self._report(notes, ids)
             for observer in self._observers:
                 observer.restored()
         if losses:
             warnings.warn("; ".join(losses), NavaiWarning, stacklevel=3)
+        return report
+
+    @recorded
+    def replace_behaviour(
+        self, old: Behaviour | type[Behaviour], new: Behaviour, *, renamed: Mapping[str, str] | None = None
+    ) -> Adaptations:
+        """Have `new` serve all of `old`'s agents, as after reloading its source. Returns what had to be adapted.
+
+        They keep their state, their time in it and the columns of the same name. Running tree actions exit. Restoring
+        an earlier snapshot of this world keeps `new`, with its own settings.
+
+        Args:
+            old: An instance, or a class for all the instances of exactly that class.
+            renamed: Old names of states and columns, each with its new one.
+
+        Raises:
+            ArgumentError: `old` has never served here, or `renamed` is wrong. Nothing has then changed.
+            BehaviourError: A hook raised, and the replacement is complete even so; or, with nothing changed, `new`
+                gives a column another type than a behaviour that stays has for it.
+        """
+        self._refuse_inside_hook("replace_behaviour")
+        notes = Notes()
+        with Uninterrupted():
+            return self._report(notes, replace(self._simulation, old, as_behaviour(new), Renames(renamed), notes))
 
     def state_hash(self) -> str:
         """A hash of all that `snapshot` holds. Two worlds with one hash will step alike."""
@@ -415,6 +456,18 @@ class World:
         if as_instance(name, agent, Agent).world is not self:
             raise ArgumentError(f"{name} is an agent of another world")
         return agent
+
+    def _report(self, notes: Notes, ids: Integers) -> Adaptations:
+        items = []
+        for note in notes.all():
+            text = note.text.capitalize()[0] + note.text[1:] + "."
+            items.append(Adaptation(note.kind, text, Agents(self._simulation, note.slots, ids[note.slots])))
+        return Adaptations(tuple(items))
+
+    def _refuse_inside_hook(self, name: str) -> None:
+        self._refuse_inside_step(name)
+        if self._simulation.in_hook:
+            raise BehaviourError(f"world.{name}() cannot be called from a hook; call it once the hook has returned")
 
     def _refuse_inside_step(self, name: str) -> None:
         if self._clock.stepping:

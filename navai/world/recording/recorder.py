@@ -100,7 +100,7 @@ class Recorder:
                 self._log_state()
             if name == "step":
                 return self._step(run, [*arguments, *options.values()])
-            if name == "restore":
+            if name in ("restore", "replace_behaviour"):
                 return self._restore(run)
             column = _plain_column(subject, arguments[0]) if name == SET else None
             if self._calls >= _MOST_CALLS and (column is None or self._behind):
@@ -154,9 +154,10 @@ class Recorder:
         rows = arrays[STORE + store].view(types[store].base).reshape(-1, *types[store].shape)
         return rows if store == column else rows[column]
 
-    def _restore(self, run: Callable[[], Any]) -> None:
-        run()
+    def _restore(self, run: Callable[[], Any]) -> Any:
+        report = run()
         self._log_state()
+        return report
 
     def _log_state(self) -> None:
         self._begin_frame()  # What came before it no longer matters.

@@ -5,7 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from navai._arguments import as_integer
+from navai._arguments import Integers, as_integer
+from navai.world.snapshots.notes import Notes
 from navai.world.state.behaviour import Behaviour, Exit
 from navai.world.state.layouts import fields_in, flat_type
 from navai.world.state.saved import Saved
@@ -42,22 +43,28 @@ def fill_gained_columns(simulation: Simulation, saved: Saved) -> None:
 class Edits:
     """What has become of a snapshot's behaviours, in a world that has just been loaded from it.
 
-    Attributes:
-        losses: In words, what could not be carried over.
+    Args:
+        served: For each of them, what serves its agents now, and their slots.
+        notes: Takes what could not be carried over.
+        recoded: Whether dropped columns have been noted already.
     """
 
-    def __init__(self, simulation: Simulation, saved: Saved, originals: Sequence[Behaviour]) -> None:
-        self._simulation, self._saved = simulation, saved
+    def __init__(
+        self,
+        simulation: Simulation,
+        saved: Saved,
+        served: Sequence[tuple[Behaviour | None, Integers]],
+        originals: Sequence[Behaviour],
+        notes: Notes,
+        *,
+        recoded: bool,
+    ) -> None:
+        self._simulation, self._saved, self._notes = simulation, saved, notes
         self._due: list[tuple[Exit, Behaviour, Any]] = []
-        self.losses: list[str] = []
-        members = simulation.profiles.members(simulation.profiles.all[1:])
-        for index, ((profile, slots), stored) in enumerate(
-            zip(members.items(), saved.fields["behaviours"], strict=True)
-        ):
-            behaviour = profile.behaviour
-            name = type(behaviour).__name__
-            if stored.get("columns") == sorted(behaviour._columns):
+        for index, ((behaviour, slots), stored) in enumerate(zip(served, saved.fields["behaviours"], strict=True)):
+            if behaviour is None or stored.get("columns") == sorted(behaviour._columns):
                 continue
+            name = type(behaviour).__name__
             # The first release did not list each behaviour's columns. Others' rows are zero, so all of them will do.
             columns = stored.get(
                 "columns", [key[len(_OWN_STORE) :] for key in saved.arrays if key.startswith(_OWN_STORE)]
@@ -65,10 +72,12 @@ class Edits:
             for column in columns:  # A user can do nothing about those that navai's own behaviours have dropped.
                 if column in behaviour._columns or not self._column(column)[slots].any():
                     continue
-                if not column.startswith("_") and not type(behaviour).__module__.startswith("navai.behaviours"):
-                    self.losses.append(f"{name} no longer has the column {column!r}, so its saved values are dropped")
-                elif column.endswith(" marks") and "exits" not in stored and behaviour._exits:
-                    self.losses.append(f"a tree of {name} has been edited, and what it was running cannot be exited")
+                if column.endswith(" marks") and "exits" not in stored and behaviour._exits:
+                    text = f"a tree of {name} has been edited, and what it was running cannot be exited"
+                    notes.add("action", text, slots)
+                elif not (recoded or column.startswith("_") or behaviour.__module__.startswith("navai.behaviours")):
+                    text = f"{name} no longer has the column {column!r}, so its saved values are dropped"
+                    notes.add("column", text, slots)
             self._find_exits(behaviour, originals[index] if originals else None, stored.get("exits", []), slots)
 
     def exit_actions(self) -> None:
@@ -90,9 +99,11 @@ class Edits:
             elif original is not None:
                 self._due.append((original._exits[number], original, agents))
             else:
-                self.losses.append(
+                self._notes.add(
+                    "action",
                     f"{type(behaviour).__name__} no longer has the {action!r} that {len(running):,} of its agents "
-                    "were running, so its on_exit cannot be called"
+                    "were running, so its on_exit cannot be called",
+                    running,
                 )
 
     def _column(self, name: str) -> Any:

@@ -15,25 +15,26 @@ _MOST_COMPARED = 64  # Tunings, for each that has no equal. It keeps thousands o
 def match(
     stored: Sequence[Mapping[str, Any]],
     given: Sequence[Behaviour],
-    originals: Sequence[Behaviour],
+    originals: Sequence[Behaviour | None],
     own: Sequence[Behaviour],
     known: Mapping[int, Behaviour],
 ) -> list[Behaviour]:
     """An instance for each stored behaviour: one that is given, the one that was saved, the world's own or a new one.
 
     Args:
-        originals: The instances that were saved, if they are known.
+        originals: The instances that were saved, with None for any that is not known.
         known: By id, those that have served in this world. Another world's are copied, and not taken over.
     """
     offered = {id(each) for each in given}
-    chosen = {index: each for index, each in enumerate(originals) if id(each) in offered}
+    saved = {index: each for index, each in enumerate(originals) if each is not None}
+    chosen = {index: each for index, each in saved.items() if id(each) in offered}
     _choose(stored, given, chosen)
-    chosen = {index: each for index, each in enumerate(originals) if id(each) in known} | chosen
+    chosen = {index: each for index, each in saved.items() if id(each) in known} | chosen
     _choose(stored, own, chosen)
     owners = {each["settings_of"]: chosen[index] for index, each in enumerate(stored) if index in chosen}
     for index, each in enumerate(stored):
         if index not in chosen:
-            new = chosen[index] = originals[index]._copy() if originals else made(each["class"])
+            new = chosen[index] = saved[index]._copy() if index in saved else made(each["class"])
             shared = owners.setdefault(each["settings_of"], new).settings
             if isinstance(shared, type(new.settings)):
                 new.settings = shared

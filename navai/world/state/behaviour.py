@@ -78,6 +78,10 @@ class Behaviour(ABC):
         """Move agents to one of its states."""
 
     @abstractmethod
+    def _enter_initial(self, agents: Any) -> None:
+        """Put the living who are in no state into its initial one."""
+
+    @abstractmethod
     def _transitions(self, agent: Any) -> tuple[Transition, ...]:
         """An agent's latest changes of state, oldest first."""
 

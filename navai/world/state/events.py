@@ -1,5 +1,6 @@
 """The log of what has happened since the last step."""
 
+from collections.abc import Mapping
 from enum import IntEnum
 from typing import Any
 
@@ -91,6 +92,11 @@ class EventLog(Part):
 
     def load(self, saved: Saved) -> None:
         self._batches = [saved.rows("events", EVENT)]
+
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        for rows in self._batches:
+            linked = np.flatnonzero(rows["link"])
+            rows["link"][linked] = [ids.get(number, 0) for number in rows["link"][linked].tolist()]
 
     def validate(self) -> None:
         rows = self.rows()

@@ -191,6 +191,27 @@ class Profiles(Part):
         for name, (_, default) in profile.behaviour._columns.items():
             self._table.own[name][slots] = default
 
+    def transfer(self, slots: Integers, profile: Profile) -> None:
+        """Move agents to another cohort. Their columns are left as they are."""
+        self._own.cohort[slots], self._all_served = profile.number, None
+
+    def swap(self, profile: Profile, new: Behaviour) -> None:
+        """Have another behaviour serve a cohort. Columns that only the old one had are dropped."""
+        old = profile.behaviour
+        self._column_users.subtract(old._columns.keys())
+        for name in old._columns:
+            if not self._column_users[name]:
+                del self._column_users[name]
+                self._table.drop_own(name)
+        for name, (kind, _) in new._columns.items():
+            if name not in self._table.own:
+                self._table.add_own(name, kind)
+        self._column_users.update(new._columns.keys())
+        self.known[id(new)], self._serving[id(new)] = new, self._serving.pop(id(old))
+        profile.behaviour, profile.senses = new, new.senses
+        profile.applied = profile.read()
+        self._read(profile)
+
     def drop_empty(self) -> list[Profile]:
         """Without this, a game that spawns each agent with a new `Guard()` would slow down for ever. Returns them."""
         table = self._table

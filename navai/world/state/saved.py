@@ -1,5 +1,6 @@
 """What each part of a world puts into a snapshot, and how it checks what it takes out."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -38,6 +39,9 @@ class Part:
 
     def validate(self) -> None:
         """Raise `FileError` unless what it has loaded can be used, so that a wrong file cannot crash a later step."""
+
+    def renumber(self, ids: Mapping[int, int]) -> None:
+        """After a load onto another level, take the new id of each shape and link. One that is not listed has gone."""
 
 
 def require(condition: Any, what: str) -> None:

@@ -289,7 +289,7 @@ class Movement(Part):
         for point in self._body.position[standing[:: len(standing) // 16 + 1]]:
             near = self._mesh.nearest(point)
             if near and near.distance > self._mesh.settings.agent_height:
-                raise FileError("its agents are off this navmesh, so its level has moved; restore it on the one it had")
+                raise FileError("its agents are off this navmesh, so its level has moved; pass adapt=True")
 
     def _restart(self) -> None:
         """Begin again with a crowd that has no routes, on the navmesh as it is now."""

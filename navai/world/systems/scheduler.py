@@ -57,6 +57,16 @@ class Scheduler(Part):
         lags = (np.arange(_SHIFTS) + profile.number - 1) % _SHIFTS / _SHIFTS
         self._schedules[profile] = _Schedule((self._clock.time - lags * profile.interval).tolist())
 
+    def carry_over(self, profile: Profile, states: list[tuple[str, Integers]]) -> None:
+        """Note that a behaviour has taken over some agents, who keep their time in a state that they are given."""
+        if any(name not in self.state_numbers for name in profile.behaviour._state_names):
+            self._name_states([*self.state_names, *profile.behaviour._state_names])
+        self._schedules[profile].members = None
+        for name, slots in states:
+            self._own.state[slots] = self.state_numbers[name]
+            if not name:
+                self._own.entered_at[slots] = self._clock.time
+
     def let_go(self, profiles: list[Profile]) -> None:
         """Forget behaviours that the profiles have dropped."""
         for profile in profiles:
