@@ -24,6 +24,7 @@ class Civilian(navai.AgentBehaviour):
         safe_distance: float = navai.setting(20.0, 0.1, 1000, unit="m", doc="How far it runs from a threat.")
         calming_time: float = navai.setting(8.0, 0, 600, unit="s", doc="Time with no new fright before it calms down.")
 
+    leaves_hazards = True
     last_health = navai.column("float64")
     frightened_at = navai.Timer()
     heeded_at = navai.Timer()

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 import navai
 from navai import Agents, Stance, tactics
+from navai.behaviours._squad import can_pin, covering, peeking_places
 from navai.tree import FAILURE, RUNNING, Status
 
 Mask = NDArray[np.bool_]
@@ -17,6 +18,7 @@ _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or 
 _ROUSED_FOR = 10.0  # Seconds for which pain keeps it fighting an enemy beyond `engage_distance`.
 _PATIENCE = 5.0  # Seconds for which it fights on without a shot, as when it ducks, at one that it cannot walk to.
 _FLUSHED_FOR = 5.0  # Seconds for which it stands and fights, once its enemy has come round its cover.
+_THROWING = 0.6  # Seconds.
 _STEP_BACK = 1.0  # Metres that it looks behind it, before it backs off.
 _SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
 
@@ -80,14 +82,27 @@ class Fighter(navai.AgentBehaviour):
         hurt_below: float = navai.setting(1.0, 0, 1, doc="It takes cover with less than this share of its health.")
         hide_time: float = navai.setting(1.5, 0, 600, unit="s", doc="How long it stays in cover.")
         peek_time: float = navai.setting(1.5, 0, 600, unit="s", doc="How long it stays out to shoot.")
+        suppress: bool = navai.setting(False, doc="Whether half of a squad pins a hidden enemy while the rest advance.")
+        bound_time: float = navai.setting(3.0, 0.1, 600, unit="s", doc="Time until those two halves swap.")
+        grenade_after: float = navai.setting(
+            0.0, 0, 600, unit="s", doc="How long an enemy hides in one place before it gets a grenade. Zero is never."
+        )
+        grenade_damage: float = navai.setting(60.0, 0, 1e6, doc="Health that a grenade takes at its centre.")
+        grenade: navai.WeaponSettings = navai.WeaponSettings(
+            gravity=9.8, fuse=2.5, blast_radius=5, projectile_speed=20, range=25, rate=1, spread=4
+        )
 
     senses = False
+    leaves_hazards = True
     replan_at = navai.Timer()
     planned_for = navai.column("float64", (0, 0, 0))  # Where its enemy was then.
     seek_cover_at = navai.Timer()
     flank_at = navai.Timer()
     had_shot_at = navai.Timer()
     had_line = navai.column("bool")
+    suppressing = navai.column("bool")
+    enemy_hid_at = navai.Timer()
+    enemy_hid_in = navai.column("float64", (np.inf, 0, 0))
 
     def enemies(self, agents: Agents) -> Agents:
         """Whom each one fights. Override it to choose otherwise."""
@@ -133,7 +148,7 @@ class Fighter(navai.AgentBehaviour):
 
     def found_cover(self, agents: Agents) -> Mask:
         """Claim a spot out of its enemy's line of fire. Of several that are hurt at once, some wait a turn or two."""
-        seeking = self.seek_cover_at.take_turns(agents, _SEEKING_SHARE)
+        seeking = self.seek_cover_at.take_turns(agents, _SEEKING_SHARE) & ~agents.holds_position
         found = _among(seeking, tactics.find_cover, agents, self.enemies(agents))
         self.seek_cover_at.start(agents[seeking & ~found], _RETRY)
         return found
@@ -147,6 +162,7 @@ class Fighter(navai.AgentBehaviour):
     def found_flank(self, agents: Agents) -> Mask:
         """Now and then, claim a spot to its enemy's side."""
         settings, going = self.settings, self.flank_at.take_turns(agents, _SEEKING_SHARE)
+        going &= ~agents.holds_position & ~agents.suppressing
         self.flank_at.start(agents[going], settings.flank_interval)
         going[going] = agents.world.random.random(going.sum()) < settings.flank_chance
         find = partial(tactics.find_flank, distance=settings.holding_distance)
@@ -155,17 +171,46 @@ class Fighter(navai.AgentBehaviour):
     # Deeds, for `do`, `on_enter` and `on_exit`.
 
     def aim_and_fire(self, agents: Agents) -> None:
-        """Turn to its enemy, and shoot if it has a line."""
+        """Turn to its enemy, and shoot if it has a line. With none it may be set to throw a grenade or suppress."""
         enemies = self.enemies(agents)
         agents.look_at(enemies)
         agents.had_line = firing = self.has_line(agents)
+        if self.settings.grenade_after:
+            self._flush_out(agents, enemies)
+        agents.suppressing = False
+        if self.settings.suppress:
+            self._pin_down(agents, enemies)
+        firing = firing & agents.exists & enemies.exists  # A hook may have despawned whoever those hit.
         agents[firing].fire_at(enemies[firing], self.settings.weapon, self.settings.agent.damage)
+
+    def _flush_out(self, agents: Agents, enemies: Agents) -> None:
+        """One of those who share an enemy throws, and then all wait afresh."""
+        settings = self.settings
+        moved = np.linalg.norm(enemies.position - agents.enemy_hid_in, axis=1) > settings.replan_distance
+        seen = moved | np.isin(enemies.id, enemies.id[agents.had_line])
+        agents[seen].enemy_hid_in = enemies[seen].position
+        self.enemy_hid_at.start(agents[seen])
+        ready = (self.enemy_hid_at.since(agents) >= settings.grenade_after) & (agents.stance != Stance.CROUCH)
+        served = set()
+        for agent, enemy in zip(agents[ready], enemies[ready], strict=True):
+            if enemy.id not in served and agent.fire_at(enemy, settings.grenade, settings.grenade_damage):
+                served.add(enemy.id)
+                agent.emit("throw", _THROWING)
+        self.enemy_hid_at.start(agents[np.isin(enemies.id, list(served))], settings.grenade.fuse)
+
+    def _pin_down(self, agents: Agents, enemies: Agents) -> None:
+        settings = self.settings
+        chosen = covering(agents, enemies, int(agents.world.time / settings.bound_time))
+        chosen &= ~agents.had_line & (agents.stance != Stance.CROUCH)
+        agents.suppressing = pinning = _among(chosen, partial(can_pin, within=settings.weapon.range), agents, enemies)
+        agents[pinning].fire_at(peeking_places(enemies[pinning]), settings.weapon, settings.agent.damage)
 
     def stand_down(self, agents: Agents) -> None:
         """Stop, and give up its spot."""
         agents.stop()
         agents.look_ahead()
         agents.release_claim()
+        agents.suppressing = False
 
     def crouch(self, agents: Agents) -> None:
         """Get down."""
@@ -197,6 +242,9 @@ class Fighter(navai.AgentBehaviour):
 
     def reposition(self, agents: Agents, dt: float) -> Status:
         """Make for a spot with a clear shot, or for the enemy if none is near. It never finishes."""
+        if (staying := agents.holds_position | agents.suppressing).any():
+            agents[staying].stop()
+            agents = agents[~staying]
         enemies, settings, interval = self.enemies(agents), self.settings, self.settings.agent.replan_interval
         moved = enemies.distance_to(agents.planned_for) >= settings.replan_distance
         due = self.replan_at.take_turns(agents, dt / max(interval, dt), also=moved)

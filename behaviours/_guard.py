@@ -29,6 +29,7 @@ class Guard(navai.AgentBehaviour):
         alert_radius: float = navai.setting(15.0, 0, 1000, unit="m", doc="How far its shout carries as combat begins.")
         holding_distance: float = navai.setting(4.0, 0, 100, unit="m", doc="How close it comes in combat.")
 
+    leaves_hazards = True
     left_at = navai.column("float64", (0, 0, 0))  # Where it left its route.
     looked_for = navai.column("float64")  # Seconds of looking round, or of searching, for a game to show.
     will_search = navai.column("bool", False)

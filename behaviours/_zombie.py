@@ -16,6 +16,7 @@ class Zombie(navai.AgentBehaviour):
         """Those of its blow."""
 
     senses = False
+    leaves_hazards = True
 
     chasing = navai.State(initial=True)
     striking = navai.State()

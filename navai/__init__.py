@@ -65,7 +65,7 @@ from navai.navmesh import (
 # Agents are half of the time that importing takes, so a program that only bakes and queries never loads them.
 if _typing.TYPE_CHECKING:
     from navai import tactics, tree
-    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, Timer, column
+    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, Timer, agent_column, column, object_column
     from navai.world import (
         Adaptation,
         Adaptations,
@@ -78,6 +78,7 @@ if _typing.TYPE_CHECKING:
         Event,
         EventKind,
         Events,
+        Hazard,
         HearingSettings,
         Hit,
         Hits,
@@ -98,6 +99,9 @@ if _typing.TYPE_CHECKING:
         Snapshot,
         Stance,
         StanceVision,
+        Station,
+        Stimulus,
+        StimulusKind,
         Transition,
         VisibleGround,
         VisionSettings,
@@ -144,6 +148,7 @@ __all__ = [
     "EventKind",
     "Events",
     "FileError",
+    "Hazard",
     "HearingSettings",
     "Hit",
     "Hits",
@@ -199,6 +204,9 @@ __all__ = [
     "Stance",
     "StanceVision",
     "State",
+    "Station",
+    "Stimulus",
+    "StimulusKind",
     "Texture",
     "Timer",
     "Transition",
@@ -210,11 +218,13 @@ __all__ = [
     "WeaponSettings",
     "WorkerError",
     "World",
+    "agent_column",
     "bake",
     "column",
     "files",
     "load_level",
     "load_model",
+    "object_column",
     "setting",
     "tactics",
     "tree",

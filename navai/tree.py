@@ -8,6 +8,7 @@ from navai.mind._trees.composites import fallback, parallel, reactive_fallback, 
 from navai.mind._trees.decorators import cooldown, invert, repeat, subtree, timeout
 from navai.mind._trees.leaves import action, condition, do, task, wait, wait_until
 from navai.mind._trees.node import Node, Status
+from navai.mind._trees.tokens import limit
 
 SUCCESS, FAILURE, RUNNING = Status.SUCCESS, Status.FAILURE, Status.RUNNING
 
@@ -23,6 +24,7 @@ __all__ = [
     "do",
     "fallback",
     "invert",
+    "limit",
     "parallel",
     "reactive_fallback",
     "reactive_sequence",

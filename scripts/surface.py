@@ -40,7 +40,8 @@ _MADE_BY_NAVAI = """
     AgentBehaviour BakeSettings Body Choice Clue Contact Diagram DiagramNode Divergence Estimate Event Events Hit Hits
     Input Layer Line Lines Model NavMesh Nearest NearestPoints Neighbours Noises Occluder Path PathExplanation Paths
     Pick PointExplanation Polygons Pose Post RayHit RayHits Recollection Recorder Report RiggedPrimitive Segments
-    MovementExplanation Shots SightExplanation Snapshot Spots Stats Sweep Transition VisibleGround Wall Walls
+    Hazard Station Stimulus MovementExplanation Shots SightExplanation Snapshot Spots Stats Sweep
+    Transition VisibleGround Wall Walls
 """
 _PROTOCOLS = ("__call__", "__contains__", "__enter__", "__getitem__", "__iter__", "__len__")
 

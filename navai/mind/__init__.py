@@ -1,9 +1,9 @@
 """Behaviours: plain Python that thinks for groups of agents."""
 
 from navai.mind._behaviour import AgentBehaviour
-from navai.mind._columns import column
+from navai.mind._columns import agent_column, column, object_column
 from navai.mind._diagram import Diagram, DiagramNode
 from navai.mind._states import State
 from navai.mind._timers import Timer
 
-__all__ = ["AgentBehaviour", "Diagram", "DiagramNode", "State", "Timer", "column"]
+__all__ = ["AgentBehaviour", "Diagram", "DiagramNode", "State", "Timer", "agent_column", "column", "object_column"]

@@ -1,15 +1,17 @@
 """The base of every behaviour."""
 
 import copy
+import reprlib
 from collections.abc import Mapping
 from typing import Any, ClassVar, Self
 
+import numpy as np
 import pydantic
 from pydantic.fields import FieldInfo
 
-from navai._arguments import as_instance
+from navai._arguments import Floats, as_instance
 from navai._errors import BehaviourError
-from navai.mind._columns import Column
+from navai.mind._columns import Column, Reference
 from navai.mind._diagram import Diagram
 from navai.mind._hooks import call, check_hook, noting
 from navai.mind._machine import Machine
@@ -18,7 +20,7 @@ from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
-from navai.world.extension import Behaviour, living, merged, note_change
+from navai.world.extension import MOST_HEALTH, Behaviour, living, merged, note_change
 
 _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 
@@ -26,8 +28,8 @@ _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentS
 class AgentBehaviour(Behaviour):
     """What agents do. One instance serves all the agents that are spawned with it, and gets them in groups.
 
-    A subclass may override `start`, `update` and `on_death`, and declare a `Settings` class, `column`s and `State`s.
-    Keep what differs from agent to agent, or changes with time, in columns: only those are saved with the world.
+    A subclass may override `start`, `update`, `on_damage` and `on_death`, and declare a `Settings` class, `column`s
+    and `State`s. Keep what differs from agent to agent, or changes with time, in columns: only those are saved.
 
     Args:
         settings: A whole set of settings, to share with another instance or made beforehand.
@@ -35,10 +37,12 @@ class AgentBehaviour(Behaviour):
 
     Attributes:
         senses: Whether its agents look for other teams. Set it to False in a class that has no use for sight.
+        leaves_hazards: Whether its agents start with `leaves_hazards` set, as those of the stock behaviours do.
         tree: A behaviour tree from `navai.tree`, ticked on each turn after `update` and before any transitions.
     """
 
     senses: ClassVar[bool] = True
+    leaves_hazards: ClassVar[bool] = False
     Settings: ClassVar[type[BaseSettings]] = BaseSettings
     tree: ClassVar[Node | None] = None
     _machine: ClassVar[Machine]
@@ -74,13 +78,18 @@ class AgentBehaviour(Behaviour):
         cls._columns = {
             name: (value.kind, value.default) for name, value in declared.items() if isinstance(value, Column)
         }
-        for name in cls._columns:
+        references = {name: value for name, value in declared.items() if isinstance(value, Reference)}
+        for name in (*cls._columns, *references):
             if name.startswith("_") or hasattr(Agent, name) or hasattr(Agents, name):
                 raise BehaviourError(
                     f"{cls.__name__} cannot name a column {name!r}: agents have that already, or it is private"
                 )
-        for name in ("start", "update", "on_death", "settings", "senses", "tree", "diagram"):
-            if isinstance(declared[name], State | Column):
+        cls._columns |= {
+            each.prefix + name: (each.stored.kind, each.stored.default) for name, each in references.items()
+        }
+        cls._objects = {name: each.start for name, each in references.items() if each.start is not None}
+        for name in ("start", "update", "on_damage", "on_death", "settings", "senses", "tree", "diagram"):
+            if isinstance(declared[name], State | Column | Reference):
                 raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")
         for name, value in declared.items():
             if isinstance(value, FieldInfo):
@@ -88,7 +97,9 @@ class AgentBehaviour(Behaviour):
                     f"{cls.__name__}.{name} is a setting; put it in a `class Settings(navai.Settings)`"
                 )
         for name in ("start", "update", "on_death"):
-            check_hook(cls, name, takes_dt=name == "update")
+            check_hook(cls, name, *("dt",) * (name == "update"))
+        check_hook(cls, "on_damage", "amounts", "sources")
+        cls._screens_damage = any("on_damage" in vars(base) for base in cls.__mro__ if base is not AgentBehaviour)
         cls._machine = Machine(cls)
         cls._state_names = cls._machine.states
         cls._tree = None if cls.tree is None else Tree(as_node(f"{cls.__name__}.tree", cls.tree))
@@ -119,7 +130,7 @@ class AgentBehaviour(Behaviour):
     @property
     def settings(self) -> Any:
         """Its `Settings`, which always have `vision`, `hearing` and `agent`. A change acts from the next step."""
-        return self._settings
+        return self._acting or self._settings
 
     @settings.setter
     def settings(self, settings: BaseSettings) -> None:
@@ -131,6 +142,13 @@ class AgentBehaviour(Behaviour):
 
     def update(self, agents: Agents, dt: float) -> None:
         """Called on each turn, before any transitions, with living agents whose last turn was `dt` seconds ago."""
+
+    def on_damage(self, agents: Agents, amounts: Floats, sources: Agents) -> Any:
+        """Called before agents lose health. It may return other amounts, for all or for each.
+
+        No agent is in the group twice: several hits at once come as several calls. Where a hit has no source, or that
+        has gone, `sources.exists` is false.
+        """
 
     def on_death(self, agents: Agents) -> None:
         """Called at once with agents that have died. It may despawn them, or revive them by setting their health."""
@@ -158,6 +176,22 @@ class AgentBehaviour(Behaviour):
         if failures:
             raise failures[0]
 
+    def _leave(self, agents: Agents) -> None:
+        self._machine.leave(self, agents)
+
+    def _screen_damage(self, agents: Agents, amounts: Floats, sources: Agents) -> Any:
+        given = call(self, "on_damage", None, agents, amounts, sources)
+        try:
+            values = np.broadcast_to(np.asarray(amounts if given is None else given, np.float64), amounts.shape)
+            if not np.isnan(values).any():
+                return values.clip(0, MOST_HEALTH)
+        except (OverflowError, TypeError, ValueError):
+            pass
+        raise BehaviourError(
+            f"{type(self).__name__}.on_damage must return None, or an amount for all or for each of its "
+            f"{len(amounts):,} agents, not {reprlib.repr(given)}"
+        )
+
     def _handle_death(self, agents: Agents) -> None:
         if len(agents):
             call(self, "on_death", None, agents)
@@ -173,6 +207,7 @@ class AgentBehaviour(Behaviour):
 
     def _copy(self) -> Self:
         other = copy.copy(self)
+        other._acting = None
         other.settings = self._settings.model_copy(deep=True)
         return other
 

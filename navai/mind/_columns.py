@@ -5,7 +5,8 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, DTypeLike
 
-from navai._errors import BehaviourError
+from navai._errors import ArgumentError, BehaviourError
+from navai.world.extension import AGENT_COLUMN, OBJECT_COLUMN, as_stored
 
 
 class Column:
@@ -13,6 +14,13 @@ class Column:
 
     def __init__(self, kind: np.dtype[Any], default: Any) -> None:
         self.kind, self.default = kind, default
+
+
+class Reference:
+    """A declaration made by `agent_column` or `object_column`. `start` is the latter's starting value, as JSON."""
+
+    def __init__(self, prefix: str, stored: Column, start: str | None = None) -> None:
+        self.prefix, self.stored, self.start = prefix, stored, start
 
 
 def column(dtype: DTypeLike, default: ArrayLike = 0) -> Any:
@@ -26,5 +34,28 @@ def column(dtype: DTypeLike, default: ArrayLike = 0) -> Any:
     except (TypeError, ValueError, OverflowError) as error:
         raise BehaviourError(f"column({dtype!r}, {default!r}) cannot be made: {error}") from None
     if kind.kind not in "biuf" or not value.size:
-        raise BehaviourError(f"a column holds numbers or flags, so that it can be saved; {dtype!r} does not")
+        raise BehaviourError(
+            f"a column holds numbers or flags, so that it can be saved; {dtype!r} does not. "
+            "See object_column and agent_column"
+        )
     return Column(np.dtype((kind, value.shape)), value)
+
+
+def agent_column() -> Any:
+    """Declare a column that holds another agent, or None: `friend = navai.agent_column()`.
+
+    It reads as None once that one has been despawned. A group reads `Agents`, whose `exists` is false for those.
+    """
+    return Reference(AGENT_COLUMN, column("int32", (0, 0)))
+
+
+def object_column(default: Any = None) -> Any:
+    """Declare a column of values that JSON can hold: `bag = navai.object_column(list)`.
+
+    `default` is such a value, or a function that makes one. Each agent has its own copy, which can be changed in place.
+    """
+    try:
+        start = as_stored(default() if callable(default) else default)
+    except (ArgumentError, TypeError) as error:
+        raise BehaviourError(f"object_column({default!r:.60}) cannot be made: {error}") from None
+    return Reference(OBJECT_COLUMN, column("bool", True), start)

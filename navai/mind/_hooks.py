@@ -14,9 +14,9 @@ _GROUP_ADVICE = (
 )
 
 
-def check_hook(owner: type, name: str, *, takes_dt: bool) -> None:
+def check_hook(owner: type, name: str, *more: str) -> None:
     """Refuse a method with the wrong arguments now, and not when some agent first comes to need it."""
-    method, wanted = inspect.getattr_static(owner, name), ("self", "agents", "dt")[: 2 + takes_dt]
+    method, wanted = inspect.getattr_static(owner, name), ("self", "agents", *more)
     if inspect.isfunction(method):
         try:
             inspect.signature(method, follow_wrapped=False).bind(*wanted)
@@ -24,7 +24,7 @@ def check_hook(owner: type, name: str, *, takes_dt: bool) -> None:
             raise BehaviourError(f"{owner.__name__}.{name} must take ({', '.join(wanted)})") from None
 
 
-def call(behaviour: object, name: str, state: str | None, agents: Agents, *arguments: float) -> Any:
+def call(behaviour: object, name: str, state: str | None, agents: Agents, *arguments: Any) -> Any:
     """Run one hook. What it raises is passed on with the behaviour's, hook's and state's names."""
     try:
         return getattr(behaviour, name)(agents, *arguments)

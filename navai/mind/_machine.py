@@ -48,7 +48,7 @@ class Machine:
                     raise BehaviourError(
                         f"{owner.__name__}.{method} uses a state that is not an attribute of that class"
                     )
-                check_hook(owner, method, takes_dt=hook.role == "during")
+                check_hook(owner, method, *("dt",) * (hook.role == "during"))
                 if hook.destination:
                     self.transitions[hook.state.name].append((method, hook.destination.name))
                 else:
@@ -63,7 +63,7 @@ class Machine:
         """Put new agents into the initial state, unless they have been forced into one already."""
         if self.initial:
             agents = _still_in("", agents)
-            enter_state(agents, self.initial, announce=False)
+            enter_state(agents, self.initial)
             self._run_hooks(behaviour, "enter", self.initial, agents)
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
@@ -99,19 +99,30 @@ class Machine:
 
         _in_turn(switch)
 
+    def leave(self, behaviour: object, agents: Agents) -> None:
+        """Exit living agents' states, for no other."""
+        failures: list[BaseException] = []
+        for state, group in by_state(living(agents)):
+            self._exit(behaviour, state, group, failures)
+        if failures:
+            raise failures[0]
+
+    def _exit(self, behaviour: object, state: str, agents: Agents, failures: list[BaseException]) -> None:
+        if state in self.trees:
+            with noting(failures):
+                self.trees[state].stop(behaviour, living(agents))
+        with noting(failures):
+            self._run_hooks(behaviour, "exit", state, agents)
+
     def _switch(self, behaviour: object, moves: list[tuple[Change, Agents]]) -> None:
         """A hook that raises does not stop the rest, which would leave agents out of one state and in no other."""
         failures: list[BaseException] = []
         moves = [(change, _still_in(change[0], group)) for change, group in moves]
         for (state, _, _), group in moves:
-            if state in self.trees:
-                with noting(failures):
-                    self.trees[state].stop(behaviour, living(group))
-            with noting(failures):
-                self._run_hooks(behaviour, "exit", state, group)
+            self._exit(behaviour, state, group, failures)
         for change, group in moves:
             group = living(group)
-            enter_state(group, change[1], announce=True)
+            enter_state(group, change[1], change)
             self.history.add(group, change)
             with noting(failures):
                 self._run_hooks(behaviour, "enter", change[1], group)

@@ -1,6 +1,7 @@
 """What has been placed on a navmesh, as plain records that can be copied, compared and stored."""
 
 import hashlib
+from collections.abc import Callable, Container, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import Any, Literal, Self
@@ -28,11 +29,44 @@ def point_tuple(name: str, value: Any) -> Point:
     return x, y, z
 
 
+def as_names(name: str, value: Any) -> tuple[str, ...]:
+    """A name, several or None, in order."""
+    names = () if value is None else [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+    return tuple(sorted({as_name(f"each of {name}", each) for each in names}))
+
+
+def _as_seconds(name: str, value: object) -> float:
+    return as_number(name, value, least=0, most=1e6)
+
+
+def _or_none(check: Callable[[str, Any], Any]) -> Callable[[str, Any], Any]:
+    return lambda name, value: None if value is None else check(name, value)
+
+
+# What doors and hazards have besides a shape, and the check of each.
+TRAITS: dict[str, Callable[[str, Any], Any]] = {
+    "opens_for": as_names,
+    "key": _or_none(as_name),
+    "opening_time": _as_seconds,
+    "shuts_after": _or_none(_as_seconds),
+    "lasts": _or_none(_as_seconds),
+    "damage": lambda name, value: as_number(name, value, least=0, most=1e12),
+}
+
+
+def checked_traits(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those of some values that are `TRAITS`."""
+    return {name: check(name, values[name]) for name, check in TRAITS.items() if name in values}
+
+
 @dataclass(frozen=True, eq=False)
 class Shape:
-    """An obstacle, a door or an area's volume. It is replaced, never changed, so identity tells what has moved."""
+    """An obstacle, door, hazard or area's volume. It is replaced, never changed, so identity tells what has moved.
 
-    kind: Literal["area", "door", "obstacle"]
+    A hazard is numbered and cut as a door is, and is always open.
+    """
+
+    kind: Literal["area", "door", "hazard", "obstacle"]
     name: str  # For an area, the area's.
     volume: Volume
     see_through: bool = True
@@ -40,10 +74,25 @@ class Shape:
     baked: bool = False  # It came with the level, and is already in the baked tiles.
     birth: int = 0  # A hash of how it was first placed. A restore lets an id be given again; this tells the two apart.
     in_voxels: bool = False  # It is from a version 1 snapshot, whose routes name the polygons of a rebake with it.
+    opens_for: tuple[str, ...] = ()  # From here on, see `TRAITS`.
+    key: str | None = None
+    opening_time: float = 0.5
+    shuts_after: float | None = 1.0
+    lasts: float | None = None
+    damage: float = 0.0
+
+    def admits(self, team: str, keys: Container[str]) -> bool:
+        """Whether an agent can open it. With both teams and a key, it asks for both."""
+        if self.key is None:
+            return team in self.opens_for
+        return self.key in keys and (team in self.opens_for or not self.opens_for)
 
     def record(self) -> dict[str, Any]:
         """Its stored form. That of a version 1 shape stays as it was, since recordings hold its hash."""
         fields = {**vars(self), "volume": [self.volume.outline.tolist(), self.volume.bottom, self.volume.top]}
+        for name in TRAITS:
+            if (value := fields.pop(name)) != getattr(Shape, name):
+                fields[name] = list(value) if isinstance(value, tuple) else value
         if not fields.pop("in_voxels") and not self.baked:
             return fields
         return {name: value for name, value in fields.items() if name != "birth"}
@@ -53,7 +102,7 @@ class Shape:
         """Checks a stored form."""
         outline, bottom, top = fields["volume"]
         baked = as_flag("baked", fields["baked"])
-        as_choice("a shape's kind", fields["kind"], ("area", "door", "obstacle"))
+        as_choice("a shape's kind", fields["kind"], ("area", "door", "hazard", "obstacle"))
         return cls(
             fields["kind"],
             as_name("a shape's name", fields["name"]),
@@ -63,6 +112,7 @@ class Shape:
             baked,
             as_integer("birth", fields.get("birth", 0), 0, 2**48),
             in_voxels=not baked and "birth" not in fields,
+            **checked_traits(fields),
         )
 
     def newly_placed(self) -> Self:
@@ -120,6 +170,7 @@ class Contents:
     shut_doors: list[bool] = field(default_factory=list)  # By door number.
     disabled_links: set[int] = field(default_factory=set)
     next_id: int = 0
+    spare_doors: list[int] = field(default_factory=list)  # Numbers that no polygon has any more.
 
     @classmethod
     def of_level(cls, level: Level) -> Self:
@@ -162,9 +213,18 @@ class Contents:
 
     def add_door(self, shape: Shape, is_open: bool) -> int:
         """Returns its id."""
-        number = self.add_shape(replace(shape, door=len(self.shut_doors)))
-        self.shut_doors.append(not is_open)
+        door = self.spare_doors[-1] if self.spare_doors else len(self.shut_doors)
+        number = self.add_shape(replace(shape, door=door))
+        self.shut_doors[door : door + 1] = [not is_open]
+        del self.spare_doors[-1:]
         return number
+
+    def remove_shape(self, number: int) -> None:
+        """A door that came with the level stays in the tiles, open for good."""
+        shape = self.shapes.pop(number)
+        if shape.kind in ("door", "hazard"):
+            self.shut_doors[shape.door] = False
+            self.spare_doors += [] if shape.baked else [shape.door]
 
     def add_link(self, link: LinkRecord) -> int:
         """Returns its id."""
@@ -191,6 +251,7 @@ class Contents:
             list(self.shut_doors),
             set(self.disabled_links),
             self.next_id,
+            list(self.spare_doors),
         )
 
     def may_offer_more_than(self, earlier: "Contents") -> bool:
@@ -202,7 +263,7 @@ class Contents:
         opened = any(before and not now for before, now in zip(earlier.shut_doors, self.shut_doors, strict=False))
         linked = self.links.keys() - self.disabled_links - (earlier.links.keys() - earlier.disabled_links)
         cleared = any(
-            shape.kind == "obstacle" and self.shapes.get(number) is not shape
+            shape.kind in ("obstacle", "hazard") and self.shapes.get(number) is not shape
             for number, shape in earlier.shapes.items()
         )
         return opened or cleared or bool(linked) or areas(self) != areas(earlier)
@@ -220,7 +281,7 @@ class Contents:
             "shut_doors": list(self.shut_doors),
             "disabled_links": sorted(self.disabled_links),
             "next_id": self.next_id,
-        }
+        } | ({"spare_doors": list(self.spare_doors)} if self.spare_doors else {})
 
     @classmethod
     def from_record(cls, record: dict[str, Any], like: "Contents | None" = None) -> Self:
@@ -245,7 +306,14 @@ class Contents:
             raise ArgumentError(f"the first area must be {DEFAULT_AREA!r}")
         if len(contents.shapes.keys() | contents.links.keys()) < len(record["shapes"]) + len(record["links"]):
             raise ArgumentError("an id is used twice")
-        doors = sorted(shape.door for shape in contents.shapes.values() if shape.kind == "door")
-        if doors != list(range(len(contents.shut_doors))):
+        shut, placed = contents.shut_doors, contents.shapes.values()
+        contents.spare_doors = [as_integer("a door", door, 0, len(shut) - 1) for door in record.get("spare_doors", [])]
+        doors = [shape.door for shape in placed if shape.kind == "door"]
+        numbers = [*doors, *contents.spare_doors, *(shape.door for shape in placed if shape.kind == "hazard")]
+        if (
+            len(set(numbers)) < len(numbers)
+            or max(numbers, default=-1) >= len(shut)
+            or sum(shut) != sum(shut[door] for door in doors)
+        ):
             raise ArgumentError("the doors and their states do not match one to one")
         return contents

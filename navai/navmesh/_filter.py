@@ -29,3 +29,31 @@ class AreaFilter:
         ]
         object.__setattr__(self, "costs", tuple(sorted(pairs)))
         object.__setattr__(self, "forbid", tuple(sorted({as_name("forbid", name) for name in names})))
+
+
+@dataclass(frozen=True, init=False)
+class Permit(AreaFilter):
+    """An agent's filter, or its lack of one, together with the ids of the doors that it can open."""
+
+    own: AreaFilter | None
+    doors: frozenset[int]
+
+    def __init__(self, own: AreaFilter | None, doors: frozenset[int]) -> None:
+        super().__init__(dict(own.costs), own.forbid) if own else super().__init__()
+        object.__setattr__(self, "own", own)
+        object.__setattr__(self, "doors", doors)
+
+
+def with_doors(areas: AreaFilter | None, doors: frozenset[int]) -> AreaFilter | None:
+    """A filter with other doors that open."""
+    return Permit(without_doors(areas), doors) if doors else without_doors(areas)
+
+
+def without_doors(areas: AreaFilter | None) -> AreaFilter | None:
+    """A filter as its user gave it."""
+    return areas.own if isinstance(areas, Permit) else areas
+
+
+def doors_of(areas: AreaFilter | None) -> frozenset[int]:
+    """The doors that open with a filter."""
+    return areas.doors if isinstance(areas, Permit) else frozenset()

@@ -1,5 +1,6 @@
 """Handles to the things placed on a navmesh."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,14 @@ from numpy.typing import ArrayLike
 from navai._arguments import FixedAttributes, Floats, as_flag, format_point, read_only
 from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
-from navai.navmesh._contents import LinkRecord, Shape
+from navai.navmesh._contents import LinkRecord, Shape, checked_traits
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh, open_graph
 
 
-class _Handle(FixedAttributes):
+class Handle(FixedAttributes):
+    """What stands for a thing on a navmesh, for as long as that is there."""
+
     def __init__(self, live: LiveMesh, number: int) -> None:
         self._live, self._number, self._identity = live, number, live.identity(number)
 
@@ -26,7 +29,7 @@ class _Handle(FixedAttributes):
         return StaleHandleError(f"this {type(self).__name__} is no longer on its navmesh")
 
     def __eq__(self, other: object) -> bool:
-        if not isinstance(other, _Handle) or (self._live, self._number) != (other._live, other._number):
+        if not isinstance(other, Handle) or (self._live, self._number) != (other._live, other._number):
             return False
         return self._identity == other._identity or (self._exists and other._exists)
 
@@ -34,7 +37,7 @@ class _Handle(FixedAttributes):
         return hash(self._number)
 
 
-class _Placed(_Handle):
+class _Placed(Handle):
     @property
     def _shape(self) -> Shape:
         shape = self._live.contents.shapes.get(self._number)
@@ -77,10 +80,9 @@ class _Movable(_Placed):
 
     def remove(self) -> None:
         """Take it off the navmesh, which becomes what it would have been without it."""
-        with self._live.editing() as contents:
+        with self._live._lock:
             self._editable_shape()
-            del contents.shapes[self._number]
-            self._live.note_removal(self._number)
+            self._live.remove_shape(self._number)
 
     def _editable_shape(self) -> Shape:
         if self._shape.baked:
@@ -110,8 +112,56 @@ class Door(_Placed):
             with self._live.editing() as contents:
                 contents.shut_doors[self._shape.door] = not value
 
+    @property
+    def opens_for(self) -> frozenset[str]:
+        """The teams that open it for themselves, and plan their routes through it. It can be set."""
+        return frozenset(self._shape.opens_for)
 
-class Link(_Handle):
+    @opens_for.setter
+    def opens_for(self, teams: str | Iterable[str] | None) -> None:
+        self._set(opens_for=teams)
+
+    @property
+    def key(self) -> str | None:
+        """What an agent needs among its `keys` to open it. With no `opens_for`, any team's will do. It can be set."""
+        return self._shape.key
+
+    @key.setter
+    def key(self, key: str | None) -> None:
+        self._set(key=key)
+
+    @property
+    def opening_time(self) -> float:
+        """Seconds that an agent takes to open it. It can be set."""
+        return self._shape.opening_time
+
+    @opening_time.setter
+    def opening_time(self, seconds: float) -> None:
+        self._set(opening_time=seconds)
+
+    @property
+    def shuts_after(self) -> float | None:
+        """Once an agent has opened it, the seconds with nobody near until it shuts; None for never. It can be set."""
+        return self._shape.shuts_after
+
+    @shuts_after.setter
+    def shuts_after(self, seconds: float | None) -> None:
+        self._set(shuts_after=seconds)
+
+    def remove(self) -> None:
+        """Take it away, which leaves the doorway open."""
+        with self._live._lock:
+            if self._shape:
+                self._live.remove_shape(self._number)
+
+    def _set(self, **values: object) -> None:
+        traits = checked_traits(values)
+        if any(getattr(self._shape, name) != value for name, value in traits.items()):
+            with self._live.editing() as contents:
+                contents.shapes[self._number] = replace(self._shape, **traits)
+
+
+class Link(Handle):
     """A way between two places that are not joined by ground: a ladder, a jump, a teleporter."""
 
     @property

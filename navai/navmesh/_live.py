@@ -21,11 +21,13 @@ from navai._errors import FileError, NavaiError, needing_memory
 from navai._native import core
 from navai.level import Level
 from navai.navmesh._contents import Contents, LinkRecord, Shape
-from navai.navmesh._filter import AreaFilter
+from navai.navmesh._filter import AreaFilter, doors_of
 from navai.navmesh._placing import Placement
 from navai.navmesh._settings import Grid
 
 _MOST_FILTERS = 256
+_HAZARD_COST = 40  # What a metre in one counts as.
+_WAITING_COST = 2  # Metres for each second that a door takes to open.
 
 
 @dataclass(frozen=True)
@@ -86,6 +88,8 @@ class LiveMesh:
         self._settled = False
         self._graphs: dict[AreaFilter | None, core.FilteredGraph] = {}
         self._scene: tuple[core.Scene, list[Shape]] | None = None
+        self._gates: tuple[int, dict[int, Shape], dict[int, Shape]] = -1, {}, {}
+        self._open_graph: tuple[core.Network, core.FilteredGraph] | None = None
         _all_meshes.add(self)
 
     def _start_afresh(self) -> None:
@@ -104,6 +108,7 @@ class LiveMesh:
                 yield self.contents
             except NavaiError:
                 self.revision, self._settled, self._scene = before
+                self._gates = -1, {}, {}
                 raise
 
     def identity(self, number: int) -> Identity | None:
@@ -121,6 +126,42 @@ class LiveMesh:
     def note_removal(self, number: int) -> None:
         """A restore may bring it back, and then its handles work again."""
         self._additions.pop(number, None)
+
+    def remove_shape(self, number: int) -> None:
+        """Take an obstacle, a door, a hazard or an area's volume away."""
+        with self.editing() as contents:
+            contents.remove_shape(number)
+            self.note_removal(number)
+
+    def hazards(self) -> dict[int, Shape]:
+        """By id."""
+        return self._listed_gates()[1]
+
+    def worked_doors(self) -> dict[int, Shape]:
+        """By id, those that some agents can open."""
+        return self._listed_gates()[2]
+
+    def _listed_gates(self) -> tuple[int, dict[int, Shape], dict[int, Shape]]:
+        if self._gates[0] != self.revision:
+            with self._lock:
+                shapes = self.contents.shapes.items()
+                hazards = {number: shape for number, shape in shapes if shape.kind == "hazard"}
+                self._gates = self.revision, hazards, {n: shape for n, shape in shapes if shape.opens_for or shape.key}
+        return self._gates
+
+    def shut_doors_for(self, areas: AreaFilter | None) -> list[bool]:
+        """By door number, whether it bars a traveller with this filter."""
+        shut = list(self.contents.shut_doors)
+        for number in doors_of(areas) & self.worked_doors().keys():
+            shut[self.contents.shapes[number].door] = False
+        return shut
+
+    def open_graph(self) -> core.FilteredGraph:
+        """The mesh with every door open, every link on and nothing forbidden."""
+        with self._lock:
+            if self._open_graph is None or self._open_graph[0] is not self.network:
+                self._open_graph = self.network, open_graph(self.network)
+            return self._open_graph[1]
 
     def replace_contents(self, contents: Contents) -> None:
         """Go back, or forward, to other contents."""
@@ -184,7 +225,12 @@ class LiveMesh:
                 contents = self.contents
                 disabled = [number in contents.disabled_links for number in contents.links]
                 costs, scene = self.area_costs(areas), self.scene()[0] if contents.shapes else None
-                graph = core.FilteredGraph(self.network, costs, contents.shut_doors, disabled, scene)
+                shut, gates = self.shut_doors_for(areas), dict[int, tuple[int, float]]()
+                gates |= {shape.door: (core.HAZARD, _HAZARD_COST) for shape in self.hazards().values()}
+                for door in self.worked_doors().values():
+                    if contents.shut_doors[door.door] and not shut[door.door]:
+                        gates[door.door] = core.LATCHED, min(1 + _WAITING_COST * door.opening_time, 1e4)
+                graph = core.FilteredGraph(self.network, costs, shut, disabled, scene, gates)
                 self._graphs[areas] = graph
         return graph
 
@@ -202,9 +248,10 @@ class LiveMesh:
         firsts = surface.describe_polygons()["door"].tolist()
         return [tuple(surface.doors_over(polygon)) if first >= 0 else () for polygon, first in enumerate(firsts)]
 
-    def shut_door_over(self, polygon: int) -> Shape | None:
-        """A door that shuts a polygon of `surface`, if any does."""
-        shut = [door for door in self.surface.doors_over(polygon) if self.contents.shut_doors[door]]
+    def shut_door_over(self, polygon: int, areas: AreaFilter | None) -> Shape | None:
+        """A door that shuts a polygon of `surface` to a traveller with this filter, if any does."""
+        barred = self.shut_doors_for(areas)
+        shut = [door for door in self.surface.doors_over(polygon) if barred[door]]
         return self.contents.door_shape(shut[0]) if shut else None
 
     def scene(self) -> tuple[core.Scene, list[Shape]]:

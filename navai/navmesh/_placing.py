@@ -11,7 +11,12 @@ from navai.navmesh._settings import MOST_TILES_ACROSS, Grid
 
 Tile = tuple[int, int]
 
-_KINDS = {"area": core.StampKind.AREA, "door": core.StampKind.DOOR, "obstacle": core.StampKind.OBSTACLE}
+_KINDS = {
+    "area": core.StampKind.AREA,
+    "door": core.StampKind.DOOR,
+    "hazard": core.StampKind.DOOR,
+    "obstacle": core.StampKind.OBSTACLE,
+}
 
 
 @dataclass(frozen=True)

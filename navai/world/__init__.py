@@ -4,6 +4,7 @@ from navai.world.api.adaptations import Adaptation, Adaptations
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.clues import Clue
 from navai.world.api.events import Event, Events
+from navai.world.api.hazards import Hazard
 from navai.world.api.movement_explanation import MovementExplanation, MovementReason
 from navai.world.api.neighbours import Neighbours
 from navai.world.api.observer import Observer
@@ -11,6 +12,8 @@ from navai.world.api.occluders import Occluder
 from navai.world.api.rays import Hit, Hits
 from navai.world.api.recollection import Recollection
 from navai.world.api.sight_explanation import SightExplanation
+from navai.world.api.stations import Station
+from navai.world.api.stimuli import Stimulus, StimulusKind
 from navai.world.api.views import VisibleGround
 from navai.world.api.world import World
 from navai.world.recording.divergence import Divergence
@@ -44,6 +47,7 @@ __all__ = [
     "Event",
     "EventKind",
     "Events",
+    "Hazard",
     "HearingSettings",
     "Hit",
     "Hits",
@@ -64,6 +68,9 @@ __all__ = [
     "Snapshot",
     "Stance",
     "StanceVision",
+    "Station",
+    "Stimulus",
+    "StimulusKind",
     "Transition",
     "VisibleGround",
     "VisionSettings",

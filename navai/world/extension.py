@@ -1,5 +1,6 @@
 """All that `mind` and `tactics` may use of a world's inside. Everything else there can change without them."""
 
+import json
 from dataclasses import dataclass
 from typing import Any
 
@@ -13,15 +14,19 @@ from navai.world.api.rays import Scenery, blocks_of
 from navai.world.api.world import World
 from navai.world.settings.base import merged
 from navai.world.settings.changes import note_change
-from navai.world.state.behaviour import Behaviour, Exit
+from navai.world.state.behaviour import AGENT_COLUMN, OBJECT_COLUMN, Behaviour, Exit
 from navai.world.state.clock import ROUNDING
 from navai.world.state.columns import NOBODY, Column
-from navai.world.state.events import EventKind
+from navai.world.state.json_values import Unowned, as_json_value
 from navai.world.state.kinds import SIGHT_POINTS, STANCE_HEIGHTS, Status
+from navai.world.systems.combat.health import MOST_HEALTH
 from navai.world.systems.tasks.search import Search
 
 __all__ = [
+    "AGENT_COLUMN",
+    "MOST_HEALTH",
     "NO_FLAGS",
+    "OBJECT_COLUMN",
     "ROUNDING",
     "SIGHT_POINTS",
     "STANCE_HEIGHTS",
@@ -126,12 +131,23 @@ def of_class(agents: Handle, kind: type) -> Booleans:
     return flags
 
 
-def enter_state(agents: Agents, name: str, *, announce: bool) -> None:
-    """Put them in a state, with or without an event. It runs no hook."""
+def enter_state(agents: Agents, name: str, change: tuple[str, str, str] | None = None) -> None:
+    """Put them in a state, with an event if the change is given: from, to and why. It runs no hook."""
     simulation, slots = agents._simulation, agents._slots
     simulation.scheduler.enter_state(slots, name)
-    if announce:
-        simulation.log.add(EventKind.STATE_CHANGED, slots)
+    if change:
+        simulation.announce(slots, change)
+
+
+def team_numbers(agents: Agents) -> Integers:
+    """A number for each one's team."""
+    numbers: Integers = agents._table.body.team[agents._slots]
+    return numbers
+
+
+def as_stored(value: object) -> str:
+    """The JSON of an object column's starting value."""
+    return json.dumps(as_json_value(value, Unowned("an object column")))
 
 
 # For choosing places.

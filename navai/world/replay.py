@@ -18,6 +18,7 @@ from navai.world.api.world import World
 from navai.world.recording.answers import RecordedHost
 from navai.world.recording.changes import changed, from_whole, without_routes
 from navai.world.recording.divergence import Divergence, compare
+from navai.world.recording.edits import edited
 from navai.world.recording.frames import Frame, Kind, whole_frames
 from navai.world.recording.layout import RecordedLayout
 from navai.world.recording.roles import MissingBehaviourError, RolePlayers
@@ -25,6 +26,7 @@ from navai.world.recording.state import State
 from navai.world.recording.values import decoded
 from navai.world.snapshots.recorded import SET, is_recorded
 from navai.world.state.behaviour import Behaviour, as_behaviours
+from navai.world.state.saved import Saved
 
 _LONGEST_STEP_IN_VERSION_1 = 10.0  # Seconds. It stored the length that was asked for, and advanced by at most this.
 
@@ -166,10 +168,11 @@ class Replay:
             dt, raised = as_number("a step's length", fields["dt"], above=0), fields["raised"]
             dt = min(dt, _LONGEST_STEP_IN_VERSION_1) if frame.version == 1 else dt
             recorded = attached[fields["hashes"]].ravel().tolist() if "hashes" in fields else None
-            host = RecordedHost(fields, attached)
+            host, by_systems = RecordedHost(fields, attached), iter(list(fields.get("systems", ())))
         if not raised:  # What a hook raised between two steps is no part of either.
             self._simulation.clock.failure = None
         try:
+            self._simulation.stand_in = lambda: reasons.append(self._repeat_systems(next(by_systems, {}), attached))
             with host.standing_in(self._simulation.visibility.host):
                 events = self._world.step(dt)
             reasons.append("a hook raised in the recording, and none does now" if raised else None)
@@ -177,6 +180,8 @@ class Replay:
             reasons.append(None if raised else str(error))
         except ArgumentError as error:
             raise FileError(f"cannot load {self._path}: {error}") from None
+        finally:
+            self._simulation.stand_in = None
         self._step, self._hashes = self._step + 1, (present := self._present()).hashes()
         if recorded is not None:
             same = self._layout.is_current
@@ -187,6 +192,25 @@ class Replay:
         if reason and (self._divergence is None or self._step < self._divergence.step):
             self._divergence = Divergence(self._step, float(self._times[self._step]), reason)
         return events
+
+    def _repeat_systems(self, entry: dict[str, Any], attached: Arrays) -> str | None:
+        """Make the changes that the game's systems made."""
+        with self._reading():
+            if entry.get("raised"):
+                self._simulation.clock.defer(BehaviourError("one of the game's systems raised here"))
+            if "change" not in entry:
+                return None
+            traces, change = self._simulation.traces, entry["change"]
+            if list(change["fields"]) == ["blackboard"] and not change["arrays"]:  # It spares loading all the rest.
+                saved = Saved()
+                self._simulation.blackboard.save(saved)
+                saved.fields["blackboard"] = edited(dict(saved.fields["blackboard"]), change["fields"]["blackboard"])
+                self._simulation.blackboard.load(saved)
+                return None
+            recent = traces.noises, traces.shots
+            reason = self._repeat({"change": change}, attached)
+            traces.noises, traces.shots = recent
+            return reason
 
     def _repeat(self, entry: dict[str, Any], attached: Arrays) -> str | None:
         """Do one thing that was done between steps. Returns why it could not be done, if so."""

@@ -143,7 +143,7 @@ def test_a_change_by_a_way_unknown_to_the_recorder_is_replayed(tmp_path):
     def act(world, player, guards):
         for step in range(3):
             player.position = (17, 0, 6 + step)
-            world._simulation.combat._own.health[:3] -= 1
+            world._simulation.health._own.health[:3] -= 1
             guards.take_damage(1)
             world._simulation.table.settable["max_speed"][1] += 1
             player.facing = (1, 0, step)

@@ -55,3 +55,22 @@ def run_until(world, condition, limit, dt=STEP):
         assert world.time - start < limit, f"it did not happen within {limit} s"
         world.step(dt)
     return world.time - start
+
+
+def rewinds_and_replays(world, play, folder):
+    """Check that some play ends alike after a rewind through bytes, and in its recording. Returns the replay."""
+    saved = world.snapshot().to_bytes()
+    with world.record(folder / "run.recording", keyframe_every=2):
+        play()
+    end, replay = world.state_hash(), navai.Replay(folder / "run.recording")
+    assert replay.first_divergence() is None
+    assert replay.world.state_hash() == end
+    replay.seek(1)
+    replay.seek(replay.steps)
+    assert replay.world.state_hash() == end
+    world.restore(navai.Snapshot.from_bytes(saved))
+    play()
+    assert world.state_hash() == end
+    world.restore(navai.Snapshot.from_bytes(world.snapshot().to_bytes()))
+    assert world.state_hash() == end
+    return replay

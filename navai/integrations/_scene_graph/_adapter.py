@@ -2,7 +2,7 @@
 
 import math
 import reprlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 
 import numpy as np
@@ -14,6 +14,7 @@ from navai._arguments import Floats, as_instance, as_number
 from navai.debug import Overlay
 from navai.integrations._restores import call_after_restores
 from navai.integrations._scene_graph._bindings import Binding, Bindings
+from navai.integrations._scene_graph._clips import ONCE, Clips
 from navai.integrations._scene_graph._drawing import Layers
 from navai.integrations._scene_graph._space import WORLD, as_node, as_vectors, host_axes
 
@@ -33,7 +34,14 @@ class Adapter:
         root: Where overlays are drawn: usually `base.render`.
         scale: Metres in one of the host's units, as given to `read_level`.
         longest_step: The most seconds that one `step` advances the world, however long the host's frame was.
+
+    Attributes:
+        on_spawn: None, or a function that is given each agent that has come with no node, and returns one or None.
+        on_despawn: None, or a function that is given each bound agent that has gone, and its node to remove.
     """
+
+    on_spawn: Callable[[navai.Agent], NodePath | None] | None = None
+    on_despawn: Callable[[navai.Agent, NodePath], object] | None = None
 
     def __init__(
         self, world: navai.World, root: NodePath, *, scale: float = 1.0, longest_step: float = LONGEST_STEP
@@ -44,7 +52,7 @@ class Adapter:
         self._world, self._scale, axes = world, as_number("scale", scale, above=0), host_axes()
         self._to_navai, self._to_host = axes.T * self._scale, axes / self._scale
         self._layers = Layers(as_node("root", root), self._to_host)
-        self._bindings = Bindings(world)
+        self._bindings, self._clips = Bindings(world), Clips(world)
         call_after_restores(world, self._restored)
 
     def to_navai(self, vectors: ArrayLike) -> Floats:
@@ -56,13 +64,20 @@ class Adapter:
         return as_vectors(vectors) @ self._to_host
 
     def spawn(
-        self, node: NodePath, behaviour: Any = None, *, team: str = "npc", external: bool = False, lift: float = 0.0
+        self,
+        node: NodePath,
+        behaviour: Any = None,
+        *,
+        team: str = "npc",
+        external: bool = False,
+        lift: float = 0.0,
+        name: str | None = None,
     ) -> navai.Agent:
         """Add an agent where a node stands, facing as it does, and `bind` the two. See `World.spawn`."""
         height = self._as_lift(lift)
         (pose,) = self._poses([as_node("node", node)], [height])
         feet, facing = pose[0], pose[1] if pose[1].any() else np.array([0.0, 0.0, 1.0])
-        agent = self._world.spawn(feet, behaviour, team=team, facing=facing, external=external)
+        agent = self._world.spawn(feet, behaviour, team=team, facing=facing, external=external, name=name)
         if agent.exists:  # Its behaviour may have despawned it already.
             self._bindings.add(agent, node, height).agreed = (pose, np.array([feet, facing])) if external else None
         return agent
@@ -86,6 +101,17 @@ class Adapter:
         """Leave their nodes alone from now on, as for a ragdoll."""
         for agent in self._members(agents):
             self._bindings.remove(agent)
+
+    def animate(self, agent: navai.Agent, actor: Any, clips: Mapping[str, str], *, once: Iterable[str] = ONCE) -> None:
+        """Have an `Actor` play a clip for each of an agent's activities: `{"idle": "Idle", "walk": "Walk"}`.
+
+        An activity with no clip gets that of "walk", "run" or "idle", as the agent moves. Death with none is a freeze.
+
+        Args:
+            once: The activities whose clips play once and hold. The rest loop.
+        """
+        (member,) = self._members(as_instance("agent", agent, navai.Agent))
+        self._clips.add(member, actor, clips, once)
 
     def step(self, dt: float) -> navai.Events:
         """`read_nodes`, step the world by `dt` or at most `longest_step`, and `write_nodes`. Returns the events."""
@@ -119,7 +145,8 @@ class Adapter:
     def write_nodes(self) -> None:
         """Give agents' places and headings to their nodes, which keep their scale, pitch and roll.
 
-        An external agent's node is given only what has changed in the agent since the two last agreed.
+        An external agent's node is given only what has changed in the agent since the two last agreed. The hooks are
+        called here, and clips are started.
         """
         self._write(everything=False)
 
@@ -134,7 +161,24 @@ class Adapter:
         # At once, and not in the next step: the host would by then have moved the player on from the old place.
         self._write(everything=True)
 
+    def _call_hooks(self) -> set[Binding]:
+        """Returns the bindings that they made."""
+        for name in ("on_spawn", "on_despawn"):
+            if not ((hook := getattr(self, name)) is None or callable(hook)):
+                raise navai.ArgumentError(f"{name} must be a function or None, not {reprlib.repr(hook)}")
+        if self.on_despawn:
+            for binding in self._bindings.departures():
+                self.on_despawn(binding.agent, binding.node)
+        made = set()
+        if self.on_spawn:
+            for agent in self._bindings.arrivals():
+                if (node := self.on_spawn(agent)) is not None and agent.exists:
+                    made.add(self._bindings.add(agent, as_node("what on_spawn returns", node), 0.0))
+        return made
+
     def _write(self, *, everything: bool) -> None:
+        made = self._call_hooks()
+        self._clips.play()
         agents, bindings = self._bindings.present()
         poses, host_moves = _agent_poses(agents), _host_moves(agents)
         hosted, shared = _chosen(agents, bindings, host_moves)
@@ -144,6 +188,7 @@ class Adapter:
             # One that has just been bound waits to be read, but one that has just stepped on to a link is put there.
             unread = np.isnan(agents_before[:, :, 0]) & ~hosted.external[:, None]
             changed[host_moves] = (np.abs(poses[host_moves] - agents_before).max(axis=2) > _UNMOVED) | unread
+            changed[[row for row, binding in enumerate(bindings) if binding in made] if made else []] = True
 
         places = (poses[:, 0] + np.outer([binding.lift for binding in bindings], (0, 1, 0))) @ self._to_host
         headings = np.degrees(np.arctan2(-poses[:, 1, 0], -poses[:, 1, 2]))

@@ -1,6 +1,7 @@
 """Which node belongs to which agent."""
 
 import itertools
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -37,6 +38,9 @@ class Bindings:
         self._by_id: dict[int, list[Binding]] = {}
         self._prune_at = 0
         self._present: tuple[navai.Agents, navai.Agents, list[Binding]] | None = None
+        self._met: dict[int, navai.Agent] = {}  # Those who have had a node, or been offered one.
+        self._arrived: navai.Agents | None = None  # Everyone, when the last arrivals were given.
+        self._departed: navai.Agents | None = None
 
     def add(self, agent: navai.Agent, node: NodePath, lift: float) -> Binding:
         """Bind an agent, in place of any node that it had."""
@@ -46,14 +50,41 @@ class Bindings:
         if len(self._by_id) > self._prune_at:
             lasting = {key: [each for each in some if not each.node.is_empty()] for key, some in self._by_id.items()}
             self._by_id = {key: some for key, some in lasting.items() if some}
+            self._forget_the_gone()
             self._prune_at = 2 * len(self._by_id)
         return binding
 
     def remove(self, agent: navai.Agent) -> None:
         """Unbind an agent that exists, if it is bound."""
-        self._present = None
+        self._present, self._met[agent.id] = None, agent
         if others := [each for each in self._by_id.pop(agent.id, ()) if not each.agent.exists]:
             self._by_id[agent.id] = others
+
+    def arrivals(self) -> Iterator[navai.Agent]:
+        """Each agent with no node, once for each time that it comes into the world."""
+        if (everyone := self._world.agents) is self._arrived:
+            return
+        self._forget_the_gone()
+        for agent in everyone[~np.isin(everyone.id, [*self._met, *self.present()[0].id.tolist()])]:
+            self._met[agent.id] = agent
+            yield agent
+        self._arrived = everyone
+
+    def departures(self) -> Iterator[Binding]:
+        """End the binding of each agent that has gone, and give those whose nodes are still there."""
+        if (everyone := self._world.agents) is self._departed:
+            return
+        for number, some in list(self._by_id.items()):
+            for binding in [each for each in some if not each.agent.exists]:
+                some.remove(binding)
+                if not some:
+                    self._by_id.pop(number, None)
+                if not binding.node.is_empty():
+                    yield binding
+        self._departed = everyone
+
+    def _forget_the_gone(self) -> None:
+        self._met = {number: agent for number, agent in self._met.items() if agent.exists}
 
     def present(self) -> tuple[navai.Agents, list[Binding]]:
         """The agents that exist and have a node, with their bindings, oldest binding first."""

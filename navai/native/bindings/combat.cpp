@@ -6,12 +6,12 @@
 namespace navai {
 namespace {
 
-// Casts shots along unit directions. Each passes through one team and one agent's id, where -1 means none.
+// Casts shots along unit directions. Each passes through one team's friends and one agent's id, where -1 means none.
 // Returns, with a row for each impact: its shot, distance, normal, triangle, prism and agent's slot. Without `every`,
 // each shot has one row, whose distance is infinite for a miss.
-auto cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stance_heights, Points origins, Points directions,
-                Input<double> reaches, Input<double> radii, Input<int32_t> spared_teams, Input<int32_t> spared_ids,
-                uint8_t kinds, bool every, int threads) {
+auto cast_shots(const Scene& scene, const Relations& relations, Bytes bytes, std::array<float, 3> stance_heights,
+                Points origins, Points directions, Input<double> reaches, Input<double> radii,
+                Input<int32_t> spared_teams, Input<int32_t> spared_ids, uint8_t kinds, bool every, int threads) {
     const Bodies bodies = bodies_in(bytes);
     const size_t count = common_length(origins, directions, reaches, radii, spared_teams, spared_ids);
     std::vector<Impact> impacts(every ? 0 : count);
@@ -26,7 +26,7 @@ auto cast_shots(const Scene& scene, Bytes bytes, std::array<float, 3> stance_hei
                             float(radii(row)),
                             spared_teams(row),
                             spared_ids(row)};
-        const Targets targets(scene, kinds, bodies, stance_heights, flights);
+        const Targets targets(scene, relations, kinds, bodies, stance_heights, flights);
         std::vector<std::vector<Impact>> lists(every ? count : 0);
         parallel_for(count, 128, threads, [&](size_t row) {
             const Shot& shot = flights[row];
@@ -90,6 +90,29 @@ nb::any in_contact(const Scene& scene, Bytes bytes, Integers slots, Integers oth
     });
 }
 
+// A row for each box and living agent whose body may reach into it: the box's number, and the agent's row in `slots`.
+// With no `slots` it tries everybody, and gives their slots.
+auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Points highs) {
+    const Bodies bodies = slots ? bodies_in(bytes, *slots) : bodies_in(bytes);
+    std::vector<Box> boxes(common_length(lows, highs));
+    std::vector<int32_t> pairs;
+    if (!boxes.empty()) {
+        nb::gil_scoped_release released;
+        const Origin origin{lows(0, 0), lows(0, 1), lows(0, 2)};
+        for (size_t row = 0; row < boxes.size(); ++row)
+            boxes[row] = {local_point(origin, lows, row), local_point(origin, highs, row)};
+        const BoxTree tree(boxes);
+        for (size_t row = 0, count = slots ? slots->shape(0) : bodies.count; row < count; ++row) {
+            const Body& body = bodies[slots ? size_t((*slots)(row)) : row];
+            if (!body.alive) continue;
+            const Vec3 feet = origin.to_local(body.position), side{body.radius, 0, body.radius};
+            const Box own{feet - side, feet + side + Vec3{0, body.height, 0}};
+            tree.overlapping(own, [&](int32_t index) { pairs.insert(pairs.end(), {index, int32_t(row)}); });
+        }
+    }
+    return to_array<2>(pairs);
+}
+
 struct Trigger {
     double next_shot_at, held_until;
 };
@@ -118,6 +141,7 @@ void bind_combat(nb::module_& module) {
     module.def("cast_shots", cast_shots);
     module.def("clear_shots", clear_shots, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                nb::arg(), nb::arg());
+    module.def("bodies_in_boxes", bodies_in_boxes, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
     module.def("in_contact", in_contact);
     module.def("pull_triggers", pull_triggers);
 }

@@ -10,7 +10,7 @@ namespace navai {
 namespace {
 
 // Padding would make two equal worlds hash differently.
-static_assert(offsetof(Body, skirting) + sizeof(int16_t) == sizeof(Body) &&
+static_assert(offsetof(Body, escaping) + 1 == sizeof(Body) &&
               offsetof(Body, next_portal) == offsetof(Body, oncoming) + 1);
 
 nb::list body_fields() {
@@ -41,6 +41,9 @@ nb::list body_fields() {
     FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
     FIELD(shunned_for, "f4"), FIELD(swing, "2f4"), FIELD(jitter, "f4"), FIELD(returns, "i4"), FIELD(displaced, "i2"),
         FIELD(skirting, "i2");
+    FIELD(offset, "3f4"), FIELD(pace, "f8"), FIELD(waits_for, "i4"), FIELD(disguise, "i2");
+    FIELD(keeps_station, "?"), FIELD(reeling, "?"), FIELD(holds_position, "?"), FIELD(anchored, "?");
+    FIELD(leaves_hazards, "?"), FIELD(escaping, "?");
 #undef FIELD
     return fields;
 }
@@ -84,7 +87,8 @@ void give_orders(Crowd& crowd, Bytes bytes, Integers slots, uint8_t kind, PointR
     for (size_t row = 0; row < slots.size(); ++row) {
         Body& body = bodies[slots[row]];
         if (order != Order::none && (body.external || !body.alive)) continue;
-        bool same = body.order == order;
+        bool same = body.order == order && !body.keeps_station;
+        body.keeps_station = body.anchored = false, body.pace = 0;
         if (order == Order::follow) {
             const Body& target = bodies[targets[row]];
             if (same && body.target_id == target.id) continue;
@@ -95,6 +99,24 @@ void give_orders(Crowd& crowd, Bytes bytes, Integers slots, uint8_t kind, PointR
         }
         body.order = order, body.brakes = brakes;
         crowd.take_order(bodies, slots[row], same);
+    }
+}
+
+// Has agents follow a place beside their targets. To move that place keeps the route.
+void keep_stations(Crowd& crowd, Bytes bytes, Integers slots, Integers targets, PointRows offsets) {
+    const Bodies bodies = bodies_in(bytes, slots, targets);
+    offsets.require(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) {
+        Body& body = bodies[slots[row]];
+        const Body& target = bodies[targets[row]];
+        if (body.external || !body.alive) continue;
+        const Point offset = offsets[row];
+        body.offset = Origin{}.to_local(offset.data());
+        if (body.order == Order::follow && body.keeps_station && body.target_id == target.id) continue;
+        body.order = Order::follow, body.target = targets[row], body.target_id = target.id;
+        body.keeps_station = body.brakes = true, body.anchored = false, body.pace = 0;
+        for (size_t axis = 0; axis < 3; ++axis) body.goal[axis] = target.position[axis] + offset[axis];
+        crowd.take_order(bodies, slots[row], false);
     }
 }
 
@@ -243,6 +265,7 @@ void bind_crowd(nb::module_& module) {
         .def("place", place)
         .def("correct", correct)
         .def("give_orders", give_orders)
+        .def("keep_stations", keep_stations)
         .def("finish_links",
              [](Crowd& crowd, Bytes bytes, Slots slots) {
                  const Bodies bodies = bodies_in(bytes, slots);

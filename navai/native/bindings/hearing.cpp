@@ -57,8 +57,8 @@ auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots 
     return tuple_of(to_array<2>(pairs), to_array(distances));
 }
 
-// Gives each slot a report, in order. `targets` holds slots and ids.
-void take_reports(Bytes memory_bytes, ExtraTracks& extra, Slots slots, Points positions, Input<int32_t, 2> targets,
+// Gives each slot a report, in order. `targets` holds slots, ids and marks.
+void take_reports(Bytes memory_bytes, ExtraTracks& extra, Slots slots, Points positions, Input<int32_t, 3> targets,
                   Input<double> least, Input<bool> ally_is_nearer, float rise, float most_suspicion, double now,
                   bool felt) {
     const auto [memories, count] = records_in<Memory>(memory_bytes);
@@ -71,7 +71,8 @@ void take_reports(Bytes memory_bytes, ExtraTracks& extra, Slots slots, Points po
                             rise,
                             float(least(row)),
                             ally_is_nearer(row),
-                            felt};
+                            felt,
+                            int16_t(targets(row, 2))};
         take_report(memories[slots(row)], extra.lists[slots(row)], report, most_suspicion, now);
     }
 }

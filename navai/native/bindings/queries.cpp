@@ -1,3 +1,5 @@
+#include <nanobind/stl/map.h>
+#include <nanobind/stl/pair.h>
 #include "bindings/arrays.h"
 #include "level/scene.h"
 #include "mesh/drape.h"
@@ -35,9 +37,9 @@ void write(const FilteredGraph& graph, const Place& place, double* out) {
 
 void make_graph(FilteredGraph* graph, const Network& network, std::array<float, area_limit> costs,
                 std::vector<uint8_t> shut_doors, std::vector<uint8_t> disabled_links,
-                std::shared_ptr<const Scene> scene) {
+                std::shared_ptr<const Scene> scene, std::map<int32_t, std::pair<uint8_t, float>> gates) {
     QueryFilter filter;
-    filter.scene = std::move(scene);
+    filter.scene = std::move(scene), filter.gates = std::move(gates);
     filter.area_costs = costs, filter.shut_doors = std::move(shut_doors),
     filter.disabled_links = std::move(disabled_links);
     new (graph) FilteredGraph(network, std::move(filter));
@@ -312,9 +314,12 @@ auto distances(const FilteredGraph& graph, Point start, Points goals, float limi
 }  // namespace
 
 void bind_queries(nb::module_& module) {
+    module.attr("LATCHED") = Gate::latched;
+    module.attr("HAZARD") = Gate::hazard;
     nb::class_<FilteredGraph>(module, "FilteredGraph")
         .def("__init__", make_graph, nb::arg("network"), nb::arg("costs"), nb::arg("shut_doors"),
-             nb::arg("disabled_links"), nb::arg("scene").none() = nb::none(), nb::keep_alive<1, 2>())
+             nb::arg("disabled_links"), nb::arg("scene").none() = nb::none(), nb::arg("gates") = nb::dict(),
+             nb::keep_alive<1, 2>())
         .def("nearest", nearest_points, nb::arg("points"), nb::arg("reach"), nb::arg("reachable_from").none(),
              nb::arg("threads"))
         .def("locate", locate)

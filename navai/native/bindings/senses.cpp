@@ -25,7 +25,7 @@ nb::list track_fields() {
     FIELD(last_known, "3f8"), FIELD(target, "i4"), FIELD(target_id, "i4"), FIELD(awareness, "f4"),
         FIELD(unseen_for, "f4");
     FIELD(visible, "i4"), FIELD(clear_rays, "i4"), FIELD(distance, "f4");
-    FIELD(heard_at, "f8"), FIELD(heard, "i2"), FIELD(ally_is_nearer, "i2");
+    FIELD(heard_at, "f8"), FIELD(heard, "i1"), FIELD(ally_is_nearer, "i1"), FIELD(marked, "i2");
 #undef FIELD
     return fields;
 }
@@ -49,15 +49,15 @@ class Watch {
 public:
     Senses senses;
 
-    Watch(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
-          Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now)
+    Watch(const Scene& scene, const Relations& relations, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes,
+          ExtraTracks& extra, Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now)
         : slots_(slots),
           shape_(settings_in<Anatomy>(anatomy)),
           eyes_(settings_in<Vision>(vision)),
           ears_(settings_in<Hearing>(hearing)),
           bodies_(bodies_in(bytes, slots)),
           clues_(records_in<Clue>(clue_bytes)),
-          senses{scene, acoustics,    shape_,        eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
+          senses{scene, relations,    acoustics,     shape_, eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
                  extra, clues_.first, clues_.second, now} {
         extra.cover(bodies_.count);
         constexpr size_t few = 8;
@@ -68,7 +68,7 @@ public:
     template <class Visit>
     auto for_each(int threads, Visit visit) const {
         nb::gil_scoped_release released;
-        // A few teams have a grid each, without their own members. More than that share one of everybody.
+        // A few teams have a grid each, of their enemies alone. More than that share one of everybody.
         constexpr size_t most_grids = 4;
         std::set<int16_t> teams;
         for (size_t row = 0; row < slots_.shape(0) && teams.size() <= most_grids; ++row)
@@ -79,7 +79,8 @@ public:
         for (const int16_t team : teams) {
             const float reach = senses.reach({true, true, true});
             senses.watch_feet(
-                targets.try_emplace(team, senses.scene.level->origin, bodies_, team, reach).first->second);
+                targets.try_emplace(team, senses.scene.level->origin, senses.relations, bodies_, team, reach)
+                    .first->second);
         }
         std::vector<std::invoke_result_t<Visit, int32_t, const TargetGrid&>> results(slots_.shape(0));
         parallel_for(results.size(), 64, threads, [&](size_t row) {
@@ -89,28 +90,31 @@ public:
     }
 };
 
-// Returns a row for each meter that has just reached its top: the observer's slot, and the track's target and its id.
+// Returns a row for each piece of `News`: the observer's slot, the track's target and its id, and the kind.
 // Given `clear`, the names of some of the `sight_lines`, it sees along those alone.
-auto sense(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
-           Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads,
-           std::optional<Input<int32_t, 3>> clear) {
-    Watch watch(scene, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing, now);
+auto sense(const Scene& scene, const Relations& relations, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes,
+           ExtraTracks& extra, Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now,
+           int threads, std::optional<Input<int32_t, 3>> clear) {
+    Watch watch(scene, relations, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing,
+                now);
     std::vector<LineName> names(clear ? clear->shape(0) : 0);
     for (size_t row = 0; row < names.size(); ++row) names[row] = {(*clear)(row, 0), (*clear)(row, 1), (*clear)(row, 2)};
     const ClearLines lines(std::move(names));
     if (clear) watch.senses.clear_lines = &lines;
-    const auto topped = watch.for_each(
+    const auto news = watch.for_each(
         threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sense(slot, targets); });
     std::vector<int32_t> rows;
-    for (size_t row = 0; row < topped.size(); ++row)
-        for (const auto& [target, id] : topped[row]) rows.insert(rows.end(), {slots(row), target, id});
-    return to_array<3>(rows);
+    for (size_t row = 0; row < news.size(); ++row)
+        for (const auto& [target, id, kind] : news[row]) rows.insert(rows.end(), {slots(row), target, id, kind});
+    return to_array<4>(rows);
 }
 
 // The lines that `sense` may want and the scene leaves clear: their names, and their ends with their observers' rows.
-auto sight_lines(const Scene& scene, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra,
-                 Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now, int threads) {
-    const Watch watch(scene, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing, now);
+auto sight_lines(const Scene& scene, const Relations& relations, const Acoustics& acoustics, Bytes bytes,
+                 Bytes memory_bytes, ExtraTracks& extra, Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision,
+                 Bytes hearing, double now, int threads) {
+    const Watch watch(scene, relations, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision,
+                      hearing, now);
     const auto lists = watch.for_each(
         threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sight_lines(slot, targets); });
     std::vector<int32_t> names;
@@ -137,6 +141,28 @@ nb::any sight_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Intege
         return check_sight(scene, shape, eyes, bodies[observer], eye, bodies[target], memories[target].dimness, wanted,
                            uint8_t(allowed[row]));
     });
+}
+
+// The same for an agent of some height who would stand at each place.
+auto place_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots observers, Points places, float height,
+                  Bytes anatomy, Bytes vision, uint8_t wanted, Integers allowed, int threads) {
+    const Bodies bodies = bodies_in(bytes, observers);
+    const Memory* memories = memories_in(memory_bytes, bodies);
+    const auto shape = settings_in<Anatomy>(anatomy);
+    const auto eyes = settings_in<Vision>(vision);
+    Output<uint8_t> bits(common_length(observers, places));
+    allowed.require(observers.shape(0));
+    {
+        nb::gil_scoped_release released;
+        parallel_for(observers.shape(0), 64, threads, [&](size_t row) {
+            const Body& observer = bodies[observers(row)];
+            Body target{};
+            std::copy_n(&places(row, 0), 3, target.position), target.height = height, target.stance = 1;
+            const Eye eye(scene, shape, bodies, observer, memories[observers(row)]);
+            bits[row] = check_sight(scene, shape, eyes, observer, eye, target, 0, wanted, uint8_t(allowed[row]));
+        });
+    }
+    return bits.release();
 }
 
 // The lowest and highest angles of one agent's gaze, in radians up.
@@ -178,24 +204,26 @@ auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Byt
     return tuple_of(triangles.release(), outline.release());
 }
 
-nb::any nearest_enemies(const Scene& scene, Proximity& proximity, Bytes bytes, Integers slots, int threads) {
+nb::any nearest_enemies(const Scene& scene, const Relations& relations, Proximity& proximity, Bytes bytes,
+                        Integers slots, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
     const Origin& origin = scene.level->origin;
     std::vector<const Neighbourhood*> trees(slots.size());
+    const auto enemies = [&](size_t row) { return Among{nullptr, bodies.count, &relations, bodies[slots[row]].team}; };
     for (size_t row = 0; row < trees.size(); ++row)
-        trees[row] = proximity.tree_for(origin, bodies, bodies[slots[row]].team, trees.size());
+        trees[row] = proximity.tree_for(origin, bodies, enemies(row), trees.size());
     return answer_each(slots, 512, threads, [&](size_t row) {
         int32_t found;
         NearestFew nearest(infinity, 1, &found, trees.size() <= Proximity::few);
-        offer_near(origin, bodies, {nullptr, bodies.count, bodies[slots[row]].team}, trees[row], slots[row], nearest);
+        offer_near(origin, bodies, enemies(row), trees[row], slots[row], nearest);
         return found;
     });
 }
 
 // The slot of each one's enemy, or -1. With `keep`, its choice is written back.
-nb::any choose(const Scene& scene, std::map<int16_t, const FilteredGraph*> graphs, Bytes bytes, Bytes memory_bytes,
-               ExtraTracks& extra, Bytes choice_bytes, Integers slots, Numbers weapon_ranges, Bytes anatomy, double now,
-               bool keep, int threads) {
+nb::any choose(const Scene& scene, const Relations& relations, std::map<int16_t, const FilteredGraph*> graphs,
+               Bytes bytes, Bytes memory_bytes, ExtraTracks& extra, Bytes choice_bytes, Integers slots,
+               Numbers weapon_ranges, Bytes anatomy, double now, bool keep, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
     const auto [choices, count] = records_in<Choice>(choice_bytes);
     if (count < bodies.count) throw std::invalid_argument("each agent needs a choice");
@@ -206,7 +234,9 @@ nb::any choose(const Scene& scene, std::map<int16_t, const FilteredGraph*> graph
     std::vector<Chooser> choosers(slots.size());
     for (size_t row = 0; row < slots.size(); ++row)
         choosers[row] = {slots[row], float(weapon_ranges[row]), choices[slots[row]]};
-    choose_enemies({scene, graphs, shape, bodies, memories_in(memory_bytes, bodies), extra, now}, choosers, threads);
+    extra.cover(bodies.count);
+    choose_enemies({scene, relations, graphs, shape, bodies, memories_in(memory_bytes, bodies), extra, now}, choosers,
+                   threads);
     if (keep)
         for (const Chooser& chooser : choosers) choices[chooser.slot] = chooser.choice;
     return answer_each(slots, 4096, 1,
@@ -216,6 +246,29 @@ nb::any choose(const Scene& scene, std::map<int16_t, const FilteredGraph*> graph
 void forget_extra(ExtraTracks& extra, Integers slots) {
     for (size_t row = 0; row < slots.size(); ++row)
         if (size_t(slots[row]) < extra.lists.size()) extra.lists[slots[row]] = std::vector<Track>();
+}
+
+// Has one team's members forget whom of another they had marked.
+void unmark(ExtraTracks& extra, Bytes bytes, Bytes memory_bytes, int16_t team, int16_t other) {
+    const Bodies bodies = bodies_in(bytes);
+    Memory* memories = memories_in(memory_bytes, bodies);
+    extra.cover(bodies.count);
+    const auto clear = [&](Track& track) { track.marked = track.marked == other + 1 ? 0 : track.marked; };
+    for (size_t slot = 0; slot < bodies.count; ++slot)
+        if (bodies[slot].team == team)
+            Tracks(memories[slot], extra.lists[slot]).for_each(clear), clear(memories[slot].focus);
+}
+
+// For each pair of teams, the `Relation` of the first to the second.
+nb::any relations_between(const Relations& relations, Integers teams, Integers others) {
+    others.require(teams.size());
+    return answer_each(teams, 4096, 1, [&](size_t row) { return uint8_t(relations.between(teams[row], others[row])); });
+}
+
+void set_relation(Relations& relations, int16_t team, int16_t other, uint8_t relation) {
+    if (team < 0 || other < 0 || relation > uint8_t(Relation::friendly))
+        throw std::invalid_argument("no such relation");
+    relations.set(team, other, Relation(relation));
 }
 
 // Copies each one's track for an id into its row of `found`, which is left alone where there is none.
@@ -265,7 +318,7 @@ auto neighbours(const Scene& scene, Proximity& proximity, Bytes bytes, Slots slo
     const Origin& origin = scene.level->origin;
     const Among among = listed ? Among{listed->data(), listed->shape(0)} : Among{nullptr, bodies.count};
     const size_t askers = slots.shape(0);
-    const Neighbourhood* tree = listed ? nullptr : proximity.tree_for(origin, bodies, no_team, askers);
+    const Neighbourhood* tree = listed ? nullptr : proximity.tree_for(origin, bodies, among, askers);
     Output<int32_t> found(askers * most);
     {
         nb::gil_scoped_release released;
@@ -290,11 +343,17 @@ void bind_senses(nb::module_& module) {
     nb::class_<ExtraTracks>(module, "ExtraTracks")
         .def(nb::init<>())
         .def("forget", forget_extra)
+        .def("unmark", unmark)
         .def("find", find_tracks)
         .def("save", save_extra)
         .def("load", load_extra);
+    nb::class_<Relations>(module, "Relations")
+        .def(nb::init<>())
+        .def("between", relations_between)
+        .def("set", set_relation);
+    module.def("place_checks", place_checks);
     module.def("sense", sense, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
+               nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
     module.def("sight_lines", sight_lines);
     module.def("sight_checks", sight_checks);
     module.def("gaze", gaze);

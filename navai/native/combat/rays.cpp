@@ -56,9 +56,9 @@ private:
 
 }  // namespace
 
-Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights,
-                 const std::vector<Shot>& shots)
-    : scene_(scene), kinds_(kinds) {
+Targets::Targets(const Scene& scene, const Relations& relations, uint8_t kinds, Bodies bodies,
+                 const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots)
+    : scene_(scene), relations_(relations), kinds_(kinds) {
     const ShotFootprint footprint(shots);
     int32_t spared_by_all = shots.empty() ? -1 : shots[0].spared_team;
     for (const Shot& shot : shots)
@@ -66,7 +66,7 @@ Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::ar
     std::vector<Box> boxes;
     for (size_t slot = 0; slot < bodies.count; ++slot) {
         const Body& body = bodies[slot];
-        if (!body.id || !body.alive || body.team == spared_by_all) continue;
+        if (!body.id || !body.alive || relations.between(spared_by_all, body.team) == Relation::friendly) continue;
         const Vec3 feet = scene.level->origin.to_local(body.position);
         const float radius = body.radius, height = body.height * stance_heights.at(body.stance);
         const Box box{feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}};
@@ -77,8 +77,8 @@ Targets::Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::ar
     if (shots.size() >= shots_worth_a_tree) tree_ = BoxTree(boxes);
 }
 
-Impact Targets::Cylinder::meet(const Shot& shot) const {
-    if (team == shot.spared_team || id == shot.spared_id) return {};
+Impact Targets::Cylinder::meet(const Shot& shot, const Relations& relations) const {
+    if (relations.between(shot.spared_team, team) == Relation::friendly || id == shot.spared_id) return {};
     const Vec3 offset = shot.from - feet;
     const Vec2 heading = shot.direction.flat();
     const float level = length_squared(heading), width = square(radius + shot.radius);
@@ -105,7 +105,7 @@ Impact Targets::Cylinder::meet(const Shot& shot) const {
 template <class Visit>
 void Targets::along(const Shot& shot, const float& reach, Visit visit) const {
     if (!tree_) {
-        for (const Cylinder& cylinder : cylinders_) visit(cylinder.meet(shot));
+        for (const Cylinder& cylinder : cylinders_) visit(cylinder.meet(shot, relations_));
         return;
     }
     const auto entry_of = [&](const Box& box) {
@@ -115,7 +115,7 @@ void Targets::along(const Shot& shot, const float& reach, Visit visit) const {
                  entry, exit);
         return entry <= exit ? entry : infinity;
     };
-    tree_->search(reach, entry_of, [&](int32_t index) { visit(cylinders_[index].meet(shot)); });
+    tree_->search(reach, entry_of, [&](int32_t index) { visit(cylinders_[index].meet(shot, relations_)); });
 }
 
 Impact Targets::first(const Shot& shot) const {

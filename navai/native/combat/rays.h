@@ -5,13 +5,14 @@
 
 #include "crowd/body.h"
 #include "level/scene.h"
+#include "senses/relations.h"
 
 namespace navai {
 
 struct Shot {
-    Vec3 from, direction;  // The direction is of unit length.
-    float reach, radius;   // Only agents feel the radius, so that a shot can pass close by a corner.
-    int32_t spared_team, spared_id;
+    Vec3 from, direction;            // The direction is of unit length.
+    float reach, radius;             // Only agents feel the radius, so that a shot can pass close by a corner.
+    int32_t spared_team, spared_id;  // That team's friends are spared too.
 };
 
 struct Impact : SceneHit {
@@ -22,8 +23,8 @@ struct Impact : SceneHit {
 class Targets {
 public:
     // Only agents that one of `shots` might meet are taken in.
-    Targets(const Scene& scene, uint8_t kinds, Bodies bodies, const std::array<float, 3>& stance_heights,
-            const std::vector<Shot>& shots);
+    Targets(const Scene& scene, const Relations& relations, uint8_t kinds, Bodies bodies,
+            const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots);
 
     Impact first(const Shot& shot) const;
 
@@ -36,13 +37,14 @@ private:
         float radius, height;
         int32_t slot, id, team;
 
-        Impact meet(const Shot& shot) const;
+        Impact meet(const Shot& shot, const Relations& relations) const;
     };
 
     template <class Visit>
     void along(const Shot& shot, const float& reach, Visit visit) const;
 
     const Scene& scene_;
+    const Relations& relations_;
     uint8_t kinds_;
     std::vector<Cylinder> cylinders_;
     std::optional<BoxTree> tree_;

@@ -125,7 +125,7 @@ bool Walker::join_queue() {
         if (length_squared(offset) > square((body_.settled || weary ? 1.5f : 1.2f) * touching)) break;
         const bool same_goal = other->goal_key == self_.goal_key && other->kind == NeighbourState::settled;
         // Someone with business of their own may be standing on the spot.
-        const bool stays = other->kind == NeighbourState::external ||
+        const bool stays = other->kind == NeighbourState::external || other->fixed ||
                            (other->kind == NeighbourState::settled && other->priority >= body_.priority);
         taken = !same_goal && stays && body_.on_last_leg && distance(other->point, body_.end) < 0.9f * touching &&
                 range < stopping_distance() + 1.75f * touching && body_.order == Order::move;
@@ -237,8 +237,9 @@ void Walker::avoid() {
     bool hindered = false;
     for (int index = 0; index < body_.neighbour_count; ++index) {
         const NeighbourState* other = neighbour(index);
-        if (!other || (body_.order == Order::follow && other->id == body_.target_id)) continue;
-        if (other->priority < body_.priority && other->kind != NeighbourState::external) continue;  // It will make way.
+        if (!other || (body_.order == Order::follow && other->id == body_.target_id && !body_.keeps_station)) continue;
+        if (other->priority < body_.priority && other->kind != NeighbourState::external && !other->fixed)
+            continue;  // It will make way.
         Vec2 offset = local(other->point - point_);
         const Vec2 motion = local(other->velocity) * (1 / speed);
         const float touching = body_.radius + other->radius;

@@ -8,7 +8,7 @@ namespace navai {
 enum class Order : uint8_t { none, move, follow, steer };
 enum class MoveStatus : uint8_t { idle, moving, arrived, unreachable, stuck };
 enum class Planning : uint8_t { none, refresh, urgent, detour };
-enum class Look : uint8_t { ahead, direction, point, agent };
+enum class Look : uint8_t { ahead, direction, point, agent, direction_until_ordered };
 enum EventFlag : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
 
 constexpr int neighbour_limit = 8;
@@ -85,6 +85,19 @@ struct Body {
     int32_t returns;                 // How often it has had to set off again for this goal.
     int16_t displaced;               // It has made way while standing, and `anchor` is where it stood.
     int16_t skirting;  // The side on which it is going round bodies that will not move. Doubled for its second try.
+
+    double pace;        // A limit on its speed that lasts as long as its order; 0 for none.
+    Vec3 offset;        // From its target to the place that it keeps, if `keeps_station`.
+    int32_t waits_for;  // One more than the polygon of a door or a hazard that it has come to; 0 for none.
+    int16_t disguise;   // One more than the team that it appears to be of; 0 for its own.
+    uint8_t keeps_station, reeling;
+    uint8_t holds_position,
+        anchored;  // While it stands, it gives way to nobody. The second lasts as long as its order.
+    uint8_t leaves_hazards, escaping;
+
+    int16_t apparent_team() const { return disguise ? int16_t(disguise - 1) : team; }
+    bool stands_fast() const { return (holds_position || anchored) && (order == Order::none || settled) && !escaping; }
+    Vec3 place_beside(Vec3 leader) const { return keeps_station ? leader + offset : leader; }
 
     void forget_delays() {
         blocked_for = circling_for = lost_ground = stalled_for = least_left = bottleneck.width = 0;

@@ -68,7 +68,7 @@ Vec2 Walker::accelerate(Vec2 preferred) {
     body_.until_contact -= dt_;
     const bool braking =
         body_.on_last_leg && under_way() && length_squared(preferred) < 0.99f * length_squared(body_.preferred);
-    if (!body_.near_count) {
+    if (!body_.near_count || body_.stands_fast()) {
         body_.intent = body_.wanted = preferred;
         body_.authority = body_.rank = under_way() ? own_rank(body_) : 0;
         body_.until_contact = 0;

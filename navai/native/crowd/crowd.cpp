@@ -15,6 +15,7 @@ constexpr size_t grain = 128;
 constexpr float large = 1.5f;  // Times the smallest radius.
 
 uint32_t goal_key_of(const Body& body) {
+    if (body.keeps_station && body.order == Order::follow) return goal_key_from(uint64_t(body.id), 2, 2);
     if (body.order != Order::move) return body.order == Order::follow ? key_of_followers(body.target_id) : 0;
     uint64_t bits[3];
     std::memcpy(bits, body.goal, sizeof bits);
@@ -45,8 +46,8 @@ void Crowd::forget_route(Bodies bodies, int32_t slot) {
     routes.resize(std::max(routes.size(), bodies.count));
     Corridor().swap(routes[slot]);
     body.next_portal = 0;
-    body.has_route = body.on_last_leg = body.at_link = false;
-    body.heading = body.preferred = {};
+    body.has_route = body.on_last_leg = body.at_link = false, body.waits_for = 0;
+    if (!body.escaping) body.heading = body.preferred = {};
     body.planning = body.travelling() ? Planning::urgent : Planning::none;
     body.forget_delays();
     if (body.travelling()) wake(body);
@@ -56,6 +57,7 @@ void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
     Body& body = bodies[slot];
     surface().origin.to_world(place.point, body.position);
     body.polygon = place.polygon, body.anchor = place.point.flat();
+    body.waits_for = 0, body.reeling = body.escaping = false;
     body.link = 0, body.clearance = 0, body.near_count = body.neighbour_count = 0, body.search_range = infinity;
     body.walls[0] = body.walls[1] = -1;
     forget_route(bodies, slot);
@@ -64,6 +66,7 @@ void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
 void Crowd::take_order(Bodies bodies, int32_t slot, bool same_kind) {
     Body& body = bodies[slot];
     const uint32_t goal_key = goal_key_of(body);
+    if (body.look == Look::direction_until_ordered) body.look = Look::ahead;
     if (goal_key != body.goal_key) body.goal_key = goal_key, body.returns = 0;
     if (!body.travelling()) {
         forget_route(bodies, slot);
@@ -118,6 +121,8 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
         agent.is_queuing = body.bottleneck.width > 0, agent.fixed = body.max_speed == 0;
         agent.presses_in = body.presses_in();
+        if (body.escaping) agent.kind = NeighbourState::moving;
+        else if (body.stands_fast()) agent.fixed = true, agent.authority = external_authority, agent.intent = {};
         agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 8 * squeeze_after;
         agent.stalled = body.stalled_for > 3 * squeeze_after;
     });

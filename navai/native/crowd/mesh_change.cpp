@@ -86,7 +86,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         Body& body = bodies[slot];
         if (!body.id || body.external) return;
         const FilteredGraph& filtered = graph(body.filter);
-        body.walls[0] = body.walls[1] = -1, body.clearance = 0;
+        body.walls[0] = body.walls[1] = -1, body.clearance = 0, body.waits_for = 0;
         const bool fell_short = distance(body.end, body.planned_goal.flat()) > 0.1f * body.radius;
         const bool reconsiders = !body.complete || (improved && (!body.settled || fell_short));
         const int32_t old_polygon = body.polygon;

@@ -19,6 +19,7 @@ Vec2 rotated(Vec2 direction, float sine) { return direction * std::sqrt(1 - squa
 
 float Walker::stopping_distance() const {
     const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    if (target && body_.keeps_station) return 0;
     const float wanted = std::max(body_.stopping_distance, target ? 1.1f * (body_.radius + target->radius) : 0);
     // It is counted from the goal itself, which the route's end may fall short of.
     return wanted > 0 ? std::max(wanted - distance(body_.end, body_.planned_goal.flat()), 0.0f) : 0;
@@ -54,7 +55,7 @@ void Walker::follow_goal() {
             corridor_.clear(), body_.next_portal = 0;
             return;
         }
-        goal = raised(target->point, target->y);
+        goal = body_.place_beside(raised(target->point, target->y));
         surface_.origin.to_world(goal, body_.goal);
     }
     if (!body_.has_route) return;
@@ -121,7 +122,8 @@ void Walker::steer() {
     }
     const float range = distance(corner.point, point_);
     Vec2 heading = range > 0 ? (corner.point - point_) * (1 / range) : body_.facing.flat();
-    float speed = body_.max_speed;
+    float speed = body_.pace > 0 ? std::min(float(body_.pace), body_.max_speed) : body_.max_speed;
+    if (graph_.gated) speed = approach_gate(speed);
     body_.on_last_leg = corner.kind == Corner::end;
     clear_ahead_ = body_.on_last_leg ? range - stopping_distance() : range + radius;
 
@@ -155,19 +157,25 @@ void Walker::steer() {
             speed = std::min(speed, std::sqrt(square(at_corner) + 2 * body_.acceleration * range));
         }
     }
+    // One that is at its station goes its leader's way, on whichever side of the place it happens to be.
+    if (const NeighbourState* target = body_.keeps_station ? agent(body_.target, body_.target_id) : nullptr)
+        if (body_.on_last_leg && range < radius && length_squared(target->velocity) > square(slowest_leader))
+            heading = unit(target->velocity);
     body_.heading = heading, body_.preferred = heading * speed;
 }
 
 // The velocity wanted on this step. On the last leg that is worked out afresh each time, to stop on the spot.
 Vec2 Walker::approach() {
+    if (body_.escaping) return limited(body_.preferred, body_.max_speed);
     if (body_.order == Order::steer) return limited(Origin{}.to_local(body_.goal).flat(), body_.max_speed);
     if (!under_way() || !body_.on_last_leg) return limited(body_.preferred, body_.max_speed);
     // One who is on the move is kept pace with, from where it is now and not where it was at the last decision.
     const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
+    const Vec2 mark = target ? body_.place_beside(raised(target->point, 0)).flat() : Vec2{};
     const bool pacing = target && length_squared(target->velocity) > square(slowest_leader) &&
                         body_.end == body_.planned_goal.flat() &&
-                        distance(target->point, body_.end) < body_.radius + 0.3f * length(target->velocity);
-    const Vec2 to_end = (pacing ? target->point : body_.end) - point_;
+                        distance(mark, body_.end) < body_.radius + 0.3f * length(target->velocity);
+    const Vec2 to_end = (pacing ? mark : body_.end) - point_;
     const float range = length(to_end), left = range - stopping_distance();
     const float speed = length(body_.velocity.flat());
     const bool fresh = body_.planning != Planning::urgent &&
@@ -181,6 +189,10 @@ Vec2 Walker::approach() {
     if (!body_.brakes) return limited(body_.preferred, body_.max_speed);
     const float room = std::max(left, 0.0f);
     const float closing = std::min(std::sqrt(1.4f * body_.acceleration * room), room / (pacing ? pacing_time : dt_));
+    if (pacing && body_.keeps_station && left < pacing_time * body_.max_speed) {
+        const Vec2 onward = unit(target->velocity), wanted = target->velocity + to_end * (1 / pacing_time);
+        return limited(wanted - onward * std::min(dot(wanted, onward), 0.0f), length(body_.preferred));
+    }
     if (pacing && range > 0 && left < pacing_time * body_.max_speed) {
         const Vec2 towards = to_end * (1 / range);
         const bool coming = dot(target->velocity, towards) < -0.5f * length(target->velocity);

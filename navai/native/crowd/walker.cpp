@@ -6,11 +6,12 @@ void Walker::step() {
     if (body_.external) return watch_host();
     if (body_.link && body_.alive) return cross_link();
     if (!body_.alive || body_.polygon < 0) {
-        body_.velocity = {};
+        body_.velocity = {}, body_.reeling = body_.escaping = false;
         if (body_.alive && body_.travelling()) body_.status = MoveStatus::unreachable;
         return;
     }
     body_.since_plan += dt_;
+    if (body_.reeling) return reel();
     body_.until_decision -= dt_;
     const bool due = body_.until_decision <= 0;
     if (due) body_.until_decision = std::max(body_.until_decision + context_.settings.decision_interval, 0.0f);
@@ -65,6 +66,8 @@ void Walker::cross_link() {
 void Walker::decide() {
     if (body_.travelling()) follow_goal();
     look_round();
+    body_.waits_for = 0, body_.escaping = graph_.gated && leave_hazard();
+    if (body_.escaping) return;
     if (body_.order == Order::steer) {
         body_.heading = unit(Origin{}.to_local(body_.goal).flat());
     } else if (under_way() && body_.has_route) {
@@ -87,8 +90,9 @@ void Walker::advance(Vec2 velocity) {
         surface_.origin.to_world(raised(point_, self_.y), body_.position);
         return;
     }
-    const Spot spot = slide(graph_, {body_.polygon, point_}, velocity * dt_,
-                            [&](int32_t edge) { note_crossing(surface_, body_, corridor_, edge); });
+    const Spot spot = slide(
+        graph_, {body_.polygon, point_}, velocity * dt_,
+        [&](int32_t edge) { note_crossing(surface_, body_, corridor_, edge); }, barred());
     const Vec3 position = surface_.ground(spot.polygon, spot.point).point;
     // Far from the origin a step's worth of movement is only a few floats wide, so it is measured only when a wall cut
     // it.
@@ -144,7 +148,8 @@ Vec2 Walker::way_ahead(Vec2 velocity) const {
     constexpr float slight = 0.05f;           // Radians that are not worth a turn.
     constexpr size_t few_portals = 8;
     Vec2 wanted = velocity + body_.heading * (0.25f * body_.max_speed);
-    const bool ending = body_.order == Order::follow && corridor_.size() <= size_t(body_.next_portal) + few_portals;
+    const bool ending = body_.order == Order::follow && !body_.keeps_station &&
+                        corridor_.size() <= size_t(body_.next_portal) + few_portals;
     const float left = ending ? length_squared(body_.end - point_) : infinity;
     if (!body_.neighbour_count && left > square(closing * body_.radius)) return wanted;
     const NeighbourState* target =
@@ -161,7 +166,7 @@ Vec2 Walker::way_ahead(Vec2 velocity) const {
 
 void Walker::turn(Vec2 velocity) {
     Vec2 wanted = velocity;
-    if (body_.look == Look::direction) wanted = body_.look_at.flat();
+    if (body_.look == Look::direction || body_.look == Look::direction_until_ordered) wanted = body_.look_at.flat();
     else if (body_.look == Look::point) wanted = body_.look_at.flat() - point_;
     else if (const NeighbourState* target =
                  body_.look == Look::agent ? agent(body_.look_target, body_.look_target_id) : nullptr)

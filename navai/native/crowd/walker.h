@@ -75,6 +75,16 @@ private:
     void avoid();
     bool join_queue();
 
+    // reflexes.cpp
+    void reel();
+    bool leave_hazard();
+    float approach_gate(float speed);
+    // The kinds of gate that are walls to it. It can always walk on within one.
+    uint8_t barred() const {
+        if (!graph_.gated) return 0;
+        return uint8_t((Gate::latched | (body_.leaves_hazards ? Gate::hazard : 0)) & ~graph_.gates_of(body_.polygon));
+    }
+
     // skirting.cpp
     bool skirt();
 
@@ -95,7 +105,7 @@ private:
         return size_t(slot) < context_.agents.size() && context_.agents[slot].id == id ? &context_.agents[slot]
                                                                                        : nullptr;
     }
-    bool under_way() const { return body_.order != Order::none && !body_.settled; }
+    bool under_way() const { return (body_.order != Order::none && !body_.settled) || body_.escaping; }
 
     const StepContext& context_;
     const FilteredGraph& graph_;

@@ -8,13 +8,20 @@ FilteredGraph::FilteredGraph(const Network& whole, QueryFilter traveller)
     : network(whole), surface(*whole.surface), filter(std::move(traveller)) {
     for (float cost : filter.area_costs)
         if (!(cost > 0)) throw std::invalid_argument("an area's cost must be above zero");
-    zone_costs.assign(surface.zones.size(), infinity);
+    for (const auto& [door, gate] : filter.gates)
+        if (!(gate.second >= 1 && gate.second <= 1e4f)) throw std::invalid_argument("a gate's cost is out of range");
+    zone_costs.assign(surface.zones.size(), infinity), zone_gates.assign(surface.zones.size(), 0);
     float least = infinity, most = 0;
     for (size_t index = 1; index < surface.zones.size(); ++index) {
         const Zone& zone = surface.zones[index];
         if (std::any_of(zone.doors.begin(), zone.doors.end(), [&](int32_t door) { return filter.shut(door); }))
             continue;
-        const float cost = zone_costs[index] = filter.area_costs[zone.area];
+        float multiple = 1;
+        for (const int32_t door : zone.doors)
+            if (const auto gate = filter.gates.find(door); gate != filter.gates.end())
+                zone_gates[index] |= gate->second.first, multiple = std::max(multiple, gate->second.second),
+                                                         gated = true;
+        const float cost = zone_costs[index] = filter.area_costs[zone.area] * multiple;
         if (cost < infinity) least = std::min(least, cost), most = std::max(most, cost);
     }
     if (least < infinity) least_cost = least;

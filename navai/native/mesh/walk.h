@@ -26,8 +26,9 @@ struct Walk {
 Walk walk(const FilteredGraph& graph, Spot from, Spot to, Corridor* corridor = nullptr);
 
 // Moves towards a point no more than an agent's radius away, sliding along walls. Calls `crossed(edge)` on the way.
+// The kinds of gate in `barred` are walls too.
 template <class Crossed>
-Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed crossed) {
+Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed crossed, uint8_t barred = 0) {
     const Surface& surface = graph.surface;
     for (int hops = 0;; ++hops) {
         int32_t exit = -1;
@@ -39,11 +40,11 @@ Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed cross
             if (orient(edge.a, edge.b, to) >= 0) continue;
             const Vec2 candidate = closest_on_segment(to, edge.a, edge.b);
             const float gap =
-                length_squared(candidate - to) * (graph.open(edge) ? 0.999f : 1.0f);  // Openings win ties.
+                length_squared(candidate - to) * (graph.open(edge, barred) ? 0.999f : 1.0f);  // Openings win ties.
             if (gap < least) least = gap, closest = candidate, exit = index;
         }
         if (exit < 0 || hops == 32) return {polygon, closest};
-        if (graph.open(surface.edges[exit])) {
+        if (graph.open(surface.edges[exit], barred)) {
             crossed(exit);
             polygon = surface.edges[exit].across;
             continue;
@@ -55,7 +56,7 @@ Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed cross
         for (int32_t edge = exit;
              count == 0 || length_squared(surface.closest_point(beyond, to) - to) >= 0.999f * least;) {
             edge = at_start ? surface.previous_edge(beyond, edge) : surface.next_edge(beyond, edge);
-            if (!graph.open(surface.edges[edge]) || count == 32) return {polygon, closest};
+            if (!graph.open(surface.edges[edge], barred) || count == 32) return {polygon, closest};
             fan[count++] = edge, beyond = surface.edges[edge].across, edge = surface.edges[edge].twin;
         }
         std::for_each(fan, fan + count, crossed);
@@ -65,12 +66,12 @@ Spot shuffle(const FilteredGraph& graph, int32_t polygon, Vec2 to, Crossed cross
 
 // Moves by any distance, sliding along walls.
 template <class Crossed>
-Spot slide(const FilteredGraph& graph, Spot from, Vec2 movement, Crossed crossed) {
+Spot slide(const FilteredGraph& graph, Spot from, Vec2 movement, Crossed crossed, uint8_t barred = 0) {
     const float steps = std::ceil(length(movement) / graph.surface.layout.agent_radius);
-    if (steps <= 1) return shuffle(graph, from.polygon, from.point + movement, crossed);
+    if (steps <= 1) return shuffle(graph, from.polygon, from.point + movement, crossed, barred);
     const Vec2 stride = movement * (1 / steps);
     for (float step = 0; step < std::min(steps, 1e6f); ++step) {
-        const Spot next = shuffle(graph, from.polygon, from.point + stride, crossed);
+        const Spot next = shuffle(graph, from.polygon, from.point + stride, crossed, barred);
         if (next.point == from.point) return next;
         from = next;
     }

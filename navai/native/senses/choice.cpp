@@ -48,7 +48,7 @@ private:
         std::vector<int16_t> teams;
         for (const Chooser* chooser : open)
             if (!has_target(*chooser)) teams.push_back(bodies_[chooser->slot].team);
-        enemies_.emplace(origin_, bodies_, teams);
+        enemies_.emplace(origin_, field_.relations, bodies_, teams);
         std::vector<uint8_t> due(open.size());
         parallel_for(open.size(), 512, threads, [&](size_t row) { due[row] = is_due(*open[row]); });
 
@@ -82,7 +82,17 @@ private:
 
     bool is_enemy(const Chooser& chooser, int32_t slot, int32_t id) const {
         const Body* other = bodies_.find(slot, id);
-        return other && other->alive && other->team != bodies_[chooser.slot].team;
+        if (!other || !other->alive) return false;
+        const int16_t team = bodies_[chooser.slot].team;
+        if (field_.relations.takes_for_enemy(team, *other)) return true;
+        const Relation truly = field_.relations.between(team, other->team);
+        if (truly == Relation::friendly) return false;
+        const Track* track = Tracks(field_.memories[chooser.slot], field_.extra.lists[chooser.slot]).find(id);
+        return (track && track->marked == other->team + 1) || (truly == Relation::hostile && bears_grudge(chooser, id));
+    }
+
+    bool bears_grudge(const Chooser& chooser, int32_t id) const {
+        return chooser.choice.attacker_id == id && field_.now - chooser.choice.hurt_at < grudge_time;
     }
 
     bool has_target(const Chooser& chooser) const {
@@ -117,6 +127,9 @@ private:
         if (!is_enemy(chooser, choice.enemy, choice.enemy_id)) {
             const bool chasing = body.order == Order::follow && is_enemy(chooser, body.target, body.target_id);
             take(chooser, chasing ? body.target : -1);
+            // No search would find an attacker who is in disguise.
+            if (!chasing && is_enemy(chooser, choice.attacker, choice.attacker_id) && bodies_[choice.attacker].disguise)
+                take(chooser, choice.attacker);
         }
         const bool asked = choice.asked_at == field_.now;
         choice.asked_at = field_.now;
@@ -147,7 +160,8 @@ private:
         if (waited >= clamp(wait_per_metre * range, shortest_wait, longest_wait)) return true;
         if (waited < shortest_wait || has_target(chooser)) return false;
         const int32_t nearest = enemies_->nearest_to(body);
-        return nearest != choice.enemy && straight(chooser.slot, nearest) < closing_share * choice.nearest_then;
+        return nearest >= 0 && nearest != choice.enemy &&
+               straight(chooser.slot, nearest) < closing_share * choice.nearest_then;
     }
 
     // Where an agent stands on the ground that a chooser may use, if it does.
@@ -273,6 +287,7 @@ private:
     void weigh(Chooser& chooser) {
         Choice& choice = chooser.choice;
         const int32_t own = chooser.slot, nearest = nearest_candidate(chooser);
+        if (nearest < 0) return;  // It keeps to one who is in disguise.
         const int32_t kept = choice.enemy_id ? choice.enemy : -1;
         choice.weighed_at = field_.now, choice.nearest_then = straight(own, nearest);
         if (has_one_candidate(chooser)) return take(chooser, nearest);

@@ -24,6 +24,7 @@ struct Chooser {
 
 struct Battlefield {
     const Scene& scene;
+    const Relations& relations;
     const std::map<int16_t, const FilteredGraph*>& graphs;  // By a body's `filter`.
     const Anatomy& anatomy;
     Bodies bodies;

@@ -21,7 +21,8 @@ struct Track {
     float awareness, unseen_for;
     float distance;  // While it is visible.
     int32_t visible, clear_rays;
-    int16_t heard, ally_is_nearer;
+    int8_t heard, ally_is_nearer;
+    int16_t marked;  // One more than its target's team, once it knows that one for an enemy whatever it looks like.
 
     static Track of(int32_t target, int32_t target_id) {
         Track track{};

@@ -5,6 +5,7 @@ namespace {
 
 constexpr int most_footsteps = 4;  // An observer hears the nearest few on each turn.
 constexpr float footing = 0.3f;    // Feet that are further than this from any floor make no sound.
+constexpr float afresh = 1;        // Seconds without it, after which a sight or a sound is news again.
 constexpr float quiet_speed = 0.1f;
 constexpr float clue_height = 0.2f;  // A clue is looked for this far above its point, which is likely on the floor.
 constexpr int clue_stance = 1;
@@ -12,6 +13,7 @@ constexpr int clue_stance = 1;
 bool hear(Tracks& tracks, const Report& report, float most_suspicion, double now) {
     Track* track = tracks.find(report.target_id);
     if (!track) track = &tracks.add(report.target, report.target_id);
+    if (report.mark) track->marked = report.mark;
     if (track->visible && !report.felt) return false;
     const float raised = std::min(std::max(track->awareness + report.rise, report.least), most_suspicion);
     track->awareness = std::max(track->awareness, raised);
@@ -22,7 +24,6 @@ bool hear(Tracks& tracks, const Report& report, float most_suspicion, double now
 }
 
 using Candidates = std::vector<std::pair<float, int32_t>>;  // Squared distances and slots.
-using Topped = std::vector<std::pair<int32_t, int32_t>>;
 
 // One observer's turn.
 class Turn {
@@ -43,7 +44,7 @@ public:
           last_turn_(memory_.sensed_at),
           elapsed_(float(now_ - last_turn_)) {}
 
-    Topped take(const TargetGrid& targets) {
+    std::vector<News> take(const TargetGrid& targets) {
         memory_.sensed_before = last_turn_, memory_.sensed_at = now_;
         tracks_.for_each([&](Track& track) { update(track); });
         tracks_.drop_emptied();
@@ -57,7 +58,7 @@ public:
         Track& focus = memory_.focus;
         if (const Track* best = tracks_.best(now_)) focus = *best;
         else focus.target_id = focus.visible = focus.clear_rays = 0, focus.awareness = 0, focus.unseen_for += elapsed_;
-        return std::move(topped_);
+        return std::move(news_);
     }
 
 private:
@@ -102,11 +103,15 @@ private:
         const float farness = std::min(glimpse.distance / std::max(glimpse.range, 1e-6f), 1.0f);
         const float time = vision_.near_time + (vision_.far_time - vision_.near_time) * farness;
         const float before = track.awareness;
+        if (track.unseen_for > afresh) news_.push_back({track.target, track.target_id, News::seen});
         track.awareness = std::min(before + elapsed_ * glimpse.visibility / time, glimpse.top);
         track.visible = true, track.clear_rays = glimpse.rays, track.unseen_for = 0;
         track.distance = glimpse.distance, track.ally_is_nearer = false;
         std::copy_n(glimpse.position, 3, track.last_known);
-        if (before < 1 && track.awareness == glimpse.top) topped_.emplace_back(track.target, track.target_id);
+        if (before < 1 && track.awareness == glimpse.top) {
+            news_.push_back({track.target, track.target_id, News::topped});
+            if (track.target_id > 0) track.marked = int16_t(senses_.bodies[track.target].team + 1);
+        }
     }
 
     // Clues are listed in order of id, unless a file has it otherwise.
@@ -125,11 +130,16 @@ private:
         Glimpse glimpse;
         if (track.target_id > 0) {
             target = senses_.bodies.find(track.target, track.target_id);
-            if (!target || !target->alive || target->team == observer_.team) {
+            const Relation truly =
+                target ? senses_.relations.between(observer_.team, target->team) : Relation::friendly;
+            const bool known =
+                truly != Relation::friendly &&
+                (track.marked == target->team + 1 || senses_.relations.takes_for_enemy(observer_.team, *target));
+            if ((!known && truly != Relation::hostile) || !target->alive) {
                 track = {};
                 return;
             }
-            glimpse = look_at(track.target);
+            if (known) glimpse = look_at(track.target);  // Otherwise its disguise holds, and the meter drains.
         } else if (const Clue* clue = clue_of(track)) {
             glimpse = look_at(*clue);
         }
@@ -155,7 +165,9 @@ private:
         targets.near(eye_.feet, reach, [&](const Target& target) {
             const Vec3 offset = target.feet - eye_.feet;
             const float squared = dot(offset, offset), flat = length_squared(offset.flat());
-            if (flat > square(reach) || target.team == observer_.team) return;
+            if (flat > square(reach) ||
+                !senses_.relations.takes_for_enemy(observer_.team, target.team, target.apparent_team))
+                return;
             if (squared < square(senses_.hearing.footsteps[target.stance])) audible.emplace_back(squared, target.slot);
             const Vision::Cone& cone = vision_.cones[target.stance];
             const bool ahead = eye_.rise != 0 || std::abs(cross(eye_.facing, offset.flat())) <=
@@ -208,13 +220,16 @@ private:
         int heard = 0;
         for (const auto& [squared, slot] : audible) {
             const Body& target = senses_.bodies[slot];
-            if (const Track* track = tracks_.find(target.id); (track && track->visible) || !is_walking(slot)) continue;
+            const Track* track = tracks_.find(target.id);
+            if ((track && track->visible) || !is_walking(slot)) continue;
+            const bool is_news = !track || !track->heard || now_ - track->heard_at > afresh;
             float way = infinity;
             senses_.acoustics.measure(senses_.scene, origin_.to_local(target.position),
                                       hearing.footsteps[target.stance], hearing.through_door, &listener, 1, &way);
             const Report report{target.position, slot, target.id, elapsed_ / hearing.footstep_time, 0, false};
-            if (way < infinity && hear(tracks_, report, hearing.most_suspicion, now_) && ++heard == most_footsteps)
-                return;
+            if (way == infinity || !hear(tracks_, report, hearing.most_suspicion, now_)) continue;
+            if (is_news) news_.push_back({slot, target.id, News::heard});
+            if (++heard == most_footsteps) return;
         }
     }
 
@@ -229,7 +244,7 @@ private:
     const Eye eye_;
     const double now_, last_turn_;
     const float elapsed_;
-    Topped topped_;
+    std::vector<News> news_;
 };
 
 }  // namespace
@@ -277,7 +292,7 @@ void Senses::watch_feet(const TargetGrid& targets) const {
     }
 }
 
-Topped Senses::sense(int32_t slot, const TargetGrid& targets) const {
+std::vector<News> Senses::sense(int32_t slot, const TargetGrid& targets) const {
     return Turn(*this, slot, memories[slot], extra.lists[slot]).take(targets);
 }
 

@@ -29,6 +29,15 @@ struct Report {
     float rise, least;  // The meter goes up by the first, and to the second at least.
     bool ally_is_nearer;
     bool felt = false;  // Pain counts even against a target that is in sight.
+    int16_t mark = 0;   // For the track's `marked`, unless it is 0.
+};
+
+// What an observer's turn has brought: a meter at its top, a target that has come into sight, or its footsteps.
+struct News {
+    enum Kind : int32_t { topped, seen, heard };
+
+    int32_t target, target_id;
+    Kind kind;
 };
 
 // Takes in a noise, an alert or pain between turns.
@@ -36,6 +45,7 @@ void take_report(Memory& memory, std::vector<Track>& extra, Report report, float
 
 struct Senses {
     const Scene& scene;
+    const Relations& relations;
     const Acoustics& acoustics;
     const Anatomy& anatomy;
     const Vision& vision;
@@ -58,9 +68,8 @@ struct Senses {
     // Notes which of the host's agents have moved. Their velocity will not do: it lasts for one short step only.
     void watch_feet(const TargetGrid& targets) const;
 
-    // Brings an observer's memory up to `now`. Returns the `target` and `target_id` of each meter that has just reached
-    // its top.
-    std::vector<std::pair<int32_t, int32_t>> sense(int32_t slot, const TargetGrid& targets) const;
+    // Brings an observer's memory up to `now`.
+    std::vector<News> sense(int32_t slot, const TargetGrid& targets) const;
 
     // The lines that `sense` may want, less those that the scene blocks. It changes nothing.
     std::vector<SightLine> sight_lines(int32_t slot, const TargetGrid& targets) const;

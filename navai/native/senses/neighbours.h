@@ -44,17 +44,22 @@ private:
     float ranges_[limit];
 };
 
-// The living among some agents, less one team. They are those listed or, with no list, the first `count`.
+// The living among some agents: all, or one team's enemies. They are those listed or, with no list, the first `count`.
 struct Among {
     const int32_t* slots;
     size_t count;
-    int16_t without = no_team;
+    const Relations* relations = nullptr;
+    int16_t enemies_of = no_team;
+
+    bool takes(int16_t team, int16_t apparent_team) const {
+        return !relations || relations->takes_for_enemy(enemies_of, team, apparent_team);
+    }
 
     template <class Visit>
     void for_each(Bodies bodies, Visit visit) const {
         for (size_t index = 0; index < count; ++index) {
             const int32_t slot = slots ? slots[index] : int32_t(index);
-            if (bodies[slot].alive && bodies[slot].team != without) visit(slot);
+            if (bodies[slot].alive && takes(bodies[slot].team, bodies[slot].apparent_team())) visit(slot);
         }
     }
 };
@@ -66,17 +71,19 @@ public:
         std::vector<Box> boxes;
         among.for_each(bodies, [&](int32_t slot) {
             const Vec3 feet = origin.to_local(bodies[slot].position);
-            members_.push_back({feet, slot, bodies[slot].team}), boxes.push_back({feet, feet});
+            members_.push_back({feet, slot, bodies[slot].team, bodies[slot].apparent_team()}),
+                boxes.push_back({feet, feet});
         });
         tree_ = BoxTree(boxes);
     }
 
-    void offer_near(Vec3 feet, int32_t asker, int16_t without, NearestFew& nearest) const {
+    void offer_near(Vec3 feet, int32_t asker, Among among, NearestFew& nearest) const {
         tree_.search(
             nearest.reach, [&](const Box& box) { return length(box.gap_to(feet)); },
             [&](int32_t index) {
                 const Member& other = members_[index];
-                if (other.slot != asker && other.team != without) nearest.offer(other.slot, distance(feet, other.feet));
+                if (other.slot != asker && among.takes(other.team, other.apparent_team))
+                    nearest.offer(other.slot, distance(feet, other.feet));
             });
     }
 
@@ -84,7 +91,7 @@ private:
     struct Member {
         Vec3 feet;
         int32_t slot;
-        int16_t team;
+        int16_t team, apparent_team;
     };
 
     std::vector<Member> members_;
@@ -95,7 +102,7 @@ private:
 inline void offer_near(const Origin& origin, Bodies bodies, Among among, const Neighbourhood* tree, int32_t asker,
                        NearestFew& nearest) {
     const Vec3 feet = origin.to_local(bodies[asker].position);
-    if (tree) return tree->offer_near(feet, asker, among.without, nearest);
+    if (tree) return tree->offer_near(feet, asker, among, nearest);
     among.for_each(bodies, [&](int32_t slot) {
         if (slot != asker) nearest.offer(slot, distance(feet, origin.to_local(bodies[slot].position)));
     });
@@ -107,19 +114,19 @@ public:
     // A call for more than these always has a tree, and need not be strict. So no answer depends on earlier calls.
     static constexpr size_t few = 32;
 
-    // For when any agent's position, team or life changes, or the table's rows do.
+    // For when any agent's position, team or life changes, or the table's rows or the relations do.
     void forget() { trees_.clear(), team_sizes_.clear(), asked_ = 0; }
 
-    // A tree for one of a call's askers, or null. A large team has one without its own members, and small ones share
+    // A tree for one of a call's askers, or null. A large team has one of its enemies alone, and small ones share
     // that of everybody.
-    const Neighbourhood* tree_for(const Origin& origin, Bodies bodies, int16_t without, size_t askers) {
+    const Neighbourhood* tree_for(const Origin& origin, Bodies bodies, Among among, size_t askers) {
         constexpr size_t most_trees = 8;
         if (++asked_ <= few && askers <= few) return nullptr;
-        if (without != no_team && team_sizes_.empty())
+        if (among.relations && team_sizes_.empty())
             Among{nullptr, bodies.count}.for_each(bodies, [&](int32_t slot) { ++team_sizes_[bodies[slot].team]; });
-        const auto team = team_sizes_.find(without);
-        const int16_t key = team != team_sizes_.end() && team->second * most_trees >= bodies.count ? without : no_team;
-        return &trees_.try_emplace(key, origin, bodies, Among{nullptr, bodies.count, key}).first->second;
+        const auto team = team_sizes_.find(among.enemies_of);
+        if (team == team_sizes_.end() || team->second * most_trees < bodies.count) among = {nullptr, bodies.count};
+        return &trees_.try_emplace(among.enemies_of, origin, bodies, among).first->second;
     }
 
 private:

@@ -10,13 +10,13 @@ namespace navai {
 struct Target {
     Vec3 feet;
     int32_t slot, id;
-    int16_t stance, team;
+    int16_t stance, team, apparent_team = 0;
 };
 
 class TargetGrid {
 public:
-    TargetGrid(const Origin& origin, Bodies bodies, int16_t team, float reach)
-        : TargetGrid(all_but(origin, bodies, team), reach) {}
+    TargetGrid(const Origin& origin, const Relations& relations, Bodies bodies, int16_t team, float reach)
+        : TargetGrid(enemies_of(origin, relations, bodies, team), reach) {}
 
     TargetGrid(const std::vector<Target>& found, float reach) {
         for (const Target& target : found) bounds_.add(target.feet), stances[target.stance] = true;
@@ -49,11 +49,13 @@ public:
     }
 
 private:
-    static std::vector<Target> all_but(const Origin& origin, Bodies bodies, int16_t team) {
+    static std::vector<Target> enemies_of(const Origin& origin, const Relations& relations, Bodies bodies,
+                                          int16_t team) {
         std::vector<Target> found;
         for (size_t slot = 0; slot < bodies.count; ++slot)
-            if (const Body& body = bodies[slot]; body.team != team && body.id && body.alive)
-                found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance, body.team});
+            if (const Body& body = bodies[slot]; body.alive && relations.takes_for_enemy(team, body))
+                found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance, body.team,
+                                 body.apparent_team()});
         return found;
     }
 

@@ -7,6 +7,7 @@
 #include "crowd/body.h"
 #include "level/scene.h"
 #include "senses/memory.h"
+#include "senses/relations.h"
 
 namespace navai {
 
@@ -114,13 +115,11 @@ constexpr uint8_t rays = 7, in_range = 8, in_frustum = 16, in_radius = 32, line_
 uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vision, const Body& observer,
                     const Eye& eye, const Body& target, float dimness, uint8_t wanted, uint8_t allowed);
 
-constexpr int16_t no_team = -1;
-
-// For each team that is asked about, the living agents of the other teams.
+// For each team that is asked about, the living agents that it takes for enemies.
 class Enemies {
 public:
     // `teams` has an entry for each agent that will ask.
-    Enemies(const Origin& origin, Bodies bodies, const std::vector<int16_t>& teams);
+    Enemies(const Origin& origin, const Relations& relations, Bodies bodies, const std::vector<int16_t>& teams);
 
     // The slot of the nearest enemy in a straight line, or -1. Of two that are equally near, it is the lower.
     int32_t nearest_to(const Body& body) const;
@@ -130,7 +129,8 @@ public:
     template <class Bound, class Visit>
     void search(const Body& body, const float& best, Bound bound, Visit visit) const {
         const auto offer = [&](int32_t slot) {
-            if (const Body& other = bodies_[slot]; other.team != body.team && other.id && other.alive) visit(slot);
+            if (const Body& other = bodies_[slot]; other.alive && relations_.takes_for_enemy(body.team, other))
+                visit(slot);
         };
         if (sides_.empty()) {
             for (size_t slot = 0; slot < bodies_.count; ++slot) offer(int32_t(slot));
@@ -150,9 +150,10 @@ private:
         BoxTree tree;
     };
 
-    Side all_but(int16_t team) const;
+    Side enemies_of(int16_t team) const;
 
     const Origin& origin_;
+    const Relations& relations_;
     const Bodies bodies_;
     std::map<int16_t, Side> sides_;  // Empty for a few askers, since a pass each costs less than a tree.
 };

@@ -36,7 +36,7 @@ def explain_point(live: LiveMesh, point: Floats, areas: AreaFilter | None) -> Po
         place = f"is {metres(lift)} above" if lift > probe.settings.max_climb else "is on"
         return PointExplanation(PointReason.ON_MESH, f"{format_point(point)} {place} the navmesh.", plain_point(feet))
     advice: Advice = {}
-    if not (fault := fault or _placed_thing(live, probe, feet)):
+    if not (fault := fault or _placed_thing(live, probe, feet, areas)):
         fault, advice = _level_fault(live, probe, point, feet, ground)
     return PointExplanation(
         fault.reason,
@@ -78,11 +78,11 @@ def _ignored(probe: Probe, point: Floats, feet: Floats | None) -> _Fault | None:
     return None
 
 
-def _placed_thing(live: LiveMesh, probe: Probe, feet: Floats) -> _Fault | None:
+def _placed_thing(live: LiveMesh, probe: Probe, feet: Floats, areas: AreaFilter | None) -> _Fault | None:
     """The door, area, obstacle or volume that takes the ground away."""
     contents, radius = live.contents, probe.settings.agent_radius
     if (polygon := polygon_under(open_graph(live.network), feet, probe)) >= 0:
-        if (door := live.shut_door_over(polygon)) is None:
+        if (door := live.shut_door_over(polygon, areas)) is None:
             name = list(contents.area_costs)[live.surface.describe_polygons()["area"][polygon]]
             words = f"it is in the area {name!r}, which the filter forbids"
             return Fault(PointReason.FORBIDDEN_AREA, feet, words, "Allow the area.", name=name)

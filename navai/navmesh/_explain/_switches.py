@@ -43,7 +43,7 @@ def switched_off(live: LiveMesh, probe: Probe, ends: Floats, areas: AreaFilter |
         looser = core.FilteredGraph(
             networks[2 * directions + obstacles],
             live.area_costs(None if costs else areas),
-            [] if doors else contents.shut_doors,
+            [] if doors else live.shut_doors_for(areas),
             [] if links else disabled,
         )
         if not looser.reachable(ends[:1], ends[1:], -1, 1)[0]:
@@ -81,7 +81,7 @@ def _ground_fault(live: LiveMesh, probe: Probe, line: Floats, areas: AreaFilter 
     polygons = open_graph(live.network).nearest(line, probe.settings.cell_size, None, 1)[1]
     for place, polygon in zip(line[polygons >= 0], polygons[polygons >= 0], strict=True):
         area = list(contents.area_costs)[described["area"][polygon]]
-        if shape := live.shut_door_over(polygon):
+        if shape := live.shut_door_over(polygon, areas):
             middle = np.array([shape.volume.centre[0], place[1], shape.volume.centre[2]])
             words = f"the door {shape.name!r} at {format_point(middle)} is shut"
             return Fault(PathReason.SHUT_DOOR, middle, words, "Open it.", name=shape.name)

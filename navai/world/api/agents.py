@@ -1,7 +1,7 @@
 """`Agent` and `Agents`: handles that check their arguments, and hand the work to the systems."""
 
 import reprlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import TYPE_CHECKING, Any, overload
 
 import numpy as np
@@ -14,7 +14,9 @@ from navai._arguments import (
     Integers,
     as_instance,
     as_integer,
+    as_name,
     as_number,
+    as_point,
     as_points,
     format_point,
     read_only,
@@ -24,8 +26,9 @@ from navai._errors import ArgumentError, BadAttributeError, BadIndexError
 from navai._interrupts import Uninterrupted
 from navai._native import core
 from navai.level import Route
-from navai.navmesh import AreaFilter, Link, Segments
+from navai.navmesh import AreaFilter, Door, Link, Segments
 from navai.world.api import columns
+from navai.world.api.activity import activity
 from navai.world.api.attribute import (
     NO_COUNTS,
     NO_FLAGS,
@@ -38,27 +41,41 @@ from navai.world.api.attribute import (
     shown,
     storable,
 )
-from navai.world.api.checks import Checked, as_amount, as_span
+from navai.world.api.checks import Checked, as_amount, as_formation, as_span
 from navai.world.api.neighbours import Neighbours, find_neighbours
 from navai.world.api.recollection import Recollection
+from navai.world.api.references import read_reference, write_reference
+from navai.world.api.stations import Station, station_rows
+from navai.world.api.stimuli import Stimulus, stimuli_of
 from navai.world.api.views import VisibleGround, visible_ground
 from navai.world.settings.groups import MeleeSettings, WeaponSettings
 from navai.world.snapshots.recorded import recorded
-from navai.world.state.behaviour import Transition, declared_type
+from navai.world.state.behaviour import (
+    AGENT_COLUMN,
+    OBJECT_COLUMN,
+    Transition,
+    declared_type,
+    public_name,
+    reference_kind,
+)
 from navai.world.state.columns import NOBODY, Where, any_of, as_slots
 from navai.world.state.kinds import MoveStatus, Order, Stance, Status
 from navai.world.state.lineage import Epoch
 from navai.world.state.profiles import Profile
 from navai.world.state.selection import Selection
 from navai.world.step import Simulation
-from navai.world.systems.combat import MOST_HEALTH
+from navai.world.systems.combat.aftermath import Aftermath
+from navai.world.systems.combat.health import MOST_HEALTH, wounds_to
 from navai.world.systems.perception.sight import IN_FRUSTUM, IN_RADIUS, LINE_OF_SIGHT, VISIBLE
+from navai.world.systems.tasks.accompany import Accompany
 from navai.world.systems.tasks.engage import Engage
 from navai.world.systems.tasks.flee import Flee
+from navai.world.systems.tasks.formation import Formation
 from navai.world.systems.tasks.investigate import Investigate
 from navai.world.systems.tasks.look_round import LookRound
 from navai.world.systems.tasks.patrol import Patrol
 from navai.world.systems.tasks.runner import MOST
+from navai.world.systems.tasks.use import Use
 from navai.world.systems.tasks.wander import Wander
 
 if TYPE_CHECKING:
@@ -68,6 +85,7 @@ _Number = Attribute[float, Floats]
 _Point = Attribute[Floats, Floats]
 _Flag = Attribute[bool, Booleans]
 _Name = Attribute[str, NDArray[np.str_]]
+_Objects = NDArray[np.object_]
 _RUNNING = Status.RUNNING.value
 _GUN_DISTANCE = 2 / 3  # The share of a gun's range that `engage` closes to, unless it is told.
 _NO_SEGMENTS = Segments(read_only(np.zeros((0, 2, 3))), NOBODY)
@@ -103,6 +121,47 @@ class Handle(Checked):
         world: World = self._simulation.world
         return world
 
+    # Who it is.
+
+    name = Attribute[str | None, _Objects](
+        "What `world.agent` finds it by, or None. No two agents have one name.", columns.name, columns.set_name
+    )
+    behaviour = Attribute[Any, _Objects](
+        "Its `AgentBehaviour`, or None. Setting it exits the old one's state, stops it, and starts the new one.",
+        columns.behaviour,
+        columns.set_behaviour,
+    )
+    overrides = Attribute[dict[str, Any], _Objects]("A copy of what `override` has set for it.", columns.overrides)
+
+    @recorded
+    def override(self, settings: Mapping[str, Any] | None) -> None:
+        """Have some of its behaviour's settings differ for it alone: `{"vision.walk.range": 6}`.
+
+        They add to any that it has already, and None drops them all. Its hooks then read them in `self.settings`.
+        """
+        slots = self._slots
+        if not isinstance(settings, Mapping | None):
+            raise ArgumentError(
+                f'settings must be a dictionary such as {{"agent.speed": 3}}, or None, not {settings!r:.60}'
+            )
+        if slots is not NOBODY:
+            self._simulation.override(slots, settings)
+
+    # What it shows.
+
+    activity = _Name(
+        'A word to pick a clip by: "dead", its cue, its station\'s activity, "stagger", "link", "strike", "shoot", '
+        '"run", "sneak", "walk", "crouch" or "idle"; the first that holds.',
+        activity,
+    )
+
+    @recorded
+    def emit(self, name: str, duration: ArrayLike = 0.0) -> None:
+        """Raise a `CUE` event, for the host to play a sound or a clip. It is its `activity` for `duration` seconds."""
+        slots, word, seconds = self._slots, as_name("name", name), self._numbers("duration", duration, 0, MOST)
+        if slots is not NOBODY:
+            self._simulation.cues.emit(slots, word, seconds)
+
     # Its body.
 
     position = _Point(
@@ -119,7 +178,14 @@ class Handle(Checked):
     )
     stance = Attribute[Stance, NDArray[np.uint8]]("A `Stance`.", "stance", set_directly, tuple(Stance).__getitem__)
     team = _Name(
-        "Its team's name. It senses other teams only.", lambda world, where: world.teams.of(where), columns.set_team
+        "Its team's name. It senses the teams that this is hostile to.",
+        lambda world, where: world.teams.of(where),
+        columns.set_team,
+    )
+    apparent_team = _Name(
+        "The team that all but its friends take it for. Set it to disguise the agent, and to None for its own.",
+        lambda world, where: world.teams.apparent_name(where),
+        columns.set_apparent_team,
     )
     external = _Flag("Whether the host moves it.", "external")
     health = _Number("At zero it dies. Setting it above zero again revives it.", "health", columns.set_health)
@@ -179,6 +245,14 @@ class Handle(Checked):
     time_gap = _Number("Seconds that it keeps behind whoever is ahead. At 0 it presses on.", "time_gap", set_directly)
     priority = Attribute[int, NDArray[np.int8]]("From -100 to 100. The lower gives way.", "priority", set_directly)
     squeezes = _Flag("Whether it overlaps others, as a last resort, to get past.", "squeezes", set_directly)
+    holds_position = _Flag(
+        "Whether it gives way to nobody while it stands, and fights from where it is.", "holds_position", set_directly
+    )
+    leaves_hazards = _Flag(
+        "Whether it runs out of a hazard and waits outside, whatever its order.", "leaves_hazards", set_directly
+    )
+    in_hazard = _Flag("Whether it is alive and in a hazard.", columns.in_hazard)
+    keys = Attribute[frozenset[str], _Objects]("The names of the keys that it holds.", columns.keys, columns.set_keys)
     animates_links = _Flag(
         "Whether the host moves it over links, and then calls `finish_link`.", "animates_links", set_directly
     )
@@ -204,11 +278,41 @@ class Handle(Checked):
             self._simulation.tasks.order(where, Order.MOVE, goals)
 
     @recorded
-    def follow(self, target: "Agent | Agents") -> None:
-        """Go to another agent and stay with it, until told otherwise or it is despawned."""
+    def follow(self, target: "Agent | Agents", *, distance: ArrayLike | None = None) -> None:
+        """Go to another agent and stay with it, until told otherwise or it is despawned.
+
+        Args:
+            distance: The nearest and furthest that it keeps, in metres, as a companion does; or the furthest. It then
+                keeps out of that one's way and aim too.
+        """
         where, others = self._movers(), self._others("target", target)
+        if distance is None:
+            if where is not NOBODY:
+                self._simulation.tasks.order(where, Order.FOLLOW, targets=others)
+            return
+        nearest, furthest = as_span("distance", distance, "metres, or the nearest and furthest")
+        if any_of(where == others):
+            raise ArgumentError("an agent cannot keep a distance from itself; leave the target out of the group")
         if where is not NOBODY:
-            self._simulation.tasks.order(where, Order.FOLLOW, targets=others)
+            nearest = nearest if np.ndim(distance) else furthest / 2
+            self._simulation.tasks[Accompany].begin(as_slots(where), self._rows(others), nearest, furthest)
+
+    @recorded
+    def push(self, velocity: ArrayLike) -> None:
+        """Knock it back at a level velocity in m/s. It slides until its `acceleration` stops it, and then carries on.
+
+        The dead, external agents and those on a link stay as they are.
+        """
+        slots, velocities = self._slots, self._points("velocity", velocity)
+        if slots is not NOBODY:
+            self._simulation.movement.push(slots, velocities)
+
+    def can_open(self, door: Door) -> Any:
+        """Whether its team and its keys open a door."""
+        slots, shape = self._slots, as_instance("door", door, Door)._shape
+        return self._per_agent(
+            np.array([self._simulation.doors.admits(shape, slot) for slot in slots.tolist()], np.bool_)
+        )
 
     @recorded
     def steer(self, velocity: ArrayLike) -> None:
@@ -351,6 +455,41 @@ class Handle(Checked):
         if where is not NOBODY:
             self._simulation.tasks[Flee].begin(as_slots(where), safe, points=points, threats=threats)
 
+    station = Attribute[Station | None, _Objects](
+        "The `Station` that it is using, walking to or waiting for; or None.", columns.station
+    )
+
+    @recorded
+    def use(self, station: str | Station, *, duration: ArrayLike | None = None) -> None:
+        """Take a turn at a station, after queuing if it is full. Ordering it again while it lasts changes nothing.
+
+        Args:
+            station: A name, for whichever station of that name it would soonest have a place at; or one `Station`.
+            duration: Seconds, or the shortest and longest, in place of the station's own.
+        """
+        where, span = self._movers(), None if duration is None else as_span("duration", duration)
+        if where is not NOBODY:
+            self._simulation.tasks[Use].begin(as_slots(where), station_rows(self._simulation, station), span)
+
+    @recorded
+    def move_in_formation(
+        self, goal: "Agent | ArrayLike", shape: str | ArrayLike = "wedge", *, spacing: float = 1.5
+    ) -> None:
+        """Move together to a point, which the formation ends centred on, or behind a leader. It narrows for a gap.
+
+        Ordering the same again while it lasts changes nothing.
+
+        Args:
+            shape: "line", "column", "wedge" or "block"; or each one's offset from the goal or the leader, as (x, z) or
+                (x, y, z) in metres, for a formation that faces +Z.
+            spacing: Metres between neighbours in a named shape, and in single file.
+        """
+        where, gap = self._movers(), as_number("spacing", spacing, least=0.01, most=1000)
+        seats = as_formation(shape, np.size(where))
+        aim = self._others("goal", goal) if isinstance(goal, Agent) else as_point("goal", goal)
+        if where is not NOBODY:
+            self._simulation.tasks[Formation].begin(as_slots(where), aim, seats, gap)
+
     @recorded
     def look_round(self, seconds: float = 3.0) -> None:
         """Stand, and turn one whole circle in that time. Ordering it again while it lasts does not start it afresh."""
@@ -446,25 +585,38 @@ class Handle(Checked):
         lambda world, where: world.table.memory.focus_ally_is_nearer[where] != 0,
     )
 
-    def in_frustum(self, target: "Agent | Agents") -> Any:
+    def in_frustum(self, target: "Agent | Agents | ArrayLike") -> Any:
         """Whether another agent is within its range and angles for that one's stance, whatever lies between."""
         return self._sight_check(target, IN_FRUSTUM)
 
-    def in_radius(self, target: "Agent | Agents") -> Any:
+    def in_radius(self, target: "Agent | Agents | ArrayLike") -> Any:
         """Whether another agent is near enough to be noticed from any side, whatever lies between."""
         return self._sight_check(target, IN_RADIUS)
 
-    def has_line_of_sight(self, target: "Agent | Agents") -> Any:
+    def has_line_of_sight(self, target: "Agent | Agents | ArrayLike") -> Any:
         """Whether enough rays from its eye reach another agent, at any distance and whichever way it faces."""
         return self._sight_check(target, LINE_OF_SIGHT)
 
-    def can_see(self, target: "Agent | Agents") -> Any:
-        """Whether another agent is in its frustum or radius, in line of sight, and has a visibility above zero."""
+    def can_see(self, target: "Agent | Agents | ArrayLike") -> Any:
+        """Whether another agent is in its frustum or radius, in line of sight, and has a visibility above zero.
+
+        This and the three checks before it also take places, and answer for somebody who would stand there. One agent
+        may be asked about any number of them.
+        """
         return self._sight_check(target, VISIBLE)
 
-    def _sight_check(self, target: "Agent | Agents", wanted: int) -> Any:
+    def _sight_check(self, target: "Agent | Agents | ArrayLike", wanted: int) -> Any:
+        if not isinstance(target, Handle):
+            return self._sight_of_places(target, wanted)
         where, others = self._checked(), self._others("target", target)
         return NO_FLAGS if where is NOBODY else shown(self._simulation.sight.check(where, others, wanted) != 0)
+
+    def _sight_of_places(self, given: ArrayLike, wanted: int) -> Any:
+        simulation, one = self._simulation, type(self._checked()) is int
+        places = as_points("target", given) if one else self._rows(self._points("target", given), 3)
+        slots = np.full(len(places), self._where, np.int32)
+        seen = simulation.sight.check_places(slots, places, simulation.movement.starting_sizes["height"], wanted) != 0
+        return shown(seen[0] if one and np.ndim(given) == 1 and len(seen) else seen)
 
     def visible_ground(self, stance: Stance = Stance.WALK) -> VisibleGround:
         """Where a target of the usual height would be in its frustum and in line of sight, for drawing.
@@ -491,8 +643,34 @@ class Handle(Checked):
             self._simulation.memories.forget(where)
 
     @recorded
+    def notice(
+        self,
+        target: "Agent | Agents | None" = None,
+        *,
+        at: ArrayLike | None = None,
+        awareness: ArrayLike = 0.9,
+        reason: str = "told",
+    ) -> None:
+        """Tell it of an agent or a place, from any distance. It then knows that one for an enemy, in any disguise.
+
+        Args:
+            target: Whom it is told of. A friend, or None, makes it suspicious of the place alone.
+            at: Where that one is said to be; by default, where it is.
+            awareness: What its meter rises to at least. At 1 it has detected the target.
+            reason: For its `stimuli`.
+        """
+        slots, others = self._slots, None if target is None else self._others("target", target)
+        levels, why = self._numbers("awareness", awareness, 0, 1), as_name("reason", reason)
+        if at is None and others is None:
+            raise ArgumentError("notice needs a target, or a place as `at`")
+        places = self._table.body.position[others] if at is None else self._points("at", at)
+        if slots is not NOBODY:
+            rows = None if others is None else self._rows(others), self._rows(places, 3), self._rows(levels)
+            self._simulation.hearing.notice(slots, *rows, why)
+
+    @recorded
     def alert_allies(self, radius: float = 15.0) -> None:
-        """Tell its team, as far as a noise of `radius` metres carries, of its fullest meter and that one's place."""
+        """Tell its friends, as far as a noise of `radius` metres carries, of its fullest meter and that one's place."""
         slots, reach = self._slots, as_amount("radius", radius, MAX_COORDINATE)
         if slots is not NOBODY:
             self._simulation.hearing.alert(slots, reach)
@@ -505,7 +683,7 @@ class Handle(Checked):
     )
     winding_up = _Flag(
         "Whether it has started a blow that has yet to land.",
-        lambda world, where: world.combat.columns.blow_target_id[where] != 0,
+        lambda world, where: world.blows.columns.blow_target_id[where] != 0,
     )
 
     def can_shoot(self, target: "Agent | Agents") -> Any:
@@ -519,13 +697,15 @@ class Handle(Checked):
         return NO_FLAGS if where is NOBODY else shown(self._simulation.visibility.in_contact(where, others, gap))
 
     @recorded
-    def take_damage(self, amount: ArrayLike, *, source: "Agent | Agents | None" = None) -> None:
-        """Lose health. An agent that is in a group twice is hurt twice."""
+    def take_damage(self, amount: ArrayLike, *, source: "Agent | Agents | None" = None, reason: str = "damage") -> None:
+        """Lose health. An agent that is in a group twice is hurt twice. `reason` is for its `stimuli`."""
         slots, amounts = self._slots, self._numbers("amount", amount, 0, MOST_HEALTH)
         others, simulation = None if source is None else self._others("source", source), self._simulation
+        cause = as_name("reason", reason)
         if slots is not NOBODY:
-            sources = None if others is None else self._rows(others)
-            simulation.settle(simulation.combat.damage(slots, self._rows(amounts).astype(np.float64), sources))
+            sources = None if others is None else self._rows(others).astype(np.int32)
+            wounds = wounds_to(self._table, cause, slots, self._rows(amounts).astype(np.float64), sources)
+            simulation.settle(Aftermath(wounds=(wounds,)))
 
     @recorded
     def shoot(self, target: "Agent | Agents | ArrayLike", weapon: WeaponSettings, damage: float) -> None:
@@ -536,21 +716,26 @@ class Handle(Checked):
         gun = as_instance("weapon", weapon, WeaponSettings)
         harm = as_amount("damage", damage, MOST_HEALTH)
         if slots is not NOBODY:
-            aims = self._rows(points, 3) if others is None else simulation.combat.aim(slots, self._rows(others))
-            simulation.settle(simulation.combat.shoot(slots, aims, gun, harm))
+            aims = self._rows(points, 3) if others is None else simulation.guns.aim(slots, self._rows(others), gun)
+            simulation.settle(simulation.guns.shoot(slots, aims, gun, harm))
 
     @recorded
-    def fire_at(self, target: "Agent | Agents", weapon: WeaponSettings, damage: float) -> Any:
+    def fire_at(self, target: "Agent | Agents | ArrayLike", weapon: WeaponSettings, damage: float) -> Any:
         """Shoot at the weapon's rate, if a living target is in range with a clear shot. Call it on every turn.
 
-        Returns how many shots each fired.
+        At a point it fires whatever lies between, which suppresses the place. A weapon with `gravity` needs a clear arc
+        instead of a clear line. Returns how many shots each fired.
         """
-        where, others, simulation = self._checked(), self._others("target", target), self._simulation
+        where, simulation, at_agent = self._checked(), self._simulation, isinstance(target, Handle)
+        others = self._others("target", target) if at_agent else self._points("target", target)
         gun = as_instance("weapon", weapon, WeaponSettings)
         harm = as_amount("damage", damage, MOST_HEALTH)
         if where is NOBODY:
             return NO_COUNTS
-        counts, aftermath = simulation.combat.fire_at(where, others, gun, harm)
+        if at_agent:
+            counts, aftermath = simulation.guns.fire_at(where, others, gun, harm)
+        else:
+            counts, aftermath = simulation.guns.fire_at_points(where, self._rows(others, 3), gun, harm)
         simulation.settle(aftermath)
         return counts if type(where) is int else shown(counts)
 
@@ -563,6 +748,7 @@ class Handle(Checked):
         reach: float = 0.4,
         wind_up: float = 0.0,
         cooldown: float = 0.0,
+        arc: float = 0.0,
     ) -> Any:
         """Start a blow, if it is ready and can touch the target. Returns whether each did.
 
@@ -570,6 +756,8 @@ class Handle(Checked):
             reach: Metres between the two bodies. The blow misses if the target is out of reach when it lands.
             wind_up: Seconds until it lands, in a step.
             cooldown: Seconds from then until it can start another.
+            arc: Degrees. Above zero, the blow sweeps that angle round where the target stood as it began. It misses a
+                target that has stepped out of that, and hits any other enemy in it.
         """
         where, others = self._checked(), self._others("target", target)
         blow = (
@@ -577,8 +765,15 @@ class Handle(Checked):
             as_amount("reach", reach, MOST),
             as_amount("wind_up", wind_up, MOST),
             as_amount("cooldown", cooldown, MOST),
+            as_amount("arc", arc, 360),
         )
-        return NO_FLAGS if where is NOBODY else shown(self._simulation.combat.strike(where, others, *blow))
+        return NO_FLAGS if where is NOBODY else shown(self._simulation.blows.strike(where, others, *blow))
+
+    @recorded
+    def cancel_strike(self) -> None:
+        """Drop a blow that has yet to land, as when it is parried. Its cooldown stands."""
+        if (where := self._checked()) is not NOBODY:
+            self._simulation.blows.cancel(where)
 
     # Claims on spots.
 
@@ -625,6 +820,8 @@ class Handle(Checked):
     def __getattr__(self, name: str) -> Any:
         column = None if name[:1] == "_" else self._table.own.get(name)
         if column is None:  # It reads as it will once that behaviour has agents: zero, for those of any other.
+            if reference := self._reference_kind(name):
+                return read_reference(self, name, reference, Agent)
             kind = self._unused_column(name)
             return shown(np.zeros(np.shape(self._checked()), kind)[()])
         where = self._checked()
@@ -638,7 +835,9 @@ class Handle(Checked):
                 attribute.__set__(self, value)
             elif hasattr(type(self), name):
                 object.__setattr__(self, name, value)
-            elif self._unused_column(name) is not None and self._where is not NOBODY:
+            elif (reference := self._reference_kind(name)) and reference + name in self._table.own:
+                write_reference(self, name, reference, value)
+            elif (reference or self._unused_column(name) is not None) and self._where is not NOBODY:
                 raise BadAttributeError(f"{name!r} is a column of a behaviour that no agent in this world has")
             return
         where, kind = self._checked(), type(value)
@@ -655,11 +854,19 @@ class Handle(Checked):
         if where is not NOBODY:
             column[where] = value
 
+    def _reference_kind(self, name: str) -> str | None:
+        """Whether a column holds agents or objects, if either. Those of this world's behaviours come first."""
+        if name[:1] == "_":
+            return None
+        own = self._table.own
+        kind = AGENT_COLUMN if AGENT_COLUMN + name in own else OBJECT_COLUMN if OBJECT_COLUMN + name in own else None
+        return kind or reference_kind(name)
+
     def _unused_column(self, name: str) -> np.dtype[Any]:
         """The type of a column that no behaviour in this world has, but an imported one does."""
         kind = None if name.startswith("_") else declared_type(name)
         if kind is None:
-            known = [*dir(type(self)), *(() if name.startswith("_") else self._table.own)]
+            known = [*dir(type(self)), *(() if name.startswith("_") else map(public_name, self._table.own))]
             advice = suggest(name, [key for key in known if not key.startswith("_")]).partition(" The choices")[0]
             raise BadAttributeError(f"agents have no {name!r}; {advice}")
         return kind
@@ -708,9 +915,9 @@ class Agent(Handle, One):
         return self._epoch is self._table.epoch or bool(self._present())
 
     @property
-    def behaviour(self) -> Any:
-        """Its `AgentBehaviour`, or None."""
-        return self._simulation.profiles.of(self._checked()).behaviour
+    def stimuli(self) -> tuple[Stimulus, ...]:
+        """The last eight things that it has seen, heard, felt or been told, oldest first, each with its reason."""
+        return stimuli_of(self._simulation, self._checked(), Agent)
 
     @property
     def transitions(self) -> tuple[Transition, ...]:
@@ -727,7 +934,7 @@ class Agent(Handle, One):
 
     @property
     def nearest_enemy(self) -> "Agent | None":
-        """The nearest living agent of another team, in a straight line and whether sensed or not; or None."""
+        """The nearest living agent that it takes for an enemy, in a straight line and sensed or not; or None."""
         slot = self._simulation.sight.nearest_enemies(self._checked())
         return Agent(self._simulation, slot) if slot >= 0 else None
 
@@ -763,13 +970,29 @@ class Agent(Handle, One):
         if not self.exists:
             return f"<Agent {self._ids} (despawned)>"
         doing = self.state or self.move_status.name.lower() if self.alive else "dead"
-        return f"<Agent {self._ids} of {self.team!r} at {format_point(self.position)}: {doing}>"
+        name = f" {self.name!r}" if self.name else ""
+        return f"<Agent {self._ids}{name} of {self.team!r} at {format_point(self.position)}: {doing}>"
 
 
 class Agents(Handle, Many):
     """Many agents, with `Agent`'s names on arrays. Index it with a number, a slice, a mask or an array of indices."""
 
     __slots__ = ()
+
+    @classmethod
+    def of(cls, members: "Iterable[Agent | Agents]") -> "Agents":
+        """A group of some agents, or of several groups, of one world, in that order."""
+        parts = (
+            [members] if isinstance(members, Handle) else list(members) if isinstance(members, Iterable) else [members]
+        )
+        if not parts:
+            from navai.world.api.world import nowhere
+
+            return nowhere().agents
+        for each in parts:
+            if not isinstance(each, Handle) or each._table is not parts[0]._table:
+                raise ArgumentError(f"members must all be agents of one world, and {reprlib.repr(each)} is not")
+        return cls(parts[0]._simulation, np.concatenate([each._slots for each in parts]))
 
     @property
     def id(self) -> Integers:
@@ -794,7 +1017,7 @@ class Agents(Handle, Many):
 
     @property
     def nearest_enemy(self) -> "Agents":
-        """Each one's nearest living agent of another team, sensed or not. Where there is none, `exists` is false."""
+        """Each one's nearest living enemy, as it takes them, sensed or not. Where there is none, `exists` is false."""
         where = self._checked()
         return self if where is NOBODY else self._found(self._simulation.sight.nearest_enemies(where))
 

@@ -7,14 +7,16 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from navai._arguments import MAX_COORDINATE, Floats, Integers, as_floats, as_number
+from navai._arguments import MAX_COORDINATE, Floats, Integers, as_choice, as_floats, as_number
 from navai._errors import ArgumentError, StaleHandleError
 from navai._native import core
 from navai.world.state.columns import NOBODY, Where
 from navai.world.state.selection import Selection
 from navai.world.systems.tasks.runner import MOST
+from navai.world.systems.tasks.seats import SHAPES
 
 _PLAIN_NUMBERS = (float, int)
+_WIDEST_FORMATION = 10_000
 _PAUSE = "seconds, or the shortest and longest, such as (4, 8)"
 
 
@@ -105,6 +107,8 @@ class Checked(Selection):
         """The slot of one other agent for all, or those of one for each."""
         table = self._table
         if not isinstance(others, Checked) or others._table is not table:
+            if self._where is NOBODY and isinstance(others, Checked):  # `Agents.of([])` is of no world in particular.
+                return NOBODY
             raise ArgumentError(f"{name} must be an agent of the same world, not {reprlib.repr(others)}")
         where = others._where if others._epoch is table.epoch or may_be_missing else others._checked()
         if type(where) is int or where is self._where:
@@ -139,3 +143,14 @@ def as_amount(name: str, value: Any, most: float) -> float:
     if (type(value) is float or type(value) is int) and 0 <= value <= most:
         return float(value)
     return as_number(name, value, least=0, most=most)
+
+
+def as_formation(shape: Any, count: int) -> str | Floats:
+    """A shape's name, or a seat for each of so many agents."""
+    if isinstance(shape, str):
+        return as_choice("shape", shape, SHAPES)
+    wanted = f"one of {', '.join(map(repr, SHAPES))}, or an offset for each of {count:,} agents, as (x, z) or (x, y, z)"
+    offsets = as_floats("shape", shape, wanted)
+    if offsets.shape not in ((count, 2), (count, 3)) or np.abs(offsets).max(initial=0) > _WIDEST_FORMATION:
+        raise ArgumentError(f"shape must be {wanted}, within {_WIDEST_FORMATION} m; this has shape {offsets.shape}")
+    return offsets[:, [0, -1]]

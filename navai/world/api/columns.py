@@ -1,14 +1,21 @@
 """How the attributes that are more than a plain column are read and written."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 
 from navai._arguments import as_name
-from navai.world.state.columns import MOST_VISIBILITY, NOBODY, Where
+from navai._interrupts import Uninterrupted
+from navai.navmesh._contents import as_names
+from navai.navmesh._filter import without_doors
+from navai.world.api.references import object_array
+from navai.world.api.stations import Station
+from navai.world.state.columns import MOST_VISIBILITY, NOBODY, Where, as_slots
 from navai.world.state.kinds import Order
 from navai.world.step import Simulation
-from navai.world.systems.combat import MOST_HEALTH
+from navai.world.systems.combat.health import MOST_HEALTH
+from navai.world.systems.tasks.use import Use
 
 
 def goal(simulation: Simulation, where: Where) -> Any:
@@ -20,10 +27,44 @@ def goal(simulation: Simulation, where: Where) -> Any:
 def area_filter(simulation: Simulation, where: Where) -> Any:
     filters, numbers = simulation.movement.filters, simulation.table.body.filter[where]
     if type(where) is int:
-        return filters[numbers]
+        return without_doors(filters[numbers])
     if len(numbers) < len(filters):
-        return np.array([filters[number] for number in numbers.tolist()], np.object_)
-    return np.array(filters, np.object_)[numbers]
+        return np.array([without_doors(filters[number]) for number in numbers.tolist()], np.object_)
+    return np.array(list(map(without_doors, filters)), np.object_)[numbers]
+
+
+def name(simulation: Simulation, where: Where) -> Any:
+    return _each(simulation.names.of, where)
+
+
+def keys(simulation: Simulation, where: Where) -> Any:
+    return _each(simulation.doors.keys_of, where)
+
+
+def behaviour(simulation: Simulation, where: Where) -> Any:
+    profiles = simulation.profiles
+    return _each(lambda slot: profiles.all[profiles.columns.cohort.item(slot)].behaviour, where)
+
+
+def overrides(simulation: Simulation, where: Where) -> Any:
+    return _each(simulation.profiles.overrides_of, where)
+
+
+def station(simulation: Simulation, where: Where) -> Any:
+    use = simulation.tasks[Use]
+    return _each(
+        lambda slot: Station(simulation, use.columns.station.item(slot)) if simulation.tasks.has(use, slot) else None,
+        where,
+    )
+
+
+def in_hazard(simulation: Simulation, where: Where) -> Any:
+    inside = simulation.hazards.cover(as_slots(where))
+    return inside[0] if type(where) is int else inside
+
+
+def _each(read: Callable[[int], Any], where: Where) -> Any:
+    return read(where) if type(where) is int else object_array(list(map(read, where.tolist())))
 
 
 def has_senses(simulation: Simulation, where: Where) -> Any:
@@ -56,12 +97,44 @@ def set_team(agents: Any, name: str, value: Any) -> None:
     teams = [as_name(name, each) for each in agents._objects(name, value)]
     if agents._where is not NOBODY:
         agents._table.set_teams(agents._where, agents._simulation.teams.numbers(teams))
+        agents._simulation.doors.reconsider(agents._where)
+
+
+def set_apparent_team(agents: Any, name: str, value: Any) -> None:
+    given = [None if each is None else as_name(name, each) for each in agents._objects(name, value)]
+    if agents._where is not NOBODY:
+        teams = agents._simulation.teams
+        teams.numbers(list(filter(None, given)))
+        agents._table.set_disguises(agents._where, [-1 if each is None else teams.find(each) for each in given])
+
+
+def set_name(agents: Any, name: str, value: Any) -> None:
+    names, slots = (
+        [None if each is None else as_name(name, each) for each in agents._objects(name, value)],
+        agents._slots,
+    )
+    agents._simulation.names.give(slots.tolist(), names * len(slots) if len(names) == 1 else names)
+
+
+def set_keys(agents: Any, name: str, value: Any) -> None:
+    each = isinstance(value, list | tuple | np.ndarray) and any(not isinstance(item, str) for item in value)
+    rings = [frozenset(as_names(name, ring)) for ring in (agents._objects(name, value) if each else [value])]
+    if agents._where is not NOBODY:
+        agents._simulation.doors.give_keys(agents._slots, rings)
+
+
+def set_behaviour(agents: Any, name: str, value: Any) -> None:
+    if value is not None:
+        agents._simulation.profiles.check(value)
+    if agents._where is not NOBODY:
+        with Uninterrupted():
+            agents._simulation.change_behaviour(np.unique(agents._slots), value)
 
 
 def set_health(agents: Any, name: str, value: Any) -> None:
     health, simulation = agents._numbers(name, value, -MOST_HEALTH, MOST_HEALTH), agents._simulation
     if agents._where is not NOBODY:
-        simulation.settle(simulation.combat.set_health(agents._slots, health))
+        simulation.settle(simulation.health.set(agents._slots, health))
 
 
 def set_area_filter(agents: Any, name: str, value: Any) -> None:

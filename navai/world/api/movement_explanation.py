@@ -13,6 +13,7 @@ from navai.world.api.agents import Agent, Agents
 from navai.world.state.columns import NOBODY
 from navai.world.state.kinds import MoveStatus, Order
 from navai.world.step import Simulation
+from navai.world.systems.tasks.use import USING, WALKING, Use
 
 _HELD_UP = 0.6  # The share of its top speed under which it is being held up.
 _CLOSE = 1.4  # In summed radii: how near one must be to be in its way.
@@ -38,6 +39,10 @@ class MovementReason(StrEnum):
     WALKING = auto()
     STEERING = auto()
     ON_LINK = auto()
+    KNOCKED_BACK = auto()
+    HAZARD = auto()
+    OPENING_DOOR = auto()
+    USING = auto()
     QUEUING = auto()
     BLOCKED = auto()
     ARRIVED = auto()
@@ -86,6 +91,8 @@ class MovementExplainer:
             return self._answer(MovementReason.ON_LINK, f"crossing the link `{link.name}`{waiting}", name=link.name)
         if body.polygon[slot] < 0:
             return self._answer(MovementReason.NO_GROUND, "its ground is covered or shut, and it can walk to no other")
+        if answer := self._reflex() or self._at_station():
+            return answer
         if body.order[slot] == Order.NONE:
             task = f"standing, in its task `{agent.task_name}`" if agent.task_name else "it has no order"
             return self._answer(MovementReason.NO_ORDER, task)
@@ -115,15 +122,52 @@ class MovementExplainer:
         text = f"Stuck for {seconds:.0f} s: {words}." if stuck and seconds >= 1 else f"{words[0].upper()}{words[1:]}."
         return MovementExplanation(reason, text, Agents(self._simulation, others.astype(np.int32)), **more)
 
+    def _reflex(self) -> MovementExplanation | None:
+        simulation, slot = self._simulation, self._slot
+        if self._body.reeling[slot]:
+            return self._answer(MovementReason.KNOCKED_BACK, f"knocked back, at {self._speed:.1f} m/s")
+        if self._body.escaping[slot]:
+            return self._answer(MovementReason.HAZARD, "running out of a hazard")
+        gates, live = simulation.movement.gates_before(slot), simulation.mesh._live
+        for shapes, reason, words in (
+            (live.hazards(), MovementReason.HAZARD, "waiting for the hazard `{}` to go"),
+            (live.worked_doors(), MovementReason.OPENING_DOOR, "opening the door `{}`"),
+        ):
+            for shape in (shape for shape in shapes.values() if shape.door in gates):
+                return self._answer(reason, words.format(shape.name), place=shape.volume.centre, name=shape.name)
+        return None
+
+    def _at_station(self) -> MovementExplanation | None:
+        agent, use = self._agent, self._simulation.tasks[Use]
+        if not (station := agent.station) or (stage := use.columns.use_stage[self._slot]) == WALKING:
+            return None
+        if stage == USING:
+            left = self._simulation.tasks.due.task_due[self._slot] - agent.world.time
+            return self._answer(
+                MovementReason.USING, f"using `{station.name}`, for {left:.1f} s more", name=station.name
+            )
+        queue = station.waiting._slots
+        ahead = queue[: queue.tolist().index(self._slot)][::-1]
+        words = f"queuing for `{station.name}`, " + (f"behind {len(ahead)}" if len(ahead) else "and next")
+        return self._answer(MovementReason.QUEUING, words, ahead, name=station.name)
+
     def _unreachable(self) -> MovementExplanation:
         agent = self._agent
-        path = self._simulation.mesh.explain_path(agent.position, agent.goal, areas=agent.area_filter)
+        mesh, areas = self._simulation.mesh, self._simulation.movement.filter_of(self._slot)
+        path = mesh.explain_path(agent.position, agent.goal, areas=areas)
         if path.reason == PathReason.COMPLETE:
             if self._simulation.movement.edits_pending or self._body.planning[self._slot]:
                 return self._answer(MovementReason.PLANNING, "a way has opened, and it has yet to plan again")
             words = f"its goal is on top of something, {agent.goal[1] - agent.path[-1, 1]:.1f} m above any ground"
             return self._answer(MovementReason.UNREACHABLE, words, place=agent.goal, path=path)
         words = _BARRIERS[path.reason].format(path.name) if path.reason in _BARRIERS else path.text.removesuffix(".")
+        if path.reason == PathReason.SHUT_DOOR:
+            named = (door for door in mesh.doors if door.name == path.name)
+            door = min(named, key=lambda door: math.dist(door.volume.centre, path.place or agent.goal))
+            if door.opens_for and agent.team not in door.opens_for:
+                words += f", which opens only for {', '.join(map(repr, sorted(door.opens_for)))}"
+            elif door.key and door.key not in agent.keys:
+                words += f", and it lacks the key `{door.key}`"
         place = None if path.place is None else read_only(np.array(path.place))
         return self._answer(MovementReason.UNREACHABLE, words, place=place, name=path.name, path=path)
 
@@ -232,6 +276,8 @@ class MovementExplainer:
         body, own = self._body, self._slot
         if body.external[slot]:
             doing = "which the host moves"
+        elif body.holds_position[slot] or body.anchored[slot]:
+            doing = "which holds its position"
         elif body.max_speed[slot] == 0:
             doing = "whose max_speed is 0"
         elif body.order[slot] == Order.NONE or body.settled[slot]:

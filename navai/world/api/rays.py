@@ -117,6 +117,7 @@ def cast_rays(
         reaches,
         np.zeros(count),
         (np.full(count, spared, np.int32), ids),
+        core.Relations(),
         blocks=blocks_of(scenery),
         agents=as_flag("agents", agents),
         every=as_flag("all_hits", all_hits),

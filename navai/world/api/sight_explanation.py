@@ -74,7 +74,7 @@ def explain_sight(simulation: Simulation, observer: Agent, target: Agent) -> Sig
             clauses.append(f"its visibility is {visibility:g}")
 
     time_to_detect = math.inf
-    if reason := _why_no_meter(observer, target):
+    if reason := _why_no_meter(simulation, observer, target):
         clauses.append(f"no meter runs, as {reason}")
     elif visible:
         farness = min(distance / max(cone.range, 1e-6), 1)
@@ -143,9 +143,16 @@ def _up_or_down(degrees: float) -> str:
     return f"{abs(degrees):.0f} degrees {'up' if degrees > 0 else 'down'}"
 
 
-def _why_no_meter(observer: Agent, target: Agent) -> str | None:
+def _why_no_meter(simulation: Simulation, observer: Agent, target: Agent) -> str | None:
     if not observer.alive or not target.alive:
         return f"the {'target' if observer.alive else 'observer'} is dead"
     if observer.team == target.team:
         return f"both are on the team {observer.team!r}"
+    truly = observer.world.relation(observer.team, target.team)
+    seeming = observer.world.relation(observer.team, target.apparent_team)
+    marked = simulation.memories.tracks_of(observer._slots, target._slots)[1]["marked"][0]
+    if truly == "friendly" or (seeming != "hostile" and marked != simulation.table.body.team[target._where] + 1):
+        if truly == "hostile":
+            return f"the target is disguised as {target.apparent_team!r}"
+        return f"{observer.team!r} is {truly} to {target.team!r}"
     return None if observer.behaviour and observer.behaviour.senses else "the observer has no behaviour that senses"

@@ -1,9 +1,11 @@
 """The world."""
 
+import inspect
 import math
 import reprlib
 import warnings
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from functools import cache
 from typing import Any
 
 import numpy as np
@@ -14,6 +16,7 @@ from navai._arguments import (
     FilePath,
     Floats,
     Integers,
+    as_choice,
     as_flag,
     as_instance,
     as_name,
@@ -23,21 +26,25 @@ from navai._arguments import (
     as_seed,
     as_threads,
     read_only,
+    suggest,
 )
 from navai._errors import ArgumentError, BehaviourError, NavaiWarning, needing_memory
 from navai._interrupts import Uninterrupted
-from navai.level import Route, Volume
-from navai.navmesh import NavMesh
+from navai.level import Level, Route, Volume
+from navai.navmesh import NavMesh, bake
+from navai.navmesh._contents import Shape, checked_traits
 from navai.world.api.adaptations import Adaptation, Adaptations
 from navai.world.api.agents import Agent, Agents
-from navai.world.api.checks import level_directions
+from navai.world.api.checks import as_amount, level_directions
 from navai.world.api.clues import Clue
 from navai.world.api.events import Events
+from navai.world.api.hazards import Hazard
 from navai.world.api.movement_explanation import MovementExplainer, MovementExplanation
 from navai.world.api.observer import Observer
 from navai.world.api.occluders import Occluder
 from navai.world.api.rays import Hit, Hits, Scenery, cast_rays
 from navai.world.api.sight_explanation import SightExplanation, explain_sight
+from navai.world.api.stations import Station, add_station
 from navai.world.recording.recorder import Recorder
 from navai.world.settings.groups import CrowdSettings
 from navai.world.snapshots import snapshot as snapshots
@@ -50,13 +57,17 @@ from navai.world.snapshots.snapshot import Snapshot
 from navai.world.state.behaviour import Behaviour, as_behaviour, as_behaviours
 from navai.world.state.clock import LONGEST_SUBSTEP, ROUNDING
 from navai.world.state.events import NO_EVENTS
+from navai.world.state.teams import RELATIONS
 from navai.world.state.traces import Noises, Shots
 from navai.world.step import PHASES, Simulation
+from navai.world.systems.combat.blasts import BLAST, NOISE_IN_RADII
+from navai.world.systems.combat.health import MOST_HEALTH
 from navai.world.systems.perception.clues import as_visibility
 from navai.world.systems.tasks.patrol import Patrol
 from navai.world.systems.visibility.host import LineOfSight
 
 LONGEST_STEP = 86_400.0
+System = Callable[["World", float], object]
 
 
 class World:
@@ -120,7 +131,56 @@ class World:
     @property
     def projectiles(self) -> Floats:
         """Where the projectiles in flight are, shape (n, 3)."""
-        return read_only(self._simulation.combat.projectiles["position"].copy())
+        return read_only(self._simulation.projectiles.rows["position"].copy())
+
+    @property
+    def projectile_ids(self) -> Integers:
+        """Each one's id, which its events have as `projectile`; shape (n,)."""
+        return read_only(self._simulation.projectiles.rows["id"].astype(np.int32))
+
+    @property
+    def projectile_velocities(self) -> Floats:
+        """In metres a second, shape (n, 3)."""
+        rows = self._simulation.projectiles.rows
+        velocities: Floats = rows["direction"] * rows["speed"][:, None]
+        return read_only(velocities)
+
+    @property
+    def blackboard(self) -> dict[str, Any]:
+        """The game's own values, which are saved, hashed, recorded and rewound. It takes only what JSON can hold."""
+        return self._simulation.blackboard.values
+
+    @blackboard.setter
+    def blackboard(self, values: Mapping[str, Any]) -> None:
+        if not isinstance(values, Mapping):
+            raise ArgumentError(f"the blackboard must be a dictionary, not {reprlib.repr(values)}")
+        self._simulation.blackboard.replace(values)
+
+    @property
+    def systems(self) -> tuple[System, ...]:
+        """What `add_system` has added, in the order that they run."""
+        return tuple(self._simulation.systems)
+
+    @property
+    def events(self) -> Events:
+        """Within a system, all that has happened since the systems last began to run. At other times it is empty."""
+        return Events(self._simulation, self._simulation.shown_events)
+
+    @property
+    def relations(self) -> dict[tuple[str, str], str]:
+        """By a team and another, each relation that is not "hostile"."""
+        return self._simulation.teams.related()
+
+    @property
+    def hazards(self) -> tuple[Hazard, ...]:
+        """Every hazard that there is now, oldest first."""
+        hazards = self._simulation.hazards
+        return tuple(Hazard(hazards, self.mesh._live, number) for number in hazards.shapes)
+
+    @property
+    def stations(self) -> tuple[Station, ...]:
+        """Every station that there is now, oldest first."""
+        return tuple(Station(self._simulation, number) for number in self._simulation.stations.records)
 
     @property
     def recent_noises(self) -> Noises:
@@ -184,19 +244,22 @@ class World:
         team: str = "npc",
         facing: ArrayLike = (0, 0, 1),
         external: bool = False,
+        name: str | None = None,
     ) -> Agent:
         """Add an agent, on the navmesh near `at`.
 
         Args:
             behaviour: An `AgentBehaviour`. Without one, the agent does only as it is told.
-            team: It senses agents of other teams.
+            team: It senses the teams that this one is hostile to, which at first is all the others.
             facing: The way that it looks at first.
             external: Whether the host moves it, by setting its position. It may then be anywhere.
+            name: One that no other agent has, for `agent` to find it by.
 
         Raises:
             ArgumentError: `at` is too far from the navmesh.
         """
-        return self.spawn_many(as_point("at", at), behaviour, team=team, facing=facing, external=external)[0]
+        called = None if name is None else as_name("name", name)
+        return self._spawn(as_point("at", at), behaviour, team, facing, external, called)[0]
 
     @recorded
     def spawn_many(
@@ -209,12 +272,86 @@ class World:
         external: bool = False,
     ) -> Agents:
         """`spawn` for an array of shape (n, 3). If any point is refused, or a hook raises, no agent is added."""
+        return self._spawn(points, behaviour, team, facing, external, None)
+
+    def _spawn(
+        self, points: ArrayLike, behaviour: object, team: str, facing: ArrayLike, external: bool, name: str | None
+    ) -> Agents:
         places = as_points("points", points)
         facings = Agents(self._simulation, np.zeros(len(places), np.int32))._points("facing", facing)
         options = as_name("team", team), level_directions("facing", facings), as_flag("external", external)
         with needing_memory(f"spawn {len(places):,} agents", "spawn fewer"), Uninterrupted():
-            agents: Agents = self._simulation.spawn(places, behaviour, *options)
+            agents: Agents = self._simulation.spawn(places, behaviour, *options, name)
         return agents
+
+    def agent(self, key: str | int) -> Agent:
+        """The agent with a name or an id.
+
+        Raises:
+            ArgumentError: There is none. `key in world` tells beforehand.
+        """
+        if (slot := self._slot_of(key)) is not None:
+            return Agent(self._simulation, slot)
+        if isinstance(key, str):
+            raise ArgumentError(f"no agent is named {key!r}; {suggest(key, self._simulation.names.slots)}")
+        raise ArgumentError(f"no agent has the id {key}; it may have been despawned, which `id in world` tells")
+
+    def __contains__(self, key: str | int) -> bool:
+        """Whether an agent has that name or id."""
+        return self._slot_of(key) is not None
+
+    def _slot_of(self, key: object) -> int | None:
+        names = self._simulation.names
+        if isinstance(key, str):
+            return names.slots.get(key)
+        if isinstance(key, bool) or not isinstance(key, int | np.integer):
+            raise ArgumentError(f"key must be an agent's name or its id, not {reprlib.repr(key)}")
+        return names.slot_of(int(key))
+
+    @recorded
+    def set_relation(self, team: str, other: str, relation: str, *, mutual: bool = True) -> None:
+        """Set how a team regards another, and by default the reverse too. It acts on each agent's next turn.
+
+        Args:
+            relation: "hostile": sensed and fought. "neutral": ignored, though a stray shot hits them. "friendly": shots
+                pass through them too, and their shouts are heeded.
+        """
+        names, both = [as_name("team", team), as_name("other", other)], as_flag("mutual", mutual)
+        kind, simulation = RELATIONS.index(as_choice("relation", relation, RELATIONS)), self._simulation
+        if names[0] == names[1]:
+            raise ArgumentError(f"a team is always friendly to itself; give some of {team!r} another team")
+        first, second = simulation.teams.numbers(names)
+        for pair in ((first, second), (second, first))[: 1 + both]:
+            if simulation.teams.relations.between(*pair) != kind:
+                simulation.teams.relate(*pair, kind)
+                simulation.memories.pardon(*pair)
+
+    def relation(self, team: str, other: str) -> str:
+        """How a team regards another: "hostile", "neutral" or "friendly"."""
+        teams, names = self._simulation.teams, (as_name("team", team), as_name("other", other))
+        if min(numbers := [teams.find(name) for name in names]) < 0:
+            return "friendly" if team == other else "hostile"
+        return RELATIONS[teams.relations.between(*numbers)]
+
+    def add_system(self, system: System) -> System:
+        """Have `system(world, dt)` called at the end of every short step, for the game's own rules. Returns it.
+
+        It should keep its state in `blackboard` or in columns, and finds what has just happened in `events`. It is
+        code, so a restore leaves it in place; a recording stores what it did.
+        """
+        try:
+            inspect.signature(system).bind(self, 0.0)
+        except ValueError:  # It does not say what it takes.
+            pass
+        except TypeError:
+            raise ArgumentError(f"system must be a function of (world, dt), not {reprlib.repr(system)}") from None
+        if system not in self._simulation.systems:
+            self._simulation.systems.append(system)
+        return system
+
+    def remove_system(self, system: System) -> None:
+        """Stop calling it. One that is not being called is ignored."""
+        self._simulation.systems = [each for each in self._simulation.systems if each != system]
 
     def step(self, dt: float) -> Events:
         """Advance by `dt` seconds, and return all that has happened since the last step.
@@ -326,18 +463,99 @@ class World:
         )
 
     @recorded
-    def make_noise(self, point: ArrayLike, radius: float = 15.0, *, source: Agent | None = None) -> Agents:
+    def make_noise(
+        self, point: ArrayLike, radius: float = 15.0, *, source: Agent | None = None, reason: str = "a noise"
+    ) -> Agents:
         """Raise the suspicion of all within `radius` metres' walk of a point, at once. Returns those who heard it.
 
         Args:
-            source: Who made it. Its own team ignores the noise, and others add it to their meters for that agent.
+            source: Who made it. Those who take that one for an enemy add it to their meters, and the rest ignore it.
+            reason: For their `stimuli`.
         """
         slots = self._simulation.hearing.make_noise(
             as_point("point", point),
             as_number("radius", radius, least=0, most=MAX_COORDINATE),
             None if source is None else self._own("source", source)._checked(),
+            as_name("reason", reason),
         )
         return Agents(self._simulation, slots)
+
+    @recorded
+    def explode(
+        self,
+        point: ArrayLike,
+        radius: float = 5.0,
+        damage: float = 80.0,
+        *,
+        source: Agent | None = None,
+        friendly_fire: bool = True,
+        push: float = 0.0,
+        noise: float | None = None,
+    ) -> Agents:
+        """Hurt all within `radius` metres of a point, less with distance, unless walls shield them. Returns those hit.
+
+        Args:
+            source: Who is blamed, and has the `EXPLODED` event.
+            friendly_fire: Whether it hurts the source and its friends too.
+            push: How fast it knocks back one who is right beside it, in m/s.
+            noise: How far it is heard, in metres; by default, five times its radius.
+        """
+        simulation, blast = self._simulation, np.zeros(1, BLAST)
+        blast["point"], blast["radius"] = as_point("point", point), as_number("radius", radius, above=0, most=1e6)
+        blast["damage"], blast["push"] = as_amount("damage", damage, MOST_HEALTH), as_amount("push", push, 1000)
+        blast["noise"] = (
+            NOISE_IN_RADII * blast["radius"] if noise is None else as_amount("noise", noise, MAX_COORDINATE)
+        )
+        blast["spared"], spares = -1, not as_flag("friendly_fire", friendly_fire)
+        if source is not None:
+            slot = blast["source"] = self._own("source", source)._checked()
+            blast["source_id"], blast["spared"] = source.id, simulation.table.body.team[slot] if spares else -1
+        aftermath = simulation.blasts.explode(blast)
+        hit = Agents(simulation, aftermath.wounds[0].slots)
+        simulation.settle(aftermath)
+        return hit
+
+    def add_hazard(
+        self, volume: Volume, seconds: float | None = None, *, damage: float = 0.0, name: str = "hazard"
+    ) -> Hazard:
+        """Mark ground as dangerous. Every route goes round it if it can, and the stock behaviours get out and stay out.
+
+        Args:
+            seconds: How long it lasts; by default, until it is removed.
+            damage: The health that it takes in a second from each who is in it.
+        """
+        traits = checked_traits(
+            {"lasts": None if seconds is None else as_amount("seconds", seconds, 1e6), "damage": damage}
+        )
+        shape, hazards = (
+            Shape("hazard", as_name("name", name), self.mesh._placeable(volume), **traits),
+            self._simulation.hazards,
+        )
+        return Hazard(hazards, self.mesh._live, hazards.add(shape))
+
+    def add_station(
+        self,
+        name: str,
+        places: ArrayLike,
+        duration: ArrayLike = 5.0,
+        *,
+        facing: ArrayLike | None = None,
+        queue: ArrayLike | None = None,
+        activity: str | None = None,
+    ) -> Station:
+        """Add something that agents `use` in turns, one to a place.
+
+        Args:
+            name: What `use` asks for. Several stations may share one.
+            places: Where its users stand: a point, or shape (n, 3).
+            duration: Seconds in a turn, or the shortest and longest.
+            facing: The way that they face, for all the places or for each.
+            queue: Where those who wait stand, first to last. By default, in a line where there is most room.
+            activity: Its users' `activity`; by default, its name.
+        """
+        return add_station(
+            self._simulation, name, places, duration=duration, facing=facing, queue=queue, activity=activity
+        )
 
     @recorded
     def add_clue(self, point: ArrayLike, *, noticed_by: str = "npc", visibility: float = 1.0) -> Clue:
@@ -475,3 +693,9 @@ class World:
 
     def __repr__(self) -> str:
         return f"<World: {self._simulation.table.count:,} agents at {self.time:.2f} s>"
+
+
+@cache
+def nowhere() -> World:
+    """An empty world, for a group that was made from no agents to be of."""
+    return World(bake(Level([(0, 0, 0), (0, 0, 5), (5, 0, 0)], [(0, 1, 2)]), threads=1), threads=1)

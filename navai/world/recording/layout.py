@@ -26,7 +26,7 @@ class RecordedLayout:
         self._old: dict[str, Layout] = {key: each for key, each in layouts.items() if is_built_in(key)}
         self._new = {key: each for key, each in json.loads(present.fields["layouts"]).items() if is_built_in(key)}
         self._others = {key: each for key, each in layouts.items() if not key.startswith(STORE)}
-        self._fields = set(recorded.fields)
+        self._fields, self._arrays = set(recorded.fields), set(recorded.arrays)
         self._version_1 = is_version_1(layouts)
         self._renamed = {key: with_new_names(each) if self._version_1 else each for key, each in self._old.items()}
         self.is_current = self._old == self._new
@@ -43,6 +43,10 @@ class RecordedLayout:
             columns |= fields_in(state.arrays[key], layout)
         names = {new: old for old, new in RENAMED_ARRAYS.items() if self._version_1}
         arrays = {names.get(key, key): array for key, array in state.arrays.items() if key not in self._new}
+        arrays = {key: each for key, each in arrays.items() if key in self._arrays or key.startswith(STORE)}
+        for key in arrays.keys() & self._others.keys():
+            if (own := layouts[key]) != self._others[key]:
+                arrays[key] = assembled(fields_in(arrays[key], own), len(arrays[key]) // own["size"], self._others[key])
         arrays |= {key: assembled(columns, used, layout) for key, layout in self._renamed.items()}
         stores = self._old | {key: each for key, each in layouts.items() if key in arrays and key not in self._new}
         layouts = {key: stores[key] for key in sorted(stores) if key.startswith(STORE)} | self._others
@@ -68,4 +72,7 @@ class RecordedLayout:
                     values[:] = self._starts.get(name, 0)
                 rows[staying] = before.arrays[key].reshape(-1, layout["size"])[staying]
                 layouts[_KEPT + key], arrays[_KEPT + key] = layout | {"fields": fields}, rows.ravel()
+        for key, layout in json.loads(before.fields["layouts"]).items():
+            if key not in layouts and not key.startswith(STORE):
+                layouts[key], arrays[key] = layout, before.arrays[key]
         return State(before.fields | changed.fields | {"layouts": json.dumps(layouts)}, arrays)

@@ -42,6 +42,7 @@ class Recorder:
             raise ArgumentError(f"this world is already recording to {simulation.recorder._path}; close that first")
         self._simulation, self._path, self._roles = simulation, as_path(path), Roles()
         self._steps = 0
+        self._by_systems: list[dict[str, Any]] = []  # For each short step of the one that is under way.
         self._in_doubt = False  # Logging was cut short, so `_logged` may not be what the log leads to.
         self._inside = False  # A step or a call is running, and a replay will repeat whatever that does.
         self._begin_frame()
@@ -167,6 +168,7 @@ class Recorder:
 
     def _step(self, run: Callable[[], Any], arguments: list[Any]) -> Any:
         self._log_changes()
+        self._by_systems = []
         started = self._simulation.clock.time
         try:
             events = run()
@@ -181,6 +183,23 @@ class Recorder:
                 raise
         return events
 
+    def _take_systems(self, run: Callable[[], None] | None) -> None:
+        """Run the game's systems, if it has any, and log what they changed. So a replay has no need of their code."""
+        if run is None or not self._inside:
+            self._by_systems.append({})
+            return run() if run else None
+        host, clock = self._simulation.visibility.host, self._simulation.clock
+        before, failure, answers, host.answers = self._present().copy(), clock.failure, host.answers, None
+        try:
+            run()
+        finally:
+            host.answers = answers
+        if not self._stream.closed:
+            change = difference(before, self._present(), self._attached)
+            self._by_systems.append(
+                ({"change": change} if change else {}) | ({} if clock.failure is failure else {"raised": True})
+            )
+
     def _log_changes(self) -> None:
         """Store whatever has changed that the log does not explain."""
         present = self._present()
@@ -194,6 +213,8 @@ class Recorder:
         step, self._logged = self._steps + 1, self._present().copy()
         fields = {"before": self._entries, "dt": float(dt), "raised": raised}
         fields |= stored_answers(self._simulation.visibility.host, self._attached)
+        if any(self._by_systems):
+            fields["systems"] = self._by_systems
         if step % self._hash_every == 0:
             fields["hashes"] = attach(self._attached, np.array([*self._logged.hashes().values()], np.uint32))
         content = packed(Kind.STEP, self._simulation.clock.time, fields, self._attached)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
+from weakref import WeakValueDictionary
 
 import numpy as np
 import pydantic
@@ -21,6 +22,9 @@ def setting(default: _T, least: float | None = None, most: float | None = None, 
     return pydantic.Field(default, ge=least, le=most, description=doc, json_schema_extra={"unit": unit})
 
 
+READ_ONLY: "WeakValueDictionary[int, Settings]" = WeakValueDictionary()  # By id.
+
+
 class Settings(pydantic.BaseModel):
     """A group of values that are checked whenever they are set, and may be changed while a world runs."""
 
@@ -33,6 +37,11 @@ class Settings(pydantic.BaseModel):
             super().__init__(**values)
 
     def __setattr__(self, name: str, value: Any) -> None:
+        if id(self) in READ_ONLY:
+            raise ArgumentError(
+                "these agents have overrides, so their hooks get a copy of the settings that cannot be changed; "
+                "use `agents.override(...)`, or change the behaviour's settings from outside a hook"
+            )
         before = dict(vars(self))
         try:
             with _in_words(type(self)):

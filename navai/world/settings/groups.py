@@ -74,13 +74,18 @@ class WeaponSettings(Settings):
     """A gun."""
 
     hitscan: bool = setting(False, doc="Whether a shot lands at once, within `range`, instead of flying.")
-    friendly_fire: bool = setting(False, doc="Whether shots hit the shooter's own team, instead of passing through.")
+    friendly_fire: bool = setting(False, doc="Whether shots hit the shooter's friends, instead of passing through.")
     projectile_size: float = setting(0.1, 0, 10, unit="m", doc="A projectile's diameter.")
     projectile_speed: float = setting(100.0, 0.1, 10_000, unit="m/s", doc="A projectile's speed.")
     rate: float = setting(2.0, 0.01, 100, unit="1/s", doc="Shots a second.")
     spread: float = setting(1.0, 0, 90, unit="degrees", doc="The full angle of the cone that shots fall in.")
     range: float = setting(6.0, 0, 1000, unit="m", doc="It fires at targets within this.")
-    noise: float = setting(0.0, 0, 1000, unit="m", doc="How far other teams hear a shot. Zero is silent.")
+    noise: float = setting(0.0, 0, 1000, unit="m", doc="How far enemies hear a shot. Zero is silent.")
+    lead: bool = setting(False, doc="Whether it aims where a moving target will be.")
+    gravity: float = setting(0.0, 0, 1000, unit="m/s2", doc="Above zero, a projectile flies in an arc, over cover.")
+    fuse: float = setting(0.0, 0, 600, unit="s", doc="Above zero, a projectile bounces until this time is up.")
+    bounce: float = setting(0.3, 0, 1, doc="The share of its speed into a surface that it leaves with.")
+    blast_radius: float = setting(0.0, 0, 1000, unit="m", doc="Above zero, a shot does its damage by exploding.")
 
 
 class MeleeSettings(Settings):
@@ -89,6 +94,7 @@ class MeleeSettings(Settings):
     reach: float = setting(0.4, 0, 10, unit="m", doc="How far past its own body a blow lands.")
     wind_up: float = setting(0.4, 0, 10, unit="s", doc="Time from contact to the blow.")
     cooldown: float = setting(1.0, 0, 60, unit="s", doc="Time from a blow to the next wind-up.")
+    arc: float = setting(0.0, 0, 360, unit="degrees", doc="Above zero, it sweeps this angle, and can be side-stepped.")
 
 
 class CrowdSettings(Settings):

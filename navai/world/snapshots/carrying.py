@@ -10,7 +10,7 @@ from navai._arguments import Booleans, Integers
 from navai._errors import ArgumentError
 from navai.world.settings.base import Settings
 from navai.world.snapshots.notes import Notes
-from navai.world.state.behaviour import Behaviour
+from navai.world.state.behaviour import Behaviour, is_private, public_name
 from navai.world.state.columns import Column, rows_by_number
 
 Path = tuple[str, ...]
@@ -18,7 +18,7 @@ Path = tuple[str, ...]
 
 def public(columns: Iterable[str]) -> list[str]:
     """Those that a user declared, and not a tree or a state machine."""
-    return [name for name in columns if not name.startswith("_")]
+    return [public_name(name) for name in columns if not is_private(name)]
 
 
 def carried_states(
@@ -41,6 +41,8 @@ def carried_columns(
 ) -> dict[str, Column]:
     """Some agents' values for each of a behaviour's columns, from those that they had."""
     owner = type(heir).__name__
+    kinds = {public_name(name): name.removesuffix(public_name(name)) for name in old}
+    renamed = {kinds.get(name, "") + name: kinds.get(name, "") + new for name, new in renamed.items()}
     sources = {name: name for name in old if name not in renamed} | {new: name for name, new in renamed.items()}
     values = {}
     for name, (kind, default) in heir._columns.items():
@@ -49,9 +51,8 @@ def carried_columns(
             text = f"the column {name!r} of {owner} cannot hold some of its old values, so they take its default"
             notes.add("value", text, slots[unfit])
     kept = {sources.get(name) for name in values}
-    for name in public(old):
-        if name not in kept and len(slots):
-            notes.add("column", f"{owner} no longer has the column {name!r}, so its saved values are dropped", slots)
+    for name in public(name for name in old if name not in kept and len(slots)):
+        notes.add("column", f"{owner} no longer has the column {name!r}, so its saved values are dropped", slots)
     return values
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from navai._arguments import Integers, as_integer
 from navai.world.snapshots.notes import Notes
-from navai.world.state.behaviour import Behaviour, Exit
+from navai.world.state.behaviour import Behaviour, Exit, is_private, public_name
 from navai.world.state.layouts import fields_in, flat_type
 from navai.world.state.saved import Saved
 from navai.world.state.table import OWN, STORE
@@ -75,8 +75,8 @@ class Edits:
                 if column.endswith(" marks") and "exits" not in stored and behaviour._exits:
                     text = f"a tree of {name} has been edited, and what it was running cannot be exited"
                     notes.add("action", text, slots)
-                elif not (recoded or column.startswith("_") or behaviour.__module__.startswith("navai.behaviours")):
-                    text = f"{name} no longer has the column {column!r}, so its saved values are dropped"
+                elif not (recoded or is_private(column) or behaviour.__module__.startswith("navai.behaviours")):
+                    text = f"{name} no longer has the column {public_name(column)!r}, so its saved values are dropped"
                     notes.add("column", text, slots)
             self._find_exits(behaviour, originals[index] if originals else None, stored.get("exits", []), slots)
 

@@ -21,7 +21,7 @@ _POINTS = ("planned_goal", "link_start", "link_end", "last_position")
 _LEVEL_POINTS = ("end", "anchor", "checked_at", "checked_end")
 _OF_THE_ROUTE = (
     *("has_route", "next_portal", "on_last_leg", "at_link", "clearance", "settled", "in_queue"),
-    *("bottleneck", "shunned", "shunned_for", "least_left"),
+    *("bottleneck", "shunned", "shunned_for", "least_left", "waits_for"),
 )
 
 

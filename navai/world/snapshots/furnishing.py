@@ -162,6 +162,7 @@ def _as_baked(live: LiveMesh) -> Contents:
         contents.shapes = {number: shape for number, shape in contents.shapes.items() if shape.baked}
         contents.links = {key: each for key, each in contents.links.items() if key in marked.links or _was_found(each)}
         contents.shut_doors = contents.shut_doors[: len(marked.shut_doors)]
+        contents.spare_doors = []
         contents.disabled_links &= contents.links.keys()
         contents.next_id = max(marked.next_id, 0, *contents.links)
     return contents

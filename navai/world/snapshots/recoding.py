@@ -73,6 +73,9 @@ class Recoding:
             if key.startswith(_OWN_STORE)
         }
         self._columns: dict[str, Column] = {}
+        self._objects: dict[int, dict[str, str]] = {}
+        for slot, name, text in saved.fields.get("objects", {"rows": []})["rows"]:
+            self._objects.setdefault(slot, {})[name] = text
         for name in self._stored:
             del self.saved.arrays[_OWN_STORE + name], self.saved.fields["layouts"][_OWN_STORE + name]
 
@@ -98,6 +101,7 @@ class Recoding:
         self.saved.fields.update(
             behaviours=[entries[number] for number in sorted(entries)],
             states=self._names,
+            objects={"rows": [[slot, *item] for slot, own in self._objects.items() for item in own.items()]},
             settings=crowd._stored()
             if keep_settings
             else carrying.fitting_settings(crowd, saved.fields["settings"], "the world", NOBODY, said),
@@ -112,7 +116,7 @@ class Recoding:
                 before = stored["settings"].get("agent", {})
                 for name, column in _BODY_SETTINGS.items():
                     if before.get(name, now := getattr(heir.behaviour.settings.agent, name)) != now:
-                        self._simulation.movement.tune(heir.slots, column, now)
+                        self._simulation.tune(heir.slots, column, now)
 
     def stateless(self) -> list[tuple[Behaviour, Any]]:
         """Once it is loaded, the agents whose state has gone."""
@@ -139,7 +143,7 @@ class Recoding:
         saved_states = self._old.fields["states"][1:]
         states = _composed(saved_states, [each.states for each in heir.replacements])
         states |= among(saved_states, behaviour._state_names, owner)
-        columns = _composed(list(old), [each.columns for each in heir.replacements])
+        columns = _composed(carrying.public(old), [each.columns for each in heir.replacements])
         columns |= among(carrying.public(old), carrying.public(behaviour._columns), owner)
 
         for name, own in carrying.carried_states(self._names, self._state[slots], behaviour, states, slots, notes):
@@ -150,6 +154,7 @@ class Recoding:
             if not name:
                 self._leave_state(own)
                 self._stateless.append((behaviour, own))
+        self._carry_objects(slots, columns, behaviour)
         for name, values in carrying.carried_columns(old, behaviour, columns, slots, notes).items():
             if name not in self._columns:
                 kind = behaviour._columns[name][0]
@@ -166,6 +171,12 @@ class Recoding:
         else:
             settings = carrying.fitting_settings(behaviour.settings, settings, type(behaviour).__name__, slots, notes)
         return {**stored, "settings": settings, "columns": sorted(behaviour._columns)}
+
+    def _carry_objects(self, slots: Integers, columns: dict[str, str], behaviour: Behaviour) -> None:
+        if self._objects:
+            for slot in self._objects.keys() & slots.tolist():
+                renamed = {columns.get(name, name): text for name, text in self._objects[slot].items()}
+                self._objects[slot] = {name: text for name, text in renamed.items() if name in behaviour._objects}
 
     def _leave_state(self, slots: Integers) -> None:
         self._state[slots], self._entered_at[slots] = 0, self.saved.fields["time"]

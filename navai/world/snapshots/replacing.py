@@ -123,6 +123,7 @@ def _hand_over(
     if not leaving:
         return slots
     simulation.read_settings()
+    simulation.objects.rename(slots, columns, new._objects)
     old = {name: table.own[name][slots] for name in leaving[0][0].behaviour._columns}
     for name in old:
         table.own[name][slots] = 0
@@ -133,7 +134,9 @@ def _hand_over(
     for profile, own in leaving:
         for column, value in limits.items():
             if value != profile.applied[column]:
-                simulation.movement.tune(own, column, value)
+                simulation.tune(own, column, value)
+        if new.leaves_hazards != profile.behaviour.leaves_hazards:
+            simulation.tune(own, "leaves_hazards", new.leaves_hazards)
     heir = profiles.find(new) or leaving[0][0]
     if heir.behaviour is new or len(leaving) > 1 or not len(slots) or _retyped(simulation, new):
         profiles.transfer(slots, heir)

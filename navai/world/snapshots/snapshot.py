@@ -121,7 +121,7 @@ def take(simulation: Simulation) -> Snapshot:
 
 
 def _ids_of(simulation: Simulation) -> tuple[Ids, ...]:
-    return simulation.table.ids, simulation.clues.ids, simulation.visibility.occluders.ids
+    return simulation.table.ids, simulation.clues.ids, simulation.visibility.occluders.ids, simulation.stations.ids
 
 
 def gather(simulation: Simulation) -> Saved:

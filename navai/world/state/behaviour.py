@@ -10,6 +10,9 @@ import numpy as np
 
 from navai._errors import ArgumentError
 
+# How the stores of these two kinds of column begin. The first holds a slot and an id, and the second only a flag.
+AGENT_COLUMN, OBJECT_COLUMN = "_agent ", "_object "
+
 
 @dataclass(frozen=True)
 class Transition:
@@ -44,6 +47,11 @@ class Behaviour(ABC):
     """Thinks for any number of agents, which it is given as `Agents`. All that it knows of each is in columns."""
 
     senses: ClassVar[bool]
+    leaves_hazards: ClassVar[bool]
+    _settings: Any  # Its own.
+    _acting: Any = None  # What `settings` gives instead, while a hook runs for agents that have overrides.
+    _screens_damage: ClassVar[bool]  # Whether `_screen_damage` does anything.
+    _objects: ClassVar[Mapping[str, str]] = {}  # Each object column's starting value, as JSON.
     _columns: ClassVar[Mapping[str, tuple[np.dtype[Any], Any]]] = {}  # Each one's type and starting value.
     _state_names: ClassVar[tuple[str, ...]]
     _exits: ClassVar[tuple[Exit, ...]]  # In the order that an interruption runs them.
@@ -68,6 +76,14 @@ class Behaviour(ABC):
     @abstractmethod
     def _interrupt(self, agents: Any) -> None:
         """Stop what is under way for agents that have died or are about to be despawned."""
+
+    @abstractmethod
+    def _leave(self, agents: Any) -> None:
+        """Exit the states of living agents that are about to have another behaviour."""
+
+    @abstractmethod
+    def _screen_damage(self, agents: Any, amounts: Any, sources: Any) -> Any:
+        """The health that each of some distinct agents is really to lose."""
 
     @abstractmethod
     def _handle_death(self, agents: Any) -> None:
@@ -115,3 +131,18 @@ def as_behaviours(behaviours: object) -> list[Behaviour]:
 def declared_type(name: str) -> np.dtype[Any] | None:
     """The type of a column of any behaviour that has been imported, or None."""
     return next((kind._columns[name][0] for kind in Behaviour._kinds() if name in kind._columns), None)
+
+
+def reference_kind(name: str) -> str | None:
+    """`AGENT_COLUMN` or `OBJECT_COLUMN`, if any behaviour that has been imported has such a column of that name."""
+    return next((kind for kind in (AGENT_COLUMN, OBJECT_COLUMN) if declared_type(kind + name) is not None), None)
+
+
+def public_name(store: str) -> str:
+    """What users call a column."""
+    return store.removeprefix(AGENT_COLUMN).removeprefix(OBJECT_COLUMN)
+
+
+def is_private(store: str) -> bool:
+    """Whether a column is navai's own, such as a tree's."""
+    return public_name(store).startswith("_")

@@ -91,7 +91,7 @@ MEMORY = np.dtype(
 
 
 class Body(Columns, store="body", row=BODY):
-    """The core's `Body`. The table writes `id`, `alive` and `team`, and movement the rest."""
+    """The core's `Body`. The table writes `id`, `alive`, `team` and `disguise`, and movement the rest."""
 
     position = field("", -MAX_COORDINATE, MAX_COORDINATE)
     facing = field("", -1.01, 1.01, settable=True)
@@ -106,10 +106,13 @@ class Body(Columns, store="body", row=BODY):
     stance = field("", 0, 2, start=1, settable=True)
     squeezes = field(start=True, settable=True)
     animates_links = field(settable=True)
+    holds_position = field(settable=True)
+    leaves_hazards = field(settable=True)
+    pace = field("", 0, 1000)
     replan_interval = field("", 0, 60)
     order = field("", 0, 3)
     status = field("", 0, 4)
-    look = field("", 0, 3)
+    look = field("", 0, 4)
     planning = field("", 0, 3)
     event_flags = field("", 0, 31)
     polygon = field(start=-1)

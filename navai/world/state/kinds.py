@@ -45,7 +45,7 @@ class Order:
 class Look:
     """What an agent turns to face."""
 
-    AHEAD, DIRECTION, POINT, AGENT = range(4)
+    AHEAD, DIRECTION, POINT, AGENT, DIRECTION_UNTIL_ORDERED = range(5)
 
 
 UNREACHABLE, STUCK = MoveStatus.UNREACHABLE.value, MoveStatus.STUCK.value

@@ -107,6 +107,11 @@ class Table(Part):
         self.proximity.forget()
         self._body.team[where] = numbers if len(numbers) != 1 else numbers[0]
 
+    def set_disguises(self, where: Where, numbers: list[int]) -> None:
+        """The same for the team that they appear to be of; -1 for their own."""
+        self.proximity.forget()
+        self._body.disguise[where] = np.add(numbers if len(numbers) != 1 else numbers[0], 1)
+
     def take_slots(self, count: int) -> Integers:
         """The lowest free slots, with fresh ids, alive, and each column at its starting value."""
         if self.count + count > MOST_AGENTS or self.last_id + count > _MOST_IDS:

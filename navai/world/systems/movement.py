@@ -1,6 +1,8 @@
 """Movement: the link between the table and the core's crowd."""
 
-from itertools import compress
+from collections.abc import Iterator
+from functools import cache
+from itertools import compress, cycle
 from typing import Any, NoReturn
 
 import numpy as np
@@ -10,17 +12,20 @@ from navai._errors import ArgumentError, FileError
 from navai._native import core
 from navai.navmesh import AreaFilter, NavMesh
 from navai.navmesh._contents import Contents, link_row, shape_row
+from navai.navmesh._filter import Permit, doors_of, with_doors
 from navai.world.settings.groups import CrowdSettings
 from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kept import KeptDict, Listing
 from navai.world.state.kinds import HEIGHT_SHARE, STUCK, Look, Order
-from navai.world.state.saved import Part, Saved, require
+from navai.world.state.saved import Part, Saved, require, require_within
 from navai.world.state.table import Table
 from navai.world.state.teams import MOST_NAMES, Numbering, sweep_is_due
+from navai.world.systems.ground import Ground
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _GOLDEN_RATIO = 0.6180339887
+_FASTEST = 1000  # Metres a second, of a push.
 
 # By the core's bit for each event.
 _EVENT_KINDS = np.zeros(17, np.int32)
@@ -31,6 +36,18 @@ _EVENT_KINDS[[1, 2, 4, 8, 16]] = (
     EventKind.LINK_ENTERED,
     EventKind.LINK_EXITED,
 )
+
+
+def _filter_row(areas: AreaFilter) -> list[Any]:
+    return [
+        areas.costs,
+        areas.forbid,
+        *([sorted(areas.doors), areas.own is not None] if isinstance(areas, Permit) else []),
+    ]
+
+
+def _filter_from(costs: Any, forbid: Any, doors: Any = (), own: bool = True) -> AreaFilter | None:
+    return with_doors(AreaFilter(dict(costs), forbid) if own else None, frozenset(map(int, doors)))
 
 
 class _Origin(Columns, store="origin"):
@@ -52,6 +69,7 @@ class Movement(Part):
         self._mesh, self._live = mesh, mesh._live
         (self._body, _), (self._origin, self.columns) = table.declare(Body), table.declare(_Origin)
         self._filters: Numbering[AreaFilter | None] = Numbering([None], "area filters")
+        self.ground = Ground(table, self.graph, threads)
         self._shapes, self._links = Listing(shape_row), Listing(link_row)
         self._restart()
 
@@ -80,8 +98,12 @@ class Movement(Part):
                 self._note_mesh()
                 self._crowd.change_mesh(self._table.bodies_to_move(), graphs, improved, self._threads)
 
+    def graph(self, number: int) -> core.FilteredGraph:
+        """The navmesh as the filter with some number leaves it now."""
+        return self._live.graph(self.filters[number])
+
     def filter_of(self, slot: int) -> AreaFilter | None:
-        """An agent's area filter."""
+        """An agent's area filter, with the doors that it can open."""
         return self.filters[self._body.filter[slot]]  # type: ignore[no-any-return]
 
     # Placing.
@@ -108,7 +130,7 @@ class Movement(Part):
             self._place(slots, points, "spawn")
         self._origin.home[slots], self._origin.home_facing[slots] = body.position[slots], facings
 
-    def tune(self, slots: Integers, column: str, value: float) -> None:
+    def tune(self, slots: Integers, column: str, value: float | bool) -> None:
         """Pass on a change to a behaviour's settings."""
         getattr(self._body, column)[slots] = value
 
@@ -119,6 +141,19 @@ class Movement(Part):
         ):
             if areas and self._live.graph(areas).nearest(np.zeros((1, 3)), np.inf, None, 1)[1][0] < 0:
                 raise ArgumentError(f"area_filter={areas} forbids all the ground")
+        if self._live.worked_doors():
+            held = (doors_of(self.filters[number]) for number in self._body.filter[slots].tolist())
+            filters = list(map(cache(with_doors), cycle(filters), held))
+        self._give_filters(slots, filters)
+
+    def permit(self, slots: Integers, doors: frozenset[int]) -> None:
+        """Say which doors some agents can open, by id."""
+        held = [(self.filters[number], slots[rows]) for number, rows in rows_by_number(self._body.filter[slots])]
+        for areas, alike in held:
+            if doors_of(areas) != doors:
+                self._give_filters(alike, [with_doors(areas, doors)])
+
+    def _give_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
         with self._live._lock:  # New graphs must be of the navmesh as the crowd knows it.
             self.catch_up()
             if new := len(self._filters.lacking(filters)):
@@ -180,6 +215,30 @@ class Movement(Part):
             self.catch_up()
         self._crowd.give_orders(self._table.bodies, where, kind, goals, targets, brakes)
 
+    def keep_stations(self, slots: Integers, leaders: Integers, offsets: Floats) -> None:
+        """Have agents follow a place beside a leader each."""
+        self.catch_up()
+        self._crowd.keep_stations(self._table.bodies, slots, leaders, offsets)
+
+    def set_pace(self, slots: Integers, speeds: Floats) -> None:
+        """Hold agents to a speed until their next order. Zero is no limit."""
+        self._body.pace[slots] = speeds
+
+    def anchor(self, slots: Integers) -> None:
+        """Have agents hold their position until their next order."""
+        self._body.anchored[slots] = True
+
+    def push(self, slots: Integers, velocities: Any) -> None:
+        """Knock back those who stand on the ground. Pushes that come together add up."""
+        body = self._body
+        able = body.alive[slots] & ~body.external[slots] & (body.polygon[slots] >= 0)
+        slots, level = slots[able], (np.broadcast_to(velocities, (len(able), 3)) * (1, 0, 1))[able]
+        slots, level = slots[level.any(axis=1)], level[level.any(axis=1)]
+        body.velocity[slots[~body.reeling[slots]]] = 0
+        np.add.at(body.velocity, slots, level.clip(-_FASTEST, _FASTEST).astype(np.float32))
+        body.velocity[slots] = body.velocity[slots].clip(-_FASTEST, _FASTEST)
+        body.reeling[slots], body.until_decision[slots] = True, 0
+
     def has_finished(self, where: Where) -> Any:
         """Whether each has no order, or has got as near to its goal as it can."""
         return self._body.settled[where] | (self._body.order[where] == Order.NONE)
@@ -201,6 +260,10 @@ class Movement(Part):
         """Keep agents turning to face level unit vectors."""
         self._body.look_at[where], self._body.look[where] = directions, Look.DIRECTION
 
+    def turn_once(self, where: Where, directions: Floats) -> None:
+        """The same, until their next order."""
+        self._body.look_at[where], self._body.look[where] = directions, Look.DIRECTION_UNTIL_ORDERED
+
     def look_ahead(self, where: Where) -> None:
         """Have agents face the way that they walk."""
         self._body.look[where] = Look.AHEAD
@@ -211,25 +274,18 @@ class Movement(Part):
         """The legs that are left of some agents' routes, and the row that each belongs to."""
         return self._crowd.route_segments(self._table.bodies, slots)
 
-    def slide(self, slots: Integers, starts: Floats, offsets: Floats) -> Floats:
-        """Where moves of shape (agents, tries, 3) end, on the ground that each agent may use."""
-        ends, filters = np.empty_like(offsets), self._body.filter[slots]
-        for number, rows in rows_by_number(filters):
-            graph = self._live.graph(self.filters[number])
-            origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
-            slid = graph.slide(origins, origins + offsets[rows].reshape(-1, 3), 1e9, self._threads)
-            ends[rows] = slid.reshape(-1, *offsets.shape[1:])
-        return np.where(np.isnan(ends), self._body.position[slots, None], ends)
+    def doors_waited_for(self) -> Iterator[tuple[int, list[int]]]:
+        """One agent for each place at which any have come to a door or a hazard, and the numbers of those there."""
+        if self.edits_pending or not len(slots := np.flatnonzero(self._body.waits_for[: self._table.used])):
+            return
+        places = self._body.waits_for[slots] + (self._body.filter[slots].astype(np.int64) << 32)
+        for slot in np.sort(slots[np.unique(places, return_index=True)[1]]).tolist():
+            yield slot, self.gates_before(slot)
 
-    def refuges(self, slots: Integers, threats: Floats, sizes: Floats) -> tuple[Floats, Floats]:
-        """Where agents should run to, and the edges searched for each. `sizes`: a distance that will do, and an aim."""
-        body, goals, work = self._body, np.empty_like(threats), np.empty(len(slots))
-        starts, facings, filters = body.position[slots], body.facing[slots].astype(np.float64), body.filter[slots]
-        for number in np.unique(filters).tolist():
-            rows, graph = filters == number, self._live.graph(self.filters[number])
-            found = graph.refuges(starts[rows], facings[rows], threats[rows], sizes[rows], self._threads)
-            goals[rows], work[rows] = found
-        return np.where(np.isnan(goals), starts, goals), work
+    def gates_before(self, slot: int) -> list[int]:
+        """The numbers of the doors and hazards that an agent has come to."""
+        polygon = self._body.waits_for.item(slot) - 1
+        return [] if polygon < 0 or self.edits_pending else self._live.surface.doors_over(polygon)
 
     # Phases.
 
@@ -259,13 +315,13 @@ class Movement(Part):
             edited_contents=self._record_of(self._live.contents) if self.edits_pending else None,
             settings=self._settings._stored(),
             next_slot=next_slot,
-            filters=[[areas.costs, areas.forbid] for areas in self.filters if areas],
+            filters=[_filter_row(areas) for areas in self.filters if areas],
         )
 
     def load(self, saved: Saved) -> None:
         """All but the routes, which wait for `load_routes`."""
         self._settings._load(saved.fields["settings"])
-        filters = (AreaFilter(dict(costs), forbid) for costs, forbid in saved.fields["filters"])
+        filters = (_filter_from(*row) for row in saved.fields["filters"])
         self._filters = Numbering([None, *filters], "area filters")
 
     def load_routes(self, saved: Saved, contents: Contents) -> None:
@@ -275,6 +331,7 @@ class Movement(Part):
         self._restart()
         self.catch_up()
         lengths, portals, searches = (saved.arrays[name] for name in ("route_lengths", "portals", "searches"))
+        require_within(self._body.waits_for, 0, self._live.surface.polygon_count, "door that is waited for")
         self._crowd.restore(self._table.bodies_to_move(), lengths, portals, searches.copy(), saved.fields["next_slot"])
 
     def validate(self) -> None:

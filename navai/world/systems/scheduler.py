@@ -81,7 +81,7 @@ class Scheduler(Part):
         """Note that some agents have come, gone, died or revived."""
         for profile, _ in self._profiles.split(slots):
             if profile.number:
-                self._schedules[profile].members = None
+                self._schedules[profile.base].members = None
 
     def is_listed(self, profile: Profile) -> bool:
         """Whether none of a behaviour's agents has come, gone, died or revived since `turns_due`."""
@@ -121,7 +121,7 @@ class Scheduler(Part):
         saved.fields["behaviours"] = [
             {
                 "class": type(profile.behaviour).__qualname__,
-                "settings": profile.behaviour.settings._stored(),
+                "settings": profile.behaviour._settings._stored(),
                 "last_turns": schedule.last_turns,
             }
             for profile, schedule in self._schedules.items()

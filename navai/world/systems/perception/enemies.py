@@ -14,6 +14,7 @@ from navai.world.state.columns import Columns, Where, field, rows_by_number
 from navai.world.state.kinds import ANATOMY
 from navai.world.state.profiles import Profile, Profiles
 from navai.world.state.table import Table
+from navai.world.state.teams import Teams
 from navai.world.systems.perception.memory import Memories
 from navai.world.systems.visibility.lines import Visibility
 
@@ -50,6 +51,7 @@ class Enemies:
         self,
         table: Table,
         clock: Clock,
+        teams: Teams,
         profiles: Profiles,
         visibility: Visibility,
         memories: Memories,
@@ -57,7 +59,7 @@ class Enemies:
         threads: int,
     ) -> None:
         self._table, self._clock, self._profiles, self._visibility = table, clock, profiles, visibility
-        self._memories, self._graph, self._threads = memories, graph, threads
+        self._teams, self._memories, self._graph, self._threads = teams, memories, graph, threads
         self._own, _ = table.declare(_Choice)
         self.keeping = False
 
@@ -73,6 +75,7 @@ class Enemies:
                 ranges[rows] = _weapon_range(profile)
         return core.choose_enemies(
             self._visibility.scene(),
+            self._teams.relations,
             {number: self._graph(number) for number in filters},
             table.bodies,
             table.memories,

@@ -1,7 +1,8 @@
-"""Noises, alerts and pain. They arrive at once; footsteps are heard in the core, on each listener's turn."""
+"""Noises, alerts, pain and news. They arrive at once; footsteps are heard in the core, on each listener's turn."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 
@@ -10,12 +11,19 @@ from navai._native import core
 from navai.navmesh._live import LiveMesh
 from navai.world.settings.groups import HearingSettings
 from navai.world.state.clock import Clock
+from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kinds import ANATOMY
 from navai.world.state.profiles import Profiles
 from navai.world.state.table import Table
+from navai.world.state.teams import FRIENDLY, HOSTILE, Teams
+from navai.world.state.texts import Texts
 from navai.world.state.traces import Traces
 from navai.world.systems.perception.memory import Memories
+from navai.world.systems.perception.stimuli import HEARD, HURT, TOLD, Stimuli
 from navai.world.systems.visibility.lines import Visibility
+
+_UNKNOWN = 0, core.UNKNOWN_SOURCE, 0
+_MOST_FOR_A_PLACE = 0.99  # Only an agent can be detected.
 
 
 @dataclass(frozen=True)
@@ -36,7 +44,11 @@ class Hearing:
         self,
         table: Table,
         clock: Clock,
+        teams: Teams,
+        texts: Texts,
+        log: EventLog,
         traces: Traces,
+        stimuli: Stimuli,
         profiles: Profiles,
         visibility: Visibility,
         memories: Memories,
@@ -45,6 +57,7 @@ class Hearing:
     ) -> None:
         self._table, self._clock, self._traces, self._profiles = table, clock, traces, profiles
         self._visibility, self._memories, self._live, self._threads = visibility, memories, live, threads
+        self._teams, self._texts, self._log, self._stimuli = teams, texts, log, stimuli
         self._acoustics: tuple[int, core.Acoustics] | None = None
 
     def acoustics(self) -> core.Acoustics:
@@ -55,87 +68,101 @@ class Hearing:
                 self._acoustics = live.revision, core.Acoustics(live.network, live.contents.shut_doors)
         return self._acoustics[1]
 
-    def make_noise(self, point: Floats, radius: float, source: int | None) -> Integers:
-        """Raise the suspicion of all in earshot but the source's own team, and return their slots."""
+    def make_noise(self, point: Floats, radius: float, source: int | None, reason: str) -> Integers:
+        """Raise the suspicion of all in earshot, or of those who take the source for an enemy. Returns their slots."""
         body, listening = self._table.body, self._near(point[None], radius)
         self._traces.noises.add(point[None], radius)
-        target = 0, core.UNKNOWN_SOURCE
+        target = _UNKNOWN
         if source is not None:
-            listening = listening[body.team[listening] != body.team[source]]
-            target = (source, body.id[source]) if body.alive[source] else target
+            listening = listening[self._teams.takes_for_enemy(listening, source)]
+            target = (source, body.id.item(source), 0) if body.alive[source] else target
         audiences = list(self._audiences(listening, point[None], radius))
         nearest = self._nearest_of_each_kind(audiences)
         for audience in audiences:
-            count = len(audience.slots)
-            teams = body.team[audience.slots].tolist()
-            chosen = [nearest.get((audience.kind, team), -1) for team in teams]
-            core.take_reports(
-                self._table.memories,
-                self._memories.extra,
-                audience.slots,
-                np.tile(point, (count, 1)),
-                np.tile(np.array(target, np.int32), (count, 1)),
-                np.zeros(count),
-                (audience.slots != chosen) & np.not_equal(chosen, -1),
-                audience.settings.noise_suspicion,
-                audience.settings.most_suspicion,
-                self._clock.time,
-                False,
-            )
+            slots, settings = audience.slots, audience.settings
+            chosen = [nearest.get((audience.kind, team), -1) for team in body.team[slots].tolist()]
+            deferring = (slots != chosen) & np.not_equal(chosen, -1)
+            self._report(slots, point, target, settings.most_suspicion, rise=settings.noise_suspicion, defers=deferring)
+            self._stimuli.add(HEARD, slots, *target[:2], point, reason)
         return np.sort(np.concatenate([np.zeros(0, np.int32), *(audience.slots for audience in audiences)]))
 
     def alert(self, callers: Integers, radius: float) -> None:
-        """Pass each caller's fullest meter to its team in earshot."""
+        """Pass each caller's fullest meter to its friends in earshot."""
         body, memory = self._table.body, self._table.memory
         callers = callers[body.alive[callers] & (memory.focus_awareness[callers] > 0)]
         self._traces.noises.add(body.position[callers], radius)
         for team in np.unique(body.team[callers]).tolist():
             own = callers[body.team[callers] == team]
             news = memory.focus[own]
-            targets = np.stack([news["target"], news["target_id"]], axis=1)
-            targets[~self._memories.has_target(own)] = 0, core.UNKNOWN_SOURCE
+            targets = np.stack([news["target"], news["target_id"], news["marked"]], axis=1)
+            targets[~self._memories.has_target(own)] = _UNKNOWN
             # One that has detected an enemy itself has nothing to gain, and in a battle that is nearly everyone.
             near = self._near(body.position[own], radius)
-            listening = near[(body.team[near] == team) & (memory.focus_awareness[near] < 1)]
+            listening = near[(self._teams.regard(near, int(own[0])) == FRIENDLY) & (memory.focus_awareness[near] < 1)]
             for audience in self._audiences(listening, body.position[own], radius):
-                others = audience.slots != own[audience.sounds]
-                slots, sounds = audience.slots[others], audience.sounds[others]
-                core.take_reports(
-                    self._table.memories,
-                    self._memories.extra,
-                    slots,
-                    news["last_known"][sounds],
-                    targets[sounds],
-                    news["awareness"][sounds].astype(np.float64),
-                    np.zeros(len(slots), np.bool_),
-                    0,
-                    audience.settings.most_suspicion,
-                    self._clock.time,
-                    False,
+                slots, sounds = audience.slots, audience.sounds
+                # Allies take up only the quarrels that are theirs too.
+                hostile = self._teams.regard(slots, targets[sounds, 0]) == HOSTILE
+                heeds = (slots != own[sounds]) & ((body.team[slots] == team) | hostile | (targets[sounds, 1] < 0))
+                slots, sounds = slots[heeds], sounds[heeds]
+                places, told = news["last_known"][sounds], targets[sounds]
+                self._report(slots, places, told, audience.settings.most_suspicion, least=news["awareness"][sounds])
+                shouting, rows = np.unique(body.id[own[sounds]], return_inverse=True)
+                reasons = np.array(
+                    [self._texts.number(f"a shout from agent {each}") for each in shouting.tolist()], int
                 )
+                self._stimuli.add(TOLD, slots, told[:, 0], told[:, 1], places, reasons[rows])
 
-    def feel(self, slots: Integers, sources: Integers, source_ids: Integers) -> None:
-        """Raise the meters of the hurt, deaf or not: for the enemy that did it, or else for where they stand."""
+    def feel(self, slots: Integers, sources: Integers, source_ids: Integers, cause: str) -> None:
+        """Raise the meters of the hurt, deaf or not: for the enemy that did it, however disguised, or the place."""
         body = self._table.body
-        blamed = (body.id[sources] == source_ids) & body.alive[sources] & (body.team[sources] != body.team[slots])
+        known = (source_ids != 0) & (body.id[sources] == source_ids)
+        hostile = (self._teams.regard(slots, sources) == HOSTILE) | self._teams.takes_for_enemy(slots, sources)
+        blamed = known & body.alive[sources] & hostile
         places = body.position[np.where(blamed, sources, slots)]
-        targets = np.where(blamed[:, None], np.stack([sources, source_ids], axis=1), (0, core.UNKNOWN_SOURCE))
+        targets = np.where(blamed[:, None], np.stack([sources, source_ids, body.team[sources] + 1], axis=1), _UNKNOWN)
+        self._stimuli.add(HURT, slots, sources, source_ids, places, cause)
         for profile, rows in self._profiles.split(slots):
             if profile.senses:
-                count = len(slots[rows])
-                core.take_reports(
-                    self._table.memories,
-                    self._memories.extra,
-                    slots[rows],
-                    places[rows],
-                    targets[rows].astype(np.int32),
-                    np.zeros(count),
-                    np.zeros(count, np.bool_),
-                    1,
-                    profile.settings.hearing.most_suspicion,
-                    self._clock.time,
-                    True,
-                )
+                most = profile.settings.hearing.most_suspicion
+                self._report(slots[rows], places[rows], targets[rows], most, rise=1, felt=True)
+
+    def notice(self, slots: Integers, others: Integers | None, places: Floats, levels: Floats, reason: str) -> None:
+        """Tell the living of an agent each, which they then take for an enemy unless it is a friend; or of a place."""
+        body, targets = self._table.body, np.tile(_UNKNOWN, (len(slots), 1))
+        if others is not None:
+            suspect = body.alive[others] & (self._teams.regard(slots, others) != FRIENDLY)
+            targets[suspect] = np.stack([others, body.id[others], body.team[others] + 1], axis=1)[suspect]
+        living, named = body.alive[slots], (0, 0) if others is None else (others, body.id[others])
+        sources, ids = (np.broadcast_to(each, len(slots))[living] for each in named)
+        self._stimuli.add(TOLD, slots[living], sources, ids, places[living], reason)
+        heeding = living & self._profiles.flags(slots, lambda profile: profile.senses)
+        slots, places, targets, levels = (each[heeding] for each in (slots, places, targets, levels))
+        levels = np.where(targets[:, 1] > 0, levels, np.minimum(levels, _MOST_FOR_A_PLACE))
+        full = levels >= 1
+        full[full] = self._memories.tracks_of(slots[full], targets[full, 0])[1]["awareness"] < 1
+        self._report(slots, places, targets, 1, least=levels, felt=True)
+        self._log.add(EventKind.DETECTED, slots[full], other=targets[full, 0], other_id=targets[full, 1])
+
+    def _report(
+        self,
+        slots: Integers,
+        places: Any,
+        targets: Any,
+        most: float,
+        *,
+        rise: float = 0,
+        least: Any = 0,
+        defers: Any = False,
+        felt: bool = False,
+    ) -> None:
+        """Give the core a `Report` for each. A target is a slot, an id and a mark."""
+        count, memories = len(slots), self._memories
+        rows = np.full((count, 3), places, np.float64), np.full((count, 3), targets, np.int32)
+        flags = np.full(count, least, np.float64), np.full(count, defers)
+        core.take_reports(
+            self._table.memories, memories.extra, slots, *rows, *flags, rise, most, self._clock.time, felt
+        )
 
     def _near(self, points: Floats, radius: float) -> Integers:
         """The living that might be in earshot."""

@@ -33,6 +33,14 @@ class Memories(Part):
         self.extra.forget(where)
         self.stand(where)
 
+    def resume(self, slots: Integers) -> None:
+        """Count the time to agents' next turn from now."""
+        self._own.sensed_at[slots] = self._own.sensed_before[slots] = self._clock.time
+
+    def pardon(self, team: int, other: int) -> None:
+        """Have one team's members drop what they held against single members of another."""
+        self.extra.unmark(self._table.bodies, self._table.memories, team, other)
+
     def stand(self, where: Where) -> None:
         """Note that agents got to where they are without a footstep."""
         self._own.stood_at[where] = self._table.body.position[where]

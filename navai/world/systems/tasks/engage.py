@@ -13,7 +13,10 @@ from navai.world.state.columns import Columns, Where, any_of, as_slots, field, p
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require_within
 from navai.world.state.table import Table
-from navai.world.systems.combat import MOST_HEALTH, Aftermath, Combat
+from navai.world.systems.combat.aftermath import Aftermath
+from navai.world.systems.combat.blows import Blows
+from navai.world.systems.combat.guns import Guns
+from navai.world.systems.combat.health import MOST_HEALTH
 from navai.world.systems.movement import Movement
 from navai.world.systems.perception.enemies import Enemies
 from navai.world.systems.perception.sight import VISIBLE, Sight
@@ -58,12 +61,13 @@ class Engage(Task):
         movement: Movement,
         visibility: Visibility,
         sight: Sight,
-        combat: Combat,
+        guns: Guns,
+        blows: Blows,
         enemies: Enemies,
     ) -> None:
         self._tasks, self._shared, self._table = tasks, tasks.shared, table
-        self._movement, self._visibility, self._sight, self._combat = movement, visibility, sight, combat
-        self._enemies = enemies
+        self._movement, self._visibility, self._sight = movement, visibility, sight
+        self._guns, self._blows, self._enemies = guns, blows, enemies
         self._own, _ = table.declare(_Fighter)
         self._list([])
 
@@ -121,11 +125,11 @@ class Engage(Task):
         if isinstance(weapon, WeaponSettings):
             seeing = self._sees(slots, targets)
             self._keep_range(slots, targets, attack, seeing)
-            yield self._combat.fire_at(slots[seeing], targets[seeing], weapon, attack.damage)[1]
+            yield self._guns.fire_at(slots[seeing], targets[seeing], weapon, attack.damage)[1]
             return
         self._keep_range(slots, targets, attack, None)
         if weapon is not None:
-            self._combat.strike(slots, targets, attack.damage, weapon.reach, weapon.wind_up, weapon.cooldown)
+            self._blows.strike(slots, targets, attack.damage, weapon.reach, weapon.wind_up, weapon.cooldown, weapon.arc)
 
     def _sees(self, slots: Integers, targets: Integers) -> Booleans:
         """Most have just looked, on their turn, and need cast no more rays."""
@@ -141,6 +145,11 @@ class Engage(Task):
         if attack.kind != "melee":
             movement.look_at_agents(slots, targets)
             self._shared.task_looks[slots] = True
+        if any_of(posted := body.holds_position[slots]):
+            movement.order(slots[posted & (body.order[slots] != Order.NONE)], Order.NONE)
+            movement.look_at_agents(slots[posted], targets[posted])
+            self._shared.task_looks[slots[posted]] = True
+            slots, targets, seeing = slots[~posted], targets[~posted], None if seeing is None else seeing[~posted]
         if attack.furthest:
             distances = core.distances_to_agents(self._table.bodies, slots, targets)
             holding = distances <= attack.furthest

@@ -82,7 +82,7 @@ class Flee(Task):
         """Search for somewhere to go. Where nowhere is far enough, only a clear gain is worth a change of goal."""
         shared = self._shared
         threat = shared.task_point[slots]
-        goals, work = self._movement.refuges(slots, threat, sizes)
+        goals, work = self._movement.ground.refuges(slots, threat, sizes)
         gaps = _gaps(goals, threat)
         goes = (gaps >= shared.task_sizes[slots, 0]) | (gaps > old_gaps + np.clip(gaps / 10, 0.5, 2))
         self._movement.order(slots[goes], Order.MOVE, goals[goes])

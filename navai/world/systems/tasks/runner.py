@@ -15,7 +15,7 @@ from navai.world.state.kinds import STUCK, UNREACHABLE, Order, Status
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
-from navai.world.systems.combat import Aftermath
+from navai.world.systems.combat.aftermath import Aftermath
 from navai.world.systems.movement import Movement
 
 MOST = 1e6  # Metres or seconds, in a task.

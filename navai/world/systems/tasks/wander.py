@@ -40,6 +40,6 @@ class Wander(Task):
         angles = random.uniform(0, math.tau, len(slots))
         ranges = self._shared.task_sizes[slots, 0] * np.sqrt(random.random(len(slots)))
         offsets = np.stack([np.cos(angles), np.zeros(len(slots)), np.sin(angles)], axis=1) * ranges[:, None]
-        goals = self._movement.slide(slots, self._shared.task_point[slots], offsets[:, None])[:, 0]
+        goals = self._movement.ground.slide(slots, self._shared.task_point[slots], offsets[:, None])[:, 0]
         self._movement.order(slots, Order.MOVE, goals)
         self._tasks.due.task_due[slots] = WHEN_IT_ARRIVES

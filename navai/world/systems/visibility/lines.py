@@ -67,15 +67,15 @@ class Visibility:
         reaches: Floats,
         radii: Floats,
         spared: tuple[Integers, Integers],
+        relations: core.Relations,
         *,
         blocks: int,
         agents: bool = True,
         every: bool = False,
     ) -> tuple[Integers, Floats, Floats, Integers, Integers, Integers]:
-        """Sweep spheres, each through one team and one id. For each impact: its row, distance and normal, and the
-        triangle, prism or slot that it met.
+        """Sweep spheres, each through one team's friends and one id. For each impact: its row, distance and normal,
+        and the triangle, prism or slot that it met.
         """
         bodies, heights = self._table.bodies[: None if agents else 0], STANCE_HEIGHTS.tolist()
-        return core.cast_shots(
-            self.scene(), bodies, heights, starts, directions, reaches, radii, *spared, blocks, every, self._threads
-        )
+        shots = starts, directions, reaches, radii, *spared
+        return core.cast_shots(self.scene(), relations, bodies, heights, *shots, blocks, every, self._threads)
