@@ -46,7 +46,7 @@ class Player(navai.Observer):
         while (first_pixel := player_on_screen()) is None:
             yield
         start, agents = self.position(), self.world.agents
-        sight = self.world.explain_sight(agents[agents.team == "npc"][0], agents[agents.team == "player"][0])
+        sight = self.world.explain_sight(agents[agents.team != "player"][0], agents[agents.team == "player"][0])
         (FOLDER / "sight.txt").write_text(str(sight))
         xdotool("keydown", "w", "keydown", "d")
         while np.linalg.norm(self.position() - start) < 1.5:
@@ -68,6 +68,7 @@ class Watched(navai.World):
 navai.World = Watched
 # Panda3D looks for models beside the main script, and Ursina for its `update` there.
 sys.argv[0] = str(EXAMPLE)
+sys.path.insert(0, str(EXAMPLE.parent))
 script = type(sys)("__main__")
 script.__file__ = str(EXAMPLE)
 sys.modules["playing"], sys.modules["__main__"] = sys.modules["__main__"], script

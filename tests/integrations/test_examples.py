@@ -13,9 +13,11 @@ import pytest
 EXAMPLES = Path(__file__).parents[2] / "examples"
 NEEDS = {
     "panda3d_guard": "gltf",
+    "panda3d_escort": "panda3d",
     "ursina_guards": "ursina",
     "bullet_physics": "panda3d",
     "pygame_tiles": "pygame",
+    "pygame_village": "pygame",
     "raylib_horde": "pyray",
     "imgui_panels": "imgui_bundle",
 }

@@ -34,14 +34,7 @@ class Adapter:
         root: Where overlays are drawn: usually `base.render`.
         scale: Metres in one of the host's units, as given to `read_level`.
         longest_step: The most seconds that one `step` advances the world, however long the host's frame was.
-
-    Attributes:
-        on_spawn: None, or a function that is given each agent that has come with no node, and returns one or None.
-        on_despawn: None, or a function that is given each bound agent that has gone, and its node to remove.
     """
-
-    on_spawn: Callable[[navai.Agent], NodePath | None] | None = None
-    on_despawn: Callable[[navai.Agent, NodePath], object] | None = None
 
     def __init__(
         self, world: navai.World, root: NodePath, *, scale: float = 1.0, longest_step: float = LONGEST_STEP
@@ -53,7 +46,29 @@ class Adapter:
         self._to_navai, self._to_host = axes.T * self._scale, axes / self._scale
         self._layers = Layers(as_node("root", root), self._to_host)
         self._bindings, self._clips = Bindings(world), Clips(world)
+        self._on_spawn: Callable[[navai.Agent], NodePath | None] | None = None
+        self._on_despawn: Callable[[navai.Agent, NodePath], object] | None = None
         call_after_restores(world, self._restored)
+
+    @property
+    def on_spawn(self) -> Callable[[navai.Agent], NodePath | None] | None:
+        """None, or a function that is given each agent that has come with no node, and returns one or None."""
+        return self._on_spawn
+
+    @on_spawn.setter
+    def on_spawn(self, hook: Callable[[navai.Agent], NodePath | None] | None) -> None:
+        _check_hook("on_spawn", hook)
+        self._on_spawn = hook
+
+    @property
+    def on_despawn(self) -> Callable[[navai.Agent, NodePath], object] | None:
+        """None, or a function that is given each bound agent that has gone, and its node to remove."""
+        return self._on_despawn
+
+    @on_despawn.setter
+    def on_despawn(self, hook: Callable[[navai.Agent, NodePath], object] | None) -> None:
+        _check_hook("on_despawn", hook)
+        self._on_despawn = hook
 
     def to_navai(self, vectors: ArrayLike) -> Floats:
         """The host's points, directions or velocities as navai's; shape (3,) or (n, 3)."""
@@ -98,9 +113,10 @@ class Adapter:
             self._bindings.add(agent, path, height)
 
     def unbind(self, agents: navai.Agent | navai.Agents) -> None:
-        """Leave their nodes alone from now on, as for a ragdoll."""
+        """Leave their nodes and their clips alone from now on, as for a ragdoll."""
         for agent in self._members(agents):
             self._bindings.remove(agent)
+            self._clips.remove(agent)
 
     def animate(self, agent: navai.Agent, actor: Any, clips: Mapping[str, str], *, once: Iterable[str] = ONCE) -> None:
         """Have an `Actor` play a clip for each of an agent's activities: `{"idle": "Idle", "walk": "Walk"}`.
@@ -163,9 +179,6 @@ class Adapter:
 
     def _call_hooks(self) -> set[Binding]:
         """Returns the bindings that they made."""
-        for name in ("on_spawn", "on_despawn"):
-            if not ((hook := getattr(self, name)) is None or callable(hook)):
-                raise navai.ArgumentError(f"{name} must be a function or None, not {reprlib.repr(hook)}")
         if self.on_despawn:
             for binding in self._bindings.departures():
                 self.on_despawn(binding.agent, binding.node)
@@ -178,7 +191,7 @@ class Adapter:
 
     def _write(self, *, everything: bool) -> None:
         made = self._call_hooks()
-        self._clips.play()
+        self._clips.play(restored=everything)
         agents, bindings = self._bindings.present()
         poses, host_moves = _agent_poses(agents), _host_moves(agents)
         hosted, shared = _chosen(agents, bindings, host_moves)
@@ -226,6 +239,11 @@ class Adapter:
 
     def _as_lift(self, lift: float) -> float:
         return as_number("lift", lift) * self._scale
+
+
+def _check_hook(name: str, hook: object) -> None:
+    if not (hook is None or callable(hook)):
+        raise navai.ArgumentError(f"{name} must be a function or None, not {reprlib.repr(hook)}")
 
 
 def _host_moves(agents: navai.Agents) -> NDArray[np.bool_]:

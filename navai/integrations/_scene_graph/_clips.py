@@ -22,11 +22,13 @@ class _Player:
     once: frozenset[str]
     playing: str | None = None
 
-    def show(self, activity: str, moving: bool) -> None:
+    def show(self, activity: str, moving: bool, restored: bool) -> None:
         stand_ins = () if activity == "dead" else ("walk", "run", "idle") if moving else ("idle",)
         word = next((each for each in (activity, *stand_ins) if each in self.clips), None)
         if word is None:
             self.actor.stop()
+        elif restored and word == "dead" and word in self.once:  # It fell before the save.
+            self.actor.pose(self.clips[word], self.actor.get_num_frames(self.clips[word]) - 1)
         elif word in self.once and word != self.playing:
             self.actor.play(self.clips[word])
         elif word not in self.once and (
@@ -61,7 +63,11 @@ class Clips:
         words = frozenset(as_name("each of once", each) for each in (once if several else [once]))
         self._players[id(actor)], self._present = _Player(agent, actor, names, words), None
 
-    def play(self) -> None:
+    def remove(self, agent: navai.Agent) -> None:
+        """Leave its actors alone."""
+        self._players, self._present = {key: each for key, each in self._players.items() if each.agent != agent}, None
+
+    def play(self, *, restored: bool) -> None:
         """Start the clip of each whose activity has changed."""
         if not self._players:
             return
@@ -73,4 +79,4 @@ class Clips:
         _, agents, players = self._present
         moving = np.hypot(agents.velocity[:, 0], agents.velocity[:, 2]) > _STILL
         for player, activity, moves in zip(players, agents.activity.tolist(), moving.tolist(), strict=True):
-            player.show(activity, moves)
+            player.show(activity, moves, restored)
