@@ -19,7 +19,7 @@ RIFLE = navai.WeaponSettings(hitscan=True, rate=6, spread=2, range=30)
 PISTOL = navai.WeaponSettings(hitscan=True, rate=1.5, spread=4, range=14)
 GRENADE = navai.WeaponSettings(gravity=9.8, fuse=1.5, blast_radius=5, projectile_speed=16, range=22)
 COATS = {"player": (0.0, 0.2, 1.0), "medics": (0.95, 0.95, 0.85), "raiders": (0.8, 0.2, 0.12)}
-AMBUSHES, YARD, EXIT = (4, 26), 50, 76  # Metres up the street, which runs along Panda3D's +Y and navai's -Z.
+AMBUSHES, YARD, EXIT = (4, 26), 44, 76  # Metres up the street, which runs along Panda3D's +Y and navai's -Z.
 HOUSES = [(-9, 20), (9, 27), (-9, 42), (9, 49)]
 CRATES = [(-3, 8), (4, 11), (0, 18), (-2, 27), (7, 35), (1, 37), (-8, 32), (-1, 47), (-7, 61), (7, 64)]
 
@@ -173,7 +173,7 @@ class Game:
         self.saved = self.world.snapshot()
 
     def load(self) -> None:
-        self.world.restore(self.saved)
+        self.world.restore(self.saved, behaviours=[self.raider, self.warden])  # A new world has not met these yet.
 
 
 class Window(ShowBase):  # type: ignore[misc]

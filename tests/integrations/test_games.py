@@ -177,3 +177,15 @@ def test_a_quick_load_with_a_grenade_in_the_air_plays_on_to_the_same_end(escort)
         assert (figures(game), len(game.world.projectiles), "Warden" in game.world) == (6, 1, False)
     assert endings[0] == endings[1]
     assert endings[0][0] == 13
+
+
+def test_a_save_from_before_the_second_ambush_plays_on_the_same_in_a_new_game(escort):
+    old, new = escort.Game(escort.NodePath("root")), escort.Game(escort.NodePath("root"), seed=2)
+    for _ in range(30):
+        play(escort, old)
+    new.saved = navai.Snapshot.from_bytes(old.world.snapshot().to_bytes())
+    new.load()
+    for game in (old, new):
+        while "Warden" not in game.world and game.world.time < 60:
+            play(escort, game)
+    assert (new.world.blackboard["ambushes"], new.world.state_hash()) == (2, old.world.state_hash())
