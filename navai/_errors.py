@@ -16,6 +16,12 @@ class BadIndexError(ArgumentError, IndexError):
     """An index picks nothing that is there."""
 
 
+class BadKeyError(ArgumentError, KeyError):
+    """A dictionary of saved values has no such key."""
+
+    __str__ = ArgumentError.__str__
+
+
 class BadAttributeError(NavaiError, AttributeError):
     """An attribute does not exist, or cannot be set."""
 

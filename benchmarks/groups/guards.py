@@ -10,6 +10,7 @@ turns to sense and think for every guard. A quick run has a fifth as many.
 
 import time
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 
@@ -22,6 +23,10 @@ from benchmarks.scenes import BLOCK
 from benchmarks.timing import Trial, medians
 from navai.behaviours import Guard
 
+UNWARY: dict[str, Any] = {
+    "vision": {"near_detection_time": 600, "far_detection_time": 600},
+    "hearing": {"footstep_time": 600},
+}
 _TURN = 24
 _PLAYERS = 4
 _ENDLESS_HEALTH = 1e6
@@ -68,8 +73,7 @@ class Battle:
 def measure(run: Run) -> Iterator[Row]:
     """Many guards and a few targets, many of both, and a few of each."""
     mesh, count, turns = run.town.ours, run.choose(10_000, 2000), run.choose(7, 1)
-    unwary = Guard(vision={"near_detection_time": 600, "far_detection_time": 600}, hearing={"footstep_time": 600})
-    patrols, pursuit = Patrols(mesh, count, unwary), Patrols(mesh, count, Guard())
+    patrols, pursuit = Patrols(mesh, count, Guard(**UNWARY)), Patrols(mesh, count, Guard())
     battle, few = Battle(mesh, count // 4), Patrols(mesh, 8, Guard())
     starts, goals = (scenes.street_points(mesh, count, seed) for seed in (1, 2))
     baseline = BaselineCrowd(run.town.theirs, mesh.settings, starts, goals)
@@ -79,7 +83,7 @@ def measure(run: Run) -> Iterator[Row]:
     theirs, ours, pursuing, fighting, small = medians(
         turns,
         lambda: sum(baseline.step() for _ in range(_TURN)) / _TURN,
-        *(_mean_step(scene) for scene in (patrols, pursuit, battle, few)),
+        *(mean_step(scene) for scene in (patrols, pursuit, battle, few)),
     )
     name, teams = f"{count:,} patrolling, {_PLAYERS} targets", f"two teams of {count // 4:,}"
     yield speed_row(f"{name}: a whole step", ours, theirs, "DetourCrowd, movement alone", 10)
@@ -91,7 +95,9 @@ def measure(run: Run) -> Iterator[Row]:
     yield cost_row("8 patrolling: a whole step", small, STEP, "a 60 Hz frame", Target("under", 0.02))
 
 
-def _mean_step(scene: Patrols | Battle) -> Trial:
+def mean_step(scene: Patrols | Battle) -> Trial:
+    """Times a turn of steps."""
+
     def trial() -> float:
         start = time.perf_counter()
         for _ in range(_TURN):

@@ -1,7 +1,7 @@
 """What has been placed on a navmesh, as plain records that can be copied, compared and stored."""
 
 import hashlib
-from collections.abc import Callable, Container, Iterable, Mapping
+from collections.abc import Callable, Container, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from typing import Any, Literal, Self
@@ -31,7 +31,7 @@ def point_tuple(name: str, value: Any) -> Point:
 
 def as_names(name: str, value: Any) -> tuple[str, ...]:
     """A name, several or None, in order."""
-    names = () if value is None else [value] if isinstance(value, str) or not isinstance(value, Iterable) else value
+    names = () if value is None else [value] if isinstance(value, str) or not np.iterable(value) else value
     return tuple(sorted({as_name(f"each of {name}", each) for each in names}))
 
 

@@ -357,8 +357,8 @@ class Simulation:
         """Pass on what combat has done, once it has finished: noises, wounds, pain, deaths and revivals, then hooks."""
         if aftermath is QUIET:
             return
-        for noise in aftermath.noises:
-            self.hearing.make_noise(*noise)
+        if aftermath.noises:
+            self.hearing.make_noises(aftermath.noises)
         if aftermath.pushes:
             self.movement.push(*aftermath.pushes)
         for wounds in aftermath.wounds:

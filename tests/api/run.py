@@ -12,7 +12,7 @@ from pathlib import Path
 import numpy as np
 
 import navai
-from tests.api.values import BEHAVIOURS, Late
+from tests.api.values import BEHAVIOURS, Late, tally
 from tests.world.busy import courts
 
 
@@ -41,6 +41,7 @@ class Run:
         self._twin = navai.World(pickle.loads(_courts()), threads=2)
         self._behaviours, self._handles, self._subject, self._observer = {}, {}, None, navai.Observer()
         self._populate()
+        self.subject(navai.World, 0)  # It takes handles, which outlast what they stand for.
         self._snapshots = [self.world.snapshot()]
         self._recorders = [(self.file(".first"), self.world.record(self.file(".first"), keyframe_every=keyframe_every))]
         self._hashes = [self.world.state_hash()]  # After each recorded step.
@@ -56,6 +57,8 @@ class Run:
         world.spawn((16, 0, 9), self.behaviour("Fickle", 0))
         world.add_clue((15, 0, 6), noticed_by="law")
         world.add_occluder(navai.Volume.box((20, 1, 9), (1, 2, 1)))
+        world.add_hazard(navai.Volume.box((8, 0, 9), (2, 2, 2)), damage=5)
+        world.add_station("gate", (9, 0, 2), duration=0.3)
 
     # What a `Late` can stand for.
 
@@ -122,7 +125,8 @@ class Run:
         world, mesh = self.world, self.world.mesh
         if kind in (navai.Agent, navai.Agents):
             return self.resolve(choice)
-        for handle in (*mesh.obstacles, *mesh.area_volumes, *mesh.doors, *mesh.links, *world.clues, *world.occluders):
+        placed = *mesh.obstacles, *mesh.area_volumes, *mesh.doors, *mesh.links
+        for handle in (*placed, *world.clues, *world.occluders, *world.hazards, *world.stations):
             self._handles.setdefault(type(handle), {})[handle] = None
         choices = {navai.World: [world], navai.NavMesh: [mesh], navai.tactics: [kind]} | self._handles
         return list(choices[kind])[-1 - choice % len(choices[kind])]
@@ -195,6 +199,9 @@ class Run:
     def _bring_the_twin_level(self):
         self._twin.restore(self._through_a_file(self.world.snapshot()))
         self._twin.line_of_sight = self.world.line_of_sight
+        self._twin.remove_system(tally)
+        for system in self.world.systems:
+            self._twin.add_system(system)
         assert self._twin.state_hash() == self.world.state_hash()
 
     def check_the_mesh(self):

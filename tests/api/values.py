@@ -15,9 +15,10 @@ from navai.behaviours import Civilian, Guard, Shooter, Zombie
 
 
 class Fickle(navai.AgentBehaviour):
-    """Uses a column and a tree, and spawns, revives and despawns from its hooks."""
+    """Uses columns and a tree, and spawns, revives and despawns from its hooks."""
 
     mood = navai.column("int16", 2)
+    foe, bag = navai.agent_column(), navai.object_column(list)
     calm = navai.State(initial=True, tree=tree.sequence(tree.wait(0.2), tree.do(lambda self, agents: agents.wander(3))))
     cross = navai.State()
 
@@ -28,6 +29,11 @@ class Fickle(navai.AgentBehaviour):
     @cross.on_enter
     def call_for_help(self, agents):
         agents.world.spawn_many(agents.position[:2], team="help", external=True)
+
+    def on_damage(self, agents, amounts, sources):
+        agents.foe = sources
+        agents[0].bag = [float(amounts[0])]
+        return amounts / 2
 
     def on_death(self, agents):
         agents.mood = np.clip(agents.mood, 0, 3) - 1
@@ -55,6 +61,13 @@ class Clumsy(navai.AgentBehaviour):
 
     def on_death(self, agents):
         raise RuntimeError("a last slip")
+
+
+def tally(world, dt):
+    """A system that keeps a count, and acts on what has happened."""
+    world.blackboard["events"] = len(world.events)
+    hurt = world.events.of(navai.EventKind.DAMAGED).agents
+    hurt[hurt.exists].emit("wince", 0.2)
 
 
 BEHAVIOURS = {kind.__name__: kind for kind in (Guard, Zombie, Shooter, Civilian, Fickle, Clumsy)}
@@ -128,6 +141,11 @@ weapon = made(
     spread=number(0, 20, 90),
     range=number(5, 30),
     noise=number(0, 20),
+    lead=flag,
+    gravity=number(0, 20),
+    fuse=number(0, 1),
+    bounce=number(0, 1),
+    blast_radius=number(0, 6),
 )
 behaviour = st.none() | late("behaviour", either(*BEHAVIOURS), st.integers(0, 1))
 agent = late("agent", index)
@@ -137,6 +155,17 @@ target = others | each(point)
 threads, snap = either(None, 1, 2), st.none() | distance
 scenery = either("solid", "opaque", "none")
 pause = seconds | st.tuples(seconds, number(1, 2))
+names = st.none() | name | st.lists(name, max_size=2)
+json_value = st.recursive(
+    st.none() | flag | index | damage | name,
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(name, inner, max_size=2),
+    max_leaves=4,
+)
+overrides = st.none() | st.dictionaries(
+    either("agent.speed", "agent.health", "vision.walk.range", "hearing.sensitivity", "weapon.rate"),
+    number(1, 9),
+    max_size=2,
+)
 
 JUNK = (
     *(None, True, -1, 0, 1.5, 2**31, 2**64, 10**400, math.nan, math.inf, -math.inf, 1j, "", "1", "nonsense", b"bytes"),

@@ -7,7 +7,7 @@ import navai
 from navai.tree import Status
 from tests.crowd.running import block, open_ground, run, wall_with_gaps, world_on
 from tests.scenes import box, floor
-from tests.world.stage import rewinds_and_replays
+from tests.world.stage import empty_world, rewinds_and_replays
 
 SEATS = {
     "line": [(0, 0), (0, 1), (0, -1), (0, 2), (0, -2)],
@@ -158,3 +158,16 @@ def test_it_all_rewinds_and_replays(tmp_path):
         world.step(2)
 
     rewinds_and_replays(world, play, tmp_path)
+
+
+def test_one_who_has_settled_beside_its_taken_goal_steps_on_to_it_once_it_is_free():
+    world = empty_world()
+    sitter, bystander, comer = world.spawn_many([(0, 0, 0), (-1, 0, 1.1), (-5, 0, 0)])
+    sitter.holds_position = bystander.holds_position = True
+    comer.move_to((0, 0, 0))
+    world.step(6)
+    assert comer.move_status == navai.MoveStatus.ARRIVED
+    assert comer.distance_to((0, 0, 0)) > 0.6
+    sitter.despawn()
+    world.step(3)
+    assert comer.distance_to((0, 0, 0)) < 0.2

@@ -8,6 +8,7 @@ import pytest
 
 import navai
 from navai.behaviours import Guard, Zombie
+from tests.api.values import tally
 from tests.world.busy import courts
 from tests.world.stage import STEP
 
@@ -52,7 +53,7 @@ def public_functions(owner):
 def call(function, world, player, guards):
     """Call it with an example of each argument that it needs. A new kind of argument needs a new example here."""
     examples = {
-        **dict.fromkeys(["at", "point", "goal", "origin"], (15, 0, 4)),
+        **dict.fromkeys(["at", "point", "goal", "origin", "places"], (15, 0, 4)),
         **dict.fromkeys(["points", "origins", "route"], np.array([(15, 0, 4), (20, 0, 9)])),
         **dict.fromkeys(["direction", "directions", "velocity"], (1, 0, 1)),
         **dict.fromkeys(["target", "threat", "around"], player),
@@ -67,10 +68,18 @@ def call(function, world, player, guards):
         "name": "returning",
         "volume": BOX,
         "dt": 0,
+        "door": world.mesh.door("gate"),
+        "key": player.id,
+        "team": "red",
+        "other": "blue",
+        "relation": "neutral",
+        "settings": {"agent.speed": 2},
+        "station": world.add_station("bench", (16, 0, 4)),
+        "system": tally,
         "snapshot": world.snapshot(),
     }
     needed = [name for name, each in inspect.signature(function).parameters.items() if each.default is each.empty]
-    needed += ["damage"] * (function.__name__ == "engage")
+    needed += {"engage": ["damage"], "notice": ["target"]}.get(function.__name__, [])
     function(*(examples[name] for name in needed[:1]), **{name: examples[name] for name in needed[1:]})
 
 
@@ -91,6 +100,8 @@ def test_every_public_call_is_replayed(tmp_path, owner):
 def test_every_attribute_that_can_be_set_is_replayed(tmp_path):
     examples = {"position": (15, 0, 4), "facing": (1, 0, 1), "team": "red", "stance": navai.Stance.RUN}
     examples |= {"area_filter": navai.AreaFilter({"ground": 2}), "squeezes": False, "animates_links": True}
+    examples |= {"apparent_team": "blue", "keys": {"vault"}, "holds_position": True, "leaves_hazards": True}
+    examples |= {"name": None, "behaviour": Guard(suspicion=0.7)}
     names = [name for name in dir(navai.Agent) if getattr(getattr(navai.Agent, name), "_write", None)]
     assert {"position", "health"} < set(names)
 
@@ -99,6 +110,7 @@ def test_every_attribute_that_can_be_set_is_replayed(tmp_path):
             for agents in (player, guards):
                 setattr(agents, name, examples.get(name, 1))
             yield name
+        yield setattr(player, "name", "Ann")
         guards.looked_for, guards[1].left_at = (4.5, 1), (1, 2, 3)
         yield "a behaviour's column"
 

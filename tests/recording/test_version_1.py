@@ -6,7 +6,7 @@ import pytest
 
 import navai
 from navai.world.recording.frames import Kind, whole_frames
-from tests.recording.kept import DATA, STEP, courts_world, given, simulated
+from tests.recording.kept import DATA, courts_world, given, simulated
 
 KEPT = json.loads((DATA / "courts-version-1.json").read_text())
 SNAPSHOTS, KEYFRAMES = ("finished-link", "mid-flight"), {"busy": (4, 0, 2), "eventful": (10, 0, 5)}
@@ -83,13 +83,6 @@ class TestForEver:
 
 class TestWhileTheSimulationIsTheSame:
     """A deliberate change to what a step does ends these, and they may then be deleted."""
-
-    @pytest.mark.parametrize("name", SNAPSHOTS)
-    def test_a_snapshot_steps_as_it_did(self, name):
-        world = restored(name)
-        assert [[event.kind.name, event.agent.id] for event in world.step(STEP)] == KEPT[name]["next events"]
-        world.step(1)
-        assert simulated(world) == near(KEPT[name]["later"])
 
     def test_a_recording_plays_as_it_did(self):
         replay = opened("eventful")

@@ -179,3 +179,15 @@ def test_it_all_rewinds_and_replays(tmp_path):
         world.step(6)
 
     rewinds_and_replays(world, play, tmp_path)
+
+
+def test_a_key_counts_at_once_and_opening_a_door_leaves_a_cue_running():
+    world = navai.World(navai.bake(navai.Level.from_tiles(["#######", "#..#..#", "#.....#", "#######"], tile_size=2)))
+    door = world.mesh.add_door(navai.Volume.box((7, 1, 5), (0.2, 3, 3)), is_open=False)
+    world.add_station("chest", (11, 0, 3), duration=0.5)
+    thief = world.spawn((3, 0, 3))
+    door.key, thief.keys = "store", {"store"}
+    thief.emit("carry", 60)
+    thief.use("chest")
+    assert len(world.step(10).of(EventKind.DOOR_OPENED)) == 1
+    assert (thief.task_status, thief.activity) == (navai.tree.SUCCESS, "carry")

@@ -199,3 +199,16 @@ def test_wrong_words_are_refused_with_the_right_ones():
         world.set_relation("a", "a", "hostile")
     with pytest.raises(navai.ArgumentError, match="needs a target, or a place"):
         world.spawn((0, 0, 0)).notice()
+
+
+def test_among_many_teams_each_observer_senses_only_its_own_enemies():
+    world, teams = empty_world(), [f"team {number}" for number in range(20)]
+    watchers = world.spawn_many([(x - 10, 0, 0) for x in range(20)], navai.AgentBehaviour())
+    watchers.team, thief = teams, world.spawn((0, 0, 15), team="thieves")
+    for team in teams:
+        for other in {*teams, "thieves"} - {team}:
+            world.set_relation(team, other, "neutral")
+    world.set_relation("team 7", "thieves", "hostile")
+    world.step(0.5)
+    assert watchers[watchers.sees_target].id.tolist() == watchers[watchers.nearest_enemy.exists].id.tolist() == [8]
+    assert (thief in world, thief in empty_world()) == (True, False)

@@ -53,7 +53,7 @@ def relaid(fields, arrays, key, without=()):
 def test_a_file_with_other_layouts_restores_the_same_world(world, path):
     def change(fields, arrays):
         for key in fields["layouts"]:
-            assert arrays[key].size
+            assert arrays[key].size or key == "carried_events"
             relaid(fields, arrays, key)
 
     other = navai.World(courts())

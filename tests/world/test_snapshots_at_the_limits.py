@@ -137,8 +137,8 @@ def test_a_world_that_is_given_extreme_arguments_still_loads_and_replays(seed, t
         ("body", "priority", 127),
         ("body", "facing", 1e6),
         ("body", "planning", 9),
-        ("combat", "health", 0),
-        ("combat", "blow_reach", -1),
+        ("health", "health", 0),
+        ("blows", "blow_reach", -1),
         ("task", "task", 99),
     ],
 )

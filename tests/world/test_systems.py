@@ -112,8 +112,17 @@ def test_a_system_that_raises_is_named_and_the_world_goes_on(tmp_path):
 
     world.add_system(broken)
     with world.record(tmp_path / "run"):
-        with pytest.raises(navai.BehaviourError, match=r"the system .*broken raised KeyError"):
+        with pytest.raises(navai.BehaviourError, match=r"the system .*broken raised BadKeyError"):
             world.step(0.01)
         world.blackboard["gold"] = 1
         world.step(0.01)
     assert (world.blackboard["tries"], navai.Replay(tmp_path / "run").first_divergence()) == (2, None)
+
+
+def test_a_misspelt_key_is_a_key_error_with_a_suggestion():
+    world = empty_world()
+    world.blackboard["gold"] = 1
+    with pytest.raises(KeyError, match="did you mean 'gold'") as caught:
+        world.blackboard["glod"]
+    assert isinstance(caught.value, navai.NavaiError)
+    assert world.blackboard.get("glod", 5) == 5

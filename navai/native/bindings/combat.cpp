@@ -1,4 +1,5 @@
 #include "bindings/records.h"
+#include "combat/footprints.h"
 #include "combat/rays.h"
 #include "senses/vision.h"
 #include "support/parallel.h"
@@ -102,11 +103,13 @@ auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Point
         for (size_t row = 0; row < boxes.size(); ++row)
             boxes[row] = {local_point(origin, lows, row), local_point(origin, highs, row)};
         const BoxTree tree(boxes);
+        const Footprints footprints(boxes);
         for (size_t row = 0, count = slots ? slots->shape(0) : bodies.count; row < count; ++row) {
             const Body& body = bodies[slots ? size_t((*slots)(row)) : row];
             if (!body.alive) continue;
             const Vec3 feet = origin.to_local(body.position), side{body.radius, 0, body.radius};
             const Box own{feet - side, feet + side + Vec3{0, body.height, 0}};
+            if (!footprints.may_touch(own)) continue;
             tree.overlapping(own, [&](int32_t index) { pairs.insert(pairs.end(), {index, int32_t(row)}); });
         }
     }

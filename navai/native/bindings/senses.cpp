@@ -68,19 +68,18 @@ public:
     template <class Visit>
     auto for_each(int threads, Visit visit) const {
         nb::gil_scoped_release released;
-        // A few teams have a grid each, of their enemies alone. More than that share one of everybody.
+        // A few teams have a grid each, of their enemies alone. More than that share one, of any of theirs.
         constexpr size_t most_grids = 4;
         std::set<int16_t> teams;
-        for (size_t row = 0; row < slots_.shape(0) && teams.size() <= most_grids; ++row)
-            teams.insert(bodies_[slots_(row)].team);
+        for (size_t row = 0; row < slots_.shape(0); ++row) teams.insert(bodies_[slots_(row)].team);
         const bool shared = teams.size() > most_grids;
-        if (shared) teams = {no_team};
         std::map<int16_t, TargetGrid> targets;
-        for (const int16_t team : teams) {
+        for (const int16_t team : shared ? std::set<int16_t>{no_team} : teams) {
+            const Hostility hostility(senses.relations,
+                                      shared ? std::vector(teams.begin(), teams.end()) : std::vector{team});
             const float reach = senses.reach({true, true, true});
             senses.watch_feet(
-                targets.try_emplace(team, senses.scene.level->origin, senses.relations, bodies_, team, reach)
-                    .first->second);
+                targets.try_emplace(team, senses.scene.level->origin, hostility, bodies_, reach).first->second);
         }
         std::vector<std::invoke_result_t<Visit, int32_t, const TargetGrid&>> results(slots_.shape(0));
         parallel_for(results.size(), 64, threads, [&](size_t row) {

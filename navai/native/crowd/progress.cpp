@@ -96,6 +96,13 @@ void Walker::set_off_again() {
     if (body_.complete) body_.status = MoveStatus::moving;
 }
 
+bool Walker::place_is_taken() const {
+    for (int index = 0; index < body_.neighbour_count; ++index)
+        if (const NeighbourState* other = neighbour(index))
+            if (distance(other->point, body_.end) < 1.5f * (body_.radius + other->radius)) return true;
+    return false;
+}
+
 // The decision of one that has arrived, or has no order.
 void Walker::keep_place() {
     body_.heading = body_.preferred = {};
@@ -107,7 +114,8 @@ void Walker::keep_place() {
     if (pushed_off && !alone) body_.in_queue = true;  // It has moved up for others who have the same goal.
     if (body_.in_queue && body_.settled) {
         // Near enough is good enough in a crush, where whoever is on its spot changes from moment to moment.
-        if (join_queue() || (placed && !pushed_off && body_.near_count)) return;
+        if (join_queue() || (placed && !pushed_off && body_.near_count && (body_.returns >= 2 || place_is_taken())))
+            return;
     }
     if (pushed_off || (body_.in_queue && body_.settled)) {
         set_off_again();

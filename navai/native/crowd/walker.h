@@ -54,6 +54,7 @@ private:
     void report_stuck();
     void settle(bool in_queue);
     void set_off_again();
+    bool place_is_taken() const;
     void keep_place();
 
     // steering.cpp

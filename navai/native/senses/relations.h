@@ -1,6 +1,9 @@
 // How each team regards the others.
 #pragma once
 
+#include <algorithm>
+#include <map>
+#include <optional>
 #include <vector>
 
 #include "crowd/body.h"
@@ -45,6 +48,33 @@ private:
     using Row = std::vector<Entry>;  // In order of team.
 
     std::vector<Row> rows_;
+};
+
+// Whether any of some teams takes an agent for an enemy. Each answer is worked out once.
+class Hostility {
+public:
+    Hostility(const Relations& relations, std::vector<int16_t> teams)
+        : relations_(relations), teams_(std::move(teams)) {}
+
+    bool towards(const Body& body) {
+        if (teams_.size() == 1) return relations_.takes_for_enemy(teams_[0], body);
+        const auto team = size_t(uint16_t(body.team));
+        if (undisguised_.size() <= team) undisguised_.resize(team + 1);
+        Answer& answer =
+            body.apparent_team() == body.team ? undisguised_[team] : disguised_[{body.team, body.apparent_team()}];
+        if (!answer)
+            answer = std::any_of(teams_.begin(), teams_.end(),
+                                 [&](int16_t each) { return relations_.takes_for_enemy(each, body); });
+        return *answer;
+    }
+
+private:
+    using Answer = std::optional<bool>;
+
+    const Relations& relations_;
+    std::vector<int16_t> teams_;
+    std::vector<Answer> undisguised_;
+    std::map<std::pair<int16_t, int16_t>, Answer> disguised_;
 };
 
 }  // namespace navai

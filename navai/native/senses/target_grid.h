@@ -1,4 +1,4 @@
-// The agents that one team might sense, packed into a grid that is quick to make afresh for every turn.
+// The agents that some teams might sense, packed into a grid that is quick to make afresh for every turn.
 #pragma once
 
 #include <vector>
@@ -15,8 +15,8 @@ struct Target {
 
 class TargetGrid {
 public:
-    TargetGrid(const Origin& origin, const Relations& relations, Bodies bodies, int16_t team, float reach)
-        : TargetGrid(enemies_of(origin, relations, bodies, team), reach) {}
+    TargetGrid(const Origin& origin, Hostility hostility, Bodies bodies, float reach)
+        : TargetGrid(enemies_of(origin, hostility, bodies), reach) {}
 
     TargetGrid(const std::vector<Target>& found, float reach) {
         for (const Target& target : found) bounds_.add(target.feet), stances[target.stance] = true;
@@ -49,11 +49,10 @@ public:
     }
 
 private:
-    static std::vector<Target> enemies_of(const Origin& origin, const Relations& relations, Bodies bodies,
-                                          int16_t team) {
+    static std::vector<Target> enemies_of(const Origin& origin, Hostility& hostility, Bodies bodies) {
         std::vector<Target> found;
         for (size_t slot = 0; slot < bodies.count; ++slot)
-            if (const Body& body = bodies[slot]; body.alive && relations.takes_for_enemy(team, body))
+            if (const Body& body = bodies[slot]; body.alive && hostility.towards(body))
                 found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance, body.team,
                                  body.apparent_team()});
         return found;

@@ -80,25 +80,27 @@ uint8_t check_sight(const Scene& scene, const Anatomy& anatomy, const Vision& vi
     return uint8_t(bits & wanted);
 }
 
-// A large team has a tree of its enemies alone. Small ones share a tree of everybody, and pass over the rest.
+// A large team has a tree of its enemies alone. Small ones share a tree of any of theirs, and pass over the rest.
 Enemies::Enemies(const Origin& origin, const Relations& relations, Bodies bodies, const std::vector<int16_t>& teams)
     : origin_(origin), relations_(relations), bodies_(bodies) {
     constexpr size_t few_askers = 16, most_trees = 8;
     if (teams.size() <= few_askers) return;
     std::map<int16_t, size_t> askers;
     for (const int16_t team : teams) ++askers[team];
+    std::vector<int16_t> small;
     for (const auto& [team, count] : askers) {
-        const int16_t key = count * most_trees >= teams.size() ? team : no_team;
-        if (!sides_.count(key)) sides_.emplace(key, enemies_of(key));
+        if (count * most_trees >= teams.size()) sides_.emplace(team, enemies_of({relations, {team}}));
+        else small.push_back(team);
     }
+    if (!small.empty()) sides_.emplace(no_team, enemies_of({relations, small}));
 }
 
-Enemies::Side Enemies::enemies_of(int16_t team) const {
+Enemies::Side Enemies::enemies_of(Hostility hostility) const {
     Side side;
     std::vector<Box> boxes;
     for (size_t slot = 0; slot < bodies_.count; ++slot) {
         const Body& body = bodies_[slot];
-        if (!body.alive || !relations_.takes_for_enemy(team, body)) continue;
+        if (!body.alive || !hostility.towards(body)) continue;
         const Vec3 feet = origin_.to_local(body.position);
         side.slots.push_back(int32_t(slot));
         boxes.push_back({feet - Vec3{body.radius, 0, body.radius}, feet + Vec3{body.radius, body.height, body.radius}});

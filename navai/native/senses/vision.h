@@ -150,7 +150,7 @@ private:
         BoxTree tree;
     };
 
-    Side enemies_of(int16_t team) const;
+    Side enemies_of(Hostility hostility) const;
 
     const Origin& origin_;
     const Relations& relations_;

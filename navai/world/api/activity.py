@@ -9,7 +9,7 @@ from navai.world.state.kinds import Stance
 from navai.world.step import Simulation
 from navai.world.systems.tasks.use import USING, Use
 
-_WORDS = ("idle", "crouch", "walk", "sneak", "run", "shoot", "strike", "link", "stagger", "dead")
+_WORDS = ("idle", "crouch", "walk", "sneak", "run", "shoot", "strike", "link", "stagger", "dead", "open")
 _STILL = 0.15  # Metres a second.
 _RECOIL = 0.3  # Seconds after a shot.
 
@@ -22,6 +22,8 @@ def activity(simulation: Simulation, where: Where) -> Any:
     codes = np.where(moving & (stances == Stance.RUN.value), 4, 2 * moving + (stances == Stance.CROUCH.value))
     codes[simulation.clock.time - simulation.guns.columns.fired_at[slots] < _RECOIL] = 5
     codes[simulation.blows.columns.blow_target_id[slots] != 0] = 6
+    if openers := simulation.doors.openers():
+        codes[np.isin(slots, openers)] = 10
     codes[body.link[slots] != 0] = 7
     codes[body.reeling[slots]] = 8
     words = list(_WORDS)

@@ -150,8 +150,8 @@ class Handle(Checked):
     # What it shows.
 
     activity = _Name(
-        'A word to pick a clip by: "dead", its cue, its station\'s activity, "stagger", "link", "strike", "shoot", '
-        '"run", "sneak", "walk", "crouch" or "idle"; the first that holds.',
+        'A word to pick a clip by: "dead", its cue, its station\'s activity, "stagger", "link", "open", "strike", '
+        '"shoot", "run", "sneak", "walk", "crouch" or "idle"; the first that holds.',
         activity,
     )
 
@@ -469,7 +469,9 @@ class Handle(Checked):
         """
         where, span = self._movers(), None if duration is None else as_span("duration", duration)
         if where is not NOBODY:
-            self._simulation.tasks[Use].begin(as_slots(where), station_rows(self._simulation, station), span)
+            rows = station_rows(self._simulation, station)
+            self._simulation.doors.catch_up()  # The choice is made now, with any key that it has just been given.
+            self._simulation.tasks[Use].begin(as_slots(where), rows, span)
 
     @recorded
     def move_in_formation(
@@ -488,6 +490,7 @@ class Handle(Checked):
         seats = as_formation(shape, np.size(where))
         aim = self._others("goal", goal) if isinstance(goal, Agent) else as_point("goal", goal)
         if where is not NOBODY:
+            self._simulation.doors.catch_up()
             self._simulation.tasks[Formation].begin(as_slots(where), aim, seats, gap)
 
     @recorded
@@ -982,9 +985,7 @@ class Agents(Handle, Many):
     @classmethod
     def of(cls, members: "Iterable[Agent | Agents]") -> "Agents":
         """A group of some agents, or of several groups, of one world, in that order."""
-        parts = (
-            [members] if isinstance(members, Handle) else list(members) if isinstance(members, Iterable) else [members]
-        )
+        parts: list[Any] = list(members) if np.iterable(members) and not isinstance(members, Handle) else [members]
         if not parts:
             from navai.world.api.world import nowhere
 

@@ -296,8 +296,10 @@ class World:
             raise ArgumentError(f"no agent is named {key!r}; {suggest(key, self._simulation.names.slots)}")
         raise ArgumentError(f"no agent has the id {key}; it may have been despawned, which `id in world` tells")
 
-    def __contains__(self, key: str | int) -> bool:
-        """Whether an agent has that name or id."""
+    def __contains__(self, key: str | int | Agent) -> bool:
+        """Whether it has that agent, or one with that name or id."""
+        if isinstance(key, Agent):
+            return key.world is self and key.exists
         return self._slot_of(key) is not None
 
     def _slot_of(self, key: object) -> int | None:

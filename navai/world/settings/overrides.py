@@ -18,7 +18,8 @@ def checked_overrides(settings: Settings, values: Mapping[Any, Any]) -> dict[str
     flat = dict(_flattened(values, groups, ""))
     for name in flat:
         if name not in known:
-            raise ArgumentError(f"there is no setting {name!r}; {suggest(name, known)}")
+            alike = [each for each in known if each.partition(".")[0] == name.partition(".")[0]]
+            raise ArgumentError(f"there is no setting {name!r}; {suggest(name, alike or known)}")
         if name == _SHARED:
             raise ArgumentError(f"a behaviour's agents think together, so for another {name} make another instance")
     stored = _overlaid(settings, flat)._stored()

@@ -3,15 +3,19 @@
 import math
 import reprlib
 from collections.abc import Iterable, Mapping
+from itertools import islice
 from typing import Any, Protocol, Self, SupportsIndex
 
 import numpy as np
 
-from navai._errors import ArgumentError
+from navai._arguments import suggest
+from navai._errors import ArgumentError, BadKeyError
 from navai.world.state.selection import Selection
 
 _DEEPEST = 64
 _LARGEST = 10**300
+
+_MOST_SUGGESTED = 200  # A game may catch the error on every step, so the search for a likely key is short.
 
 
 class Owner(Protocol):
@@ -119,6 +123,9 @@ class JsonDict(dict[str, Any]):
         super().__init__(self._checked(items))
 
     pop, popitem, clear, __delitem__ = map(_noting, (dict.pop, dict.popitem, dict.clear, dict.__delitem__))
+
+    def __missing__(self, key: object) -> Any:
+        raise BadKeyError(f"there is no key {key!r}; {suggest(str(key), list(islice(self, _MOST_SUGGESTED)))}")
 
     def update(self, *others: Any, **named: Any) -> None:
         checked = self._checked(dict(*others, **named))

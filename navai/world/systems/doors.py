@@ -69,6 +69,10 @@ class Doors(Part):
         """Whether an agent can open a door."""
         return door.admits(str(self._teams.of(slot)), self.keys_of(slot))
 
+    def openers(self) -> list[int]:
+        """The slots of those who are opening one."""
+        return [slot for _, slot, opener in self._opening.values() if self._table.body.id[slot] == opener]
+
     def reconsider(self, where: Where) -> None:
         """Note that agents are new, or have another team or other keys."""
         if self._rules:
@@ -153,7 +157,7 @@ class Doors(Part):
                 door = doors[number]
                 if number not in self._opening and self._is_shut(door) and self.admits(door, slot):
                     self._opening[number] = self._clock.time + door.opening_time, slot, self._table.body.id.item(slot)
-                    self._cues.emit(as_slots(slot), "open", door.opening_time)
+                    self._cues.announce(as_slots(slot), "open", door.opening_time)
 
     def _shut_unused(self, doors: dict[int, Shape]) -> None:
         self._opened = {

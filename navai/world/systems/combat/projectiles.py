@@ -47,7 +47,7 @@ class Projectiles(Part):
         shots["id"] = (self._last_id + np.arange(len(shots))) % _MOST_IDS + 1
         self._last_id = (self._last_id + len(shots)) % _MOST_IDS
         if not hitscan:
-            self.rows = np.concatenate([self.rows, shots])
+            self.rows = np.concatenate([self.rows.view(np.uint8), shots.view(np.uint8)]).view(PROJECTILE)
             self._tell(EventKind.FIRED, shots)
             return QUIET
         struck, stopped, normals = self._sweep(shots, shots["reach"].copy())

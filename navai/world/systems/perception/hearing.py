@@ -1,6 +1,6 @@
 """Noises, alerts, pain and news. They arrive at once; footsteps are heard in the core, on each listener's turn."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -22,6 +22,8 @@ from navai.world.systems.perception.memory import Memories
 from navai.world.systems.perception.stimuli import HEARD, HURT, TOLD, Stimuli
 from navai.world.systems.visibility.lines import Visibility
 
+_FEW_NOISES = 4
+_EARSHOT_SLACK = np.array([1, 1e6, 1])  # Metres.
 _UNKNOWN = 0, core.UNKNOWN_SOURCE, 0
 _MOST_FOR_A_PLACE = 0.99  # Only an agent can be detected.
 
@@ -70,9 +72,29 @@ class Hearing:
 
     def make_noise(self, point: Floats, radius: float, source: int | None, reason: str) -> Integers:
         """Raise the suspicion of all in earshot, or of those who take the source for an enemy. Returns their slots."""
-        body, listening = self._table.body, self._near(point[None], radius)
         self._traces.noises.add(point[None], radius)
-        target = _UNKNOWN
+        return self._hear(point, radius, source, reason)
+
+    def make_noises(self, noises: Sequence[tuple[Floats, float, int | None, str]]) -> None:
+        """`make_noise` for each. One pass over the agents first finds those that nobody could heed."""
+        points, radii = np.array([each[0] for each in noises]), np.array([each[1] for each in noises])[:, None]
+        self._traces.noises.add(points, radii)
+        heeded, body = np.ones(len(noises), np.bool_), self._table.body
+        sides: dict[tuple[int, int], list[int]] = {}
+        for row, (_, _, source, _) in enumerate(noises):
+            if source is not None:
+                sides.setdefault((body.team.item(source), int(self._teams.apparent(source))), []).append(row)
+        for rows in (rows for rows in sides.values() if len(rows) > _FEW_NOISES):
+            everyone, reach = self._table.taken(), radii[rows] * self._profiles.keenest_hearing() + _EARSHOT_SLACK
+            enemies = everyone[self._teams.takes_for_enemy(everyone, int(noises[rows[0]][2] or 0))]
+            if len(enemies) * len(rows) <= len(everyone) * _FEW_NOISES:
+                pairs = core.bodies_in_boxes(self._table.bodies, enemies, points[rows] - reach, points[rows] + reach)
+                heeded[rows] = np.bincount(pairs[:, 0], minlength=len(rows)) > 0
+        for row in np.flatnonzero(heeded).tolist():
+            self._hear(*noises[row])
+
+    def _hear(self, point: Floats, radius: float, source: int | None, reason: str) -> Integers:
+        body, listening, target = self._table.body, self._near(point[None], radius), _UNKNOWN
         if source is not None:
             listening = listening[self._teams.takes_for_enemy(listening, source)]
             target = (source, body.id.item(source), 0) if body.alive[source] else target

@@ -13,7 +13,7 @@ from navai.world.state.table import Table
 from navai.world.systems.movement import Movement
 from navai.world.systems.tasks.runner import Task, Tasks
 
-_TICK = 0.2  # Seconds.
+_TICK = 0.3  # Seconds.
 _GOLDEN_RATIO = 0.6180339887
 _WALKING = 0.3  # Metres a second.
 _CONE = 0.25  # How much wider the ground to keep out of is for each metre ahead.

@@ -19,10 +19,10 @@ from navai.world.systems.movement import Movement
 from navai.world.systems.tasks.runner import Task, Tasks
 from navai.world.systems.tasks.seats import assigned, seats_of
 
-_TICK = 0.2  # Seconds.
+_TICK = 0.35  # Seconds.
 _GOLDEN_RATIO = 0.6180339887
 _PACE = 0.8  # Of its slowest member's speed, so that the others can catch up.
-_REOPENING = 0.15  # How much of its squeeze a seat loses in a tick.
+_REOPENING = 0.25  # How much of its squeeze a seat loses in a tick.
 _LED, _GOING, _CLOSING = range(3)
 
 

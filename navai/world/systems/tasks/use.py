@@ -31,6 +31,11 @@ class _User(Columns, store="use"):
     use_own_time = field("i4", 0, 1)  # Whether its sizes hold its turn's length, in place of the station's.
 
 
+def _squared_gaps(points: Floats, others: Floats) -> Any:
+    """Shape (points, others). Axis by axis is several times as quick."""
+    return sum(np.square(np.subtract.outer(own, theirs)) for own, theirs in zip(points.T, others.T.copy(), strict=True))
+
+
 class Use(Task):
     """It succeeds when the turn is over. It fails if the station goes, or it cannot get there."""
 
@@ -56,7 +61,7 @@ class Use(Task):
         own.ticket[slots] = self._clock.time + 1e-6 * np.minimum(walks, 1000)
         own.use_own_time[slots], self._shared.task_sizes[slots, :2] = duration is not None, duration or 0
         self._tasks.finish(slots[np.isinf(walks)], False)
-        self._serve(index)
+        self._serve(index, index.ids[chosen])
 
     def advance(self, slots: Integers) -> None:
         index, own, body = self._stations.index, self._own, self._table.body
@@ -66,7 +71,7 @@ class Use(Task):
         self._tasks.finish(slots[failed], False)
         self._take_places(slots[(stages == WALKING) & ~failed], index)
         if (stages == WAITING).any():
-            self._serve(index)
+            self._serve(index, own.station[slots[stages == WAITING]])
 
     def at(self, station: int, waiting: bool) -> Integers:
         """Those who have a place at a station, or those in its queue from first to last."""
@@ -94,7 +99,7 @@ class Use(Task):
         starts, count = body.position[slots], min(len(rows), _CANDIDATES)
         near = np.concatenate(
             [
-                np.argpartition(((part[:, None] - centres) ** 2).sum(axis=2), count - 1, axis=1)[:, :count]
+                np.argpartition(_squared_gaps(part, centres), count - 1, axis=1)[:, :count]
                 for part in np.array_split(starts, 1 + len(starts) * len(rows) // 100_000)
             ]
         )
@@ -103,7 +108,7 @@ class Use(Task):
         choices = rows[near]
         if count == 1:
             return choices[:, 0], walks[:, 0]
-        bound = index.rows_of(self._own.station[self._tasks.all_on(self)])
+        bound = index.rows_of(np.sort(self._own.station[self._tasks.all_on(self)]))
         excess = (np.bincount(bound[bound >= 0], minlength=len(index.ids)) + 1 - index.sizes).astype(np.float64)
         turns, picks = index.durations.mean(axis=1) / index.sizes, np.zeros(len(slots), np.intp)
         times = walks / np.maximum(body.max_speed[slots, None], 0.1)
@@ -114,9 +119,10 @@ class Use(Task):
         every = np.arange(len(slots))
         return choices[every, picks], walks[every, picks]
 
-    def _serve(self, index: StationIndex) -> None:
-        """Give the free places to those who have waited longest, and have the rest move up."""
+    def _serve(self, index: StationIndex, stations: Integers) -> None:
+        """Give some stations' free places to those who have waited longest, and have the rest move up."""
         own, slots = self._own, self._tasks.all_on(self)
+        slots = slots[np.isin(own.station[slots], stations)]
         rows, waiting = index.rows_of(own.station[slots]), own.use_stage[slots] == WAITING
         free = np.ones(len(index.places), np.bool_)
         free[index.firsts[rows[~waiting]] + own.use_place[slots[~waiting]]] = False
