@@ -254,8 +254,29 @@ class SetDoor(Edit, frozen=True):
                 door.is_open = self.is_open
 
 
+class SetRelation(Edit, frozen=True):
+    kind: Literal["relation"] = "relation"
+    team: str
+    other: str
+    relation: str
+    mutual: bool
+
+    def apply(self, stage: Stage, placed: Placed) -> None:
+        stage.world.set_relation(self.team, self.other, self.relation, mutual=self.mutual)
+
+
 AnyEdit = Annotated[
-    Spawn | Despawn | PlacePlayer | SetPlayer | SetRoute | GiveRoute | AddObstacle | AddLink | Remove | SetDoor,
+    Spawn
+    | Despawn
+    | PlacePlayer
+    | SetPlayer
+    | SetRoute
+    | GiveRoute
+    | AddObstacle
+    | AddLink
+    | Remove
+    | SetDoor
+    | SetRelation,
     pydantic.Field(discriminator="kind"),
 ]
 

@@ -16,7 +16,11 @@ HORIZON = 120.0
 LANES = {
     "state": (EventKind.STATE_CHANGED,),
     "detection": (EventKind.DETECTED, EventKind.CLUE_FOUND),
-    "combat": (EventKind.FIRED, EventKind.SWUNG, EventKind.DAMAGED, EventKind.DIED),
+    "combat": (
+        *(EventKind.FIRED, EventKind.SWUNG, EventKind.MISSED, EventKind.IMPACT, EventKind.EXPLODED),
+        *(EventKind.DAMAGED, EventKind.DIED, EventKind.REVIVED),
+    ),
+    "action": (EventKind.CUE, EventKind.DOOR_OPENED, EventKind.DOOR_SHUT),
     "stuck": (EventKind.STUCK, EventKind.UNREACHABLE),
 }
 METER_INTERVAL, METER_SAMPLES = 0.1, 150

@@ -70,7 +70,7 @@ def _distinct(texts: NDArray[np.str_]) -> tuple[list[str], NDArray[np.intp]]:
 
 
 def matching(stage: Stage, query: str) -> navai.Agents:
-    """The agents that fit every word: an id, "dead", "alive", or part of a behaviour's, team's or state's name."""
+    """The agents that fit every word: an id, "dead", "alive", or part of a name, behaviour, team or state."""
     agents = stage.world.agents
     for word in query.lower().split():
         if word.isdecimal():
@@ -78,7 +78,7 @@ def matching(stage: Stage, query: str) -> navai.Agents:
         elif word in ("alive", "dead"):
             fits = agents.alive == (word == "alive")
         else:
-            fits = np.zeros(len(agents), np.bool_)
+            fits = np.array([name is not None and word in name.lower() for name in agents.name.tolist()], np.bool_)
             for by in ("behaviour", "team", "state"):
                 names, indices = sort_agents(agents, by)
                 fits |= np.array([word in name.lower() for name in names], np.bool_)[indices]

@@ -97,7 +97,7 @@ class Viewport:
         if agent and not inside:
             (x, y, z), height = agent.position.tolist(), agent.height
             session.sketch.ring((x, y + 0.03 * height, z), 1.4 * agent.radius, TEXT)
-            session.sketch.label((x, y + 1.15 * height, z), f"{behaviour_name(agent)} {agent.id}", TEXT)
+            session.sketch.label((x, y + 1.15 * height, z), f"{agent.name or behaviour_name(agent)} {agent.id}", TEXT)
         self._painter.paint_overlays(session, view, self.cameras.focus)
         self._painter.paint_sketch(session)
         draw_camera_buttons(session, view, area, over_game=self._over_game)

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
+from typing import TypeVar
 
 from imgui_bundle import imgui
 
@@ -16,6 +17,7 @@ GOOD, WARN, BAD = GREEN, AMBER, RED
 GRAB: Rgba = (0.33, 0.66, 1.0, 0.38)  # Faint enough to read a slider's value through.
 WELL: Rgba = (0.0, 0.0, 0.0, 0.25)
 
+_T = TypeVar("_T")
 _LABEL_SHARE = 0.5
 _CHOSEN: Rgba = (0.18, 0.42, 0.74, 1.0)
 
@@ -77,6 +79,22 @@ def beside(width: float) -> None:
 def heading(text: str) -> None:
     """Begin a section."""
     imgui.separator_text(literal(text))
+
+
+def listed(title: str, things: Sequence[_T]) -> Iterator[_T]:
+    """A heading, if there are any, and then each whose line is in view."""
+    if not things:
+        return
+    heading(title)
+    imgui.push_id(title)
+    clipper = imgui.ListClipper()
+    clipper.begin(len(things), imgui.get_frame_height_with_spacing())
+    while clipper.step():
+        for index in range(clipper.display_start, clipper.display_end):
+            imgui.push_id(index)
+            yield things[index]
+            imgui.pop_id()
+    imgui.pop_id()
 
 
 def note(text: str, colour: Rgba = DIM) -> None:

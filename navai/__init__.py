@@ -18,6 +18,7 @@ from navai._errors import (
 )
 from navai.level import (
     Appearance,
+    HazardMark,
     Level,
     Light,
     Material,
@@ -30,6 +31,7 @@ from navai.level import (
     RiggedPrimitive,
     Route,
     SpawnPoint,
+    StationMark,
     Texture,
     Volume,
     load_level,
@@ -149,6 +151,7 @@ __all__ = [
     "Events",
     "FileError",
     "Hazard",
+    "HazardMark",
     "HearingSettings",
     "Hit",
     "Hits",
@@ -205,6 +208,7 @@ __all__ = [
     "StanceVision",
     "State",
     "Station",
+    "StationMark",
     "Stimulus",
     "StimulusKind",
     "Texture",

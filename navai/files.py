@@ -7,6 +7,8 @@ from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from difflib import SequenceMatcher
+from functools import partial, reduce
+from operator import getitem
 from typing import Any, TypeAlias
 
 from navai._archive import reading
@@ -18,6 +20,7 @@ from navai._text import decode
 __all__ = ["check_writable", "read_toml", "rewrite_toml", "write_file"]
 
 Keys: TypeAlias = tuple[str, ...]  # A dotted key. Indices into arrays are left out.
+_Finder: TypeAlias = Callable[..., Any]  # Gives a table or, with names, what is under them in it.
 
 _LONGEST_ROW = 100
 # tomlkit counts the comments above a heading as the end of the table before. While the document is edited they are
@@ -105,7 +108,7 @@ class TomlEditor:
         # Among dotted keys, a new table's heading would capture the lines after it. Inline tables do not.
         for headings in (True, False):
             document = tomlkit.parse(marked)
-            self._update(document, old, new, defaults, (), headings, False)
+            self._update(partial(_at, document), old, new, defaults, (), headings, False)
             plain = _BELOW.sub(lambda found: found[2].replace(_MARK, "") + found[1], tomlkit.dumps(document))
             if self.version_key not in written:
                 plain = f"{self.version_key} = {self.version}  # The version of this file's format.\n{plain}"
@@ -117,24 +120,25 @@ class TomlEditor:
         raise FileError("its layout cannot be kept; save to a new file")
 
     def _update(
-        self, table: Any, old: Any, new: Mapping[str, Any], defaults: Any, keys: Keys, headings: bool, inline: bool
+        self, find: _Finder, old: Any, new: Mapping[str, Any], defaults: Any, keys: Keys, headings: bool, inline: bool
     ) -> None:
+        """The table is found afresh for each change: tomlkit's view of dotted keys goes stale once a line has gone."""
         from tomlkit.items import AoT, InlineTable
 
-        usual, inline = defaults if isinstance(defaults, Mapping) else {}, inline or isinstance(table, InlineTable)
-        for name in [name for name in old if name not in new and name in table]:
+        usual, inline = defaults if isinstance(defaults, Mapping) else {}, inline or isinstance(find(), InlineTable)
+        for name in [name for name in old if name not in new and name in find()]:
             if isinstance(usual.get(name), Mapping) and usual[name]:
-                self._update(table[name], old[name], {}, usual[name], (*keys, name), headings, inline)
+                self._update(partial(find, name), old[name], {}, usual[name], (*keys, name), headings, inline)
             elif isinstance(usual.get(name), int | float | str):
-                table[name] = usual[name]  # The line may have a comment.
+                find()[name] = usual[name]  # The line may have a comment.
             else:
-                del table[name]
+                del find()[name]
         for name, value in _tables_last(new):
             if name in old and _same(old[name], value):
                 continue
-            item, inner = table.get(name), (*keys, name)
+            item, inner = (table := find()).get(name), (*keys, name)
             if isinstance(value, Mapping) and isinstance(item, Mapping):
-                self._update(item, old.get(name, {}), value, usual.get(name), inner, headings, inline)
+                self._update(partial(find, name), old.get(name, {}), value, usual.get(name), inner, headings, inline)
             elif isinstance(item, AoT) and _is_array_of_tables(value):
                 self._update_entries(item, old[name], value, inner, headings)
             elif _is_as_long(item, value) and not isinstance(item, AoT):
@@ -148,7 +152,8 @@ class TomlEditor:
         for _, first, last, start, stop in reversed(matcher.get_opcodes()):
             paired = min(last - first, stop - start)
             for at in range(paired):
-                self._update(tables[first + at], old[first + at], new[start + at], None, keys, headings, False)
+                entry = partial(_at, tables[first + at])
+                self._update(entry, old[first + at], new[start + at], None, keys, headings, False)
             for index in reversed(range(first + paired, last)):
                 del tables[index]
             for at in range(paired, stop - start):
@@ -187,8 +192,12 @@ class TomlEditor:
         import tomlkit
 
         table = tomlkit.inline_table() if inline else tomlkit.table()
-        self._update(table, {}, values, None, keys, headings, inline)
+        self._update(partial(_at, table), {}, values, None, keys, headings, inline)
         return table
+
+
+def _at(table: Any, *names: str) -> Any:
+    return reduce(getitem, names, table)
 
 
 def _tables_last(values: Mapping[str, Any]) -> list[tuple[str, Any]]:

@@ -14,7 +14,7 @@ from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import DIM, WARN, elided, explain, note, packed_colour, swatch
 
 _LIST_SHARE = 0.27
-_COLUMNS = {"Id": 0.8, "Behaviour": 1.6, "State": 2.4, "Health": 1.1}
+_COLUMNS = {"Id": 0.8, "Who": 1.6, "State": 2.4, "Health": 1.1}
 _TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
 _WHOLE_ROW = imgui.SelectableFlags_.span_all_columns.value
 
@@ -24,7 +24,7 @@ class Row(NamedTuple):
 
     agent: navai.Agent
     label: str
-    behaviour: str
+    who: str
     state: str
     colour: tuple[float, ...]
     health: str
@@ -44,7 +44,7 @@ def draw(session: Session) -> None:
     listing, world = session.state(Listing), session.world
     imgui.set_next_item_width(-6.5 * imgui.get_font_size())
     _, listing.query = imgui.input_text_with_hint("##filter", "Filter: guard, idle, 12...", listing.query)
-    explain('Words that must all fit: an id, "dead", "alive", or part of a behaviour, a team or a state.')
+    explain('Words that must all fit: an id, "dead", "alive", or part of a name, a behaviour, a team or a state.')
     agents = world.agents
     total = len(agents)
     if listing.query:
@@ -91,9 +91,9 @@ def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[
             Row(
                 agent,
                 f"{agent.id}##agent",
-                name := behaviour_name(agent),
+                agent.name or behaviour_name(agent),
                 (state or _movement(agent)) if agent.alive else "dead",
-                colour_of(state or name) if agent.alive else DIM,
+                colour_of(state or behaviour_name(agent)) if agent.alive else DIM,
                 f"{agent.health:.0f}",
                 agent.awareness,
             )
@@ -113,8 +113,8 @@ def _draw_row(row: Row, selected: bool) -> bool:
         top = high.y - (high.y - low.y) * row.awareness
         imgui.get_window_draw_list().add_rect_filled((low.x, top), (low.x + 3, high.y), packed_colour(WARN))
     imgui.table_next_column()
-    imgui.text(name := elided(row.behaviour, imgui.get_content_region_avail().x))
-    explain("" if name == row.behaviour else row.behaviour)
+    imgui.text(name := elided(row.who, imgui.get_content_region_avail().x))
+    explain("" if name == row.who else row.who)
     imgui.table_next_column()
     swatch(row.colour, row.state)
     imgui.table_next_column()

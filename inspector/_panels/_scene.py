@@ -1,8 +1,5 @@
 """The Scene panel: who and what is in the level."""
 
-from collections.abc import Iterator, Sequence
-from typing import TypeVar
-
 from imgui_bundle import imgui
 
 import navai
@@ -23,12 +20,13 @@ from navai.inspector._widgets import (
     elided,
     explain,
     heading,
+    listed,
     note,
     row,
     toggle,
 )
+from navai.inspector._wording import who_opens
 
-_T = TypeVar("_T")
 _TOOLS: dict[str, type[SceneTool]] = {
     "Spawn": SpawnTool,
     "Player": PlayerTool,
@@ -126,7 +124,7 @@ def _agents(session: Session) -> None:
 
         return cached(session, f"count of {name}", count, total)
 
-    for name in _listed("Agents", [*behaviours, *([_PLAIN] if counts(_PLAIN)[0] else [])]):
+    for name in listed("Agents", [*behaviours, *([_PLAIN] if counts(_PLAIN)[0] else [])]):
         count, free = counts(name)
         _entry(f"{name} ({count:,})", 1)
         tooltip = "" if free == count else f"Remove the {free:,} placed here." if free else GAME_S_OWN
@@ -136,7 +134,7 @@ def _agents(session: Session) -> None:
 
 def _route_list(session: Session) -> None:
     routes, agent, marked = session.stage.routes, session.selection, session.world.mesh.level.routes
-    for name in _listed("Routes", list(routes)):
+    for name in listed("Routes", list(routes)):
         if _entry(name, 2):
             _routes.mark(session, name, routes[name], ACCENT)
         tooltip = f"Have agent {agent.id} walk it." if agent else "Select an agent to have it walk this route."
@@ -151,9 +149,10 @@ def _route_list(session: Session) -> None:
 
 
 def _doors(session: Session) -> None:
-    for door in _listed("Doors", session.world.mesh.doors):
-        if _entry(door.name, 1):
-            session.sketch.label(door.volume.centre, door.name, ACCENT)
+    for door in listed("Doors", session.world.mesh.doors):
+        words = f"{door.name} ({rules})" if (rules := who_opens(door)) else door.name
+        if _entry(words, 1):
+            session.sketch.label(door.volume.centre, words, ACCENT)
         if button(f"{'Shut' if door.is_open else 'Open'}###door {door.name}", width=_BUTTON):
             session.edit(SetDoor.toggling(door))
 
@@ -165,7 +164,7 @@ def _fixtures(session: Session) -> None:
         everything: list[navai.Obstacle | navai.Link] = [*mesh.obstacles, *mesh.links]
         return [each for each in everything if not each.baked]
 
-    for each in _listed("Obstacles and links", cached(session, "fixtures", added, mesh.revision)):
+    for each in listed("Obstacles and links", cached(session, "fixtures", added, mesh.revision)):
         problem = each.problem if isinstance(each, navai.Link) else None
         if _entry(each.name, 1, problem and f"It did not attach: {problem}."):
             session.sketch.label(each.start if isinstance(each, navai.Link) else each.volume.centre, each.name, ACCENT)
@@ -174,30 +173,14 @@ def _fixtures(session: Session) -> None:
             session.edit(Remove.of(each))
 
 
-def _listed(title: str, things: Sequence[_T]) -> Iterator[_T]:
-    """A heading, if there are any, and then each whose line is in view."""
-    if not things:
-        return
-    heading(title)
-    imgui.push_id(title)
-    clipper = imgui.ListClipper()
-    clipper.begin(len(things), imgui.get_frame_height_with_spacing())
-    while clipper.step():
-        for index in range(clipper.display_start, clipper.display_end):
-            imgui.push_id(index)
-            yield things[index]
-            imgui.pop_id()
-    imgui.pop_id()
-
-
 def _entry(text: str, buttons: int, warning: str | None = None) -> bool:
     """Begin a line of a list, leaving room for its buttons. Returns whether the mouse is on its words."""
     taken = buttons * (_BUTTON * imgui.get_font_size() + imgui.get_style().item_spacing.x)
     room = imgui.get_content_region_avail().x - taken
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(WARN if warning else TEXT, elided(text, room))
+    imgui.text_colored(WARN if warning else TEXT, shown := elided(text, room))
     hovered = imgui.is_item_hovered()
-    explain(warning or "")
+    explain(warning or ("" if shown == text else text))
     imgui.same_line(room + imgui.get_style().item_spacing.x)
     return hovered
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from navai.debug._colours import VIOLET
+from navai.debug._colours import TEAL, VIOLET
 from navai.inspector._cache import cached
 from navai.inspector._history import LANES
 from navai.inspector._session import Session
@@ -13,7 +13,7 @@ from navai.inspector._widgets import ACCENT, BAD, DIM, TEXT, WARN, WELL, coloure
 
 NO_PAST = "This program keeps no past, so it cannot be rewound."
 
-_LANE_COLOURS = dict(zip(LANES, (ACCENT, WARN, BAD, VIOLET), strict=True))
+_LANE_COLOURS = dict(zip(LANES, (ACCENT, WARN, BAD, TEAL, VIOLET), strict=True))
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _SPAN_STEP = 5.0  # The timeline grows by this many seconds at a time, so that its marks hold still.
 _NAMES, _RULER = 4.6, 1.2  # In font sizes: the room beside the lanes, and above them.

@@ -3,6 +3,7 @@
 import inspect
 import math
 from functools import cache
+from typing import Any
 
 import numpy as np
 from imgui_bundle import imgui
@@ -30,13 +31,14 @@ from navai.inspector._widgets import (
     place,
     swatch,
 )
+from navai.inspector._wording import brief, called
 
 Facts = list[tuple[str, str, Rgba]]
 
 _USUAL_HEALTH = 100
 _NEAREST = "its target, or the nearest enemy"
 _MOST_CANDIDATES = 12
-_COLUMN = type(navai.column("int8"))
+_COLUMNS = type(navai.column("int8")), type(navai.object_column())
 
 
 class Question:
@@ -47,13 +49,15 @@ class Question:
 
 def describe(session: Session, agent: navai.Agent) -> None:
     """Make the widgets."""
-    body, memory, columns, transitions, past = cached(
+    body, memory, stimuli, columns, overrides, transitions, past = cached(
         session,
         "selection",
         lambda: (
-            _body(agent),
+            _body(agent) + _circumstances(agent),
             _memory(agent),
+            _stimuli(agent),
             _columns(agent),
+            [(name, brief(value), TEXT) for name, value in agent.overrides.items()],
             agent.transitions,
             session.timeline.meters.of(agent.id, session.world.time),
         ),
@@ -66,9 +70,11 @@ def describe(session: Session, agent: navai.Agent) -> None:
     _facts(memory)
     _sight(session, agent)
     _transitions(transitions)
-    if columns:
-        heading("Columns")
-        _facts(columns)
+    _stimulus_list(stimuli)
+    for title, facts in (("Columns", columns), ("Overrides", overrides)):
+        if facts:
+            heading(title)
+            _facts(facts)
 
 
 def _facts(facts: Facts) -> None:
@@ -77,13 +83,15 @@ def _facts(facts: Facts) -> None:
 
 
 def _headline(agent: navai.Agent) -> None:
-    heading(f"Agent {agent.id}: {behaviour_name(agent)}, team {agent.team}")
+    name = f" ({agent.name})" if agent.name else ""
+    heading(f"Agent {agent.id}{name}: {behaviour_name(agent)}, team {agent.team}")
     if state := agent.state:
         swatch(colour_of(state), state)
         imgui.same_line()
         imgui.text_colored(DIM, f"for {agent.time_in_state:.1f} s")
     health, behaviour = agent.health, agent.behaviour
-    share = health / (_USUAL_HEALTH if behaviour is None else behaviour.settings.agent.health)
+    usual = _USUAL_HEALTH if behaviour is None else behaviour.settings.agent.health
+    share = health / agent.overrides.get("agent.health", usual)
     bar(share, f"Health {health:.0f}" if agent.alive else "Dead", GOOD if share > 0.35 else BAD)
 
 
@@ -95,6 +103,22 @@ def _body(agent: navai.Agent) -> Facts:
         ("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else TEXT),
         ("Position", place(agent.position.tolist()), TEXT),
     ]
+
+
+def _circumstances(agent: navai.Agent) -> Facts:
+    """Its activity, and whatever else sets it apart."""
+    facts: Facts = [("Activity", agent.activity + (", holding its position" if agent.holds_position else ""), TEXT)]
+    if agent.apparent_team != agent.team:
+        facts.append(("Disguise", f"as {agent.apparent_team}", WARN))
+    if agent.keys:
+        facts.append(("Keys", ", ".join(sorted(agent.keys)), TEXT))
+    if (station := agent.station) is not None:
+        queue = station.waiting.id.tolist()
+        turn = f"{queue.index(agent.id) + 1} of {len(queue)} in the queue" if agent.id in queue else "has a place"
+        facts.append(("Station", f"{station.name}, {turn}", TEXT))
+    if agent.in_hazard:
+        facts.append(("Danger", "in a hazard", BAD))
+    return facts
 
 
 def _movement(session: Session, agent: navai.Agent) -> None:
@@ -118,18 +142,37 @@ def _memory(agent: navai.Agent) -> Facts:
     when = "in sight" if agent.sees_target else "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
     age = f" ({agent.time_unsensed:.1f} s ago)" if 0.15 < agent.time_unsensed < math.inf else ""
     return [
-        ("Target", f"agent {target.id}, {when}" if target else "none", TEXT),
+        ("Target", f"{called(target)}, {when}" if target else "none", TEXT),
         ("Last known", place(known) + age, TEXT),
     ]
 
 
 def _columns(agent: navai.Agent) -> Facts:
     kind: type = type(agent.behaviour)
-    values = {name: np.ravel(getattr(agent, name)).tolist() for name in _columns_of(kind)}
+    return [(name, _column(getattr(agent, name), numeric), TEXT) for name, numeric in _columns_of(kind).items()]
+
+
+def _column(value: Any, numeric: bool) -> str:
+    if numeric:
+        return ", ".join(str(round(each, 2) if isinstance(each, float) else each) for each in np.ravel(value).tolist())
+    return "none" if value is None else called(value) if isinstance(value, navai.Agent) else brief(value)
+
+
+def _stimuli(agent: navai.Agent) -> list[tuple[str, str]]:
+    """When and what, newest first."""
     return [
-        (name, ", ".join(str(round(each, 2) if isinstance(each, float) else each) for each in parts), TEXT)
-        for name, parts in values.items()
+        (f"{each.time:.1f} s", f"{each.kind}: {each.reason}" + (f", of {called(each.source)}" if each.source else ""))
+        for each in reversed(agent.stimuli)
     ]
+
+
+def _stimulus_list(stimuli: list[tuple[str, str]]) -> None:
+    if stimuli:
+        heading("Stimuli")
+    for when, what in stimuli:
+        imgui.text_colored(DIM, when)
+        imgui.same_line(3.6 * imgui.get_font_size())
+        note(what, TEXT)
 
 
 def _transitions(transitions: tuple[navai.Transition, ...]) -> None:
@@ -164,13 +207,17 @@ def _sight(session: Session, agent: navai.Agent) -> None:
 def _nearest_enemies(agent: navai.Agent) -> dict[str, navai.Agent]:
     others = agent.world.agents
     others = others[others.alive & (others.team != agent.team)]
-    return {_title(other): other for other in others[np.argsort(others.distance_to(agent))[:_MOST_CANDIDATES]]}
+    at_peace = [other for team, other in agent.world.relations if team == agent.team]
+    order = np.lexsort((others.distance_to(agent), np.isin(others.team, at_peace)))  # Enemies come first.
+    return {_title(other): other for other in others[order[:_MOST_CANDIDATES]]}
 
 
 def _title(agent: navai.Agent) -> str:
-    return f"agent {agent.id}, {behaviour_name(agent)}"
+    return f"{called(agent)}, {behaviour_name(agent)}"
 
 
 @cache
-def _columns_of(kind: type) -> list[str]:
-    return [name for name, _ in inspect.getmembers_static(kind, lambda member: isinstance(member, _COLUMN))]
+def _columns_of(kind: type) -> dict[str, bool]:
+    """By name, whether each holds numbers."""
+    members = inspect.getmembers_static(kind, lambda member: isinstance(member, _COLUMNS))
+    return {name: isinstance(member, _COLUMNS[0]) for name, member in members}

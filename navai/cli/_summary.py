@@ -83,7 +83,7 @@ class Summary:
         return "\n".join(lines)
 
     def draw(self, picture: Picture) -> None:
-        """Add the player's trail, the patrols' routes and everybody's last place."""
+        """Add the player's trail, the patrols' routes, hazards, stations and everybody's last place."""
         world = self._stage.world
         for trail in self._trails.values():
             picture.add_trail(trail, label="player's trail")
@@ -92,6 +92,11 @@ class Summary:
             legs = world.mesh.find_paths(stops, np.roll(stops, -1, axis=0))
             if len(corners := np.concatenate([leg.points for leg in legs])):
                 picture.add_trail(corners, label="patrol route")
+        for volume in (hazard.volume for hazard in world.hazards):
+            rim = np.insert(volume.outline, 1, volume.bottom, axis=1)
+            picture.add_trail([*rim, rim[0]], label="hazard")
+        for station in world.stations:
+            picture.add_points(station.places, label="station")
         picture.add_agents(world.agents)
 
 

@@ -87,12 +87,16 @@ class DrawContext(MeshContext):
         return (alive & self.selected).nonzero()[0], alive & ~self.selected
 
     @cached_property
+    def centre(self) -> Floats | None:
+        """The focus, or else where the selection is."""
+        if self.focus is None and self.selected.any():
+            return self.everyone[self.selected.argmax()].position
+        return self.focus
+
+    @cached_property
     def _remoteness(self) -> Floats:
         """Low for those that matter. With nothing to be near, the earliest slots come first."""
-        centre = self.focus
-        if centre is None and self.selected.any():
-            centre = self.everyone[self.selected.argmax()].position
-        if centre is None:
+        if (centre := self.centre) is None:
             return np.arange(len(self.everyone)) / (1e3 * len(self.everyone)) - self.awareness
         # An axis at a time, since rows of three are slow to broadcast.
         x, y, z = (axis - at for axis, at in zip(np.asarray(self.everyone.position).T, centre.ravel(), strict=True))

@@ -119,6 +119,14 @@ def occluders(context: DrawContext) -> Drawing:
     return _volumes(context, [each.volume for each in context.world.occluders], _colours.OCCLUDER, 0.16)
 
 
+def hazards(context: DrawContext) -> Drawing:
+    """Each hazard's volume and name."""
+    every = context.world.hazards
+    named = every[:_MOST_LABELS]
+    names = labels([each.name for each in named], np.reshape([each.volume.centre for each in named], (-1, 3)))
+    return Drawing.join([_volumes(context, [each.volume for each in every], _colours.HAZARD, 0.2), names])
+
+
 def _volumes(context: MeshContext, volumes: list[navai.Volume], colour: Rgba, opacity: float) -> Drawing:
     if context.plan_pixel:
         return footprints(volumes, colour, 1.0)

@@ -11,6 +11,7 @@ from navai.debug import _sense_layers as senses
 from navai.debug._colours import Rgba
 from navai.debug._context import MOST_SUSPICIOUS, DrawContext, MeshContext
 from navai.debug._drawing import Drawing
+from navai.debug._station_layers import MOST_STATIONS, stations
 
 
 @dataclass(frozen=True)
@@ -38,13 +39,16 @@ STATIC: dict[str, Callable[[MeshContext], Drawing]] = {
 MOVING: dict[str, Callable[[DrawContext], Drawing]] = {
     each.__name__: each
     for each in (
-        *(ground.occluders, movement.routes, senses.vision, senses.frustums, movement.paths, movement.velocities),
+        *(ground.occluders, ground.hazards, stations),
+        *(movement.routes, senses.vision, senses.frustums, movement.paths, movement.velocities),
         *(movement.search, movement.cover, senses.sight, senses.memory, senses.noises, senses.shots),
     )
 }
 
 # The costly layers, which `Overlay.interval` applies to, by how far into an interval each is redrawn.
-TURNS = {"vision": 0.25, "frustums": 0.25} | dict.fromkeys(("paths", "velocities", "cover", "sight", "memory"), 0.75)
+TURNS = {"vision": 0.25, "frustums": 0.25, "stations": 0.5} | dict.fromkeys(
+    ("paths", "velocities", "cover", "sight", "memory"), 0.75
+)
 
 _METER = {"calm": colours.CALM, "suspicious": colours.SUSPICIOUS, "detected": colours.BLOCKED}
 _OFF_AT_FIRST = {"velocities", "cover"}
@@ -60,6 +64,11 @@ _WORDS: dict[str, tuple[str, dict[str, Rgba]]] = {
     "doors": ("Each door's volume.", {"open": colours.OPEN, "shut": colours.BLOCKED}),
     "obstacles": ("Solids carved out of the navmesh.", {"obstacle": colours.OBSTACLE}),
     "occluders": ("Volumes that block sight.", {"occluder": colours.OCCLUDER}),
+    "hazards": ("Ground that routes avoid.", {"hazard": colours.HAZARD}),
+    "stations": (
+        f"Up to {MOST_STATIONS} stations, each with its places taken and the number who wait.",
+        {"place": colours.STATION, "queue": colours.QUEUE},
+    ),
     "routes": (f"Up to {movement.MOST_ROUTES} patrols, with a ring at each stop.", {"patrol": colours.ROUTE}),
     "vision": (f"The ground in sight, and the radius, of the selection and {senses.MOST_CONES} others.", _METER),
     "frustums": (f"The start of the frustum, for up to {senses.MOST_FRUSTUMS} of the selection.", _METER),

@@ -69,7 +69,7 @@ class Overlay:
         """A drawing for each layer that is on, in the order to draw them.
 
         A static layer that has not changed is the very object that it was last time, so a host can keep its copy.
-        So are patrol routes, occluders, and any layer that stays empty.
+        So are patrol routes, occluders, hazards, and any layer that stays empty.
 
         Raises:
             ArgumentError: An attribute has been set to something that it cannot be.
@@ -92,6 +92,8 @@ class Overlay:
             return NOTHING
         if name == "routes":
             return self._keep(name, context.world.patrols, mesh.revision, lambda: MOVING[name](context))
+        if name == "hazards":
+            return self._keep(name, None, mesh.revision, lambda: MOVING[name](context))
         if name == "occluders":
             return self._keep(
                 name, None, [each.volume for each in context.world.occluders], lambda: MOVING[name](context)

@@ -3,7 +3,7 @@
 from navai.level._appearance import Appearance, Light, Material, Primitive, Texture
 from navai.level._level import Level
 from navai.level._loading import load_level
-from navai.level._markup import Route, SpawnPoint
+from navai.level._markup import HazardMark, Route, SpawnPoint, StationMark
 from navai.level._model import Model, Pose, load_model
 from navai.level._node import Node
 from navai.level._rays import RayHit, RayHits
@@ -12,6 +12,7 @@ from navai.level._volumes import Volume
 
 __all__ = [
     "Appearance",
+    "HazardMark",
     "Level",
     "Light",
     "Material",
@@ -24,6 +25,7 @@ __all__ = [
     "RiggedPrimitive",
     "Route",
     "SpawnPoint",
+    "StationMark",
     "Texture",
     "Volume",
     "load_level",

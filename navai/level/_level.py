@@ -17,7 +17,7 @@ from navai._errors import ArgumentError, needing_memory
 from navai._native import core
 from navai.level import _flat
 from navai.level._appearance import Appearance
-from navai.level._markup import Markup, Route, SpawnPoint
+from navai.level._markup import HazardMark, Markup, Route, SpawnPoint, StationMark
 from navai.level._names import distinct_names
 from navai.level._node import Node
 from navai.level._placing import Geometry
@@ -186,6 +186,16 @@ class Level:
     def routes(self) -> Mapping[str, Route]:
         """The nodes tagged `route`, by name."""
         return dict(self._markup.routes)
+
+    @property
+    def stations(self) -> tuple[StationMark, ...]:
+        """The nodes tagged `station`. A scenario adds them to its world."""
+        return tuple(self._markup.stations)
+
+    @property
+    def hazards(self) -> tuple[HazardMark, ...]:
+        """The volumes tagged `hazard`. A scenario adds them to its world."""
+        return tuple(self._markup.hazards)
 
     def tagged(self, pattern: str | Iterable[str], **tags: bool | str | float) -> "Level":
         """A copy with tags on the nodes whose names match a glob: `level.tagged("Glass*", see_through=True)`."""

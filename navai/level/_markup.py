@@ -17,16 +17,22 @@ from navai._native import core
 from navai.level._names import distinct_names, link_ends
 from navai.level._node import Node
 from navai.level._placing import Geometry
-from navai.level._tag_syntax import split_name
+from navai.level._tag_syntax import DOOR_RULES, split_name
 from navai.level._tags import INHERITED, read_tags
 from navai.level._version_1 import version_1_tags
 from navai.level._volumes import Volume
 
 DEFAULT_AREA = "ground"
 # Tags that do nothing unless the node also has one of some others.
-_COMPANIONS = {"open": ("door",), "cost": ("area", "link")} | dict.fromkeys(
-    ("to", "one_way", "duration", "single_file"), ("link",)
-)
+_COMPANIONS = {
+    **dict.fromkeys(("open", *DOOR_RULES), ("door",)),
+    **dict.fromkeys(("to", "one_way", "single_file"), ("link",)),
+    "cost": ("area", "link"),
+    "duration": ("link", "station"),
+    "activity": ("station",),
+    "hazard": ("volume",),
+    "damage": ("hazard",),
+}
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,6 +65,27 @@ class Route:
     stops: Booleans
 
 
+@dataclass(frozen=True, eq=False)
+class StationMark:
+    """A station marked in a level, as the arguments of `World.add_station`. Those that are not marked are None."""
+
+    name: str
+    places: Floats
+    facing: Floats
+    queue: Floats | None
+    duration: float | None
+    activity: str | None
+
+
+@dataclass(frozen=True, eq=False)
+class HazardMark:
+    """A hazard marked in a level, as the arguments of `World.add_hazard`."""
+
+    name: str
+    volume: Volume
+    damage: float
+
+
 @dataclass(frozen=True)
 class Marked:
     """A node that stands for a door, a volume or a link."""
@@ -84,6 +111,8 @@ class Markup:
         self.links: list[Marked] = []
         self.spawn_points: list[SpawnPoint] = []
         self.routes: dict[str, Route] = {}
+        self.stations: list[StationMark] = []
+        self.hazards: list[HazardMark] = []
 
         for index, node in enumerate(self._nodes):
             name, tags = (version_1_tags if self._is_version_1 else read_tags)(node.name, node.extras)
@@ -151,17 +180,24 @@ class Markup:
         if tags.get("door") and (volume := self._take_volume(index, core.BLOCKS_RAYS)):
             self.doors.append(Marked(name, tags, volume))
         elif tags.get("volume") and (volume := self._take_volume(index, 0)):
-            if not tags.get("unwalkable") and "area" not in tags:
-                raise LevelError(f"node {name!r} is a volume, so it also needs the tag area=NAME or unwalkable")
-            self.volumes.append(Marked(name, tags, volume))
+            if tags.get("hazard"):
+                self.hazards.append(HazardMark(name, volume, tags.get("damage", 0.0)))
+            if tags.get("unwalkable") or "area" in tags:
+                self.volumes.append(Marked(name, tags, volume))
+            elif not tags.get("hazard"):
+                raise LevelError(
+                    f"node {name!r} is a volume, so it also needs the tag area=NAME or unwalkable, or hazard"
+                )
         if tags.get("link"):
             self.links.append(Marked(name, tags, ends=(node.position, self._nodes[self._link_end(index)].position)))
         if tags.get("spawn") is not None:
-            ahead = node.matrix[:3, 2] * (1, 0, 1)
-            facing = ahead / np.linalg.norm(ahead) if ahead.any() else np.array([0.0, 0.0, 1.0])
-            self.spawn_points.append(SpawnPoint(name, tags["spawn"], node.position, read_only(facing)))
+            self.spawn_points.append(SpawnPoint(name, tags["spawn"], node.position, read_only(_facing(node))))
         if tags.get("route"):
             self._add_route(index)
+        if "station" in tags:
+            self._add_station(index, tags)
+        if tags.get("queue") and (node.parent < 0 or "station" not in self._tags[node.parent]):
+            _warn(name, "has the tag queue, which does nothing unless its parent is a station")
 
     def _take_volume(self, index: int, kinds: int) -> Volume | None:
         """The hull of a node and all under it, whose triangles then stop only `kinds`. None if it has no triangles."""
@@ -196,9 +232,27 @@ class Markup:
             raise LevelError(f"link {name!r} needs an end: give it exactly one child, or the tag to=NODE")
         raise LevelError(f"link {name!r} leads to {wanted!r}, which is no node; {suggest(wanted, self._names)}")
 
+    def _children_by_name(self, index: int) -> list[int]:
+        return sorted(self._children[index], key=lambda child: _natural_order(self._names[child]))
+
+    def _add_station(self, index: int, tags: dict[str, Any]) -> None:
+        members = self._children_by_name(index)
+        queue = [self._nodes[child].position for child in members if self._tags[child].get("queue")]
+        places = [self._nodes[child] for child in members if not self._tags[child].get("queue")] or [self._nodes[index]]
+        self.stations.append(
+            StationMark(
+                tags["station"],
+                read_only(np.array([node.position for node in places])),
+                read_only(np.array([_facing(node) for node in places])),
+                read_only(np.array(queue)) if queue else None,
+                tags.get("duration"),
+                tags.get("activity"),
+            )
+        )
+
     def _add_route(self, index: int) -> None:
         name = self._names[index]
-        members = sorted(self._children[index], key=lambda child: _natural_order(self._names[child]))
+        members = self._children_by_name(index)
         if not members:
             raise LevelError(f"route {name!r} has no points: they are its children, in the order of their names")
         points = np.array([self._nodes[child].position for child in members])
@@ -208,7 +262,12 @@ class Markup:
 
 def _is_marker(tags: dict[str, Any]) -> bool:
     """Whether any mesh that it has only shows the designer where it is."""
-    return tags.get("spawn") is not None or bool(tags.get("route"))
+    return tags.get("spawn") is not None or bool(tags.get("route")) or "station" in tags
+
+
+def _facing(node: Node) -> Floats:
+    ahead: Floats = node.matrix[:3, 2] * (1, 0, 1)
+    return ahead / np.linalg.norm(ahead) if ahead.any() else np.array([0.0, 0.0, 1.0])
 
 
 def _warn(name: str, doubt: str) -> None:

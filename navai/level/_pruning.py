@@ -10,11 +10,12 @@ from navai._arguments import Booleans, Floats
 from navai.level._names import link_ends
 from navai.level._node import Node
 from navai.level._scene import Indices
-from navai.level._tag_syntax import property_key
+from navai.level._tag_syntax import DOOR_RULES, property_key
 from navai.level._tags import INHERITED, as_extras, valid_tags
 
 _LINK = ("link", "to", "one_way", "single_file", "duration", "cost")
-_FOR_CHILDREN = (*INHERITED, "cost", "door", "open", "volume", "route")
+_STATION = ("station", "duration", "activity")
+_FOR_CHILDREN = (*INHERITED, "cost", "door", "open", "volume", "route", *DOOR_RULES, "hazard", "damage", *_STATION)
 _MARGIN = 1e-4  # In metres. A marker on a face of the box is inside, however its position was rounded.
 
 
@@ -51,20 +52,23 @@ def prune_nodes(
             index in needed
             or (own.get("link") and index not in broken)
             or own.get("spawn") is not None
-            or (node.parent >= 0 and tags[node.parent].get("route"))
+            or ("station" in own and index not in parents)
+            or (node.parent >= 0 and (tags[node.parent].get("route") or "station" in tags[node.parent]))
         )
         # A group's origin says nothing of where its members are, so it stays or goes with them.
         alone = not had[index] and index not in broken and (box is None or index not in parents)
-        alone &= not (own.get("route") and index in parents)
+        alone &= not ((own.get("route") or "station" in own) and index in parents)
         stays = has[index] or (present[index] and (marks_a_place or alone))
         if not stays and index not in holders:
             continue
         holders.add(node.parent)
         unused: tuple[str, ...] = _LINK if index in broken else ()
         if marks_a_place and not present[index]:
-            unused = (*_LINK, "spawn", "stop")
+            unused = (*_LINK, *_STATION, "spawn", "stop")
         if own.get("route") and not (wanted[index] and (index in holders or index not in parents)):
             unused = (*unused, "route")
+        if "station" in own and not (wanted[index] and (index in holders or index not in parents)):
+            unused = (*unused, *_STATION)
         if not stays and (had[index] or not wanted[index]):
             unused = (*unused, *(key for key in own if key not in _FOR_CHILDREN))
             node = replace(node, extras={})
@@ -91,5 +95,5 @@ def prune_materials(names: Sequence[str], of_triangles: Indices) -> tuple[list[s
 
 def _retagged(node: Node, plain_name: str, tags: Mapping[str, Any]) -> Node:
     others = {key: value for key, value in node.extras.items() if property_key(key) is None}
-    written = as_extras({key: value for key, value in tags.items() if value is not None})
+    written = as_extras({key: False if value is None else value for key, value in tags.items()})
     return replace(node, name=plain_name, extras=others | written)

@@ -19,8 +19,11 @@ FLAGS = (
     "single_file",
     "route",
     "stop",
+    "queue",
+    "hazard",
 )
-VALUED = ("area", "to", "cost", "duration", "spawn")
+DOOR_RULES = ("opens_for", "key", "opening_time", "shuts_after")
+VALUED = ("area", "to", "cost", "duration", "spawn", *DOOR_RULES, "station", "activity", "damage")
 
 _KEYS = {key.replace("_", ""): key for key in FLAGS + VALUED}
 _LONGEST_KEY = 24
@@ -28,7 +31,9 @@ _ANY_KEY = "|".join(key.replace("_", "_?") for key in FLAGS + VALUED)
 # The full-width signs of East Asian keyboards, and the curled quotes of word processors.
 _TO_ASCII = str.maketrans("\uff1d\uff1a\uff1b\uff0c\u201c\u201d\u201e\u2018\u2019", '=:;,"""\'\'')
 _BRACKETS = re.compile(r"(_?)[\[\uff3b\u3010]([^\[\]\uff3b\uff3d\u3010\u3011]*)[\]\uff3d\u3011](_?)")
-_TWO_WORDS = re.compile(r"(?<![^\s,;|])(see|one|single)\s(through|way|file)\b", re.IGNORECASE)
+_TWO_WORDS = re.compile(
+    r"(?<![^\s,;|])(see|one|single|opens|opening|shuts)\s(through|way|file|for|time|after)\b", re.IGNORECASE
+)
 _TAG = re.compile(r"""([^\s,;|=:]+)(?:\s*[=:]\s*(?:"([^"]*)"|'([^']*)'|(\d+,\d+|[^\s,;|]*)))?""")
 _STRAY = re.compile(
     rf"[\[{{](?:{_ANY_KEY})(?![a-z])[^\]]{{0,200}}$|(?<![a-z])(?:{'|'.join(VALUED)})\s?=|^[^\[]*(?<![a-z])(?:{_ANY_KEY})]",
@@ -39,7 +44,9 @@ _SPACES = re.compile(
     rf"(?<=[=,;|:])_|_(?=[=,;|:])|(?<!nav)_(?=(?:nav_)?(?:{_ANY_KEY})_?[=:])",
     re.IGNORECASE,
 )
-_SPACE_AFTER_NUMBER = re.compile(rf"((?:cost|duration)\s?[=:]\s?[\d.,]+)_(?=(?:{_ANY_KEY})(?![a-z]))", re.IGNORECASE)
+_SPACE_AFTER_NUMBER = re.compile(
+    rf"((?:cost|duration|time|after|damage)\s?[=:]\s?[\d.,]+)_(?=(?:{_ANY_KEY})(?![a-z]))", re.IGNORECASE
+)
 # After a name, only these are taken for tags: "bus_stop" and "back_door" are likelier names than two words.
 _SPACE_AFTER_NAME = re.compile(
     r"_(?=(?:ignore|unwalkable|see_?through|clip|volume|one_?way|single_?file)(?![a-z]))", re.IGNORECASE

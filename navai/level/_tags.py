@@ -43,18 +43,35 @@ def _group(value: object) -> str | None:
     return word if word.lower() not in _WORDS else "" if _flag(word) else None
 
 
+def _names(value: object) -> list[str]:
+    return [_name(each) for each in (value if isinstance(value, list | tuple) else re.split("[,+]", _name(value)))]
+
+
+def _delay(value: object) -> float | None:
+    return None if value is False or str(value).strip().lower() == "never" else _amount(value)
+
+
 READERS: dict[str, Callable[[Any], Any]] = dict.fromkeys(FLAGS, _flag) | {
     "area": _name,
     "to": _name,
     "cost": _amount,
     "duration": _amount,
     "spawn": _group,
+    "opens_for": _names,
+    "key": _name,
+    "opening_time": _amount,
+    "shuts_after": _delay,
+    "station": _name,
+    "activity": _name,
+    "damage": _amount,
 }
 _REFUSALS = (KeyError, TypeError, ValueError, OverflowError)
 _WANTED: dict[object, str] = {
     _flag: "true or false",
     _name: "a name",
     _amount: "a number from 0 to 1e6",
+    _names: "a team's name, or several joined by +",
+    _delay: "a number from 0 to 1e6, or never",
     _group: "a group's name",
 }
 

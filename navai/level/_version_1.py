@@ -4,8 +4,12 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from navai.level._tags import PREFIX, READERS, valid_values
+from navai.level._tags import PREFIX, valid_values
 
+_KEYS = {
+    *("ignore", "unwalkable", "see_through", "clip", "volume", "door", "open", "link", "one_way", "single_file"),
+    *("route", "stop", "area", "to", "cost", "duration", "spawn"),
+}
 _BRACKETS = re.compile(r"\[([^\[\]]*)\]")
 
 
@@ -16,7 +20,7 @@ def version_1_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str,
     def take(brackets: re.Match[str]) -> str:
         words = "=".join(side.strip() for side in brackets[1].split("=")).replace(",", " ").split()
         pairs = {_spelling(key): value if sign else True for key, sign, value in (w.partition("=") for w in words)}
-        if not pairs.keys() & READERS.keys():
+        if not pairs.keys() & _KEYS:
             return brackets[0]
         written.update(pairs)
         return ""
@@ -25,7 +29,7 @@ def version_1_tags(name: str, extras: Mapping[str, Any]) -> tuple[str, dict[str,
     for key, value in extras.items():
         if (spelt := _spelling(key)).startswith(PREFIX):
             written[spelt.removeprefix(PREFIX)] = value
-    return plain or name, valid_values(written)
+    return plain or name, valid_values({key: value for key, value in written.items() if key in _KEYS})
 
 
 def _spelling(key: str) -> str:

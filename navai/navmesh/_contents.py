@@ -13,6 +13,7 @@ from navai._errors import ArgumentError
 from navai._native import core
 from navai.level import Level, Volume
 from navai.level._markup import DEFAULT_AREA
+from navai.level._tag_syntax import DOOR_RULES
 
 Point = tuple[float, float, float]
 _MOST_IDS = 2**31 - 1
@@ -185,7 +186,8 @@ class Contents:
         for marked in markup.doors:
             assert marked.volume
             door = Shape("door", marked.name, marked.volume, marked.tags.get("see_through", False), baked=True)
-            contents.add_door(door, marked.tags.get("open", False))
+            rules = checked_traits({name: marked.tags[name] for name in DOOR_RULES if name in marked.tags})
+            contents.add_door(replace(door, **rules), marked.tags.get("open", False))
         for marked in markup.links:
             assert marked.ends
             given = {key: marked.tags[key] for key in ("cost", "duration", "area", "single_file") if key in marked.tags}

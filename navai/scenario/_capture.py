@@ -14,7 +14,7 @@ import navai
 from navai._arguments import Floats
 from navai.scenario import _values
 from navai.scenario._classes import class_name, differences
-from navai.scenario._entries import Edits, Group, Player, RouteEntry, rounded
+from navai.scenario._entries import DoorRules, Edits, Group, Player, RouteEntry, rounded
 from navai.scenario._placing import AHEAD, Placer
 from navai.scenario._spawning import Places, place_group
 from navai.scenario._stand_in import PRIORITY, StandIn, has_own_speed
@@ -100,8 +100,9 @@ class Transcript:
         behaviours: Mapping[str, navai.AgentBehaviour],
         routes: Mapping[str, navai.Route],
         edits: Edits,
+        has_new_hazards: bool,
     ) -> None:
-        self._has_new_shapes = not _shapes(edits) <= _shapes(old.edits)
+        self._has_new_shapes = has_new_hazards or not _shapes(edits) <= _shapes(old.edits)
         self._world, self._old, self._behaviours, self._routes = world, old, behaviours, dict(routes)
         with suppress(navai.BehaviourError):  # During a step, this has been done already.
             world.snapshot()  # It hands tuned settings on to the agents, whose old values would look hand-set.
@@ -247,7 +248,7 @@ class Transcript:
 
 def _shapes(edits: Edits) -> set[str]:
     shapes = (*edits.obstacles, *edits.areas, *edits.added_doors)
-    return {each.model_dump_json(exclude={"is_open"}) for each in shapes}
+    return {each.model_dump_json(exclude={"is_open", *DoorRules.model_fields}) for each in shapes}
 
 
 def _defaults(behaviour: navai.AgentBehaviour) -> Any:

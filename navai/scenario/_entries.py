@@ -1,18 +1,23 @@
 """The tables of a scenario. As `navai.Settings`, they check each value and answer a wrong name with the right one."""
 
 import reprlib
+from collections.abc import Mapping
 from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 import pydantic
 
 import navai
+from navai._arguments import as_choice, as_name
 from navai.scenario._placing import MOST_AGENTS
 from navai.scenario._stand_in import StandIn
 
 AUTOMATIC = "auto"
+NEVER = "never"
+INDIVIDUAL = ("name", "apparent_team", "keys", "holds_position", "leaves_hazards", "overrides")
+"""The `values` that say who an agent is."""
 BAKED_SUFFIXES = (".nav", ".bin")
-_FURTHEST = 1e9
+_FURTHEST, _LONGEST = 1e9, 1e6
 
 
 def _numbers(value: Any, shapes: str, *dimensions: int) -> np.ndarray:
@@ -42,6 +47,33 @@ def _globs(value: Any) -> Any:
     return [value] if isinstance(value, str) else value
 
 
+def _name(value: Any) -> str:
+    return as_name("it", value)
+
+
+def _shutting(value: Any) -> Any:
+    if value != NEVER and (isinstance(value, bool) or not isinstance(value, int | float) or not 0 <= value <= _LONGEST):
+        raise ValueError(f'it should be seconds, or "{NEVER}"')
+    return value
+
+
+def _relations(table: dict[str, dict[str, str]]) -> dict[str, dict[str, str]]:
+    for team, row in table.items():
+        for other, relation in row.items():
+            as_choice(f"{team}.{other}", relation, ("hostile", "neutral", "friendly"))
+            if as_name("a team", team) == as_name("a team", other):
+                raise ValueError(f"a team is always friendly to itself, so leave out {team}.{other}")
+    return table
+
+
+def _with_values_apart(fields: Any) -> Any:
+    if isinstance(fields, Mapping) and (name := next((name for name in INDIVIDUAL if name in fields), None)):
+        raise ValueError(f"{name} belongs among its `values`; write values.{name}")
+    return fields
+
+
+Relations = Annotated[dict[str, dict[str, str]], pydantic.AfterValidator(_relations)]
+_Name = Annotated[str, pydantic.AfterValidator(_name)]
 Point = Annotated[tuple[float, float, float], pydantic.BeforeValidator(_point)]
 Points = Annotated[
     list[tuple[float, float, float]],
@@ -126,6 +158,8 @@ class Group(navai.Settings):
     values: dict[str, Any] = navai.setting({})
     layout: int | None = navai.setting(None, 0, 2**31)
 
+    _apart = pydantic.model_validator(mode="before")(_with_values_apart)
+
     @property
     def size(self) -> int:
         """How many agents it has."""
@@ -156,6 +190,8 @@ class Player(StandIn.Settings):
     route: str | None = None
     pause: _Pause = (0.0, 0.0)
     values: dict[str, Any] = navai.setting({})
+
+    _apart = pydantic.model_validator(mode="before")(_with_values_apart)
 
     @pydantic.model_validator(mode="after")
     def _fits(self) -> Self:
@@ -217,8 +253,34 @@ class AreaEntry(Shape):
     name: str
 
 
-class DoorEntry(Shape):
-    """Arguments of `add_door`."""
+class DoorRules(navai.Settings):
+    """Attributes of a `Door`. One that is None is left as it comes; a `key` of "" is no key."""
+
+    opens_for: Annotated[list[_Name], pydantic.BeforeValidator(_globs)] | None = None
+    key: str | None = None
+    opening_time: float | None = navai.setting(None, 0, _LONGEST)
+    shuts_after: Annotated[float | Literal["never"], pydantic.BeforeValidator(_shutting)] | None = None
+
+
+class DoorChange(DoorRules):
+    """What differs for a door that is there already."""
+
+    is_open: bool | None = None
+
+
+def _door_state(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return DoorChange(**value)
+    if not (isinstance(value, DoorChange) or value in ("open", "shut")):
+        raise ValueError("it should be 'open' or 'shut', or a table such as { key = 'vault' }")
+    return value
+
+
+DoorState = Annotated[Literal["open", "shut"] | DoorChange, pydantic.BeforeValidator(_door_state)]
+
+
+class DoorEntry(DoorRules, Shape):
+    """Arguments of `add_door`, and who opens it."""
 
     name: str = "door"
     is_open: bool = False
@@ -230,6 +292,35 @@ class OccluderEntry(Shape):
 
     name: str = "occluder"
     solid: bool = False
+
+
+class HazardEntry(Shape):
+    """Arguments of `add_hazard`."""
+
+    name: _Name = "hazard"
+    seconds: float | None = navai.setting(None, 0, _LONGEST)
+    damage: float = navai.setting(0.0, 0, 1e12)
+
+
+class StationEntry(navai.Settings):
+    """Arguments of `add_station`."""
+
+    name: _Name
+    places: Points
+    duration: _Pause = (5.0, 5.0)
+    facing: Points | None = None
+    queue: Points | None = None
+    activity: _Name | None = None
+
+    @pydantic.model_validator(mode="after")
+    def _fits(self) -> Self:
+        if not self.duration[0] <= self.duration[1] <= _LONGEST:
+            raise ValueError(f"duration must be the shortest and then the longest, up to {_LONGEST:,.0f} seconds")
+        if self.facing and len(self.facing) not in (1, len(self.places)):
+            raise ValueError(
+                f"facing has {len(self.facing)} directions for {len(self.places)} places; give one, or one each"
+            )
+        return self
 
 
 class LinkEntry(navai.Settings):
@@ -252,6 +343,9 @@ class Removed(navai.Settings):
     obstacles: list[str] = navai.setting([])
     areas: list[str] = navai.setting([])
     links: list[str] = navai.setting([])
+    doors: list[str] = navai.setting([])
+    stations: list[str] = navai.setting([])
+    hazards: list[str] = navai.setting([])
 
 
 class Edits(navai.Settings):
@@ -261,7 +355,7 @@ class Edits(navai.Settings):
     areas: list[AreaEntry] = navai.setting([])
     added_doors: list[DoorEntry] = navai.setting([])
     links: list[LinkEntry] = navai.setting([])
-    doors: dict[str, Literal["open", "shut"]] = navai.setting({})
+    doors: dict[str, DoorState] = navai.setting({})
     level_links: dict[str, Literal["on", "off"]] = navai.setting({})
     area_costs: dict[str, float] = navai.setting({})
     removed: Removed = Removed()

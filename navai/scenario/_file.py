@@ -1,7 +1,7 @@
 """Scenarios as TOML."""
 
 import os
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from pathlib import Path, PureWindowsPath
 from typing import Any, TypeVar, cast
@@ -11,6 +11,7 @@ from navai._arguments import as_integer
 from navai.files import Keys, TomlEditor, read_toml
 from navai.scenario._classes import differences
 from navai.scenario._entries import BAKED_SUFFIXES, chosen_in
+from navai.scenario._nulls import as_meant, as_written
 
 _ScenarioT = TypeVar("_ScenarioT", bound=navai.Settings)
 _VERSION_KEY, _VERSION = "navai_scenario", 1
@@ -52,7 +53,7 @@ def _has_heading(keys: Keys) -> bool:
 
 
 def _parsed(values: Mapping[str, Any], kind: type[_ScenarioT], file: Path) -> _ScenarioT:
-    fields = dict(values)
+    fields = _with_free_values(values, as_meant)
     version = fields.pop(_VERSION_KEY, _VERSION)  # A file written by hand need not say.
     if as_integer(_VERSION_KEY, version, 1, 10**6) > _VERSION:
         raise navai.ArgumentError(f"its version is {version}, and this navai reads version {_VERSION}; upgrade navai")
@@ -71,12 +72,26 @@ def _values(scenario: navai.Settings, file: Path) -> dict[str, Any]:
     level = Path(os.path.realpath(dict(scenario)["level"]))
     with suppress(ValueError):  # They may be on different drives.
         level = Path(os.path.relpath(level, file.resolve().parent))
-    values, bake = _sparse(scenario), dict(scenario)["bake"]
+    values, bake = _with_free_values(_sparse(scenario), as_written), dict(scenario)["bake"]
     values["level"] = level.as_posix()
     values.get("loading", {}).pop("allow_outside", None)
     if bake and level.suffix.lower() in BAKED_SUFFIXES:  # There, a key that is left out is the file's own.
         values["bake"] = bake.model_dump(mode="json", include=set(chosen_in(bake)), exclude_none=True)
     return {name: value for name, value in values.items() if (name, value) != ("loading", {})}
+
+
+def _with_free_values(fields: Mapping[str, Any], convert: Callable[[Any], Any]) -> dict[str, Any]:
+    """A scenario's fields, with those converted that may hold anything: the blackboard, and agents' `values`."""
+
+    def entry(table: Any) -> Any:
+        has_values = isinstance(table, Mapping) and "values" in table
+        return {**table, "values": convert(table["values"])} if has_values else table
+
+    def entries(tables: Any) -> Any:
+        return list(map(entry, tables)) if isinstance(tables, list) else tables
+
+    ways = {"blackboard": convert, "player": entry, "agents": entries}
+    return {name: ways[name](value) if name in ways else value for name, value in fields.items()}
 
 
 def _sparse(model: navai.Settings) -> dict[str, Any]:

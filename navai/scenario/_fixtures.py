@@ -9,11 +9,23 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 import navai
-from navai.scenario._entries import AreaEntry, DoorEntry, LinkEntry, ObstacleEntry, OccluderEntry, Shape, rounded
+from navai.scenario._entries import (
+    AreaEntry,
+    DoorEntry,
+    DoorRules,
+    HazardEntry,
+    LinkEntry,
+    ObstacleEntry,
+    OccluderEntry,
+    Shape,
+    StationEntry,
+    rounded,
+)
 
 Placed: TypeAlias = navai.Obstacle | navai.AreaVolume | navai.Door | navai.Occluder | navai.Link
-Entry: TypeAlias = ObstacleEntry | AreaEntry | DoorEntry | OccluderEntry | LinkEntry
-_PlacedT = TypeVar("_PlacedT", bound=Placed)
+Entry: TypeAlias = ObstacleEntry | AreaEntry | DoorEntry | OccluderEntry | LinkEntry | HazardEntry
+_PlacedT = TypeVar("_PlacedT", bound=Placed | navai.Hazard)
+_NamedT = TypeVar("_NamedT", bound=Placed | HazardEntry | StationEntry)
 _EntryT = TypeVar("_EntryT", bound=Entry)
 
 _TOLERANCE = 0.005  # Metres. Stored points are rounded.
@@ -21,10 +33,10 @@ _CELL = 0.05
 _SWITCHES = ("is_open", "enabled")
 
 
-def by_name(things: Iterable[_PlacedT]) -> dict[str, _PlacedT]:
+def by_name(things: Iterable[_NamedT]) -> dict[str, _NamedT]:
     """Each by its name, or by "Name #2" and so on where several share one."""
     seen: Counter[str] = Counter()
-    named: dict[str, _PlacedT] = {}
+    named: dict[str, _NamedT] = {}
     for thing in things:
         key = thing.name
         while key in named:
@@ -70,13 +82,14 @@ def entries_of(kind: type[_EntryT], things: Sequence[Placed], declared: Sequence
         elif isinstance(thing, navai.Link):
             entries.append(kind(**traits | {"start": rounded(thing.start), "end": rounded(thing.end)}))
         else:
-            entries.append(kind(**traits, **_shape(thing.volume)))
+            entries.append(kind(**traits, **shape_of(thing.volume)))
     return entries
 
 
 def _traits(kind: type[navai.Settings]) -> list[str]:
-    """The fields that are a handle's attributes too."""
-    return [name for name in kind.model_fields if name not in Shape.model_fields]
+    """The fields that are a handle's attributes too, as they are written."""
+    others = {*Shape.model_fields, *DoorRules.model_fields, "seconds"}
+    return [name for name in kind.model_fields if name not in others]
 
 
 def _cells(volume: navai.Volume | None, margin: float) -> list[tuple[int, ...]]:
@@ -85,7 +98,8 @@ def _cells(volume: navai.Volume | None, margin: float) -> list[tuple[int, ...]]:
     return list(product(*({(value - margin) // _CELL, (value + margin) // _CELL} for value in volume.centre.tolist())))
 
 
-def _shape(volume: navai.Volume) -> dict[str, Any]:
+def shape_of(volume: navai.Volume) -> dict[str, Any]:
+    """The fields of a `Shape`."""
     corners, height = volume.outline, volume.top - volume.bottom
     across, along = sorted(np.diff(corners[:3], axis=0), key=lambda side: -abs(side[0]) / np.linalg.norm(side))
     size = np.maximum(rounded([np.linalg.norm(across), height, np.linalg.norm(along)]), 0.001).tolist()

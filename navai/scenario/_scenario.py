@@ -1,5 +1,6 @@
 """A scenario, which says what to bake and whom to put where, and a stage, its world. Each makes the other."""
 
+import json
 import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
@@ -18,31 +19,40 @@ from navai.behaviours import Guard, Zombie
 from navai.scenario import _file
 from navai.scenario._capture import SpawnedGroup, Transcript, Written
 from navai.scenario._classes import differences, make_behaviours, scale_lengths
+from navai.scenario._doors import attributes_in
 from navai.scenario._entries import (
     AUTOMATIC,
     BAKED_SUFFIXES,
     AreaEntry,
     BakeOptions,
+    DoorChange,
     DoorEntry,
+    DoorState,
     Edits,
     Group,
+    HazardEntry,
     LinkEntry,
     LoadOptions,
     ObstacleEntry,
     OccluderEntry,
     Player,
+    Relations,
     Removed,
     RouteEntry,
+    StationEntry,
     changes_nothing,
     chosen_in,
 )
 from navai.scenario._fixtures import entries_of
 from navai.scenario._furnishing import RunWatcher, carry_over, edits_of, ledger_of
+from navai.scenario._hazards import add_hazards, hazards_of
 from navai.scenario._placing import Placer
 from navai.scenario._rebaking import describes, options_of, without_usual_sizes
+from navai.scenario._relations import pairs_in, relations_of, set_relations
 from navai.scenario._spawning import place_group, spawn_group, spawn_player
 from navai.scenario._stand_in import StandIn
-from navai.scenario._warnings import idle_settings, twin_teams, warn_if_crowded
+from navai.scenario._stations import add_stations, stations_of
+from navai.scenario._warnings import idle_settings, misspelt_teams, twin_teams, warn_if_crowded
 
 Progress = Callable[[int, int], object]
 
@@ -79,7 +89,11 @@ class Scenario(navai.Settings):
     added_doors: list[DoorEntry] = navai.setting([])
     links: list[LinkEntry] = navai.setting([])
     occluders: list[OccluderEntry] = navai.setting([])
-    doors: dict[str, Literal["open", "shut"]] = navai.setting({})
+    stations: list[StationEntry] = navai.setting([])
+    hazards: list[HazardEntry] = navai.setting([])
+    relations: Relations = navai.setting({})
+    blackboard: dict[str, Any] = navai.setting({})
+    doors: dict[str, DoorState] = navai.setting({})
     level_links: dict[str, Literal["on", "off"]] = navai.setting({})
     area_costs: dict[str, float] = navai.setting({})
     removed: Removed = Removed()
@@ -91,6 +105,14 @@ class Scenario(navai.Settings):
     def _from_anywhere(cls, level: Path | None) -> Path | None:
         """A worker process may have another working folder."""
         return level and level.absolute()
+
+    @pydantic.field_validator("blackboard")
+    @classmethod
+    def _as_json(cls, values: dict[str, Any]) -> dict[str, Any]:
+        try:
+            return dict(json.loads(json.dumps(values, allow_nan=False)))
+        except (TypeError, ValueError):
+            raise ValueError("it takes flags, finite numbers, text, lists and tables; put a date in quotes") from None
 
     @property
     def files(self) -> tuple[Path, ...]:
@@ -116,7 +138,14 @@ class Scenario(navai.Settings):
         values = self.model_dump()
         values["bake"] = self.bake and chosen_in(self.bake)
         for path, value in changes.items():
-            _put(values, path.split("."), deepcopy(value), path)
+            door, _, field = path.removeprefix("doors.").rpartition(".")
+            if path.startswith("doors.") and door and field in DoorChange.model_fields:
+                state = values["doors"].get(door, {})
+                values["doors"][door] = ({"is_open": state == "open"} if isinstance(state, str) else state) | {
+                    field: value
+                }
+            else:
+                _put(values, path.split("."), deepcopy(value), path)
         copy = type(self)(**values)
         copy._read_from(self._origin)
         return copy
@@ -200,6 +229,10 @@ class Scenario(navai.Settings):
         world.add_observer(RunWatcher(ground))
         for occluder in self.occluders:
             world.add_occluder(occluder.volume(), name=occluder.name, solid=occluder.solid)
+        ledger.note_hazards(ground, add_hazards(world, self.hazards, self.removed.hazards))
+        add_stations(world, self.stations, self.removed.stations)
+        set_relations(world, self.relations)
+        world.blackboard = self.blackboard
         stage = Stage(world, self, made)
         for words in (*idle_settings(self.behaviours, self.agents, self.player), *twin_teams(self.agents, self.player)):
             warnings.warn(words, navai.NavaiWarning, stacklevel=2)
@@ -212,6 +245,9 @@ class Scenario(navai.Settings):
                     stage.add(entry)
             except navai.ArgumentError as error:
                 raise navai.ArgumentError(f"in {place}, {error}") from None
+        for words in misspelt_teams(_teams_named_in(self), world):
+            warnings.warn(words, navai.NavaiWarning, stacklevel=2)
+        stage._note_blackboard()
         return stage
 
 
@@ -244,6 +280,20 @@ class Stage:
         self._spawned: list[SpawnedGroup] = []
         self._players: dict[navai.Agent, SpawnedGroup] = {}
         ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
+        self._first_blackboard: dict[str, Any] = deepcopy(world.blackboard)
+        self._note_blackboard()
+
+    def _note_blackboard(self) -> None:
+        """What behaviours put there as they start, they will put there again."""
+        self._started = self.world.time, deepcopy(self.world.blackboard)
+
+    def _starting_blackboard(self) -> dict[str, Any]:
+        """The values that it began with, as they have been changed by hand before any time has passed."""
+        (time, started), first, now = self._started, self._first_blackboard, self.world.blackboard
+        if self.world.time != time:
+            return first
+        changed = {key: value for key, value in now.items() if repr(value) != repr(started.get(key, ...))}
+        return {key: value for key, value in first.items() if key in now or key not in started} | changed
 
     @cached_property
     def placer(self) -> Placer:
@@ -325,7 +375,10 @@ class Stage:
             player = None  # A stand-in could not take its place.
         written = Written(old.seed, old.behaviours, old.routes, _edits_in(old))
         edits = edits_of(mesh, written.edits)
-        transcript = Transcript(self.world, written, self.behaviours, self.routes, edits)
+        stations, edits.removed.stations = stations_of(self.world, old.stations)
+        hazards, edits.removed.hazards = hazards_of(self.world, old.hazards)
+        has_new_hazards = any(each not in old.hazards for each in hazards)
+        transcript = Transcript(self.world, written, self.behaviours, self.routes, edits, has_new_hazards)
         players_entry = transcript.player(player, self._players)
         parts: dict[str, Any] = {
             "bake": old.bake if self._bakes_as_written() else options_of(mesh),
@@ -335,6 +388,10 @@ class Stage:
             "behaviours": transcript.behaviours(),
             "routes": transcript.routes(),  # After the agents, who may add to them.
             "occluders": entries_of(OccluderEntry, self.world.occluders, old.occluders),
+            "stations": stations,
+            "hazards": hazards,
+            "relations": relations_of(self.world, old.relations),
+            "blackboard": self._starting_blackboard(),
         }
         return old.model_copy(update=parts | dict(edits)).model_copy(deep=True)
 
@@ -365,6 +422,14 @@ def load_scenario(path: str | os.PathLike[str], *, allow_outside: bool = False) 
 def _edits_in(scenario: Scenario) -> Edits:
     """The part of it that changes the navmesh."""
     return Edits(**{name: getattr(scenario, name) for name in Edits.model_fields})
+
+
+def _teams_named_in(scenario: Scenario) -> dict[str, list[str]]:
+    doors = (*scenario.doors.values(), *scenario.added_doors)
+    return {
+        "relations": [team for team, _ in pairs_in(scenario.relations)],
+        "a door's opens_for": [team for door in doors for team in attributes_in(door).get("opens_for", ())],
+    }
 
 
 def _source_of(scenario: Scenario) -> tuple[Any, ...]:

@@ -33,7 +33,7 @@ def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Map
     """Add a stand-in."""
     route = None if player.route is None else look_up("route", player.route, routes)
     behaviour = StandIn(**{name: player.model_dump()[name] for name in StandIn.Settings.model_fields})
-    at = _grounded(world.mesh, [player.at], "the player")[0] if player.at else placer.start
+    at = grounded(world.mesh, [player.at], "the player")[0] if player.at else placer.start
     agents = world.spawn_many(at, behaviour, team=player.team, facing=player.facing or placer.facing)
     _set_values(agents, behaviour, player.values)
     if "max_speed" in player.values:
@@ -54,7 +54,7 @@ def place_group(world: navai.World, group: Group, placer: Placer, routes: Mappin
     if group.at and group.external and count <= len(group.at):
         points = np.array(group.at)[:count]
     elif group.at:
-        points = _round(placer, count, _grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'!r} agent"))
+        points = _round(placer, count, grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'!r} agent"))
         loops = [placer.patrol_loop(point) for point in points] if automatic else []
     elif automatic:
         posts = placer.posts(count, group.spawn)
@@ -117,7 +117,7 @@ def _round(placer: Placer, count: int, centres: Floats) -> Floats:
     return centres[:count] if count <= len(centres) else placer.gather(count, centres)
 
 
-def _grounded(mesh: navai.NavMesh, points: ArrayLike, who: str) -> Floats:
+def grounded(mesh: navai.NavMesh, points: ArrayLike, who: str) -> Floats:
     """The nearest places on the navmesh. A level or its bake may have changed since the points were chosen."""
     nearest = mesh.nearest_points(points)
     if not nearest.found.all():

@@ -1,6 +1,7 @@
 """Values of single agents: setting those that an entry gives, and telling which have been set by hand."""
 
 import dis
+import json
 from collections.abc import Iterator, Mapping
 from functools import lru_cache
 from types import CodeType
@@ -11,12 +12,14 @@ from numpy.typing import NDArray
 
 import navai
 from navai.scenario._classes import look_up
+from navai.scenario._entries import INDIVIDUAL
+from navai.scenario._nulls import as_written
 
 Columns: TypeAlias = dict[str, NDArray[Any]]
 
-_COLUMN = type(navai.column("bool"))
+_COLUMN, _REFERENCE = type(navai.column("bool")), type(navai.object_column())
 _SETTINGS = {"max_speed": "speed"} | {name: name for name in ("acceleration", "turn_rate", "time_gap", "health")}
-_CONSTANTS = {
+_CONSTANTS: dict[str, Any] = {
     "stance": navai.Stance.WALK,
     "stopping_distance": 0,
     "priority": 0,
@@ -25,26 +28,44 @@ _CONSTANTS = {
     "visibility": 1,
     "pitch": 0,
     "area_filter": None,
+    "holds_position": False,
+    "name": None,
+    "apparent_team": None,
+    "keys": frozenset(),
+    "overrides": {},
 }
 _HEIGHT_SHARE = 1.75 / 1.8
 
 
 def read(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> Columns:
-    """All that an entry can set, as it is now."""
-    return {name: np.asarray(getattr(agents, name)) for name in _usual(agents, behaviour)}
+    """All that an entry can set, as it is now. Object columns are JSON, since they can be changed in place."""
+    columns = {name: np.asarray(getattr(agents, name)) for name in _usual(agents, behaviour)}
+    columns["apparent_team"] = np.where(agents.apparent_team == agents.team, np.array(None), agents.apparent_team)
+    for name in _object_columns(type(behaviour)):
+        columns[name] = np.array(list(map(json.dumps, columns[name])), np.object_)
+    return columns
 
 
 def apply(agents: navai.Agents, behaviour: navai.AgentBehaviour | None, values: Mapping[str, Any]) -> None:
     """Set an entry's values."""
-    for name, value in values.items():
+    numeric = _columns(type(behaviour))
+    for name in sorted(values, key=lambda name: name != "overrides"):  # First, or they would undo a `max_speed`.
         look_up("agent's value", name, _usual(agents, behaviour))
+        value = as_written(values[name]) if name in numeric else values[name]
         if not _is_by_index(value):
-            setattr(agents, name, _parsed(name, value))
+            _set(agents, name, value)
             continue
         for index, own in value.items():
             if int(index) >= len(agents):
                 raise navai.ArgumentError(f"values.{name} names agent {index}, but there are {len(agents)}, from 0")
-            setattr(agents[int(index)], name, _parsed(name, own))
+            _set(agents[int(index)], name, own)
+
+
+def _set(agents: navai.Agent | navai.Agents, name: str, value: Any) -> None:
+    if name == "overrides":
+        agents.override(None if value == {} else value)
+    else:
+        setattr(agents, name, _parsed(name, value))
 
 
 def captured(
@@ -64,19 +85,25 @@ def captured(
     values, usual = dict(written), _usual(agents, behaviour)
     kind: type = type(behaviour)
     running = _running(kind) if played else frozenset()
-    for name, now in read(agents, behaviour).items():
+    columns, objects = read(agents, behaviour), _object_columns(kind)
+    if any(overrides := columns["overrides"].tolist()):
+        for name, setting in _SETTINGS.items():
+            usual[name] = np.array([own.get(f"agent.{setting}", usual[name]) for own in overrides])
+    for name, now in columns.items():
         if name in running:
             continue
         unusual = _differ(now, usual[name])
         changed = unusual if first is None else _differ(now, first[name])
         if not changed.any():
             continue
-        each = _by_index(values.pop(name, {}), len(agents))
-        each = {index: value for index, value in each.items() if not changed[index]}
+        before = _by_index(values.pop(name), len(agents)) if name in values else {}
+        each = {index: value for index, value in before.items() if not changed[index]}
+        if name in INDIVIDUAL:  # What the entry gave, and has been taken away, needs no line.
+            changed[list(before)] &= unusual[list(before)]
         # What follows its behaviour's settings must go on doing so.
         for index in np.flatnonzero(changed & unusual if name in _SETTINGS else changed).tolist():
             if now.dtype.kind != "f" or np.isfinite(now[index]).all():
-                each[index] = plain(name, now[index])
+                each[index] = json.loads(now[index]) if name in objects else plain(name, now[index])
         if each:
             values[name] = _gathered(each, len(agents))
     return values
@@ -115,12 +142,21 @@ def _usual(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> dict
     )
     usual = {"radius": sizes.agent_radius, "height": sizes.agent_height * _HEIGHT_SHARE, **_CONSTANTS}
     usual |= {name: getattr(settings, setting) for name, setting in _SETTINGS.items()}
-    return usual | _columns(type(behaviour))
+    usual["leaves_hazards"] = behaviour is not None and behaviour.leaves_hazards
+    return usual | _columns(type(behaviour)) | _object_columns(type(behaviour))
+
+
+def _declared(kind: type) -> dict[str, Any]:
+    return {name: value for base in reversed(kind.__mro__) for name, value in vars(base).items()}
+
+
+def _object_columns(kind: type) -> dict[str, str]:
+    """Each one's starting value, as JSON."""
+    return {name: each.start for name, each in _declared(kind).items() if isinstance(each, _REFERENCE) and each.start}
 
 
 def _columns(kind: type) -> dict[str, Any]:
-    declared = {name: value for base in reversed(kind.__mro__) for name, value in vars(base).items()}
-    return {name: value.default for name, value in declared.items() if isinstance(value, _COLUMN)}
+    return {name: value.default for name, value in _declared(kind).items() if isinstance(value, _COLUMN)}
 
 
 @lru_cache(maxsize=256)
@@ -129,11 +165,13 @@ def _running(kind: type) -> frozenset[str]:
     methods = [each for base in kind.__mro__ for name, each in vars(base).items() if name != "start"]
     names = {name for each in methods if hasattr(each, "__code__") for name in _assigned(each.__code__)}
     has_tree = getattr(kind, "tree", None) is not None  # Its actions may be anywhere.
-    return frozenset({"health", *names, *(_columns(kind) if has_tree else ())})
+    return frozenset({"health", *names, *_object_columns(kind), *(_columns(kind) if has_tree else ())})
 
 
 def _assigned(code: CodeType) -> Iterator[str]:
     yield from (each.argval for each in dis.get_instructions(code) if each.opname == "STORE_ATTR")
+    if "override" in code.co_names:
+        yield from ("overrides", *_SETTINGS)
     for inner in code.co_consts:
         if isinstance(inner, CodeType):
             yield from _assigned(inner)
@@ -151,11 +189,11 @@ def _is_by_index(value: Any) -> bool:
 def _by_index(value: Any, count: int) -> dict[int, Any]:
     if _is_by_index(value):
         return {int(index): own for index, own in value.items()}
-    return dict.fromkeys(range(count), value) if value != {} else {}
+    return dict.fromkeys(range(count), value)
 
 
 def _gathered(each: Mapping[int, Any], count: int) -> Any:
-    if len(each) == count and all(value == each[0] for value in each.values()):
+    if len(each) == count and all(value == each[0] for value in each.values()) and not _is_by_index(each[0]):
         return each[0]
     return {str(index): each[index] for index in sorted(each)}
 
@@ -167,6 +205,10 @@ def plain(name: str, value: Any) -> Any:
     if name == "area_filter":
         parts = {} if value is None else {"costs": dict(value.costs), "forbid": list(value.forbid)}
         return {key: part for key, part in parts.items() if part}
+    if name == "keys":
+        return sorted(value)
+    if not isinstance(value, np.generic | np.ndarray):
+        return value
     if isinstance(value, np.floating) and value == np.float32(value):
         return float(str(np.float32(value)))  # 0.3, and not 0.30000001192092896.
     return value.tolist()
@@ -179,4 +221,10 @@ def _parsed(name: str, value: Any) -> Any:
         if not (isinstance(value, Mapping) and value.keys() <= {"costs", "forbid"}):
             raise navai.ArgumentError(f"values.area_filter must be a table of costs and forbid, not {value!r:.60}")
         return navai.AreaFilter(**value) if value else None
+    if (
+        name in INDIVIDUAL
+        and isinstance(value, list)
+        and not (name == "keys" and all(isinstance(each, str) for each in value))
+    ):
+        raise navai.ArgumentError(f"to give each agent its own, write values.{name} by index: {{ 0 = ..., 1 = ... }}")
     return value

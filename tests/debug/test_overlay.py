@@ -48,6 +48,8 @@ def busy_run(path, look):
     mesh.add_link((-15, 0, -15), (-15, 0, -10))
     door = mesh.add_door(navai.Volume.box((10, 1, 10), (2, 2, 0.3)))
     smoke = world.add_occluder(navai.Volume.cylinder((-10, 1, 10), 1, 2))
+    world.add_hazard(navai.Volume.box((-15, 1, 15), (2, 2, 2)))
+    world.add_station("bench", (-12, 0, 0), facing=(1, 0, 0))
     add_player(world, (0, 0, -4)).health = 1e6
     world.spawn((3, 0, -8), Guard(), facing=(-1, 0, 1)).patrol([(3, 0, -8), (-8, 0, -8)], stops=[0])
     world.spawn((15, 0, 15), Guard())

@@ -11,7 +11,7 @@ from navai.inspector._kinds import sort_agents
 from navai.inspector._panels._graph import EXIT_HEIGHT, NODE_HEIGHT, lay_out
 from navai.inspector._panels._mind import _activity
 from navai.scenario import Stage
-from tests.world.stage import STEP, add_player, empty_world
+from tests.world.stage import STEP, add_player, bake, empty_world
 
 
 def rows(driver):
@@ -70,7 +70,7 @@ def test_a_selection_shows_its_meter_memory_transitions_and_live_sight(drive, wa
 
 
 def test_a_selection_says_why_it_cannot_get_there(drive):
-    world = empty_world()
+    world = navai.World(bake())
     world.mesh.add_door(navai.Volume.box((0, 1, 5), (100, 3, 0.5)), name="Vault")
     agent = world.spawn((0, 0, 0))
     agent.move_to((0, 0, 9))

@@ -4,7 +4,7 @@ from imgui_bundle import imgui
 import navai
 from navai.behaviours import Guard, Zombie
 from navai.inspector import Panels
-from tests.world.stage import STEP, add_player, empty_world
+from tests.world.stage import STEP, add_player, empty_world, run_until
 
 
 class Fragile(navai.AgentBehaviour):
@@ -121,12 +121,11 @@ def test_without_keep_tuning_settings_go_back_too(drive, watch):
 def test_events_are_marked_where_they_happened(drive, watch):
     world, guard, _ = watch
     marks = drive(world).session.timeline.marks
-    while guard.state != "in_combat":
-        world.step(STEP)
+    run_until(world, lambda: guard.state == "in_combat", 10)
     assert marks.present("detection", 0, 10, 10).nonzero()[0].tolist() == [int(world.time)]
 
 
-@pytest.mark.parametrize("memory", [0, 100, 400_000])
+@pytest.mark.parametrize("memory", [0, 100, 600_000])
 def test_the_past_is_kept_within_its_memory(memory):
     world = empty_world()
     world.spawn_many(world.mesh.random_points(100, seed=1), Zombie())

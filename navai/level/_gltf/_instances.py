@@ -70,4 +70,4 @@ def _is_marker(scene: Scene, number: int) -> bool:
     """A node's children are not instanced, so a link that ends at its child stays one link."""
     tags = valid_tags(scene.names[number], scene.extras[number])[1]
     is_link = tags.get("link") and "to" in tags
-    return bool(tags.get("door") or tags.get("volume") or tags.get("spawn") is not None or is_link)
+    return bool(tags.get("door") or tags.get("volume") or tags.get("spawn") is not None or "station" in tags or is_link)

@@ -43,7 +43,8 @@ def add_markers(tree: Tree, nodes: Mapping[Entity, int], ground: FloorProbe) -> 
             tree.tag(node, to=tree.plain_name(nodes[target]))
             standing.add(nodes[target])
         solid = entity.brushes and not teleports
-        if not solid and (tags.get("link") or tags.get("spawn") is not None or entity.classname == "path_corner"):
+        marks_a_place = tags.get("link") or tags.get("spawn") is not None or "station" in tags
+        if not solid and (marks_a_place or entity.classname == "path_corner"):
             standing.add(node)
     for node in standing:
         if (floor := ground.under(tree.position(node))) is not None:

@@ -6,7 +6,8 @@ from typing import Any, TypeAlias
 from navai._arguments import as_flag, as_integer, as_name
 from navai._errors import FileError
 from navai.level import Volume
-from navai.navmesh._contents import Contents, LinkRecord, Shape, as_area_cost
+from navai.level._tag_syntax import DOOR_RULES
+from navai.navmesh._contents import Contents, LinkRecord, Shape, as_area_cost, checked_traits
 
 Record: TypeAlias = dict[str, Any]
 
@@ -28,13 +29,15 @@ def add_area(contents: Contents, record: Record) -> None:
 def door_record(door: Shape, is_open: bool) -> Record:
     """What `add_door` reads."""
     volume = {"outline": door.volume.outline.tolist(), "bottom": door.volume.bottom, "top": door.volume.top}
-    return {"name": door.name, "is_open": is_open, "see_through": door.see_through, **volume}
+    rules = {name: value for name, value in door.record().items() if name in DOOR_RULES}
+    return {"name": door.name, "is_open": is_open, "see_through": door.see_through, **volume, **rules}
 
 
 def add_door(contents: Contents, record: Record, volume: Volume | None = None) -> None:
     """Check a door, and add it as one that is already part of the tiles. `volume` stands in for its own."""
     name, see_through = as_name("a door's name", record["name"]), as_flag("see_through", record["see_through"])
-    door = Shape("door", name, volume or door_volume(record), see_through, baked=True)
+    rules = checked_traits({rule: record[rule] for rule in DOOR_RULES if rule in record})
+    door = Shape("door", name, volume or door_volume(record), see_through, baked=True, **rules)
     contents.add_door(door, as_flag("is_open", record["is_open"]))
 
 
