@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -23,6 +24,7 @@ from navai.level._version_1 import version_1_tags
 from navai.level._volumes import Volume
 
 DEFAULT_AREA = "ground"
+_CUBE = np.array(list(product((-0.5, 0.5), repeat=3)))
 # Tags that do nothing unless the node also has one of some others.
 _COMPANIONS = {
     **dict.fromkeys(("open", *DOOR_RULES), ("door",)),
@@ -211,6 +213,9 @@ class Markup:
         ]
         if len(triangles):
             return Volume.convex(self._geometry.vertices[triangles.ravel()])
+        node = self._nodes[index]
+        if self._tags[index].get("hazard") and str(node.extras.get("classname")).startswith("trigger_"):
+            return Volume.convex(_CUBE @ node.matrix[:3, :3].T + node.position)  # A map's trigger is a box.
         doubt = "is tagged as a door or a volume, but has no triangles and is left out; give it a mesh, such as a cube"
         _warn(self._names[index], doubt)
         return None

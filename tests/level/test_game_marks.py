@@ -5,6 +5,7 @@ import pytest
 
 import navai
 from tests import scenes
+from tests.level.map_builder import box, entity, metres, room, world
 
 FLOOR, LEAF = scenes.floor(-10, -5, 10, 5), scenes.box((-0.1, 0, -1), (0.1, 3, 1))
 
@@ -48,3 +49,16 @@ def test_a_stations_children_are_its_places_and_its_queue():
     (mark,) = level.stations
     assert (mark.name, mark.activity, mark.duration) == ("counter", "buy", None)
     assert (mark.places[:, 0].tolist(), mark.queue[:, 0].tolist()) == ([1, 2], [-3])
+
+
+def test_a_map_marks_them_by_keys_and_they_are_clipped_with_it(load):
+    text = world(room((0, 0, 0), (384, 128, 192))) + entity("info_player_start", origin="48 64 24")
+    text += entity("func_door", box((184, 0, 0), (200, 128, 192)), targetname="gate", nav_shuts_after="never")
+    text += entity("trigger_hurt", box((64, 0, 0), (96, 64, 64), "trigger"), nav_volume=1, nav_hazard=1, nav_damage=5)
+    text += entity("info_null", origin="336 64 24", nav_station="bench")
+    level = load(text, "level.map")
+    assert np.allclose(level.stations[0].places, [metres(336, 64, 0)])
+    assert (level.hazards[0].damage, level.hazards[0].volume.contains(metres(80, 32, 8))) == (5, True)
+    assert navai.bake(level, cell_size=0.2).door("gate").shuts_after is None
+    west = load(text, "level.map", bounds=[(-1, -1, -5), (5, 7, 1)])
+    assert (len(west.stations), len(west.hazards)) == (0, 1)
