@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from functools import partial
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -38,13 +39,24 @@ def _on_its_claim(agents: Agents) -> Mask:
     return np.linalg.norm(agents.claimed_point - agents.position, axis=1) < agents.radius / 4
 
 
+def _by_size(agents: Agents, query: Callable[..., NDArray[Any]], goals: NDArray[np.float64]) -> NDArray[Any]:
+    """Ask the navmesh about the way from each agent to a goal, on the ground for its size."""
+    starts, sizes = agents.position, agents.world.mesh.sizes
+    answers = np.array(query(starts, goals, size=None))
+    for size in list(sizes)[1:]:
+        own = agents.size_name == size
+        answers[own] = query(starts[own], goals[own], size=size)
+    return answers
+
+
 def _can_walk_to(agents: Agents, enemies: Agents) -> Mask:
-    return agents.world.mesh.are_reachable(agents.position, enemies.position)
+    return _by_size(agents, agents.world.mesh.are_reachable, enemies.position)
 
 
 def _is_barred(agents: Agents, enemies: Agents) -> Mask:
     """Whether it cannot walk straight to its enemy."""
-    return ~agents.world.mesh.walk_lines(agents.position, enemies.position).clear
+    mesh = agents.world.mesh
+    return ~_by_size(agents, lambda *ends, size: mesh.walk_lines(*ends, size=size).clear, enemies.position)
 
 
 def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
@@ -53,7 +65,7 @@ def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
         return np.zeros(0, np.bool_)
     world, here, away = agents.world, agents.position, (agents.position - enemies.position) * (1, 0, 1)
     away *= _STEP_BACK / np.linalg.norm(away, axis=1, keepdims=True).clip(1e-6)
-    step = np.nan_to_num(world.mesh.slide_points(here, here + away) - here)  # On a link there is no ground.
+    step = np.nan_to_num(_by_size(agents, world.mesh.slide_points, here + away) - here)  # On a link there is no ground.
     eyes = np.repeat(agents.eye_position + step, 3, axis=0)
     lines = enemies.sight_points.reshape(-1, 3) - eyes
     lines[~lines.any(axis=1), 1] = 1e-6  # A ray needs a direction.

@@ -1,8 +1,9 @@
 """`bake`: from a level to a navmesh."""
 
 import warnings
+from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
-from typing import TYPE_CHECKING, Literal
+from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,9 +17,10 @@ from navai.navmesh._contents import Contents
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA, find_links
 from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._mesh import NavMesh
-from navai.navmesh._placing import with_doors_and_areas
+from navai.navmesh._placing import Tile, with_doors_and_areas
 from navai.navmesh._scraps import Islands, scraps_warning
-from navai.navmesh._settings import BakeSettings
+from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._sizes import naming_the_size, wishes_by_size
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
 from navai.navmesh._tiles import Progress, bake_tiles, spread_tiles
@@ -48,6 +50,7 @@ def bake(
     max_drop: float = 0.0,
     max_jump: float = 0.0,
     reachable_from: ArrayLike | None = None,
+    sizes: Mapping[str, Mapping[str, Any]] | None = None,
     threads: int | None = None,
     progress: Progress | None = None,
     executor: Executor | None = None,
@@ -69,6 +72,8 @@ def bake(
         max_drop: Find one-way links, of the area "drop", down ledges up to this high. 0 finds none.
         max_jump: Find links, of the area "jump", over gaps up to this wide from brink to brink. 0 finds none.
         reachable_from: Points, shape (n, 3). Keep only what can be reached from them, with every door open.
+        sizes: Further sizes of agent, by name: `{"ogre": dict(agent_radius=1.1, agent_height=3.2)}`. Each may set those
+            two, `max_climb`, `max_slope`, `cell_size`, `cell_height`, `tile_size` and `min_island_area`.
         threads: How many to use, for the bake and for later batches. By default, all cores. The result is the same.
         progress: Called about ten times a second with the tiles done and the total.
         executor: Bake the tiles on its workers, sending each only the triangles that it needs. The result is the same.
@@ -93,7 +98,7 @@ def bake(
         max_jump=max_jump,
         reachable_from=reachable_from,
     )
-    radius, height = wishes.agent_radius, wishes.agent_height
+    radius, height, others = wishes.agent_radius, wishes.agent_height, wishes_by_size(sizes, wishes)
     if progress is not None and not callable(progress):
         raise ArgumentError(f"progress must be a function of (done, total), not {progress!r}")
     drop, jump = wishes.max_drop, wishes.max_jump
@@ -105,19 +110,23 @@ def bake(
     grid, tiles = plan_bake(survey, wishes)
     if cell_size is None and (doubt := survey.doubt_if_giant()):
         warnings.warn(doubt, NavaiWarning, _CALLER)
+    plans = {}
+    for name, own in others.items():
+        with naming_the_size(name):
+            alike = survey if own.max_slope == wishes.max_slope else Survey(source, own.max_slope, own.agent_height)
+            plans[name] = alike, *plan_bake(alike, own)
     contents = Contents.of_level(source)
-    if workers is None:
-        surface = bake_tiles(source, grid, contents, tiles, count, report)
-    else:
-        surface = spread_tiles(source, grid, contents, tiles, count, report, workers)
-    report(len(tiles), len(tiles))
-    cleared = _without_junk(surface, grid.settings, contents)
-    if not cleared.polygon_count:
-        if surface.describe_polygons()["enclosed"].any():
-            raise BakeError(
-                "all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True"
-            )
-        raise survey.why_nothing_baked(grid.settings)
+    done, total = 0, len(tiles) + sum(len(plan[2]) for plan in plans.values())
+
+    def recast(grid: Grid, tiles: list[Tile]) -> core.Surface:
+        nonlocal done
+        job = source, grid, contents, tiles, count, lambda so_far, _: report(done + so_far, total)
+        surface = bake_tiles(*job) if workers is None else spread_tiles(*job, workers)
+        done += len(tiles)
+        report(done, total)
+        return surface
+
+    cleared = _ground(survey, grid, tiles, contents, recast)
     for area, wanted in ((DROP_AREA, drop), (JUMP_AREA, jump)):
         if wanted:
             contents.add_area(area)  # So that a filter can name it, even if nothing is found.
@@ -129,10 +138,35 @@ def bake(
         warnings.warn(doubt, NavaiWarning, _CALLER)
     if islands.are_scraps(survey, radius):
         warnings.warn(scraps_warning(survey, wishes, islands, count), NavaiWarning, _CALLER)
-    if wishes.reachable_from is not None:
-        cleared = _reachable_part(cleared, contents, np.reshape(wishes.reachable_from, (-1, 3)), found)
-    labelled = with_doors_and_areas(cleared, contents, grid, count)
-    return NavMesh(LiveMesh(source, grid, labelled, contents, rebakeable=True, threads=count))
+
+    def finished(surface: core.Surface, grid: Grid, links: list[int]) -> core.Surface:
+        if wishes.reachable_from is not None:
+            surface = _reachable_part(surface, contents, np.reshape(wishes.reachable_from, (-1, 3)), links)
+        return with_doors_and_areas(surface, contents, grid, count)
+
+    live = LiveMesh(source, grid, finished(cleared, grid, found), contents, rebakeable=True, threads=count)
+    for name, (own_survey, own_grid, own_tiles) in plans.items():
+        with naming_the_size(name):
+            surface = _ground(own_survey, own_grid, own_tiles, contents, recast)
+            live.add_size(name, own_grid, finished(surface, own_grid, []))
+    return NavMesh(live)
+
+
+def _ground(
+    survey: Survey,
+    grid: Grid,
+    tiles: list[Tile],
+    contents: Contents,
+    recast: Callable[[Grid, list[Tile]], core.Surface],
+) -> core.Surface:
+    """The tiles for one size, without junk."""
+    surface = recast(grid, tiles)
+    cleared = _without_junk(surface, grid.settings, contents)
+    if cleared.polygon_count:
+        return cleared
+    if surface.describe_polygons()["enclosed"].any():
+        raise BakeError("all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True")
+    raise survey.why_nothing_baked(grid.settings)
 
 
 def _usual_climb(level: Level, height: float) -> float:

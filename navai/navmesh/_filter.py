@@ -7,6 +7,8 @@ from navai._arguments import as_name
 from navai._errors import ArgumentError
 from navai.navmesh._contents import as_area_cost
 
+DEFAULT_SIZE = "default"
+
 
 @dataclass(frozen=True, init=False)
 class AreaFilter:
@@ -33,23 +35,23 @@ class AreaFilter:
 
 @dataclass(frozen=True, init=False)
 class Permit(AreaFilter):
-    """An agent's filter, or its lack of one, together with the ids of the doors that it can open."""
+    """What decides where an agent may go: its filter or none, the ids of the doors that it can open, and its size."""
 
     own: AreaFilter | None
     doors: frozenset[int]
+    size: str
 
-    def __init__(self, own: AreaFilter | None, doors: frozenset[int]) -> None:
+    def __init__(self, own: AreaFilter | None, doors: frozenset[int], size: str) -> None:
         super().__init__(dict(own.costs), own.forbid) if own else super().__init__()
-        object.__setattr__(self, "own", own)
-        object.__setattr__(self, "doors", doors)
+        vars(self).update(own=own, doors=doors, size=size)
 
 
-def with_doors(areas: AreaFilter | None, doors: frozenset[int]) -> AreaFilter | None:
-    """A filter with other doors that open."""
-    return Permit(without_doors(areas), doors) if doors else without_doors(areas)
+def permit(own: AreaFilter | None, doors: frozenset[int], size: str) -> AreaFilter | None:
+    """The plainest form of a `Permit`."""
+    return Permit(own, doors, size) if doors or size != DEFAULT_SIZE else own
 
 
-def without_doors(areas: AreaFilter | None) -> AreaFilter | None:
+def own_filter(areas: AreaFilter | None) -> AreaFilter | None:
     """A filter as its user gave it."""
     return areas.own if isinstance(areas, Permit) else areas
 
@@ -57,3 +59,8 @@ def without_doors(areas: AreaFilter | None) -> AreaFilter | None:
 def doors_of(areas: AreaFilter | None) -> frozenset[int]:
     """The doors that open with a filter."""
     return areas.doors if isinstance(areas, Permit) else frozenset()
+
+
+def size_of(areas: AreaFilter | None) -> str:
+    """The size that a filter is for."""
+    return areas.size if isinstance(areas, Permit) else DEFAULT_SIZE

@@ -16,12 +16,12 @@ from functools import cached_property
 
 import numpy as np
 
-from navai._arguments import as_choice, as_instance
-from navai._errors import FileError, NavaiError, needing_memory
+from navai._arguments import as_choice, as_instance, suggest
+from navai._errors import ArgumentError, FileError, NavaiError, needing_memory
 from navai._native import core
 from navai.level import Level
 from navai.navmesh._contents import Contents, LinkRecord, Shape
-from navai.navmesh._filter import AreaFilter, doors_of
+from navai.navmesh._filter import DEFAULT_SIZE, AreaFilter, Permit, doors_of
 from navai.navmesh._placing import Placement
 from navai.navmesh._settings import Grid
 
@@ -72,11 +72,18 @@ def open_graph(network: core.Network) -> core.FilteredGraph:
 
 
 class LiveMesh:
-    """The baked tiles, the contents, and the core's view of the two together."""
+    """The baked tiles, the contents, and the core's view of the two together.
+
+    There is one for each size of agent. They share their contents, so an edit to any is an edit to all.
+
+    Attributes:
+        sizes: All of them, by name. The first is `default`, to which handles and worlds belong.
+    """
 
     def __init__(
         self, level: Level, grid: Grid, baked: core.Surface, contents: Contents, *, rebakeable: bool, threads: int
     ) -> None:
+        self.size, self.default, self.sizes = DEFAULT_SIZE, self, {DEFAULT_SIZE: self}
         self.level, self.grid, self.baked, self.contents = level, grid, baked, contents
         self.rebakeable, self.threads = rebakeable, threads
         self.first_contents = contents.copy()  # What a save from another bake is fitted to.
@@ -92,6 +99,22 @@ class LiveMesh:
         self._open_graph: tuple[core.Network, core.FilteredGraph] | None = None
         _all_meshes.add(self)
 
+    def add_size(self, name: str, grid: Grid, baked: core.Surface) -> None:
+        """Take in the tiles that were baked for another size."""
+        other = LiveMesh(self.level, grid, baked, self.contents, rebakeable=self.rebakeable, threads=self.threads)
+        other.size, other.default, other.sizes = name, self, self.sizes
+        other._lock, other._additions, other.revision = self._lock, self._additions, self.revision
+        self.sizes[name] = other
+
+    def sized(self, size: str | None) -> "LiveMesh":
+        """The one for a size that a caller has named, or else this."""
+        if size is None:
+            return self
+        if not isinstance(size, str) or size not in self.sizes:
+            advice = suggest(str(size), self.sizes)
+            raise ArgumentError(f"this navmesh has no size {size!r:.60}; {advice}. `bake` takes more as `sizes`")
+        return self.sizes[size]
+
     def _start_afresh(self) -> None:
         self._placement = Placement(self.level, self.grid, self.baked)
         self._links: dict[int, LinkRecord] | None = None
@@ -101,14 +124,16 @@ class LiveMesh:
     def editing(self) -> Iterator[Contents]:
         """The contents, to change. Whatever refuses an edit must do so before it changes them."""
         with self._lock:
-            before = self.revision, self._settled, self._scene
-            self._settled, self._graphs, self._scene = False, {}, None
-            self.revision += 1
+            before = {each: (each.revision, each._settled, each._scene) for each in self.sizes.values()}
+            for each in before:
+                each._settled, each._graphs, each._scene = False, {}, None
+                each.revision += 1
             try:
                 yield self.contents
             except NavaiError:
-                self.revision, self._settled, self._scene = before
-                self._gates = -1, {}, {}
+                for each, state in before.items():
+                    each.revision, each._settled, each._scene = state
+                    each._gates = -1, {}, {}
                 raise
 
     def identity(self, number: int) -> Identity | None:
@@ -167,20 +192,21 @@ class LiveMesh:
         """Go back, or forward, to other contents."""
         with self.editing():
             self.check_fit(contents)
-            if list(contents.area_costs) != list(self.contents.area_costs):
+            if relinked := list(contents.area_costs) != list(self.contents.area_costs):
                 # Areas are known to the core by number, so whatever names one is converted again.
                 contents.shapes = {
                     number: Shape(**vars(shape)) if shape.kind == "area" and not shape.baked else shape
                     for number, shape in contents.shapes.items()
                 }
-                self._links = None
             before = {number: self.identity(number) for number in self._additions}
-            self.contents = contents
-            self._additions = {n: mark for n, mark in self._additions.items() if self.identity(n) == before[n]}
+            for each in self.sizes.values():
+                each.contents, each._links = contents, None if relinked else each._links
+            for number in [number for number, identity in before.items() if self.identity(number) != identity]:
+                del self._additions[number]
 
     def check_fit(self, contents: Contents) -> None:
         """Refuses a file's contents if they cannot belong with these tiles."""
-        areas, doors = self._numbers_in_tiles
+        areas, doors = map(max, zip(*(each._numbers_in_tiles for each in self.sizes.values()), strict=True))
         if areas > len(contents.area_costs) or doors > len(contents.shut_doors):
             raise FileError("a polygon names an area or a door that is not listed")
         if not self.rebakeable and not all(shape.baked for shape in contents.shapes.values()):
@@ -196,8 +222,12 @@ class LiveMesh:
     @cached_property
     def fingerprint(self) -> str:
         """A hash of the baked tiles, by which a snapshot knows its navmesh."""
-        arrays = self.baked.to_arrays()
-        return hashlib.sha256(b"".join(arrays[name].tobytes() for name in sorted(arrays))).hexdigest()
+        digest = hashlib.sha256()
+        for size, each in sorted(self.sizes.items()):
+            arrays = each.baked.to_arrays()
+            digest.update(b"" if size == DEFAULT_SIZE else ascii(size).encode())
+            digest.update(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
+        return digest.hexdigest()
 
     @property
     def surface(self) -> core.Surface:
@@ -219,6 +249,8 @@ class LiveMesh:
             as_instance("areas", areas, AreaFilter)
         graph = self._graphs.get(areas)
         if graph is None:
+            if isinstance(areas, Permit) and areas.size != self.size:
+                return self.sized(areas.size).graph(areas)
             with self._lock:
                 if len(self._graphs) >= _MOST_FILTERS:
                     self._graphs = {}

@@ -3,6 +3,7 @@
 import math
 import pathlib
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any, Self, TypeVar
 
 from numpy.typing import ArrayLike
@@ -30,7 +31,7 @@ from navai.level._markup import DEFAULT_AREA
 from navai.navmesh import _exchange, _queries, _storage
 from navai.navmesh._contents import LinkRecord, Shape, as_area_cost
 from navai.navmesh._explain import PathExplanation, PointExplanation, explain_path, explain_point
-from navai.navmesh._filter import AreaFilter
+from navai.navmesh._filter import DEFAULT_SIZE, AreaFilter, Permit
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._polygons import Polygons, describe_polygons
@@ -41,11 +42,12 @@ from navai.navmesh._settings import BakeSettings
 from navai.navmesh._triangles import Triangulation
 
 _HandleT = TypeVar("_HandleT", Obstacle, AreaVolume, Door)
+_ExplanationT = TypeVar("_ExplanationT", PointExplanation, PathExplanation)
 _in_bulk = needing_memory("answer so many queries at once", "ask in smaller batches")
 
 
 class NavMesh:
-    """Where an agent of one size can walk in a level. Get one from `navai.bake` or `NavMesh.load`.
+    """Where agents can walk in a level. Get one from `navai.bake` or `NavMesh.load`.
 
     Queries release the GIL, and any thread may call them, even during an edit. After edits, the next query or step
     cuts the tiles that they touch, once for all of them.
@@ -53,6 +55,7 @@ class NavMesh:
     These arguments mean the same wherever they appear:
 
     - `areas`: an `AreaFilter`.
+    - `size`: the name of one of its `sizes`. By default, the bake's own agent.
     - `snap`: how far to the side of the navmesh a point may be and still count as on it, in metres. The default
       is three times the agent's radius. Vertically it may be twice the agent's height away, or `snap` if that is more.
     - `threads`: how many to use for a batch. The default is the number that the navmesh was made with.
@@ -64,6 +67,7 @@ class NavMesh:
         self._live = live
         self._file = file
         self._last_triangulation: Triangulation | None = None
+        self._views = {live.size: self}
 
     @classmethod
     def load(cls, path: FilePath, *, level: Level | None = None, threads: int | None = None) -> Self:
@@ -117,7 +121,7 @@ class NavMesh:
     @needing_memory("save the navmesh", "bake a smaller part of the level")
     def save(self, path: FilePath) -> None:
         """Write a .nav file, atomically. It holds the level, and each door, link, area and obstacle as it is now."""
-        write_file(path, _storage.pack(self._live), inputs=self._live.files)
+        write_file(path, _storage.pack(self._live.default), inputs=self._live.default.files)
 
     def export(self, path: FilePath) -> None:
         """Write it as it is now for another program, atomically. By suffix: .bin (Detour's MSET), .glb or .obj.
@@ -137,12 +141,26 @@ class NavMesh:
     @property
     def files(self) -> tuple[pathlib.Path, ...]:
         """The files that it was read or baked from. navai replaces none of them, except that `save` renews a .nav."""
-        return (*self._live.files, self._file) if self._file else self._live.files
+        files = self._live.default.files
+        return (*files, self._file) if self._file else files
 
     @property
     def settings(self) -> BakeSettings:
         """What it was baked with."""
         return self._live.grid.settings
+
+    @property
+    def sizes(self) -> dict[str, BakeSettings]:
+        """What each size of agent was baked with, by name. The bake's own is "default"."""
+        return {name: each.grid.settings for name, each in self._live.sizes.items()}
+
+    def of_size(self, size: str) -> "NavMesh":
+        """This navmesh as one size finds it, to draw, report on or export. An edit to either is an edit to both."""
+        live = self._live.sized(as_name("size", size))
+        if live.size not in self._views:
+            view = self._views[live.size] = NavMesh(live, self._file)
+            view._views = self._views
+        return self._views[live.size]
 
     @property
     def vertices(self) -> Floats:
@@ -179,6 +197,7 @@ class NavMesh:
         exact: bool = False,
         follow_ground: bool = False,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
     ) -> Path:
         """The cheapest route from `start` to `goal`, or towards it if it cannot be reached.
@@ -187,7 +206,7 @@ class NavMesh:
             exact: Find the true shortest route, seen from above. It is slower, and it ignores areas' costs.
             follow_ground: Add points wherever the ground's height changes, so that the line stays on it.
         """
-        live = self._live
+        live = self._live if size is None else self._live.sized(size)
         graph, reach = live.graph(areas), as_snap(snap)
         try:
             # The core checks its arguments too, and far faster; ours are only needed to put a refusal into words.
@@ -206,13 +225,18 @@ class NavMesh:
         exact: bool = False,
         follow_ground: bool = False,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Paths:
         """`find_path` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
         flags = as_flag("exact", exact), as_flag("follow_ground", follow_ground)
-        found = self._live.graph(areas).find_paths(*pairs, as_snap(snap), *flags, threads_for(self._live, threads))
+        found = (
+            self._live.sized(size)
+            .graph(areas)
+            .find_paths(*pairs, as_snap(snap), *flags, threads_for(self._live, threads))
+        )
         return Paths(self._live, *found)
 
     @_in_bulk
@@ -223,6 +247,7 @@ class NavMesh:
         *,
         follow_ground: bool = False,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
     ) -> tuple[int | None, Path]:
         """The index of the goal that is cheapest to walk to, and the path there, from one search.
@@ -232,8 +257,16 @@ class NavMesh:
         points = as_points("goals", goals)
         if not len(points):
             raise ArgumentError("goals is empty; give at least one")
-        index, found = self._live.graph(areas).find_path_to_nearest(
-            as_point("start", start), points, as_snap(snap), as_flag("follow_ground", follow_ground), self._live.threads
+        index, found = (
+            self._live.sized(size)
+            .graph(areas)
+            .find_path_to_nearest(
+                as_point("start", start),
+                points,
+                as_snap(snap),
+                as_flag("follow_ground", follow_ground),
+                self._live.threads,
+            )
         )
         return (index if index >= 0 else None), Path(self._live, *found)
 
@@ -245,12 +278,13 @@ class NavMesh:
         *,
         max_distance: float = math.inf,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Floats:
         """Metres of walking from one point to each of many, from one search. Infinite where there is no way."""
         limit = as_limit("max_distance", max_distance)
-        graph = self._live.graph(areas)
+        graph = self._live.sized(size).graph(areas)
         return graph.distances(
             as_point("start", start), as_points("goals", goals), limit, as_snap(snap), threads_for(self._live, threads)
         )
@@ -262,10 +296,11 @@ class NavMesh:
         max_distance: float = math.inf,
         reachable_from: ArrayLike | None = None,
         areas: AreaFilter | None = None,
+        size: str | None = None,
     ) -> Nearest:
         """The nearest place on the navmesh. A point between two floors belongs to the one beneath it."""
         rows = self.nearest_points(
-            as_point("point", point), max_distance=max_distance, reachable_from=reachable_from, areas=areas
+            as_point("point", point), max_distance=max_distance, reachable_from=reachable_from, areas=areas, size=size
         )
         return Nearest(bool(rows.found[0]), rows.points[0], float(rows.distances[0]))
 
@@ -277,16 +312,23 @@ class NavMesh:
         max_distance: float = math.inf,
         reachable_from: ArrayLike | None = None,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         threads: int | None = None,
     ) -> NearestPoints:
         """`nearest` for an array of shape (n, 3)."""
-        return _queries.nearest_points(self._live, points, max_distance, reachable_from, areas, threads)
+        return _queries.nearest_points(self._live.sized(size), points, max_distance, reachable_from, areas, threads)
 
     def walk_line(
-        self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None
+        self,
+        start: ArrayLike,
+        goal: ArrayLike,
+        *,
+        areas: AreaFilter | None = None,
+        size: str | None = None,
+        snap: float | None = None,
     ) -> Line:
         """Whether an agent can walk straight from `start` to `goal`, and how far it gets."""
-        rows = self.walk_lines(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)
+        rows = self.walk_lines(as_point("start", start), as_point("goal", goal), areas=areas, size=size, snap=snap)
         return Line(bool(rows.clear[0]), rows.ends[0])
 
     @_in_bulk
@@ -296,19 +338,28 @@ class NavMesh:
         goals: ArrayLike,
         *,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Lines:
         """`walk_line` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        clear, ends = self._live.graph(areas).walk(*pairs, as_snap(snap), threads_for(self._live, threads))
+        clear, ends = self._live.sized(size).graph(areas).walk(*pairs, as_snap(snap), threads_for(self._live, threads))
         return Lines(read_only(clear), read_only(ends))
 
     def slide_point(
-        self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None
+        self,
+        start: ArrayLike,
+        goal: ArrayLike,
+        *,
+        areas: AreaFilter | None = None,
+        size: str | None = None,
+        snap: float | None = None,
     ) -> Floats:
         """Where a move from `start` to `goal` ends if it slides along walls. NaN if `start` is off the navmesh."""
-        end: Floats = self.slide_points(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)[0]
+        end: Floats = self.slide_points(
+            as_point("start", start), as_point("goal", goal), areas=areas, size=size, snap=snap
+        )[0]
         return end
 
     @_in_bulk
@@ -318,12 +369,13 @@ class NavMesh:
         goals: ArrayLike,
         *,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Floats:
         """`slide_point` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        return self._live.graph(areas).slide(*pairs, as_snap(snap), threads_for(self._live, threads))
+        return self._live.sized(size).graph(areas).slide(*pairs, as_snap(snap), threads_for(self._live, threads))
 
     @_in_bulk
     def drape_lines(self, starts: ArrayLike, ends: ArrayLike) -> Segments:
@@ -333,10 +385,18 @@ class NavMesh:
         return Segments(read_only(pieces), read_only(owners))
 
     def is_reachable(
-        self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None
+        self,
+        start: ArrayLike,
+        goal: ArrayLike,
+        *,
+        areas: AreaFilter | None = None,
+        size: str | None = None,
+        snap: float | None = None,
     ) -> bool:
         """Whether a path would be complete. No search is needed to tell."""
-        return bool(self.are_reachable(as_point("start", start), as_point("goal", goal), areas=areas, snap=snap)[0])
+        return bool(
+            self.are_reachable(as_point("start", start), as_point("goal", goal), areas=areas, size=size, snap=snap)[0]
+        )
 
     @_in_bulk
     def are_reachable(
@@ -345,19 +405,22 @@ class NavMesh:
         goals: ArrayLike,
         *,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Booleans:
         """`is_reachable` for arrays of shape (n, 3)."""
         pairs = as_point_pairs("starts", starts, "goals", goals)
-        return self._live.graph(areas).reachable(*pairs, as_snap(snap), threads_for(self._live, threads))
+        return self._live.sized(size).graph(areas).reachable(*pairs, as_snap(snap), threads_for(self._live, threads))
 
-    def island_at(self, point: ArrayLike, *, areas: AreaFilter | None = None, snap: float | None = None) -> int:
+    def island_at(
+        self, point: ArrayLike, *, areas: AreaFilter | None = None, size: str | None = None, snap: float | None = None
+    ) -> int:
         """The island that a point is on, or -1 off the navmesh.
 
         An island is ground joined by walking, open doors and two-way links. Any edit may renumber them.
         """
-        return int(self.islands_at(as_point("point", point), areas=areas, snap=snap)[0])
+        return int(self.islands_at(as_point("point", point), areas=areas, size=size, snap=snap)[0])
 
     @_in_bulk
     def islands_at(
@@ -365,11 +428,12 @@ class NavMesh:
         points: ArrayLike,
         *,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Integers:
         """`island_at` for an array of shape (n, 3)."""
-        graph = self._live.graph(areas)
+        graph = self._live.sized(size).graph(areas)
         return graph.locate(as_points("points", points), as_snap(snap), threads_for(self._live, threads))[1]
 
     def nearest_wall(
@@ -378,10 +442,13 @@ class NavMesh:
         *,
         max_distance: float = math.inf,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
     ) -> Wall:
         """The nearest edge of the navmesh. Shut doors and forbidden areas count as walls."""
-        rows = self.nearest_walls(as_point("point", point), max_distance=max_distance, areas=areas, snap=snap)
+        rows = self.nearest_walls(
+            as_point("point", point), max_distance=max_distance, areas=areas, size=size, snap=snap
+        )
         return Wall(float(rows.distances[0]), rows.points[0], rows.normals[0])
 
     @_in_bulk
@@ -391,13 +458,16 @@ class NavMesh:
         *,
         max_distance: float = math.inf,
         areas: AreaFilter | None = None,
+        size: str | None = None,
         snap: float | None = None,
         threads: int | None = None,
     ) -> Walls:
         """`nearest_wall` for an array of shape (n, 3)."""
         limit = as_limit("max_distance", max_distance)
-        found = self._live.graph(areas).nearest_walls(
-            as_points("points", points), limit, as_snap(snap), threads_for(self._live, threads)
+        found = (
+            self._live.sized(size)
+            .graph(areas)
+            .nearest_walls(as_points("points", points), limit, as_snap(snap), threads_for(self._live, threads))
         )
         return Walls(*map(read_only, found))
 
@@ -411,6 +481,7 @@ class NavMesh:
         centre: ArrayLike | None = None,
         radius: float | None = None,
         areas: AreaFilter | None = None,
+        size: str | None = None,
     ) -> Floats:
         """Points spread evenly over the navmesh, shape (count, 3). The same seed gives the same points.
 
@@ -418,7 +489,7 @@ class NavMesh:
             reachable_from: Choose only ground that can be walked to from this point.
             centre: With `radius`, choose only ground in that circle, and within `radius` of its height.
         """
-        return _queries.random_points(self._live, count, seed, reachable_from, centre, radius, areas)
+        return _queries.random_points(self._live.sized(size), count, seed, reachable_from, centre, radius, areas)
 
     # Edits, and what has been placed.
 
@@ -426,7 +497,7 @@ class NavMesh:
         """Carve a solid out of the navmesh. It blocks agents' sight too, unless it is `see_through`."""
         shape = Shape("obstacle", as_name("name", name), self._placeable(volume), as_flag("see_through", see_through))
         with self._live.editing() as contents:
-            return Obstacle(self._live, self._live.note_addition(contents.add_shape(shape)))
+            return Obstacle(self._live.default, self._live.note_addition(contents.add_shape(shape)))
 
     def add_box_obstacle(self, centre: ArrayLike, size: ArrayLike, *, yaw: float = 0.0) -> Obstacle:
         """Short for `add_obstacle(Volume.box(centre, size, yaw))`."""
@@ -439,7 +510,7 @@ class NavMesh:
         with self._live.editing() as contents:
             number = self._live.note_addition(contents.add_shape(shape))
             contents.area_costs[name] = price or contents.area_costs[name]
-            return AreaVolume(self._live, number)
+            return AreaVolume(self._live.default, number)
 
     def set_area_cost(self, name: str, cost: float) -> None:
         """Set what a metre of an area counts as, from 0.01 to 10,000."""
@@ -451,7 +522,9 @@ class NavMesh:
         """Place a door that fills `volume` when it is shut. The level must have a gap there."""
         shape = Shape("door", as_name("name", name), self._placeable(volume), as_flag("see_through", see_through))
         with self._live.editing() as contents:
-            return Door(self._live, self._live.note_addition(contents.add_door(shape, as_flag("is_open", is_open))))
+            return Door(
+                self._live.default, self._live.note_addition(contents.add_door(shape, as_flag("is_open", is_open)))
+            )
 
     def add_link(
         self,
@@ -484,7 +557,7 @@ class NavMesh:
             single_file=single_file,
         )
         with self._live.editing() as contents:
-            return Link(self._live, self._live.note_addition(contents.add_link(link)))
+            return Link(self._live.default, self._live.note_addition(contents.add_link(link)))
 
     @property
     def area_costs(self) -> dict[str, float]:
@@ -509,7 +582,7 @@ class NavMesh:
     @property
     def links(self) -> tuple[Link, ...]:
         """Every link, the level's first."""
-        return tuple(Link(self._live, number) for number in list(self._live.contents.links))
+        return tuple(Link(self._live.default, number) for number in list(self._live.contents.links))
 
     def door(self, name: str) -> Door:
         """The first door with this name."""
@@ -518,25 +591,34 @@ class NavMesh:
 
     # Explanations.
 
-    def explain_point(self, point: ArrayLike, *, areas: AreaFilter | None = None) -> PointExplanation:
+    def explain_point(
+        self, point: ArrayLike, *, areas: AreaFilter | None = None, size: str | None = None
+    ) -> PointExplanation:
         """Why there is no navmesh on the ground at a point, and which settings of `bake` would put some there."""
-        return explain_point(self._live, as_point("point", point), areas)
+        live = self._live_for(areas, size)
+        return _of_size(explain_point(live, as_point("point", point), areas), live)
 
-    def explain_path(self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None) -> PathExplanation:
+    def explain_path(
+        self, start: ArrayLike, goal: ArrayLike, *, areas: AreaFilter | None = None, size: str | None = None
+    ) -> PathExplanation:
         """What parts `start` from `goal`, and which settings of `bake` would join them.
 
         It makes trial bakes, so it is for tools and debugging rather than for every frame.
         """
-        return explain_path(self._live, as_point("start", start), as_point("goal", goal), areas)
+        live = self._live_for(areas, size)
+        return _of_size(explain_path(live, as_point("start", start), as_point("goal", goal), areas), live)
 
     def report(self) -> Report:
         """Its area, islands, effective radius and climb, and the links that did not attach."""
         with self._live._lock:  # An edit meanwhile would renumber the polygons.
             return make_report(self._live, self._triangulation, self.links, len(self.doors))
 
+    def _live_for(self, areas: AreaFilter | None, size: str | None) -> LiveMesh:
+        return self._live.sized(areas.size if isinstance(areas, Permit) else size)
+
     def _handles(self, kind: str, handle: type[_HandleT]) -> tuple[_HandleT, ...]:
         shapes = list(self._live.contents.shapes.items())
-        return tuple(handle(self._live, number) for number, shape in shapes if shape.kind == kind)
+        return tuple(handle(self._live.default, number) for number, shape in shapes if shape.kind == kind)
 
     def _placeable(self, volume: Volume) -> Volume:
         if not self._live.rebakeable:
@@ -554,7 +636,8 @@ class NavMesh:
 
     def __reduce__(self) -> tuple[Callable[..., "NavMesh"], tuple[object, ...]]:
         with self._live._lock:  # So that another thread's edit is wholly in the copy or wholly out.
-            return _from_bytes, (_storage.pack(self._live), self.level._read_appearance, self._live.files)
+            live = self._live.default
+            return _from_bytes, (_storage.pack(live), self.level._read_appearance, live.files, self._live.size)
 
     def __repr__(self) -> str:
         name = f" of {self.level.source!r}" if self.level.source else ""
@@ -563,7 +646,13 @@ class NavMesh:
         )
 
 
-def _from_bytes(content: bytes, read_appearance: Any, files: tuple[pathlib.Path, ...]) -> NavMesh:
+def _of_size(explanation: _ExplanationT, live: LiveMesh) -> _ExplanationT:
+    if live.size == DEFAULT_SIZE:
+        return explanation
+    return replace(explanation, text=f"For the size `{live.size}`: {explanation.text}")
+
+
+def _from_bytes(content: bytes, read_appearance: Any, files: tuple[pathlib.Path, ...], size: str) -> NavMesh:
     mesh = NavMesh(_storage.unpack(content, as_threads(None)))
     mesh.level._read_appearance, mesh._live.files = read_appearance, files
-    return mesh
+    return mesh.of_size(size)

@@ -60,7 +60,7 @@ class Path:
     def links(self) -> dict[int, Link]:
         """The links that it takes: `links[i]` leads from `points[i]` to `points[i + 1]`."""
         numbers = [] if self._links is None else self._links.tolist()
-        return {index: Link(self._live, number) for index, number in enumerate(numbers) if number >= 0}
+        return {index: Link(self._live.default, number) for index, number in enumerate(numbers) if number >= 0}
 
     def __repr__(self) -> str:
         return f"<Path {self.status.name}: {len(self._points)} points, {self._length:.2f} m>"

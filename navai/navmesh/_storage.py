@@ -9,13 +9,14 @@ import numpy as np
 from numpy.typing import NDArray
 
 from navai._archive import Arrays, Format
-from navai._arguments import as_choice, as_flag, as_integer, as_number
+from navai._arguments import as_choice, as_flag, as_integer, as_name, as_number
 from navai._errors import FileError, NavaiError
 from navai._native import core
 from navai.level import Level, Node
 from navai.navmesh._contents import Contents, point_tuple
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
+from navai.navmesh._sizes import MOST_SIZES
 from navai.navmesh._sizing import MOST_SOLO_CELLS_ACROSS, Wishes, checked_tile_cells
 
 NAV = Format("navmesh", b"NAVAInav", 2)
@@ -34,8 +35,9 @@ def pack(live: LiveMesh) -> bytes:
     level = live.level
     with live._lock:
         contents = live.contents.record()
-    fields = {
+    fields: dict[str, Any] = {
         "grid": asdict(live.grid),
+        "sizes": [],
         "rebakeable": live.rebakeable,
         "contents": contents,
         "source": level.source,
@@ -54,6 +56,11 @@ def pack(live: LiveMesh) -> bytes:
     }
     with _refusing_to_save():
         _checked_grid(fields, arrays)
+        for number, other in enumerate(list(live.sizes.values())[1:], 1):
+            own, tiles = {"name": other.size, "grid": asdict(other.grid)}, other.baked.to_arrays()
+            _checked_grid(fields | own, tiles)
+            fields["sizes"].append(own)
+            arrays |= {f"size {number} {name}": array for name, array in tiles.items()}
     return NAV.pack(fields, arrays)
 
 
@@ -83,10 +90,31 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
     level._markup_version = as_integer("markup", fields.get("markup", 1), 1, 2)
     if (step := fields.get("step_height")) is not None:
         level._step_height = as_number("step_height", step, least=0)
+    grid, surface = _tiles(level, fields, arrays)
+    contents = Contents.from_record(fields["contents"])
+    # No route names this file's polygons, so the shapes of version 1 are cut like any others.
+    contents.shapes = {number: replace(shape, in_voxels=False) for number, shape in contents.shapes.items()}
+    if fields["rebakeable"]:
+        _check_rebakes(level, grid, contents)
+    live = LiveMesh(level, grid, surface, contents, rebakeable=fields["rebakeable"], threads=threads)
+    for number, size in enumerate(fields.get("sizes", []), 1):
+        if (name := as_name("a size's name", size["name"])) in live.sizes or number >= MOST_SIZES:
+            raise FileError("it has too many sizes, or two with one name")
+        prefix = f"size {number} "
+        own = {key.removeprefix(prefix): array for key, array in arrays.items() if key.startswith(prefix)}
+        live.add_size(name, *_tiles(level, fields | {"grid": size["grid"]}, own))
+        _check_rebakes(level, live.sizes[name].grid, contents)
+    live.check_fit(contents)
+    for each in live.sizes.values():
+        each.graph()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
+    return live
+
+
+def _tiles(level: Level, fields: dict[str, Any], arrays: Arrays) -> tuple[Grid, core.Surface]:
     grid = _checked_grid(fields, arrays)
     if grid.origin != level._origin:
         raise FileError("its tiles and its level have different origins")
-    surface = core.Surface.from_arrays(
+    return grid, core.Surface.from_arrays(
         grid.origin,
         grid.layout(),
         level=level._tree,
@@ -94,15 +122,6 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
         snap=False,
         **{name: arrays[name] for name in _SURFACE_ARRAYS},
     )
-    contents = Contents.from_record(fields["contents"])
-    # No route names this file's polygons, so the shapes of version 1 are cut like any others.
-    contents.shapes = {number: replace(shape, in_voxels=False) for number, shape in contents.shapes.items()}
-    if fields["rebakeable"]:
-        _check_rebakes(level, grid, contents)
-    live = LiveMesh(level, grid, surface, contents, rebakeable=fields["rebakeable"], threads=threads)
-    live.check_fit(contents)
-    live.graph()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
-    return live
 
 
 def _more_doors(arrays: Arrays) -> NDArray[np.int32]:

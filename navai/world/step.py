@@ -228,18 +228,18 @@ class Simulation:
             self.movement.tune(agents, column, value)
 
     def spawn(
-        self, points: Floats, given: object, team: str, facings: Floats, external: bool, name: str | None = None
+        self, points: Floats, given: object, team: str, facings: Floats, external: bool, size: str, name: str | None
     ) -> Any:
         """Add agents. If any cannot be placed, or a hook raises, none is added."""
         table, behaviour = self.table, None if given is None else self.profiles.check(given)
         profile = self.profiles.find(behaviour) or Profile(behaviour, -1)
         if name is not None:
             self.names.check_free([name], [])
-        self.movement.prepare_to_spawn(points, external)
+        filter_number = self.movement.prepare_to_spawn(points, external, size)
         used = table.used
         slots = table.take_slots(len(points))
         try:
-            self.movement.spawn(slots, points, facings, external, profile.read())
+            self.movement.spawn(slots, points, facings, external, filter_number, profile.read())
             table.set_teams(slots, self.teams.numbers([team]))
         except BaseException:
             table.give_back(slots, used)

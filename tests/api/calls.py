@@ -34,6 +34,7 @@ from tests.api.values import (
     scenery,
     seconds,
     size,
+    size_name,
     snap,
     tally,
     target,
@@ -51,7 +52,13 @@ def _file(*suffixes):
     return late("file", either(*suffixes))
 
 
-_SPAWN = {"behaviour": behaviour, "team": name, "facing": direction, "external": mostly(st.just(False), flag)}
+_SPAWN = {
+    "size": size_name,
+    "behaviour": behaviour,
+    "team": name,
+    "facing": direction,
+    "external": mostly(st.just(False), flag),
+}
 _RENAMED = st.dictionaries(*[either("patrol", "chase", "Guard", "Zombie", "agent.speed", "x")] * 2, max_size=1)
 _RAY = {
     "max_distance": distance,
@@ -60,7 +67,7 @@ _RAY = {
     "ignore": st.none() | agent,
     "ignore_team": st.none() | name,
 }
-_FILTERED = {"areas": areas, "snap": snap}
+_FILTERED = {"areas": areas, "size": size_name, "snap": snap}
 _PAIR = dict(start=point, goal=point, **_FILTERED)
 _PAIRS = dict(starts=point | points, goals=points, threads=threads, **_FILTERED)
 _SHOT = {"weapon": weapon, "damage": damage}
@@ -282,8 +289,8 @@ QUESTIONS = {
         "distances": dict(start=point, goals=points, max_distance=distance, threads=threads, **_FILTERED),
         "door": {"name": name},
         "drape_lines": {"starts": point | points, "ends": points},
-        "explain_path": {"start": point, "goal": point, "areas": areas},
-        "explain_point": {"point": point, "areas": areas},
+        "explain_path": {"start": point, "goal": point, "areas": areas, "size": size_name},
+        "explain_point": {"point": point, "areas": areas, "size": size_name},
         "export": {"path": _file(".bin", ".glb", ".obj", ".nav", ".x")},
         "find_path": dict(exact=flag, follow_ground=flag, **_PAIR),
         "find_path_to_nearest": dict(start=point, goals=points, follow_ground=flag, **_FILTERED),
@@ -299,16 +306,24 @@ QUESTIONS = {
         "island_at": dict(point=point, **_FILTERED),
         "islands_at": dict(points=points, threads=threads, **_FILTERED),
         "load": {"path": _file(".bin", ".glb", ".obj", ".nav"), "level": st.none() | late("level"), "threads": threads},
-        "nearest": {"point": point, "max_distance": distance, "reachable_from": st.none() | point, "areas": areas},
+        "nearest": {
+            "point": point,
+            "max_distance": distance,
+            "reachable_from": st.none() | point,
+            "areas": areas,
+            "size": size_name,
+        },
         "nearest_points": {
             "points": points,
             "max_distance": distance,
             "reachable_from": st.none() | point,
             "areas": areas,
+            "size": size_name,
             "threads": threads,
         },
         "nearest_wall": dict(point=point, max_distance=distance, **_FILTERED),
         "nearest_walls": dict(points=points, max_distance=distance, threads=threads, **_FILTERED),
+        "of_size": {"size": size_name.filter(bool)},
         "polygons": {},
         "random_points": {
             "count": index,
@@ -317,6 +332,7 @@ QUESTIONS = {
             "centre": st.none() | point,
             "radius": st.none() | distance,
             "areas": areas,
+            "size": size_name,
         },
         "report": {},
         "save": {"path": _file(".nav")},

@@ -18,7 +18,7 @@ from tests.world.busy import courts
 
 @cache
 def _courts():
-    mesh = courts()
+    mesh = courts(sizes={"large": {"agent_radius": 0.8, "agent_height": 2.5}})
     mesh.add_area("mud", navai.Volume.box((18, 0, 3), (4, 2, 4)), cost=3)
     mesh.add_box_obstacle((7, 1, 4), (1, 2, 2))
     return pickle.dumps(mesh)

@@ -125,6 +125,7 @@ distance, seconds, damage = number(0.1, 15, math.inf), number(0, 1), number(1, 1
 name = mostly(either("npc", "player", "law", "gate"), either("", "\x00", "x\x00", "\udc80", "é\n[2J", "ground"))
 area = either("ground", "mud", "ice")
 size = st.tuples(number(0.1, 4), number(0.5, 3), number(0.1, 4))
+size_name = either(None, "default", "large")
 volume = (
     made(navai.Volume.box, point, size, number(0, 180))
     | made(navai.Volume.cylinder, point, number(0.2, 2), number(0.5, 3))

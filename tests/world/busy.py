@@ -7,10 +7,10 @@ from navai.behaviours import Guard, Zombie
 from tests.scenes import box, floor, level
 
 
-def courts():
+def courts(**settings):
     """Two courts with a gate between them, and a ladder to a roof."""
     walls = box((11.8, 0, 0), (12.2, 3, 4.5)), box((11.8, 0, 7.5), (12.2, 3, 12))
-    mesh = navai.bake(level(floor(0, 0, 24, 12), *walls, floor(1, 14, 7, 18, 3)), tile_size=6.4)
+    mesh = navai.bake(level(floor(0, 0, 24, 12), *walls, floor(1, 14, 7, 18, 3)), tile_size=6.4, **settings)
     mesh.add_door(navai.Volume.box((12, 1.5, 6), (0.4, 3, 3)), name="gate", is_open=True)
     mesh.add_link((4, 0, 11), (4, 3, 15), duration=1, single_file=True)
     return mesh

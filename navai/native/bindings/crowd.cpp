@@ -54,12 +54,11 @@ int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhe
     const Bodies bodies = bodies_in(bytes, slots);
     const size_t count = common_length(slots, points);
     nb::gil_scoped_release released;
-    const Snap snap = Snap::usual(crowd.surface().layout);
     std::vector<Place> places(count);
     parallel_for(count, 256, threads, [&](size_t row) {
         const FilteredGraph& graph = crowd.graph(bodies[slots(row)].filter);
         const Vec3 point = local_point(crowd.surface().origin, points, row);
-        places[row] = anywhere ? way_out(graph, point) : nearest(graph, point, snap);
+        places[row] = anywhere ? way_out(graph, point) : nearest(graph, point, Snap::usual(graph.surface.layout));
     });
     for (size_t row = 0; row < count; ++row)
         if (!places[row] && !anywhere) return int64_t(row);
@@ -135,8 +134,8 @@ OrNone<Array<int32_t>> move(Crowd& crowd, Bytes bytes, std::array<float, 3> time
 // The corners still to come, from where the agent stands.
 std::vector<Vec3> route_points(const Crowd& crowd, Bodies bodies, int32_t slot) {
     const Body& body = bodies[slot];
-    const Surface& surface = crowd.surface();
-    const Network& network = crowd.graph(0).network;
+    const Network& network = crowd.graph(body.filter).network;
+    const Surface& surface = *network.surface;
     std::vector<Vec3> points{surface.origin.to_local(body.position)};
     if (body.link) points.push_back(body.link_end);
     if (body.has_route && !body.settled) {

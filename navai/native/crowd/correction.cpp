@@ -7,7 +7,7 @@ void Crowd::correct(Bodies bodies, int32_t slot, Vec3 point) {
     constexpr float longest_slide = 10;  // In radii. Anything further is a jump, and the old route is no use.
     Body& body = bodies[slot];
     const FilteredGraph& ground = graph(body.filter);
-    const Surface& mesh = surface();
+    const Surface& mesh = ground.surface;
     const float radius = mesh.layout.agent_radius;
     routes.resize(std::max(routes.size(), bodies.count));
 

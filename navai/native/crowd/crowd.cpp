@@ -136,7 +136,6 @@ void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) 
 
 // Done in slot order on one thread, since who gets a ladder first must not depend on timing.
 void Crowd::admit_to_links(Bodies bodies) {
-    const Network& network = graphs_[0]->network;
     std::vector<int32_t> waiting;
     busy_links_.clear();
     for (size_t slot = 0; slot < bodies.count; ++slot) {
@@ -149,6 +148,7 @@ void Crowd::admit_to_links(Bodies bodies) {
         body.at_link = false;
         const Corridor& corridor = routes[slot];
         if (size_t(body.next_portal) >= corridor.size() || !corridor[body.next_portal].is_link()) continue;
+        const Network& network = graph(body.filter).network;
         const int32_t crossing = corridor[body.next_portal].index();
         const Link& link = network.links[crossing / 2];
         if (link.single_file && std::count(busy_links_.begin(), busy_links_.end(), link.id)) continue;
@@ -168,16 +168,16 @@ void Crowd::admit_to_links(Bodies bodies) {
 // Neighbours, routes and edges lie all over memory, and waiting for them is most of a step. This asks for what the
 // next few agents will need, in two stages since a route must be read to know its edges.
 void Crowd::fetch_ahead(Bodies bodies, size_t slot, float dt) const {
-    const Surface& mesh = surface();
     const Body &later = bodies[slot + 3], &next = bodies[slot + 1];
     const bool decides = later.until_decision <= dt;
     const int count = decides ? later.neighbour_count : later.until_contact < 1.1f * dt ? later.near_count : 0;
     for (int index = 0; index < count; ++index)
         prefetch(agents_.data() + std::min(size_t(later.neighbours[index]), agents_.size()));
-    if (later.id && later.polygon >= 0) prefetch(&mesh.polygons[later.polygon]);
+    if (later.id && later.polygon >= 0) prefetch(&graphs_[later.filter]->surface.polygons[later.polygon]);
     if (decides) prefetch(routes[slot + 3].data() + later.next_portal);
     // A free slot's polygon is 0, which a mesh with no ground left does not have.
     if (!next.id || next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
+    const Surface& mesh = graphs_[next.filter]->surface;
     const Polygon& polygon = mesh.polygons[next.polygon];
     for (int32_t edge = polygon.first_edge; edge < polygon.last_edge; ++edge) prefetch(&mesh.edges[edge]);
     if (next.until_decision > dt) return;
@@ -218,7 +218,6 @@ void Crowd::check(Bodies bodies) const {
     const auto require = [](bool condition) {
         if (!condition) throw std::invalid_argument("an agent does not fit the navmesh");
     };
-    const Surface& mesh = surface();
     const auto sound = [](std::initializer_list<double> values) {
         return std::all_of(values.begin(), values.end(), [](double value) { return std::abs(value) <= 1e13; });
     };
@@ -229,8 +228,9 @@ void Crowd::check(Bodies bodies) const {
         require(sound({body.position[0], body.position[1], body.position[2], body.goal[0], body.goal[1], body.goal[2],
                        body.velocity.x, body.velocity.z, body.radius, body.max_speed, body.acceleration}) &&
                 body.radius > 0);
-        require(size_t(body.filter) < graphs_.size() && size_t(body.polygon + 1) <= mesh.polygons.size() &&
-                body.stance < 3);
+        require(size_t(body.filter) < graphs_.size() && body.stance < 3);
+        const Surface& mesh = graph(body.filter).surface;
+        require(size_t(body.polygon + 1) <= mesh.polygons.size() && size_t(body.waits_for) <= mesh.polygons.size());
         require(body.polygon < 0 || graph(body.filter).open(body.polygon));
         require(size_t(body.next_portal) <= routes[slot].size() && body.neighbour_count <= neighbour_limit &&
                 size_t(body.near_count) <= body.neighbour_count);

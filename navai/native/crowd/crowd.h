@@ -31,7 +31,8 @@ class Crowd {
 public:
     using FilteredGraphs = std::vector<std::shared_ptr<const FilteredGraph>>;
 
-    // One filtered graph for each area filter, all on one network.
+    // One filtered graph for each area filter. Those of one size of agent are on one network, and all have one origin
+    // and the same links.
     explicit Crowd(FilteredGraphs graphs);
     Crowd(const Crowd&) = delete;
 
@@ -57,7 +58,7 @@ public:
     std::vector<CrowdEvent> move(Bodies bodies, const CrowdSettings& settings, float dt, int threads);
 
     const FilteredGraph& graph(int32_t filter) const { return *graphs_.at(size_t(filter)); }
-    const Surface& surface() const { return graphs_[0]->surface; }
+    const Surface& surface() const { return graphs_[0]->surface; }  // That of the default size.
 
     std::vector<Corridor> routes;  // By slot.
     Planner planner;

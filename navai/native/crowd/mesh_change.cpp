@@ -67,7 +67,8 @@ private:
 void Crowd::set_graphs(size_t first, const FilteredGraphs& graphs) {
     if (!first || first > graphs_.size()) throw std::invalid_argument("an area filter is missing");
     for (const auto& each : graphs)
-        if (&each->network != &graphs_[0]->network) throw std::invalid_argument("an area filter is of another mesh");
+        if (each->network.links.size() != graphs_[0]->network.links.size())
+            throw std::invalid_argument("an area filter is of another mesh");
     if (first < graphs_.size()) planner.fields.clear();
     graphs_.resize(first);
     graphs_.insert(graphs_.end(), graphs.begin(), graphs.end());
@@ -76,9 +77,10 @@ void Crowd::set_graphs(size_t first, const FilteredGraphs& graphs) {
 void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads) {
     if (graphs.size() < graphs_.size()) throw std::invalid_argument("an area filter is missing");
     const FilteredGraphs old_graphs = std::exchange(graphs_, std::move(graphs));
-    const Surface &mesh = surface(), &old_mesh = old_graphs[0]->surface;
-    const Network& old_network = old_graphs[0]->network;
-    const Renumbering renumbering(old_network, graphs_[0]->network);
+    // There is a network for each size.
+    std::unordered_map<const Network*, Renumbering> renumberings;
+    for (size_t filter = 0; filter < old_graphs.size(); ++filter)
+        renumberings.try_emplace(&old_graphs[filter]->network, old_graphs[filter]->network, graphs_[filter]->network);
     planner.fields.clear();
     routes.resize(std::max(routes.size(), bodies.count));
     parallel_for(bodies.count, 256, threads, [&](size_t index) {
@@ -86,6 +88,11 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         Body& body = bodies[slot];
         if (!body.id || body.external) return;
         const FilteredGraph& filtered = graph(body.filter);
+        if (size_t(body.filter) >= old_graphs.size())
+            return put(bodies, slot, way_out(filtered, filtered.surface.origin.to_local(body.position)));
+        const Network& old_network = old_graphs[body.filter]->network;
+        const Surface &mesh = filtered.surface, &old_mesh = *old_network.surface;
+        const Renumbering& renumbering = renumberings.at(&old_network);
         body.walls[0] = body.walls[1] = -1, body.clearance = 0, body.waits_for = 0;
         const bool fell_short = distance(body.end, body.planned_goal.flat()) > 0.1f * body.radius;
         const bool reconsiders = !body.complete || (improved && (!body.settled || fell_short));

@@ -61,6 +61,7 @@ size_t Planner::plan(const Task& task) {
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
     std::vector<int32_t> alone, queuing;
     bool pays_tolls = false;
+    int32_t prepared = -1;
     const size_t count = task.bodies.count;
     for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
          ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
@@ -68,6 +69,7 @@ size_t Planner::plan(const Task& task) {
         if (agent.is_queuing) queuing.push_back(int32_t(slot));
         if (!agent.planning) continue;
         const Body& body = task.bodies[slot];
+        if (body.filter != prepared) task.graphs[prepared = body.filter]->network.landmarks(task.threads);
         pays_tolls |= minds_congestion(body);
         if (task.tally.of(agent.goal_key).all < fewest_sharing || minds_congestion(body))
             alone.push_back(int32_t(slot));
@@ -76,7 +78,6 @@ size_t Planner::plan(const Task& task) {
                 int32_t(slot));
     }
     if (alone.empty() && groups.empty()) return 0;
-    task.graphs[0]->network.landmarks(task.threads);
     if (pays_tolls) congestion_.count(task.bodies, task.agents, queuing);
     int64_t shared = 0;
     for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
@@ -236,7 +237,7 @@ void Planner::restore(const std::vector<FieldRecord>& records,
     fields.clear();
     for (const FieldRecord& record : records) {
         if (fields.size() == most_fields || size_t(record.filter) >= graphs.size() ||
-            size_t(record.polygon) >= graphs[0]->surface.polygons.size())
+            size_t(record.polygon) >= graphs[record.filter]->surface.polygons.size())
             throw std::invalid_argument("a shared search does not fit the navmesh");
         Field& field = *fields.emplace_back(new Field{record, {}});
         field.search.start(*graphs[record.filter], {record.polygon, record.point.flat()}, true);

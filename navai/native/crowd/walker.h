@@ -54,6 +54,8 @@ private:
     void report_stuck();
     void settle(bool in_queue);
     void set_off_again();
+    // Bodies that are further apart in height do not meet. It is the same for every size, so that both give way.
+    float storey_height() const { return std::max(context_.graphs[0]->surface.layout.agent_height, 2 * body_.radius); }
     bool place_is_taken() const;
     void keep_place();
 

@@ -187,6 +187,7 @@ class Handle(Checked):
         lambda world, where: world.teams.apparent_name(where),
         columns.set_apparent_team,
     )
+    size_name = _Name("The `size` that it was spawned with: one of the navmesh's `sizes`.", columns.size_name)
     external = _Flag("Whether the host moves it.", "external")
     health = _Number("At zero it dies. Setting it above zero again revives it.", "health", columns.set_health)
     alive = _Flag(
@@ -618,7 +619,7 @@ class Handle(Checked):
         simulation, one = self._simulation, type(self._checked()) is int
         places = as_points("target", given) if one else self._rows(self._points("target", given), 3)
         slots = np.full(len(places), self._where, np.int32)
-        seen = simulation.sight.check_places(slots, places, simulation.movement.starting_sizes["height"], wanted) != 0
+        seen = simulation.sight.check_places(slots, places, simulation.movement.starting_sizes()["height"], wanted) != 0
         return shown(seen[0] if one and np.ndim(given) == 1 and len(seen) else seen)
 
     def visible_ground(self, stance: Stance = Stance.WALK) -> VisibleGround:

@@ -8,7 +8,7 @@ import numpy as np
 from navai._arguments import as_name
 from navai._interrupts import Uninterrupted
 from navai.navmesh._contents import as_names
-from navai.navmesh._filter import without_doors
+from navai.navmesh._filter import own_filter, size_of
 from navai.world.api.references import object_array
 from navai.world.api.stations import Station
 from navai.world.state.columns import MOST_VISIBILITY, NOBODY, Where, as_slots
@@ -27,10 +27,18 @@ def goal(simulation: Simulation, where: Where) -> Any:
 def area_filter(simulation: Simulation, where: Where) -> Any:
     filters, numbers = simulation.movement.filters, simulation.table.body.filter[where]
     if type(where) is int:
-        return without_doors(filters[numbers])
+        return own_filter(filters[numbers])
     if len(numbers) < len(filters):
-        return np.array([without_doors(filters[number]) for number in numbers.tolist()], np.object_)
-    return np.array(list(map(without_doors, filters)), np.object_)[numbers]
+        return np.array([own_filter(filters[number]) for number in numbers.tolist()], np.object_)
+    return np.array(list(map(own_filter, filters)), np.object_)[numbers]
+
+
+def size_name(simulation: Simulation, where: Where) -> Any:
+    filters, numbers = simulation.movement.filters, simulation.table.body.filter[where]
+    if type(where) is int:
+        return size_of(filters[numbers])
+    distinct, rows = np.unique(numbers, return_inverse=True)
+    return np.array([size_of(filters[number]) for number in distinct.tolist()], np.str_)[rows]
 
 
 def name(simulation: Simulation, where: Where) -> Any:

@@ -33,6 +33,7 @@ from navai._interrupts import Uninterrupted
 from navai.level import Level, Route, Volume
 from navai.navmesh import NavMesh, bake
 from navai.navmesh._contents import Shape, checked_traits
+from navai.navmesh._filter import DEFAULT_SIZE
 from navai.world.api.adaptations import Adaptation, Adaptations
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.checks import as_amount, level_directions
@@ -87,7 +88,12 @@ class World:
     ) -> None:
         crowd = CrowdSettings() if settings is None else as_instance("settings", settings, CrowdSettings)
         self._simulation = Simulation(
-            self, Agents, as_instance("mesh", mesh, NavMesh), crowd, seed=as_seed(seed), threads=as_threads(threads)
+            self,
+            Agents,
+            as_instance("mesh", mesh, NavMesh).of_size(DEFAULT_SIZE),
+            crowd,
+            seed=as_seed(seed),
+            threads=as_threads(threads),
         )
         SIMULATIONS[id(self._simulation)] = self._simulation
         self._clock, self._interrupts = self._simulation.clock, Uninterrupted()
@@ -245,6 +251,7 @@ class World:
         facing: ArrayLike = (0, 0, 1),
         external: bool = False,
         name: str | None = None,
+        size: str | None = None,
     ) -> Agent:
         """Add an agent, on the navmesh near `at`.
 
@@ -254,12 +261,13 @@ class World:
             facing: The way that it looks at first.
             external: Whether the host moves it, by setting its position. It may then be anywhere.
             name: One that no other agent has, for `agent` to find it by.
+            size: One of the navmesh's `sizes`, which gives it its ground, radius and height.
 
         Raises:
             ArgumentError: `at` is too far from the navmesh.
         """
         called = None if name is None else as_name("name", name)
-        return self._spawn(as_point("at", at), behaviour, team, facing, external, called)[0]
+        return self._spawn(as_point("at", at), behaviour, team, facing, external, size, called)[0]
 
     @recorded
     def spawn_many(
@@ -270,18 +278,26 @@ class World:
         team: str = "npc",
         facing: ArrayLike = (0, 0, 1),
         external: bool = False,
+        size: str | None = None,
     ) -> Agents:
         """`spawn` for an array of shape (n, 3). If any point is refused, or a hook raises, no agent is added."""
-        return self._spawn(points, behaviour, team, facing, external, None)
+        return self._spawn(points, behaviour, team, facing, external, size, None)
 
     def _spawn(
-        self, points: ArrayLike, behaviour: object, team: str, facing: ArrayLike, external: bool, name: str | None
+        self,
+        points: ArrayLike,
+        behaviour: object,
+        team: str,
+        facing: ArrayLike,
+        external: bool,
+        size: str | None,
+        name: str | None,
     ) -> Agents:
         places = as_points("points", points)
         facings = Agents(self._simulation, np.zeros(len(places), np.int32))._points("facing", facing)
         options = as_name("team", team), level_directions("facing", facings), as_flag("external", external)
         with needing_memory(f"spawn {len(places):,} agents", "spawn fewer"), Uninterrupted():
-            agents: Agents = self._simulation.spawn(places, behaviour, *options, name)
+            agents: Agents = self._simulation.spawn(places, behaviour, *options, self.mesh._live.sized(size).size, name)
         return agents
 
     def agent(self, key: str | int) -> Agent:

@@ -303,7 +303,7 @@ def _load_parts(simulation: Simulation, saved: Saved, behaviours: list[Behaviour
         part.load(saved)
     fill_gained_columns(simulation, saved)
     if check:
-        simulation.table.check_ranges(simulation.movement.starting_sizes)
+        simulation.table.check_ranges([simulation.movement.starting_sizes(size) for size in simulation.mesh.sizes])
         for part in simulation.parts:
             part.validate()
     simulation.scheduler.check_states()

@@ -1,6 +1,6 @@
 """The agents' state: a row for each slot, in named numpy columns."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, TypeVar
 
 import numpy as np
@@ -207,7 +207,7 @@ class Table(Part):
         self.count = used
         self.free_slots(np.flatnonzero(self.body.id[:used] == 0).astype(np.int32))
 
-    def check_ranges(self, also_allowed: Mapping[str, float]) -> None:
+    def check_ranges(self, also_allowed: Sequence[Mapping[str, float]]) -> None:
         """Raise `FileError` unless every column keeps to what its `field` declares."""
         taken = self.taken()
         require_within(self.body.id, 0, self.last_id, "id")
@@ -219,10 +219,10 @@ class Table(Part):
                 require_within(column, 0, self.last_slot, name)
             elif declared or (column.dtype.kind == "f" and not name.startswith("focus_")):
                 limits = [declared.least, declared.most] if declared else [-LARGEST, LARGEST]
-                values, extra = column[taken], also_allowed.get(name, np.nan)
+                values, extra = column[taken], [each[name] for each in also_allowed if name in each]
                 if column.dtype.kind == "f":  # A limit that float32 cannot hold has been rounded in the column.
-                    *limits, extra = np.array([*limits, extra], column.dtype)
-                require((values >= limits[0]) & (values <= limits[1]) | (values == extra), name)
+                    limits, extra = (np.array(each, column.dtype).tolist() for each in (limits, extra))
+                require((values >= limits[0]) & (values <= limits[1]) | np.isin(values, extra), name)
 
     def _lowest_free(self, count: int) -> Integers:
         """There must be that many among the used rows."""

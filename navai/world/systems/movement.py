@@ -12,13 +12,13 @@ from navai._errors import ArgumentError, FileError
 from navai._native import core
 from navai.navmesh import AreaFilter, NavMesh
 from navai.navmesh._contents import Contents, link_row, shape_row
-from navai.navmesh._filter import Permit, doors_of, with_doors
+from navai.navmesh._filter import DEFAULT_SIZE, Permit, doors_of, own_filter, permit, size_of
 from navai.world.settings.groups import CrowdSettings
 from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kept import KeptDict, Listing
 from navai.world.state.kinds import HEIGHT_SHARE, STUCK, Look, Order
-from navai.world.state.saved import Part, Saved, require, require_within
+from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
 from navai.world.state.teams import MOST_NAMES, Numbering, sweep_is_due
 from navai.world.systems.ground import Ground
@@ -42,12 +42,18 @@ def _filter_row(areas: AreaFilter) -> list[Any]:
     return [
         areas.costs,
         areas.forbid,
-        *([sorted(areas.doors), areas.own is not None] if isinstance(areas, Permit) else []),
+        *([sorted(areas.doors), areas.own is not None, areas.size] if isinstance(areas, Permit) else []),
     ]
 
 
-def _filter_from(costs: Any, forbid: Any, doors: Any = (), own: bool = True) -> AreaFilter | None:
-    return with_doors(AreaFilter(dict(costs), forbid) if own else None, frozenset(map(int, doors)))
+def _filter_from(
+    costs: Any, forbid: Any, doors: Any = (), own: bool = True, size: str = DEFAULT_SIZE
+) -> AreaFilter | None:
+    return permit(AreaFilter(dict(costs), forbid) if own else None, frozenset(map(int, doors)), str(size))
+
+
+def _with_own(own: AreaFilter | None, held: AreaFilter | None) -> AreaFilter | None:
+    return permit(own, doors_of(held), size_of(held))
 
 
 class _Origin(Columns, store="origin"):
@@ -83,10 +89,9 @@ class Movement(Part):
         """Whether the navmesh has been edited since the crowd last took it in."""
         return self._revision != self._live.revision
 
-    @property
-    def starting_sizes(self) -> dict[str, float]:
+    def starting_sizes(self, size: str = DEFAULT_SIZE) -> dict[str, float]:
         """The navmesh's, which need not be within what an agent can be given afterwards."""
-        sizes = self._mesh.settings
+        sizes = self._live.sizes[size].grid.settings
         return {"radius": sizes.agent_radius, "height": sizes.agent_height * HEIGHT_SHARE}
 
     def catch_up(self) -> None:
@@ -103,21 +108,26 @@ class Movement(Part):
         return self._live.graph(self.filters[number])
 
     def filter_of(self, slot: int) -> AreaFilter | None:
-        """An agent's area filter, with the doors that it can open."""
+        """An agent's area filter, with its size and the doors that it can open."""
         return self.filters[self._body.filter[slot]]  # type: ignore[no-any-return]
 
     # Placing.
 
-    def prepare_to_spawn(self, points: Floats, external: bool) -> None:
-        """Take in any edit before there are unplaced agents to carry over; but not if the spawn will be refused."""
-        if self.edits_pending and not external:
-            self._check_places(points, np.zeros(len(points), np.int32), "spawn")
+    def prepare_to_spawn(self, points: Floats, external: bool, size: str) -> int:
+        """Take in any edit and any new size, unless the spawn will be refused. Returns the number of their filter."""
+        areas = permit(None, frozenset(), size)
+        if (self.edits_pending or areas) and not external:
+            self._check_ground(points, np.arange(len(points)), areas, "spawn")
         self.catch_up()
+        return int(self._number_filters([areas])[0]) if areas else 0
 
-    def spawn(self, slots: Integers, points: Floats, facings: Floats, external: bool, limits: dict[str, float]) -> None:
+    def spawn(
+        self, slots: Integers, points: Floats, facings: Floats, external: bool, number: int, limits: dict[str, float]
+    ) -> None:
         """Give new agents bodies, and stand them on the navmesh or raise."""
         body = self._body
-        values = (limits | self.starting_sizes) | {
+        values = (limits | self.starting_sizes(size_of(self.filters[number]))) | {
+            "filter": number,
             "position": points,
             "facing": facings,
             "last_position": points - self._live.grid.origin,
@@ -136,14 +146,13 @@ class Movement(Part):
 
     def set_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
         """Give agents one area filter, or one each. Any that stand on ground which theirs forbids step off."""
-        for areas in dict.fromkeys(
-            None if each is None else as_instance("area_filter", each, AreaFilter) for each in filters
-        ):
-            if areas and self._live.graph(areas).nearest(np.zeros((1, 3)), np.inf, None, 1)[1][0] < 0:
-                raise ArgumentError(f"area_filter={areas} forbids all the ground")
-        if self._live.worked_doors():
-            held = (doors_of(self.filters[number]) for number in self._body.filter[slots].tolist())
-            filters = list(map(cache(with_doors), cycle(filters), held))
+        filters = [None if each is None else as_instance("area_filter", each, AreaFilter) for each in filters]
+        if len(slots) and (self._live.worked_doors() or len(self._live.sizes) > 1):
+            held = (self.filters[number] for number in self._body.filter[slots].tolist())
+            filters = list(map(cache(_with_own), cycle(filters), held))
+        for areas in filter(own_filter, dict.fromkeys(filters)):
+            if self._live.graph(areas).nearest(np.zeros((1, 3)), np.inf, None, 1)[1][0] < 0:
+                raise ArgumentError(f"area_filter={own_filter(areas)} forbids all the ground")
         self._give_filters(slots, filters)
 
     def permit(self, slots: Integers, doors: frozenset[int]) -> None:
@@ -151,9 +160,9 @@ class Movement(Part):
         held = [(self.filters[number], slots[rows]) for number, rows in rows_by_number(self._body.filter[slots])]
         for areas, alike in held:
             if doors_of(areas) != doors:
-                self._give_filters(alike, [with_doors(areas, doors)])
+                self._give_filters(alike, [permit(own_filter(areas), doors, size_of(areas))])
 
-    def _give_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
+    def _number_filters(self, filters: list[AreaFilter | None]) -> Any:
         with self._live._lock:  # New graphs must be of the navmesh as the crowd knows it.
             self.catch_up()
             if new := len(self._filters.lacking(filters)):
@@ -161,7 +170,10 @@ class Movement(Part):
             known, numbers = len(self.filters), self._filters.give(filters)
             if new:
                 self._pass_on_filters(known)
-        body = self._body
+        return numbers
+
+    def _give_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
+        body, numbers = self._body, self._number_filters(filters)
         changing = slots[body.filter[slots] != numbers]
         body.filter[slots] = numbers
         walking = changing[~body.external[changing]]
@@ -285,7 +297,11 @@ class Movement(Part):
     def gates_before(self, slot: int) -> list[int]:
         """The numbers of the doors and hazards that an agent has come to."""
         polygon = self._body.waits_for.item(slot) - 1
-        return [] if polygon < 0 or self.edits_pending else self._live.surface.doors_over(polygon)
+        return (
+            []
+            if polygon < 0 or self.edits_pending
+            else self._live.sizes[size_of(self.filter_of(slot))].surface.doors_over(polygon)
+        )
 
     # Phases.
 
@@ -323,6 +339,10 @@ class Movement(Part):
         self._settings._load(saved.fields["settings"])
         filters = (_filter_from(*row) for row in saved.fields["filters"])
         self._filters = Numbering([None, *filters], "area filters")
+        if lacking := sorted(set(map(size_of, self.filters)) - self._live.sizes.keys()):
+            raise FileError(
+                f"it has agents of the size {lacking[0]!r}, which this navmesh lacks; bake it with that size"
+            )
 
     def load_routes(self, saved: Saved, contents: Contents) -> None:
         """Put the navmesh back as the crowd knew it, and the routes onto that. The core validates them."""
@@ -331,7 +351,6 @@ class Movement(Part):
         self._restart()
         self.catch_up()
         lengths, portals, searches = (saved.arrays[name] for name in ("route_lengths", "portals", "searches"))
-        require_within(self._body.waits_for, 0, self._live.surface.polygon_count, "door that is waited for")
         self._crowd.restore(self._table.bodies_to_move(), lengths, portals, searches.copy(), saved.fields["next_slot"])
 
     def validate(self) -> None:
@@ -353,7 +372,8 @@ class Movement(Part):
         with self._live._lock:
             self._crowd = core.Crowd([self._live.graph(areas) for areas in self.filters])
             self._note_mesh()
-            self._live.network.prepare(self._threads)
+            for each in self._live.sizes.values():
+                each.network.prepare(self._threads)
 
     def _note_mesh(self) -> None:
         self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
@@ -394,10 +414,12 @@ class Movement(Part):
         """Raise unless agents with these filters can stand near these points. It changes nothing."""
         every = np.arange(len(filters))
         for number, chosen in rows_by_number(filters):
-            rows, areas = every[chosen], self.filters[number]
-            polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._threads)
-            if len(lost := rows[polygons < 0]):
-                self._refuse_place(points, int(lost[0]), areas, verb)
+            self._check_ground(points, every[chosen], self.filters[number], verb)
+
+    def _check_ground(self, points: Floats, rows: Any, areas: AreaFilter | None, verb: str) -> None:
+        polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._threads)
+        if len(lost := rows[polygons < 0]):
+            self._refuse_place(points, int(lost[0]), areas, verb)
 
     def _place(self, slots: Integers, points: Floats, verb: str) -> None:
         """Stand agents on the navmesh, or raise and change nothing."""
@@ -417,4 +439,7 @@ class Movement(Part):
             if near
             else "it has no open ground"
         )
-        raise ArgumentError(f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh; {advice}")
+        whose = "" if size_of(areas) == DEFAULT_SIZE else f" for the size {size_of(areas)!r}"
+        raise ArgumentError(
+            f"cannot {verb} at {format_point(points[row])}{which}, which is off the navmesh{whose}; {advice}"
+        )
