@@ -116,6 +116,12 @@ class Teams(Part):
 
     def takes_for_enemy(self, slots: Integers, others: Where) -> Any:
         """Whether each would. A disguise fools all but the wearer's friends."""
+        if type(others) is int and len(slots) > len(self.names):  # It is quicker team by team.
+            teams, between = np.arange(len(self.names), dtype=np.int32), self.relations.between
+            own, seen_as = self._table.body.team.item(others), int(self.apparent(others))
+            return ((between(teams, seen_as) == HOSTILE) & (between(teams, own) != FRIENDLY))[
+                self._table.body.team[slots]
+            ]
         shown = np.broadcast_to(self.apparent(others), len(slots)).astype(np.int32)
         seeming = self.relations.between(self._table.body.team[slots].astype(np.int32), shown)
         return (seeming == HOSTILE) & (self.regard(slots, others) != FRIENDLY)

@@ -61,15 +61,17 @@ class Accompany(Task):
         ranges = np.linalg.norm(here, axis=1)
         content = (ranges >= view.nearest + slack) & (ranges <= view.furthest - slack) & ~(going & view.walking)
         content &= ~view.in_the_way(here[:, None], 0.2 * going[:, None])[:, 0]
-        content[content] = self._movement.ground.in_line(
-            slots[content], centres[content], centres[content] + here[content]
-        )
+        # The ground is the costly part, and is looked at on every other tick.
+        looking = (body.id[slots] + int(now / _TICK)) % 2 == 0
+        asked = content & (looking | going)
+        content[asked] = self._movement.ground.in_line(slots[asked], centres[asked], centres[asked] + here[asked])
         self._movement.order(slots[content & going], Order.NONE)
 
         kept = points_of(body.offset, slots)
         holds = going & ~content & ~view.in_the_way(kept[:, None], 0.3)[:, 0]
         holds &= np.linalg.norm(kept, axis=1) >= view.nearest
-        holds[holds] = self._movement.ground.in_line(slots[holds], centres[holds], centres[holds] + kept[holds])
+        asked = holds & looking
+        holds[asked] = self._movement.ground.in_line(slots[asked], centres[asked], centres[asked] + kept[asked])
         if len(rows := np.flatnonzero(~content & ~holds)):
             view = _View(body, slots[rows], leaders[rows], velocities[rows, ::2], shared.task_sizes[slots[rows]])
             self._movement.keep_stations(slots[rows], leaders[rows], self._best(slots[rows], centres[rows], view))
