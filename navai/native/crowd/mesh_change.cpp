@@ -23,9 +23,14 @@ class Renumbering {
 public:
     Renumbering(const Network& old_network, const Network& new_network)
         : old_(*old_network.surface), new_(*new_network.surface), crossings_(old_network.crossings.size(), -1) {
-        if (old_.tiles.size() != new_.tiles.size()) throw std::invalid_argument("the meshes have different tiles");
-        for (size_t tile = 0; tile < old_.tiles.size(); ++tile)
-            unchanged_.push_back(same_polygons(*old_.tiles[tile], *new_.tiles[tile]));
+        size_t match = 0;  // Both lists are in order of z, then x.
+        for (const TilePointer& tile : old_.tiles) {
+            const auto place = [](const TilePointer& each) { return std::pair(each->z, each->x); };
+            while (match < new_.tiles.size() && place(new_.tiles[match]) < place(tile)) ++match;
+            const bool kept = match < new_.tiles.size() && place(new_.tiles[match]) == place(tile) &&
+                              same_polygons(*tile, *new_.tiles[match]);
+            tiles_.push_back(kept ? int32_t(match) : -1);
+        }
         std::unordered_map<int32_t, int32_t> links;
         for (size_t index = 0; index < new_network.links.size(); ++index)
             links[new_network.links[index].id] = int32_t(index);
@@ -42,7 +47,7 @@ public:
 
     int32_t polygon(int32_t index) const {
         const int32_t tile = old_.polygons[index].tile;
-        return unchanged_[tile] ? index - old_.starts[tile].polygon + new_.starts[tile].polygon : -1;
+        return tiles_[tile] < 0 ? -1 : index - old_.starts[tile].polygon + new_.starts[tiles_[tile]].polygon;
     }
 
     int32_t portal(Portal old_portal) const {
@@ -59,7 +64,7 @@ public:
 private:
     const Surface &old_, &new_;
     std::vector<int32_t> crossings_;
-    std::vector<uint8_t> unchanged_;  // By tile.
+    std::vector<int32_t> tiles_;  // The new number of each old tile that is unchanged.
 };
 
 }  // namespace
