@@ -41,6 +41,7 @@ nb::list body_fields() {
     FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
     FIELD(shunned_for, "f4"), FIELD(swing, "2f4"), FIELD(jitter, "f4"), FIELD(returns, "i4"), FIELD(displaced, "i2"),
         FIELD(skirting, "i2");
+    FIELD(hover_height, "f4"), FIELD(altitude, "f4"), FIELD(wanted_altitude, "f4"), FIELD(swoops, "i4");
     FIELD(offset, "3f4"), FIELD(pace, "f8"), FIELD(waits_for, "i4"), FIELD(disguise, "i2");
     FIELD(keeps_station, "?"), FIELD(reeling, "?"), FIELD(holds_position, "?"), FIELD(anchored, "?");
     FIELD(leaves_hazards, "?"), FIELD(escaping, "?");

@@ -1,6 +1,8 @@
 // An agent as the core knows it. Python owns the array of these, and reads and writes it as numpy columns.
 #pragma once
 
+#include <array>
+
 #include "support/geometry.h"
 
 namespace navai {
@@ -20,8 +22,8 @@ struct Bottleneck {
 };
 
 struct Body {
-    double position[3];
-    double goal[3];  // In world space; for Order::steer, a velocity.
+    double position[3];  // Its feet, which are `altitude` above its ground.
+    double goal[3];      // In world space; for Order::steer, a velocity.
     Vec3 velocity, facing;
     float radius, height, max_speed, acceleration, turn_rate, stopping_distance, replan_interval;
     int32_t id;  // Zero for a free slot.
@@ -86,6 +88,10 @@ struct Body {
     int16_t displaced;               // It has made way while standing, and `anchor` is where it stood.
     int16_t skirting;  // The side on which it is going round bodies that will not move. Doubled for its second try.
 
+    float hover_height, altitude;  // Above its ground: where it would be in the open, and where it is.
+    float wanted_altitude;         // What ceilings and its quarry leave of the first, as of its last decision.
+    int32_t swoops;                // It closes on the height of whoever it follows. It lasts as long as its order.
+
     double pace;        // A limit on its speed that lasts as long as its order; 0 for none.
     Vec3 offset;        // From its target to the place that it keeps, if `keeps_station`.
     int32_t waits_for;  // One more than the polygon of a door or a hazard that it has come to; 0 for none.
@@ -94,6 +100,12 @@ struct Body {
     uint8_t holds_position,
         anchored;  // While it stands, it gives way to nobody. The second lasts as long as its order.
     uint8_t leaves_hazards, escaping;
+
+    bool flies() const { return hover_height > 0 || altitude > 0; }
+    // Its place on the navmesh, from which all that has to do with routes is worked out.
+    std::array<double, 3> world_ground() const { return {position[0], position[1] - altitude, position[2]}; }
+    Vec3 ground(const Origin& origin) const { return origin.to_local(world_ground().data()); }
+    void set_ground(const Origin& origin, Vec3 point) { origin.to_world(point, position), position[1] += altitude; }
 
     int16_t apparent_team() const { return disguise ? int16_t(disguise - 1) : team; }
     bool stands_fast() const { return (holds_position || anchored) && (order == Order::none || settled) && !escaping; }

@@ -94,7 +94,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         if (!body.id || body.external) return;
         const FilteredGraph& filtered = graph(body.filter);
         if (size_t(body.filter) >= old_graphs.size())
-            return put(bodies, slot, way_out(filtered, filtered.surface.origin.to_local(body.position)));
+            return put(bodies, slot, way_out(filtered, body.ground(filtered.surface.origin)));
         const Network& old_network = old_graphs[body.filter]->network;
         const Surface &mesh = filtered.surface, &old_mesh = *old_network.surface;
         const Renumbering& renumbering = renumberings.at(&old_network);
@@ -105,7 +105,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
         if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
             // It steps out from under an obstacle, or out of a door, by the shortest way.
-            const Vec3 position = mesh.origin.to_local(body.position);
+            const Vec3 position = body.ground(mesh.origin);
             const Place place = way_out(filtered, position);
             if (place && place.point.flat() == position.flat() && body.settled) {
                 body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();

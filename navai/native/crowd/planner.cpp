@@ -21,7 +21,7 @@ constexpr float least_shunning = 8, most_shunning = 40;  // Metres.
 Vec3 goal_of(const Planner::Task& task, const Body& body) {
     const Body* target = body.order == Order::follow ? task.bodies.find(body.target, body.target_id) : nullptr;
     const Origin& origin = task.graphs[0]->surface.origin;
-    return target ? body.place_beside(origin.to_local(target->position)) : origin.to_local(body.goal);
+    return target ? body.place_beside(target->ground(origin)) : origin.to_local(body.goal);
 }
 
 // The end of a route, and whether that is the goal. The foot of a pillar that the goal is on top of is not.
