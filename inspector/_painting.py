@@ -31,13 +31,13 @@ class Painter:
         self._kept: dict[tuple[bool, bool], _Group] = {}
         self._revision: object = None
         self._drawn_for: tuple[object, ...] = ()
-        self._trial: tuple[navai.NavMesh, Overlay] | None = None
+        self._other: tuple[navai.NavMesh, Overlay] | None = None
 
     def paint_overlays(self, session: Session, view: ViewSettings, focus: Floats) -> None:
         """The layers that are on."""
         interval, time = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0, self.world.time
         turn = time // (interval / 2) if interval else time  # The overlay's costly layers take two turns.
-        wanted = turn, view.layers, view.navmesh_colours, session.selection, session.trial_mesh
+        wanted = turn, view.layers, view.navmesh_colours, view.navmesh_size, session.selection, session.trial_mesh
         # A fast display has frames with no step between them, which would look to the overlay like a paused world.
         if session.paused or self._drawn_for != wanted:
             self._drawn_for, self._overlay.interval = wanted, interval
@@ -75,7 +75,8 @@ class Painter:
         if player is not None and player.exists:
             overlay.stance = player.stance
         groups: dict[tuple[bool, bool], list[Drawing]] = {}
-        for name, drawing in (overlay.draw() | self._trial_layers(session.trial_mesh, view)).items():
+        other = self._other_layers(view.ground(session.trial_mesh or self.world.mesh), view)
+        for name, drawing in (overlay.draw() | other).items():
             if drawing:
                 groups.setdefault((name in _LASTING, name in _SHOWN_BEHIND_WALLS), []).append(drawing)
         self._kept = {
@@ -83,13 +84,14 @@ class Painter:
             for key, layers in groups.items()
         }
 
-    def _trial_layers(self, mesh: navai.NavMesh | None, view: ViewSettings) -> dict[str, Drawing]:
-        if mesh is None:
-            self._trial = None
+    def _other_layers(self, mesh: navai.NavMesh, view: ViewSettings) -> dict[str, Drawing]:
+        """Those of a trial, or of another size, in place of the world's."""
+        if mesh is self.world.mesh:
+            self._other = None
             return {}
-        if self._trial is None or self._trial[0] is not mesh:
-            self._trial = mesh, Overlay(mesh)
-        overlay = self._trial[1]
+        if self._other is None or self._other[0] is not mesh:
+            self._other = mesh, Overlay(mesh)
+        overlay = self._other[1]
         overlay.layers, overlay.colour_by = view.layers & {"navmesh", "links"}, view.navmesh_colours
         return overlay.draw()
 

@@ -18,6 +18,7 @@ class ViewSettings(navai.Settings):
     camera: CameraMode = navai.setting("orbit", doc='"follow" and "eye" need a selection; "game" is the host\'s own.')
     agent_colours: Sorting = navai.setting("state", doc="What the agents' colours show.")
     navmesh_colours: Literal["area", "island", "tile"] = navai.setting("area", doc="What the navmesh's colours show.")
+    navmesh_size: str = navai.setting("default", doc="The size of agent whose ground is shown, and questioned.")
     cut_height: float | None = navai.setting(None, unit="m", doc="The level is cut away above this, to show interiors.")
     layers: frozenset[str] = navai.setting(
         frozenset(name for name, layer in LAYERS.items() if layer.default), doc="The overlays that are drawn."
@@ -29,6 +30,10 @@ class ViewSettings(navai.Settings):
         if unknown := names - LAYERS.keys():
             raise navai.ArgumentError(f"there is no {min(unknown)!r}; choose from {', '.join(LAYERS)}")
         return names
+
+    def ground(self, mesh: navai.NavMesh) -> navai.NavMesh:
+        """A navmesh as the chosen size finds it, if it has that size."""
+        return mesh.of_size(self.navmesh_size) if self.navmesh_size in mesh.sizes else mesh
 
 
 def height_to_cut(world: navai.World, selection: navai.Agent | None) -> float:

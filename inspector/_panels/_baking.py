@@ -13,6 +13,7 @@ from navai.inspector._saving import Action, Destinations, forget_unsaved, unless
 from navai.inspector._session import Session
 from navai.inspector._stamps import stamps_of
 from navai.inspector._tuning import Tuning
+from navai.inspector._view_settings import ViewSettings
 from navai.inspector._widgets import button
 from navai.scenario import BakeOptions, Scenario, load_scenario
 
@@ -27,8 +28,8 @@ class Baking:
 
 
 def mesh_on_show(session: Session) -> navai.NavMesh:
-    """The trial, if there is one, or else the world's."""
-    return session.trial_mesh or session.world.mesh
+    """The trial, if there is one, or else the world's; as the size that is on show finds it."""
+    return session.state(ViewSettings).ground(session.trial_mesh or session.world.mesh)
 
 
 def trial_options(session: Session) -> BakeOptions | None:

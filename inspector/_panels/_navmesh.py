@@ -44,7 +44,8 @@ class Draft:
 
 def draw(session: Session) -> None:
     """Make the widgets."""
-    draft, mesh = session.state(Draft), _baking.mesh_on_show(session)
+    draft, shown = session.state(Draft), _baking.mesh_on_show(session)
+    mesh = shown.of_size("default")
     if draft.mesh is not mesh:
         draft.mesh, draft.baked = mesh, _baking.trial_options(session) or session.stage.bake_options
         draft.options = draft.baked.model_copy(deep=True)
@@ -52,9 +53,9 @@ def draw(session: Session) -> None:
     _options(draft, mesh)
     _commands(session, draft)
     heading("Ask why")
-    _question(session, draft)
+    _question(session, draft, takes_advice=shown is mesh)
     heading("Trial navmesh" if session.trial_mesh else "This navmesh")
-    _report(draft, mesh)
+    _report(draft, shown)
     _export(session)
 
 
@@ -135,7 +136,7 @@ def _commands(session: Session, draft: Draft) -> None:
             session.trial_mesh = None
 
 
-def _question(session: Session, draft: Draft) -> None:
+def _question(session: Session, draft: Draft, *, takes_advice: bool) -> None:
     question = session.state(Question)
     tool_button(session, "Point", PointTool, 4.5)
     imgui.same_line()
@@ -149,7 +150,7 @@ def _question(session: Session, draft: Draft) -> None:
         return
     note(words(answer.reason), GOOD if question.fine else BAD)
     note(answer.text, TEXT)
-    if answer.advice and session.state(_baking.Baking).job is None:
+    if takes_advice and answer.advice and session.state(_baking.Baking).job is None:
         advice = ", ".join(f"{name}={value!r}" for name, value in answer.advice.items())
         if button("Apply the advice", f"Bake again with {advice}."):
             with session.attempt():

@@ -108,6 +108,8 @@ def _body(agent: navai.Agent) -> Facts:
 def _circumstances(agent: navai.Agent) -> Facts:
     """Its activity, and whatever else sets it apart."""
     facts: Facts = [("Activity", agent.activity + (", holding its position" if agent.holds_position else ""), TEXT)]
+    if agent.size_name != "default":
+        facts.append(("Size", agent.size_name, TEXT))
     if agent.apparent_team != agent.team:
         facts.append(("Disguise", f"as {agent.apparent_team}", WARN))
     if agent.keys:

@@ -20,6 +20,10 @@ def draw(session: Session, renderer: Renderer) -> None:
         row(words(name), ViewSettings.model_fields[name].description or "")
         if (chosen := choice(f"##{name}", getattr(view, name), options)) != getattr(view, name):
             setattr(view, name, chosen)
+    if len(sizes := list((session.trial_mesh or session.world.mesh).sizes)) > 1:
+        row("Ground for", ViewSettings.model_fields["navmesh_size"].description or "")
+        if (chosen := choice("##navmesh_size", view.navmesh_size, sizes)) != view.navmesh_size:
+            view.navmesh_size = chosen
     row("Quality")
     renderer.quality = choice("##quality", renderer.quality, list(Quality))
     _cut_plane(session, view)

@@ -26,6 +26,7 @@ DOOR_RULES = ("opens_for", "key", "opening_time", "shuts_after")
 VALUED = ("area", "to", "cost", "duration", "spawn", *DOOR_RULES, "station", "activity", "damage")
 
 _KEYS = {key.replace("_", ""): key for key in FLAGS + VALUED}
+_PLAIN_WORDS = ("key", "station", "activity", "damage", "hazard")  # Alone, as in `Chest [key]`, they are no tags.
 _LONGEST_KEY = 24
 _ANY_KEY = "|".join(key.replace("_", "_?") for key in FLAGS + VALUED)
 # The full-width signs of East Asian keyboards, and the curled quotes of word processors.
@@ -69,6 +70,8 @@ def split_name(name: str) -> SplitName:
     def take(brackets: re.Match[str]) -> str:
         before, inside, after = brackets.groups()
         pairs = _pairs(inside, underscored=bool(before or after) and " " not in name)
+        if all(value is True and key in _PLAIN_WORDS for key, value in pairs.items()):
+            return brackets[0]
         if pairs.keys().isdisjoint(_KEYS.values()):  # Other tools put brackets in names too.
             if near := next(filter(None, (_near_miss(key, value is True) for key, value in pairs.items())), None):
                 doubts.append(f"has [{inside}] in its name, which is no tag; did you mean {near!r}?")

@@ -87,7 +87,7 @@ class AgentBehaviour(Behaviour):
         cls._columns |= {
             each.prefix + name: (each.stored.kind, each.stored.default) for name, each in references.items()
         }
-        cls._objects = {name: each.start for name, each in references.items() if each.start is not None}
+        cls._object_starts = {name: each.start for name, each in references.items() if each.start is not None}
         for name in ("start", "update", "on_damage", "on_death", "settings", "senses", "tree", "diagram"):
             if isinstance(declared[name], State | Column | Reference):
                 raise BehaviourError(f"{cls.__name__} cannot name a state or a column {name!r}: behaviours have that")

@@ -152,7 +152,7 @@ class _LinkFinder:
         walks = np.full(len(lengths), math.inf)
         if len(joined):
             walks[joined] = graph.find_paths(
-                candidates.starts[joined], candidates.ends[joined], -1, False, False, self._threads
+                candidates.starts[joined], candidates.ends[joined], -1, False, False, self._threads, 0
             )[1]
         useful = walks > np.maximum(_SHORT_WALK * lengths, lengths + spacing)
         order = np.lexsort((-candidates.insets, np.round(lengths / settings.agent_radius)))

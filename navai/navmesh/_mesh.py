@@ -35,7 +35,7 @@ from navai.navmesh._filter import DEFAULT_SIZE, AreaFilter, Permit
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._polygons import Polygons, describe_polygons
-from navai.navmesh._queries import as_limit, as_snap, threads_for
+from navai.navmesh._queries import as_clearance, as_limit, as_snap, threads_for
 from navai.navmesh._report import Report, make_report
 from navai.navmesh._results import Line, Lines, Nearest, NearestPoints, Path, Paths, Segments, Wall, Walls
 from navai.navmesh._settings import BakeSettings
@@ -196,6 +196,7 @@ class NavMesh:
         *,
         exact: bool = False,
         follow_ground: bool = False,
+        clearance: float | None = None,
         areas: AreaFilter | None = None,
         size: str | None = None,
         snap: float | None = None,
@@ -205,15 +206,17 @@ class NavMesh:
         Args:
             exact: Find the true shortest route, seen from above. It is slower, and it ignores areas' costs.
             follow_ground: Add points wherever the ground's height changes, so that the line stays on it.
+            clearance: Metres to keep between the agent's body and walls or ledges, where there is room.
         """
         live = self._live if size is None else self._live.sized(size)
         graph, reach = live.graph(areas), as_snap(snap)
+        room = 0.0 if clearance is None else as_clearance(clearance)
         try:
             # The core checks its arguments too, and far faster; ours are only needed to put a refusal into words.
-            found = graph.find_path(start, goal, reach, exact, follow_ground, live.threads)
+            found = graph.find_path(start, goal, reach, exact, follow_ground, live.threads, room)
         except (TypeError, ValueError):
             flags = as_flag("exact", exact), as_flag("follow_ground", follow_ground)
-            found = graph.find_path(as_point("start", start), as_point("goal", goal), reach, *flags, live.threads)
+            found = graph.find_path(as_point("start", start), as_point("goal", goal), reach, *flags, live.threads, room)
         return Path(live, *found)
 
     @_in_bulk
@@ -224,6 +227,7 @@ class NavMesh:
         *,
         exact: bool = False,
         follow_ground: bool = False,
+        clearance: float | None = None,
         areas: AreaFilter | None = None,
         size: str | None = None,
         snap: float | None = None,
@@ -235,7 +239,7 @@ class NavMesh:
         found = (
             self._live.sized(size)
             .graph(areas)
-            .find_paths(*pairs, as_snap(snap), *flags, threads_for(self._live, threads))
+            .find_paths(*pairs, as_snap(snap), *flags, threads_for(self._live, threads), as_clearance(clearance))
         )
         return Paths(self._live, *found)
 
@@ -246,6 +250,7 @@ class NavMesh:
         goals: ArrayLike,
         *,
         follow_ground: bool = False,
+        clearance: float | None = None,
         areas: AreaFilter | None = None,
         size: str | None = None,
         snap: float | None = None,
@@ -266,6 +271,7 @@ class NavMesh:
                 as_snap(snap),
                 as_flag("follow_ground", follow_ground),
                 self._live.threads,
+                as_clearance(clearance),
             )
         )
         return (index if index >= 0 else None), Path(self._live, *found)

@@ -21,12 +21,18 @@ from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._results import NearestPoints
 
+_MOST_CLEARANCE = 50  # Metres.
 _MOST_RANDOM_POINTS = 100_000_000
 
 
 def as_snap(value: float | None) -> float:
     """A snap distance for the core, to which -1 means the usual one."""
     return -1.0 if value is None else as_number("snap", value, least=0)
+
+
+def as_clearance(value: float | None) -> float:
+    """A path's clearance for the core, to which 0 means none."""
+    return 0.0 if value is None else as_number("clearance", value, least=0, most=_MOST_CLEARANCE)
 
 
 def as_limit(name: str, value: float) -> float:

@@ -153,7 +153,10 @@ class Transcript:
         try:
             with warnings.catch_warnings(action="ignore", category=navai.NavaiWarning):
                 placer = Placer(world.mesh, seed=self._old.seed, start=start)
-                tries = [place_group(world, spawned.entry, placer.branch(each), self._routes) for each in layouts]
+                tries = [
+                    place_group(world, spawned.entry, placer.branch(each, spawned.entry.size_name), self._routes)
+                    for each in layouts
+                ]
         except navai.ArgumentError:  # There is no open ground, or its route has gone.
             return False
         loops = list(map(_key, then.loops))
@@ -206,7 +209,9 @@ class Transcript:
         kinds: dict[tuple[tuple[str, Any], ...], list[int]] = defaultdict(list)
         for index, agent in enumerate(agents):
             patrol = self._patrol(agent, "patrol").items()
-            kinds[("team", agent.team), ("external", agent.external), *patrol].append(index)
+            kinds[("team", agent.team), ("external", agent.external), ("size_name", agent.size_name), *patrol].append(
+                index
+            )
         for kind, rows in kinds.items():
             at, facing = rounded(agents[rows].origin), _facings(agents[rows].origin_facing)
             yield Group(behaviour=name, at=at, facing=facing, **dict(kind)), rows

@@ -122,6 +122,7 @@ class BakeOptions(navai.Settings):
     mode: Literal["auto", "solo", "tiled"] = navai.setting("auto", doc="One piece, or tiles that rebake quickly.")
     keep_enclosed: bool = navai.setting(False, doc="Whether to keep ground that is inside a solid.")
     reachable_from: Points | None = navai.setting(None, doc="Keep only what can be reached from these points.")
+    sizes: dict[str, dict[str, float]] | None = navai.setting(None, doc="Further sizes of agent, by name.")
 
 
 def chosen_in(options: BakeOptions) -> dict[str, Any]:
@@ -142,6 +143,7 @@ class Group(navai.Settings):
         patrol: A route's name; or "auto", for the level's routes and posts, and then random loops.
         pause: Seconds at each stop of the patrol, or the shortest and longest.
         external: Whether the host moves them. They then stand exactly `at` their points, on the navmesh or not.
+        size_name: One of the bake's `sizes`.
         values: Agents' attributes and columns, set once they have started: one value, or a table by index from 0.
         layout: Which of the seed's random draws places them. By default, the group's index.
     """
@@ -155,6 +157,7 @@ class Group(navai.Settings):
     patrol: str | None = None
     pause: _Pause = (4.0, 8.0)
     external: bool = False
+    size_name: str = "default"
     values: dict[str, Any] = navai.setting({})
     layout: int | None = navai.setting(None, 0, 2**31)
 

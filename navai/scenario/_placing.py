@@ -52,11 +52,16 @@ class Placer:
         self.start: Floats = mesh.nearest(start).point
         self.facing: Floats = marks[0].facing if marks else np.array(AHEAD)
 
-    def branch(self, number: int) -> "Placer":
-        """One with the same start and random numbers of its own, which depend only on the seed and on `number`."""
+    def branch(self, number: int, size: str | None = None) -> "Placer":
+        """One with the same start and random numbers of its own, which depend only on the seed and on `number`.
+
+        Args:
+            size: One of the navmesh's `sizes`, on whose ground it chooses.
+        """
+        mesh = self._mesh if size is None else self._mesh.of_size(size)
         sequence = np.random.SeedSequence(self._seed, spawn_key=[as_integer("number", number, 0, 2**31)])
-        branch = Placer(self._mesh, seed=int(sequence.generate_state(1, np.uint64)[0]), start=self.start)
-        branch.start = self.start
+        branch = Placer(mesh, seed=int(sequence.generate_state(1, np.uint64)[0]), start=self.start)
+        branch.start = self.start if mesh is self._mesh else branch.start
         return branch
 
     def marked(self, group: str) -> list[navai.SpawnPoint]:

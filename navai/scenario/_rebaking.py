@@ -12,7 +12,8 @@ _ROUNDED = ("tile_size", "min_island_area")  # `options_of` may leave these open
 def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeOptions:
     """The navmesh's own settings, under those of `changes` that were given. Sizes that no longer suit are left open."""
     given = {} if changes is None else chosen_in(changes)
-    old = {name: getattr(mesh.settings, name) for name in BakeOptions.model_fields}
+    old = {name: getattr(mesh.settings, name) for name in BakeOptions.model_fields if name != "sizes"}
+    old["sizes"] = {name: _size_of(own) for name, own in list(mesh.sizes.items())[1:]} or None
     new = old | given
     changed = {name for name in given if given[name] != old[name]}
     radius, height = new["agent_radius"], new["agent_height"]
@@ -26,6 +27,11 @@ def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeO
         "mode": old["mode"] == "solo" and ("tile_size" in given or new["cell_size"] != old["cell_size"]),
     }
     return BakeOptions(**{name: value for name, value in new.items() if name in given or not unsuited.get(name)})
+
+
+def _size_of(settings: navai.BakeSettings) -> dict[str, float]:
+    names = "agent_radius", "agent_height", "max_climb", "max_slope", "cell_size", "cell_height", "min_island_area"
+    return {name: getattr(settings, name) for name in names}
 
 
 def _holds_tiles(tile: float, cell: float | None) -> bool:
@@ -48,4 +54,13 @@ def describes(options: BakeOptions, mesh: navai.NavMesh) -> bool:
     """Whether a navmesh may have been baked with these."""
     told = options_of(mesh)
     fixed = [name for name, value in options if value not in (None, "auto")]
-    return all(getattr(options, name) == getattr(told, name) for name in fixed if name not in _ROUNDED)
+    wanted, baked = options.sizes or {}, mesh.sizes
+    return (
+        all(getattr(options, name) == getattr(told, name) for name in fixed if name not in (*_ROUNDED, "sizes"))
+        and wanted.keys() == (told.sizes or {}).keys()
+        and all(
+            key in _ROUNDED or getattr(baked[name], key, None) == own[key]
+            for name, own in wanted.items()
+            for key in own
+        )
+    )

@@ -356,7 +356,7 @@ class Stage:
             scale_lengths(behaviour.settings, self.world.mesh.settings.agent_height)
         layout = len(self._spawned) if entry.layout is None else entry.layout
         # Each group has random numbers of its own, so that a change to one moves no other.
-        places = place_group(self.world, entry, self.placer.branch(layout), self.routes)
+        places = place_group(self.world, entry, self.placer.branch(layout, entry.size_name), self.routes)
         agents = spawn_group(self.world, entry, behaviour, places, self.routes)
         if name is not None and behaviour is not None:
             self._behaviours[name] = behaviour

@@ -47,14 +47,15 @@ def spawn_player(world: navai.World, player: Player, placer: Placer, routes: Map
 def place_group(world: navai.World, group: Group, placer: Placer, routes: Mapping[str, navai.Route]) -> Places:
     """Where an entry puts its agents, on the ground as it is now."""
     count, automatic, route = group.size, group.patrol == AUTOMATIC, _route_of(group, routes)
+    mesh = world.mesh.of_size(group.size_name)
     facings: ArrayLike = AHEAD
     loops: list[navai.Route | None] = []
     if group.spawn is not None and not placer.marked(group.spawn):
-        _report_unmarked(group.spawn, group.behaviour, world.mesh.level)
+        _report_unmarked(group.spawn, group.behaviour, mesh.level)
     if group.at and group.external and count <= len(group.at):
         points = np.array(group.at)[:count]
     elif group.at:
-        points = _round(placer, count, grounded(world.mesh, group.at, f"a {group.behaviour or 'plain'!r} agent"))
+        points = _round(placer, count, grounded(mesh, group.at, f"a {group.behaviour or 'plain'!r} agent"))
         loops = [placer.patrol_loop(point) for point in points] if automatic else []
     elif automatic:
         posts = placer.posts(count, group.spawn)
@@ -62,9 +63,9 @@ def place_group(world: navai.World, group: Group, placer: Placer, routes: Mappin
         facings = np.reshape([post.facing for post in posts], (-1, 3))
     elif route and group.spawn is None:
         spread = np.unique(np.arange(max(count, 1)) * len(route.points) // max(count, 1))
-        points = _round(placer, count, world.mesh.nearest_points(route.points[spread]).points)
+        points = _round(placer, count, mesh.nearest_points(route.points[spread]).points)
     elif group.spawn is not None and 0 < count <= len(marks := placer.marked(group.spawn)):
-        points = world.mesh.nearest_points([mark.position for mark in marks[:count]]).points
+        points = mesh.nearest_points([mark.position for mark in marks[:count]]).points
         facings = [mark.facing for mark in marks[:count]]
     else:
         points = placer.spawns(count, group.spawn)
@@ -84,7 +85,9 @@ def spawn_group(
 ) -> navai.Agents:
     """Add a group's agents, and start their patrols."""
     route = _route_of(group, routes)
-    agents = world.spawn_many(places.points, behaviour, team=group.team, facing=places.facing, external=group.external)
+    agents = world.spawn_many(
+        places.points, behaviour, team=group.team, facing=places.facing, external=group.external, size=group.size_name
+    )
     _set_values(agents, behaviour, group.values)
     if route:
         agents.patrol(route, pause=group.pause)

@@ -311,7 +311,7 @@ class Simulation:
             for name in (old.behaviour._columns.keys() & columns.keys() if old.number else ())
             if not is_private(name)
         ]
-        self.objects.rename(slots, {}, () if behaviour is None else behaviour._objects)
+        self.objects.rename(slots, {}, () if behaviour is None else behaviour._object_starts)
         self.tasks.stop(slots)
         self.reservations.release(slots)
         self.scheduler.relist(slots)

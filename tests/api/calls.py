@@ -292,9 +292,9 @@ QUESTIONS = {
         "explain_path": {"start": point, "goal": point, "areas": areas, "size": size_name},
         "explain_point": {"point": point, "areas": areas, "size": size_name},
         "export": {"path": _file(".bin", ".glb", ".obj", ".nav", ".x")},
-        "find_path": dict(exact=flag, follow_ground=flag, **_PAIR),
-        "find_path_to_nearest": dict(start=point, goals=points, follow_ground=flag, **_FILTERED),
-        "find_paths": dict(exact=flag, follow_ground=flag, **_PAIRS),
+        "find_path": dict(exact=flag, follow_ground=flag, clearance=snap, **_PAIR),
+        "find_path_to_nearest": dict(start=point, goals=points, follow_ground=flag, clearance=snap, **_FILTERED),
+        "find_paths": dict(exact=flag, follow_ground=flag, clearance=snap, **_PAIRS),
         "from_level": {
             "source": late("level") | _file(".glb", ".obj", ".nav"),
             "agent_radius": number(0.1, 1),

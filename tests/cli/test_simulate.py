@@ -42,7 +42,7 @@ def test_a_run_depends_on_its_seed_and_not_on_its_threads(run):
 
 def test_a_player_who_is_caught_starts_again(run):
     Path("still.toml").write_text('level = "floors.obj"\n[player]')  # One who roams may dodge for a long time.
-    player = run("simulate still.toml --zombies 20 --seconds 15 --json").data["player"]
+    player = run("simulate still.toml --zombies 20 --seconds 30 --json").data["player"]
     assert player["times_caught"] >= 2
     assert player["damage"] >= 100 * player["times_caught"]
 

@@ -30,11 +30,16 @@ def test_a_doors_rules_outlast_baking_and_files(name, tmp_path):
 
 
 def test_a_tag_out_of_place_or_of_the_wrong_kind_is_reported():
-    for tags, words in {"key=brass": "without door", "hazard": "without volume", "queue": "a station"}.items():
+    for tags, words in {"key=brass": "without door", "hazard damage=5": "without volume", "queue": "a station"}.items():
         with pytest.warns(navai.NavaiWarning, match=words):
             assert not scenes.level(FLOOR, **{f"Box [{tags}]": LEAF}).hazards
     with pytest.raises(navai.ArgumentError, match="or never"):
         scenes.level(FLOOR, Gate=LEAF).tagged("Gate", door=True, shuts_after="soon")
+
+
+@pytest.mark.parametrize("name", ["Chest [key]", "Fire [hazard]", "Bus [Station]"])
+def test_a_plain_word_in_brackets_is_part_of_a_name(name):
+    assert scenes.level(FLOOR, **{name: LEAF}).nodes[-1].name == name
 
 
 def test_a_stations_children_are_its_places_and_its_queue():

@@ -87,12 +87,13 @@ class Adapter:
         external: bool = False,
         lift: float = 0.0,
         name: str | None = None,
+        size: str | None = None,
     ) -> navai.Agent:
         """Add an agent where a node stands, facing as it does, and `bind` the two. See `World.spawn`."""
         height = self._as_lift(lift)
         (pose,) = self._poses([as_node("node", node)], [height])
         feet, facing = pose[0], pose[1] if pose[1].any() else np.array([0.0, 0.0, 1.0])
-        agent = self._world.spawn(feet, behaviour, team=team, facing=facing, external=external, name=name)
+        agent = self._world.spawn(feet, behaviour, team=team, facing=facing, external=external, name=name, size=size)
         if agent.exists:  # Its behaviour may have despawned it already.
             self._bindings.add(agent, node, height).agreed = (pose, np.array([feet, facing])) if external else None
         return agent

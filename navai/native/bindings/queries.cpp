@@ -245,20 +245,20 @@ auto describe(const FilteredGraph& graph, const Path& path) {
 }
 
 auto one_path(const FilteredGraph& graph, Point start, Point goal, float snap, bool exact, bool follow_ground,
-              int threads) {
+              int threads, float clearance) {
     const Vec3 from = local_point(graph.surface.origin, start.data()),
                to = local_point(graph.surface.origin, goal.data());
     Path path;
     {
         nb::gil_scoped_release released;
         if (!exact) graph.network.landmarks(threads);
-        path = find_path(graph, from, to, {snap_of(graph, snap), exact, follow_ground});
+        path = find_path(graph, from, to, {snap_of(graph, snap), exact, follow_ground, clearance});
     }
     return describe(graph, path);
 }
 
 auto many_paths(const FilteredGraph& graph, Points starts, Points goals, float snap, bool exact, bool follow_ground,
-                int threads) {
+                int threads, float clearance) {
     const size_t count = common_length(starts, goals);
     const Origin& origin = graph.surface.origin;
     std::vector<Path> paths(count);
@@ -270,7 +270,7 @@ auto many_paths(const FilteredGraph& graph, Points starts, Points goals, float s
         if (!exact) graph.network.landmarks(threads);
         parallel_for(count, 8, threads, [&](size_t row) {
             paths[row] = find_path(graph, local_point(origin, starts, row), local_point(origin, goals, row),
-                                   {snap_of(graph, snap), exact, follow_ground});
+                                   {snap_of(graph, snap), exact, follow_ground, clearance});
         });
     }
     offsets[0] = 0;
@@ -287,15 +287,15 @@ auto many_paths(const FilteredGraph& graph, Points starts, Points goals, float s
     return tuple_of(statuses.release(), lengths.release(), offsets.release(), points.release(), links.release());
 }
 
-auto path_to_nearest(const FilteredGraph& graph, Point start, Points goals, float snap, bool follow_ground,
-                     int threads) {
+auto path_to_nearest(const FilteredGraph& graph, Point start, Points goals, float snap, bool follow_ground, int threads,
+                     float clearance) {
     const Origin& origin = graph.surface.origin;
     std::pair<Path, int64_t> found;
     {
         nb::gil_scoped_release released;
         graph.network.landmarks(threads);
         found = find_path_to_nearest(graph, local_point(origin, start.data()), local_points(origin, goals),
-                                     {snap_of(graph, snap), false, follow_ground});
+                                     {snap_of(graph, snap), false, follow_ground, clearance});
     }
     return tuple_of(found.second, describe(graph, found.first));
 }

@@ -1,5 +1,6 @@
 #include "route/path.h"
 
+#include "route/clearance.h"
 #include "route/exact.h"
 #include "route/find_route.h"
 #include "route/search.h"
@@ -107,6 +108,8 @@ Path path_between(const FilteredGraph& graph, Spot start, Spot end, PathStatus s
         find_route(graph, start, end, scratch.corridor, scratch.corners);
         list_waypoints(graph.network, start, end, scratch);
     }
+    if (options.clearance > 0)
+        drop_needless(scratch.waypoints), keep_clear(graph, options.clearance, scratch.waypoints);
     return lay_on_ground(graph, scratch.waypoints, status, options.follow_ground);
 }
 

@@ -16,6 +16,7 @@ struct Waypoint {
 struct PathOptions {
     Snap snap;
     bool exact = false, follow_ground = false;
+    float clearance = 0;
 };
 
 struct Path {

@@ -70,7 +70,7 @@ def _route(
     graph = open_graph(make_network(surface, contents))
     if not graph.reachable(ends[:1], ends[1:], -1, 1)[0]:
         return None
-    _, _, points, taken = graph.find_path(ends[0], ends[1], -1, False, True, 1)
+    _, _, points, taken = graph.find_path(ends[0], ends[1], -1, False, True, 1, 0)
     numbers = np.full(len(points) - 1, -1) if taken is None else taken[:-1]
     used = [(found[number], points[at : at + 2]) for at, number in enumerate(numbers.tolist()) if number in found]
     return _Route(subdivided(points, settings.cell_size / 2, numbers >= 0), used)

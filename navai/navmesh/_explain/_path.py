@@ -31,7 +31,7 @@ _OFF_MESH = {
 def explain_path(live: LiveMesh, start: Floats, goal: Floats, areas: AreaFilter | None) -> PathExplanation:
     """Looks first at the ends, then at what can be switched, and last at the level itself."""
     graph = live.graph(areas)
-    status, length, _, _ = graph.find_path(start, goal, -1, False, False, live.threads)
+    status, length, _, _ = graph.find_path(start, goal, -1, False, False, live.threads, 0)
     if status == PathStatus.COMPLETE:
         text = f"The path is complete, and {metres(length)} long."
         return PathExplanation(PathReason.COMPLETE, text, measured=plain_number(length))

@@ -35,7 +35,7 @@ def relaxed_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -
             surface = _laid_over(live, surface)
         graph = open_graph(make_network(surface, live.contents))
         if graph.reachable(ends[:1], ends[1:], -1, 1)[0]:
-            _, _, points, links = graph.find_path(ends[0], ends[1], -1, False, True, 1)
+            _, _, points, links = graph.find_path(ends[0], ends[1], -1, False, True, 1, 0)
             yield subdivided(points, settings.cell_size / 2, None if links is None else links[:-1] >= 0)
 
 

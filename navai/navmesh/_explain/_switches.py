@@ -48,7 +48,7 @@ def switched_off(live: LiveMesh, probe: Probe, ends: Floats, areas: AreaFilter |
         )
         if not looser.reachable(ends[:1], ends[1:], -1, 1)[0]:
             continue
-        _, _, points, taken = looser.find_path(ends[0], ends[1], -1, False, True, 1)
+        _, _, points, taken = looser.find_path(ends[0], ends[1], -1, False, True, 1, 0)
         numbers = np.full(len(points) - 1, -1) if taken is None else taken[:-1]
         route = subdivided(points, probe.settings.cell_size, numbers >= 0)
         for line in breaks(graph, route, probe)[:1]:

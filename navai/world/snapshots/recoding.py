@@ -176,7 +176,7 @@ class Recoding:
         if self._objects:
             for slot in self._objects.keys() & slots.tolist():
                 renamed = {columns.get(name, name): text for name, text in self._objects[slot].items()}
-                self._objects[slot] = {name: text for name, text in renamed.items() if name in behaviour._objects}
+                self._objects[slot] = {name: text for name, text in renamed.items() if name in behaviour._object_starts}
 
     def _leave_state(self, slots: Integers) -> None:
         self._state[slots], self._entered_at[slots] = 0, self.saved.fields["time"]

@@ -123,7 +123,7 @@ def _hand_over(
     if not leaving:
         return slots
     simulation.read_settings()
-    simulation.objects.rename(slots, columns, new._objects)
+    simulation.objects.rename(slots, columns, new._object_starts)
     old = {name: table.own[name][slots] for name in leaving[0][0].behaviour._columns}
     for name in old:
         table.own[name][slots] = 0

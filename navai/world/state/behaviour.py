@@ -51,7 +51,7 @@ class Behaviour(ABC):
     _settings: Any  # Its own.
     _acting: Any = None  # What `settings` gives instead, while a hook runs for agents that have overrides.
     _screens_damage: ClassVar[bool]  # Whether `_screen_damage` does anything.
-    _objects: ClassVar[Mapping[str, str]] = {}  # Each object column's starting value, as JSON.
+    _object_starts: ClassVar[Mapping[str, str]] = {}  # Each object column's starting value, as JSON.
     _columns: ClassVar[Mapping[str, tuple[np.dtype[Any], Any]]] = {}  # Each one's type and starting value.
     _state_names: ClassVar[tuple[str, ...]]
     _exits: ClassVar[tuple[Exit, ...]]  # In the order that an interruption runs them.

@@ -79,4 +79,4 @@ class Objects(Part):
 
     def _default(self, name: str, slot: int) -> str:
         behaviour = self._profiles.all[self._profiles.columns.cohort.item(slot)].behaviour
-        return "null" if behaviour is None else str(behaviour._objects.get(name, "null"))
+        return "null" if behaviour is None else str(behaviour._object_starts.get(name, "null"))

@@ -48,14 +48,14 @@ class Ground:
             ends = goals[rows].reshape(-1, 3)
             found, reached = np.linalg.norm(ends - starts, axis=1), graph.reachable(starts, ends, -1, self._threads)
             if measured:
-                found[reached] = graph.find_paths(starts[reached], ends[reached], -1, False, False, self._threads)[1]
+                found[reached] = graph.find_paths(starts[reached], ends[reached], -1, False, False, self._threads, 0)[1]
             lengths[rows] = np.where(reached, found, np.inf).reshape(-1, goals.shape[1])
         return lengths
 
     def bearings(self, slot: int, goal: Floats, stride: float) -> tuple[Floats, Floats]:
         """The level directions in which an agent's way to a goal begins and ends, each taken over a stride."""
         start = self._body.position[slot].copy()
-        points = self._graph(self._body.filter.item(slot)).find_path(start, goal, -1, False, False, 1)[2][:, ::2]
+        points = self._graph(self._body.filter.item(slot)).find_path(start, goal, -1, False, False, 1, 0)[2][:, ::2]
         along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
         if along[-1] < 0.1 * stride:
             facing = self._body.facing[slot, ::2].astype(np.float64)
@@ -73,7 +73,7 @@ class Ground:
         """
         ends, ways = points.copy(), np.zeros((len(slots), 2))
         for graph, rows in self._graphs(slots):
-            paths = graph.find_paths(points[rows], towards[rows], _ANYWHERE, False, False, self._threads)
+            paths = graph.find_paths(points[rows], towards[rows], _ANYWHERE, False, False, self._threads, 0)
             statuses, _, offsets, corners, _ = paths
             legs = np.diff(corners, axis=0)
             along = np.append(0, np.cumsum(np.linalg.norm(legs, axis=1)))

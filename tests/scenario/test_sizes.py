@@ -1,0 +1,44 @@
+"""Several sizes of agent in one scenario."""
+
+import pytest
+
+import navai
+from navai.scenario import load_scenario
+from tests import scenes
+
+DEN = """navai_scenario = 1
+level = "den.nav"
+
+[bake.sizes.ogre]
+agent_radius = 1.1
+agent_height = 3.2
+
+[[agents]]
+count = 8
+size_name = "ogre"
+"""
+
+
+@pytest.fixture
+def den(tmp_path):
+    navai.bake(scenes.level(scenes.floor(0, 0, 30, 20), scenes.floor(30, 9, 90, 10.8))).save(tmp_path / "den.nav")
+    (tmp_path / "den.toml").write_text(DEN)
+    return tmp_path / "den.toml"
+
+
+def test_a_group_starts_on_the_ground_of_its_size_and_a_capture_keeps_it(den):
+    stage = load_scenario(den).build()
+    assert stage.world.agents.radius == pytest.approx([1.1] * 8)
+    assert stage.world.agents.position[:, 0].max() < 30
+    stage.capture().save(den)
+    assert den.read_text() == DEN
+    stage.world.spawn((5, 0, 5), size="ogre")
+    stage.world.spawn((60, 0, 10))
+    stage.capture().save(den)
+    assert load_scenario(den).build().world.agents.size_name.tolist() == ["ogre"] * 9 + ["default"]
+
+
+def test_a_misspelt_size_gets_a_suggestion(den):
+    den.write_text(DEN.replace('"ogre"', '"orge"'))
+    with pytest.raises(navai.NavaiError, match="did you mean 'ogre'"):
+        load_scenario(den).build()
