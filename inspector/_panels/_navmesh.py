@@ -71,6 +71,9 @@ def _options(draft: Draft, mesh: navai.NavMesh) -> None:
         _row(draft, name)
         value = getattr(options, name)  # Without a `max_climb`, the level chooses.
         _number(options, name, getattr(mesh.settings, name) if value is None else value)
+    _row(draft, "crouch_height")
+    _number(options, "crouch_height", options.crouch_height or 0)
+    options.crouch_height = options.crouch_height or None
     if not imgui.tree_node("More"):
         return
     for name in _DERIVED:

@@ -92,6 +92,7 @@ class Baking:
 
     agent_radius: Annotated[float | None, _baking("agent_radius", "How far to keep from walls and ledges.")] = None
     agent_height: Annotated[float | None, _baking("agent_height", "The headroom needed.")] = None
+    crouch_height: Annotated[float | None, _baking("crouch_height", "The headroom needed to crouch.")] = None
     max_climb: Annotated[float | None, _baking("max_climb", "The highest step.")] = None
     max_slope: Annotated[float | None, _baking("max_slope", "The steepest ground.", "DEGREES")] = None
     cell_size: Annotated[float | None, _baking("cell_size", "A voxel's width. By default, from the radius.")] = None

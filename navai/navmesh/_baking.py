@@ -19,7 +19,7 @@ from navai.navmesh._live import LiveMesh, make_network, open_graph
 from navai.navmesh._mesh import NavMesh
 from navai.navmesh._placing import Tile, with_doors_and_areas
 from navai.navmesh._scraps import Islands, scraps_warning
-from navai.navmesh._settings import BakeSettings, Grid
+from navai.navmesh._settings import CROUCH_AREA, CROUCH_COST, BakeSettings, Grid
 from navai.navmesh._sizes import naming_the_size, wishes_by_size
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
@@ -39,6 +39,7 @@ def bake(
     *,
     agent_radius: float = 0.4,
     agent_height: float = 1.8,
+    crouch_height: float | None = None,
     max_climb: float | None = None,
     max_slope: float = 45.0,
     cell_size: float | None = None,
@@ -61,6 +62,7 @@ def bake(
         level: A `Level`, or anything that `load_level` takes.
         agent_radius: How far the mesh keeps from walls and ledges.
         agent_height: The headroom that it needs.
+        crouch_height: Also bake ground with only this much headroom, as the area "crouch", which costs 2.
         max_climb: The highest step. By default 0.4, or the level's own `step_height`, as a Quake map has.
         max_slope: The steepest ground, in degrees.
         cell_size: The width of a voxel. By default a quarter of the radius, or up to half for a large level.
@@ -73,7 +75,8 @@ def bake(
         max_jump: Find links, of the area "jump", over gaps up to this wide from brink to brink. 0 finds none.
         reachable_from: Points, shape (n, 3). Keep only what can be reached from them, with every door open.
         sizes: Further sizes of agent, by name: `{"ogre": dict(agent_radius=1.1, agent_height=3.2)}`. Each may set those
-            two, `max_climb`, `max_slope`, `cell_size`, `cell_height`, `tile_size` and `min_island_area`.
+            two, `crouch_height`, `max_climb`, `max_slope`, `cell_size`, `cell_height`, `tile_size` and
+            `min_island_area`.
         threads: How many to use, for the bake and for later batches. By default, all cores. The result is the same.
         progress: Called about ten times a second with the tiles done and the total.
         executor: Bake the tiles on its workers, sending each only the triangles that it needs. The result is the same.
@@ -97,6 +100,7 @@ def bake(
         max_drop=max_drop,
         max_jump=max_jump,
         reachable_from=reachable_from,
+        crouch_height=crouch_height,
     )
     radius, height, others = wishes.agent_radius, wishes.agent_height, wishes_by_size(sizes, wishes)
     if progress is not None and not callable(progress):
@@ -116,6 +120,8 @@ def bake(
             alike = survey if own.max_slope == wishes.max_slope else Survey(source, own.max_slope, own.agent_height)
             plans[name] = alike, *plan_bake(alike, own)
     contents = Contents.of_level(source)
+    if any(each.crouch_height for each in (wishes, *others.values())):
+        contents.area_costs.setdefault(CROUCH_AREA, CROUCH_COST)
     done, total = 0, len(tiles) + sum(len(plan[2]) for plan in plans.values())
 
     def recast(grid: Grid, tiles: list[Tile]) -> core.Surface:

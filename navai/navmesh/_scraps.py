@@ -66,6 +66,8 @@ def _proven_cause(survey: Survey, wishes: Wishes, islands: Islands, threads: int
     budget, results = _MOST_TRIAL_CELLS, []
     for changes, words in _suspects(wishes):
         trial = replace(wishes, **_DEFAULT_GRID | changes)
+        if trial.agent_height <= (trial.crouch_height or 0):
+            trial = replace(trial, crouch_height=None)
         try:
             grid, tiles = plan_bake(survey, trial)
             if (cells := len(tiles) * grid.settings._tile_cells**2) > budget:

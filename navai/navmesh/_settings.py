@@ -10,8 +10,11 @@ from numpy.typing import NDArray
 from navai._native import core
 
 MOST_TILES_ACROSS = 4096
+CROUCH_AREA = "crouch"
+CROUCH_COST = 2.0
 
 _ROUNDING = 1e-4  # 0.4 / 0.1 is four cells, whichever way the division rounds.
+_STOREY_SHARE = 0.6  # The core takes floors within this share of the agent's height for one storey.
 
 
 @dataclass(frozen=True)
@@ -31,6 +34,7 @@ class BakeSettings:
     max_drop: float = 0.0
     max_jump: float = 0.0
     reachable_from: tuple[tuple[float, float, float], ...] | None = None
+    crouch_height: float | None = None
 
     @property
     def effective_radius(self) -> float:
@@ -51,6 +55,16 @@ class BakeSettings:
         return min(math.floor(self.max_climb / self.cell_height + _ROUNDING), 255)
 
     @property
+    def _least_headroom(self) -> float:
+        return self.crouch_height or self.agent_height
+
+    @property
+    def _crouch_cells(self) -> int:
+        # Fine voxels give back all that they take, so that headroom of just `crouch_height` is always enough.
+        cells = math.floor(self._least_headroom / self.cell_height - _ROUNDING)
+        return min(cells - 2 if cells >= 16 else max(cells, 3), self._height_cells)
+
+    @property
     def _height_cells(self) -> int:
         # Voxels thicken both floor and ceiling. Where they are fine, one is given back, so that an agent fits
         # under anything that is really as high as it is.
@@ -64,11 +78,18 @@ class BakeSettings:
 
 @dataclass(frozen=True)
 class Grid:
-    """Where the tiles lie. `corner` is the first voxel's, relative to `origin`, which is in world space."""
+    """Where the tiles lie. `corner` is the first voxel's, relative to `origin`, which is in world space.
+
+    Attributes:
+        crouch_area: The number of the area that low ground gets, if the settings have a `crouch_height`.
+        measures_necks: False for tiles from version 1, which must bake again just as they did.
+    """
 
     settings: BakeSettings
     origin: tuple[float, float, float]
     corner: tuple[float, float, float]
+    crouch_area: int = 0
+    measures_necks: bool = False
 
     def layout(self) -> core.TileLayout:
         """The core's form of it."""
@@ -78,7 +99,7 @@ class Grid:
             self.corner[2],
             sizes.tile_size,
             sizes.agent_radius,
-            sizes.agent_height,
+            min(sizes.agent_height, sizes._least_headroom / _STOREY_SHARE),
             sizes.max_climb,
             sizes.cell_size,
         )
@@ -95,6 +116,9 @@ class Grid:
             sizes.max_slope,
             sizes._tile_cells,
             sizes._radius_cells,
-            sizes._height_cells,
+            sizes._crouch_cells if sizes.crouch_height else sizes._height_cells,
             sizes._climb_cells,
+            sizes._height_cells,
+            self.crouch_area,
+            self.measures_necks,
         )

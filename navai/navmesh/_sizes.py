@@ -12,7 +12,7 @@ from navai.navmesh._sizing import Wishes
 MOST_SIZES = 16
 
 _OF_THE_GRID = ("cell_size", "cell_height", "tile_size", "min_island_area")
-_SETTINGS = ("agent_radius", "agent_height", "max_climb", "max_slope", *_OF_THE_GRID)
+_SETTINGS = ("agent_radius", "agent_height", "max_climb", "max_slope", "crouch_height", *_OF_THE_GRID)
 
 
 def wishes_by_size(sizes: Mapping[str, Mapping[str, Any]] | None, usual: Wishes) -> dict[str, Wishes]:
@@ -35,7 +35,9 @@ def wishes_by_size(sizes: Mapping[str, Mapping[str, Any]] | None, usual: Wishes)
             own = {as_choice("a setting", key, _SETTINGS): value for key, value in given.items()}
             height = as_number("agent_height", own.get("agent_height", usual.agent_height), above=0)
             climb = usual.max_climb if height >= usual.agent_height else min(usual.max_climb, height / 2)
-            found[name] = Wishes.checked(**vars(usual) | dict.fromkeys(_OF_THE_GRID) | {"max_climb": climb} | own)
+            crouch = usual.crouch_height if height == usual.agent_height else None
+            derived = dict.fromkeys(_OF_THE_GRID) | {"max_climb": climb, "crouch_height": crouch}
+            found[name] = Wishes.checked(**vars(usual) | derived | own)
     return found
 
 

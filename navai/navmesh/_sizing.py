@@ -10,7 +10,7 @@ from navai._arguments import Floats, as_choice, as_flag, as_number, as_points
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
 from navai.navmesh._outliers import outlier_advice
-from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
+from navai.navmesh._settings import CROUCH_AREA, MOST_TILES_ACROSS, BakeSettings, Grid
 from navai.navmesh._survey import Survey
 
 COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as fits in this.
@@ -44,6 +44,7 @@ class Wishes:
     max_drop: float
     max_jump: float
     reachable_from: tuple[tuple[float, float, float], ...] | None
+    crouch_height: float | None = None
 
     @classmethod
     def checked(cls, **values: Any) -> Self:
@@ -57,6 +58,12 @@ class Wishes:
         def optional(name: str, **limits: float) -> float | None:
             return None if values[name] is None else as_number(name, values[name], **limits)
 
+        crouch = None if raw.crouch_height is None else as_number("crouch_height", raw.crouch_height)
+        if crouch is not None and not max(climb, height / 4) < crouch < height:
+            raise ArgumentError(
+                f"crouch_height={crouch:g} must be less than agent_height={height:g}, and more than both a quarter of "
+                f"that and max_climb={climb:g}; change it, or leave it out"
+            )
         seeds = None if raw.reachable_from is None else as_points("reachable_from", raw.reachable_from).tolist()
         return cls(
             radius,
@@ -72,6 +79,7 @@ class Wishes:
             as_number("max_drop", raw.max_drop, least=0),
             as_number("max_jump", raw.max_jump, least=0),
             None if seeds is None else tuple((x, y, z) for x, y, z in seeds),
+            crouch,
         )
 
 
@@ -131,12 +139,20 @@ def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int
         wishes.max_drop,
         wishes.max_jump,
         wishes.reachable_from,
+        wishes.crouch_height,
     )
     origin = survey.level._origin
     floor = math.floor(low[1]) - _OFFSET * layer
-    return Grid(
-        settings, origin, (float(corner[0]) - origin[0], floor - origin[1], float(corner[2]) - origin[2])
-    ), tiles
+    start = float(corner[0]) - origin[0], floor - origin[1], float(corner[2]) - origin[2]
+    return Grid(settings, origin, start, _crouch_area(survey) if wishes.crouch_height else 0), tiles
+
+
+def _crouch_area(survey: Survey) -> int:
+    """It comes straight after the level's own areas, unless it is one of them."""
+    number = [*survey.level._markup.area_costs, CROUCH_AREA].index(CROUCH_AREA)
+    if number >= core.AREA_LIMIT:
+        raise BakeError(f"{survey.name} has {number} areas, which leaves none for crouch_height; merge two of them")
+    return number
 
 
 def _default_cell_size(survey: Survey, wishes: Wishes) -> float:

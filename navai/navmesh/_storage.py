@@ -136,7 +136,13 @@ def _checked_grid(fields: dict[str, Any], arrays: Arrays) -> Grid:
     for name in ("cell_size", "cell_height", "tile_size", "min_island_area"):
         as_number(name, getattr(wishes, name))
     settings = BakeSettings(**vars(wishes))
-    grid = Grid(settings, point_tuple("origin", stored["origin"]), point_tuple("corner", stored["corner"]))
+    grid = Grid(
+        settings,
+        point_tuple("origin", stored["origin"]),
+        point_tuple("corner", stored["corner"]),
+        as_integer("crouch_area", stored.get("crouch_area", 0), 0, core.AREA_LIMIT - 1),
+        as_flag("measures_necks", stored.get("measures_necks", False)),
+    )
     if any(arrays[name].dtype != kind for name, kind in _SURFACE_ARRAYS.items()) or _more_doors(arrays).dtype != "<i4":
         raise FileError("an array of its tiles has the wrong type")
     tiles, vertices = arrays["tiles"], arrays["vertices"]

@@ -111,6 +111,7 @@ class BakeOptions(navai.Settings):
 
     agent_radius: float = navai.setting(0.4, unit="m", doc="How far the navmesh keeps from walls and ledges.")
     agent_height: float = navai.setting(1.8, unit="m", doc="The headroom that an agent needs.")
+    crouch_height: float | None = navai.setting(None, unit="m", doc="The headroom that it needs to crouch through.")
     max_climb: float | None = navai.setting(None, unit="m", doc="The highest step: 0.4, or a Quake map's own.")
     max_slope: float = navai.setting(45.0, unit="degrees", doc="The steepest ground.")
     max_drop: float = navai.setting(0.0, unit="m", doc="Find one-way links down ledges up to this high.")

@@ -5,6 +5,7 @@
 #include <stdexcept>
 #include <string>
 
+#include "bake/body_room.h"
 #include "bake/ground.h"
 #include "bake/heightfield_filters.h"
 #include "bake/stamps.h"
@@ -108,7 +109,8 @@ public:
         log_.require(log_.complaint.empty());
         take_areas_from_top_faces(baker_, *floors_);
         std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
-        finished(rcErodeWalkableArea(&log_, voxels_.radius_cells, *floors_));
+        leave_room(baker_, *solid, *floors_);
+        finished(true);
         return true;
     }
 
@@ -298,7 +300,8 @@ Baker::Baker(std::shared_ptr<const GeometryTree> geometry, std::vector<uint8_t> 
         throw std::invalid_argument("each triangle needs a known area");
     if (!(voxels.cell_height > 0 && layout.cell_size > 0) || voxels.tile_cells < 1 || voxels.tile_cells > 8192 ||
         voxels.radius_cells < 1 || voxels.radius_cells > 127 || voxels.height_cells < 3 || voxels.height_cells > 255 ||
-        voxels.climb_cells < 0 || voxels.climb_cells > 255)
+        voxels.climb_cells < 0 || voxels.climb_cells > 255 || voxels.crouch_area < 0 ||
+        voxels.crouch_area >= area_limit)
         throw std::invalid_argument("the voxel settings are out of Recast's range");
 }
 

@@ -16,6 +16,9 @@ struct VoxelSettings {
     float floor = 0;  // A height at which a layer of voxels starts.
     float max_slope = 45;
     int tile_cells = 0, radius_cells = 0, height_cells = 0, climb_cells = 0;
+    int standing_cells = 0;  // If this is more than `height_cells`, ground with less headroom is of `crouch_area`.
+    int crouch_area = 0;
+    bool measures_necks = false;
 };
 
 class Baker {

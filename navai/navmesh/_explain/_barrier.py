@@ -11,7 +11,7 @@ from navai.navmesh._contents import Shape
 from navai.navmesh._explain._probe import DIRECTIONS, LEVEL, UP, Bound, Probe
 from navai.navmesh._explain._remedies import Fault, finer, nimbler, shorter, steeper, thinner, with_jump_links
 from navai.navmesh._explain._results import PathReason
-from navai.navmesh._explain._words import metres
+from navai.navmesh._explain._words import metres, stature
 
 _Fault = Fault[PathReason]
 
@@ -146,12 +146,11 @@ def _unfit_ground(probe: Probe, feet: Floats, triangles: Integers) -> list[_Faul
         by_hand = "Flatten it, or add a link."
         faults.append(Fault(PathReason.TOO_STEEP, place, words, by_hand, slope, limit, name, steeper(settings, slope)))
 
-    (headrooms, ceilings), height = probe.headroom(feet), settings.agent_height
+    (headrooms, ceilings), height = probe.headroom(feet), settings._least_headroom
     if (headroom := float(headrooms.min())) < height - probe.hair:
         place, name = feet[headrooms.argmin()], probe.name(ceilings[headrooms.argmin()])
         words = (
-            f"at {format_point(place)} there is {metres(headroom)} of headroom under {name!r}, "
-            f"and the agent is {metres(height)} tall"
+            f"at {format_point(place)} there is {metres(headroom)} of headroom under {name!r}, and {stature(settings)}"
         )
         options = shorter(settings, headroom)
         faults.append(Fault(PathReason.LOW_HEADROOM, place, words, "Raise it.", headroom, height, name, options))
@@ -168,7 +167,7 @@ def _narrowest(probe: Probe, feet: Floats, faults: list[_Fault]) -> tuple[float,
     if PathReason.TOO_STEEP in found:
         probe = probe.allowing_slope(found[PathReason.TOO_STEEP] + 1)
     feet = feet[:: len(feet) // _MOST_WIDTHS + 1]
-    height = found.get(PathReason.LOW_HEADROOM, settings.agent_height)
+    height = found.get(PathReason.LOW_HEADROOM, settings._least_headroom)
     room = probe.room(feet, height, 2 * settings.agent_radius + 3 * settings.cell_size)
     bounded = np.isfinite(room.distances)
     edges = feet[:, None] + np.where(bounded, room.distances, 0)[..., None] * DIRECTIONS

@@ -11,7 +11,7 @@ from navai.navmesh._explain._probe import UP, Bound, Probe
 from navai.navmesh._explain._remedies import Fault, finer, mend, shorter, steeper, thinner
 from navai.navmesh._explain._results import PointExplanation, PointReason
 from navai.navmesh._explain._trials import Trials, polygon_under
-from navai.navmesh._explain._words import Advice, metres, plain_number, plain_point, remedy
+from navai.navmesh._explain._words import Advice, metres, plain_number, plain_point, remedy, stature
 from navai.navmesh._filter import AreaFilter
 from navai.navmesh._live import LiveMesh, make_network, open_graph
 
@@ -163,7 +163,7 @@ def _unfit_surface(probe: Probe, feet: Floats, ground: int) -> _Fault | None:
 def _cramped(probe: Probe, feet: Floats, ground: int) -> tuple[list[_Fault], _Fault]:
     """Each way in which the agent does not fit at a point; and, in case there is none, the blame put on the cells."""
     settings, faults = probe.settings, []
-    radius, height = settings.agent_radius, settings.agent_height
+    radius, height = settings.agent_radius, settings._least_headroom
     slope, name = float(probe.slopes(np.array([ground]))[0]), probe.name(ground)
     if slope > settings.max_slope:
         words = f"{name!r} slopes at {slope:.3g} degrees there, and the limit is {settings.max_slope:g}"
@@ -176,7 +176,7 @@ def _cramped(probe: Probe, feet: Floats, ground: int) -> tuple[list[_Fault], _Fa
     (headroom,), (ceiling,) = probe.headroom(feet[None])
     if headroom < height - probe.hair:
         above, options = probe.name(ceiling), shorter(settings, headroom)
-        words = f"there is {metres(headroom)} of headroom under {above!r}, and the agent is {metres(height)} tall"
+        words = f"there is {metres(headroom)} of headroom under {above!r}, and {stature(settings)}"
         faults.append(Fault(PointReason.LOW_HEADROOM, feet, words, "Raise it.", headroom, height, above, options))
 
     room = probe.room(feet[None], min(height, headroom), radius + 3 * settings.cell_size)

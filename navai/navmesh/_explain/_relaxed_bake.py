@@ -41,12 +41,13 @@ def relaxed_routes(live: LiveMesh, trials: Trials, sides: Sides, ends: Floats) -
 
 def _relaxed_settings(real: BakeSettings) -> list[BakeSettings]:
     """Mildest first, so that a door that is a little too narrow is found before a window or a crack."""
-    height, climb, slope = real.agent_height, real.max_climb, real.max_slope
+    height, climb, slope = real._least_headroom, real.max_climb, real.max_slope
     return [
         replace(
             real,
             agent_radius=max(real.agent_radius * radius_share, real.cell_size),
             agent_height=max(height * height_share, 3 * real.cell_height),
+            crouch_height=None,
             max_climb=max(climb, height * climb_share),
             max_slope=min(slope + more_slope, 85),
         )

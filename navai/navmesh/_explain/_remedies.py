@@ -63,14 +63,15 @@ def thinner(settings: BakeSettings, clearance: float) -> list[Advice]:
 def shorter(settings: BakeSettings, headroom: float) -> list[Advice]:
     """Heights for an agent that must pass under something."""
     height = settings.agent_height
+    name, least = "crouch_height" if settings.crouch_height else "agent_height", max(height / 4, settings.max_climb)
     values = _ladder(headroom, -_round_step(height / 36))
-    return [{"agent_height": value} for value in values if max(height / 4, settings.max_climb) < value < height]
+    return [{name: value} for value in values if least < value < settings._least_headroom]
 
 
 def nimbler(settings: BakeSettings, step: float) -> list[Advice]:
     """Climbs for a step."""
     values = _ladder(step, _round_step(settings.agent_height / 36))
-    return [{"max_climb": value} for value in values if settings.max_climb < value < settings.agent_height]
+    return [{"max_climb": value} for value in values if settings.max_climb < value < settings._least_headroom]
 
 
 def steeper(settings: BakeSettings, slope: float) -> list[Advice]:

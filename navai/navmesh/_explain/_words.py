@@ -4,6 +4,7 @@ from typing import Any
 
 from navai._arguments import Floats
 from navai.navmesh._contents import Point
+from navai.navmesh._settings import BakeSettings
 
 Advice = dict[str, Any]
 
@@ -28,3 +29,10 @@ def remedy(advice: Advice, otherwise: str) -> str:
     """The sentence that ends an explanation."""
     settings = " and ".join(f"{name}={value}" for name, value in advice.items())
     return f"Bake with {settings}." if advice else otherwise
+
+
+def stature(settings: BakeSettings) -> str:
+    """The headroom that the agent needs, as a clause."""
+    if settings.crouch_height:
+        return f"the agent crouches to {metres(settings.crouch_height)}"
+    return f"the agent is {metres(settings.agent_height)} tall"

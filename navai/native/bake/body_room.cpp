@@ -1,0 +1,49 @@
+#include "bake/body_room.h"
+
+#include <Recast.h>
+
+#include "bake/floor_graph.h"
+#include "bake/necks.h"
+#include "bake/stamps.h"
+
+namespace navai {
+namespace {
+
+void mark_crouching(const VoxelSettings& voxels, const FloorGraph& graph, rcCompactHeightfield& floors) {
+    const auto is_low = [&](int32_t cell) {
+        const rcCompactSpan& span = floors.spans[cell];
+        if (span.h == 255) return false;  // Recast counts no higher.
+        int highest = span.y;             // A step beside a lintel leaves less room than either cell has.
+        for (int direction = 0; direction < 4; ++direction)
+            if (const int32_t other = graph.beside(cell, direction); other != graph.none)
+                highest = std::max(highest, int(floors.spans[other].y));
+        return int(span.h) <= voxels.standing_cells || int(span.y + span.h) - highest < voxels.standing_cells;
+    };
+    const Distances distances = graph.distances_from(is_low);
+    const int reach = std::min(2 * voxels.radius_cells + 1, far_away - 1);
+    for (int32_t cell = 0; cell < graph.none; ++cell)
+        if (distances[cell] <= reach && floors.areas[cell] != RC_NULL_AREA)
+            floors.areas[cell] = AreaCodes::of_area(voxels.crouch_area);
+}
+
+}  // namespace
+
+void leave_room(const Baker& baker, const rcHeightfield& solid, rcCompactHeightfield& floors) {
+    const VoxelSettings& voxels = baker.voxels;
+    const FloorGraph graph(floors);
+    if (voxels.standing_cells > voxels.height_cells) mark_crouching(voxels, graph, floors);
+
+    const auto is_ground = [&](int32_t cell) { return cell != graph.none && floors.areas[cell] != RC_NULL_AREA; };
+    const Distances to_edge = graph.distances_from([&](int32_t cell) {
+        return !(is_ground(cell) && is_ground(graph.beside(cell, 0)) && is_ground(graph.beside(cell, 1)) &&
+                 is_ground(graph.beside(cell, 2)) && is_ground(graph.beside(cell, 3)));
+    });
+    std::vector<uint8_t> fits(size_t(graph.none));
+    for (int32_t cell = 0; cell < graph.none; ++cell) fits[cell] = to_edge[cell] >= 2 * voxels.radius_cells;
+    if (voxels.measures_necks)
+        for (int32_t cell : room_in_necks(baker, solid, floors, graph, to_edge)) fits[cell] = true;
+    for (int32_t cell = 0; cell < graph.none; ++cell)
+        if (!fits[cell]) floors.areas[cell] = RC_NULL_AREA;
+}
+
+}  // namespace navai

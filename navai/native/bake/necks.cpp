@@ -1,0 +1,210 @@
+#include "bake/necks.h"
+
+#include <Recast.h>
+
+#include <optional>
+
+namespace navai {
+namespace {
+
+// In cells.
+constexpr float leeway = 0.25f;    // A cell's centre may be this much too near a wall, so that cells join side to side.
+constexpr float widest_spare = 3;  // Voxels leave a way through any neck that has this much more than the agent needs.
+constexpr int mouth = 3;           // How far from a neck's middle line the exact answer is used.
+
+struct Spot {
+    int32_t cell;
+    int x, z;
+};
+
+struct Room {
+    float nearest = infinity;  // The distance to a wall.
+    float width = infinity;    // From there to the nearest wall on the other side.
+};
+
+// The nearest point, seen from above, of the part of a triangle that is between two heights.
+std::optional<Vec2> nearest_between(const Triangle& triangle, float bottom, float top, Vec2 point) {
+    Vec3 corners[8] = {triangle.a, triangle.b, triangle.c}, kept[8];
+    int count = 3;
+    for (const auto& [height, sign] : {std::pair(bottom, 1.0f), {top, -1.0f}}) {
+        int size = 0;
+        for (int index = 0; index < count; ++index) {
+            const Vec3 a = corners[index], b = corners[(index + 1) % count];
+            const float from = sign * (a.y - height), to = sign * (b.y - height);
+            if (from >= 0) kept[size++] = a;
+            if ((from >= 0) != (to >= 0)) kept[size++] = lerp(a, b, from / (from - to));
+        }
+        std::copy_n(kept, count = size, corners);
+    }
+    std::optional<Vec2> best;
+    for (int index = 0; index < count; ++index) {
+        const Vec2 closest = closest_on_segment(point, corners[index].flat(), corners[(index + 1) % count].flat());
+        if (!best || distance(closest, point) < distance(*best, point)) best = closest;
+    }
+    return best;
+}
+
+class Necks {
+public:
+    Necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors, const FloorGraph& graph,
+          const Distances& to_edge)
+        : baker_(baker),
+          voxels_(baker.voxels),
+          radius_(baker.layout.agent_radius),
+          solid_(solid),
+          floors_(floors),
+          graph_(graph),
+          to_edge_(to_edge) {}
+
+    std::vector<int32_t> room() {
+        std::vector<Spot> ring, next;
+        for_each_spot([&](Spot spot) {
+            if (!is_on_ridge(spot.cell)) return;
+            const Room room = measure(spot);
+            if (fits(room) && room.width < 2 * radius_ + widest_spare * floors_.cs) ring.push_back(spot);
+        });
+        std::vector<int32_t> found;
+        if (ring.empty()) return found;
+
+        const Distances to_brink = distances_to_brinks();
+        const auto near_brink = [&](Spot spot) { return to_brink[spot.cell] < 2 * voxels_.radius_cells; };
+        ring.erase(std::remove_if(ring.begin(), ring.end(), near_brink), ring.end());
+        std::vector<bool> seen(size_t(graph_.none) + 1);
+        seen[graph_.none] = true;
+        for (Spot spot : ring) seen[spot.cell] = true;
+        for (int step = 0; step <= mouth; ++step, ring.swap(next), next.clear())
+            for (Spot spot : ring) {
+                found.push_back(spot.cell);
+                for (int direction = 0; direction < 4 && step < mouth; ++direction) {
+                    const Spot other = beside(spot, direction);
+                    if (seen[other.cell]) continue;
+                    seen[other.cell] = true;
+                    if (to_edge_[other.cell] >= 2 * voxels_.radius_cells ||
+                        (!near_brink(other) && fits(measure(other))))
+                        next.push_back(other);
+                }
+            }
+        return found;
+    }
+
+private:
+    template <class Visit>
+    void for_each_spot(Visit visit) const {
+        for (int z = 0; z < floors_.height; ++z)
+            for (int x = 0; x < floors_.width; ++x) {
+                const rcCompactCell& column = floors_.cells[x + z * floors_.width];
+                for (int32_t cell = column.index; cell < int32_t(column.index + column.count); ++cell)
+                    visit(Spot{cell, x, z});
+            }
+    }
+
+    Spot beside(Spot spot, int direction) const {
+        return {graph_.beside(spot.cell, direction), spot.x + rcGetDirOffsetX(direction),
+                spot.z + rcGetDirOffsetY(direction)};
+    }
+
+    // Whether a cell is about a radius from the edge, which comes nearer on both sides of it.
+    bool is_on_ridge(int32_t cell) const {
+        const int here = to_edge_[cell];
+        if (here > 2 * voxels_.radius_cells + 1 || here < int(2 * radius_ / floors_.cs) - 5) return false;
+        const auto step = [&](int32_t from, int direction, bool diagonal) {
+            const int32_t to = graph_.beside(from, direction);
+            return diagonal ? graph_.beside(to, (direction + 1) % 4) : to;
+        };
+        const auto falls = [&](int direction, bool diagonal) {
+            const int32_t first = step(cell, direction, diagonal), second = step(first, direction, diagonal);
+            return second == graph_.none ? first == graph_.none || to_edge_[first] <= here
+                                         : to_edge_[first] <= here && to_edge_[second] <= std::max(here - 2, 0);
+        };
+        for (int direction : {0, 1})
+            for (bool diagonal : {false, true})
+                if (falls(direction, diagonal) && falls(direction + 2, diagonal)) return true;
+        return false;
+    }
+
+    // To the edges that are not walls: ledges, steep or unwalkable ground, and the end of what this tile can see.
+    Distances distances_to_brinks() const {
+        std::vector<bool> brinks(size_t(graph_.none));
+        for_each_spot([&](Spot spot) {
+            if (to_edge_[spot.cell] > 0) return;
+            bool brink = floors_.areas[spot.cell] == RC_NULL_AREA;
+            for (int direction = 0; direction < 4 && !brink; ++direction) {
+                const Spot other = beside(spot, direction);
+                brink = other.cell == graph_.none ? !has_wall(other.x, other.z, floors_.spans[spot.cell].y)
+                                                  : floors_.areas[other.cell] == RC_NULL_AREA;
+            }
+            brinks[spot.cell] = brink;
+        });
+        return graph_.distances_from([&](int32_t cell) { return bool(brinks[cell]); });
+    }
+
+    bool has_wall(int x, int z, int floor) const {
+        if (x < 0 || z < 0 || x >= solid_.width || z >= solid_.height) return false;
+        for (const rcSpan* span = solid_.spans[x + z * solid_.width]; span; span = span->next)
+            if (int(span->smax) > floor + voxels_.climb_cells) return int(span->smin) <= floor + voxels_.height_cells;
+        return false;
+    }
+
+    // Of whatever is a wall to any of the floor that a body here would cover.
+    Room measure(Spot spot) {
+        int lowest = floors_.spans[spot.cell].y, highest = lowest;
+        for (int direction = 0; direction < 4; ++direction) {
+            int32_t cell = spot.cell;
+            for (int step = 0; step < voxels_.radius_cells; ++step) {
+                if ((cell = graph_.beside(cell, direction)) == graph_.none) break;
+                lowest = std::min(lowest, int(floors_.spans[cell].y));
+                highest = std::max(highest, int(floors_.spans[cell].y));
+            }
+        }
+        const float bottom = floors_.bmin[1] + float(lowest + voxels_.climb_cells) * floors_.ch;
+        const float top = floors_.bmin[1] + float(highest + voxels_.height_cells + 1) * floors_.ch;
+        const Vec2 centre{floors_.bmin[0] + (float(spot.x) + 0.5f) * floors_.cs,
+                          floors_.bmin[2] + (float(spot.z) + 0.5f) * floors_.cs};
+        const float reach = radius_ + widest_spare * floors_.cs;
+        Box window = Box{raised(centre, bottom), raised(centre, top)}.grown({reach, 0, reach});
+        // A tile depends on nothing beyond its surroundings.
+        window.low.x = std::max(window.low.x, floors_.bmin[0]),
+        window.high.x = std::min(window.high.x, floors_.bmax[0]);
+        window.low.z = std::max(window.low.z, floors_.bmin[2]),
+        window.high.z = std::min(window.high.z, floors_.bmax[2]);
+        near_.clear();
+        baker_.level->overlapping(window, blocks_bodies, near_);
+        std::sort(near_.begin(), near_.end());  // Ties must not depend on the shape of the tree.
+
+        Room room;
+        Vec2 first;
+        walls_.clear();
+        for (int32_t index : near_)
+            if (const auto wall = nearest_between(baker_.level->triangle(index), bottom, top, centre)) {
+                const float gap = length(walls_.emplace_back(*wall - centre));
+                if (gap < room.nearest) room.nearest = gap, first = walls_.back();
+            }
+        for (Vec2 wall : walls_)
+            if (dot(wall, first) < -0.7f * length(wall) * room.nearest)
+                room.width = std::min(room.width, distance(wall, first));
+        return room;
+    }
+
+    bool fits(const Room& room) const {
+        return room.nearest >= std::max(radius_ - leeway * floors_.cs, radius_ / 2) && room.width >= 2 * radius_;
+    }
+
+    const Baker& baker_;
+    const VoxelSettings& voxels_;
+    const float radius_;
+    const rcHeightfield& solid_;
+    const rcCompactHeightfield& floors_;
+    const FloorGraph& graph_;
+    const Distances& to_edge_;
+    std::vector<int32_t> near_;
+    std::vector<Vec2> walls_;  // From the cell's centre.
+};
+
+}  // namespace
+
+std::vector<int32_t> room_in_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
+                                   const FloorGraph& graph, const Distances& to_edge) {
+    return Necks(baker, solid, floors, graph, to_edge).room();
+}
+
+}  // namespace navai

@@ -1,0 +1,18 @@
+// Narrow ways between walls, measured on the level's own triangles.
+//
+// Voxels thicken each jamb of a doorway by up to a cell's diagonal, which closes one that the agent fits through.
+// Elsewhere that costs only a strip along a wall, so only necks are worth the time of an exact answer.
+#pragma once
+
+#include "bake/baker.h"
+#include "bake/floor_graph.h"
+
+struct rcHeightfield;
+
+namespace navai {
+
+// The cells in and round necks where the agent really fits. `to_edge` is from the cells on the edge of the ground.
+std::vector<int32_t> room_in_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
+                                   const FloorGraph& graph, const Distances& to_edge);
+
+}  // namespace navai
