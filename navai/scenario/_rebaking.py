@@ -31,7 +31,7 @@ def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeO
 
 def _size_of(settings: navai.BakeSettings) -> dict[str, float]:
     names = "agent_radius", "agent_height", "max_climb", "max_slope", "cell_size", "cell_height", "min_island_area"
-    return {name: getattr(settings, name) for name in names}
+    return {name: value for name in (*names, "crouch_height") if (value := getattr(settings, name)) is not None}
 
 
 def _holds_tiles(tile: float, cell: float | None) -> bool:

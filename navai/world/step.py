@@ -33,6 +33,7 @@ from navai.world.systems.combat.blows import Blows
 from navai.world.systems.combat.guns import Guns
 from navai.world.systems.combat.health import Health
 from navai.world.systems.combat.projectiles import Projectiles
+from navai.world.systems.crouching import Crouching
 from navai.world.systems.cues import Cues
 from navai.world.systems.doors import Doors
 from navai.world.systems.hazards import Hazards
@@ -96,6 +97,7 @@ class Simulation:
         self.guns = Guns(table, clock, profiles, visibility, self.projectiles)
         self.hazards, self.cues = Hazards(table, clock, live), Cues(table, clock, texts, log)
         self.doors = Doors(table, clock, teams, texts, log, self.cues, movement, live)
+        self.crouching = Crouching(table, movement, live)
         self.stations, self.reservations = Stations(), Reservations(table)
         self.scheduler = Scheduler(table, clock, profiles)
         self.tasks = Tasks(table, clock, profiles, movement)
@@ -181,6 +183,7 @@ class Simulation:
 
     def _move(self, dt: float) -> None:
         self.movement.move(dt)
+        self.crouching.advance()
         self.doors.advance(dt)
 
     def _hit(self, dt: float) -> None:

@@ -8,6 +8,7 @@ import pytest
 import navai
 from navai.inspector import Inspector
 from navai.inspector._session import Pointer
+from navai.inspector._view_settings import ViewSettings
 from navai.scenario import Scenario
 from tests import scenes
 from tests.inspector.driver import Hands
@@ -166,3 +167,15 @@ def test_an_export_never_replaces_the_level(drive, stage):
     sides = np.diff(exported.vertices[exported.triangles], axis=1)
     area = np.linalg.norm(np.cross(sides[:, 0], sides[:, 1]), axis=1).sum() / 2
     assert area == pytest.approx(stage.world.mesh.area, rel=0.001)
+
+
+def test_the_ground_of_another_size_is_shown_and_questioned(drive):
+    rooms = navai.Level.from_tiles(["#########", *["#...#...#"] * 2, "#.......#", "#########"], tile_size=1.6)
+    world = navai.World(navai.bake(rooms, sizes={"ogre": {"agent_radius": 1.1}}))
+    driver = opened(drive, world, "Navmesh", owns_world=False)
+    driver.session.state(ViewSettings).navmesh_size = "ogre"
+    driver.click("Path")
+    stroke(driver, (4, 0, 4), (10.4, 0, 4))
+    settle(driver)
+    assert "For the size `ogre`" in driver.texts()
+    assert f"{world.mesh.of_size('ogre').area:,.1f} m2" in driver.texts()

@@ -171,6 +171,20 @@ auto route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
     return segments.release();
 }
 
+// The area that each agent stands on, or -1.
+auto areas_underfoot(const Crowd& crowd, Bytes bytes) {
+    const Bodies bodies = bodies_in(bytes);
+    Output<int8_t> areas(bodies.count);
+    for (size_t slot = 0; slot < bodies.count; ++slot) {
+        const Body& body = bodies[slot];
+        areas[slot] = -1;
+        if (!body.id || body.polygon < 0) continue;
+        const Surface& surface = crowd.graph(body.filter).surface;
+        areas[slot] = int8_t(surface.zones[surface.polygons[body.polygon].zone].area);
+    }
+    return areas.release();
+}
+
 auto save(const Crowd& crowd, size_t count) {
     std::vector<int32_t> lengths(count);
     for (size_t slot = 0; slot < std::min(count, crowd.routes.size()); ++slot)
@@ -278,6 +292,7 @@ void bind_crowd(nb::module_& module) {
             },
             unlocked)
         .def("move", move)
+        .def("areas_underfoot", areas_underfoot)
         .def("route_segments", route_segments)
         .def("save", save)
         .def("restore", restore);

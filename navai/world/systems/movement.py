@@ -140,8 +140,8 @@ class Movement(Part):
             self._place(slots, points, "spawn")
         self._origin.home[slots], self._origin.home_facing[slots] = body.position[slots], facings
 
-    def tune(self, slots: Integers, column: str, value: float | bool) -> None:
-        """Pass on a change to a behaviour's settings."""
+    def tune(self, slots: Integers, column: str, value: Any) -> None:
+        """Set one of the columns that the core only reads."""
         getattr(self._body, column)[slots] = value
 
     def set_filters(self, slots: Integers, filters: list[AreaFilter | None]) -> None:
@@ -285,6 +285,10 @@ class Movement(Part):
     def route_segments(self, slots: Integers) -> tuple[Floats, Integers]:
         """The legs that are left of some agents' routes, and the row that each belongs to."""
         return self._crowd.route_segments(self._table.bodies, slots)
+
+    def areas_underfoot(self) -> Any:
+        """By slot, the number of the area that each stands on, or -1."""
+        return self._crowd.areas_underfoot(self._table.bodies)
 
     def doors_waited_for(self) -> Iterator[tuple[int, list[int]]]:
         """One agent for each place at which any have come to a door or a hazard, and the numbers of those there."""
