@@ -36,12 +36,12 @@ def _among(chosen: Mask, rule: Callable[[Agents, Agents], Mask], agents: Agents,
 
 
 def _on_its_claim(agents: Agents) -> Mask:
-    return np.linalg.norm(agents.claimed_point - agents.position, axis=1) < agents.radius / 4
+    return np.linalg.norm(agents.claimed_point - agents.ground_position, axis=1) < agents.radius / 4
 
 
 def _by_size(agents: Agents, query: Callable[..., NDArray[Any]], goals: NDArray[np.float64]) -> NDArray[Any]:
     """Ask the navmesh about the way from each agent to a goal, on the ground for its size."""
-    starts, sizes = agents.position, agents.world.mesh.sizes
+    starts, sizes = agents.ground_position, agents.world.mesh.sizes
     answers = np.array(query(starts, goals, size=None))
     for size in list(sizes)[1:]:
         own = agents.size_name == size
@@ -50,20 +50,20 @@ def _by_size(agents: Agents, query: Callable[..., NDArray[Any]], goals: NDArray[
 
 
 def _can_walk_to(agents: Agents, enemies: Agents) -> Mask:
-    return _by_size(agents, agents.world.mesh.are_reachable, enemies.position)
+    return _by_size(agents, agents.world.mesh.are_reachable, enemies.ground_position)
 
 
 def _is_barred(agents: Agents, enemies: Agents) -> Mask:
     """Whether it cannot walk straight to its enemy."""
     mesh = agents.world.mesh
-    return ~_by_size(agents, lambda *ends, size: mesh.walk_lines(*ends, size=size).clear, enemies.position)
+    return ~_by_size(agents, lambda *ends, size: mesh.walk_lines(*ends, size=size).clear, enemies.ground_position)
 
 
 def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
     """Whether a step back would be into a wall, or out of sight of its enemy."""
     if not len(agents):
         return np.zeros(0, np.bool_)
-    world, here, away = agents.world, agents.position, (agents.position - enemies.position) * (1, 0, 1)
+    world, here, away = agents.world, agents.ground_position, (agents.position - enemies.position) * (1, 0, 1)
     away *= _STEP_BACK / np.linalg.norm(away, axis=1, keepdims=True).clip(1e-6)
     step = np.nan_to_num(_by_size(agents, world.mesh.slide_points, here + away) - here)  # On a link there is no ground.
     eyes = np.repeat(agents.eye_position + step, 3, axis=0)
@@ -249,7 +249,7 @@ class Fighter(navai.AgentBehaviour):
         agents[pinned].engage(enemies[pinned], None, distance=distance + slack)
         agents[~agents.finished_moving].release_claim()
         settling = agents[agents.finished_moving & ~_on_its_claim(agents)]
-        settling.claim(settling.position)  # So that others choose somewhere else.
+        settling.claim(settling.ground_position)  # So that others choose somewhere else.
         return RUNNING
 
     def reposition(self, agents: Agents, dt: float) -> Status:

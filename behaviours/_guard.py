@@ -69,7 +69,7 @@ class Guard(navai.AgentBehaviour):
 
     @idle.on_exit
     def remember_place(self, agents: Agents) -> None:
-        agents.left_at = np.where(agents.has_patrol[:, None], agents.position, agents.origin)
+        agents.left_at = np.where(agents.has_patrol[:, None], agents.ground_position, agents.origin)
 
     @investigating.on_enter
     def go_and_look(self, agents: Agents) -> None:

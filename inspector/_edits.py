@@ -150,7 +150,7 @@ class PlacePlayer(Edit, frozen=True):
             player.health = player.behaviour.settings.agent.health
         player.stop()
         player.teleport(mesh.nearest(self.at).point)
-        player.home = player.position
+        player.home = player.ground_position
 
 
 class SetPlayer(Edit, frozen=True):

@@ -110,6 +110,8 @@ def _circumstances(agent: navai.Agent) -> Facts:
     facts: Facts = [("Activity", agent.activity + (", holding its position" if agent.holds_position else ""), TEXT)]
     if agent.size_name != "default":
         facts.append(("Size", agent.size_name, TEXT))
+    if agent.hover_height or agent.altitude:
+        facts.append(("Hovering", f"{agent.altitude:.1f} m up, of {agent.hover_height:.1f} m", TEXT))
     if agent.apparent_team != agent.team:
         facts.append(("Disguise", f"as {agent.apparent_team}", WARN))
     if agent.keys:

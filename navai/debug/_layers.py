@@ -41,6 +41,7 @@ MOVING: dict[str, Callable[[DrawContext], Drawing]] = {
     for each in (
         *(ground.occluders, ground.hazards, stations),
         *(movement.routes, senses.vision, senses.frustums, movement.paths, movement.velocities),
+        movement.altitudes,
         *(movement.search, movement.cover, senses.sight, senses.memory, senses.noises, senses.shots),
     )
 }
@@ -79,6 +80,10 @@ _WORDS: dict[str, tuple[str, dict[str, Rgba]]] = {
     "velocities": (
         f"Half a second of travel, for the selection and {movement.MOST_VELOCITIES} others.",
         {"velocity": colours.VELOCITY},
+    ),
+    "altitudes": (
+        f"The ground beneath those who hover: the selection and {movement.MOST_ALTITUDES} others.",
+        {"altitude": colours.PATH},
     ),
     "search": ("The places that searches have spread to.", {"not yet seen": colours.OBSTACLE, "cleared": colours.OPEN}),
     "cover": (

@@ -11,6 +11,7 @@ from navai.debug._drawing import NOTHING, Drawing, dots, labels, lines
 from navai.debug._shapes import SMALL_RING, arrowheads, placed
 
 MOST_ROUTES, MOST_PATHS, MOST_VELOCITIES, MOST_CHOICES, MOST_PLACES = 32, 16, 256, 4, 4096
+MOST_ALTITUDES = 256
 _CHOICE_LIFETIME = 4.0  # Seconds.
 _VELOCITY_TIME = 0.5
 
@@ -60,6 +61,17 @@ def velocities(context: DrawContext) -> Drawing:
     shafts, widths = np.stack([starts, starts + moves], axis=1)[moving], np.where(bold, 3, 1.5)[moving]
     barbs = lines(arrowheads(shafts, 0.18 * context.unit), _colours.VELOCITY, widths[:, None])
     return Drawing.join([lines(shafts, _colours.VELOCITY, widths), barbs])
+
+
+def altitudes(context: DrawContext) -> Drawing:
+    """A line from each hovering agent down to a ring on its ground."""
+    if not (aloft := context.everyone.altitude > 0).any():
+        return NOTHING
+    agents, _ = context.choose(aloft, MOST_ALTITUDES)
+    agents = agents[agents.altitude > 0]
+    ground, colour = agents.ground_position + context.lift(2), faded(_colours.PATH, 0.7)
+    stems = lines(np.stack([ground, agents.position], axis=1), colour, 1.5)
+    return Drawing.join([stems, lines(placed(SMALL_RING, ground, 0.25 * context.unit), colour, 1.5)])
 
 
 def search(context: DrawContext) -> Drawing:

@@ -119,7 +119,7 @@ class Transcript:
         values["values"] = {name: value for name, value in own.items() if name in written or name not in _STAND_INS_OWN}
         if not isinstance(agent.behaviour, StandIn):
             values["stance"] = agent.stance.name.lower()
-            return Player(at=rounded(agent.position), facing=rounded(agent.facing), **values)
+            return Player(at=rounded(agent.ground_position), facing=rounded(agent.facing), **values)
         if has_own_speed(agent, agent.behaviour.settings.agent.speed):
             values["values"]["max_speed"] = _values.plain("max_speed", np.float32(agent.max_speed))
         else:

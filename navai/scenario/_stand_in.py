@@ -38,7 +38,7 @@ class StandIn(navai.AgentBehaviour):
     walking_pace = navai.column("float32", -1)  # The setting `agent.speed` when it last looked.
 
     def start(self, agents: Agents) -> None:
-        agents.home, agents.priority = agents.position, PRIORITY
+        agents.home, agents.priority = agents.ground_position, PRIORITY
         for agent in agents:
             self._set_pace(agent)
 
@@ -87,7 +87,7 @@ def has_own_speed(agent: Agent, walking: float) -> bool:
 
 def _quiet_place(agent: Agent) -> np.ndarray:
     world = agent.world
-    placer = Placer(world.mesh, seed=int(world.random.integers(2**63)), start=agent.position)
+    placer = Placer(world.mesh, seed=int(world.random.integers(2**63)), start=agent.ground_position)
     return placer.quiet_place(world.agents.position)
 
 

@@ -27,6 +27,7 @@ _CONSTANTS: dict[str, Any] = {
     "animates_links": False,
     "visibility": 1,
     "pitch": 0,
+    "hover_height": 0,
     "area_filter": None,
     "holds_position": False,
     "name": None,

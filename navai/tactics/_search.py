@@ -39,7 +39,7 @@ def search(
     if extension.is_empty(agents):
         return
     if around is None:
-        around = np.where(np.isnan(known := agents.last_known_position), agents.position, known)
+        around = np.where(np.isnan(known := agents.last_known_position), agents.ground_position, known)
     if isinstance(around, Agent | Agents):
         raise ArgumentError(f"around must be a point, or one for each agent, not {around!r}")
     extension.begin_search(agents, extension.points_for(agents, "around", around), reach, pace, time)

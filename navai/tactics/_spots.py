@@ -77,7 +77,7 @@ class Spots:
         eyes = self._part_of("threat", threat, "head")
         across = self._across(eyes)
         up = np.outer(heights * STANCE_HEIGHTS[as_instance("stance", stance, Stance)], (0, 1, 0))
-        marks = self.points + up * _SILHOUETTE[:, :1, None] + across * _SILHOUETTE[:, 1:, None]
+        marks = self._feet() + up * _SILHOUETTE[:, :1, None] + across * _SILHOUETTE[:, 1:, None]
         shares: Floats = places.clear_lines(np.full(marks.shape, eyes), marks, blocks).mean(axis=0)
         return shares
 
@@ -85,7 +85,7 @@ class Spots:
         """Whether its agent, standing at each spot, would have nothing solid between its eye and all of a target."""
         places, solid = Places(self._agents.world), blocks_of("solid")
         heights = self._for_each(self._agents.height)
-        eyes = self.points + np.outer(heights * _HEAD, (0, 1, 0))
+        eyes = self._feet() + np.outer(heights * _HEAD, (0, 1, 0))
         head, chest, waist = (self._part_of("target", target, part) for part in SIGHT_POINTS)
         clear = places.clear_lines(eyes, waist, solid)
         if clear.any():
@@ -120,6 +120,10 @@ class Spots:
         across = (self.points - others)[:, ::-1] * (1, 0, -1)
         scaled: Floats = across * (radii / np.maximum(np.linalg.norm(across, axis=1), 1e-9))[:, None]
         return scaled
+
+    def _feet(self) -> Floats:
+        """Where its agent's would be at each spot, were it to stay as high as it is."""
+        return self.points + np.outer(self._for_each(self._agents.altitude), (0, 1, 0))
 
     def _part_of(self, name: str, target: Target, part: str) -> Floats:
         """A row for each spot."""
@@ -172,7 +176,7 @@ def scattered(agents: Agent | Agents, around: "Target | None", radius: float, sp
     places, centres = Places(agents.world), points_for(agents, "around", agents if around is None else around)
     samples = [places.spread(slot, centre, reach, gap) for slot, centre in zip(slots.tolist(), centres, strict=True)]
     owners = np.repeat(np.arange(len(slots), dtype=np.int32), [len(sample) for sample in samples])
-    limits = _LONGEST_DETOUR * (reach + np.linalg.norm(centres - agents.position, axis=1))
+    limits = _LONGEST_DETOUR * (reach + np.linalg.norm(centres - agents.ground_position, axis=1))
     return Spots(np.concatenate(samples), owners, limits[owners], agents)
 
 

@@ -68,14 +68,14 @@ def check_movers(agents: Handle) -> None:
 
 
 def points_for(agents: Handle, name: str, target: Any, part: str | None = None) -> Floats:
-    """A row for each agent: a target's feet, or one of its `SIGHT_POINTS`.
+    """A row for each agent: a target's ground, or one of its `SIGHT_POINTS`.
 
     Someone who is known only by a point is taken to stand as tall as the agent.
     """
     table = agents._table
     if isinstance(target, Handle):
         others = agents._rows(agents._others(name, target))
-        points: Floats = table.body_point(others, part) if part else table.body.position[others]
+        points: Floats = table.body_point(others, part) if part else table.ground_points(others)
         return points
     points = agents._rows(agents._points(name, target), 3)
     points[:, 1] += table.body.height[agents._slots] * SIGHT_POINTS[part] if part else 0
@@ -170,7 +170,7 @@ class Places:
     def walks(self, slot: int, points: Floats, longest: float) -> Floats:
         """Metres of walking from an agent to each point; infinite beyond the longest."""
         simulation = self.world._simulation
-        start = simulation.table.body.position[slot].tolist()
+        start = simulation.table.ground_points(slot).tolist()
         return self._graph(slot).distances(start, points, longest, -1, simulation.threads)
 
     def unclaimed(self, slot: int, points: Floats) -> Booleans:

@@ -143,6 +143,7 @@ _AGENT_COMMANDS = {
         health=each(number(-20, 200)),
         height=each(number(0.5, 3)),
         holds_position=each(flag),
+        hover_height=each(number(0, 5)),
         keys=names,
         leaves_hazards=each(flag),
         max_speed=each(number(0, 12)),

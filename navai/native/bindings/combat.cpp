@@ -85,15 +85,19 @@ nb::any in_contact(const Scene& scene, Bytes bytes, Integers slots, Integers oth
         if (!wanted[row]) return false;
         const Body &body = bodies[slots[row]], &other = bodies[others[row]];
         const double x = other.position[0] - body.position[0], z = other.position[2] - body.position[2];
-        return std::sqrt(x * x + z * z) - body.radius - other.radius <= reaches[row] &&
-               std::abs(other.position[1] - body.position[1]) <= 0.75f * body.height &&
-               scene.clear(shape.point(origin, body, chest), shape.point(origin, other, chest), blocks_bodies);
+        const double apart = std::sqrt(x * x + z * z) - body.radius - other.radius;
+        const double rise = other.position[1] - body.position[1],
+                     over = std::max(rise - body.height, -rise - other.height);
+        const bool near = body.altitude > 0 || other.altitude > 0
+                              ? std::hypot(std::max(apart, 0.0), std::max(over, 0.0)) <= reaches[row]
+                              : apart <= reaches[row] && std::abs(rise) <= 0.75f * body.height;
+        return near && scene.clear(shape.point(origin, body, chest), shape.point(origin, other, chest), blocks_bodies);
     });
 }
 
 // A row for each box and living agent whose body may reach into it: the box's number, and the agent's row in `slots`.
-// With no `slots` it tries everybody, and gives their slots.
-auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Points highs) {
+// With no `slots` it tries everybody, and gives their slots. With `from_ground`, one that hovers reaches down to that.
+auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Points highs, bool from_ground) {
     const Bodies bodies = slots ? bodies_in(bytes, *slots) : bodies_in(bytes);
     std::vector<Box> boxes(common_length(lows, highs));
     std::vector<int32_t> pairs;
@@ -108,7 +112,7 @@ auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Point
             const Body& body = bodies[slots ? size_t((*slots)(row)) : row];
             if (!body.alive) continue;
             const Vec3 feet = origin.to_local(body.position), side{body.radius, 0, body.radius};
-            const Box own{feet - side, feet + side + Vec3{0, body.height, 0}};
+            const Box own{(from_ground ? body.ground(origin) : feet) - side, feet + side + Vec3{0, body.height, 0}};
             if (!footprints.may_touch(own)) continue;
             tree.overlapping(own, [&](int32_t index) { pairs.insert(pairs.end(), {index, int32_t(row)}); });
         }
@@ -144,7 +148,8 @@ void bind_combat(nb::module_& module) {
     module.def("cast_shots", cast_shots);
     module.def("clear_shots", clear_shots, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                nb::arg(), nb::arg());
-    module.def("bodies_in_boxes", bodies_in_boxes, nb::arg(), nb::arg().none(), nb::arg(), nb::arg());
+    module.def("bodies_in_boxes", bodies_in_boxes, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
+               nb::arg("from_ground") = false);
     module.def("in_contact", in_contact);
     module.def("pull_triggers", pull_triggers);
 }

@@ -4,6 +4,7 @@
 #include <optional>
 
 #include "bindings/records.h"
+#include "crowd/airspace.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -51,19 +52,29 @@ nb::list body_fields() {
 
 // Puts agents on the mesh near points. If one is too far from it, nobody is moved and its row is returned; else -1.
 // With `anywhere`, they are at those points already, and walk as far as they must to open ground.
+// Otherwise one that hovers is left in the air at its point.
 int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhere, int threads) {
     const Bodies bodies = bodies_in(bytes, slots);
     const size_t count = common_length(slots, points);
     nb::gil_scoped_release released;
     std::vector<Place> places(count);
     parallel_for(count, 256, threads, [&](size_t row) {
-        const FilteredGraph& graph = crowd.graph(bodies[slots(row)].filter);
-        const Vec3 point = local_point(crowd.surface().origin, points, row);
+        const Body& body = bodies[slots(row)];
+        const FilteredGraph& graph = crowd.graph(body.filter);
+        Vec3 point = local_point(crowd.surface().origin, points, row);
+        if (body.flies() && !anywhere) point = beneath(graph, point, body.height);
         places[row] = anywhere ? way_out(graph, point) : nearest(graph, point, Snap::usual(graph.surface.layout));
     });
     for (size_t row = 0; row < count; ++row)
         if (!places[row] && !anywhere) return int64_t(row);
-    for (size_t row = 0; row < count; ++row) crowd.put(bodies, slots(row), places[row]);
+    for (size_t row = 0; row < count; ++row) {
+        Body& body = bodies[slots(row)];
+        if (body.flies() && !anywhere) {
+            const float above = local_point(crowd.surface().origin, points, row).y - places[row].point.y;
+            body.wanted_altitude = body.altitude = std::max(above, 0.0f), body.until_decision = 0;
+        }
+        crowd.put(bodies, slots(row), places[row]);
+    }
     return -1;
 }
 
@@ -73,6 +84,29 @@ void correct(Crowd& crowd, Bytes bytes, Slots slots, Points points) {
     nb::gil_scoped_release released;
     for (size_t row = 0; row < count; ++row)
         crowd.correct(bodies, slots(row), local_point(crowd.surface().origin, points, row));
+}
+
+void bring_down(const FilteredGraph& graph, double* point, float slack) {
+    const Vec3 local = graph.surface.origin.to_local(point);
+    point[1] -= local.y - beneath(graph, local, slack).y;
+}
+
+auto points_beneath(const FilteredGraph& graph, Points points) {
+    constexpr float slack = 0.1f;
+    Output<double, 3> lowered(points.shape(0));
+    for (size_t row = 0; row < points.shape(0); ++row) {
+        std::copy_n(&points(row, 0), 3, lowered.row(row));
+        bring_down(graph, lowered.row(row), slack);
+    }
+    return lowered.release();
+}
+
+auto ground_points(Bytes bytes, Integers slots) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    Output<double, 3> points(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row)
+        std::copy_n(bodies[slots[row]].world_ground().data(), 3, points.row(row));
+    return points.release();
 }
 
 // Agents that cannot move are passed over.
@@ -88,14 +122,15 @@ void give_orders(Crowd& crowd, Bytes bytes, Integers slots, uint8_t kind, PointR
         Body& body = bodies[slots[row]];
         if (order != Order::none && (body.external || !body.alive)) continue;
         bool same = body.order == order && !body.keeps_station;
-        body.keeps_station = body.anchored = false, body.pace = 0;
+        body.keeps_station = body.anchored = false, body.pace = 0, body.swoops = 0;
         if (order == Order::follow) {
             const Body& target = bodies[targets[row]];
             if (same && body.target_id == target.id) continue;
             body.target = targets[row], body.target_id = target.id, same = false;
-            std::copy_n(target.position, 3, body.goal);
+            std::copy_n(target.world_ground().data(), 3, body.goal);
         } else if (order != Order::none) {
             std::copy_n(goals[row].data(), 3, body.goal);
+            if (order == Order::move && body.flies()) bring_down(crowd.graph(body.filter), body.goal, body.height);
         }
         body.order = order, body.brakes = brakes;
         crowd.take_order(bodies, slots[row], same);
@@ -114,8 +149,8 @@ void keep_stations(Crowd& crowd, Bytes bytes, Integers slots, Integers targets, 
         body.offset = Origin{}.to_local(offset.data());
         if (body.order == Order::follow && body.keeps_station && body.target_id == target.id) continue;
         body.order = Order::follow, body.target = targets[row], body.target_id = target.id;
-        body.keeps_station = body.brakes = true, body.anchored = false, body.pace = 0;
-        for (size_t axis = 0; axis < 3; ++axis) body.goal[axis] = target.position[axis] + offset[axis];
+        body.keeps_station = body.brakes = true, body.anchored = false, body.pace = 0, body.swoops = 0;
+        for (size_t axis = 0; axis < 3; ++axis) body.goal[axis] = target.world_ground()[axis] + offset[axis];
         crowd.take_order(bodies, slots[row], false);
     }
 }
@@ -137,7 +172,7 @@ std::vector<Vec3> route_points(const Crowd& crowd, Bodies bodies, int32_t slot) 
     const Body& body = bodies[slot];
     const Network& network = crowd.graph(body.filter).network;
     const Surface& surface = *network.surface;
-    std::vector<Vec3> points{surface.origin.to_local(body.position)};
+    std::vector<Vec3> points{body.ground(surface.origin)};
     if (body.link) points.push_back(body.link_end);
     if (body.has_route && !body.settled) {
         const Corridor corridor(crowd.routes[slot].begin() + body.next_portal, crowd.routes[slot].end());
@@ -260,6 +295,8 @@ nb::any distances_to_agents(Bytes bytes, Integers slots, Integers others) {
 void bind_crowd(nb::module_& module) {
     module.def("gather_points", gather_points<double>, nb::arg().noconvert(), nb::arg());
     module.def("gather_points", gather_points<float>, nb::arg().noconvert(), nb::arg());
+    module.def("ground_points", ground_points);
+    module.def("points_beneath", points_beneath);
     module.def("are_plain_points", are_plain_points, nb::arg().none(), nb::arg(), nb::arg());
     module.def("distances_to_points", distances_to_points);
     module.def("distances_to_agents", distances_to_agents);

@@ -41,7 +41,8 @@ const DirectionFan fan;
 void Walker::look_round() {
     const float radius = body_.radius, widest = 5 * radius + look_ahead * (under_way() ? body_.max_speed : 0.5f);
     float range = std::min(body_.search_range, widest);
-    body_.neighbour_count = uint8_t(context_.grid.find(slot_, self_, storey_height(), range, body_.neighbours));
+    body_.neighbour_count =
+        uint8_t(context_.grid.find(slot_, self_, storey_height(), context_.spans, range, body_.neighbours));
     // In a throng the nearest few are all close by, so next time there is no need to look far.
     body_.search_range = std::max(range * (body_.neighbour_count == neighbour_limit ? 1.15f : 1.4f), 3 * radius);
     if (context_.largest_radius > 0) add_large_neighbours(widest);
@@ -62,7 +63,7 @@ void Walker::add_large_neighbours(float range) {
     int32_t slots[2 * neighbour_limit];
     std::pair<float, int32_t> ranked[2 * neighbour_limit];
     range += context_.largest_radius;
-    int count = context_.large_grid.find(slot_, self_, storey_height(), range, slots);
+    int count = context_.large_grid.find(slot_, self_, storey_height(), context_.spans, range, slots);
     if (!count) return;
     for (int index = 0, large = count; index < body_.neighbour_count; ++index)
         if (!std::count(slots, slots + large, body_.neighbours[index])) slots[count++] = body_.neighbours[index];

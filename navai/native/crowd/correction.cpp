@@ -11,14 +11,15 @@ void Crowd::correct(Bodies bodies, int32_t slot, Vec3 point) {
     const float radius = mesh.layout.agent_radius;
     routes.resize(std::max(routes.size(), bodies.count));
 
-    Vec3 position = mesh.origin.to_local(body.position);
+    point.y -= body.altitude;
+    Vec3 position = body.ground(mesh.origin);
     const bool slides = body.polygon >= 0 && distance(position.flat(), point.flat()) <= longest_slide * radius;
     if (slides) {
         const Spot spot = slide(ground, {body.polygon, position.flat()}, (point - position).flat(),
                                 [&](int32_t edge) { note_crossing(mesh, body, routes[slot], edge); });
         position = mesh.ground(spot.polygon, spot.point).point;
         body.polygon = spot.polygon, body.clearance = 0;
-        mesh.origin.to_world(position, body.position);
+        body.set_ground(mesh.origin, position);
     }
     // A body that is in the air, or pressed to a wall, is as near to where it slid as to any other ground.
     const float gap = distance(position, point);

@@ -1,5 +1,6 @@
 #include "crowd/crowd.h"
 
+#include <atomic>
 #include <cstring>
 #include <stdexcept>
 
@@ -55,7 +56,7 @@ void Crowd::forget_route(Bodies bodies, int32_t slot) {
 
 void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
     Body& body = bodies[slot];
-    surface().origin.to_world(place.point, body.position);
+    body.set_ground(surface().origin, place.point);
     body.polygon = place.polygon, body.anchor = place.point.flat();
     body.waits_for = 0, body.reeling = body.escaping = false;
     body.link = 0, body.clearance = 0, body.near_count = body.neighbour_count = 0, body.search_range = infinity;
@@ -76,7 +77,7 @@ void Crowd::take_order(Bodies bodies, int32_t slot, bool same_kind) {
     }
     // A goal that has only drifted keeps its route, so that setting one on every frame is cheap.
     const Origin& origin = surface().origin;
-    const Vec3 goal = origin.to_local(body.goal), position = origin.to_local(body.position);
+    const Vec3 goal = origin.to_local(body.goal), position = body.ground(origin);
     const float drift = distance(goal, body.planned_goal);
     if (!same_kind || !body.has_route || drift > 0.5f * distance(goal, position) + 2 * body.radius)
         forget_route(bodies, slot);
@@ -97,11 +98,13 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
     reserve_large(agents_, bodies.count);
     agents_.resize(bodies.count);
     const Origin origin = surface().origin;
+    std::atomic<bool> any_flies{false};
     parallel_for(bodies.count, 8 * grain, threads, [&](size_t slot) {
         const Body& body = bodies[slot];
         NeighbourState& agent = agents_[slot] = {};
         if (!body.id) return;
-        const Vec3 position = origin.to_local(body.position);
+        const Vec3 position = body.ground(origin);
+        if (body.flies()) any_flies.store(true, std::memory_order_relaxed);
         agent.point = position.flat(), agent.y = position.y, agent.radius = body.radius, agent.id = body.id;
         agent.has_link_business = body.alive && (body.link || body.at_link);
         if (!body.alive || body.link) return;
@@ -127,6 +130,17 @@ void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
         agent.stalled = body.stalled_for > 3 * squeeze_after;
     });
     tally_.build(agents_);
+    spans_.clear();
+    if (any_flies) measure_spans(bodies);
+}
+
+void Crowd::measure_spans(Bodies bodies) {
+    for (size_t slot = 0; slot < bodies.count; ++slot) {
+        const Body& body = bodies[slot];
+        const float floor = agents_[slot].y, wanted = body.flies() ? body.wanted_altitude : 0;
+        spans_.push_back({floor + body.altitude, body.height, floor + std::min(body.altitude, wanted),
+                          floor + std::max(body.altitude, wanted) + body.height, body.flies()});
+    }
 }
 
 void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) {
@@ -154,8 +168,7 @@ void Crowd::admit_to_links(Bodies bodies) {
         if (link.single_file && std::count(busy_links_.begin(), busy_links_.end(), link.id)) continue;
         busy_links_.push_back(link.id);
         body.link = body.last_link = link.id, body.polygon = -1, ++body.next_portal;
-        body.link_start = surface().origin.to_local(body.position),
-        body.link_end = network.crossings[crossing].to.point;
+        body.link_start = body.ground(surface().origin), body.link_end = network.crossings[crossing].to.point;
         body.link_elapsed = 0;
         body.link_duration = link.duration >= 0
                                  ? link.duration
@@ -198,8 +211,17 @@ std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings
     if (most <= large * least) most = 0;
     else large_grid_.build(agents_, 2 * most, large * least);
     event_flags_.resize(bodies.count);
-    const StepContext context{graphs_, agents_,     grid_,    large_grid_, most,
-                              tally_,  busy_links_, settings, dt,          new_routes_ <= 128 + bodies.count / 64};
+    const StepContext context{graphs_,
+                              agents_,
+                              spans_,
+                              grid_,
+                              large_grid_,
+                              most,
+                              tally_,
+                              busy_links_,
+                              settings,
+                              dt,
+                              new_routes_ <= 128 + bodies.count / 64};
     parallel_for(bodies.count, grain, threads, [&](size_t slot) {
         Body& body = bodies[slot];
         if (slot + 3 < bodies.count && slot % grain + 3 < grain) fetch_ahead(bodies, slot, dt);
@@ -225,9 +247,10 @@ void Crowd::check(Bodies bodies) const {
     for (size_t slot = 0; slot < bodies.count; ++slot) {
         const Body& body = bodies[slot];
         if (!body.id) continue;
-        require(sound({body.position[0], body.position[1], body.position[2], body.goal[0], body.goal[1], body.goal[2],
-                       body.velocity.x, body.velocity.z, body.radius, body.max_speed, body.acceleration}) &&
-                body.radius > 0);
+        require(
+            sound({body.position[0], body.position[1], body.position[2], body.goal[0], body.goal[1], body.goal[2],
+                   body.velocity.x, body.velocity.z, body.radius, body.max_speed, body.acceleration, body.altitude}) &&
+            body.radius > 0);
         require(size_t(body.filter) < graphs_.size() && body.stance < 3);
         const Surface& mesh = graph(body.filter).surface;
         require(size_t(body.polygon + 1) <= mesh.polygons.size() && size_t(body.waits_for) <= mesh.polygons.size());

@@ -18,6 +18,7 @@ struct CrowdEvent {
 struct StepContext {
     const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
     const std::vector<NeighbourState>& agents;
+    const std::vector<Span>& spans;          // Empty if nobody flies.
     const NeighbourGrid &grid, &large_grid;  // A large body's centre is too far off to be among anyone's nearest.
     float largest_radius;                    // 0 if none is large.
     const GoalTally& tally;
@@ -69,11 +70,13 @@ public:
 
 private:
     void survey(Bodies bodies, float squeeze_after, int threads);
+    void measure_spans(Bodies bodies);
     void admit_to_links(Bodies bodies);
     void fetch_ahead(Bodies bodies, size_t slot, float dt) const;
 
     FilteredGraphs graphs_;
     std::vector<NeighbourState> agents_;
+    std::vector<Span> spans_;
     std::vector<uint8_t> event_flags_;
     std::vector<int32_t> busy_links_;
     size_t new_routes_ = 0;

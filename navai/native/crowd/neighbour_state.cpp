@@ -22,8 +22,9 @@ void NeighbourGrid::build(const std::vector<NeighbourState>& agents, float cell_
         entries_[--starts_[cells_[slot]]] = {agents[slot].point, agents[slot].y, int32_t(slot)};
 }
 
-int NeighbourGrid::find(int32_t slot, const NeighbourState& self, float storey_gap, float& range,
-                        int32_t* found) const {
+template <class Meets>
+int NeighbourGrid::find_where(int32_t slot, const NeighbourState& self, float& range, int32_t* found,
+                              Meets meets) const {
     constexpr int room = 64;
     constexpr uint32_t most_per_run = 256;  // A pile of agents on one spot must not cost its square.
     uint64_t keys[room + 1];
@@ -43,7 +44,7 @@ int NeighbourGrid::find(int32_t slot, const NeighbourState& self, float storey_g
             uint32_t bits;
             std::memcpy(&bits, &gap, sizeof bits);
             keys[count] = uint64_t(bits) << 32 | uint32_t(entry->slot ^ slot);  // Ties differ from agent to agent.
-            count += (gap <= limit) & (std::abs(entry->y - self.y) < storey_gap) & (entry->slot != slot);
+            count += (gap <= limit) & meets(*entry) & (entry->slot != slot);
             if (count == room) keep_nearest();
         }
     };
@@ -70,6 +71,18 @@ int NeighbourGrid::find(int32_t slot, const NeighbourState& self, float storey_g
         range = std::sqrt(limit);
     }
     return count;
+}
+
+int NeighbourGrid::find(int32_t slot, const NeighbourState& self, float storey_gap, const std::vector<Span>& spans,
+                        float& range, int32_t* found) const {
+    const auto on_storey = [&](const Entry& entry) { return std::abs(entry.y - self.y) < storey_gap; };
+    if (spans.empty()) return find_where(slot, self, range, found, on_storey);
+    constexpr float margin = 0.08f;  // Less than a body leaves under a ceiling, which somebody may be standing on.
+    return find_where(slot, self, range, found, [&, own = spans[slot]](const Entry& entry) {
+        const Span& other = spans[entry.slot];
+        return own.flies || other.flies ? own.low < other.high + margin && other.low < own.high + margin
+                                        : on_storey(entry);
+    });
 }
 
 void GoalTally::build(const std::vector<NeighbourState>& agents) {

@@ -29,6 +29,13 @@ struct alignas(64) NeighbourState {
         : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0), fixed(0), presses_in(0), stalled(0) {}
 };
 
+// The heights that a body takes up. These are kept only while somebody flies.
+struct Span {
+    float feet = 0, height = 0;
+    float low = 0, high = 0;  // With those that it is rising or sinking to.
+    bool flies = false;
+};
+
 inline uint32_t goal_key_from(uint64_t a, uint64_t b, uint64_t c) {
     return uint32_t(Random(a ^ (b << 21 | b >> 43) ^ (c << 42 | c >> 22)).next()) | 1u << 31;
 }
@@ -41,8 +48,10 @@ public:
     void build(const std::vector<NeighbourState>& agents, float cell_size, float least_radius = 0);
 
     // The nearest others within `range` and on the same storey, nearest first. Returns how many, and sets
-    // `range` to the last one's distance if there were as many as fit.
-    int find(int32_t slot, const NeighbourState& self, float storey_gap, float& range, int32_t* found) const;
+    // `range` to the last one's distance if there were as many as fit. One that flies meets those whose `spans` its own
+    // does.
+    int find(int32_t slot, const NeighbourState& self, float storey_gap, const std::vector<Span>& spans, float& range,
+             int32_t* found) const;
 
 private:
     struct Entry {
@@ -50,6 +59,9 @@ private:
         float y;
         int32_t slot;
     };
+
+    template <class Meets>
+    int find_where(int32_t slot, const NeighbourState& self, float& range, int32_t* found, Meets meets) const;
 
     // The grid wraps round, so its size follows the number of agents and not the size of the level.
     uint32_t cell_of(float value) const { return uint32_t(int64_t(value * scale_ + 1e9)); }

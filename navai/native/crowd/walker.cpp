@@ -2,8 +2,8 @@
 
 namespace navai {
 
-void Walker::step() {
-    if (body_.external) return watch_host();
+void Walker::go() {
+    if (body_.external) return watch_host(raised(point_, self_.y));
     if (body_.link && body_.alive) return cross_link();
     if (!body_.alive || body_.polygon < 0) {
         body_.velocity = {}, body_.reeling = body_.escaping = false;
@@ -27,9 +27,8 @@ void Walker::step() {
     turn(body_.velocity.flat());
 }
 
-void Walker::watch_host() {
+void Walker::watch_host(Vec3 position) {
     constexpr float teleport_speed = 50;  // A faster move is a jump to somewhere else, and says nothing of the next.
-    const Vec3 position = raised(point_, self_.y);
     const Vec3 velocity = (position - body_.last_position) * (1 / dt_);
     body_.velocity = length(velocity) < teleport_speed ? velocity : Vec3{};
     body_.last_position = position;
@@ -60,7 +59,7 @@ void Walker::cross_link() {
         body_.until_decision = body_.clearance = 0, body_.anchor = position.flat(), body_.blocked_for = 0,
         body_.search_range = infinity;
     }
-    surface_.origin.to_world(position, body_.position);
+    body_.set_ground(surface_.origin, position);
 }
 
 void Walker::decide() {
@@ -80,14 +79,14 @@ void Walker::decide() {
 }
 
 void Walker::advance(Vec2 velocity) {
-    if (velocity == Vec2{}) {
+    if (velocity == Vec2{} || (body_.altitude > 0 && !fits_after(velocity * dt_))) {
         body_.velocity = {};
         return;
     }
     if (const float stride = length(velocity) * dt_; stride < body_.clearance) {
         body_.clearance -= stride, body_.velocity = raised(velocity, 0);
         point_ += velocity * dt_;
-        surface_.origin.to_world(raised(point_, self_.y), body_.position);
+        body_.set_ground(surface_.origin, raised(point_, self_.y));
         return;
     }
     const Spot spot = slide(
@@ -105,7 +104,7 @@ void Walker::advance(Vec2 velocity) {
         if (std::abs(body_.grade) < 0.02f && position.y == self_.y) body_.grade = 0;
     }
     body_.polygon = spot.polygon, body_.clearance = body_.grade == 0 ? clearance_at(spot) : 0, point_ = spot.point;
-    surface_.origin.to_world(position, body_.position);
+    body_.set_ground(surface_.origin, position);
 }
 
 float Walker::clearance_at(Spot spot) const {

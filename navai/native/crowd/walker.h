@@ -29,7 +29,7 @@ public:
           dt_(context.dt),
           point_(self_.point) {}
 
-    void step();
+    void step() { body_.flies() ? fly() : go(); }
 
 private:
     struct Wall {
@@ -39,7 +39,8 @@ private:
     static constexpr int wall_limit = 4;
 
     // walker.cpp
-    void watch_host();
+    void go();
+    void watch_host(Vec3 position);
     void cross_link();
     void decide();
     void advance(Vec2 velocity);
@@ -86,6 +87,20 @@ private:
     uint8_t barred() const {
         if (!graph_.gated) return 0;
         return uint8_t((Gate::latched | (body_.leaves_hazards ? Gate::hazard : 0)) & ~graph_.gates_of(body_.polygon));
+    }
+
+    // hovering.cpp
+    void fly();
+    void watch_flying_host();
+    float room_over(Vec3 ground, float feet) const;
+    void choose_altitude(Vec3 ground);
+    bool duck_for_link();
+    bool fits_after(Vec2 move);
+    float clear_of_bodies(float feet, float speed) const;
+    // As on the ground, only the navmesh's radius keeps it from the level.
+    float footprint() const { return surface_.layout.agent_radius; }
+    float lowest_ceiling() const {  // Anything lower is a step or a slope.
+        return std::min(surface_.layout.max_climb + footprint(), surface_.layout.agent_height / 2);
     }
 
     // skirting.cpp

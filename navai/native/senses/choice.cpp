@@ -76,7 +76,7 @@ private:
         choice.former = kept, choice.former_id = kept_id, choice.turned_at = field_.now;
     }
 
-    Vec3 feet(int32_t slot) const { return origin_.to_local(bodies_[slot].position); }
+    Vec3 feet(int32_t slot) const { return bodies_[slot].ground(origin_); }
     float straight(int32_t a, int32_t b) const { return distance(feet(a), feet(b)); }
     const FilteredGraph& graph_of(int32_t slot) const { return *field_.graphs.at(bodies_[slot].filter); }
 

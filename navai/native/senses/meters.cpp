@@ -199,9 +199,10 @@ private:
         for (const int32_t row : rows) look(senses_.clues[row]);
     }
 
-    // To ride, climb, jump or fall is not to walk.
+    // To hover, ride, climb, jump or fall is not to walk.
     bool is_walking(int32_t slot) const {
         const Body& body = senses_.bodies[slot];
+        if (body.altitude > 0) return false;
         if (!body.external) return !body.link && length_squared(body.velocity.flat()) > square(quiet_speed);
         if (senses_.memories[slot].moved_at <= last_turn_) return false;
         // On a stair or an edge, only the rim of a body may be supported.

@@ -24,6 +24,12 @@ Eye::Gaze Eye::find_gaze() const {
                        : origin.to_local(focus.last_known) + Vec3{0, body_.height / 2, 0});
     }
 
+    if (body_.altitude > 0) {  // It watches the ground just ahead.
+        constexpr float just_ahead = 2;
+        include(-body_.altitude, just_ahead);
+        return gaze;
+    }
+
     // The ground is followed for a few strides, up to any wall or drop. One change of height is a kerb, and no slope.
     constexpr int strides = 6;
     const float stride = 0.3f * body_.height, step = 1.5f * stride;

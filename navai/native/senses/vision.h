@@ -75,7 +75,7 @@ public:
 
     // Whether a point is within the radius.
     bool touches(const Vision& vision, const Vision::Cone& cone, Vec3 other) const {
-        return length_squared((other - point).flat()) <= square(cone.radius) && other.y >= feet.y &&
+        return length_squared((other - point).flat()) <= square(cone.radius) && other.y >= feet.y - body_.altitude &&
                other.y <= feet.y + vision.radius_height;
     }
 

@@ -9,7 +9,21 @@ from navai.world.state.kinds import Stance
 from navai.world.step import Simulation
 from navai.world.systems.tasks.use import USING, Use
 
-_WORDS = ("idle", "crouch", "walk", "sneak", "run", "shoot", "strike", "link", "stagger", "dead", "open")
+_WORDS = (
+    "idle",
+    "crouch",
+    "walk",
+    "sneak",
+    "run",
+    "shoot",
+    "strike",
+    "link",
+    "stagger",
+    "dead",
+    "open",
+    "hover",
+    "fly",
+)
 _STILL = 0.15  # Metres a second.
 _RECOIL = 0.3  # Seconds after a shot.
 
@@ -20,6 +34,7 @@ def activity(simulation: Simulation, where: Where) -> Any:
     velocities, stances = body.velocity[slots], body.stance[slots]
     moving = np.hypot(velocities[:, 0], velocities[:, 2]) > _STILL
     codes = np.where(moving & (stances == Stance.RUN.value), 4, 2 * moving + (stances == Stance.CROUCH.value))
+    codes = np.where(body.altitude[slots] > 0, 11 + moving, codes)
     codes[simulation.clock.time - simulation.guns.columns.fired_at[slots] < _RECOIL] = 5
     codes[simulation.blows.columns.blow_target_id[slots] != 0] = 6
     if openers := simulation.doors.openers():

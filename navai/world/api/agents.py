@@ -151,7 +151,7 @@ class Handle(Checked):
 
     activity = _Name(
         'A word to pick a clip by: "dead", its cue, its station\'s activity, "stagger", "link", "open", "strike", '
-        '"shoot", "run", "sneak", "walk", "crouch" or "idle"; the first that holds.',
+        '"shoot", "fly", "hover", "run", "sneak", "walk", "crouch" or "idle"; the first that holds.',
         activity,
     )
 
@@ -166,6 +166,10 @@ class Handle(Checked):
 
     position = _Point(
         "Where its feet are. Setting it teleports an agent that is not external.", "position", columns.set_position
+    )
+    ground_position = _Point(
+        "Its place on the navmesh: its `position`, or what is beneath that if it hovers.",
+        lambda world, where: world.table.ground_points(where),
     )
     eye_position = _Point(
         "Where it sees from, in its present stance.", lambda world, where: world.table.body_point(where, "head")
@@ -201,6 +205,12 @@ class Handle(Checked):
         set_directly,
     )
     height = _Number("In metres, standing.", "height", set_directly)
+    hover_height = _Number(
+        "Metres that it keeps its feet above the navmesh, where ceilings allow. At 0 it walks.",
+        "hover_height",
+        set_directly,
+    )
+    altitude = _Number("Metres that its feet are above the navmesh now.", "altitude")
 
     def distance_to(self, target: "Agent | Agents | ArrayLike") -> Any:
         """Metres in a straight line from its feet to a point, or to another agent's."""
@@ -444,7 +454,7 @@ class Handle(Checked):
         where, centres = self._movers(), None if centre is None else self._points("centre", centre)
         reach, pauses = as_number("radius", radius, above=0, most=MOST), as_span("pause", pause)
         if where is not NOBODY:
-            centres = self.position if centres is None else centres
+            centres = self.ground_position if centres is None else centres
             self._simulation.tasks[Wander].begin(as_slots(where), centres, reach, pauses)
 
     @recorded
@@ -957,7 +967,7 @@ class Agent(Handle, One):
     @property
     def path(self) -> Floats:
         """Where it stands and the corners still to come, shape (n, 3)."""
-        return read_only(np.vstack([self.position, self.path_segments().ends[:, 1]]))
+        return read_only(np.vstack([self.ground_position, self.path_segments().ends[:, 1]]))
 
     @property
     def patrol_route(self) -> Route | None:

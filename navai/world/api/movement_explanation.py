@@ -16,6 +16,7 @@ from navai.world.step import Simulation
 from navai.world.systems.tasks.use import USING, WALKING, Use
 
 _HELD_UP = 0.6  # The share of its top speed under which it is being held up.
+_LEVEL = 0.15  # Metres from its hover height that are not worth a word.
 _CLOSE = 1.4  # In summed radii: how near one must be to be in its way.
 _ROUND = np.exp(1j * np.linspace(0, math.tau, 24, endpoint=False))
 _COMPASS = np.column_stack([_ROUND.real, np.zeros(len(_ROUND)), _ROUND.imag])
@@ -117,10 +118,27 @@ class MovementExplainer:
     def _answer(
         self, reason: MovementReason, words: str, others: Integers = NOBODY, **more: Any
     ) -> MovementExplanation:
+        words += self._flight()
         stuck = self._agent.alive and self._agent.move_status == MoveStatus.STUCK
         seconds = max(self._body.blocked_for[self._slot], self._body.stalled_for[self._slot])
         text = f"Stuck for {seconds:.0f} s: {words}." if stuck and seconds >= 1 else f"{words[0].upper()}{words[1:]}."
         return MovementExplanation(reason, text, Agents(self._simulation, others.astype(np.int32)), **more)
+
+    def _flight(self) -> str:
+        agent, wanted = self._agent, self._body.wanted_altitude[self._slot]
+        if not agent.altitude:
+            return ""
+        if not agent.alive:
+            return f", and falling from {agent.altitude:.1f} m"
+        words = f"; it hovers {agent.altitude:.1f} m up"
+        if agent.external or abs(agent.altitude - agent.hover_height) < _LEVEL:
+            return words
+        if abs(wanted - agent.hover_height) < _LEVEL:
+            return f"{words}, on its way to {agent.hover_height:.1f} m"
+        return words + (", to reach its target" if self._body.swoops[self._slot] else ", to pass under a ceiling")
+
+    def _walk_to(self, point: Floats) -> float:
+        return math.dist(self._agent.ground_position, point)
 
     def _reflex(self) -> MovementExplanation | None:
         simulation, slot = self._simulation, self._slot
@@ -154,7 +172,7 @@ class MovementExplainer:
     def _unreachable(self) -> MovementExplanation:
         agent = self._agent
         mesh, areas = self._simulation.mesh, self._simulation.movement.filter_of(self._slot)
-        path = mesh.explain_path(agent.position, agent.goal, areas=areas)
+        path = mesh.explain_path(agent.ground_position, agent.goal, areas=areas)
         if path.reason == PathReason.COMPLETE:
             if self._simulation.movement.edits_pending or self._body.planning[self._slot]:
                 return self._answer(MovementReason.PLANNING, "a way has opened, and it has yet to plan again")
@@ -174,12 +192,12 @@ class MovementExplainer:
     def _arrived(self) -> MovementExplanation:
         agent, goal = self._agent, self._agent.goal
         if not self._body.in_queue[self._slot]:
-            short = agent.distance_to(goal)
+            short = self._walk_to(goal)
             words = "at its goal" if short < 0.1 else f"arrived, {short:.1f} m from its goal"
             task = f", in its task `{agent.task_name}`" * bool(agent.task_name)
             return self._answer(MovementReason.ARRIVED, words + task)
         ahead = self._nearer_to(goal)
-        words = f"settled {agent.distance_to(goal):.1f} m from its goal, behind {self._count(ahead)}"
+        words = f"settled {self._walk_to(goal):.1f} m from its goal, behind {self._count(ahead)}"
         return self._answer(MovementReason.ARRIVED, words, ahead)
 
     def _waiting_for_link(self) -> MovementExplanation | None:
@@ -189,7 +207,7 @@ class MovementExplainer:
             if link and link.single_file:
                 ends = np.array([link.start, link.end])
                 on_route = np.linalg.norm(agent.path[1:3, None] - ends, axis=2).min(axis=0, initial=np.inf)
-                if on_route.max() < 3 * agent.radius and min(map(agent.distance_to, ends)) < 6 * agent.radius:
+                if on_route.max() < 3 * agent.radius and min(map(self._walk_to, ends)) < 6 * agent.radius:
                     words = f"waiting for agent {body.id[slot]} to leave the link `{link.name}`"
                     return self._answer(MovementReason.QUEUING, words, np.array([slot]), name=link.name)
         return None
@@ -220,7 +238,7 @@ class MovementExplainer:
         if not self._held_up(wanted):
             return None
         keeping = agent.time_gap * wanted
-        near = self._others_within(agent.position, _CLOSE * (agent.radius + body.radius.max()) + keeping)
+        near = self._others_within(agent.ground_position, _CLOSE * (agent.radius + body.radius.max()) + keeping)
         offsets = (body.position[near] - agent.position)[:, ::2]
         lengths = np.hypot(*offsets.T)
         touching = lengths < _CLOSE * (agent.radius + body.radius[near]) + keeping
@@ -248,9 +266,10 @@ class MovementExplainer:
         return bool(shuffling or body.velocity[slot, ::2] @ body.heading[slot] < _HELD_UP * wanted)
 
     def _others_within(self, point: Floats, reach: float) -> Integers:
-        """The living on that point's storey, nearest first."""
+        """The living who are as high above that point as it is above its ground, nearest first."""
         body = self._body
         offsets = body.position - point
+        offsets[:, 1] -= body.altitude[self._slot]
         lengths = np.hypot(offsets[:, 0], offsets[:, 2])
         slots = np.flatnonzero(body.alive & (lengths < reach) & (np.abs(offsets[:, 1]) < self._agent.height))
         slots = slots[slots != self._slot]

@@ -101,7 +101,7 @@ class Footing:
             if self._origin is not None:
                 ends: Floats = np.stack([body.link_start[slots], body.link_end[slots]]) + self._live.grid.origin
                 nearer = np.linalg.norm(ends - body.position[slots], axis=2).argmin(axis=0)
-                body.position[slots] = ends[nearer, np.arange(len(slots))]
+                body.position[slots], body.altitude[slots] = ends[nearer, np.arange(len(slots))], 0
             body.link[slots] = body.velocity[slots] = 0
             self._simulation.log.add(EventKind.LINK_EXITED, slots, link=new_number)
             name = f"the link {was.name!r}" if was else "a link"
@@ -112,8 +112,10 @@ class Footing:
         body, movement = self._body, self._simulation.movement
         for number, rows in rows_by_number(body.filter[slots]):
             own, graph = slots[rows], self._live.graph(movement.filters[number])
-            points, polygons = graph.nearest(body.position[own], np.inf, None, self._simulation.threads)
-            body.position[own[polygons >= 0]] = points[polygons >= 0]
+            points, polygons = graph.nearest(
+                self._simulation.table.ground_points(own), np.inf, None, self._simulation.threads
+            )
+            body.position[own[polygons >= 0]], body.altitude[own[polygons >= 0]] = points[polygons >= 0], 0
         if len(slots):
             movement.replan_all()
             if len(stranded := slots[body.polygon[slots] < 0]):

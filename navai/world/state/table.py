@@ -87,6 +87,11 @@ class Table(Part):
         """The slots that have agents."""
         return np.flatnonzero(self.body.id[: self.used]).astype(np.int32)
 
+    def ground_points(self, where: Where) -> Any:
+        """Where each stands on the navmesh, which for one that hovers is beneath its `position`."""
+        points = core.ground_points(self.bodies, where)
+        return points[0] if type(where) is int else points
+
     def body_point(self, where: Where, part: str) -> Any:
         """Where the head, chest or waist is, in the agent's present stance."""
         body, points = self.body, points_of(self.body.position, where)

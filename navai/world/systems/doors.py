@@ -166,7 +166,7 @@ class Doors(Part):
             if number in doors and not self._is_shut(doors[number]) and doors[number].shuts_after is not None
         }
         bounds = np.array([doors[number].volume.bounds for number in self._opened]).reshape(-1, 2, 3)
-        pairs = core.bodies_in_boxes(self._table.bodies, None, bounds[:, 0] - _ROOM, bounds[:, 1] + _ROOM)
+        pairs = core.bodies_in_boxes(self._table.bodies, None, bounds[:, 0] - _ROOM, bounds[:, 1] + _ROOM, True)
         busy, now = set(pairs[:, 0].tolist()), self._clock.time
         for index, (number, (used_at, slot, opener)) in enumerate(list(self._opened.items())):
             if index in busy:

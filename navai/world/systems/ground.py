@@ -18,7 +18,7 @@ class Ground:
     """`graph` gives the navmesh as the filter with some number leaves it now."""
 
     def __init__(self, table: Table, graph: Callable[[int], core.FilteredGraph], threads: int) -> None:
-        self._body, self._graph, self._threads = table.body, graph, threads
+        self._table, self._body, self._graph, self._threads = table, table.body, graph, threads
 
     def slide(self, slots: Integers, starts: Floats, offsets: Floats) -> Floats:
         """Where moves of shape (agents, tries, 3) end."""
@@ -27,7 +27,7 @@ class Ground:
             origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
             slid = graph.slide(origins, origins + offsets[rows].reshape(-1, 3), _ANYWHERE, self._threads)
             ends[rows] = slid.reshape(-1, *offsets.shape[1:])
-        return np.where(np.isnan(ends), self._body.position[slots, None], ends)
+        return np.where(np.isnan(ends), self._table.ground_points(slots)[:, None], ends)
 
     def in_line(self, slots: Integers, starts: Floats, ends: Floats) -> Booleans:
         """Whether each could walk straight from its start to its end."""
@@ -40,11 +40,20 @@ class Ground:
         """Whether a point is on the ground."""
         return bool(self._graph(self._body.filter.item(slot)).locate(point[None], -1, 1)[0][0] >= 0)
 
+    def beneath(self, slots: Integers, points: Floats) -> Floats:
+        """The ground under a point for each agent that hovers, or whose target does. The other points stay."""
+        heights = self._body.hover_height
+        aloft = np.flatnonzero(heights[slots] + heights[self._table.memory.focus_target[slots].clip(0)])
+        lowered = np.array(points)
+        for graph, rows in self._graphs(slots[aloft]):
+            lowered[aloft[rows]] = core.points_beneath(graph, lowered[aloft[rows]])
+        return lowered
+
     def walks(self, slots: Integers, goals: Floats, *, measured: bool) -> Floats:
         """Metres to goals of shape (agents, k, 3): by foot, or else straight. It is infinite where there is no way."""
         lengths = np.empty(goals.shape[:2])
         for graph, rows in self._graphs(slots):
-            starts = np.repeat(self._body.position[slots[rows]], goals.shape[1], axis=0)
+            starts = np.repeat(self._table.ground_points(slots[rows]), goals.shape[1], axis=0)
             ends = goals[rows].reshape(-1, 3)
             found, reached = np.linalg.norm(ends - starts, axis=1), graph.reachable(starts, ends, -1, self._threads)
             if measured:
@@ -54,7 +63,7 @@ class Ground:
 
     def bearings(self, slot: int, goal: Floats, stride: float) -> tuple[Floats, Floats]:
         """The level directions in which an agent's way to a goal begins and ends, each taken over a stride."""
-        start = self._body.position[slot].copy()
+        start = self._table.ground_points(slot)
         points = self._graph(self._body.filter.item(slot)).find_path(start, goal, -1, False, False, 1, 0)[2][:, ::2]
         along = np.append(0, np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1)))
         if along[-1] < 0.1 * stride:
@@ -90,7 +99,7 @@ class Ground:
     def refuges(self, slots: Integers, threats: Floats, sizes: Floats) -> tuple[Floats, Floats]:
         """Where agents should run to, and the edges searched for each. `sizes`: a distance that will do, and an aim."""
         body, goals, work = self._body, np.empty_like(threats), np.empty(len(slots))
-        starts, facings = body.position[slots], body.facing[slots].astype(np.float64)
+        starts, facings = self._table.ground_points(slots), body.facing[slots].astype(np.float64)
         for graph, rows in self._graphs(slots):
             found = graph.refuges(starts[rows], facings[rows], threats[rows], sizes[rows], self._threads)
             goals[rows], work[rows] = found

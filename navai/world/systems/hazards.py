@@ -92,7 +92,7 @@ class Hazards(Part):
     def _occupied(self, slots: Integers, among: dict[int, Shape]) -> list[tuple[Shape, Integers]]:
         """Those of some hazards that any of some agents may be in, each with the rows of those who are."""
         _, shapes, bounds = self._listing()
-        pairs = core.bodies_in_boxes(self._table.bodies, slots, bounds[:, 0].copy(), bounds[:, 1].copy())
+        pairs = core.bodies_in_boxes(self._table.bodies, slots, bounds[:, 0].copy(), bounds[:, 1].copy(), True)
         listed, found = list(shapes.items()), []
         for index in np.unique(pairs[:, 0]).tolist():
             number, shape = listed[index]

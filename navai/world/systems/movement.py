@@ -177,7 +177,9 @@ class Movement(Part):
         changing = slots[body.filter[slots] != numbers]
         body.filter[slots] = numbers
         walking = changing[~body.external[changing]]
-        self._crowd.place(self._table.bodies_to_move(), walking, body.position[walking], True, self._threads)
+        self._crowd.place(
+            self._table.bodies_to_move(), walking, self._table.ground_points(walking), True, self._threads
+        )
 
     def teleport(self, slots: Integers, points: Floats) -> None:
         """Move agents at once, and leave them standing."""
@@ -212,7 +214,9 @@ class Movement(Part):
         self.catch_up()
         body, taken = self._body, self._table.taken()
         walking = taken[~body.external[taken] & (body.link[taken] == 0)]
-        self._crowd.place(self._table.bodies_to_move(), walking, body.position[walking], True, self._threads)
+        self._crowd.place(
+            self._table.bodies_to_move(), walking, self._table.ground_points(walking), True, self._threads
+        )
 
     def finish_links(self, slots: Integers) -> None:
         """Note that the host has moved agents over their links."""
@@ -239,6 +243,10 @@ class Movement(Part):
     def anchor(self, slots: Integers) -> None:
         """Have agents hold their position until their next order."""
         self._body.anchored[slots] = True
+
+    def swoop(self, slots: Integers) -> None:
+        """Have those who hover close on the height of whoever they follow, until their next order."""
+        self._body.swoops[slots] = self._body.hover_height[slots] > 0
 
     def push(self, slots: Integers, velocities: Any) -> None:
         """Knock back those who stand on the ground. Pushes that come together add up."""
@@ -366,7 +374,7 @@ class Movement(Part):
     def validate_ground(self) -> None:
         """For a file that has no hash of its level: raise `FileError` if the ground has moved from under its agents."""
         standing = np.flatnonzero((self._body.id != 0) & (self._body.polygon >= 0))
-        for point in self._body.position[standing[:: len(standing) // 16 + 1]]:
+        for point in self._table.ground_points(standing[:: len(standing) // 16 + 1].astype(np.int32)):
             near = self._mesh.nearest(point)
             if near and near.distance > self._mesh.settings.agent_height:
                 raise FileError("its agents are off this navmesh, so its level has moved; pass adapt=True")

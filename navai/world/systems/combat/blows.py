@@ -92,7 +92,7 @@ class Blows(Part):
         """Each striker, with each enemy in its arc besides its target."""
         body, own = self._table.body, self._own
         feet, sizes = body.position[slots], own.blow_reach[slots] + body.radius[slots]
-        room = np.column_stack([sizes, body.height[slots], sizes])
+        room = np.column_stack([sizes, body.height[slots] + sizes, sizes])
         rows, others = core.bodies_in_boxes(self._table.bodies, None, feet - room, feet + room).T
         strikers = slots[rows]
         wanted = (body.id[others] != own.blow_target_id[strikers]) & self._teams.takes_for_enemy(strikers, others)

@@ -39,7 +39,7 @@ class Accompany(Task):
         self._movement.order(fresh, Order.NONE)
         shared.task_sizes[slots, :2] = nearest, furthest
         shared.task_target[fresh], shared.task_target_id[fresh] = theirs, body.id[theirs]
-        shared.task_point[fresh] = body.position[theirs]
+        shared.task_point[fresh] = self._table.ground_points(theirs)
         self._tasks.due.task_due[fresh] = self._clock.time + _TICK * (body.id[fresh] * _GOLDEN_RATIO % 1)
 
     def advance(self, slots: Integers) -> None:
@@ -48,14 +48,14 @@ class Accompany(Task):
         self._tasks.finish(slots[gone], False)
         slots = slots[~gone]
         leaders = shared.task_target[slots]
-        centres = points_of(body.position, leaders)
+        centres = self._table.ground_points(leaders)
         # From positions, since the host need not move a leader on every step.
         velocities = (centres - shared.task_point[slots]) / np.maximum(now - shared.advanced_at[slots], 1e-3)[:, None]
         shared.task_point[slots], shared.advanced_at[slots] = centres, now
         self._tasks.due.task_due[slots] = now + _TICK - ROUNDING
         view = _View(body, slots, leaders, velocities[:, ::2], shared.task_sizes[slots])
 
-        here, going = points_of(body.position, slots) - centres, body.order[slots] == Order.FOLLOW
+        here, going = self._table.ground_points(slots) - centres, body.order[slots] == Order.FOLLOW
         # One on its way stops only well inside its range, or it would set off again at once.
         slack = np.where(going, (view.furthest - view.nearest) / 8, 0)
         ranges = np.linalg.norm(here, axis=1)
@@ -80,7 +80,7 @@ class Accompany(Task):
         """For each, the offset of a place that is near it, behind the leader for choice, and not across its front."""
         body, middles = self._table.body, (view.nearest + view.furthest) / 2
         places = self._movement.ground.slide(slots, centres, _COMPASS * middles[:, None, None]) - centres[:, None]
-        here = (points_of(body.position, slots) - centres)[:, None]
+        here = (self._table.ground_points(slots) - centres)[:, None]
         costs = np.linalg.norm(places - here, axis=2) + 0.3 * (places[..., ::2] * view.aims[:, None]).sum(axis=2)
         costs += 8 * np.maximum(view.nearest[:, None] + 0.1 - np.linalg.norm(places, axis=2), 0)
         costs += 30 * view.in_the_way(places, 0.5) + 5 * view.in_the_way((places + here) / 2, 0)

@@ -162,6 +162,8 @@ class Engage(Task):
             movement.order(slots[holding & ~backing], Order.NONE)
             slots, targets = slots[~holding], targets[~holding]
         movement.order(slots, Order.FOLLOW, targets=targets)
+        if attack.kind == "melee":
+            movement.swoop(slots)
 
     def _number_of(self, attack: _Attack) -> int:
         if attack not in self._numbers:  # Those that nobody uses go, or tuning a weapon would add them for ever.

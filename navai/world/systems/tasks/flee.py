@@ -32,6 +32,7 @@ class Flee(Task):
 
     def __init__(self, tasks: Tasks, table: Table, clock: Clock, movement: Movement) -> None:
         self._tasks, self._shared, self._body = tasks, tasks.shared, table.body
+        self._table = table
         self._clock, self._movement = clock, movement
 
     def begin(self, slots: Integers, distance: float, *, points: Any = None, threats: Where = None) -> None:
@@ -43,18 +44,18 @@ class Flee(Task):
         shared.task_sizes[slots[~again]] = distance, 0, 0
         shared.task_target[slots] = 0 if threats is None else threats
         shared.task_target_id[slots] = 0 if threats is None else self._body.id[threats]
-        shared.task_point[slots] = points if threats is None else self._body.position[threats]
+        shared.task_point[slots] = points if threats is None else self._table.ground_points(threats)
         self.advance(slots)
 
     def advance(self, slots: Integers) -> None:
         shared, body = self._shared, self._body
         threats = shared.task_target[slots]
         present = (shared.task_target_id[slots] != 0) & (body.id[threats] == shared.task_target_id[slots])
-        shared.task_point[slots[present]] = body.position[threats[present]]
+        shared.task_point[slots[present]] = self._table.ground_points(threats[present])
         self._tasks.due.task_due[slots] = self._clock.time + _RETHINK
 
         threat, (distance, planned, wait) = shared.task_point[slots], shared.task_sizes[slots].T
-        gap, goal_gap = _gaps(body.position[slots], threat), _gaps(body.goal[slots], threat)
+        gap, goal_gap = _gaps(self._table.ground_points(slots), threat), _gaps(body.goal[slots], threat)
         margin = np.minimum(0.5 + distance / 10, 2)  # It runs this much further, so as not to start again at once.
         running, halted = (planned > 0) & (body.order[slots] == Order.MOVE), self._movement.gets_no_nearer(slots)
         safe = gap >= distance + margin / 2 * (running & ~halted)

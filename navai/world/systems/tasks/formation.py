@@ -12,7 +12,7 @@ import numpy as np
 
 from navai._arguments import Floats, Integers
 from navai.world.state.clock import ROUNDING, Clock
-from navai.world.state.columns import Columns, field, points_of, rows_by_number
+from navai.world.state.columns import Columns, field, rows_by_number
 from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.table import Table
 from navai.world.systems.movement import Movement
@@ -67,7 +67,7 @@ class Formation(Task):
         slots, given = slots[taking], None if isinstance(shape, str) else shape[taking]
         if (self._tasks.has(self, slots) & (own.formation_key[slots] == key)).all():
             return
-        places = body.position[slots]
+        places = self._table.ground_points(slots)
         if isinstance(goal, int):
             bearing = last = body.facing[goal, ::2].astype(np.float64)
         else:
@@ -115,7 +115,7 @@ class Formation(Task):
         body, own, shared = self._table.body, self._own, self._shared
         shared.task_target[slots], shared.task_target_id[slots] = leader, body.id[leader]
         behind = np.column_stack([np.zeros(len(slots)), -self._ropes(slots)[0]])
-        starts = np.tile(body.position[leader], (len(slots), 1))
+        starts = np.tile(self._table.ground_points(leader), (len(slots), 1))
         shared.task_point[slots] = self._movement.ground.slide(
             slots, starts, _placed(behind, own.seat_bearing[slots])[:, None]
         )[:, 0]
@@ -137,11 +137,11 @@ class Formation(Task):
         return np.maximum(depths, 2 * spacing), depths
 
     def _keep_seats(self, slots: Integers) -> None:
-        body, own, shared = self._table.body, self._own, self._shared
+        own, shared = self._own, self._shared
         heading = shared.task_target[slots] == slots
         heads, slots = slots[heading], slots[~heading]
         leaders = shared.task_target[slots]
-        fronts, (ropes, depths) = points_of(body.position, leaders), self._ropes(slots)
+        fronts, (ropes, depths) = self._table.ground_points(leaders), self._ropes(slots)
         ends, ways = self._movement.ground.drag(slots, shared.task_point[slots], fronts, ropes)
         pulled = ways.any(axis=1)
         turned = pulled & ((ways * own.seat_bearing[slots]).sum(axis=1) < 0) & (own.seat_mirrors[slots] != 0)
@@ -158,7 +158,7 @@ class Formation(Task):
         shared.task_sizes[slots, 2] = np.maximum(squeezes, shared.task_sizes[slots, 2] - _REOPENING)
         self._movement.keep_stations(slots, leaders, seats - fronts)
         if len(heads):
-            self._set_pace(heads, slots, np.linalg.norm(seats - body.position[slots], axis=1))
+            self._set_pace(heads, slots, np.linalg.norm(seats - self._table.ground_points(slots), axis=1))
 
     def _set_pace(self, heads: Integers, slots: Integers, lags: Floats) -> None:
         """Have leaders wait for stragglers, but not for any that cannot come."""

@@ -82,7 +82,7 @@ class Investigate(Task):
         """One that has sensed nothing looks where it stands."""
         memory, body = self._memories.columns, self._table.body
         known = memory.focus_last_known[slots]
-        places = self._shared.task_point[slots] = np.where(np.isnan(known), body.position[slots], known)
+        places = self._shared.task_point[slots] = np.where(np.isnan(known), self._table.ground_points(slots), known)
         watching = self._own.keeps_watch[slots] = memory.focus_ally_is_nearer[slots] != 0
         distances = core.distances_to_points(self._table.bodies, slots, places)
         standing = watching | (self._memories.sees_target(slots) & (distances <= _STARING_DISTANCE))
@@ -95,4 +95,4 @@ class Investigate(Task):
         self._shared.looking_since[slots] = np.where(watching, self._clock.time + walks, math.inf)
 
     def _set_off(self, slots: Integers) -> None:
-        self._movement.order(slots, Order.MOVE, self._shared.task_point[slots])
+        self._movement.order(slots, Order.MOVE, self._movement.ground.beneath(slots, self._shared.task_point[slots]))

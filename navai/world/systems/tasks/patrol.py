@@ -43,7 +43,7 @@ class Patrol(Task):
     def begin(self, slots: Integers, points: Floats, stops: Booleans, pause: tuple[float, float]) -> None:
         """Start agents on a loop, at its nearest point."""
         first = self._store(points, stops)
-        offsets = self._table.body.position[slots, None] - points
+        offsets = self._table.ground_points(slots)[:, None] - points
         self._own.patrol[slots] = first + np.einsum("ijk,ijk->ij", offsets, offsets).argmin(axis=1)
         self._own.patrol_pause[slots] = pause
         self.resume(slots)

@@ -63,7 +63,7 @@ class Search(Task):
         """Put each living agent on its team's search of that place, starting one if there is none."""
         body, own, now = self._table.body, self._own, self._clock.time
         self._drop_abandoned()
-        living = body.alive[slots]
+        living, centres = body.alive[slots], self._movement.ground.beneath(slots, centres)
         parties: dict[tuple[float, ...], list[int]] = {}
         for slot, centre in zip(slots[living].tolist(), centres[living].tolist(), strict=True):
             parties.setdefault((body.team[slot], *centre), []).append(slot)
@@ -171,13 +171,13 @@ class Search(Task):
         rows = np.flatnonzero((places["cleared"] == 0) & (places["due"] <= self._clock.time))
         eye, (x, _, z) = self._table.body_point(slot, "head"), body.facing[slot]
         chests = places["point"][rows] + (0, body.height[slot] * _HIDING_HEIGHT, 0)
-        offsets = chests - eye
+        offsets, here = chests - eye, self._table.ground_points(slot)
         ahead = offsets @ (x, 0, z)
-        distances = np.linalg.norm(places["point"][rows] - body.position[slot], axis=1)
+        distances = np.linalg.norm(places["point"][rows] - here, axis=1)
         framed = (distances <= max(cone.radius, _UNDERFOOT)) | (
             (distances <= cone.range)
             & (np.abs(offsets @ (z, 0, -x)) <= ahead * math.tan(math.radians(cone.horizontal_angle) / 2))
-            & (np.abs(offsets[:, 1]) <= ahead * math.tan(math.radians(cone.vertical_angle) / 2))
+            & (np.abs(offsets[:, 1]) - body.altitude[slot] <= ahead * math.tan(math.radians(cone.vertical_angle) / 2))
         )
         rows, chests = rows[framed], chests[framed]
         seen = self._visibility.clear_lines(np.full(chests.shape, eye), chests, core.BLOCKS_SIGHT)
@@ -187,7 +187,7 @@ class Search(Task):
             hopeless = (places["point"] == self._shared.task_point[slot]).all(axis=1)
             if body.status[slot] == UNREACHABLE:
                 areas = self._movement.filter_of(slot)
-                hopeless |= ~self._mesh.are_reachable(body.position[slot], places["point"], areas=areas)
+                hopeless |= ~self._mesh.are_reachable(here, places["point"], areas=areas)
             places["cleared"][hopeless] = 1
 
     def _share_out(self, looking: Integers, members: Integers, places: NDArray[Any]) -> None:
@@ -214,7 +214,7 @@ class Search(Task):
 
     def _cheapest(self, slot: int, points: Floats, costs: Floats) -> Floats:
         """The point whose cost and walk come to least. Straight lines rule out most, so few walks are measured."""
-        here = self._table.body.position[slot]
+        here = self._table.ground_points(slot)
         areas = self._movement.filter_of(slot)
 
         def totals(rows: NDArray[np.intp]) -> Floats:

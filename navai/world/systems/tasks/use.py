@@ -96,7 +96,7 @@ class Use(Task):
     def _choose(self, slots: Integers, rows: Integers, index: StationIndex) -> tuple[Any, Floats]:
         """For each, the station at which it would soonest have a place, and the walk there."""
         body, centres = self._table.body, index.places[index.firsts[rows]]
-        starts, count = body.position[slots], min(len(rows), _CANDIDATES)
+        starts, count = self._table.ground_points(slots), min(len(rows), _CANDIDATES)
         near = np.concatenate(
             [
                 np.argpartition(_squared_gaps(part, centres), count - 1, axis=1)[:, :count]
@@ -134,7 +134,7 @@ class Use(Task):
         served = ranks < 0
         for slot, row in zip(slots[served].tolist(), rows[served].tolist(), strict=True):
             span = slice(index.firsts[row], index.firsts[row] + index.sizes[row])
-            gaps = ((index.places[span] - self._table.body.position[slot]) ** 2).sum(axis=1)
+            gaps = ((index.places[span] - self._table.ground_points(slot)) ** 2).sum(axis=1)
             place = own.use_place[slot] = np.where(free[span], gaps, np.inf).argmin()
             free[span][place] = False
         going = slots[served]
