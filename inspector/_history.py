@@ -21,7 +21,7 @@ LANES = {
         *(EventKind.DAMAGED, EventKind.DIED, EventKind.REVIVED),
     ),
     "action": (EventKind.CUE, EventKind.DOOR_OPENED, EventKind.DOOR_SHUT),
-    "stuck": (EventKind.STUCK, EventKind.UNREACHABLE),
+    "stuck": (EventKind.STUCK, EventKind.UNREACHABLE, EventKind.DISPLACED),
 }
 METER_INTERVAL, METER_SAMPLES = 0.1, 150
 

@@ -28,6 +28,7 @@ from benchmarks.groups import (
     quality,
     rays,
     scaling,
+    streaming,
     tactics,
     trees,
 )
@@ -41,6 +42,7 @@ GROUPS: dict[str, Callable[[Run], Iterator[Row]]] = {
     "paths": paths.measure,
     "obstacle": obstacle.measure,
     "large-town": large_town.measure,
+    "streaming": streaming.measure,
     "rays": rays.measure,
     "follow": crowd.measure_following,
     "goals": crowd.measure_goals,

@@ -279,6 +279,10 @@ class Level:
     def _tree(self) -> core.GeometryTree:
         return core.GeometryTree(self._origin, self._vertices, self._triangles, self._markup.blocks)
 
+    def _standalone(self) -> "Level":
+        """One that can be baked and stored, which a navmesh's level with added geometry cannot."""
+        return self
+
     def __getstate__(self) -> dict[str, Any]:
         return {name: value for name, value in vars(self).items() if name not in _DERIVED}
 

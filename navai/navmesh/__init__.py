@@ -3,6 +3,7 @@
 from navai.navmesh._baking import bake
 from navai.navmesh._explain import PathExplanation, PathReason, PointExplanation, PointReason
 from navai.navmesh._filter import AreaFilter
+from navai.navmesh._geometry import Geometry, GeometryChange
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._mesh import NavMesh
 from navai.navmesh._polygons import Polygons
@@ -15,6 +16,8 @@ __all__ = [
     "AreaVolume",
     "BakeSettings",
     "Door",
+    "Geometry",
+    "GeometryChange",
     "Line",
     "Lines",
     "Link",

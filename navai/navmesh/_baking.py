@@ -85,7 +85,7 @@ def bake(
         BakeError: The level gives no navmesh, or is too large. The message names the likely cause and the remedy.
         WorkerError: The executor failed.
     """
-    source = level if isinstance(level, Level) else load_level(level)
+    source = level._standalone() if isinstance(level, Level) else load_level(level)
     wishes = Wishes.checked(
         agent_radius=agent_radius,
         agent_height=agent_height,

@@ -14,6 +14,7 @@ from navai._native import core
 from navai.level import Level, Volume
 from navai.level._markup import DEFAULT_AREA
 from navai.level._tag_syntax import DOOR_RULES
+from navai.navmesh._pieces import GeometryEdits
 
 Point = tuple[float, float, float]
 _MOST_IDS = 2**31 - 1
@@ -163,7 +164,7 @@ def link_row(number: int, link: LinkRecord) -> list[Any]:
 
 @dataclass
 class Contents:
-    """Areas, shapes and links. With the baked tiles, they settle everything about a navmesh."""
+    """Areas, shapes, links and geometry. With the first tiles, they settle everything about a navmesh."""
 
     area_costs: dict[str, float] = field(default_factory=lambda: {DEFAULT_AREA: 1.0})
     shapes: dict[int, Shape] = field(default_factory=dict)
@@ -172,6 +173,7 @@ class Contents:
     disabled_links: set[int] = field(default_factory=set)
     next_id: int = 0
     spare_doors: list[int] = field(default_factory=list)  # Numbers that no polygon has any more.
+    geometry: GeometryEdits = field(default_factory=GeometryEdits)
 
     @classmethod
     def of_level(cls, level: Level) -> Self:
@@ -236,6 +238,16 @@ class Contents:
         self.links[self.next_id] = link
         return self.next_id
 
+    def new_id(self) -> int:
+        """One for a piece of geometry."""
+        self._check_room()
+        self.next_id += 1
+        return self.next_id
+
+    def ids(self) -> set[int]:
+        """Those of its shapes, links and pieces."""
+        return {*self.shapes, *self.links, *self.geometry.pieces}
+
     def _check_room(self) -> None:
         if self.next_id == _MOST_IDS:
             raise ArgumentError(f"a navmesh gives out {_MOST_IDS:,} ids, and none is left; bake it again")
@@ -254,10 +266,11 @@ class Contents:
             set(self.disabled_links),
             self.next_id,
             list(self.spare_doors),
+            self.geometry,
         )
 
     def may_offer_more_than(self, earlier: "Contents") -> bool:
-        """Whether any route might be bettered: a door or a link has opened, an obstacle has gone, or areas differ."""
+        """Whether a route might be bettered: a door or link has opened, an obstacle has gone, or the ground differs."""
 
         def areas(contents: Contents) -> object:
             return contents.area_costs, [shape.record() for shape in contents.shapes.values() if shape.kind == "area"]
@@ -268,7 +281,7 @@ class Contents:
             shape.kind in ("obstacle", "hazard") and self.shapes.get(number) is not shape
             for number, shape in earlier.shapes.items()
         )
-        return opened or cleared or bool(linked) or areas(self) != areas(earlier)
+        return opened or cleared or bool(linked) or self.geometry != earlier.geometry or areas(self) != areas(earlier)
 
     def record(self) -> dict[str, Any]:
         """Its stored form."""
@@ -276,14 +289,16 @@ class Contents:
 
     def record_with(self, shapes: list[Any], links: list[Any]) -> dict[str, Any]:
         """Its stored form, given the rows of its shapes and of its links."""
-        return {
+        record: dict[str, Any] = {
             "area_costs": [list(each) for each in self.area_costs.items()],
             "shapes": shapes,
             "links": links,
             "shut_doors": list(self.shut_doors),
             "disabled_links": sorted(self.disabled_links),
             "next_id": self.next_id,
-        } | ({"spare_doors": list(self.spare_doors)} if self.spare_doors else {})
+        }
+        record |= {"spare_doors": list(self.spare_doors)} if self.spare_doors else {}
+        return record | ({"geometry": self.geometry.record()} if self.geometry else {})
 
     @classmethod
     def from_record(cls, record: dict[str, Any], like: "Contents | None" = None) -> Self:
@@ -306,7 +321,10 @@ class Contents:
         contents.disabled_links = set(record["disabled_links"]) & contents.links.keys()
         if next(iter(contents.area_costs), None) != DEFAULT_AREA:
             raise ArgumentError(f"the first area must be {DEFAULT_AREA!r}")
-        if len(contents.shapes.keys() | contents.links.keys()) < len(record["shapes"]) + len(record["links"]):
+        if "geometry" in record:
+            known = (like or contents).geometry
+            contents.geometry = GeometryEdits.from_record(record["geometry"], last, contents.area_costs, known)
+        if len(contents.ids()) < len(record["shapes"]) + len(record["links"]) + len(contents.geometry.pieces):
             raise ArgumentError("an id is used twice")
         shut, placed = contents.shut_doors, contents.shapes.values()
         contents.spare_doors = [as_integer("a door", door, 0, len(shut) - 1) for door in record.get("spare_doors", [])]

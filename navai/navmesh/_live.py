@@ -24,6 +24,7 @@ from navai.navmesh._contents import Contents, LinkRecord, Shape
 from navai.navmesh._filter import DEFAULT_SIZE, AreaFilter, Permit, doors_of
 from navai.navmesh._placing import Placement
 from navai.navmesh._settings import Grid
+from navai.navmesh._terrain import Shaper, Terrain
 
 _MOST_FILTERS = 256
 _HAZARD_COST = 40  # What a metre in one counts as.
@@ -71,6 +72,29 @@ def open_graph(network: core.Network) -> core.FilteredGraph:
     return core.FilteredGraph(network, [1.0] * core.AREA_LIMIT, [], [])
 
 
+class Layers:
+    """One size's tiles with shapes cut into them and links attached. If `update` raises, make a new one."""
+
+    network: core.Network
+
+    def __init__(self, level: Level, grid: Grid, baked: core.Surface) -> None:
+        self.placement, self._baked = Placement(level, grid, baked), baked
+        self.links: dict[int, LinkRecord] | None = None  # Those of `network`.
+        self._linked_surface = baked
+
+    def update(self, contents: Contents, threads: int) -> None:
+        """Bring `placement` and `network` up to date."""
+        self.placement.update(contents, threads)
+        surface, relinked = self.placement.surface, self.links != contents.links
+        if relinked:
+            self.links = dict(contents.links)
+            self._unedited_network = make_network(self._baked, contents)
+        if relinked or self._linked_surface is not surface:
+            unedited = self._unedited_network
+            self.network = unedited if surface is self._baked else make_network(surface, contents, unedited)
+            self._linked_surface = surface
+
+
 class LiveMesh:
     """The baked tiles, the contents, and the core's view of the two together.
 
@@ -78,6 +102,9 @@ class LiveMesh:
 
     Attributes:
         sizes: All of them, by name. The first is `default`, to which handles and worlds belong.
+        level: The level as it is now, with any geometry that has been added or removed.
+        baked: That level's tiles.
+        terrain: Those two for every size, and `first_terrain` the same as they were first baked.
     """
 
     def __init__(
@@ -85,6 +112,7 @@ class LiveMesh:
     ) -> None:
         self.size, self.default, self.sizes = DEFAULT_SIZE, self, {DEFAULT_SIZE: self}
         self.level, self.grid, self.baked, self.contents = level, grid, baked, contents
+        self.terrain = self.first_terrain = Terrain(level, {DEFAULT_SIZE: baked})
         self.rebakeable, self.threads = rebakeable, threads
         self.first_contents = contents.copy()  # What a save from another bake is fitted to.
         self.revision = 0
@@ -104,7 +132,8 @@ class LiveMesh:
         other = LiveMesh(self.level, grid, baked, self.contents, rebakeable=self.rebakeable, threads=self.threads)
         other.size, other.default, other.sizes = name, self, self.sizes
         other._lock, other._additions, other.revision = self._lock, self._additions, self.revision
-        self.sizes[name] = other
+        other.terrain = other.first_terrain = self.first_terrain
+        self.sizes[name], self.first_terrain.surfaces[name] = other, baked
 
     def sized(self, size: str | None) -> "LiveMesh":
         """The one for a size that a caller has named, or else this."""
@@ -116,9 +145,7 @@ class LiveMesh:
         return self.sizes[size]
 
     def _start_afresh(self) -> None:
-        self._placement = Placement(self.level, self.grid, self.baked)
-        self._links: dict[int, LinkRecord] | None = None
-        self._linked_surface = self.baked
+        self._layers = Layers(self.level, self.grid, self.baked)
 
     @contextmanager
     def editing(self) -> Iterator[Contents]:
@@ -137,10 +164,12 @@ class LiveMesh:
                 raise
 
     def identity(self, number: int) -> Identity | None:
-        """What tells the shape or link that has an id now from others that had it before a restore."""
+        """What tells the shape, link or piece that has an id now from others that had it before a restore."""
         with self._lock:
             shape, link = self.contents.shapes.get(number), self.contents.links.get(number)
-            origin = (shape.kind, shape.birth) if shape else link
+            origin: object = (shape.kind, shape.birth) if shape else link
+            if piece := self.contents.geometry.pieces.get(number):
+                origin = piece.name, piece.digest, piece.pose
             return None if origin is None else Identity(origin, self._additions.get(number))
 
     def note_addition(self, number: int) -> int:
@@ -192,6 +221,7 @@ class LiveMesh:
         """Go back, or forward, to other contents."""
         with self.editing():
             self.check_fit(contents)
+            terrain = self.shaper.terrain(contents, self.terrain, self.threads)
             if relinked := list(contents.area_costs) != list(self.contents.area_costs):
                 # Areas are known to the core by number, so whatever names one is converted again.
                 contents.shapes = {
@@ -199,32 +229,53 @@ class LiveMesh:
                     for number, shape in contents.shapes.items()
                 }
             before = {number: self.identity(number) for number in self._additions}
+            self._take(contents, terrain, None)
             for each in self.sizes.values():
-                each.contents, each._links = contents, None if relinked else each._links
+                each._layers.links = None if relinked else each._layers.links
             for number in [number for number, identity in before.items() if self.identity(number) != identity]:
                 del self._additions[number]
+
+    @property
+    def shaper(self) -> Shaper:
+        """What works out the terrain for other contents."""
+        return Shaper(self.first_terrain, {size: each.grid for size, each in self.sizes.items()})
+
+    def reshape(self, contents: Contents, terrain: Terrain, layers: dict[str, Layers] | None) -> None:
+        """Take an edited copy of the contents, with its terrain and, if they have been made, the layers on that."""
+        with self.editing() as old:
+            self._take(contents, terrain, layers)
+            for number in old.ids() - contents.ids():
+                self.note_removal(number)
+
+    def _take(self, contents: Contents, terrain: Terrain, layers: dict[str, Layers] | None) -> None:
+        for size, each in self.sizes.items():
+            each.contents = contents
+            if each.terrain is not terrain:
+                each.terrain, each.level, each.baked = terrain, terrain.level, terrain.surfaces[size]
+                each._layers = layers[size] if layers else Layers(each.level, each.grid, each.baked)
 
     def check_fit(self, contents: Contents) -> None:
         """Refuses a file's contents if they cannot belong with these tiles."""
         areas, doors = map(max, zip(*(each._numbers_in_tiles for each in self.sizes.values()), strict=True))
         if areas > len(contents.area_costs) or doors > len(contents.shut_doors):
             raise FileError("a polygon names an area or a door that is not listed")
-        if not self.rebakeable and not all(shape.baked for shape in contents.shapes.values()):
-            raise FileError("it is an import, yet has obstacles, doors or volumes that are not part of its tiles")
+        if not self.rebakeable and (contents.geometry or not all(shape.baked for shape in contents.shapes.values())):
+            raise FileError("it is an import, yet has shapes or geometry that are not part of its tiles")
 
     @cached_property
     def _numbers_in_tiles(self) -> tuple[int, int]:
         """How many areas and doors the baked polygons need."""
-        polygons = self.baked.describe_polygons()
-        doors = [self.baked.doors_over(polygon)[-1] for polygon in np.flatnonzero(polygons["door"] >= 0).tolist()]
+        baked = self.first_terrain.surfaces[self.size]
+        polygons = baked.describe_polygons()
+        doors = [baked.doors_over(polygon)[-1] for polygon in np.flatnonzero(polygons["door"] >= 0).tolist()]
         return int(polygons["area"].max(initial=0)) + 1, max(doors, default=-1) + 1
 
     @cached_property
     def fingerprint(self) -> str:
-        """A hash of the baked tiles, by which a snapshot knows its navmesh."""
+        """A hash of the tiles as first baked, by which a snapshot knows its navmesh."""
         digest = hashlib.sha256()
-        for size, each in sorted(self.sizes.items()):
-            arrays = each.baked.to_arrays()
+        for size, baked in sorted(self.first_terrain.surfaces.items()):
+            arrays = baked.to_arrays()
             digest.update(b"" if size == DEFAULT_SIZE else ascii(size).encode())
             digest.update(b"".join(arrays[name].tobytes() for name in sorted(arrays)))
         return digest.hexdigest()
@@ -234,14 +285,14 @@ class LiveMesh:
         """The mesh as it is now."""
         with self._lock:
             self._settle()
-            return self._placement.surface
+            return self._layers.placement.surface
 
     @property
     def network(self) -> core.Network:
         """The mesh and its links as they are now."""
         with self._lock:
             self._settle()
-            return self._network
+            return self._layers.network
 
     def graph(self, areas: AreaFilter | None = None) -> core.FilteredGraph:
         """The mesh as a traveller with this filter finds it now."""
@@ -294,7 +345,7 @@ class LiveMesh:
                 shut = self.contents.shut_doors
                 standing = [
                     stamped
-                    for stamped in self._placement.stamped.values()
+                    for stamped in self._layers.placement.stamped.values()
                     if (
                         shut[stamped.shape.door]
                         if stamped.shape.kind == "door"
@@ -312,22 +363,11 @@ class LiveMesh:
             return
         try:
             with needing_memory("apply the edits to the navmesh", "remove some, or bake a smaller part of the level"):
-                self._placement.update(self.contents, self.threads)
-                self._attach_links()
+                self._layers.update(self.contents, self.threads)
         except BaseException:
             self._start_afresh()
             raise
         self._settled = True
-
-    def _attach_links(self) -> None:
-        surface, relinked = self._placement.surface, self._links != self.contents.links
-        if relinked:
-            self._links = dict(self.contents.links)
-            self._unedited_network = make_network(self.baked, self.contents)
-        if relinked or self._linked_surface is not surface:
-            unedited = self._unedited_network
-            self._network = unedited if surface is self.baked else make_network(surface, self.contents, unedited)
-            self._linked_surface = surface
 
 
 # A fork while another thread is half way through an edit would leave the child a lock that is never released.

@@ -2,7 +2,7 @@
 
 import math
 import pathlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from typing import Any, Self, TypeVar
 
@@ -32,6 +32,7 @@ from navai.navmesh import _exchange, _queries, _storage
 from navai.navmesh._contents import LinkRecord, Shape, as_area_cost
 from navai.navmesh._explain import PathExplanation, PointExplanation, explain_path, explain_point
 from navai.navmesh._filter import DEFAULT_SIZE, AreaFilter, Permit
+from navai.navmesh._geometry import Addition, Edit, Geometry, GeometryChange
 from navai.navmesh._handles import AreaVolume, Door, Link, Obstacle
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._polygons import Polygons, describe_polygons
@@ -80,7 +81,7 @@ class NavMesh:
             FileError: The file is missing, damaged or from a newer navai.
         """
         content, count, file = read_file(path), as_threads(threads), as_path(path)
-        scenery = None if level is None else as_instance("level", level, Level)
+        scenery = None if level is None else as_instance("level", level, Level)._standalone()
         is_nav = content.startswith(_storage.NAV.magic)
         if is_nav and scenery is not None:
             raise ArgumentError(f"level cannot be given for {file}, since a .nav file holds its own; leave it out")
@@ -113,14 +114,14 @@ class NavMesh:
             LevelError: The file cannot be read, or has no faces to walk on.
         """
         agent, count = _exchange.AgentSize.checked(agent_radius, agent_height, max_climb), as_threads(threads)
-        scenery = None if level is None else as_instance("level", level, Level)
+        scenery = None if level is None else as_instance("level", level, Level)._standalone()
         return cls(
             _exchange.from_model(source if isinstance(source, Level) else load_level(source), agent, scenery, count)
         )
 
     @needing_memory("save the navmesh", "bake a smaller part of the level")
     def save(self, path: FilePath) -> None:
-        """Write a .nav file, atomically. It holds the level, and each door, link, area and obstacle as it is now."""
+        """Write a .nav file, atomically. It holds the level, and all that has been placed on it or removed."""
         write_file(path, _storage.pack(self._live.default), inputs=self._live.default.files)
 
     def export(self, path: FilePath) -> None:
@@ -135,7 +136,7 @@ class NavMesh:
 
     @property
     def level(self) -> Level:
-        """The level that it was baked from."""
+        """The level that it was baked from, with any geometry that has been added or removed since."""
         return self._live.level
 
     @property
@@ -565,6 +566,48 @@ class NavMesh:
         with self._live.editing() as contents:
             return Link(self._live.default, self._live.note_addition(contents.add_link(link)))
 
+    def add_geometry(
+        self, level: Level, *, at: ArrayLike = (0, 0, 0), yaw: float = 0.0, name: str | None = None
+    ) -> Geometry:
+        """Build a level into this one, and bake the ground round it for every size. It may lie beyond the first bounds.
+
+        It blocks sight, sound and shots, and brings its doors, links and areas.
+
+        Args:
+            at: Where its origin goes, once it has been turned by `yaw` degrees about +Y.
+            name: By default, its file's.
+
+        Raises:
+            BakeError: It is too large, too far away, or more than Recast can bake. Nothing has changed.
+        """
+        return Edit.checked(self._live, [(level, at, yaw)], (), name).apply()[0]
+
+    def remove_geometry(self, name: str | Iterable[str]) -> None:
+        """Take out the nodes that match a name or a glob, and all under them, from the level and what was added."""
+        Edit.checked(self._live, (), name).apply()
+
+    def prepare_geometry(
+        self,
+        *,
+        add: Level | Iterable[Addition] = (),
+        remove: Geometry | str | Iterable[Geometry | str] = (),
+        threads: int | None = None,
+    ) -> GeometryChange:
+        """Start to bake a change on other threads. Nothing changes until its `apply` is called.
+
+        Args:
+            add: Levels, each alone or as `(level, at)` or `(level, at, yaw)`.
+            remove: What was added earlier, and nodes' names.
+            threads: By default, one fewer than the navmesh was made with.
+        """
+        count = max(self._live.threads - 1, 1) if threads is None else as_threads(threads)
+        return GeometryChange(Edit.checked(self._live, add, remove), count)
+
+    @property
+    def geometry(self) -> tuple[Geometry, ...]:
+        """Every level that has been added, oldest first."""
+        return tuple(Geometry(self._live.default, number) for number in self._live.contents.geometry.pieces)
+
     @property
     def area_costs(self) -> dict[str, float]:
         """Each area's name and cost. Unmarked ground is the area "ground"."""
@@ -643,7 +686,12 @@ class NavMesh:
     def __reduce__(self) -> tuple[Callable[..., "NavMesh"], tuple[object, ...]]:
         with self._live._lock:  # So that another thread's edit is wholly in the copy or wholly out.
             live = self._live.default
-            return _from_bytes, (_storage.pack(live), self.level._read_appearance, live.files, self._live.size)
+            return _from_bytes, (
+                _storage.pack(live),
+                live.first_terrain.level._read_appearance,
+                live.files,
+                self._live.size,
+            )
 
     def __repr__(self) -> str:
         name = f" of {self.level.source!r}" if self.level.source else ""
@@ -660,5 +708,5 @@ def _of_size(explanation: _ExplanationT, live: LiveMesh) -> _ExplanationT:
 
 def _from_bytes(content: bytes, read_appearance: Any, files: tuple[pathlib.Path, ...], size: str) -> NavMesh:
     mesh = NavMesh(_storage.unpack(content, as_threads(None)))
-    mesh.level._read_appearance, mesh._live.files = read_appearance, files
+    mesh._live.first_terrain.level._read_appearance, mesh._live.files = read_appearance, files
     return mesh.of_size(size)

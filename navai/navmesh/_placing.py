@@ -43,7 +43,7 @@ class Stamped:
             first, last = (
                 (value - start) // settings.tile_size for value in (min(values) - margin, max(values) + margin)
             )
-            spans.append(range(int(max(first, 0)), int(min(last, MOST_TILES_ACROSS)) + 1))
+            spans.append(range(int(max(first, -MOST_TILES_ACROSS)), int(min(last, MOST_TILES_ACROSS)) + 1))
         return cls(shape, prism, core.Stamp(_KINDS[shape.kind], number, prism), *spans)
 
 

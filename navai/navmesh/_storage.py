@@ -12,7 +12,8 @@ from navai._archive import Arrays, Format
 from navai._arguments import as_choice, as_flag, as_integer, as_name, as_number
 from navai._errors import FileError, NavaiError
 from navai._native import core
-from navai.level import Level, Node
+from navai.level import Level
+from navai.level._stored import level_from, stored_level
 from navai.navmesh._contents import Contents, point_tuple
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import MOST_TILES_ACROSS, BakeSettings, Grid
@@ -32,7 +33,8 @@ _SURFACE_ARRAYS = {
 
 def pack(live: LiveMesh) -> bytes:
     """A navmesh's file: the level, the tiles as first baked, and what has been placed on them since."""
-    level = live.level
+    first = live.first_terrain
+    of_level, level_arrays = stored_level(first.level)
     with live._lock:
         contents = live.contents.record()
     fields: dict[str, Any] = {
@@ -40,24 +42,13 @@ def pack(live: LiveMesh) -> bytes:
         "sizes": [],
         "rebakeable": live.rebakeable,
         "contents": contents,
-        "source": level.source,
-        "markup": level._markup_version,
-        "step_height": level.step_height,
-        "materials": level.materials,
-        "nodes": [[node.name, node.parent, node.extras] for node in level.nodes],
+        **of_level,
     }
-    arrays: Arrays = {
-        **live.baked.to_arrays(),
-        "level_vertices": level.vertices,
-        "level_triangles": level.triangles,
-        "triangle_nodes": level.triangle_nodes,
-        "triangle_materials": level.triangle_materials,
-        "node_matrices": np.array([node.matrix for node in level.nodes]),
-    }
+    arrays: Arrays = first.surfaces[live.size].to_arrays() | level_arrays
     with _refusing_to_save():
         _checked_grid(fields, arrays)
         for number, other in enumerate(list(live.sizes.values())[1:], 1):
-            own, tiles = {"name": other.size, "grid": asdict(other.grid)}, other.baked.to_arrays()
+            own, tiles = {"name": other.size, "grid": asdict(other.grid)}, first.surfaces[other.size].to_arrays()
             _checked_grid(fields | own, tiles)
             fields["sizes"].append(own)
             arrays |= {f"size {number} {name}": array for name, array in tiles.items()}
@@ -75,21 +66,7 @@ def _refusing_to_save() -> Iterator[None]:
 def unpack(content: bytes, threads: int) -> LiveMesh:
     """The navmesh in a file's bytes. The core checks every count and index."""
     fields, arrays = NAV.unpack(content)
-    level = Level(
-        arrays["level_vertices"],
-        arrays["level_triangles"],
-        nodes=[
-            Node(name, parent, extras, matrix)
-            for (name, parent, extras), matrix in zip(fields["nodes"], arrays["node_matrices"], strict=True)
-        ],
-        triangle_nodes=arrays["triangle_nodes"],
-        materials=fields["materials"],
-        triangle_materials=arrays["triangle_materials"],
-        source=fields["source"],
-    )
-    level._markup_version = as_integer("markup", fields.get("markup", 1), 1, 2)
-    if (step := fields.get("step_height")) is not None:
-        level._step_height = as_number("step_height", step, least=0)
+    level = level_from(fields, arrays)
     grid, surface = _tiles(level, fields, arrays)
     contents = Contents.from_record(fields["contents"])
     # No route names this file's polygons, so the shapes of version 1 are cut like any others.
@@ -105,6 +82,8 @@ def unpack(content: bytes, threads: int) -> LiveMesh:
         live.add_size(name, *_tiles(level, fields | {"grid": size["grid"]}, own))
         _check_rebakes(level, live.sizes[name].grid, contents)
     live.check_fit(contents)
+    if contents.geometry:
+        live.replace_contents(contents)
     for each in live.sizes.values():
         each.graph()  # Edits are applied now, so that a fault in them is this file's error and not a later query's.
     return live

@@ -70,6 +70,8 @@ _RAY = {
 _FILTERED = {"areas": areas, "size": size_name, "snap": snap}
 _PAIR = dict(start=point, goal=point, **_FILTERED)
 _PAIRS = dict(starts=point | points, goals=points, threads=threads, **_FILTERED)
+_PIECE = late("piece", st.integers(0, 1))
+_NODE = either("Shed", "Deck", "Hatch", "Step", "nothing")
 _SHOT = {"weapon": weapon, "damage": damage}
 _AGENT_STATES = "idle", "investigating", "returning", "in_combat", "chasing", "fleeing", "calm", "cross", "fallen"
 
@@ -224,6 +226,8 @@ COMMANDS = {
         "add_area": {"name": area | name, "volume": volume, "cost": st.none() | number(0.2, 9)},
         "add_box_obstacle": {"centre": point, "size": size, "yaw": number(0, 180)},
         "add_door": {"volume": volume, "name": name, "is_open": flag, "see_through": flag},
+        "add_geometry": {"level": _PIECE, "at": point, "yaw": number(0, 180), "name": st.none() | name},
+        "remove_geometry": {"name": _NODE},
         "add_link": {
             "start": point,
             "end": point,
@@ -237,6 +241,8 @@ COMMANDS = {
         "add_obstacle": {"volume": volume, "name": name, "see_through": flag},
         "set_area_cost": {"name": area, "cost": number(0.2, 9)},
     },
+    navai.Geometry: {"remove": {}},
+    navai.GeometryChange: {"apply": {}},
     navai.Obstacle: _MOVABLE,
     navai.AreaVolume: _MOVABLE,
     navai.Occluder: _MOVABLE,
@@ -262,6 +268,7 @@ COMMANDS = {
 
 # These change nothing.
 QUESTIONS = {
+    navai.GeometryChange: {"wait": {}},
     navai.World: {
         "add_observer": {"observer": late("observer")},
         "add_system": {"system": st.just(tally)},
@@ -326,6 +333,11 @@ QUESTIONS = {
         "nearest_walls": dict(points=points, max_distance=distance, threads=threads, **_FILTERED),
         "of_size": {"size": size_name.filter(bool)},
         "polygons": {},
+        "prepare_geometry": {
+            "add": _PIECE | st.lists(st.tuples(_PIECE, point), max_size=2),
+            "remove": st.lists(_NODE, max_size=1),
+            "threads": threads,
+        },
         "random_points": {
             "count": index,
             "seed": index,

@@ -13,6 +13,7 @@ import numpy as np
 
 import navai
 from tests.api.values import BEHAVIOURS, Late, tally
+from tests.scenes import box, floor, level
 from tests.world.busy import courts
 
 
@@ -21,6 +22,7 @@ def _courts():
     mesh = courts(sizes={"large": {"agent_radius": 0.8, "agent_height": 2.5}})
     mesh.add_area("mud", navai.Volume.box((18, 0, 3), (4, 2, 4)), cost=3)
     mesh.add_box_obstacle((7, 1, 4), (1, 2, 2))
+    mesh.add_geometry(level(Step=box((0, 0, 0), (1, 0.2, 1))), at=(22, 0, 1))
     return pickle.dumps(mesh)
 
 
@@ -107,6 +109,10 @@ class Run:
     def level(self):
         return self.world.mesh.level
 
+    def piece(self, number):
+        shed = {"Shed": box((0, 0, 0), (2, 2, 2)), "Hatch [door]": box((2, 0, 0), (3, 2, 0.2))}
+        return level(**shed) if number else level(Deck=floor(-3, -3, 3, 3))
+
     def file(self, suffix):
         return Path(self._folder.name, "file" + suffix)
 
@@ -125,9 +131,11 @@ class Run:
         world, mesh = self.world, self.world.mesh
         if kind in (navai.Agent, navai.Agents):
             return self.resolve(choice)
-        placed = *mesh.obstacles, *mesh.area_volumes, *mesh.doors, *mesh.links
+        placed = *mesh.obstacles, *mesh.area_volumes, *mesh.doors, *mesh.links, *mesh.geometry
         for handle in (*placed, *world.clues, *world.occluders, *world.hazards, *world.stations):
             self._handles.setdefault(type(handle), {})[handle] = None
+        if kind is navai.GeometryChange:
+            return mesh.prepare_geometry(add=[(self.piece(choice % 2), (choice % 20, 0, 3))], remove=mesh.geometry[:1])
         choices = {navai.World: [world], navai.NavMesh: [mesh], navai.tactics: [kind]} | self._handles
         return list(choices[kind])[-1 - choice % len(choices[kind])]
 
@@ -210,7 +218,7 @@ class Run:
         mesh.save(self.file(".saved"))
         loaded = navai.NavMesh.load(self.file(".saved"))
         assert np.array_equal(loaded.vertices[loaded.triangles], mesh.vertices[mesh.triangles])
-        for name in ("area_costs", "obstacles", "area_volumes", "doors", "links"):
+        for name in ("area_costs", "obstacles", "area_volumes", "doors", "links", "geometry"):
             assert repr(getattr(loaded, name)) == repr(getattr(mesh, name))
         goals = [(x, y, z) for x in (2, 9, 14, 22) for y, z in ((0, 2), (0, 10), (3, 16))]
         assert loaded.distances((4, 0, 6), goals).tolist() == mesh.distances((4, 0, 6), goals).tolist()

@@ -49,6 +49,15 @@ def test_only_solid_triangles_stop_a_character():
     assert [reach(physics, 2 * n - 3.25) for n in range(4)] == pytest.approx([1.68, 1.68, 4, 4], abs=0.02)
 
 
+def test_geometry_blocks_while_it_is_there():
+    physics = physics_on(Wall=box((2, 0, -1), (3, 2, 1)))
+    shed = physics.world.mesh.add_geometry(level(box((1, 0, -1), (1.5, 2, 1))))
+    assert reach(physics) == pytest.approx(0.68, abs=0.02)
+    shed.remove()
+    physics.world.mesh.remove_geometry("Wall")
+    assert reach(physics, 0.8) == pytest.approx(4)
+
+
 def test_doors_obstacles_solid_occluders_and_barriers_block_while_they_are_there():
     physics = physics_on(**{"Gate [door]": box((2, 0, -1), (2.1, 2, 1))})
     world, slab = physics.world, navai.Volume.box((1.5, 1, 0), (1, 2, 2))

@@ -18,6 +18,7 @@ except ImportError as error:
     raise ImportError(f"navai.integrations.rapier needs Rapier ({error}): pip install 'navai[rapier]'") from error
 
 Handle: TypeAlias = rapier.RigidBodyHandle
+Fixed: TypeAlias = rapier.ColliderHandle
 Rigid: TypeAlias = rapier.RigidBody
 Shape: TypeAlias = rapier.SharedShape
 
@@ -167,10 +168,18 @@ class Engine:
         """Ask about dynamic bodies, ours and a host's."""
         return Probe(self, rapier.QueryFilter.only_dynamic())
 
-    def add_fixed(self, shape: Shape) -> None:
+    def add_fixed(self, shape: Shape) -> Fixed:
         """Scenery. It has no body, since every step looks through the bodies for loose ones."""
         self.stale = True
-        self.world.add_collider(_collider(shape, Layer.SCENERY))
+        return self.world.add_collider(_collider(shape, Layer.SCENERY))
+
+    def remove_fixed(self, scenery: Fixed) -> None:
+        """Whatever rested on it wakes."""
+        self._stirred, self.stale = _STEPS_TO_REST, True
+        self.world.remove_collider(scenery)
+        for _, body in self.bodies:
+            if body.is_dynamic:
+                body.wake_up()
 
     def add_driven(self, shape: Shape, place: Floats, layer: Layer) -> Handle:
         """A body that goes where it is told, and pushes loose things aside."""

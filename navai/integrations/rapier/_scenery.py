@@ -34,9 +34,16 @@ class Scenery:
         self._solids: list[navai.Occluder] = []
         self._behind = False  # Whether an obstacle may have moved, and be waiting for a step.
         self._placed: dict[_Fixture, _Placed] = {}
-        source = world.mesh.level
-        if level and len(corners := _pieces(source.vertices[source.triangles[source.solid]])):
-            engine.add_fixed(_engine.triangles(corners))
+        self._has_level, self._level = level, world.mesh.level
+        self._ground: _engine.Fixed | None = None
+        self._lay_level()
+
+    def _lay_level(self) -> None:
+        if self._ground is not None:
+            self._engine.remove_fixed(self._ground)
+        level, self._ground = self._level, None
+        if self._has_level and len(corners := _pieces(level.vertices[level.triangles[level.solid]])):
+            self._ground = self._engine.add_fixed(_engine.triangles(corners))
 
     def follow(self, dt: float | None = None) -> None:
         """Take in what has been opened, shut, added or removed and, given a step's `dt`, what has moved.
@@ -49,6 +56,9 @@ class Scenery:
         self._solids, self._behind = solids, dt is None
         if self._revision != mesh.revision:
             self._revision = mesh.revision
+            if self._level is not mesh.level:
+                self._level = mesh.level
+                self._lay_level()
             # A baked obstacle is a volume marked unwalkable, such as a lawn: a rule for agents, and not a thing.
             self._on_mesh = [door for door in mesh.doors if not door.is_open]
             self._on_mesh += [obstacle for obstacle in mesh.obstacles if not obstacle.baked]

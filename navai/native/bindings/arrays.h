@@ -124,6 +124,7 @@ void bind_level(nb::module_& module);
 void bind_brushes(nb::module_& module);
 void bind_mesh(nb::module_& module);
 void bind_bake(nb::module_& module);
+void bind_patch(nb::module_& module);
 void bind_detour(nb::module_& module);
 void bind_queries(nb::module_& module);
 

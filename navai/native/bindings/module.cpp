@@ -22,6 +22,7 @@ NB_MODULE(_core, module) {
     navai::bind_brushes(module);
     navai::bind_mesh(module);
     navai::bind_bake(module);
+    navai::bind_patch(module);
     navai::bind_detour(module);
     navai::bind_queries(module);
     navai::bind_crowd(module);

@@ -109,6 +109,8 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             const Place place = way_out(filtered, position);
             if (place && place.point.flat() == position.flat() && body.settled) {
                 body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();
+                if (std::abs(place.point.y - position.y) > mesh.layout.cell_size / 4)
+                    body.set_ground(mesh.origin, place.point);
                 if (reconsiders) body.planning = Planning::refresh;
                 return;
             }

@@ -59,13 +59,13 @@ def _tiles_to_bake(live: LiveMesh, sides: Sides) -> list[Tile]:
     """Every tile if that can be afforded; else those where the sides are closest, and then the ones round them."""
     grid = in_small_tiles(live.grid)
     size, most = grid.settings.tile_size, _MOST_CELLS // grid.settings._tile_cells**2
-    ((last_x, last_z),) = tiles_of(grid, live.level.bounds[1:])
-    if (last_x + 1) * (last_z + 1) <= most:
-        return [(x, z) for z in range(last_z + 1) for x in range(last_x + 1)]
-    indices = np.maximum((sides.pairs - grid.origin - grid.corner)[..., ::2] // size, 0).reshape(-1, 2).astype(np.intp)
+    (first_x, first_z), (last_x, last_z) = (tiles_of(grid, corner[None])[0] for corner in live.level.bounds)
+    if (last_x + 1 - first_x) * (last_z + 1 - first_z) <= most:
+        return [(x, z) for z in range(first_z, last_z + 1) for x in range(first_x, last_x + 1)]
+    indices = ((sides.pairs - grid.origin - grid.corner)[..., ::2] // size).reshape(-1, 2).astype(np.intp)
     tiles = [(x, z) for x, z in indices[np.sort(np.unique(indices, axis=0, return_index=True)[1])].tolist()]
     for _ in range(round(_SURROUNDINGS * grid.settings.agent_radius / size) or 1):
-        ring = [tile for x, z in tiles for tile in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1)) if min(tile) >= 0]
+        ring = [tile for x, z in tiles for tile in ((x - 1, z), (x + 1, z), (x, z - 1), (x, z + 1))]
         tiles = list(dict.fromkeys(tiles + ring))[:most]
     return sorted(tiles, key=lambda tile: tile[::-1])
 

@@ -48,7 +48,7 @@ def in_small_tiles(grid: Grid) -> Grid:
 
 def tiles_of(grid: Grid, points: Floats) -> list[Tile]:
     """The tiles that points of shape (n, 3) fall in, in the order of a bake."""
-    indices = np.maximum((points - grid.origin - grid.corner)[:, ::-2] // grid.settings.tile_size, 0)
+    indices = (points - grid.origin - grid.corner)[:, ::-2] // grid.settings.tile_size
     return [(x, z) for z, x in np.unique(indices.astype(np.intp), axis=0).tolist()]
 
 

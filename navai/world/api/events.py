@@ -16,7 +16,10 @@ from navai.world.state.lineage import Epoch
 from navai.world.step import Simulation
 
 _PLACED = np.array(
-    [kind.name in ["FIRED", "DAMAGED", "DIED", "EXPLODED", "DOOR_OPENED", "DOOR_SHUT"] for kind in EventKind]
+    [
+        kind.name in ["FIRED", "DAMAGED", "DIED", "EXPLODED", "DOOR_OPENED", "DOOR_SHUT", "DISPLACED"]
+        for kind in EventKind
+    ]
 )
 
 

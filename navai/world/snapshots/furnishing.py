@@ -13,6 +13,7 @@ import numpy as np
 from navai.navmesh._contents import Contents, LinkRecord, Shape
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh
+from navai.navmesh._pieces import GeometryEdits
 from navai.world.snapshots.notes import Notes
 
 _Places = Mapping[int, tuple[str, Any]]  # By id, a name and a point.
@@ -24,7 +25,7 @@ _marks: WeakKeyDictionary[LiveMesh, dict[str, Any]] = WeakKeyDictionary()
 def marks_of(live: LiveMesh) -> dict[str, Any]:
     """What a level's markup places. A snapshot keeps it, to tell what the game has changed from what the level had."""
     if live not in _marks:
-        record = (Contents.of_level(live.level) if live.rebakeable else Contents()).record()
+        record = (Contents.of_level(live.first_terrain.level) if live.rebakeable else Contents()).record()
         shapes = [[number, each] for number, each in record["shapes"] if each["kind"] == "door"]
         marks = {
             "area_costs": record["area_costs"],
@@ -57,9 +58,10 @@ class Furnishing:
 
     def __init__(self, live: LiveMesh, fields: Mapping[str, Any], notes: Notes) -> None:
         self._live, self._notes, self._marks = live, notes, fields.get("marks")
-        self.old = old = Contents.from_record(fields.get("edited_contents") or fields["contents"])
+        self.old = old = Contents.from_record(fields.get("edited_contents") or fields["contents"], live.contents)
         self.contents = new = _as_baked(live)
         self.ids: dict[int, int] = {}
+        new.geometry = GeometryEdits(removed=old.geometry.removed if live.rebakeable else frozenset())
         last = new.next_id
         marked_costs = dict(self._marks["area_costs"]) if self._marks else {}
         for name, cost in old.area_costs.items():
@@ -68,7 +70,7 @@ class Furnishing:
                 new.area_costs[name] = cost
         own = self._match_doors() | self._match_links() | {key for key, each in old.shapes.items() if each.baked}
         # What the game added follows on as it would have here, in its order, which settles overlapping areas.
-        added = sorted((old.shapes.keys() | old.links.keys()) - own)
+        added = sorted(old.ids() - own)
         shift = last - min(max(own, default=0), added[0] - 1 if added else old.next_id)
         for number in added:
             self._place_again(number, number + shift)
@@ -141,6 +143,12 @@ class Furnishing:
         old, new = self.old, self.contents
         if number in old.links:
             new.links[new_number] = old.links[number]
+        elif piece := old.geometry.pieces.get(number):
+            if not self._live.rebakeable:
+                self._notes.add("shape", f"an imported navmesh cannot take the geometry {piece.name!r}, so it is gone")
+                return
+            piece = replace(piece, marks=tuple(self.ids[mark] for mark in piece.marks if mark in self.ids))
+            new.geometry = replace(new.geometry, pieces={**new.geometry.pieces, new_number: piece})
         elif not self._live.rebakeable:
             shape = old.shapes[number]
             self._notes.add("shape", f"an imported navmesh cannot take the {shape.kind} {shape.name!r}, so it is gone")
@@ -158,7 +166,7 @@ def _as_baked(live: LiveMesh) -> Contents:
     """A navmesh's first contents, without what a `.nav` file kept of an earlier game's additions."""
     contents = live.first_contents.copy()
     if live.rebakeable:
-        marked = Contents.of_level(live.level)
+        marked = Contents.of_level(live.first_terrain.level)
         contents.shapes = {number: shape for number, shape in contents.shapes.items() if shape.baked}
         contents.links = {key: each for key, each in contents.links.items() if key in marked.links or _was_found(each)}
         contents.shut_doors = contents.shut_doors[: len(marked.shut_doors)]

@@ -16,7 +16,7 @@ _hashes: WeakKeyDictionary[LiveMesh, str] = WeakKeyDictionary()
 def level_hash(live: LiveMesh) -> str:
     """It is the same whatever the order of the level's triangles and vertices, which an export may change."""
     if live not in _hashes:
-        level = live.level
+        level = live.first_terrain.level
         millimetres = np.rint((level.vertices - live.grid.origin) * 1000).astype(np.int64).view(np.uint64)
         x, y, z = millimetres.T
         corners = _mixed(x + _mixed(y + _mixed(z)))

@@ -68,6 +68,8 @@ class EventKind(IntEnum):
     """It has opened the door `name`, whose middle is at `point`."""
     DOOR_SHUT = 20
     """The door `name`, which it had opened, has shut."""
+    DISPLACED = 21
+    """Geometry came or went at `point`, where it stood, so it has been put on sound ground `value` metres away."""
 
 
 TRANSITION_JOINER = "\n"  # Between the two states and the reason, which are one text. The time is the `value`.

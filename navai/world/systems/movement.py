@@ -25,6 +25,7 @@ from navai.world.systems.ground import Ground
 
 _NOWHERE = (0.0, 0.0, 0.0)
 _GOLDEN_RATIO = 0.6180339887
+_SAME_STOREY = 64  # Agent radii within which one whose ground has gone is found more at its own height.
 _FASTEST = 1000  # Metres a second, of a push.
 
 # By the core's bit for each event.
@@ -100,8 +101,12 @@ class Movement(Part):
             with self._live._lock:
                 graphs = [self._live.graph(areas) for areas in self.filters]
                 improved = self._live.contents.may_offer_more_than(self.contents_seen)
+                reshaped = self._live.contents.geometry != self.contents_seen.geometry
+                before = self._body.position[: self._table.used].copy() if reshaped else None
                 self._note_mesh()
                 self._crowd.change_mesh(self._table.bodies_to_move(), graphs, improved, self._threads)
+                if before is not None:
+                    self._settle_displaced(before)
 
     def graph(self, number: int) -> core.FilteredGraph:
         """The navmesh as the filter with some number leaves it now."""
@@ -386,6 +391,24 @@ class Movement(Part):
             self._note_mesh()
             for each in self._live.sizes.values():
                 each.network.prepare(self._threads)
+
+    def _settle_displaced(self, before: Floats) -> None:
+        """Tell of those whose ground has gone. They keep to their storey if they can, rather than land on a roof."""
+        body, sizes = self._body, self._live.grid.settings
+        shifts = body.position[: len(before)] - before
+        slots = np.flatnonzero(np.einsum("ij,ij->i", shifts, shifts) > sizes.cell_size**2).astype(np.int32)
+        if not len(slots):
+            return
+        for number, rows in rows_by_number(body.filter[slots]):
+            own, fit = slots[rows], self._live.sizes[size_of(self.filters[number])].grid.settings
+            own = own[np.abs(shifts[own, 1]) > fit.max_climb]
+            lifts = body.altitude[own, None] * np.array([0.0, 1.0, 0.0])
+            points = core.level_ground(self.graph(number), before[own] - lifts, _SAME_STOREY * fit.agent_radius) + lifts
+            own, points = own[found := ~np.isnan(points[:, 0])], points[found]
+            self._crowd.place(self._table.bodies_to_move(), own, points, True, self._threads)
+        body.last_position[slots], body.velocity[slots] = body.position[slots] - self._live.grid.origin, 0
+        gaps = np.linalg.norm(body.position[slots] - before[slots], axis=1)
+        self._log.add(EventKind.DISPLACED, slots, point=before[slots], value=gaps)
 
     def _note_mesh(self) -> None:
         self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()

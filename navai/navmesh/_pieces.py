@@ -1,0 +1,95 @@
+"""The records of geometry that has been added to a navmesh, or taken from it."""
+
+import base64
+from collections.abc import Container, Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Any, Self
+
+from navai._archive import Format
+from navai._arguments import as_integer, as_name, as_number, as_point
+from navai._errors import ArgumentError
+from navai.level import Level
+from navai.level._joined import Pose
+from navai.level._stored import level_from, stored_level
+
+_MODEL = Format("piece of geometry", b"NAVAIgeo", 1)
+
+
+def checked_pose(at: Any, yaw: object) -> Pose:
+    """One made from a caller's or a file's values."""
+    x, y, z = (as_point("at", at) + 0.0).tolist()
+    return Pose((x, y, z), as_number("yaw", yaw) + 0.0)
+
+
+class Model:
+    """A level that is placed as a piece, and its stored form."""
+
+    def __init__(self, level: Level, content: bytes | None = None) -> None:
+        self.level, self._content = level, content or _MODEL.pack(*stored_level(level))
+        self.digest = self._content[12:28].hex()  # From the checksum.
+
+    @cached_property
+    def text(self) -> str:
+        """Its stored form."""
+        return base64.b64encode(self._content).decode()
+
+    @classmethod
+    def from_text(cls, text: str) -> Self:
+        """Checks a stored form."""
+        content = base64.b64decode(text, validate=True)
+        return cls(level_from(*_MODEL.unpack(content)), content)
+
+
+@dataclass(frozen=True)
+class Piece:
+    """A level that has been added."""
+
+    name: str
+    digest: str
+    pose: Pose
+    model: Model = field(compare=False)
+    removed: frozenset[str] = frozenset()  # Its nodes that have been taken out since, by name.
+    marks: tuple[int, ...] = ()  # The ids of the shapes and links that its markup placed.
+
+
+@dataclass(frozen=True)
+class GeometryEdits:
+    """How a navmesh's geometry differs from the level that it was baked from. It is replaced, never changed."""
+
+    pieces: Mapping[int, Piece] = field(default_factory=dict)
+    removed: frozenset[str] = frozenset()  # The level's nodes, by name.
+
+    def __bool__(self) -> bool:
+        return bool(self.pieces or self.removed)
+
+    def record(self) -> dict[str, Any]:
+        """Its stored form."""
+        return {
+            "models": {each.digest: each.model.text for each in self.pieces.values()},
+            "pieces": [
+                [number, each.name, each.digest, [*each.pose.at], each.pose.yaw, sorted(each.removed), [*each.marks]]
+                for number, each in self.pieces.items()
+            ],
+            "removed": sorted(self.removed),
+        }
+
+    @classmethod
+    def from_record(cls, record: dict[str, Any], last_id: int, areas: Container[str], like: "GeometryEdits") -> Self:
+        """Checks a stored form. Models that `like` already has are reused."""
+        known = {each.digest: each.model for each in like.pieces.values()}
+        models = {digest: known.get(digest) or Model.from_text(text) for digest, text in record["models"].items()}
+        if not all(area in areas for model in models.values() for area in model.level._markup.area_costs):
+            raise ArgumentError("a piece of geometry names an area that is not listed")
+        pieces = {
+            as_integer("an id", number, 1, last_id): Piece(
+                as_name("a piece's name", name),
+                models[digest].digest,
+                checked_pose(at, yaw),
+                models[digest],
+                frozenset(map(str, removed)),
+                tuple(as_integer("an id", mark, 1, last_id) for mark in marks),
+            )
+            for number, name, digest, at, yaw, removed, marks in record["pieces"]
+        }
+        return cls(pieces, frozenset(map(str, record["removed"])))
