@@ -126,6 +126,51 @@ def test_routes_work_from_the_ground():
     assert drone.position[1] == pytest.approx(10, abs=0.01)
 
 
+def test_it_takes_a_link_through_a_window():
+    sides = [box((-0.1, 0, z), (0.1, 8, 20 * z)) for z in (-1, 1)]
+    mesh = bake(*sides, box((-0.1, 0, -1), (0.1, 1, 1)), box((-0.1, 2, -1), (0.1, 8, 1)))
+    mesh.add_link((-1, 0, 0), (1, 0, 0))
+    for height in (0.3, 5):
+        world = navai.World(mesh)
+        drone = add_drone(world, (-4, 0, 0), height)
+        drone.move_to((4, 0, 0))
+        x, y, _ = track(world, drone, 9).T
+        assert 1 <= y[np.abs(x) < 0.3].min() <= y[np.abs(x) < 0.3].max() <= 2 - TALL
+        assert drone.position == pytest.approx((4, height, 0), abs=0.05)
+
+
+def test_a_small_size_flies_through_a_small_hole():
+    walls = (
+        box((-0.5, 0, -20), (0.5, 6, -0.5)),
+        box((-0.5, 0, 0.5), (0.5, 6, 20)),
+        box((-0.5, 0.7, -0.5), (0.5, 6, 0.5)),
+    )
+    mesh = navai.bake(level(floor(-6, -6, 6, 6), *walls), sizes={"bat": {"agent_radius": 0.2, "agent_height": 0.5}})
+    world = navai.World(mesh)
+    bat = add_drone(world, (-4, 0, 2), size="bat")
+    bat.move_to((4, 0, 2))
+    x, y, _ = track(world, bat, 10).T
+    assert y[np.abs(x) < 0.7].max() <= 0.7 - TALL
+    assert bat.move_status == MoveStatus.ARRIVED
+
+
+def test_tasks_and_hazards_work_from_the_ground():
+    world = navai.World(bake())
+    leader, *others = (add_drone(world, (x, 0, -10), 8) for x in (0, 2, 4, 6, 8, 10))
+    others[0].follow(leader, distance=(1.5, 3))
+    world.agents[2:4].move_in_formation((-10, 0, -10))
+    others[3].flee(leader, 15)
+    others[4].patrol([(10, 0, -10), (10, 0, -15)])
+    leader.move_to((0, 0, 5))
+    run(world, 14)
+    assert others[0].distance_to(leader) <= 3
+    assert (world.agents[2:4].distance_to((-10, 8, -10)) < 2).all()
+    assert others[3].distance_to(leader) >= 15
+    assert world.agents.altitude == pytest.approx(8, abs=0.01)
+    world.add_hazard(navai.Volume.box((0, 0.5, 5), (2, 1, 2)))
+    assert leader.in_hazard
+
+
 def test_it_is_shot_where_it_is_and_falls():
     world = empty_world()
     drone = add_drone(world, (0, 0, 0), 4.9)

@@ -44,6 +44,7 @@ values.name = { 0 = "Ann", 1 = "Bob" }
 values.keys = { 0 = ["vault"] }
 values.apparent_team = "town"
 values.holds_position = { 1 = true }
+values.hover_height = { 1 = 0.2 }
 values.leaves_hazards = true
 values.overrides = { agent.speed = 3 }
 values.bag = ["coin"]
@@ -65,7 +66,17 @@ def bank(file):
 
 
 def facts(world):
-    names = ("name", "keys", "apparent_team", "holds_position", "leaves_hazards", "overrides", "max_speed", "bag")
+    names = (
+        "name",
+        "keys",
+        "apparent_team",
+        "holds_position",
+        "hover_height",
+        "leaves_hazards",
+        "overrides",
+        "max_speed",
+        "bag",
+    )
     doors = ("name", "is_open", "opens_for", "key", "opening_time", "shuts_after")
     return (
         [[getattr(agent, name) for name in names] for agent in world.agents],

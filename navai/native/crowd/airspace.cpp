@@ -60,8 +60,9 @@ float ceiling_over(const FilteredGraph& graph, Vec3 ground, float radius, float 
         const Vec2 offset = part.nearest_to(centre) - centre;
         if (!upright && surface.level->any_hit(waist, {0, 1, 0}, part.lowest() + radius - waist.y, blocks_bodies))
             return false;
+        const Vec3 under = raised(centre, std::min(waist.y, part.lowest() - radius / 8));
         return length_squared(offset) > square(radius / 4) &&
-               surface.level->any_hit(waist, raised(offset, 0), 1.1f, blocks_bodies);
+               surface.level->any_hit(under, raised(offset, 0), 1.1f, blocks_bodies);
     };
     thread_local std::vector<int32_t> found;
     found.clear();

@@ -20,8 +20,8 @@ void Walker::fly() {
     if (body_.link && body_.animates_links && body_.alive && body_.link_elapsed < infinity) return;
     const float feet = self_.y + body_.altitude, climb = body_.velocity.y;
     const bool decides = body_.until_decision <= dt_;
-    const bool ducking = body_.link && body_.alive && duck_for_link();
-    if (ducking) body_.velocity = {};
+    const bool waiting = body_.link && body_.alive && line_up_for_link();
+    if (waiting) body_.velocity = {};
     else go();
 
     const Vec3 ground = body_.ground(surface_.origin);
@@ -108,19 +108,39 @@ void Walker::choose_altitude(Vec3 ground) {
     body_.wanted_altitude = std::max(feet - ground.y, 0.0f);
 }
 
-// Whether it must wait where it is on a link, until it is low enough for the rest.
-bool Walker::duck_for_link() {
-    if (body_.animates_links) return false;
+// It crosses a link level, at the clear height that is nearest its own, as through a window. True while it must wait
+// for that.
+bool Walker::line_up_for_link() {
+    if (body_.animates_links || !surface_.level) return false;
     const Vec3 end = body_.link_end;
     const float floor = std::max(body_.link_start.y, end.y), feet = self_.y + body_.altitude;
-    const float wanted = floor + body_.hover_height, top = std::max(feet, wanted) + headroom;
-    const int probes = int(std::min(distance(point_, end.flat()) / footprint(), float(most_probes))) + 1;
-    float room = room_over(end, top);
-    for (int index = 0; index < probes; ++index)
-        room = std::min(room, room_over(raised(lerp(point_, end.flat(), float(index) / float(probes)), floor), top));
-    body_.wanted_altitude = std::max(std::min(end.y + body_.hover_height, room - headroom), floor) - self_.y;
-    body_.wanted_altitude = body_.hover_height > 0 ? std::max(body_.wanted_altitude, 0.0f) : 0;
-    return feet > std::max({room, floor + headroom, self_.y + body_.wanted_altitude + 0.5f * headroom});
+    const float room =
+        room_over(end, std::max(feet, end.y + body_.hover_height + surface_.layout.agent_height) + headroom);
+    const auto is_clear = [&](float at, float margin) {
+        for (float y : {std::max(at - margin, floor + 0.01f), at + body_.height / 2, at + body_.height + margin})
+            if (surface_.level->any_hit(raised(point_, y), raised(end.flat() - point_, 0), 1, blocks_bodies))
+                return false;
+        return true;
+    };
+    const bool goes = feet >= floor && feet <= std::max(room, floor + headroom) && is_clear(feet, 0);
+    float wanted = feet;
+    if (!goes) {
+        const float least = floor + headroom / 2, most = std::max(room - headroom, least);
+        const float best = clamp(end.y + body_.hover_height, least, most);
+        const float step = std::max(headroom, (best - floor) / most_probes);
+        wanted = least;
+        for (int index = 0; index < 2 * most_probes; ++index) {  // Lower and higher by turns.
+            const float offset = step * float(index % 2 ? (index + 1) / 2 : -index / 2), each = best + offset;
+            if (each < least || each > most || offset > surface_.layout.agent_height || !is_clear(each, headroom))
+                continue;
+            wanted = each;
+            break;
+        }
+    }
+    body_.wanted_altitude = std::max(wanted - self_.y, 0.0f);
+    if (std::abs(wanted - feet) < headroom / 4) return false;
+    // Where it cannot rise so far, as at the foot of a shaft, the link carries it.
+    return wanted < feet ? body_.altitude > 0 : room_over(raised(point_, self_.y), wanted + headroom) == infinity;
 }
 
 // Whether a move leaves it under every ceiling. If not, it has been taken by surprise, and sinks before it goes on.
