@@ -43,6 +43,16 @@ def _box(text: str) -> tuple[tuple[float, ...], ...]:
     return numbers[:3], numbers[3:]
 
 
+def _sizes(text: str) -> dict[str, dict[str, float]]:
+    sizes = {}
+    for each in text.split():
+        name, _, numbers = each.partition("=")
+        if not (name and numbers) or name in sizes:
+            raise typer.BadParameter(f"it must name each size once, as in 'ogre=1.1,3.2 rat=0.15,0.3', not {text!r}")
+        sizes[name] = dict(zip(("agent_radius", "agent_height"), _numbers(numbers, 2, "1.1,3.2"), strict=True))
+    return sizes
+
+
 def _scene(text: str) -> int | str:
     return int(text) if text.isdecimal() else text
 
@@ -107,6 +117,16 @@ class Baking:
     max_jump: Annotated[float | None, _baking("max_jump", "Find links over gaps up to this wide.")] = None
     reachable_from: Annotated[
         list[Any] | None, point_option("--reachable-from", "Keep only what this point reaches. Repeatable.", "Baking")
+    ] = None
+    sizes: Annotated[
+        Any,
+        typer.Option(
+            "--sizes",
+            parser=_sizes,
+            metavar="NAME=RADIUS,HEIGHT",
+            help="Further sizes, with spaces between.",
+            rich_help_panel="Baking",
+        ),
     ] = None
 
 

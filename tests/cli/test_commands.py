@@ -158,3 +158,9 @@ def test_a_long_bake_reports_progress_and_stops_quietly_at_ctrl_c(run, monkeypat
     assert (process.returncode, out) == (130, b"")
     assert b"Traceback" not in err
     assert not Path("plain.nav").exists()
+
+
+def test_further_sizes_are_baked_into_the_file(run):
+    run("bake floors.obj -o floors.nav --sizes", "ogre=1.1,3.2 rat=0.15,0.3")
+    sizes = navai.NavMesh.load("floors.nav").sizes
+    assert {name: each.agent_radius for name, each in sizes.items()} == {"default": 0.4, "ogre": 1.1, "rat": 0.15}

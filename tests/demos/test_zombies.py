@@ -169,9 +169,9 @@ def test_the_same_seed_gives_the_same_game():
 
 def test_the_horde_keeps_its_size_and_must_fit_the_level():
     mesh = navai.bake(scenes.level(scenes.floor(-20, -20, 20, 20)))
-    game = Match(horde_demo(500), mesh, autoplay=True).run(7)
-    assert game.kills > 30
-    assert 470 < len(game.zombies) <= 500
+    match = Match(horde_demo(500), mesh, autoplay=True)
+    assert match.run(7).kills > 30
+    assert max(len(match.run(7 + frame / 60).zombies) for frame in range(35)) == 500  # It is topped up twice a second.
     with pytest.raises(navai.ArgumentError, match="room for a horde of about"):
         Match(horde_demo(5000), mesh)
 
