@@ -171,6 +171,17 @@ def test_tasks_and_hazards_work_from_the_ground():
     assert leader.in_hazard
 
 
+def test_it_keeps_its_place_when_a_bridge_goes_and_is_put_under_a_new_roof():
+    mesh = bake(Bridge=box((-3, 2, -3), (3, 2.3, 3)))
+    world = navai.World(mesh)
+    drone = add_drone(world, (0, 2.3, 0))
+    mesh.remove_geometry("Bridge")
+    heights = track(world, drone, 4)[:, 1]
+    assert heights[[0, -1]] == pytest.approx([5.3, 3], abs=0.1)
+    mesh.add_geometry(level(box((-3, 2.4, -3), (3, 2.6, 3))))
+    assert track(world, drone, 1)[:, 1].max() <= 2.4 - TALL
+
+
 def test_it_is_shot_where_it_is_and_falls():
     world = empty_world()
     drone = add_drone(world, (0, 0, 0), 4.9)

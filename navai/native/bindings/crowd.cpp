@@ -71,7 +71,7 @@ int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhe
         Body& body = bodies[slots(row)];
         if (body.flies() && !anywhere) {
             const float above = local_point(crowd.surface().origin, points, row).y - places[row].point.y;
-            body.wanted_altitude = body.altitude = std::max(above, 0.0f), body.until_decision = 0;
+            body.wanted_altitude = body.altitude = std::max(above, 0.0f), body.position[1] = points(row, 1);
         }
         crowd.put(bodies, slots(row), places[row]);
     }

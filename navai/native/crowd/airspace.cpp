@@ -49,12 +49,15 @@ struct Overhang {
 
 }  // namespace
 
-float ceiling_over(const FilteredGraph& graph, Vec3 ground, float radius, float low, float high) {
+float ceiling_over(const FilteredGraph& graph, Vec3 ground, float low, float high) {
     const Surface& surface = graph.surface;
+    const TileLayout& layout = surface.layout;
+    const float radius = footprint_of(layout);
+    low = std::max(low, ground.y + std::min(layout.max_climb + layout.agent_radius, layout.agent_height / 2));
     float least = infinity;
     if (!surface.level || !(low < high)) return least;
     const Vec2 centre = ground.flat(), corner{radius, radius};
-    const Vec3 waist = ground + Vec3{0, surface.layout.agent_height / 2, 0};
+    const Vec3 waist = ground + Vec3{0, layout.agent_height / 2, 0};
     const auto is_wall = [&](const Triangle& triangle, const Overhang& part) {
         const bool upright = std::abs(triangle.normal().y) < 0.1f * length(triangle.normal());
         const Vec2 offset = part.nearest_to(centre) - centre;

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <stdexcept>
 
+#include "crowd/airspace.h"
 #include "crowd/walker.h"
 #include "support/large_pages.h"
 #include "support/parallel.h"
@@ -56,6 +57,12 @@ void Crowd::forget_route(Bodies bodies, int32_t slot) {
 
 void Crowd::put(Bodies bodies, int32_t slot, const Place& place) {
     Body& body = bodies[slot];
+    if (body.altitude > 0) {  // It stays as high as it was, if there is room over its new ground.
+        const float feet = surface().origin.to_local(body.position).y;
+        const float ceiling = ceiling_over(graph(body.filter), place.point, place.point.y, feet + body.height);
+        body.altitude = std::max(std::min(feet, ceiling - body.height - 0.01f) - place.point.y, 0.0f);
+        body.wanted_altitude = std::min(body.wanted_altitude, body.altitude), body.until_decision = 0;
+    }
     body.set_ground(surface().origin, place.point);
     body.polygon = place.polygon, body.anchor = place.point.flat();
     body.waits_for = 0, body.reeling = body.escaping = false;

@@ -36,8 +36,7 @@ void Walker::fly() {
         speed = clear_of_bodies(feet, speed);
         if (speed > 0) {
             const float from = ground.y + altitude, top = from + body_.height;
-            const float low = std::max(from, ground.y + lowest_ceiling());
-            const float ceiling = ceiling_over(graph_, ground, footprint(), low, top + speed * dt_);
+            const float ceiling = ceiling_over(graph_, ground, from, top + speed * dt_);
             speed = clamp((ceiling - top) / dt_, 0, speed);
         }
     }
@@ -56,13 +55,13 @@ void Walker::watch_flying_host() {
 
 // The highest that its feet can be over some ground, if that is under `feet`.
 float Walker::room_over(Vec3 ground, float feet) const {
-    return ceiling_over(graph_, ground, footprint(), ground.y + lowest_ceiling(), feet + body_.height) - body_.height;
+    return ceiling_over(graph_, ground, ground.y, feet + body_.height) - body_.height;
 }
 
 // It looks along its way for ceilings, and keeps low enough to glide under each.
 void Walker::choose_altitude(Vec3 ground) {
     const float speed = std::max({body_.max_speed, length(body_.velocity.flat()), 0.1f}), rate = climb_rate(body_);
-    const float slope = glide * rate / speed, stride = footprint();
+    const float slope = glide * rate / speed, stride = footprint_of(surface_.layout);
     const float lead =
         stride + speed * (context_.settings.decision_interval + 2 * easing + 0.5f * rate / body_.acceleration);
     float feet = ground.y + body_.hover_height;
@@ -146,7 +145,7 @@ bool Walker::line_up_for_link() {
 // Whether a move leaves it under every ceiling. If not, it has been taken by surprise, and sinks before it goes on.
 bool Walker::fits_after(Vec2 move) {
     const float feet = self_.y + body_.altitude;
-    const int probes = int(std::min(length(move) / footprint(), float(most_probes))) + 1;
+    const int probes = int(std::min(length(move) / footprint_of(surface_.layout), float(most_probes))) + 1;
     Spot spot{body_.polygon, point_};
     for (int index = 0; index < probes; ++index) {
         spot = slide(graph_, spot, move * (1 / float(probes)), [](int32_t) {}, barred());

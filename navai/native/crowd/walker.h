@@ -97,11 +97,6 @@ private:
     bool line_up_for_link();
     bool fits_after(Vec2 move);
     float clear_of_bodies(float feet, float speed) const;
-    // As on the ground, only the navmesh's radius keeps it from the level. An octagon round this fits in that.
-    float footprint() const { return 0.92f * surface_.layout.agent_radius; }
-    float lowest_ceiling() const {  // Anything lower is a step or a slope.
-        return std::min(surface_.layout.max_climb + surface_.layout.agent_radius, surface_.layout.agent_height / 2);
-    }
 
     // skirting.cpp
     bool skirt();
