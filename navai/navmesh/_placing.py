@@ -56,7 +56,7 @@ def with_doors_and_areas(surface: core.Surface, contents: Contents, grid: Grid, 
     """A new bake with the level's doors and area volumes cut into it."""
     areas = list(contents.area_costs)
     stamps = [Stamped.of(shape, grid, areas).stamp for shape in contents.shapes.values() if shape.kind != "obstacle"]
-    return surface.cut(surface, surface.tile_coordinates(), stamps, threads) if stamps else surface
+    return surface.cut(surface, surface.tile_coordinates(), stamps, True, threads) if stamps else surface
 
 
 class Placement:
@@ -88,7 +88,7 @@ class Placement:
             self._rebake(sorted(rebaked), threads)
         if stale := sorted({tile for each in moved for tile in self._touched(each)}):
             stamps = [each.stamp for each in self._within(stale) if not (each.shape.baked or each.shape.in_voxels)]
-            self.surface = self._uncut.cut(self.surface, stale, stamps, threads)
+            self.surface = self._uncut.cut(self.surface, stale, stamps, False, threads)
 
     def _touched(self, stamped: Stamped) -> list[Tile]:
         if len(stamped.columns) * len(stamped.rows) > len(self._tiles):
@@ -108,7 +108,7 @@ class Placement:
         except (RuntimeError, ValueError):
             # No agent has stood on tiles that Recast cannot make, so any valid polygons will do.
             placed = [each.stamp for each in self._within(tiles) if each.shape.in_voxels]
-            self._uncut = self._baked.cut(self._uncut, tiles, placed, threads)
+            self._uncut = self._baked.cut(self._uncut, tiles, placed, True, threads)
 
     @cached_property
     def _baker(self) -> core.Baker:

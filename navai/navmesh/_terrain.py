@@ -110,7 +110,7 @@ class Shaper:
         marked = Contents.of_level(self._first.level)
         areas = list(marked.area_costs)
         stamps = [Stamped.of(shape, grid, areas).stamp for shape in marked.shapes.values() if shape.kind != "obstacle"]
-        return surface.cut(surface, patch.rebaked(), stamps, threads)
+        return surface.cut(surface, patch.rebaked(), stamps, True, threads)
 
     def _stand(self, piece: Piece, areas: tuple[int, ...]) -> _Standing:
         level = piece.model.level

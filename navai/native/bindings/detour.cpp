@@ -9,7 +9,11 @@ NamedValues detour_tile_set(const Network& network, Input<uint16_t> polygon_flag
     TileSet set;
     {
         nb::gil_scoped_release released;
-        set = make_tile_set(network, {to_vector(polygon_flags), to_vector(link_flags)});
+        const Surface& surface = *network.surface;
+        const auto packed =
+            surface.packed ? network.surface
+                           : std::make_shared<Surface>(surface.origin, surface.layout, surface.tiles, surface.level);
+        set = make_tile_set(Network(packed, network.links, nullptr), {to_vector(polygon_flags), to_vector(link_flags)});
     }
     Output<double, 3> joins(set.lost_joins.size());
     for (size_t row = 0; row < set.lost_joins.size(); ++row)

@@ -95,7 +95,7 @@ auto triangulate(const Surface& surface) {
     std::vector<double> points;
     std::vector<int32_t> owners;
     Outline outline;
-    for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon) {
+    surface.for_each_polygon([&](int32_t polygon, int32_t listed) {
         const auto add = [&](Triangle triangle) {
             if (triangle.normal().y == 0) return;
             if (triangle.normal().y < 0) std::swap(triangle.b, triangle.c);
@@ -103,65 +103,68 @@ auto triangulate(const Surface& surface) {
                 points.resize(points.size() + 3);
                 surface.origin.to_world(point, &points[points.size() - 3]);
             }
-            owners.push_back(polygon);
+            owners.push_back(listed);
         };
         const Tile& tile = surface.tile_of(polygon);
         const TilePolygon& source = tile.polygons[surface.index_in_tile(polygon)];
         for (int32_t index = 0; index < source.triangle_count; ++index)
             add(tile.triangles[source.first_triangle + index]);
-        if (source.triangle_count) continue;
+        if (source.triangle_count) return;
         surface.outline_of(polygon, outline);
         const auto corner = [&](size_t index) { return surface.ground(polygon, outline[index]).point; };
         for (size_t index = 2; index < outline.size(); ++index) add({corner(0), corner(index - 1), corner(index)});
-    }
+    });
     return tuple_of(to_array<3, 3>(points), to_array(owners));
 }
 
 NamedValues describe_polygons(const Surface& surface) {
-    const size_t count = surface.polygons.size();
+    const auto count = size_t(surface.listed_count());
     Output<double> sizes(count);
     Output<int32_t> areas(count), doors(count), tiles(count);
     Output<bool> enclosed(count);
     Outline outline;
-    for (int32_t polygon = 0; polygon < int32_t(count); ++polygon) {
+    surface.for_each_polygon([&](int32_t polygon, int32_t row) {
         const TilePolygon& source = surface.tile_of(polygon).polygons[surface.index_in_tile(polygon)];
         surface.outline_of(polygon, outline);
-        sizes[polygon] = signed_area(outline), areas[polygon] = source.area,
-        doors[polygon] = source.doors.empty() ? -1 : source.doors[0];
-        tiles[polygon] = surface.polygons[polygon].tile, enclosed[polygon] = source.enclosed;
-    }
+        sizes[row] = signed_area(outline), areas[row] = source.area,
+        doors[row] = source.doors.empty() ? -1 : source.doors[0];
+        tiles[row] = surface.polygons[polygon].tile, enclosed[row] = source.enclosed;
+    });
     NamedValues arrays;
     arrays["size"] = sizes.release(), arrays["area"] = areas.release(), arrays["door"] = doors.release();
     arrays["tile"] = tiles.release(), arrays["enclosed"] = enclosed.release();
     return arrays;
 }
 
-Doors doors_over(const Surface& surface, size_t polygon) {
-    return surface.zones[surface.polygons.at(polygon).zone].doors;
+Doors doors_over(const Surface& surface, int32_t listed) {
+    return surface.zones[surface.polygons[surface.polygon_listed_as(listed)].zone].doors;
 }
 
 // Each edge's ends in world space, its polygon, and the polygon beyond it or -1.
 auto describe_edges(const Surface& surface) {
-    Output<double, 2, 3> ends(surface.edges.size());
-    Output<int32_t> owners(surface.edges.size()), beyond(surface.edges.size());
-    for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
+    size_t count = 0, row = 0;
+    for (const TileStart& start : surface.starts) count += size_t(start.edge_count);
+    Output<double, 2, 3> ends(count);
+    Output<int32_t> owners(count), beyond(count);
+    surface.for_each_polygon([&](int32_t polygon, int32_t listed) {
         for (int32_t index = surface.polygons[polygon].first_edge; index < surface.polygons[polygon].last_edge;
-             ++index) {
+             ++index, ++row) {
             const Edge& edge = surface.edges[index];
-            surface.origin.to_world(surface.ground(polygon, edge.a).point, ends.row(index));
-            surface.origin.to_world(surface.ground(polygon, edge.b).point, ends.row(index) + 3);
-            owners[index] = polygon, beyond[index] = edge.across;
+            surface.origin.to_world(surface.ground(polygon, edge.a).point, ends.row(row));
+            surface.origin.to_world(surface.ground(polygon, edge.b).point, ends.row(row) + 3);
+            owners[row] = listed, beyond[row] = surface.listed(edge.across);
         }
+    });
     return tuple_of(ends.release(), owners.release(), beyond.release());
 }
 
 SurfacePointer with_only(const Surface& surface, Input<uint8_t> keep) {
-    if (keep.shape(0) != surface.polygons.size()) throw std::invalid_argument("each polygon needs a flag");
+    if (keep.shape(0) != size_t(surface.listed_count())) throw std::invalid_argument("each polygon needs a flag");
     nb::gil_scoped_release released;
     std::vector<TilePointer> tiles;
     for (size_t index = 0; index < surface.tiles.size(); ++index) {
-        const uint8_t *first = keep.data() + surface.starts[index].polygon,
-                      *last = keep.data() + surface.starts[index + 1].polygon;
+        const uint8_t *first = keep.data() + surface.starts[index].listed,
+                      *last = keep.data() + surface.starts[index + 1].listed;
         const auto dropped = std::count(first, last, 0);
         if (dropped < last - first)
             tiles.push_back(dropped ? surface.tiles[index]->with_only(first, surface.layout) : surface.tiles[index]);
@@ -208,7 +211,12 @@ void bind_mesh(nb::module_& module) {
                     nb::arg("vertices"), nb::arg("polygons"), nb::arg("planes"), nb::arg("corners"),
                     nb::arg("triangles"), nb::arg("level").none(), nb::arg("more_doors") = nb::tuple(),
                     nb::arg("snap") = true)
-        .def_prop_ro("polygon_count", [](const Surface& surface) { return surface.polygons.size(); })
+        .def_prop_ro("polygon_count", &Surface::listed_count)
+        .def("listed",
+             [](const Surface& surface, size_t polygon) {
+                 if (polygon >= surface.polygons.size()) throw std::out_of_range("there is no such polygon");
+                 return surface.listed(int32_t(polygon));
+             })
         .def("tile_coordinates",
              [](const Surface& surface) {
                  std::vector<std::pair<int32_t, int32_t>> coordinates;

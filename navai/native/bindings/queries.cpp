@@ -63,7 +63,7 @@ auto nearest_points(const FilteredGraph& graph, Points points, float reach, std:
             place = nearest_where(graph.surface, point, snap, &within->box, in_reach);
         if (place && distance(place.point, point) > reach) place = {};
         write(graph, place, found.row(row));
-        polygons[row] = place.polygon;
+        polygons[row] = graph.surface.listed(place.polygon);
     });
     return tuple_of(found.release(), polygons.release());
 }
@@ -73,29 +73,28 @@ auto locate(const FilteredGraph& graph, Points points, float snap, int threads) 
     Output<int32_t> polygons(points.shape(0)), islands(points.shape(0));
     for_rows(points.shape(0), grain, threads, [&](size_t row) {
         const Place place = place_of(graph, points, row, snap);
-        polygons[row] = place.polygon, islands[row] = place ? graph.island_of(place.polygon) : -1;
+        polygons[row] = graph.surface.listed(place.polygon), islands[row] = place ? graph.island_of(place.polygon) : -1;
     });
     return tuple_of(polygons.release(), islands.release());
 }
 
 auto polygon_islands(const FilteredGraph& graph) {
-    Output<int32_t> islands(graph.surface.polygons.size());
-    for (int32_t polygon = 0; polygon < int32_t(graph.surface.polygons.size()); ++polygon)
-        islands[polygon] = graph.island_of(polygon);
+    Output<int32_t> islands{size_t(graph.surface.listed_count())};
+    graph.surface.for_each_polygon([&](int32_t polygon, int32_t row) { islands[row] = graph.island_of(polygon); });
     return islands.release();
 }
 
 // For each polygon, whether it can be reached from any of `points`.
 auto polygons_in_reach(const FilteredGraph& graph, Points points) {
-    const auto count = int32_t(graph.surface.polygons.size());
+    const int32_t count = graph.surface.listed_count();
     Output<bool> reached{size_t(count)};
     std::fill_n(reached.row(0), count, false);
     for (size_t row = 0; row < points.shape(0); ++row) {
         const Place place = place_of(graph, points, row, -1);
-        if (!place || reached[place.polygon]) continue;
+        if (!place || reached[graph.surface.listed(place.polygon)]) continue;
         const Reach reach(graph, place.polygon);
-        for (int32_t polygon = 0; polygon < count; ++polygon)
-            reached[polygon] = reached[polygon] || reach.contains(polygon);
+        graph.surface.for_each_polygon(
+            [&](int32_t polygon, int32_t listed) { reached[listed] = reached[listed] || reach.contains(polygon); });
     }
     return reached.release();
 }

@@ -8,6 +8,7 @@
 #include "crowd/walker.h"
 #include "support/large_pages.h"
 #include "support/parallel.h"
+#include "support/prefetch.h"
 #include "support/random.h"
 
 namespace navai {
@@ -22,13 +23,6 @@ uint32_t goal_key_of(const Body& body) {
     uint64_t bits[3];
     std::memcpy(bits, body.goal, sizeof bits);
     return goal_key_from(bits[0], bits[1], bits[2]);
-}
-
-void prefetch([[maybe_unused]] const void* address) {
-#ifdef __GNUC__
-    __builtin_prefetch(address);
-    __asm__ volatile("");  // Without this, GCC drops calls to a function that does nothing but prefetch.
-#endif
 }
 
 void wake(Body& body) {

@@ -1,70 +1,113 @@
 // Carrying a crowd over to an edited mesh.
+#include <deque>
 #include <stdexcept>
-#include <unordered_map>
 #include <utility>
 
 #include "crowd/crowd.h"
+#include "crowd/mending.h"
+#include "crowd/renumbering.h"
+#include "mesh/nearest.h"
 #include "support/parallel.h"
+#include "support/prefetch.h"
 
 namespace navai {
 namespace {
 
-// Judged by content, so that it makes no difference whether a tile was baked again to the same result.
-bool same_polygons(const Tile& a, const Tile& b) {
-    const auto alike = [](const TilePolygon& p, const TilePolygon& q) {
-        return p.corner_count == q.corner_count && p.height == q.height && p.area == q.area && p.doors == q.doors;
-    };
-    return &a == &b || (a.vertices == b.vertices && a.corners == b.corners &&
-                        std::equal(a.polygons.begin(), a.polygons.end(), b.polygons.begin(), b.polygons.end(), alike));
-}
+constexpr size_t grain = 256;
+constexpr size_t most_mended_tiles = 64;  // After a larger edit, routes are found afresh within the planner's budget.
 
-// From an old network's numbers to a new one's; -1 for what is gone.
-class Renumbering {
+Vec2 middle_of(const Edge& edge) { return lerp(edge.a, edge.b, 0.5f); }
+
+// What an edit means to the routes of those with one area filter.
+class RouteCarrier {
 public:
-    Renumbering(const Network& old_network, const Network& new_network)
-        : old_(*old_network.surface), new_(*new_network.surface), crossings_(old_network.crossings.size(), -1) {
-        size_t match = 0;  // Both lists are in order of z, then x.
-        for (const TilePointer& tile : old_.tiles) {
-            const auto place = [](const TilePointer& each) { return std::pair(each->z, each->x); };
-            while (match < new_.tiles.size() && place(new_.tiles[match]) < place(tile)) ++match;
-            const bool kept = match < new_.tiles.size() && place(new_.tiles[match]) == place(tile) &&
-                              same_polygons(*tile, *new_.tiles[match]);
-            tiles_.push_back(kept ? int32_t(match) : -1);
-        }
-        std::unordered_map<int32_t, int32_t> links;
-        for (size_t index = 0; index < new_network.links.size(); ++index)
-            links[new_network.links[index].id] = int32_t(index);
-        for (size_t index = 0; index < crossings_.size(); ++index) {
-            const auto found = links.find(old_network.links[index / 2].id);
-            if (found == links.end()) continue;
-            const int32_t crossing = 2 * found->second + int32_t(index % 2);
-            const Crossing &before = old_network.crossings[index], &after = new_network.crossings[crossing];
-            if (before.from && before.to && after.from && after.to &&
-                polygon(before.from.polygon) == after.from.polygon && polygon(before.to.polygon) == after.to.polygon)
-                crossings_[index] = crossing;
+    RouteCarrier(const FilteredGraph& old_graph, const FilteredGraph& graph)
+        : renumbering(old_graph, graph),
+          old_network_(old_graph.network),
+          old_(old_graph.surface),
+          graph_(graph),
+          mending_(graph) {}
+
+    const Renumbering renumbering;
+
+    // A route that cannot be mended is cut at the first portal that has gone or shut, and serves that far.
+    void carry(Body& body, Corridor& corridor, size_t next) {
+        for (;;) {
+            const Portal* first = corridor.data();
+            next = size_t(renumbering.first_in_doubt(first + next, first + corridor.size()) - first);
+            if (next == corridor.size()) return;
+            const Portal portal = corridor[next];
+            if (const int32_t number = renumbering.portal(portal); number >= 0) {
+                corridor[next++] = portal.renumbered(number);
+                continue;
+            }
+            const Spot spot = spot_before(portal);
+            if (mend(body, corridor, next, spot, -1)) continue;
+            body.end = spot.point;
+            corridor.resize(next);
+            body.on_last_leg = false;
+            if (!body.settled) body.planning = Planning::urgent;
+            return;
         }
     }
 
-    int32_t polygon(int32_t index) const {
-        const int32_t tile = old_.polygons[index].tile;
-        return tiles_[tile] < 0 ? -1 : index - old_.starts[tile].polygon + new_.starts[tiles_[tile]].polygon;
-    }
+    // Replaces the run of lost portals at `next` with a way from a spot, and moves `next` past that. The run may be
+    // empty if `old_polygon`, where it starts, is given.
+    bool mend(Body& body, Corridor& corridor, size_t& next, Spot from, int32_t old_polygon) {
+        if (body.settled || from.polygon < 0 || renumbering.changed_tiles > most_mended_tiles) return false;
+        size_t last = next;
+        for (; last < corridor.size() && renumbering.portal(corridor[last]) < 0; ++last) {
+            if (corridor[last].is_link()) return false;
+            old_polygon = old_.edges[corridor[last].index()].across;
+            // What has shut is not a matter of new polygons, and the best way round it may begin far back.
+            if (const int32_t kept = renumbering.polygon(old_polygon); kept >= 0 && !graph_.open(kept)) return false;
+        }
+        const Spot to = last < corridor.size() ? spot_before(corridor[last]) : end_of(body, old_polygon);
+        const Corridor* way = to.polygon < 0 ? nullptr : mending_.way(from, to);
+        if (!way) return false;
 
-    int32_t portal(Portal old_portal) const {
-        if (old_portal.is_link()) return crossings_[old_portal.index()];
-        if (&old_ == &new_) return old_portal.index();
-        const int32_t from = polygon(old_.owner(old_portal.index())),
-                      to = polygon(old_.edges[old_portal.index()].across);
-        if (from < 0 || to < 0) return -1;
-        for (int32_t edge = new_.polygons[from].first_edge; edge < new_.polygons[from].last_edge; ++edge)
-            if (new_.edges[edge].across == to) return edge;
-        return -1;
+        // Where the way begins by going back through the last portal, or ends by coming through the next, both go.
+        auto begin = way->begin(), end = way->end();
+        const auto undoes = [&](Portal portal, int32_t edge) {
+            return portal.is_edge(graph_.surface.edges[edge].twin);
+        };
+        while (begin != end && next > size_t(body.next_portal) && !begin->is_link() &&
+               undoes(corridor[next - 1], begin->index()))
+            ++begin, --next;
+        for (; begin != end && last < corridor.size() && !corridor[last].is_link(); --end, ++last)
+            if (const int32_t edge = renumbering.portal(corridor[last]); edge < 0 || !undoes(end[-1], edge)) break;
+        const auto count = size_t(end - begin);
+        if (count > last - next) corridor.insert(corridor.begin() + ptrdiff_t(last), count - (last - next), Portal());
+        else corridor.erase(corridor.begin() + ptrdiff_t(next + count), corridor.begin() + ptrdiff_t(last));
+        std::copy(begin, end, corridor.begin() + ptrdiff_t(next));
+        next += count;
+        if (body.on_last_leg) body.on_last_leg = false, body.until_decision = 0;
+        if (body.planning == Planning::none) body.planning = Planning::refresh;
+        return true;
     }
 
 private:
-    const Surface &old_, &new_;
-    std::vector<int32_t> crossings_;
-    std::vector<int32_t> tiles_;  // The new number of each old tile that is unchanged.
+    // Where an old portal is entered, on the new mesh.
+    Spot spot_before(Portal portal) const {
+        if (!portal.is_link())
+            return {renumbering.polygon(old_.owner(portal.index())), middle_of(old_.edges[portal.index()])};
+        const Place& start = old_network_.crossings[portal.index()].from;
+        return {renumbering.polygon(start.polygon), start.point.flat()};
+    }
+
+    // On no polygon, if the route's end has been covered.
+    Spot end_of(const Body& body, int32_t old_polygon) const {
+        if (const int32_t kept = renumbering.polygon(old_polygon); kept >= 0) return {kept, body.end};
+        const Vec3 point = raised(body.end, old_.rough_height(old_polygon, body.end));
+        const Place place = nearest_where(graph_.surface, point, {1e-3f, old_.layout.storey_gap()}, nullptr,
+                                          [&](int32_t polygon) { return graph_.open(polygon); });
+        return {place.polygon, body.end};
+    }
+
+    const Network& old_network_;
+    const Surface& old_;
+    const FilteredGraph& graph_;
+    Mending mending_;
 };
 
 }  // namespace
@@ -82,27 +125,30 @@ void Crowd::set_graphs(size_t first, const FilteredGraphs& graphs) {
 void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int threads) {
     if (graphs.size() < graphs_.size()) throw std::invalid_argument("an area filter is missing");
     const FilteredGraphs old_graphs = std::exchange(graphs_, std::move(graphs));
-    // There is a network for each size.
-    std::unordered_map<const Network*, Renumbering> renumberings;
+    std::deque<RouteCarrier> carriers;
     for (size_t filter = 0; filter < old_graphs.size(); ++filter)
-        renumberings.try_emplace(&old_graphs[filter]->network, old_graphs[filter]->network, graphs_[filter]->network);
+        carriers.emplace_back(*old_graphs[filter], *graphs_[filter]);
     planner.fields.clear();
     routes.resize(std::max(routes.size(), bodies.count));
-    parallel_for(bodies.count, 256, threads, [&](size_t index) {
+    parallel_for(bodies.count, grain, threads, [&](size_t index) {
+        if (const size_t later = index + 4; later < bodies.count && index % grain + 4 < grain)
+            for (auto at = size_t(bodies[later].next_portal); at < routes[later].size(); at += 16)
+                prefetch(&routes[later][at]);
         const auto slot = int32_t(index);
         Body& body = bodies[slot];
         if (!body.id || body.external) return;
         const FilteredGraph& filtered = graph(body.filter);
         if (size_t(body.filter) >= old_graphs.size())
             return put(bodies, slot, way_out(filtered, body.ground(filtered.surface.origin)));
-        const Network& old_network = old_graphs[body.filter]->network;
-        const Surface &mesh = filtered.surface, &old_mesh = *old_network.surface;
-        const Renumbering& renumbering = renumberings.at(&old_network);
+        const Surface& mesh = filtered.surface;
+        RouteCarrier& carrier = carriers[size_t(body.filter)];
+        Corridor& corridor = routes[slot];
+        auto next = size_t(body.next_portal);
         body.walls[0] = body.walls[1] = -1, body.clearance = 0, body.waits_for = 0;
         const bool fell_short = distance(body.end, body.planned_goal.flat()) > 0.1f * body.radius;
         const bool reconsiders = !body.complete || (improved && (!body.settled || fell_short));
         const int32_t old_polygon = body.polygon;
-        if (body.polygon >= 0) body.polygon = renumbering.polygon(body.polygon);
+        if (body.polygon >= 0) body.polygon = carrier.renumbering.polygon(body.polygon);
         if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
             // It steps out from under an obstacle, or out of a door, by the shortest way.
             const Vec3 position = body.ground(mesh.origin);
@@ -114,6 +160,12 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
                 if (reconsiders) body.planning = Planning::refresh;
                 return;
             }
+            if (body.has_route && old_polygon >= 0 && body.polygon < 0 &&
+                carrier.mend(body, corridor, next, place, old_polygon)) {
+                body.set_ground(mesh.origin, place.point);
+                body.polygon = place.polygon, body.at_link = false, body.until_decision = 0;
+                return carrier.carry(body, corridor, next);
+            }
             const Vec2 preferred = body.preferred;
             const bool done = body.settled && body.complete && body.order == Order::move;
             put(bodies, slot, place);
@@ -123,23 +175,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             return;
         }
         if (!body.has_route) return;
-
-        // The route is cut at the first portal that has gone or shut, and serves that far while a new one is found.
-        Corridor& corridor = routes[slot];
-        for (size_t next = size_t(body.next_portal); next < corridor.size(); ++next) {
-            const Portal portal = corridor[next];
-            const int32_t number = renumbering.portal(portal);
-            if (number >= 0 &&
-                (portal.is_link() ? filtered.crossing_costs[number] < infinity : filtered.open(mesh.edges[number]))) {
-                corridor[next] = portal.renumbered(number);
-                continue;
-            }
-            if (portal.is_link()) body.end = old_network.crossings[portal.index()].from.point.flat();
-            else body.end = lerp(old_mesh.edges[portal.index()].a, old_mesh.edges[portal.index()].b, 0.5f);
-            corridor.resize(next);
-            body.on_last_leg = false;
-            if (!body.settled) body.planning = Planning::urgent;
-        }
+        carrier.carry(body, corridor, next);
         if (reconsiders && body.planning == Planning::none && old_polygon >= 0) body.planning = Planning::refresh;
     });
 }

@@ -237,7 +237,8 @@ void Planner::restore(const std::vector<FieldRecord>& records,
     fields.clear();
     for (const FieldRecord& record : records) {
         if (fields.size() == most_fields || size_t(record.filter) >= graphs.size() ||
-            size_t(record.polygon) >= graphs[record.filter]->surface.polygons.size())
+            size_t(record.polygon) >= graphs[record.filter]->surface.polygons.size() ||
+            !graphs[record.filter]->surface.polygons[record.polygon].zone)
             throw std::invalid_argument("a shared search does not fit the navmesh");
         Field& field = *fields.emplace_back(new Field{record, {}});
         field.search.start(*graphs[record.filter], {record.polygon, record.point.flat()}, true);

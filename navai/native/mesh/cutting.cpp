@@ -240,7 +240,7 @@ private:
 }  // namespace
 
 SurfacePointer cut_tiles(const Surface& uncut, const Surface& current, const std::vector<TileCoordinates>& changed,
-                         const std::vector<Stamp>& stamps, int threads) {
+                         const std::vector<Stamp>& stamps, bool pack, int threads) {
     if (current.tiles.size() != uncut.tiles.size()) throw std::invalid_argument("the surfaces have different tiles");
     const TileLayout& layout = uncut.layout;
     std::vector<Footprint> footprints;
@@ -254,7 +254,7 @@ SurfacePointer cut_tiles(const Surface& uncut, const Surface& current, const std
     std::sort(indices.begin(), indices.end());
     indices.erase(std::unique(indices.begin(), indices.end()), indices.end());
 
-    std::vector<TilePointer> tiles = current.tiles;
+    Surface::Replacements replacements(indices.size());
     parallel_for(indices.size(), 4, threads, [&](size_t row) {
         TilePointer tile = uncut.tiles[indices[row]];
         Footprints obstacles, labels;
@@ -268,8 +268,11 @@ SurfacePointer cut_tiles(const Surface& uncut, const Surface& current, const std
             std::sort(pass->begin(), pass->end());
             if (TilePointer cut = TileCutter(*tile, layout).cut(*pass)) tile = std::move(cut);
         }
-        tiles[indices[row]] = std::move(tile);
+        replacements[row] = {indices[row], std::move(tile)};
     });
+    if (!pack && uncut.packed) return std::make_shared<Surface>(uncut, current, replacements);
+    std::vector<TilePointer> tiles = current.tiles;
+    for (const auto& [index, tile] : replacements) tiles[index] = tile;
     return std::make_shared<Surface>(uncut.origin, layout, std::move(tiles), uncut.level);
 }
 

@@ -8,7 +8,8 @@
 namespace navai {
 
 // `current`, with the `changed` tiles as they are in `uncut` and then cut. A later area lies on top of an earlier.
+// To `pack` the result takes time in proportion to the whole surface.
 SurfacePointer cut_tiles(const Surface& uncut, const Surface& current, const std::vector<TileCoordinates>& changed,
-                         const std::vector<Stamp>& stamps, int threads);
+                         const std::vector<Stamp>& stamps, bool pack, int threads);
 
 }  // namespace navai

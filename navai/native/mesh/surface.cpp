@@ -1,28 +1,152 @@
 #include "mesh/surface.h"
 
+#include <atomic>
 #include <stdexcept>
 
+#include "mesh/stitching.h"
 #include "support/large_pages.h"
 
 namespace navai {
+namespace {
+
+void check_edge_count(size_t count) {
+    if (count >= size_t(edge_limit)) throw std::length_error("the navmesh has more than 67 million edges");
+}
+
+// Gives each tile the first of its numbers of one kind, calling `moving(tile)` before that changes. Those that cannot
+// stay at home are spread over a quarter as many numbers again, so that one seldom pushes the next along.
+template <class Stays, class Moving>
+void place(std::vector<TileStart>& starts, const std::vector<TileStart>& homes, int32_t TileStart::* first,
+           int32_t TileStart::* count, Stays stays, Moving moving) {
+    const int32_t end = homes.back().*first;
+    int32_t next = end;
+    for (size_t tile = 0; tile + 1 < starts.size(); ++tile) {
+        int32_t at = homes[tile].*first;
+        if (!stays(tile)) at = std::max(next, end + at / 4), next = at + starts[tile].*count;
+        if (at != starts[tile].*first) moving(int32_t(tile)), starts[tile].*first = at;
+    }
+    starts.back().*first = std::max(next, end + end / 4);
+}
+
+}  // namespace
+
+struct Surface::Spare {
+    std::atomic<SurfaceArrays*> arrays{nullptr};
+
+    std::unique_ptr<SurfaceArrays> exchange(SurfaceArrays* other) {
+        return std::unique_ptr<SurfaceArrays>(arrays.exchange(other));
+    }
+    ~Spare() { exchange(nullptr); }
+};
 
 Surface::Surface(Origin level_origin, TileLayout tile_layout, std::vector<TilePointer> ordered_tiles,
                  std::shared_ptr<const GeometryTree> geometry)
-    : origin(level_origin), layout(tile_layout), tiles(std::move(ordered_tiles)), level(std::move(geometry)) {
+    : origin(level_origin),
+      layout(tile_layout),
+      level(std::move(geometry)),
+      packed(true),
+      spare_(std::make_shared<Spare>()) {
+    tiles = std::move(ordered_tiles);
     number_tiles();
+    std::vector<int32_t> all(tiles.size());
+    std::iota(all.begin(), all.end(), 0);
     std::vector<Box> boxes;
-    for (size_t tile = 0; tile < tiles.size(); ++tile) {
-        starts[tile].edge = int32_t(edges.size());
-        for (size_t index = 0; index < tiles[tile]->polygons.size(); ++index)
-            add_polygon(int32_t(tile), int32_t(index));
-        if (edges.size() >= size_t(edge_limit)) throw std::length_error("the navmesh has more than 67 million edges");
+    for (int32_t tile : all) {
+        stitch_tile(*this, tile, polygons, edges);
+        check_edge_count(edges.size());
+        starts[tile + 1].edge = int32_t(edges.size());
+        starts[tile].edge_count = starts[tile + 1].edge - starts[tile].edge;
         // An emptied tile keeps its place in the list, under a box that is harmless to visit.
         boxes.push_back(tiles[tile]->polygons.empty() ? Box{{}, {}} : tiles[tile]->tree.bounds());
     }
-    starts.back().edge = int32_t(edges.size());
     tile_tree = BoxTree(boxes);
-    pair_edges();
-    find_zones();
+    for (int32_t tile : all) pair_edges(*this, tile);
+    find_zones(*this, std::move(all));
+}
+
+Surface::Surface(const Surface& home, const Surface& current, const Replacements& replacements)
+    : origin(home.origin), layout(home.layout), level(home.level), packed(false), spare_(home.spare_) {
+    take_arrays(current.is_edit_of(home) ? current : home);
+
+    // A tile is lifted out of the arrays before its numbers change, and put back once all are settled.
+    std::vector<int32_t> lifted;
+    std::vector<uint8_t> is_lifted(tiles.size());
+    const auto lift = [&](int32_t tile) {
+        if (tile < 0 || is_lifted[tile]) return;
+        is_lifted[tile] = true, lifted.push_back(tile);
+        std::fill_n(polygons.begin() + starts[tile].polygon, starts[tile].polygon_count, Polygon{});
+        std::fill_n(edges.begin() + starts[tile].edge, starts[tile].edge_count, Edge{});
+    };
+    const auto lift_with_neighbours = [&](int32_t tile) {
+        lift(tile);
+        for (int32_t neighbour : starts[tile].neighbours) lift(neighbour);
+    };
+    auto replacement = replacements.begin();
+    for (int32_t tile = 0; tile < int32_t(tiles.size()); ++tile) {
+        const bool replaced = replacement != replacements.end() && replacement->first == tile;
+        const TilePointer& wanted = replaced ? (replacement++)->second : current.tiles[tile];
+        TileStart& start = starts[tile];
+        if (tiles[tile] != wanted) {
+            lift_with_neighbours(tile);
+            tiles[tile] = wanted;
+            start.polygon_count = int32_t(wanted->polygons.size()),
+            start.vertex_count = int32_t(wanted->vertices.size());
+        }
+        starts[tile + 1].listed = start.listed + start.polygon_count;
+    }
+    place(
+        starts, home.starts, &TileStart::polygon, &TileStart::polygon_count,
+        [&](size_t tile) { return starts[tile].polygon_count <= home.starts[tile].polygon_count; },
+        lift_with_neighbours);
+    // A vertex at home is always the one that was there, so what is known about it still holds.
+    place(
+        starts, home.starts, &TileStart::vertex, &TileStart::vertex_count,
+        [&](size_t tile) { return tiles[tile] == home.tiles[tile]; }, lift_with_neighbours);
+
+    std::vector<Polygon> new_polygons;
+    std::vector<Edge> new_edges;
+    const auto stitch = [&](int32_t tile) {
+        const size_t before = new_edges.size();
+        stitch_tile(*this, tile, new_polygons, new_edges);
+        starts[tile].edge_count = int32_t(new_edges.size() - before);
+    };
+    for (int32_t tile : lifted) stitch(tile);
+    place(
+        starts, home.starts, &TileStart::edge, &TileStart::edge_count,
+        [&](size_t tile) { return starts[tile].edge_count <= home.starts[tile].edge_count; },
+        [&](int32_t tile) {
+            if (!is_lifted[tile]) lift(tile), stitch(tile);
+        });
+    check_edge_count(size_t(starts.back().edge));
+
+    polygons.resize(size_t(starts.back().polygon)), edges.resize(size_t(starts.back().edge));
+    int32_t next_polygon = 0, next_edge = 0;
+    for (int32_t tile : lifted) {
+        const TileStart& start = starts[tile];
+        for (int32_t index = 0; index < start.polygon_count; ++index) {
+            Polygon& polygon = polygons[start.polygon + index] = new_polygons[next_polygon++];
+            polygon.first_edge += start.edge - next_edge, polygon.last_edge += start.edge - next_edge;
+        }
+        std::copy_n(new_edges.begin() + next_edge, start.edge_count, edges.begin() + start.edge);
+        next_edge += start.edge_count;
+    }
+    for (int32_t tile : lifted) pair_edges(*this, tile);
+    find_zones(*this, std::move(lifted));
+}
+
+Surface::~Surface() {
+    if (!packed) spare_->exchange(new (std::nothrow) SurfaceArrays(std::move(*this)));
+}
+
+void Surface::take_arrays(const Surface& like) {
+    SurfaceArrays& own = *this;
+    if (const auto spare = spare_->exchange(nullptr)) {
+        own = std::move(*spare);
+        return;
+    }
+    reserve_large(polygons, like.polygons.size() + (like.packed ? like.polygons.size() / 4 : 0));
+    reserve_large(edges, like.edges.size() + (like.packed ? like.edges.size() / 4 : 0));
+    own = like;
 }
 
 void Surface::number_tiles() {
@@ -32,8 +156,10 @@ void Surface::number_tiles() {
         const Tile& tile = *tiles[index];
         if (index && std::pair(tiles[index - 1]->z, tiles[index - 1]->x) >= std::pair(tile.z, tile.x))
             throw std::invalid_argument("tiles are repeated or out of order");
-        starts[index + 1].polygon = starts[index].polygon + int32_t(tile.polygons.size());
-        starts[index + 1].vertex = starts[index].vertex + int32_t(tile.vertices.size());
+        TileStart &start = starts[index], &next = starts[index + 1];
+        start.polygon_count = int32_t(tile.polygons.size()), start.vertex_count = int32_t(tile.vertices.size());
+        next.polygon = next.listed = start.polygon + start.polygon_count;
+        next.vertex = start.vertex + start.vertex_count;
         corners += tile.corners.size();
     }
     for (size_t index = 0; index < tiles.size(); ++index) {
@@ -53,109 +179,12 @@ int32_t Surface::find_tile(int32_t x, int32_t z) const {
     return found != tiles.end() && (*found)->x == x && (*found)->z == z ? int32_t(found - tiles.begin()) : -1;
 }
 
-void Surface::add_polygon(int32_t tile_index, int32_t index) {
-    const Tile& tile = *tiles[tile_index];
-    const TileStart& start = starts[tile_index];
-    const TilePolygon& source = tile.polygons[index];
-    const auto first_edge = int32_t(edges.size());
-    const int32_t first = source.first_corner, last = first + source.corner_count;
-    for (int32_t corner = first; corner < last; ++corner) {
-        const int32_t from = tile.corners[corner], to = tile.corners[corner + 1 < last ? corner + 1 : first];
-        Edge edge;
-        edge.a = tile.vertices[from], edge.b = tile.vertices[to];
-        edge.vertex_a = start.vertex + from, edge.vertex_b = start.vertex + to;
-        const int32_t across = tile.across[corner];
-        if (across >= 0) edge.across = start.polygon + across;
-        if (across >= wall_side) edges.push_back(edge);
-        else add_border_edges(tile_index, index, side_on_border(across), edge);
-    }
-    polygons.push_back(
-        {first_edge, int32_t(edges.size()), 0, tile_index, source.height, source.slope, source.triangle_count == 0});
-}
-
-// Tiles are baked apart, so their polygons meet part way along each other's sides. Each overlap becomes an edge.
-void Surface::add_border_edges(int32_t tile_index, int32_t index, int border, const Edge& whole) {
-    const int32_t other_index = starts[tile_index].neighbours[border];
-    if (other_index < 0) return edges.push_back(whole);
-    const Tile &tile = *tiles[tile_index], &other = *tiles[other_index];
-    const auto along = [&](Vec2 point) { return border < 2 ? point.z : point.x; };
-    const auto point_at = [&](float value) { return border < 2 ? Vec2{whole.a.x, value} : Vec2{value, whole.a.z}; };
-    const bool rising = along(whole.a) < along(whole.b);
-    const float high = along(rising ? whole.b : whole.a);
-    const int32_t high_vertex = rising ? whole.vertex_b : whole.vertex_a;
-    float reached = along(rising ? whole.a : whole.b);
-    int32_t reached_vertex = rising ? whole.vertex_a : whole.vertex_b;
-    const size_t first = edges.size();
-    const auto add_up_to = [&](float value, int32_t vertex, int32_t across) {
-        Edge edge;
-        edge.a = point_at(reached), edge.b = point_at(value);
-        edge.vertex_a = reached_vertex, edge.vertex_b = vertex, edge.across = across;
-        if (!rising) std::swap(edge.a, edge.b), std::swap(edge.vertex_a, edge.vertex_b);
-        edges.push_back(edge);
-        reached = value, reached_vertex = vertex;
-    };
-    const TileStart& start = starts[other_index];
-    for (const BorderSide& side : other.borders[border ^ 1]) {
-        const float from = std::max(side.low, reached), to = std::min(side.high, high);
-        if (to - from < 0.05f * layout.cell_size) continue;
-        const Vec2 centre = point_at((from + to) / 2);
-        const float rise = other.rough_height(side.polygon, centre) - tile.rough_height(index, centre);
-        if (std::abs(rise) > layout.storey_gap()) continue;
-        if (from > reached) add_up_to(from, start.vertex + side.low_vertex, -1);
-        add_up_to(to, to < high ? start.vertex + side.high_vertex : high_vertex, start.polygon + side.polygon);
-    }
-    if (reached < high) add_up_to(high, high_vertex, -1);
-    if (!rising) std::reverse(edges.begin() + ptrdiff_t(first), edges.end());
-}
-
-void Surface::pair_edges() {
-    for (size_t index = 0; index < polygons.size(); ++index)
-        for (int32_t own = polygons[index].first_edge; own < polygons[index].last_edge; ++own) {
-            Edge& edge = edges[own];
-            edge.length = distance(edge.a, edge.b);
-            if (edge.across < 0 || edge.twin >= 0) continue;
-            const Polygon& other = polygons[edge.across];
-            for (int32_t twin = other.first_edge; twin < other.last_edge && edge.twin < 0; ++twin) {
-                Edge& match = edges[twin];
-                if (match.across == int32_t(index) && match.twin < 0 && match.a == edge.b && match.b == edge.a)
-                    edge.twin = twin, match.twin = own;
-            }
-            if (edge.twin < 0) edge.across = -1;
-        }
-}
-
-void Surface::find_zones() {
-    const auto source_of = [&](int32_t polygon) -> const TilePolygon& {
-        return tile_of(polygon).polygons[index_in_tile(polygon)];
-    };
-    zones.emplace_back();
-    std::vector<int32_t> waiting;
-    for (size_t seed = 0; seed < polygons.size(); ++seed) {
-        if (polygons[seed].zone) continue;
-        const auto number = int32_t(zones.size());
-        Zone zone{source_of(int32_t(seed)).area, source_of(int32_t(seed)).doors, {}};
-        polygons[seed].zone = number;
-        waiting.assign(1, int32_t(seed));
-        while (!waiting.empty()) {
-            const int32_t index = waiting.back();
-            waiting.pop_back();
-            zone.box.add(tile_of(index).boxes[index_in_tile(index)]);
-            for (int32_t own = polygons[index].first_edge; own < polygons[index].last_edge; ++own) {
-                const Edge& edge = edges[own];
-                if (edge.across < 0) continue;
-                edges[edge.twin].zone = number;
-                int32_t& beyond = polygons[edge.across].zone;
-                if (beyond && beyond != number) zone_borders.emplace_back(beyond, number);
-                if (beyond || source_of(edge.across).area != zone.area || source_of(edge.across).doors != zone.doors)
-                    continue;
-                beyond = number;
-                waiting.push_back(edge.across);
-            }
-        }
-        zones.push_back(zone);
-    }
-    std::sort(zone_borders.begin(), zone_borders.end());
-    zone_borders.erase(std::unique(zone_borders.begin(), zone_borders.end()), zone_borders.end());
+int32_t Surface::polygon_listed_as(int32_t number) const {
+    if (number < 0 || number >= listed_count()) throw std::out_of_range("there is no such polygon");
+    const TileStart& start = *std::partition_point(starts.begin(), starts.end(), [&](const TileStart& each) {
+        return each.listed + each.polygon_count <= number;
+    });
+    return start.polygon + number - start.listed;
 }
 
 Vec2 Surface::closest_point(int32_t polygon, Vec2 point) const {

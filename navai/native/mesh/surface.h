@@ -1,5 +1,9 @@
 // Tiles stitched into one mesh of convex polygons in which every edge has at most one neighbour.
 // A surface never changes: an edit makes a new one, so queries on other threads are not disturbed.
+//
+// A packed surface numbers its polygons, edges and vertices tile after tile. An edited one leaves them where its packed
+// one has them, and puts those that no longer fit after the end. So its numbers have gaps, in which polygons have no
+// edges and are in zone 0, and they depend on the two surfaces' tiles but not on the order of the edits.
 #pragma once
 
 #include "level/geometry_tree.h"
@@ -47,27 +51,70 @@ RayHit footing(const GeometryTree& level, const TileLayout& layout, Vec3 point);
 // The same for a point that has none within a storey. It finds nothing for one that only overhangs an edge.
 RayHit far_footing(const GeometryTree& level, const TileLayout& layout, Vec3 point);
 
-class Surface {
-public:
-    struct TileStart {
-        int32_t polygon = 0, edge = 0, vertex = 0;
-        std::array<int32_t, 4> neighbours{-1, -1, -1, -1};
-    };
+// Where a tile's numbers start, and how many it has.
+struct TileStart {
+    int32_t polygon = 0, edge = 0, vertex = 0;
+    int32_t polygon_count = 0, edge_count = 0, vertex_count = 0;
+    int32_t listed = 0;  // The number that its first polygon would have if there were no gaps.
+    std::array<int32_t, 4> neighbours{-1, -1, -1, -1};
+};
 
-    // `level` gives true ground heights; it may be null. Tiles must be in order of z, then x.
-    Surface(Origin origin, TileLayout layout, std::vector<TilePointer> tiles,
-            std::shared_ptr<const GeometryTree> level);
+// The parts of zones that lie in one tile, and what they touch there and in later tiles.
+struct TilePatches {
+    std::vector<Zone> patches;
+    std::vector<std::array<int32_t, 3>> joins;  // A patch, a tile, and a patch of that tile.
+    std::vector<int32_t> zones;                 // By patch.
+};
 
-    const Origin origin;
-    const TileLayout layout;
-    const std::vector<TilePointer> tiles;
-    const std::shared_ptr<const GeometryTree> level;
-    std::vector<TileStart> starts;  // One for each tile, and one more.
+// A surface's arrays. When an edited surface is let go, the next edit takes them over and changes only what differs.
+struct SurfaceArrays {
+    std::vector<TilePointer> tiles;
+    std::vector<TileStart> starts;  // One for each tile, and one more that holds the ends.
     std::vector<Polygon> polygons;
     std::vector<Edge> edges;
     std::vector<Zone> zones;
     std::vector<std::pair<int32_t, int32_t>> zone_borders;
+    std::vector<TilePatches> tile_patches;
+    std::vector<int32_t> polygon_patches;
     BoxTree tile_tree;
+};
+
+class Surface : public SurfaceArrays {
+public:
+    using Replacements = std::vector<std::pair<int32_t, TilePointer>>;  // By tile, in rising order.
+
+    // A packed one. `level` gives true ground heights; it may be null. Tiles must be in order of z, then x.
+    Surface(Origin origin, TileLayout layout, std::vector<TilePointer> tiles,
+            std::shared_ptr<const GeometryTree> level);
+
+    // An edited one: the tiles of `current`, some replaced. Each must lie within the same tile of `home`, which is
+    // packed.
+    Surface(const Surface& home, const Surface& current, const Replacements& replacements);
+
+    Surface(const Surface&) = delete;
+    ~Surface();
+
+    const Origin origin;
+    const TileLayout layout;
+    const std::shared_ptr<const GeometryTree> level;
+    const bool packed;
+
+    bool is_edit_of(const Surface& home) const { return !packed && home.packed && spare_ == home.spare_; }
+
+    // Python knows polygons by numbers that have no gaps. -1 stays as it is.
+    int32_t listed_count() const { return starts.back().listed; }
+    int32_t listed(int32_t polygon) const {
+        return polygon < 0 ? -1 : starts[polygons[polygon].tile].listed + index_in_tile(polygon);
+    }
+    int32_t polygon_listed_as(int32_t number) const;
+
+    // Calls `visit(polygon, listed)` for each, tile after tile.
+    template <class Visit>
+    void for_each_polygon(Visit visit) const {
+        for (const TileStart& start : starts)
+            for (int32_t index = 0; index < start.polygon_count; ++index)
+                visit(start.polygon + index, start.listed + index);
+    }
 
     int32_t find_tile(int32_t x, int32_t z) const;
     int32_t index_in_tile(int32_t polygon) const { return polygon - starts[polygons[polygon].tile].polygon; }
@@ -104,11 +151,12 @@ public:
     }
 
 private:
+    struct Spare;
+
     void number_tiles();
-    void add_polygon(int32_t tile, int32_t index);
-    void add_border_edges(int32_t tile, int32_t index, int border, const Edge& whole);
-    void pair_edges();
-    void find_zones();
+    void take_arrays(const Surface& like);
+
+    const std::shared_ptr<Spare> spare_;  // One for a packed surface and all its edits.
 };
 
 using SurfacePointer = std::shared_ptr<const Surface>;

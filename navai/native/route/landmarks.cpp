@@ -34,8 +34,8 @@ Landmarks::Landmarks(const Network& network, int threads) : rows_(network.surfac
     const FilteredGraph graph(network, filter);
     const Surface& surface = graph.surface;
     std::vector<std::vector<int32_t>> islands(graph.islands.size());
-    for (int32_t polygon = 0; polygon < int32_t(surface.polygons.size()); ++polygon)
-        islands[graph.island_of(polygon)].push_back(polygon);
+    surface.for_each_polygon([&](int32_t polygon, int32_t) { islands[graph.island_of(polygon)].push_back(polygon); });
+    hold_rows(surface.tiles.size());
 
     parallel_for(count / 4, 1, threads, [&](size_t part) {
         Search search;
@@ -65,26 +65,57 @@ Landmarks::Landmarks(const Network& network, int threads) : rows_(network.surfac
 }
 
 Landmarks::Landmarks(const Surface& surface, const Surface& unedited, const Landmarks& measured) {
-    rows_.reserve(surface.starts.back().vertex);
-    for (const TilePointer& tile : surface.tiles) {
+    if (surface.is_edit_of(unedited)) {
+        home_rows_ = measured.home_rows_, home_count_ = measured.home_count_;
+        moved_rows_.reset(new const Row*[size_t(surface.starts.back().vertex - home_count_)]);
+        for (size_t index = 0; index < surface.tiles.size(); ++index) {
+            const TilePointer& tile = surface.tiles[index];
+            if (tile == unedited.tiles[index]) continue;
+            auto cut = std::atomic_load(&measured.latest_cuts_[index]);
+            if (!cut || cut->tile != tile) {
+                cut = std::make_shared<CutTile>(CutTile{tile, measured.rows_for(*tile, unedited)});
+                std::atomic_store(&measured.latest_cuts_[index], cut);
+            }
+            const Row** moved = moved_rows_.get() + (surface.starts[index].vertex - home_count_);
+            for (const Row& row : cut->rows) *moved++ = &row;
+            cuts_.push_back(std::move(cut));
+        }
+        return;
+    }
+    rows_.resize(size_t(surface.starts.back().vertex));
+    hold_rows(surface.tiles.size());
+    for (size_t index = 0; index < surface.tiles.size(); ++index) {
+        const TilePointer& tile = surface.tiles[index];
+        const TileStart& start = surface.starts[index];
         const int32_t old = unedited.find_tile(tile->x, tile->z);
         if (old >= 0 && unedited.tiles[old] == tile) {
-            const auto rows = measured.rows_.begin();
-            rows_.insert(rows_.end(), rows + unedited.starts[old].vertex, rows + unedited.starts[old + 1].vertex);
-            continue;
+            for (int32_t vertex = 0; vertex < start.vertex_count; ++vertex)
+                rows_[start.vertex + vertex] = measured.at_vertex(unedited.starts[old].vertex + vertex);
+        } else {
+            const std::vector<Row> rows = measured.rows_for(*tile, unedited);
+            std::copy(rows.begin(), rows.end(), rows_.begin() + start.vertex);
         }
-        const size_t first = rows_.size();
-        rows_.resize(first + tile->vertices.size());
-        std::vector<uint8_t> done(tile->vertices.size());
-        for (int32_t index = 0; index < int32_t(tile->polygons.size()); ++index)
-            for (int32_t corner = 0; corner < tile->polygons[index].corner_count; ++corner) {
-                const int32_t vertex = tile->corners[tile->polygons[index].first_corner + corner];
-                if (done[vertex]++) continue;
-                const Vec3 point = raised(tile->vertices[vertex], tile->rough_height(index, tile->vertices[vertex]));
-                if (const Place place = nearest_where(unedited, point, {}, nullptr, [](int32_t) { return true; }))
-                    rows_[first + vertex] = measured.at(unedited, place);
-            }
     }
+}
+
+void Landmarks::hold_rows(size_t tile_count) {
+    home_rows_ = rows_.data(), home_count_ = int32_t(rows_.size());
+    latest_cuts_.resize(tile_count);
+}
+
+// For the vertices of a tile that lies on `own`, the surface that these distances are of.
+std::vector<Landmarks::Row> Landmarks::rows_for(const Tile& tile, const Surface& own) const {
+    std::vector<Row> rows(tile.vertices.size());
+    std::vector<uint8_t> done(tile.vertices.size());
+    for (int32_t index = 0; index < int32_t(tile.polygons.size()); ++index)
+        for (int32_t corner = 0; corner < tile.polygons[index].corner_count; ++corner) {
+            const int32_t vertex = tile.corners[tile.polygons[index].first_corner + corner];
+            if (done[vertex]++) continue;
+            const Vec3 point = raised(tile.vertices[vertex], tile.rough_height(index, tile.vertices[vertex]));
+            if (const Place place = nearest_where(own, point, {}, nullptr, [](int32_t) { return true; }))
+                rows[vertex] = at(own, place);
+        }
+    return rows;
 }
 
 // Blends the corners' rows with mean value weights, which are exact for a distance that changes evenly.
@@ -93,7 +124,7 @@ Landmarks::Row Landmarks::at(const Surface& surface, Spot spot) const {
     float total = 0;
     const auto blend = [&](int32_t vertex, float weight) {
         for (int part = 0; part < count / 4; ++part)
-            row.parts[part] = row.parts[part] + rows_[vertex].parts[part] * weight;
+            row.parts[part] = row.parts[part] + at_vertex(vertex).parts[part] * weight;
         total += weight;
     };
     const Polygon& polygon = surface.polygons[spot.polygon];

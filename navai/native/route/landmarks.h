@@ -27,13 +27,34 @@ public:
     Landmarks(const Network& network, int threads);
 
     // Carries distances over to an edited surface. Edits only take ground away, so they still hold.
+    // The caller keeps `measured` alive.
     Landmarks(const Surface& surface, const Surface& unedited, const Landmarks& measured);
 
-    const Row& at_vertex(int32_t vertex) const { return rows_[vertex]; }
+    Landmarks(const Landmarks&) = delete;
+
+    const Row& at_vertex(int32_t vertex) const {
+        return vertex < home_count_ ? home_rows_[vertex] : *moved_rows_[vertex - home_count_];
+    }
     Row at(const Surface& surface, Spot spot) const;
 
 private:
+    struct CutTile {
+        TilePointer tile;
+        std::vector<Row> rows;
+    };
+
+    std::vector<Row> rows_for(const Tile& tile, const Surface& own) const;
+    void hold_rows(size_t tile_count);
+
+    // Those of a packed surface.
     std::vector<Row> rows_;
+    mutable std::vector<std::shared_ptr<const CutTile>> latest_cuts_;  // By tile. Read and written atomically.
+
+    // An edit of it reads those rows in place, and has its own only for the tiles that are cut.
+    const Row* home_rows_ = nullptr;
+    int32_t home_count_ = 0;
+    std::vector<std::shared_ptr<const CutTile>> cuts_;
+    std::unique_ptr<const Row*[]> moved_rows_;
 };
 
 }  // namespace navai

@@ -134,7 +134,7 @@ def assemble(
     )
     if volumes:
         stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in volumes]
-        surface = surface.cut(surface, surface.tile_coordinates(), stamps, threads)
+        surface = surface.cut(surface, surface.tile_coordinates(), stamps, True, threads)
         if not surface.polygon_count:
             raise FileError("unwalkable volumes cover all of it")
     return LiveMesh(level, grid, surface, contents, rebakeable=False, threads=threads)

@@ -314,11 +314,10 @@ class Movement(Part):
     def gates_before(self, slot: int) -> list[int]:
         """The numbers of the doors and hazards that an agent has come to."""
         polygon = self._body.waits_for.item(slot) - 1
-        return (
-            []
-            if polygon < 0 or self.edits_pending
-            else self._live.sizes[size_of(self.filter_of(slot))].surface.doors_over(polygon)
-        )
+        if polygon < 0 or self.edits_pending:
+            return []
+        surface = self._live.sizes[size_of(self.filter_of(slot))].surface
+        return surface.doors_over(surface.listed(polygon))
 
     # Phases.
 
