@@ -21,6 +21,17 @@ def test_the_first_example_finds_its_path_and_the_horde_catches_the_player(monke
     assert ending.startswith("Caught after")
 
 
+@pytest.mark.slow
+def test_the_streamed_world_keeps_its_chunks_and_its_people_round_the_player():
+    walk = runpy.run_path(str(CHECKOUT / "examples/streamed_world.py"))["Walk"]()
+    while walk.metres < 64:
+        walk.frame()
+    assert (len(walk.mesh.geometry), len(walk.world.agents)) == (25, 2001)
+    assert walk.mesh.is_reachable(walk.player.position, walk.player.position + np.array([150, 0, 0]))
+    assert walk.mesh.nearest((64, 0, 0)).distance > 30
+    assert walk.mesh.nearest_points(walk.world.agents.position).distances.max() < 0.01
+
+
 def test_every_marker_of_the_bundled_level_is_on_its_one_island():
     mesh = navai.bake(COURTYARD)
     level, report = mesh.level, mesh.report()

@@ -270,7 +270,7 @@ class Contents:
         )
 
     def may_offer_more_than(self, earlier: "Contents") -> bool:
-        """Whether a route might be bettered: a door or link has opened, an obstacle has gone, or the ground differs."""
+        """Whether any route might be bettered: a door or a link has opened, an obstacle has gone, or areas differ."""
 
         def areas(contents: Contents) -> object:
             return contents.area_costs, [shape.record() for shape in contents.shapes.values() if shape.kind == "area"]
@@ -281,7 +281,7 @@ class Contents:
             shape.kind in ("obstacle", "hazard") and self.shapes.get(number) is not shape
             for number, shape in earlier.shapes.items()
         )
-        return opened or cleared or bool(linked) or self.geometry != earlier.geometry or areas(self) != areas(earlier)
+        return opened or cleared or bool(linked) or areas(self) != areas(earlier)
 
     def record(self) -> dict[str, Any]:
         """Its stored form."""

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from navai._arguments import FixedAttributes, Floats, as_instance, as_name, format_point, read_only
+from navai._arguments import FixedAttributes, Floats, as_instance, format_point, read_only
 from navai._errors import ArgumentError
 from navai.level import Level
 from navai.level._joined import Pose, nodes_under
@@ -164,6 +164,7 @@ class GeometryChange(FixedAttributes):
                 each.network.prepare(threads)
             return _Prepared(terrain, layers)
 
+        self._earlier = earlier  # It is freed with this, which spares the frame that applies it.
         runner = ThreadPoolExecutor(1, "navai geometry")
         self._work: tuple[Edit, Future[_Prepared]] | None = edit, runner.submit(prepare)
         runner.shutdown(wait=False)
@@ -212,10 +213,7 @@ def _piece_of(addition: Any, name: str | None) -> Piece:
     defaults: list[Any] = [None, (0, 0, 0), 0]
     source, at, yaw = [*given, *defaults[len(given) :]]
     level, pose = as_instance("level", source, Level)._standalone(), checked_pose(at, yaw)
-    if not len(level.triangles):
-        raise ArgumentError("the level to add has no triangles; check what `include` and `exclude` leave of it")
-    model = Model(level)
-    return Piece(as_name("name", (level.source or "geometry") if name is None else name), model.digest, pose, model)
+    return Piece.of((level.source or "geometry") if name is None else name, Model(level), pose)
 
 
 def _place_marks(contents: Contents, level: Level, pose: Pose) -> tuple[int, ...]:

@@ -4,22 +4,30 @@ import base64
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import product
 from typing import Any, Self
 
+import numpy as np
+
 from navai._archive import Format
-from navai._arguments import as_integer, as_name, as_number, as_point
+from navai._arguments import Floats, as_integer, as_name, as_number, as_point
 from navai._errors import ArgumentError
 from navai.level import Level
-from navai.level._joined import Pose
+from navai.level._joined import Pose, nodes_under
 from navai.level._stored import level_from, stored_level
 
 _MODEL = Format("piece of geometry", b"NAVAIgeo", 1)
+_CORNERS = np.array([*product((0, 1), repeat=3)])
 
 
 def checked_pose(at: Any, yaw: object) -> Pose:
     """One made from a caller's or a file's values."""
     x, y, z = (as_point("at", at) + 0.0).tolist()
     return Pose((x, y, z), as_number("yaw", yaw) + 0.0)
+
+
+def _bounds_of(points: Floats) -> Floats:
+    return np.array([points.min(axis=0), points.max(axis=0)])
 
 
 class Model:
@@ -49,8 +57,17 @@ class Piece:
     digest: str
     pose: Pose
     model: Model = field(compare=False)
+    bounds: Floats = field(compare=False)  # In world space.
     removed: frozenset[str] = frozenset()  # Its nodes that have been taken out since, by name.
     marks: tuple[int, ...] = ()  # The ids of the shapes and links that its markup placed.
+
+    @classmethod
+    def of(cls, name: object, model: Model, pose: Pose, **more: Any) -> Self:
+        """Checks that it is something."""
+        if not len(model.level.triangles):
+            raise ArgumentError("the level to add has no triangles; check what `include` and `exclude` leave of it")
+        corners = pose.points(model.level.bounds[_CORNERS, (0, 1, 2)])
+        return cls(as_name("name", name), model.digest, pose, model, _bounds_of(corners), **more)
 
 
 @dataclass(frozen=True)
@@ -62,6 +79,19 @@ class GeometryEdits:
 
     def __bool__(self) -> bool:
         return bool(self.pieces or self.removed)
+
+    def boxes_changed_since(self, earlier: "GeometryEdits", first: Level) -> Floats:
+        """The low and high corners round all that has come or gone, shape (n, 2, 3)."""
+        boxes = [
+            each.bounds
+            for own, other in ((self, earlier), (earlier, self))
+            for number, each in own.pieces.items()
+            if (twin := other.pieces.get(number)) is not each and twin != each
+        ]
+        if names := self.removed ^ earlier.removed:
+            corners = first.triangles[nodes_under(first, names)[first.triangle_nodes]].ravel()
+            boxes += [_bounds_of(first.vertices[corners])] if len(corners) else []
+        return np.array(boxes).reshape(-1, 2, 3)
 
     def record(self) -> dict[str, Any]:
         """Its stored form."""
@@ -82,13 +112,12 @@ class GeometryEdits:
         if not all(area in areas for model in models.values() for area in model.level._markup.area_costs):
             raise ArgumentError("a piece of geometry names an area that is not listed")
         pieces = {
-            as_integer("an id", number, 1, last_id): Piece(
-                as_name("a piece's name", name),
-                models[digest].digest,
-                checked_pose(at, yaw),
+            as_integer("an id", number, 1, last_id): Piece.of(
+                name,
                 models[digest],
-                frozenset(map(str, removed)),
-                tuple(as_integer("an id", mark, 1, last_id) for mark in marks),
+                checked_pose(at, yaw),
+                removed=frozenset(map(str, removed)),
+                marks=tuple(as_integer("an id", mark, 1, last_id) for mark in marks),
             )
             for number, name, digest, at, yaw, removed, marks in record["pieces"]
         }

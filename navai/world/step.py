@@ -72,6 +72,7 @@ class Simulation:
         seed: int,
         threads: int,
     ) -> None:
+        np.unique(np.zeros(0))  # Its first call imports numpy.ma, which would cost some step 13 ms.
         self.world, self.group, self.mesh, self.settings, self.threads = world, group, mesh, settings, threads
         self.table = table = Table()
         self.clock = clock = Clock(seed)

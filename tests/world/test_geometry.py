@@ -28,6 +28,16 @@ def test_those_who_could_not_reach_their_goal_set_off(goal):
     assert [agent.position[0] for agent in agents] == pytest.approx([goal[0]] * 2, abs=0.6)
 
 
+def test_a_new_bridge_is_a_shortcut_for_those_who_were_going_round():
+    mesh = navai.bake(level(floor(-15, -8, -3, 60), floor(3, -8, 15, 60), floor(-3, 56, 3, 60)))
+    world = navai.World(mesh)
+    walker = world.spawn((-6, 0, 0))
+    walker.move_to((6, 0, 0))
+    run(world, 1)
+    mesh.add_geometry(BRIDGE, at=(0, 0, -5))
+    assert times_of(EventKind.ARRIVED, run(world, 9))
+
+
 def test_those_on_a_bridge_that_goes_are_put_on_the_bank():
     world = navai.World(banks())
     bridge = world.mesh.add_geometry(BRIDGE)
@@ -68,6 +78,15 @@ def test_a_flier_keeps_its_height_when_it_is_displaced():
     world.mesh.add_geometry(level(box((-6, 0, -6), (6, 2.5, 6))))
     assert len(world.step(0.01).of(EventKind.DISPLACED)) == 1
     assert drone.position == pytest.approx((6.4, 2, 0), abs=0.2)
+
+
+def test_sound_goes_round_a_new_wall():
+    world = navai.World(bake())
+    guard = world.spawn((-3, 0, 0), Watcher())
+    wall = world.mesh.add_geometry(level(box((-0.2, 0, -15), (0.2, 9, 15))))
+    assert not len(world.make_noise((3, 1, 0), radius=7))
+    wall.remove()
+    assert list(world.make_noise((3, 1, 0), radius=7)) == [guard]
 
 
 def test_sight_and_shots_follow():

@@ -1,4 +1,5 @@
 #include "crowd/crowd.h"
+#include "crowd/shortcuts.h"
 
 #include <cstring>
 #include <optional>
@@ -206,6 +207,14 @@ auto route_segments(const Crowd& crowd, Bytes bytes, Slots slots) {
     return segments.release();
 }
 
+void seek_shortcuts(const Crowd& crowd, Bytes bytes, Points lows, Points highs) {
+    const Origin& origin = crowd.surface().origin;
+    std::vector<Box> windows(common_length(lows, highs));
+    for (size_t row = 0; row < windows.size(); ++row)
+        windows[row] = {local_point(origin, lows, row), local_point(origin, highs, row)};
+    look_for_shortcuts(crowd, bodies_in(bytes), windows);
+}
+
 // The area that each agent stands on, or -1.
 auto areas_underfoot(const Crowd& crowd, Bytes bytes) {
     const Bodies bodies = bodies_in(bytes);
@@ -329,6 +338,7 @@ void bind_crowd(nb::module_& module) {
             },
             unlocked)
         .def("move", move)
+        .def("look_for_shortcuts", seek_shortcuts)
         .def("areas_underfoot", areas_underfoot)
         .def("route_segments", route_segments)
         .def("save", save)

@@ -13,6 +13,7 @@ from navai._native import core
 from navai.navmesh import AreaFilter, NavMesh
 from navai.navmesh._contents import Contents, link_row, shape_row
 from navai.navmesh._filter import DEFAULT_SIZE, Permit, doors_of, own_filter, permit, size_of
+from navai.navmesh._pieces import GeometryEdits
 from navai.world.settings.groups import CrowdSettings
 from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
 from navai.world.state.events import EventKind, EventLog
@@ -101,12 +102,14 @@ class Movement(Part):
             with self._live._lock:
                 graphs = [self._live.graph(areas) for areas in self.filters]
                 improved = self._live.contents.may_offer_more_than(self.contents_seen)
-                reshaped = self._live.contents.geometry != self.contents_seen.geometry
+                geometry = self.contents_seen.geometry
+                reshaped = geometry is not self._live.contents.geometry and geometry != self._live.contents.geometry
                 before = self._body.position[: self._table.used].copy() if reshaped else None
                 self._note_mesh()
                 self._crowd.change_mesh(self._table.bodies_to_move(), graphs, improved, self._threads)
                 if before is not None:
                     self._settle_displaced(before)
+                    self._look_for_shortcuts(geometry)
 
     def graph(self, number: int) -> core.FilteredGraph:
         """The navmesh as the filter with some number leaves it now."""
@@ -400,7 +403,8 @@ class Movement(Part):
             return
         for number, rows in rows_by_number(body.filter[slots]):
             own, fit = slots[rows], self._live.sizes[size_of(self.filters[number])].grid.settings
-            own = own[np.abs(shifts[own, 1]) > fit.max_climb]
+            if not len(own := own[np.abs(shifts[own, 1]) > fit.max_climb]):
+                continue
             lifts = body.altitude[own, None] * np.array([0.0, 1.0, 0.0])
             points = core.level_ground(self.graph(number), before[own] - lifts, _SAME_STOREY * fit.agent_radius) + lifts
             own, points = own[found := ~np.isnan(points[:, 0])], points[found]
@@ -408,6 +412,11 @@ class Movement(Part):
         body.last_position[slots], body.velocity[slots] = body.position[slots] - self._live.grid.origin, 0
         gaps = np.linalg.norm(body.position[slots] - before[slots], axis=1)
         self._log.add(EventKind.DISPLACED, slots, point=before[slots], value=gaps)
+
+    def _look_for_shortcuts(self, earlier: GeometryEdits) -> None:
+        boxes = self.contents_seen.geometry.boxes_changed_since(earlier, self._live.first_terrain.level)
+        margin = 2 * max(each.grid.settings.agent_radius for each in self._live.sizes.values())
+        self._crowd.look_for_shortcuts(self._table.bodies, boxes[:, 0] - margin, boxes[:, 1] + margin)
 
     def _note_mesh(self) -> None:
         self._revision, self.contents_seen = self._live.revision, self._live.contents.copy()
