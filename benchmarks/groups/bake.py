@@ -1,20 +1,25 @@
 """A tiled bake from triangles in memory, against plain Recast with the same cells and tiles. Most of the time is inside
 Recast, and navai does more: it has finer cell heights, builds a ray-casting tree and looks for islands inside solids.
 
-`DetourMesh.bake` has the baseline's cell heights.
+`DetourMesh.bake` has the baseline's cell heights. Further sizes have their default cells, which on this town are
+0.55 m for the ogre and 0.27 m for the rat.
 """
 
 from collections.abc import Iterator
 
 import navai
+from benchmarks import scenes
 from benchmarks.baseline import DetourMesh
-from benchmarks.rows import Row, speed_row
+from benchmarks.rows import Row, Target, cost_row, speed_row
 from benchmarks.run import Meshes, Run
 from benchmarks.timing import medians, seconds
+
+_SIZES = {"ogre": {"agent_radius": 1.1, "agent_height": 3.2}, "rat": {"agent_radius": 0.15, "agent_height": 0.3}}
 
 
 def measure(run: Run) -> Iterator[Row]:
     yield from _compare(run, run.town, one_thread_too=True)
+    yield _three_sizes(run)
     for meshes in run.corpus_meshes("nav_test.obj", "dungeon.obj", *run.choose(("proto_level.glb", "zdm2.glb"), ())):
         yield from _compare(run, meshes, one_thread_too=False)
 
@@ -36,6 +41,15 @@ def bake_again(mesh: navai.NavMesh, threads: int | None = None) -> float:
             threads=threads,
         )
     )
+
+
+def _three_sizes(run: Run) -> Row:
+    def bake(further: bool) -> float:
+        level = scenes.town()
+        return seconds(lambda: navai.bake(level, cell_size=scenes.TOWN_CELL_SIZE, sizes=_SIZES if further else None))
+
+    three, one = medians(run.choose(5, 1), lambda: bake(True), lambda: bake(False))
+    return cost_row("300 m town, with an ogre and a rat", three, one, "one size", Target("under", 2))
 
 
 def _compare(run: Run, meshes: Meshes, one_thread_too: bool) -> Iterator[Row]:

@@ -118,7 +118,7 @@ def bake(
     for name, own in others.items():
         with naming_the_size(name):
             alike = survey if own.max_slope == wishes.max_slope else Survey(source, own.max_slope, own.agent_height)
-            plans[name] = alike, *plan_bake(alike, own)
+            plans[name] = alike, *plan_bake(alike, own, grid.settings)
     contents = Contents.of_level(source)
     if any(each.crouch_height for each in (wishes, *others.values())):
         contents.area_costs.setdefault(CROUCH_AREA, CROUCH_COST)

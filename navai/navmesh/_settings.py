@@ -55,6 +55,14 @@ class BakeSettings:
         return min(math.floor(self.max_climb / self.cell_height + _ROUNDING), 255)
 
     @property
+    def _rise_cells(self) -> int:
+        """What the steepest ground gains over a cell; or 0 if the climb covers two cells of it, as Recast needs."""
+        rise = self.cell_size * math.tan(math.radians(self.max_slope))
+        if 2 * rise <= self.max_climb * (1 + _ROUNDING):
+            return 0
+        return min(math.ceil(rise / self.cell_height + _ROUNDING), 255)
+
+    @property
     def _least_headroom(self) -> float:
         return self.crouch_height or self.agent_height
 
@@ -83,6 +91,7 @@ class Grid:
     Attributes:
         crouch_area: The number of the area that low ground gets, if the settings have a `crouch_height`.
         measures_necks: False for tiles from version 1, which must bake again just as they did.
+        follows_slopes: Whether slopes are kept where cells are so wide that Recast would take them for ledges.
     """
 
     settings: BakeSettings
@@ -90,6 +99,7 @@ class Grid:
     corner: tuple[float, float, float]
     crouch_area: int = 0
     measures_necks: bool = False
+    follows_slopes: bool = False
 
     def layout(self) -> core.TileLayout:
         """The core's form of it."""
@@ -121,4 +131,5 @@ class Grid:
             sizes._height_cells,
             self.crouch_area,
             self.measures_necks,
+            sizes._rise_cells if self.follows_slopes else 0,
         )

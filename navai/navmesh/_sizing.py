@@ -14,6 +14,7 @@ from navai.navmesh._settings import CROUCH_AREA, MOST_TILES_ACROSS, BakeSettings
 from navai.navmesh._survey import Survey
 
 COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as fits in this.
+_SPARE_CELLS = 5e5  # A further size may always have this many.
 MOST_DEFAULT_CELLS = 64e6  # Past this a level is more likely in the wrong unit than meant.
 MOST_CELLS = 2e9
 MOST_CELLS_ACROSS = 200_000  # Beyond this, float32 cannot tell cells apart well enough.
@@ -83,9 +84,11 @@ class Wishes:
         )
 
 
-def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int]]]:
-    """The grid, and the tiles that hold ground, in order of z and then x."""
+def plan_bake(survey: Survey, wishes: Wishes, main: BakeSettings | None = None) -> tuple[Grid, list[tuple[int, int]]]:
+    """The grid, and the tiles that hold ground, in order of z and then x. A further size is planned beside `main`."""
     cell = wishes.cell_size or _default_cell_size(survey, wishes)
+    if main and not wishes.cell_size:
+        cell = _thrifty_cell_size(survey, wishes.agent_radius, cell, main.cell_size)
     low, high = survey.ground_bounds
     across = math.ceil(max(high[0] - low[0], high[2] - low[2]) / cell) + 2
     if across > MOST_CELLS_ACROSS:
@@ -144,7 +147,8 @@ def plan_bake(survey: Survey, wishes: Wishes) -> tuple[Grid, list[tuple[int, int
     origin = survey.level._origin
     floor = math.floor(low[1]) - _OFFSET * layer
     start = float(corner[0]) - origin[0], floor - origin[1], float(corner[2]) - origin[2]
-    return Grid(settings, origin, start, _crouch_area(survey) if wishes.crouch_height else 0), tiles
+    crouch_area = _crouch_area(survey) if wishes.crouch_height else 0
+    return Grid(settings, origin, start, crouch_area, measures_necks=True, follows_slopes=main is not None), tiles
 
 
 def _crouch_area(survey: Survey) -> int:
@@ -163,6 +167,14 @@ def _default_cell_size(survey: Survey, wishes: Wishes) -> float:
         steepest_cell = wishes.max_climb / (2 * max(math.tan(math.radians(wishes.max_slope)), 1e-6))
         parts = max(parts, min(math.ceil(wishes.agent_radius / steepest_cell - 1e-4), 6))
     return wishes.agent_radius / parts
+
+
+def _thrifty_cell_size(survey: Survey, radius: float, usual: float, main_cell: float) -> float:
+    """Coarser than `usual` if a further size would add more than a quarter to the cells of a large bake."""
+    wanted = math.sqrt(survey.ground_area / max(survey.ground_area / main_cell**2 / 4, _SPARE_CELLS))
+    coarsest = radius / 2 if radius > 1.5 * main_cell else min(max(4 / 3 * main_cell, radius), 2 * radius)
+    choices = usual, *(radius / parts for parts in (4, 3, 2, 1))
+    return min([cell for cell in choices if cell >= max(wanted, usual)] + [coarsest])
 
 
 def _tile_cells(wishes: Wishes, cell: float) -> int:

@@ -121,6 +121,7 @@ def _checked_grid(fields: dict[str, Any], arrays: Arrays) -> Grid:
         point_tuple("corner", stored["corner"]),
         as_integer("crouch_area", stored.get("crouch_area", 0), 0, core.AREA_LIMIT - 1),
         as_flag("measures_necks", stored.get("measures_necks", False)),
+        as_flag("follows_slopes", stored.get("follows_slopes", False)),
     )
     if any(arrays[name].dtype != kind for name, kind in _SURFACE_ARRAYS.items()) or _more_doors(arrays).dtype != "<i4":
         raise FileError("an array of its tiles has the wrong type")

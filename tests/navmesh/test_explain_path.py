@@ -66,7 +66,7 @@ def test_a_narrow_bridge_is_measured_between_its_ledges():
 
 @pytest.mark.parametrize("at", [0, 0.05, 0.1, 0.15])
 def test_a_door_that_only_the_cells_close_gets_a_cell_size(at):
-    found = explained(level(GROUND, Wall=wall(0.9, at)), cell_size=0.2)
+    found = explained(level(GROUND, Wall=wall(0.9, at)), cell_size=1)
     assert (found.reason, list(found.advice)) == (PathReason.COARSE_CELLS, ["cell_size"])
     assert found.measured == pytest.approx(0.9, abs=0.01)
     assert f"cell_size={found.advice['cell_size']}" in str(found)

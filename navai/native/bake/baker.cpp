@@ -99,14 +99,16 @@ public:
         }
         rcFilterLowHangingWalkableObstacles(&log_, voxels_.climb_cells, *solid);
         step_over_bevels(voxels_, *solid);
-        rcFilterLedgeSpans(&log_, voxels_.height_cells, voxels_.climb_cells, *solid);
+        rcFilterLedgeSpans(&log_, voxels_.height_cells, std::max(voxels_.climb_cells, 2 * voxels_.rise_cells), *solid);
         if (filter_low_spans(voxels_, *solid) > most_floors)
             throw std::runtime_error("it has more than 63 floors above each other");
         const int spans = rcGetHeightFieldSpanCount(&log_, *solid);
         if (spans == 0) return false;
         if (spans >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
-        finished(rcBuildCompactHeightfield(&log_, voxels_.height_cells, voxels_.climb_cells, *solid, *floors_));
+        const int reach = std::max(voxels_.climb_cells, voxels_.rise_cells);
+        finished(rcBuildCompactHeightfield(&log_, voxels_.height_cells, reach, *solid, *floors_));
         log_.require(log_.complaint.empty());
+        if (reach > voxels_.climb_cells) part_at_high_steps(voxels_, *floors_);
         take_areas_from_top_faces(baker_, *floors_);
         std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
         leave_room(baker_, *solid, *floors_);

@@ -19,6 +19,7 @@ struct VoxelSettings {
     int standing_cells = 0;  // If this is more than `height_cells`, ground with less headroom is of `crouch_area`.
     int crouch_area = 0;
     bool measures_necks = false;
+    int rise_cells = 0;  // What the steepest ground gains over a cell, if cells are too wide for the climb to cover it.
 };
 
 class Baker {

@@ -38,12 +38,11 @@ void leave_room(const Baker& baker, const rcHeightfield& solid, rcCompactHeightf
         return !(is_ground(cell) && is_ground(graph.beside(cell, 0)) && is_ground(graph.beside(cell, 1)) &&
                  is_ground(graph.beside(cell, 2)) && is_ground(graph.beside(cell, 3)));
     });
-    std::vector<uint8_t> fits(size_t(graph.none));
-    for (int32_t cell = 0; cell < graph.none; ++cell) fits[cell] = to_edge[cell] >= 2 * voxels.radius_cells;
-    if (voxels.measures_necks)
-        for (int32_t cell : room_in_necks(baker, solid, floors, graph, to_edge)) fits[cell] = true;
+    std::vector<uint8_t> kept(size_t(graph.none) + 1);
+    for (int32_t cell = 0; cell < graph.none; ++cell) kept[cell] = to_edge[cell] >= 2 * voxels.radius_cells;
+    if (voxels.measures_necks) open_necks(baker, solid, floors, graph, to_edge, kept);
     for (int32_t cell = 0; cell < graph.none; ++cell)
-        if (!fits[cell]) floors.areas[cell] = RC_NULL_AREA;
+        if (!kept[cell]) floors.areas[cell] = RC_NULL_AREA;
 }
 
 }  // namespace navai

@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include "bake/floor_graph.h"
 #include "bake/stamps.h"
 
 namespace navai {
@@ -93,6 +94,23 @@ int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid) {
         most = std::max(most, floors);
     }
     return most;
+}
+
+void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floors) {
+    const FloorGraph graph(floors);
+    const auto rise = [&](int32_t cell, int direction) {
+        const int32_t other = graph.beside(cell, direction);
+        return other == graph.none ? 0 : int(floors.spans[other].y) - int(floors.spans[cell].y);
+    };
+    for (int32_t low = 0; low < graph.none; ++low)
+        for (int up = 0; up < 4; ++up) {
+            const int excess = rise(low, up) - voxels.climb_cells, down = up ^ 2;
+            if (excess <= 0) continue;
+            const int32_t high = graph.beside(low, up);
+            if (excess <= std::max(-rise(low, down), rise(high, up))) continue;
+            rcSetCon(floors.spans[low], up, RC_NOT_CONNECTED);
+            rcSetCon(floors.spans[high], down, RC_NOT_CONNECTED);
+        }
 }
 
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors) {

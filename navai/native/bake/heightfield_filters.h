@@ -20,6 +20,9 @@ void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid);
 // rcFilterWalkableLowHeightSpans, whose limit differs by a layer between versions of Recast.
 int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid);
 
+// Floors that were joined over more than the climb stay so only on a slope, where the ground beside rises too.
+void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floors);
+
 // Of two faces within a climb of each other, Recast keeps the higher area code, so a low walkway would take the area
 // of the mud that it stands in. This gives each marked cell the area of the face on top.
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors);

@@ -56,15 +56,14 @@ public:
           graph_(graph),
           to_edge_(to_edge) {}
 
-    std::vector<int32_t> room() {
-        std::vector<Spot> ring, next;
+    void open(std::vector<uint8_t>& kept) {
+        std::vector<Spot> ring, next, reached;
         for_each_spot([&](Spot spot) {
-            if (!is_on_ridge(spot.cell)) return;
+            if (!is_on_ridge(spot.cell) || sees_brink(spot)) return;
             const Room room = measure(spot);
             if (fits(room) && room.width < 2 * radius_ + widest_spare * floors_.cs) ring.push_back(spot);
         });
-        std::vector<int32_t> found;
-        if (ring.empty()) return found;
+        if (ring.empty()) return;
 
         const Distances to_brink = distances_to_brinks();
         const auto near_brink = [&](Spot spot) { return to_brink[spot.cell] < 2 * voxels_.radius_cells; };
@@ -74,17 +73,16 @@ public:
         for (Spot spot : ring) seen[spot.cell] = true;
         for (int step = 0; step <= mouth; ++step, ring.swap(next), next.clear())
             for (Spot spot : ring) {
-                found.push_back(spot.cell);
+                reached.push_back(spot);
+                kept[spot.cell] = true;
                 for (int direction = 0; direction < 4 && step < mouth; ++direction) {
                     const Spot other = beside(spot, direction);
                     if (seen[other.cell]) continue;
                     seen[other.cell] = true;
-                    if (to_edge_[other.cell] >= 2 * voxels_.radius_cells ||
-                        (!near_brink(other) && fits(measure(other))))
-                        next.push_back(other);
+                    if (kept[other.cell] || (!near_brink(other) && fits(measure(other)))) next.push_back(other);
                 }
             }
-        return found;
+        for (Spot spot : reached) keep_company_in_corner(spot, kept);
     }
 
 private:
@@ -103,6 +101,19 @@ private:
                 spot.z + rcGetDirOffsetY(direction)};
     }
 
+    int room_at(int32_t cell) const { return cell == graph_.none ? -2 : int(to_edge_[cell]); }
+
+    // Recast drops a region of one cell, which is all that a tile has of a neck that just crosses its corner.
+    void keep_company_in_corner(Spot spot, std::vector<uint8_t>& kept) const {
+        const int first = (floors_.width - voxels_.tile_cells) / 2, last = first + voxels_.tile_cells - 1;
+        if ((spot.x != first && spot.x != last) || (spot.z != first && spot.z != last)) return;
+        const int32_t inward[] = {graph_.beside(spot.cell, spot.x == first ? 2 : 0),
+                                  graph_.beside(spot.cell, spot.z == first ? 1 : 3)};
+        if (kept[inward[0]] || kept[inward[1]]) return;
+        if (const int32_t cell = inward[room_at(inward[1]) > room_at(inward[0])]; cell != graph_.none)
+            kept[cell] = true;
+    }
+
     // Whether a cell is about a radius from the edge, which comes nearer on both sides of it.
     bool is_on_ridge(int32_t cell) const {
         const int here = to_edge_[cell];
@@ -113,8 +124,7 @@ private:
         };
         const auto falls = [&](int direction, bool diagonal) {
             const int32_t first = step(cell, direction, diagonal), second = step(first, direction, diagonal);
-            return second == graph_.none ? first == graph_.none || to_edge_[first] <= here
-                                         : to_edge_[first] <= here && to_edge_[second] <= std::max(here - 2, 0);
+            return room_at(first) <= here && room_at(second) <= here - 2;
         };
         for (int direction : {0, 1})
             for (bool diagonal : {false, true})
@@ -122,19 +132,33 @@ private:
         return false;
     }
 
-    // To the edges that are not walls: ledges, steep or unwalkable ground, and the end of what this tile can see.
+    // An edge that is not a wall: a ledge, steep or unwalkable ground, or the end of what this tile can see.
+    bool is_brink(Spot spot) const {
+        if (to_edge_[spot.cell] > 0) return false;
+        bool brink = floors_.areas[spot.cell] == RC_NULL_AREA;
+        for (int direction = 0; direction < 4 && !brink; ++direction) {
+            const Spot other = beside(spot, direction);
+            brink = other.cell == graph_.none ? !has_wall(other.x, other.z, floors_.spans[spot.cell].y)
+                                              : floors_.areas[other.cell] == RC_NULL_AREA;
+        }
+        return brink;
+    }
+
+    // Along the axes only, which spares measuring most ridges: the tops of crates, and strips at the tile's rim.
+    bool sees_brink(Spot from) const {
+        for (int direction = 0; direction < 4; ++direction) {
+            Spot spot = from;
+            for (int step = 0; step < voxels_.radius_cells && spot.cell != graph_.none; ++step) {
+                if (is_brink(spot)) return true;
+                spot = beside(spot, direction);
+            }
+        }
+        return false;
+    }
+
     Distances distances_to_brinks() const {
         std::vector<bool> brinks(size_t(graph_.none));
-        for_each_spot([&](Spot spot) {
-            if (to_edge_[spot.cell] > 0) return;
-            bool brink = floors_.areas[spot.cell] == RC_NULL_AREA;
-            for (int direction = 0; direction < 4 && !brink; ++direction) {
-                const Spot other = beside(spot, direction);
-                brink = other.cell == graph_.none ? !has_wall(other.x, other.z, floors_.spans[spot.cell].y)
-                                                  : floors_.areas[other.cell] == RC_NULL_AREA;
-            }
-            brinks[spot.cell] = brink;
-        });
+        for_each_spot([&](Spot spot) { brinks[spot.cell] = is_brink(spot); });
         return graph_.distances_from([&](int32_t cell) { return bool(brinks[cell]); });
     }
 
@@ -202,9 +226,9 @@ private:
 
 }  // namespace
 
-std::vector<int32_t> room_in_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
-                                   const FloorGraph& graph, const Distances& to_edge) {
-    return Necks(baker, solid, floors, graph, to_edge).room();
+void open_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
+                const FloorGraph& graph, const Distances& to_edge, std::vector<uint8_t>& kept) {
+    Necks(baker, solid, floors, graph, to_edge).open(kept);
 }
 
 }  // namespace navai

@@ -11,8 +11,8 @@ struct rcHeightfield;
 
 namespace navai {
 
-// The cells in and round necks where the agent really fits. `to_edge` is from the cells on the edge of the ground.
-std::vector<int32_t> room_in_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
-                                   const FloorGraph& graph, const Distances& to_edge);
+// Adds to `kept` the cells in and round necks where the agent really fits. `to_edge` is from the ground's edge cells.
+void open_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
+                const FloorGraph& graph, const Distances& to_edge, std::vector<uint8_t>& kept);
 
 }  // namespace navai

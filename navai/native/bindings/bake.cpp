@@ -52,10 +52,10 @@ SurfacePointer rebake(const Baker& baker, const Surface& unedited, const Surface
 
 void make_baker(Baker* baker, std::shared_ptr<const GeometryTree> level, Input<uint8_t> areas, const TileLayout& layout,
                 float cell_height, float floor, float max_slope, int tile_cells, int radius_cells, int height_cells,
-                int climb_cells, int standing_cells, int crouch_area, bool measures_necks) {
+                int climb_cells, int standing_cells, int crouch_area, bool measures_necks, int rise_cells) {
     new (baker) Baker(std::move(level), to_vector(areas), layout,
                       {cell_height, floor, max_slope, tile_cells, radius_cells, height_cells, climb_cells,
-                       standing_cells, crouch_area, measures_necks});
+                       standing_cells, crouch_area, measures_necks, rise_cells});
 }
 
 }  // namespace

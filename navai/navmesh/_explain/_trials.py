@@ -57,6 +57,7 @@ class Trials:
 
     def __init__(self, live: LiveMesh, probe: Probe) -> None:
         self._live, self._probe = live, probe
+        self._main = None if live is live.default else live.default.grid.settings
         self._surveys: dict[float, Survey] = {}
         self._grids: dict[Wishes, Grid | None] = {}
 
@@ -109,7 +110,7 @@ class Trials:
         """The whole level with some advice. None if that would take more than a few seconds."""
         if (grid := self._plan(wishes := replace(self._wishes, **advice))) is None:
             return None
-        tiles = plan_bake(self._surveys[wishes.max_slope], wishes)[1]
+        tiles = plan_bake(self._surveys[wishes.max_slope], wishes, self._main)[1]
         affordable = len(tiles) * grid.settings._tile_cells**2 <= _MOST_CELLS_IN_ALL
         surface = self.bake(grid, tiles) if affordable else None
         return None if surface is None else (grid.settings, surface)
@@ -120,6 +121,8 @@ class Trials:
         grid = self._plan(replace(self._wishes, **{name: advice[name] for name in advice.keys() & _WISHES}))
         if grid is None:
             return None
+        if not advice:
+            grid = replace(grid, measures_necks=self._live.grid.measures_necks)
         grid = in_small_tiles(grid)
         steps = np.linspace(-margin, margin, int(2 * margin / grid.settings.tile_size) + 2)
         offsets = np.array([(x, 0, z) for x in steps for z in steps])
@@ -146,7 +149,7 @@ class Trials:
             try:
                 if wishes.max_slope not in self._surveys:
                     self._surveys[wishes.max_slope] = Survey(self._live.level, wishes.max_slope, wishes.agent_height)
-                grid = plan_bake(self._surveys[wishes.max_slope], wishes)[0]
+                grid = plan_bake(self._surveys[wishes.max_slope], wishes, self._main)[0]
                 self._grids[wishes] = grid if wishes.max_climb < wishes.agent_height else None
             except BakeError:
                 self._grids[wishes] = None
