@@ -104,11 +104,12 @@ class Movement(Part):
                 improved = self._live.contents.may_offer_more_than(self.contents_seen)
                 geometry = self.contents_seen.geometry
                 reshaped = geometry is not self._live.contents.geometry and geometry != self._live.contents.geometry
-                before = self._body.position[: self._table.used].copy() if reshaped else None
+                body, used = self._body, self._table.used
+                before = (body.position[:used].copy(), body.altitude[:used].copy()) if reshaped else None
                 self._note_mesh()
                 self._crowd.change_mesh(self._table.bodies_to_move(), graphs, improved, self._threads)
                 if before is not None:
-                    self._settle_displaced(before)
+                    self._settle_displaced(*before)
                     self._look_for_shortcuts(geometry)
 
     def graph(self, number: int) -> core.FilteredGraph:
@@ -394,24 +395,26 @@ class Movement(Part):
             for each in self._live.sizes.values():
                 each.network.prepare(self._threads)
 
-    def _settle_displaced(self, before: Floats) -> None:
+    def _settle_displaced(self, positions: Floats, altitudes: Any) -> None:
         """Tell of those whose ground has gone. They keep to their storey if they can, rather than land on a roof."""
-        body, sizes = self._body, self._live.grid.settings
-        shifts = body.position[: len(before)] - before
-        slots = np.flatnonzero(np.einsum("ij,ij->i", shifts, shifts) > sizes.cell_size**2).astype(np.int32)
-        if not len(slots):
+        body, used = self._body, len(positions)
+        shifts = body.position[:used] - positions
+        shifts[:, 1] -= body.altitude[:used] - altitudes  # Now they are of the ground.
+        moved = np.einsum("ij,ij->i", shifts, shifts) > self._live.grid.settings.cell_size**2
+        if not len(slots := np.flatnonzero(moved).astype(np.int32)):
             return
         for number, rows in rows_by_number(body.filter[slots]):
-            own, fit = slots[rows], self._live.sizes[size_of(self.filters[number])].grid.settings
-            if not len(own := own[np.abs(shifts[own, 1]) > fit.max_climb]):
+            own, sizes = slots[rows], self._live.sizes[size_of(self.filters[number])].grid.settings
+            if not len(own := own[np.abs(shifts[own, 1]) > sizes.max_climb]):
                 continue
-            lifts = body.altitude[own, None] * np.array([0.0, 1.0, 0.0])
-            points = core.level_ground(self.graph(number), before[own] - lifts, _SAME_STOREY * fit.agent_radius) + lifts
+            grounds = positions[own] - altitudes[own, None] * np.array([0.0, 1.0, 0.0])
+            points = core.level_ground(self.graph(number), grounds, _SAME_STOREY * sizes.agent_radius)
             own, points = own[found := ~np.isnan(points[:, 0])], points[found]
+            body.position[own], body.altitude[own] = positions[own], altitudes[own]
             self._crowd.place(self._table.bodies_to_move(), own, points, True, self._threads)
         body.last_position[slots], body.velocity[slots] = body.position[slots] - self._live.grid.origin, 0
-        gaps = np.linalg.norm(body.position[slots] - before[slots], axis=1)
-        self._log.add(EventKind.DISPLACED, slots, point=before[slots], value=gaps)
+        gaps = np.linalg.norm(body.position[slots] - positions[slots], axis=1)
+        self._log.add(EventKind.DISPLACED, slots, point=positions[slots], value=gaps)
 
     def _look_for_shortcuts(self, earlier: GeometryEdits) -> None:
         boxes = self.contents_seen.geometry.boxes_changed_since(earlier, self._live.first_terrain.level)
