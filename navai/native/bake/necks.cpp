@@ -51,6 +51,7 @@ public:
         : baker_(baker),
           voxels_(baker.voxels),
           radius_(baker.layout.agent_radius),
+          lowest_ridge_(int(2 * radius_ / floors.cs) - 5),
           solid_(solid),
           floors_(floors),
           graph_(graph),
@@ -117,7 +118,7 @@ private:
     // Whether a cell is about a radius from the edge, which comes nearer on both sides of it.
     bool is_on_ridge(int32_t cell) const {
         const int here = to_edge_[cell];
-        if (here > 2 * voxels_.radius_cells + 1 || here < int(2 * radius_ / floors_.cs) - 5) return false;
+        if (here > 2 * voxels_.radius_cells + 1 || here < lowest_ridge_) return false;
         const auto step = [&](int32_t from, int direction, bool diagonal) {
             const int32_t to = graph_.beside(from, direction);
             return diagonal ? graph_.beside(to, (direction + 1) % 4) : to;
@@ -216,6 +217,7 @@ private:
     const Baker& baker_;
     const VoxelSettings& voxels_;
     const float radius_;
+    const int lowest_ridge_;  // In half cells. A cell that voxels put nearer the edge has no room.
     const rcHeightfield& solid_;
     const rcCompactHeightfield& floors_;
     const FloorGraph& graph_;
