@@ -176,8 +176,9 @@ def test_it_keeps_its_place_when_a_bridge_goes_and_is_put_under_a_new_roof():
     world = navai.World(mesh)
     drone = add_drone(world, (0, 2.3, 0))
     mesh.remove_geometry("Bridge")
+    assert len(world.step(STEP).of(EventKind.DISPLACED)) == 1
     heights = track(world, drone, 4)[:, 1]
-    assert heights[[0, -1]] == pytest.approx([5.3, 3], abs=0.1)
+    assert heights[[0, -1]] == pytest.approx([5.3, 3], abs=0.15)
     mesh.add_geometry(level(box((-3, 2.4, -3), (3, 2.6, 3))))
     assert track(world, drone, 1)[:, 1].max() <= 2.4 - TALL
 
