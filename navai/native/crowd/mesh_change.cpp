@@ -37,12 +37,19 @@ public:
             next = size_t(renumbering.first_in_doubt(first + next, first + corridor.size()) - first);
             if (next == corridor.size()) return;
             const Portal portal = corridor[next];
-            if (const int32_t number = renumbering.portal(portal); number >= 0) {
+            const int32_t number = renumbering.portal(portal);
+            Spot spot;
+            int32_t old_polygon = -1;
+            if (number < 0) {
+                spot = spot_before(portal);
+            } else {
                 corridor[next++] = portal.renumbered(number);
-                continue;
+                if (!portal.is_link()) continue;
+                old_polygon = old_network_.crossings[portal.index()].to.polygon;
+                if (renumbering.polygon(old_polygon) >= 0) continue;
+                spot = graph_.network.crossings[number].to;
             }
-            const Spot spot = spot_before(portal);
-            if (mend(body, corridor, next, spot, -1)) continue;
+            if (mend(body, corridor, next, spot, old_polygon)) continue;
             body.end = spot.point;
             corridor.resize(next);
             body.on_last_leg = false;
@@ -77,11 +84,11 @@ public:
         for (; begin != end && last < corridor.size() && !corridor[last].is_link(); --end, ++last)
             if (const int32_t edge = renumbering.portal(corridor[last]); edge < 0 || !undoes(end[-1], edge)) break;
         const auto count = size_t(end - begin);
+        if (count && next == size_t(body.next_portal)) body.at_link = false;
         if (count > last - next) corridor.insert(corridor.begin() + ptrdiff_t(last), count - (last - next), Portal());
         else corridor.erase(corridor.begin() + ptrdiff_t(next + count), corridor.begin() + ptrdiff_t(last));
         std::copy(begin, end, corridor.begin() + ptrdiff_t(next));
         next += count;
-        if (body.on_last_leg) body.on_last_leg = false, body.until_decision = 0;
         if (body.planning == Planning::none) body.planning = Planning::refresh;
         return true;
     }
@@ -91,6 +98,8 @@ private:
     Spot spot_before(Portal portal) const {
         if (!portal.is_link())
             return {renumbering.polygon(old_.owner(portal.index())), middle_of(old_.edges[portal.index()])};
+        if (const int32_t number = renumbering.portal(portal); number >= 0)
+            return graph_.network.crossings[number].from;
         const Place& start = old_network_.crossings[portal.index()].from;
         return {renumbering.polygon(start.polygon), start.point.flat()};
     }
@@ -131,6 +140,11 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
     planner.fields.clear();
     routes.resize(std::max(routes.size(), bodies.count));
     parallel_for(bodies.count, grain, threads, [&](size_t index) {
+        if (index + 12 < bodies.count) {
+            const Body& later = bodies[index + 12];
+            prefetch(&later.radius), prefetch(&later.next_portal), prefetch(&later.planned_goal), prefetch(later.walls),
+                prefetch(&later.waits_for);
+        }
         if (const size_t later = index + 4; later < bodies.count && index % grain + 4 < grain)
             for (auto at = size_t(bodies[later].next_portal); at < routes[later].size(); at += 16)
                 prefetch(&routes[later][at]);
@@ -144,13 +158,15 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
         RouteCarrier& carrier = carriers[size_t(body.filter)];
         Corridor& corridor = routes[slot];
         auto next = size_t(body.next_portal);
-        body.walls[0] = body.walls[1] = -1, body.clearance = 0, body.waits_for = 0;
+        body.walls[0] = body.walls[1] = -1, body.waits_for = 0;
         const bool fell_short = distance(body.end, body.planned_goal.flat()) > 0.1f * body.radius;
         const bool reconsiders = !body.complete || (improved && (!body.settled || fell_short));
         const int32_t old_polygon = body.polygon;
-        if (body.polygon >= 0) body.polygon = carrier.renumbering.polygon(body.polygon);
-        if (!body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
+        const bool stays = carrier.renumbering.surely_stays(body.polygon);
+        if (!stays && body.polygon >= 0) body.polygon = carrier.renumbering.polygon(body.polygon);
+        if (!stays && !body.link && (body.polygon < 0 || !filtered.open(body.polygon))) {
             // It steps out from under an obstacle, or out of a door, by the shortest way.
+            body.clearance = 0;
             const Vec3 position = body.ground(mesh.origin);
             const Place place = way_out(filtered, position);
             if (place && place.point.flat() == position.flat() && body.settled) {
@@ -163,7 +179,7 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
             if (body.has_route && old_polygon >= 0 && body.polygon < 0 &&
                 carrier.mend(body, corridor, next, place, old_polygon)) {
                 body.set_ground(mesh.origin, place.point);
-                body.polygon = place.polygon, body.at_link = false, body.until_decision = 0;
+                body.polygon = place.polygon;
                 return carrier.carry(body, corridor, next);
             }
             const Vec2 preferred = body.preferred;

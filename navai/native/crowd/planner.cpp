@@ -5,17 +5,20 @@
 
 #include "route/find_route.h"
 #include "support/parallel.h"
+#include "support/prefetch.h"
 
 namespace navai {
 namespace {
 
 constexpr int32_t fewest_sharing = 16;  // Fewer agents than this are served sooner by a search each.
 constexpr size_t most_fields = 8;
+constexpr size_t ahead = 8;  // Bodies are asked for this many turns before they are read.
 constexpr int32_t steps_until_spare = 12;
 constexpr int64_t urgent_share = 2;   // A field serves so many that it may have this multiple of the budget.
 constexpr int64_t reading_work = 6;   // What copying one route out of a field counts as.
 constexpr int64_t refresh_share = 6;  // Agents that already have a route get this fraction of the budget.
 
+constexpr float recently = 0.25f;                        // Seconds.
 constexpr float least_shunning = 8, most_shunning = 40;  // Metres.
 
 Vec3 goal_of(const Planner::Task& task, const Body& body) {
@@ -37,7 +40,14 @@ std::pair<Place, bool> destination_of(const FilteredGraph& graph, const Body& bo
 
 bool minds_congestion(const Body& body) { return body.planning == Planning::detour || body.shunned_for > 0; }
 
+// Edits on every step ask for route after route. Those must not keep an agent from arriving, or from taking a link.
+bool is_harried(const Body& body) { return body.planning == Planning::refresh && body.since_plan < recently; }
+
 void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec2 end, bool complete) {
+    const bool same_way = body.on_last_leg && is_harried(body) && end == body.end &&
+                          size_t(body.next_portal) <= route.size() &&
+                          std::equal(route.begin() + body.next_portal, route.end(), corridor.begin(), corridor.end(),
+                                     [](Portal a, Portal b) { return a.is_plain() && b.is_edge(a.index()); });
     if (route.capacity() > 2 * corridor.size() + 16) Corridor().swap(route);
     route.assign(corridor.begin(), corridor.end());
     if (!complete && (body.complete || !body.has_route)) body.event_flags |= found_unreachable;
@@ -46,11 +56,20 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
     if (body.settled && elsewhere) body.settled = body.in_queue = false;
     if (!complete) body.status = MoveStatus::unreachable;
     else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
+    body.on_last_leg = same_way;
     if (!body.has_route) body.heading = {};
     else if (body.least_left == 0 && goal == body.planned_goal) body.least_left = 1e9f;  // It may be going to and fro.
     body.next_portal = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;
-    body.has_route = true, body.complete = complete, body.on_last_leg = body.at_link = false;
+    body.has_route = true, body.complete = complete, body.at_link = false;
     body.planning = Planning::none, ++body.plan_count;
+}
+
+// An edit drops every field. The few whose routes it has cut are not worth spreading a new one far for.
+void single_out(const Planner::Task& task, std::vector<int32_t>& group, std::vector<int32_t>& alone) {
+    const auto urgent = [&](int32_t slot) { return task.agents[slot].planning == uint8_t(Planning::urgent); };
+    if (std::count_if(group.begin(), group.end(), urgent) >= fewest_sharing) return;
+    std::copy_if(group.begin(), group.end(), std::back_inserter(alone), urgent);
+    group.erase(std::remove_if(group.begin(), group.end(), urgent), group.end());
 }
 
 }  // namespace
@@ -62,32 +81,49 @@ size_t Planner::plan(const Task& task) {
     std::vector<int32_t> alone, queuing;
     bool pays_tolls = false;
     int32_t prepared = -1;
+    auto group = groups.end();
     const size_t count = task.bodies.count;
     for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
          ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
         const NeighbourState& agent = task.agents[slot];
         if (agent.is_queuing) queuing.push_back(int32_t(slot));
         if (!agent.planning) continue;
+        if (slot + ahead < count && task.agents[slot + ahead].planning) {
+            const Body& later = task.bodies[slot + ahead];
+            prefetch(&later.polygon), prefetch(&later.planning), prefetch(&later.shunned_for);
+        }
+        if (slot + ahead / 2 < count && task.agents[slot + ahead / 2].planning) {
+            const Body& next = task.bodies[slot + ahead / 2];
+            prefetch(&task.graphs[next.filter]->surface.polygons[next.polygon]);
+        }
         const Body& body = task.bodies[slot];
+        if (body.at_link && is_harried(body)) continue;
         if (body.filter != prepared) task.graphs[prepared = body.filter]->network.landmarks(task.threads);
         pays_tolls |= minds_congestion(body);
-        if (task.tally.of(agent.goal_key).all < fewest_sharing || minds_congestion(body))
+        if (task.tally.of(agent.goal_key).all < fewest_sharing || minds_congestion(body)) {
             alone.push_back(int32_t(slot));
-        else
-            groups[{agent.goal_key, body.filter, task.graphs[body.filter]->island_of(body.polygon)}].push_back(
-                int32_t(slot));
+            continue;
+        }
+        const decltype(groups)::key_type key{agent.goal_key, body.filter,
+                                             task.graphs[body.filter]->island_of(body.polygon)};
+        if (group == groups.end() || group->first != key) group = groups.try_emplace(key).first;
+        group->second.push_back(int32_t(slot));
     }
     if (alone.empty() && groups.empty()) return 0;
     if (pays_tolls) congestion_.count(task.bodies, task.agents, queuing);
     int64_t shared = 0;
-    for (const auto& [key, group] : groups) shared += plan_together(task, group, shared, alone);
+    const bool afresh = fields.empty();
+    for (auto& [key, slots] : groups) {
+        if (afresh) single_out(task, slots, alone);
+        if (!slots.empty()) shared += plan_together(task, slots, shared, afresh, alone);
+    }
     // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
     const auto work = int64_t(double(task.work) * (0.75 + 0.75 * double(alone.size()) / double(count)));
     plan_alone(task, alone, std::max(work - shared, work / 4));
     return new_routes_;
 }
 
-int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
+int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent, bool afresh,
                                std::vector<int32_t>& alone) {
     if (spent >= 2 * urgent_share * task.work) return 0;
     const Body& leader = task.bodies[group[0]];
@@ -115,7 +151,12 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
     };
     std::vector<Reading> readings;
     int64_t done = 0;
-    for (int32_t slot : group) {
+    for (size_t turn = 0; turn < group.size(); ++turn) {
+        if (turn + ahead < group.size()) {
+            const Body& later = task.bodies[group[turn + ahead]];
+            prefetch(&later.radius), prefetch(&later.planning), prefetch(&later.keeps_station);
+        }
+        const int32_t slot = group[turn];
         const Body& body = task.bodies[slot];
         const NeighbourState& agent = task.agents[slot];
         const int64_t limit =
@@ -141,11 +182,16 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
         }
         field->record.idle_steps = 0;
         const int64_t before = field->search.work();
+        const bool too_far =
+            done >= limit && graph.short_cuts.empty() &&
+            field->search.frontier() < 0.9f * graph.least_cost * distance(agent.point, field->record.point.flat());
         const int32_t node =
-            search_to(field->search, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0)).node;
+            too_far ? -1
+                    : search_to(field->search, {body.polygon, agent.point}, before + std::max<int64_t>(limit - done, 0))
+                          .node;
         done += field->search.work() - before;
         if (node >= 0) readings.push_back({slot, node, field}), done += reading_work, new_routes_ += !body.has_route;
-        else if (field->search.frontier() == infinity) alone.push_back(slot);
+        else if (field->search.frontier() == infinity || (afresh && body.on_last_leg)) alone.push_back(slot);
     }
     parallel_for(readings.size(), 64, task.threads, [&](size_t index) {
         thread_local Corridor corridor;

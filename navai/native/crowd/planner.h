@@ -51,7 +51,7 @@ public:
     int32_t next_slot = 0;  // Where the queue of lone agents carries on, so that none is starved.
 
 private:
-    int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent,
+    int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent, bool afresh,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
     int64_t plan_one(const Task& task, int32_t slot) const;

@@ -42,6 +42,11 @@ void Renumbering::match_tiles() {
 void Renumbering::match_crossings(const Network& old_network) {
     const Network& new_network = graph_.network;
     crossings_.assign(old_network.crossings.size(), -1);
+    const auto stays = [&](const Place& before, const Place& after) {
+        if (!before || !after) return false;
+        const int32_t kept = polygon(before.polygon);
+        return kept >= 0 ? kept == after.polygon : distance(before.point, after.point) < new_.layout.agent_radius;
+    };
     std::unordered_map<int32_t, int32_t> links;
     for (size_t index = 0; index < new_network.links.size(); ++index)
         links[new_network.links[index].id] = int32_t(index);
@@ -50,9 +55,7 @@ void Renumbering::match_crossings(const Network& old_network) {
         if (found == links.end()) continue;
         const int32_t crossing = 2 * found->second + int32_t(index % 2);
         const Crossing &before = old_network.crossings[index], &after = new_network.crossings[crossing];
-        if (before.from && before.to && after.from && after.to && polygon(before.from.polygon) == after.from.polygon &&
-            polygon(before.to.polygon) == after.to.polygon)
-            crossings_[index] = crossing;
+        if (stays(before.from, after.from) && stays(before.to, after.to)) crossings_[index] = crossing;
     }
 }
 
@@ -62,7 +65,13 @@ void Renumbering::find_doubts() {
     if (std::count(graph_.zone_costs.begin() + 1, graph_.zone_costs.end(), infinity))
         for (size_t tile = 0; tile < barred.size(); ++tile)
             for (int32_t zone : new_.tile_patches[tile].zones) barred[tile] |= graph_.zone_costs[zone] == infinity;
-    in_doubt_.resize((std::max(old_.edges.size(), crossings_.size()) >> block_bits) + 1);
+    const auto doubt = [](std::vector<uint8_t>& blocks, int32_t first, int32_t count) {
+        if (count)
+            std::fill(blocks.begin() + (first >> block_bits), blocks.begin() + ((first + count - 1) >> block_bits) + 1,
+                      1);
+    };
+    polygons_in_doubt_.resize((old_.polygons.size() >> block_bits) + 1);
+    edges_in_doubt_.resize((std::max(old_.edges.size(), crossings_.size()) >> block_bits) + 1);
     for (size_t tile = 0; tile < tiles_.size(); ++tile) {
         const TileStart& before = old_.starts[tile];
         const int32_t now = tiles_[tile];
@@ -72,9 +81,9 @@ void Renumbering::find_doubts() {
             const int32_t was = before.neighbours[border], is = new_.starts[now].neighbours[border];
             same = was < 0 ? is < 0 : is >= 0 && tiles_[was] == is && !barred[is];
         }
-        if (same || !before.edge_count) continue;
-        std::fill(in_doubt_.begin() + (before.edge >> block_bits),
-                  in_doubt_.begin() + ((before.edge + before.edge_count - 1) >> block_bits) + 1, 1);
+        if (!same) doubt(edges_in_doubt_, before.edge, before.edge_count);
+        if (!same || new_.starts[now].polygon != before.polygon)
+            doubt(polygons_in_doubt_, before.polygon, before.polygon_count);
     }
 }
 
@@ -91,7 +100,7 @@ int32_t Renumbering::portal(Portal old_portal) const {
 }
 
 const Portal* Renumbering::first_in_doubt(const Portal* first, const Portal* last) const {
-    const uint8_t* blocks = in_doubt_.data();
+    const uint8_t* blocks = edges_in_doubt_.data();
     if (crossings_.empty())
         for (; last - first >= 8; first += 8) {
             uint8_t any = 0;

@@ -18,6 +18,9 @@ public:
         return tiles_[tile] < 0 ? -1 : index - old_.starts[tile].polygon + new_.starts[tiles_[tile]].polygon;
     }
 
+    // True for most polygons that are open and keep their numbers, without the wait for them to be read from memory.
+    bool surely_stays(int32_t polygon) const { return polygon >= 0 && !polygons_in_doubt_[polygon >> block_bits]; }
+
     // -1 if it has gone or shut.
     int32_t portal(Portal old_portal) const;
 
@@ -34,8 +37,8 @@ private:
     const FilteredGraph& graph_;
     const Surface &old_, &new_;
     std::vector<int32_t> crossings_;
-    std::vector<int32_t> tiles_;     // The new number of each old tile that is unchanged.
-    std::vector<uint8_t> in_doubt_;  // By block of old edges.
+    std::vector<int32_t> tiles_;                               // The new number of each old tile that is unchanged.
+    std::vector<uint8_t> edges_in_doubt_, polygons_in_doubt_;  // By block of old numbers.
 };
 
 }  // namespace navai
