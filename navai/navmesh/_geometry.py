@@ -208,7 +208,7 @@ def _listed(name: str, value: Any, single: tuple[type, ...]) -> list[Any]:
 
 def _piece_of(addition: Any, name: str | None) -> Piece:
     given = (addition,) if isinstance(addition, Level) else addition
-    if not isinstance(given, tuple) or not 1 <= len(given) <= 3:
+    if not isinstance(given, tuple) or not 1 <= len(given) <= 3 or not isinstance(given[0], Level):
         raise ArgumentError(f"each of add must be a Level, (level, at) or (level, at, yaw), not {reprlib.repr(given)}")
     defaults: list[Any] = [None, (0, 0, 0), 0]
     source, at, yaw = [*given, *defaults[len(given) :]]

@@ -44,7 +44,8 @@ class Stamped:
                 (value - start) // settings.tile_size for value in (min(values) - margin, max(values) + margin)
             )
             spans.append(range(int(max(first, -MOST_TILES_ACROSS)), int(min(last, MOST_TILES_ACROSS)) + 1))
-        return cls(shape, prism, core.Stamp(_KINDS[shape.kind], number, prism), *spans)
+        lasting = grid.crouch_area if settings.crouch_height else -1  # Agents go by it to crouch.
+        return cls(shape, prism, core.Stamp(_KINDS[shape.kind], number, prism, lasting), *spans)
 
 
 def unwalkable_stamps(shapes: Iterable[Shape], grid: Grid) -> list[core.Stamp]:

@@ -22,6 +22,11 @@ from navai.scenario._fixtures import Placed, by_name, entries_of, matches
 from navai.scenario._warnings import without_removed
 
 
+def geometry_of(mesh: navai.NavMesh) -> object:
+    """Something that differs once geometry has been added or removed."""
+    return mesh.geometry, len(mesh.level.triangles)
+
+
 class Ledger:
     """What scenarios have done to one navmesh.
 
@@ -29,6 +34,7 @@ class Ledger:
         source: The level, loading and bake that it was opened with, if a scenario opened it.
         originals: What it first held, by the fields of `Removed` and then by name.
         costs, volumes, was_on: Its areas' costs, its shapes' volumes and its links' states, as they first were.
+        geometry: What it was first made of.
         rules: Each door's state and rules, as they first were.
         ajar: The doors that agents have opened in this run, which are shut as far as its set-up goes.
         revision: Its revision after the last furnishing or step. Any later edit is the user's own, and is kept.
@@ -37,6 +43,7 @@ class Ledger:
     def __init__(self, mesh: navai.NavMesh) -> None:
         self.source: tuple[Any, ...] | None = None
         self.originals = {kind: by_name(things) for kind, things in _removable(mesh).items()}
+        self.geometry = geometry_of(mesh)
         self.costs, self.revision = mesh.area_costs, -1
         self.volumes = {each: each.volume for each in _added([*mesh.obstacles, *mesh.area_volumes])}
         self.was_on = {link: link.enabled for link in mesh.links}

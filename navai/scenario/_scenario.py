@@ -44,7 +44,7 @@ from navai.scenario._entries import (
     chosen_in,
 )
 from navai.scenario._fixtures import entries_of
-from navai.scenario._furnishing import RunWatcher, carry_over, edits_of, ledger_of
+from navai.scenario._furnishing import RunWatcher, carry_over, edits_of, geometry_of, ledger_of
 from navai.scenario._hazards import add_hazards, hazards_of
 from navai.scenario._placing import Placer
 from navai.scenario._rebaking import describes, options_of, without_usual_sizes
@@ -369,8 +369,19 @@ class Stage:
         return (self.world.step(_STEP) for _ in range(round(seconds / _STEP)))
 
     def capture(self) -> Scenario:
-        """The set-up as it is now, with each agent where it was spawned. What has not changed is kept as written."""
+        """The set-up as it is now, with each agent where it was spawned. What has not changed is kept as written.
+
+        Raises:
+            ArgumentError: Geometry has been added to its level or removed, which only a .nav file can hold.
+        """
         old, mesh, player = self.scenario, self.world.mesh, self.player
+        ledger = ledger_of(mesh)
+        saved_since = self._is_baked and (ledger.source or [None])[0] != old.level
+        if old.level and not saved_since and ledger.geometry != geometry_of(mesh):
+            raise navai.ArgumentError(
+                f"geometry has been added to {old.level.name} or removed, and a scenario cannot hold that; "
+                "save the navmesh as a new .nav file, and set `stage.scenario.level` to it and its `bake` to None"
+            )
         if player and player.behaviour is not None and not isinstance(player.behaviour, StandIn):
             player = None  # A stand-in could not take its place.
         written = Written(old.seed, old.behaviours, old.routes, _edits_in(old))

@@ -138,7 +138,7 @@ def sets_speed(behaviour: navai.AgentBehaviour) -> bool:
 def _usual(agents: navai.Agents, behaviour: navai.AgentBehaviour | None) -> dict[str, Any]:
     """What each value is on spawning."""
     sizes, settings = (
-        agents.world.mesh.settings,
+        agents.world.mesh.sizes[agents[0].size_name if len(agents) else "default"],
         navai.AgentSettings() if behaviour is None else behaviour.settings.agent,
     )
     usual = {"radius": sizes.agent_radius, "height": sizes.agent_height * _HEIGHT_SHARE, **_CONSTANTS}

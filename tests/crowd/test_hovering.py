@@ -254,3 +254,22 @@ def test_it_is_saved_and_replayed(tmp_path):
         run(world, 4)
 
     rewinds_and_replays(world, play, tmp_path)
+
+
+def test_a_guard_that_hovers_beyond_its_range_comes_down_to_fire():
+    world = navai.World(navai.bake(level(floor(0, 0, 30, 30))))
+    guard, victim = world.spawn((5, 0, 5), Guard()), world.spawn((15, 0, 5), team="other")
+    guard.hover_height = 9
+    world.step(6)
+    guard.notice(victim, awareness=1)
+    world.step(15)
+    assert victim.health < 100
+
+
+def test_it_can_be_teleported_into_the_air_straight_after_an_edit():
+    world = navai.World(navai.bake(level(floor(0, 0, 30, 30))))
+    drone = world.spawn((5, 0, 5))
+    drone.hover_height = 6
+    world.mesh.add_box_obstacle((20, 1, 20), (1, 2, 1))
+    drone.teleport((9, 6, 5))
+    assert drone.position == pytest.approx([9, 6, 5], abs=0.01)

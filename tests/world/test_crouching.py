@@ -53,3 +53,15 @@ def test_one_that_may_not_crouch_says_so():
     proud.move_to((18, 0, 1))
     world.step(1)
     assert "crouch" in str(world.explain_movement(proud))
+
+
+def test_an_area_over_a_duct_leaves_it_low_and_a_body_fits_under_its_lid():
+    mesh = navai.bake(level(floor(0, 0, 20, 3), box((8, 0.7, -1), (12, 0.75, 4))), crouch_height=0.6)
+    mesh.add_area("mud", navai.Volume.box((10, 0, 1.5), (8, 1, 5)))
+    world = navai.World(mesh)
+    crawler = world.spawn((10, 0, 1.5))
+    world.step(0.1)
+    assert (crawler.stance, world.raycast((10, 5, 1.5), (0, -1, 0)).agent) == (Stance.CROUCH, None)
+    crawler.move_to((18, 0, 1.5))
+    world.step(8)
+    assert (crawler.stance, crawler.height) == (Stance.WALK, 1.75)

@@ -129,3 +129,15 @@ def test_a_save_takes_its_geometry_to_another_mesh_and_another_level():
         other.restore(saved, adapt=adapt)
         assert other.mesh.is_reachable((-9, 0, 0), (9, 0, 0))
         assert other.agents[0].position == pytest.approx((0, 0, 0))
+
+
+def test_one_who_had_arrived_has_arrived_again_when_its_floor_comes_back():
+    world = navai.World(navai.bake(level(Floor=floor(0, 0, 10, 10))))
+    walker = world.spawn((5, 0, 5))
+    walker.move_to((1, 0, 5))
+    world.step(5)
+    world.mesh.remove_geometry("Floor")
+    world.step(1)
+    world.mesh.add_geometry(level(floor(0, 0, 10, 10)))
+    world.step(1)
+    assert walker.move_status == navai.MoveStatus.ARRIVED

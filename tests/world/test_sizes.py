@@ -157,3 +157,10 @@ def test_a_wrong_size_is_refused_by_name(mesh):
 def test_bad_sizes_are_refused(sizes, words):
     with pytest.raises(navai.NavaiError, match=words):
         navai.bake(yard(), sizes=sizes)
+
+
+def test_a_formation_leaves_room_for_its_widest(mesh):
+    ogres = navai.World(mesh).spawn_many([(3, 0, 3), (6, 0, 3), (3, 0, 6)], size="ogre")
+    ogres.move_in_formation((22, 0, 5), "column")
+    ogres.world.step(30)
+    assert ogres.task_status.tolist() == [navai.tree.SUCCESS] * 3

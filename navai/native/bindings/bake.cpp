@@ -67,10 +67,10 @@ void bind_bake(nb::module_& module) {
         .value("DOOR", Stamp::door)
         .value("OBSTACLE", Stamp::obstacle);
     nb::class_<Stamp>(module, "Stamp")
-        .def("__init__", [](Stamp* stamp, Stamp::Kind kind, int32_t number, const Prism& prism) {
+        .def("__init__", [](Stamp* stamp, Stamp::Kind kind, int32_t number, const Prism& prism, int32_t lasting_area) {
             if (number < 0 || (kind == Stamp::area && number >= area_limit))
                 throw std::invalid_argument("a stamp's number is out of range");
-            new (stamp) Stamp{kind, number, prism};
+            new (stamp) Stamp{kind, number, prism, lasting_area};
         });
     nb::class_<Baker>(module, "Baker")
         .def("__init__", make_baker)

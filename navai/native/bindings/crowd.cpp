@@ -79,6 +79,18 @@ int64_t place(Crowd& crowd, Bytes bytes, Slots slots, Points points, bool anywhe
     return -1;
 }
 
+// Where `place` would look for ground for each, on a graph that the crowd need not know yet.
+auto points_to_place(const FilteredGraph& graph, Bytes bytes, Slots slots, Points points) {
+    const Bodies bodies = bodies_in(bytes, slots);
+    Output<double, 3> found(common_length(slots, points));
+    for (size_t row = 0; row < slots.shape(0); ++row) {
+        const Body& body = bodies[slots(row)];
+        const Vec3 point = local_point(graph.surface.origin, points, row);
+        graph.surface.origin.to_world(body.flies() ? beneath(graph, point, body.height) : point, found.row(row));
+    }
+    return found.release();
+}
+
 void correct(Crowd& crowd, Bytes bytes, Slots slots, Points points) {
     const Bodies bodies = bodies_in(bytes, slots);
     const size_t count = common_length(slots, points);
@@ -307,6 +319,7 @@ void bind_crowd(nb::module_& module) {
     module.def("ground_points", ground_points);
     module.def("points_beneath", points_beneath);
     module.def("are_plain_points", are_plain_points, nb::arg().none(), nb::arg(), nb::arg());
+    module.def("points_to_place", points_to_place);
     module.def("distances_to_points", distances_to_points);
     module.def("distances_to_agents", distances_to_agents);
     const auto unlocked = nb::call_guard<nb::gil_scoped_release>();

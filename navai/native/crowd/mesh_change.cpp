@@ -173,6 +173,8 @@ void Crowd::change_mesh(Bodies bodies, FilteredGraphs graphs, bool improved, int
                 body.polygon = place.polygon, body.next_portal = 0, routes[slot].clear();
                 if (std::abs(place.point.y - position.y) > mesh.layout.cell_size / 4)
                     body.set_ground(mesh.origin, place.point);
+                if (body.complete && body.travelling())
+                    body.status = MoveStatus::arrived;  // It may have had no ground.
                 if (reconsiders) body.planning = Planning::refresh;
                 return;
             }

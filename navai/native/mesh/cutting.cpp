@@ -79,7 +79,8 @@ private:
     void apply_next(CutPiece& piece) {
         const Footprint& footprint = *piece.waiting.back();
         piece.waiting.pop_back();
-        if (footprint.kind == Stamp::area && footprint.number == piece.area) return;
+        if (footprint.kind == Stamp::area && (footprint.number == piece.area || footprint.lasting_area == piece.area))
+            return;
         mesh_.refresh(piece.ring);
         mesh_.outline_of(piece.ring, outline_);
         footprint.clip(outline_, mesh_.tolerance);

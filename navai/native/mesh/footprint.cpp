@@ -50,7 +50,8 @@ void add_turn(std::vector<HalfPlane>& sides, const HalfPlane& from, const HalfPl
 
 }  // namespace
 
-Footprint::Footprint(const Stamp& stamp, const TileLayout& layout) : kind(stamp.kind), number(stamp.number) {
+Footprint::Footprint(const Stamp& stamp, const TileLayout& layout)
+    : kind(stamp.kind), number(stamp.number), lasting_area(stamp.lasting_area) {
     const Prism& prism = stamp.prism;
     const float margin = stamp.margin(layout), reach = overshoot * margin + layout.cell_size / 2;
     const std::vector<HalfPlane> normals = normals_of(prism.outline, layout.cell_size / 4);

@@ -15,7 +15,7 @@ struct Footprint {
     Footprint(const Stamp& stamp, const TileLayout& layout);
 
     Stamp::Kind kind;
-    int32_t number;
+    int32_t number, lasting_area;
     std::vector<HalfPlane> sides;  // In order round the outline.
     Box box;                       // Its heights are those of the ground that is taken.
 

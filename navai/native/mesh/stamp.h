@@ -11,6 +11,7 @@ struct Stamp {
     Kind kind = obstacle;
     int32_t number = 0;  // Of the area or the door.
     Prism prism;
+    int32_t lasting_area = -1;  // One that no volume replaces.
 
     // Doors and obstacles keep an agent's whole body out, so they reach past their outlines.
     float margin(const TileLayout& layout) const {

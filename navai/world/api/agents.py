@@ -495,7 +495,7 @@ class Handle(Checked):
         Args:
             shape: "line", "column", "wedge" or "block"; or each one's offset from the goal or the leader, as (x, z) or
                 (x, y, z) in metres, for a formation that faces +Z.
-            spacing: Metres between neighbours in a named shape, and in single file.
+            spacing: Metres between neighbours in a named shape, and in single file; or more, if their bodies need it.
         """
         where, gap = self._movers(), as_number("spacing", spacing, least=0.01, most=1000)
         seats = as_formation(shape, np.size(where))

@@ -2,10 +2,12 @@
 
 import numpy as np
 
+from navai._arguments import Booleans, Integers
+from navai.navmesh._filter import size_of
 from navai.navmesh._live import LiveMesh
 from navai.navmesh._settings import CROUCH_AREA
-from navai.world.state.columns import Columns, field
-from navai.world.state.kinds import Stance
+from navai.world.state.columns import Columns, field, rows_by_number
+from navai.world.state.kinds import STANCE_HEIGHTS, Stance
 from navai.world.state.table import Table
 from navai.world.systems.movement import Movement
 
@@ -13,7 +15,8 @@ _CROUCH = Stance.CROUCH.value
 
 
 class _Croucher(Columns, store="crouching"):
-    stance_after = field("u1", 0, max(Stance))  # What it stands up into; CROUCH if no ceiling holds it down.
+    stance_after = field("i4", 0, max(Stance))  # What it stands up into; CROUCH if no ceiling holds it down.
+    height_after = field("f4", 0, 1e4)  # Its own, if a crouch was not enough to fit it in; otherwise 0.
 
 
 class Crouching:
@@ -37,3 +40,17 @@ class Crouching:
         self._movement.tune(ducking, "stance", _CROUCH)
         self._movement.tune(held := rising[~upright[rising]], "stance", after[held])
         after[rising] = _CROUCH
+        self._fit(np.flatnonzero(low).astype(np.int32), ~low & (body.link[:used] == 0))
+
+    def _fit(self, slots: Integers, free: Booleans) -> None:
+        """Keep bodies within the headroom, so that they are neither seen nor shot through the ceiling."""
+        body, after = self._table.body, self._own.height_after
+        growing = np.flatnonzero(free & (after[: len(free)] != 0)).astype(np.int32)
+        self._movement.tune(growing, "height", after[growing])
+        after[growing] = 0
+        for number, rows in rows_by_number(body.filter[slots]):
+            if room := self._live.sizes[size_of(self._movement.filters[number])].grid.settings.crouch_height:
+                tallest = np.float32(room / STANCE_HEIGHTS[_CROUCH])
+                tall = slots[rows][body.height[slots[rows]] > tallest]
+                after[tall] = body.height[tall]
+                self._movement.tune(tall, "height", tallest)

@@ -456,11 +456,12 @@ class Movement(Part):
         free: Booleans = body.external[slots] | (body.animates_links[slots] & (body.link[slots] != 0))
         return free
 
-    def _check_places(self, points: Floats, filters: Integers, verb: str) -> None:
-        """Raise unless agents with these filters can stand near these points. It changes nothing."""
-        every = np.arange(len(filters))
-        for number, chosen in rows_by_number(filters):
-            self._check_ground(points, every[chosen], self.filters[number], verb)
+    def _check_places(self, slots: Integers, points: Floats, verb: str) -> None:
+        """Raise unless agents can stand near these points, or hover over them. It changes nothing."""
+        every, grounds = np.arange(len(slots)), np.array(points)
+        for number, rows in rows_by_number(self._body.filter[slots]):
+            grounds[rows] = core.points_to_place(self.graph(number), self._table.bodies, slots[rows], grounds[rows])
+            self._check_ground(grounds, every[rows], self.filters[number], verb)
 
     def _check_ground(self, points: Floats, rows: Any, areas: AreaFilter | None, verb: str) -> None:
         polygons, _ = self._live.graph(areas).locate(points[rows], -1, self._threads)
@@ -471,7 +472,7 @@ class Movement(Part):
         """Stand agents on the navmesh, or raise and change nothing."""
         filters = self._body.filter[slots]
         if self.edits_pending:  # Taking them in may move others, which a refused call must not.
-            self._check_places(points, filters, verb)
+            self._check_places(slots, points, verb)
         self.catch_up()
         row = self._crowd.place(self._table.bodies_to_move(), slots, points, False, self._threads)
         if row >= 0:

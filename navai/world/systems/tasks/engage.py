@@ -29,6 +29,7 @@ _FIELDS = {name: tuple(kind.model_fields) for name, kind in _KINDS.items()} | {"
 _READERS: dict[str, Callable[[Weapon], tuple[Any, ...]]] = {
     kind: attrgetter(*names) if names else lambda _: () for kind, names in _FIELDS.items()
 }
+_STEEPEST = 0.8  # The share of a gun's range that may go on a difference in height.
 
 
 class _Attack(NamedTuple):
@@ -164,6 +165,10 @@ class Engage(Task):
         movement.order(slots, Order.FOLLOW, targets=targets)
         if attack.kind == "melee":
             movement.swoop(slots)
+        elif any_of(body.hover_height[slots]):  # From too high or too low, no walk brings a gun into range.
+            weapon = self._weapons[self._number_of(attack)]
+            rises = np.abs(body.position[slots, 1] - body.position[targets, 1])
+            movement.swoop(slots[rises > _STEEPEST * getattr(weapon, "range", np.inf)])
 
     def _number_of(self, attack: _Attack) -> int:
         if attack not in self._numbers:  # Those that nobody uses go, or tuning a weapon would add them for ever.

@@ -22,6 +22,7 @@ from navai.world.systems.tasks.seats import assigned, seats_of
 _TICK = 0.35  # Seconds.
 _GOLDEN_RATIO = 0.6180339887
 _PACE = 0.8  # Of its slowest member's speed, so that the others can catch up.
+_LEAST_SPACING = 2.4  # In radii of the widest.
 _REOPENING = 0.25  # How much of its squeeze a seat loses in a tick.
 _LED, _GOING, _CLOSING = range(3)
 
@@ -67,7 +68,8 @@ class Formation(Task):
         slots, given = slots[taking], None if isinstance(shape, str) else shape[taking]
         if (self._tasks.has(self, slots) & (own.formation_key[slots] == key)).all():
             return
-        places = self._table.ground_points(slots)
+        places, widest = self._table.ground_points(slots), body.radius[np.append(slots, goal) if led else slots].max()
+        spacing = max(spacing, _LEAST_SPACING * float(widest))
         if isinstance(goal, int):
             bearing = last = body.facing[goal, ::2].astype(np.float64)
         else:
