@@ -2,10 +2,12 @@
 
 #include <Recast.h>
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 
 #include "bake/body_room.h"
+#include "bake/distance_field.h"
 #include "bake/ground.h"
 #include "bake/heightfield_filters.h"
 #include "bake/stamps.h"
@@ -111,7 +113,7 @@ public:
         if (reach > voxels_.climb_cells) part_at_high_steps(voxels_, *floors_);
         take_areas_from_top_faces(baker_, *floors_);
         std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
-        leave_room(baker_, *solid, *floors_);
+        leave_room(baker_, *solid, graph_.emplace(*floors_), *floors_);
         finished(true);
         return true;
     }
@@ -123,7 +125,7 @@ public:
     void find_polygons() {
         if (holes_in_the_ground(*floors_) > tile_hole_limit)
             throw std::runtime_error("its ground has more than 3,000 holes, such as pillars");
-        finished(rcBuildDistanceField(&log_, *floors_));
+        finished(fill_distance_field(*graph_, *floors_) || rcBuildDistanceField(&log_, *floors_));
         if (rcBuildRegions(&log_, *floors_, border_, 0, merged_region) &&
             most_holes_in_a_region(*floors_) <= region_hole_limit && trace(outline_error))
             return;
@@ -288,6 +290,7 @@ private:
     const int border_;
     Log log_;
     AreaCodes codes_;
+    std::optional<FloorGraph> graph_;
     Owned<rcCompactHeightfield> floors_ = own(rcAllocCompactHeightfield(), rcFreeCompactHeightfield);
     Owned<rcPolyMesh> polygons_{nullptr, rcFreePolyMesh};
 };

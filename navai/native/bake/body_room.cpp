@@ -28,9 +28,8 @@ void mark_crouching(const VoxelSettings& voxels, const FloorGraph& graph, rcComp
 
 }  // namespace
 
-void leave_room(const Baker& baker, const rcHeightfield& solid, rcCompactHeightfield& floors) {
+void leave_room(const Baker& baker, const rcHeightfield& solid, const FloorGraph& graph, rcCompactHeightfield& floors) {
     const VoxelSettings& voxels = baker.voxels;
-    const FloorGraph graph(floors);
     if (voxels.standing_cells > voxels.height_cells) mark_crouching(voxels, graph, floors);
 
     const auto is_ground = [&](int32_t cell) { return cell != graph.none && floors.areas[cell] != RC_NULL_AREA; };

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "bake/baker.h"
+#include "bake/floor_graph.h"
 
 struct rcHeightfield;
 struct rcCompactHeightfield;
@@ -9,6 +10,6 @@ struct rcCompactHeightfield;
 namespace navai {
 
 // Clears the floors within a radius of an edge, and marks those within a radius of a ceiling too low to stand under.
-void leave_room(const Baker& baker, const rcHeightfield& solid, rcCompactHeightfield& floors);
+void leave_room(const Baker& baker, const rcHeightfield& solid, const FloorGraph& graph, rcCompactHeightfield& floors);
 
 }  // namespace navai
