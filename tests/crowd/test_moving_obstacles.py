@@ -98,3 +98,15 @@ def test_a_route_that_cannot_be_mended_goes_the_long_way():
     track, _ = run(world, 20, arrived(agent))
     assert arrived(agent)()
     assert track[:, 0, 2].max() > 7
+
+
+def test_a_group_with_one_far_goal_sets_off_while_a_crate_moves_on_every_step():
+    mesh = navai.bake(town(100), cell_size=0.2)
+    world = navai.World(mesh, settings=navai.CrowdSettings(planning_rate=1000, planning_rate_per_agent=0))
+    group = world.spawn_many(mesh.random_points(20, centre=(20, 0, 20), radius=12, reachable_from=(20, 0, 20)))
+    crate = mesh.add_box_obstacle((60, 0.5, 60), (1, 1, 1))
+    group.move_to((80, 0, 80))
+    for step in range(20):
+        crate.move_to((60 + step / 100, 0.5, 60))
+        world.step(STEP)
+    assert group.has_route.all()

@@ -53,6 +53,7 @@ def busy_run(path, look):
     add_player(world, (0, 0, -4)).health = 1e6
     world.spawn((3, 0, -8), Guard(), facing=(-1, 0, 1)).patrol([(3, 0, -8), (-8, 0, -8)], stops=[0])
     world.spawn((15, 0, 15), Guard())
+    world.spawn((-18, 0, -5)).hover_height = 2
     tactics.search(world.spawn((12, 0, -12)), (12, 0, -12))
     world.spawn((0, 0, 6), Shooter())
     with world.record(path):

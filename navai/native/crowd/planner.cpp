@@ -191,7 +191,8 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
                           .node;
         done += field->search.work() - before;
         if (node >= 0) readings.push_back({slot, node, field}), done += reading_work, new_routes_ += !body.has_route;
-        else if (field->search.frontier() == infinity || (afresh && body.on_last_leg)) alone.push_back(slot);
+        else if (field->search.frontier() == infinity || (afresh && (body.on_last_leg || !body.has_route)))
+            alone.push_back(slot);
     }
     parallel_for(readings.size(), 64, task.threads, [&](size_t index) {
         thread_local Corridor corridor;
