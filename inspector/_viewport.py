@@ -91,6 +91,7 @@ class Viewport:
         if self.cameras.cuts_away and view.cut_height is None:
             self._renderer.cut_height = height_to_cut(session.world, agent)
         if self._figures:
+            self._renderer.level = session.world.mesh.level  # It is another once geometry has come or gone.
             self._figures.colour_by = view.agent_colours
             self._figures.submit(self._renderer, blend=session.timeline.clock.blend(session.paused), hide=inside)
             self._painter.paint_doors()
@@ -114,8 +115,7 @@ class Viewport:
         self._painter = Painter(world, self._renderer)
         if not self._over_game:
             self._figures = Figures(world, character=self._figure)
-            if self._renderer.level is not world.mesh.level:
-                self._renderer.level = world.mesh.level
+            self._renderer.level = world.mesh.level
 
     def _pointer(self, session: Session) -> Pointer:
         controls, world = self._window.input, session.world

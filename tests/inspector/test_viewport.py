@@ -151,3 +151,18 @@ def test_a_message_leaves_the_legend_in_view(watch):
         Hands(inspector._frame).frame(3)
         message = imgui.internal.find_window_by_name("navai's messages")
         assert message.pos.x + message.size.x < inspector._viewport.legend_left < 1280
+
+
+def test_geometry_is_drawn_as_it_comes_and_goes():
+    world = navai.World(bake())
+    inspector, hands = opened(world)
+
+    def height_seen():
+        hands.frame(2)
+        return round(inspector._renderer.pick(pixel_of(inspector, (0, 2, 0))).point[1], 1) + 0
+
+    with inspector:
+        house = world.mesh.add_geometry(bake(box((-3, 0, -3), (3, 2, 3))).level)
+        assert height_seen() == 2
+        house.remove()
+        assert height_seen() == 0
