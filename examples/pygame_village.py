@@ -116,7 +116,7 @@ class Thief(navai.AgentBehaviour):
     )
 
 
-class Watchman(navai.AgentBehaviour):
+class Constable(navai.AgentBehaviour):
     news, suspect = navai.object_column(list), navai.agent_column()
     marching, checking, chasing = navai.State(initial=True), navai.State(), navai.State()
 
@@ -168,7 +168,7 @@ class Prisoner(navai.AgentBehaviour):
 
 
 def watch_of(world: navai.World) -> navai.Agents:
-    return world.agents[world.agents.has_behaviour(Watchman)]
+    return world.agents[world.agents.has_behaviour(Constable)]
 
 
 def march(world: navai.World, dt: float) -> None:
@@ -199,12 +199,12 @@ def make_village(seed: int = 1) -> navai.World:
         world.add_station("home", home + np.outer((-2.2, -0.75, 0.75, 2.2), (1, 0, 0)), 8 * HOUR, activity="nap")
 
     villager = Villager(agent={"speed": 2.2}, vision={"walk": {"horizontal_angle": 100, "range": 7}})
-    watchman = Watchman(agent={"speed": 1.8})
+    watchman = Constable(agent={"speed": 1.8})
     homes = mesh.random_points(len(NAMES) + 1, seed=seed, centre=tiles("h")[1], radius=7)
     for name, point in zip(["Reeve", *NAMES], homes, strict=True):
         world.spawn(point, villager, team="town", name=name)
     world.agent("Reeve").keys = {"store"}
-    for row, name in enumerate(("Sergeant Odo", "Watchman Piers", "Watchman Ralf")):
+    for row, name in enumerate(("Sergeant Odo", "Constable Piers", "Constable Ralf")):
         world.spawn(tiles("4")[0] + (row, 0, 0), watchman, team="watch", name=name)
     world.spawn(tiles("3")[0], Thief(agent={"speed": 2.4}), team="thieves", name="Stranger").apparent_team = "town"
     world.spawn(tiles("@")[0], team="player", name="You").max_speed = 4

@@ -51,7 +51,7 @@ def test_the_thief_robs_the_store_and_gossip_puts_him_in_the_stocks(village):
     assert np.median(spreads) < 3
     assert any(reason.startswith("told by") for reason in reasons)
     story = world.blackboard["story"]
-    assert any(" tells " in line and "Watchman" not in line and "Sergeant" not in line for line in story)
+    assert any(" tells " in line and "Constable" not in line and "Sergeant" not in line for line in story)
     firsts = [[word in line for line in story].index(True) for word in ("lifts", "sees", "tells", "stocks")]
     assert firsts == sorted(firsts)
     assert set(watch.state) == {"marching"}

@@ -62,7 +62,9 @@ def rewinds_and_replays(world, play, folder):
     saved = world.snapshot().to_bytes()
     with world.record(folder / "run.recording", keyframe_every=2):
         play()
-    end, replay = world.state_hash(), navai.Replay(folder / "run.recording")
+    # Other tests and examples have classes of the same names.
+    kinds = {type(agent.behaviour) for agent in world.agents if agent.behaviour}
+    end, replay = world.state_hash(), navai.Replay(folder / "run.recording", behaviours=[kind() for kind in kinds])
     assert replay.first_divergence() is None
     assert replay.world.state_hash() == end
     replay.seek(1)
