@@ -25,7 +25,7 @@ from navai.world.state.teams import MOST_NAMES, Numbering, sweep_is_due
 from navai.world.systems.ground import Ground
 
 _NOWHERE = (0.0, 0.0, 0.0)
-_GOLDEN_RATIO = 0.6180339887
+GOLDEN_RATIO = 0.6180339887  # Its multiples spread ids evenly over a period.
 _SAME_STOREY = 64  # Agent radii within which one whose ground has gone is found more at its own height.
 _FASTEST = 1000  # Metres a second, of a push.
 
@@ -141,7 +141,7 @@ class Movement(Part):
             "facing": facings,
             "last_position": points - self._live.grid.origin,
             "external": external,
-            "until_decision": body.id[slots] * _GOLDEN_RATIO % 1 * self._settings.decision_interval,
+            "until_decision": body.id[slots] * GOLDEN_RATIO % 1 * self._settings.decision_interval,
         }
         for name, value in values.items():
             getattr(body, name)[slots] = value

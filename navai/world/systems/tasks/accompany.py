@@ -10,11 +10,10 @@ from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import points_of
 from navai.world.state.kinds import Order
 from navai.world.state.table import Table
-from navai.world.systems.movement import Movement
+from navai.world.systems.movement import GOLDEN_RATIO, Movement
 from navai.world.systems.tasks.runner import Task, Tasks
 
 _TICK = 0.3  # Seconds.
-_GOLDEN_RATIO = 0.6180339887
 _WALKING = 0.3  # Metres a second.
 _CONE = 0.25  # How much wider the ground to keep out of is for each metre ahead.
 _ANGLES = np.linspace(0, math.tau, 12, endpoint=False)
@@ -40,7 +39,7 @@ class Accompany(Task):
         shared.task_sizes[slots, :2] = nearest, furthest
         shared.task_target[fresh], shared.task_target_id[fresh] = theirs, body.id[theirs]
         shared.task_point[fresh] = self._table.ground_points(theirs)
-        self._tasks.due.task_due[fresh] = self._clock.time + _TICK * (body.id[fresh] * _GOLDEN_RATIO % 1)
+        self._tasks.due.task_due[fresh] = self._clock.time + _TICK * (body.id[fresh] * GOLDEN_RATIO % 1)
 
     def advance(self, slots: Integers) -> None:
         body, shared, now = self._table.body, self._shared, self._clock.time
@@ -85,7 +84,7 @@ class Accompany(Task):
         costs += 8 * np.maximum(view.nearest[:, None] + 0.1 - np.linalg.norm(places, axis=2), 0)
         costs += 30 * view.in_the_way(places, 0.5) + 5 * view.in_the_way((places + here) / 2, 0)
         # Several with one leader favour different sides.
-        costs += 0.5 * np.cos(_ANGLES - math.tau * (body.id[slots, None] * _GOLDEN_RATIO % 1))
+        costs += 0.5 * np.cos(_ANGLES - math.tau * (body.id[slots, None] * GOLDEN_RATIO % 1))
         best: Floats = places[np.arange(len(slots)), costs.argmin(axis=1)]
         return best
 

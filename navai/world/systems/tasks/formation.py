@@ -15,12 +15,11 @@ from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import Columns, field, rows_by_number
 from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.table import Table
-from navai.world.systems.movement import Movement
+from navai.world.systems.movement import GOLDEN_RATIO, Movement
 from navai.world.systems.tasks.runner import Task, Tasks
 from navai.world.systems.tasks.seats import assigned, seats_of
 
 _TICK = 0.35  # Seconds.
-_GOLDEN_RATIO = 0.6180339887
 _PACE = 0.8  # Of its slowest member's speed, so that the others can catch up.
 _LEAST_SPACING = 2.4  # In radii of the widest.
 _REOPENING = 0.25  # How much of its squeeze a seat loses in a tick.
@@ -96,7 +95,7 @@ class Formation(Task):
             own.seat_goal[slots] = slid if self._movement.ground.holds(int(slots[0]), goal) else goals
             self._appoint(slots)
         self._keep_seats(slots)
-        phase = shared.task_target_id[slots] * _GOLDEN_RATIO % 1
+        phase = shared.task_target_id[slots] * GOLDEN_RATIO % 1
         self._tasks.due.task_due[slots] = self._clock.time + _TICK * phase
 
     def advance(self, slots: Integers) -> None:
