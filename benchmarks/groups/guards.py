@@ -29,9 +29,9 @@ UNWARY: dict[str, Any] = {
 }
 _TURN = 24
 _PLAYERS = 4
-_ENDLESS_HEALTH = 1e6
+ENDLESS_HEALTH = 1e6
 _CORNERS = BLOCK * np.array([(0, 0, 0), (1, 0, 0), (1, 0, 1), (0, 0, 1)])
-_PLAYER_SHIFTS = BLOCK * np.array([(-3, 0, -3), (3, 0, -3), (3, 0, 3), (-3, 0, 3)])
+PLAYER_SHIFTS = BLOCK * np.array([(-3, 0, -3), (3, 0, -3), (3, 0, 3), (-3, 0, 3)])
 
 
 class Patrols:
@@ -44,13 +44,13 @@ class Patrols:
         corners, blocks = np.unique(starts // BLOCK * BLOCK * (1, 0, 1), axis=0, return_inverse=True)
         for number, corner in enumerate(corners):
             self.guards[blocks.ravel() == number].patrol(corner + _CORNERS, stops=[0])
-        self._players = self.world.spawn_many(self._quarry.at(0) + _PLAYER_SHIFTS, team="player", external=True)
-        self._players.health = _ENDLESS_HEALTH
+        self._players = self.world.spawn_many(self._quarry.at(0) + PLAYER_SHIFTS, team="player", external=True)
+        self._players.health = ENDLESS_HEALTH
 
     def step(self) -> None:
         """Move the players, and then the world."""
         self._steps += 1
-        self._players.position = self._quarry.at(self._steps) + _PLAYER_SHIFTS
+        self._players.position = self._quarry.at(self._steps) + PLAYER_SHIFTS
         self.world.step(STEP)
 
 
@@ -58,7 +58,7 @@ class Battle:
     """Two teams of guards, mixed through the streets."""
 
     def __init__(self, mesh: navai.NavMesh, count: int, threads: int | None = None) -> None:
-        self.world, guard = navai.World(mesh, seed=1, threads=threads), Guard(agent={"health": _ENDLESS_HEALTH})
+        self.world, guard = navai.World(mesh, seed=1, threads=threads), Guard(agent={"health": ENDLESS_HEALTH})
         for seed, team in enumerate(("red", "blue"), 1):
             angles = np.random.default_rng(seed).uniform(0, 2 * np.pi, count)
             facings = np.column_stack([np.sin(angles), np.zeros(count), np.cos(angles)])
@@ -88,7 +88,7 @@ def measure(run: Run) -> Iterator[Row]:
     name, teams = f"{count:,} patrolling, {_PLAYERS} targets", f"two teams of {count // 4:,}"
     yield speed_row(f"{name}: a whole step", ours, theirs, "DetourCrowd, movement alone", 10)
     yield Row(f"{name}: mean speed", float(np.linalg.norm(patrols.guards.velocity, axis=1).mean()), unit="m/s")
-    yield speed_row(f"{name}, in pursuit: a whole step", pursuing, theirs, "DetourCrowd, movement alone")
+    yield speed_row(f"{name}, in pursuit: a whole step", pursuing, theirs, "DetourCrowd, movement alone", 15)
     yield Row(f"{name}, in pursuit: off their routes", float(np.mean(pursuit.guards.state != "idle")), unit="share")
     yield cost_row(f"{teams}: a whole step", fighting, ours, "navai, patrolling", Target("under", 3))
     yield Row(f"{teams}: in combat", float(np.mean(battle.guards.state == "in_combat")), unit="share")

@@ -29,4 +29,5 @@ NB_MODULE(_core, module) {
     navai::bind_combat(module);
     navai::bind_hearing(module);
     navai::bind_senses(module);
+    module.def("seconds_in_shared_loops", navai::seconds_in_shared_loops);
 }

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <condition_variable>
 #include <exception>
 #include <mutex>
@@ -17,6 +18,8 @@ namespace {
 
 // A step is several loops in quick succession, and waking a sleeping thread takes longer than some of them.
 constexpr int yields_before_sleep = 400;
+
+thread_local std::chrono::steady_clock::duration time_shared{};
 
 struct Job {
     size_t count, grain;
@@ -39,6 +42,7 @@ class Pool {
 public:
     bool try_run(Job& job, int helpers) {
         if (in_use_.exchange(true)) return false;
+        const auto started = std::chrono::steady_clock::now();
         {
             std::lock_guard lock(mutex_);
             hire(helpers);
@@ -52,6 +56,7 @@ public:
             job_ = nullptr;  // A helper that has not started by now is not waited for.
         }
         while (working_) std::this_thread::yield();
+        time_shared += std::chrono::steady_clock::now() - started;
         in_use_ = false;
         return true;
     }
@@ -106,5 +111,7 @@ void parallel_runs(size_t count, size_t grain, int threads, const std::function<
     if (helpers < 1 || !pool->try_run(job, helpers)) job.run();
     if (job.failure) std::rethrow_exception(job.failure);
 }
+
+double seconds_in_shared_loops() { return std::chrono::duration<double>(time_shared).count(); }
 
 }  // namespace navai
