@@ -4,6 +4,7 @@ import reprlib
 from collections import defaultdict
 from collections.abc import Callable
 from contextvars import ContextVar
+from functools import partial
 
 import numpy as np
 
@@ -13,7 +14,7 @@ from navai.mind._history import FORCED, Change, History
 from navai.mind._hooks import call, check_hook, noting
 from navai.mind._states import ROLES_ATTRIBUTE, Hook, Role, State
 from navai.world import Agents
-from navai.world.extension import by_state, enter_state, in_state, living
+from navai.world.extension import by_state, enter_state, in_state, living, turnover
 
 _WAITING: ContextVar[list[Callable[[], None]] | None] = ContextVar("waiting", default=None)
 _LONGEST_CHAIN = 100
@@ -64,79 +65,88 @@ class Machine:
         if self.initial:
             agents = _still_in("", agents)
             enter_state(agents, self.initial)
-            self._run_hooks(behaviour, "enter", self.initial, agents)
+            self._run_hooks(behaviour, "enter", self.initial, agents, turnover(agents))
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
         """One turn: choose transitions, run every exit, run every entry, and then each state's own work."""
         if not self.states:
             return
         moves: list[tuple[Change, Agents]] = []
-        groups = by_state(living(agents))
+        groups = by_state(agents)
         if groups and not groups[0][0]:  # They died in `start` and were revived, or were saved before it had states.
             self.start(behaviour, groups[0][1])
-            groups = by_state(living(agents))
+            groups = by_state(agents)
+        checked = turnover(agents)
         for state, group in groups:
             for method, destination in self.transitions.get(state, ()):
-                if not len(group := living(group)):
+                if not len(group := group if turnover(agents) == checked else living(group)):
                     break
                 going = _as_mask(behaviour, method, call(behaviour, method, state, group), len(group))
-                if going.any():
+                if np.count_nonzero(going):
                     moves.append(((state, destination, method), group[going]))
                     group = group[~going]
         if moves:
-            _in_turn(lambda: self._switch(behaviour, moves))
-        for state, group in by_state(living(agents)) if moves else groups:
-            self._run_hooks(behaviour, "during", state, group, dt)
-            if state in self.trees and len(group := _still_in(state, group)):
+            _in_turn(partial(self._switch, behaviour, moves, checked))
+            groups, checked = by_state(agents), turnover(agents)
+        for state, group in groups:
+            self._run_hooks(behaviour, "during", state, group, checked, dt)
+            if state in self.trees and len(group := _still_in(state, group, checked)):
                 self.trees[state].run(behaviour, group, dt)
 
     def force(self, behaviour: object, agents: Agents, destination: str) -> None:
         """Move living agents to a state from any other."""
 
         def switch() -> None:
-            groups = [(state, group) for state, group in by_state(living(agents)) if state != destination]
-            self._switch(behaviour, [((state, destination, FORCED), group) for state, group in groups])
+            groups = [(state, group) for state, group in by_state(agents) if state != destination]
+            self._switch(
+                behaviour, [((state, destination, FORCED), group) for state, group in groups], turnover(agents)
+            )
 
         _in_turn(switch)
 
     def leave(self, behaviour: object, agents: Agents) -> None:
         """Exit living agents' states, for no other."""
         failures: list[BaseException] = []
-        for state, group in by_state(living(agents)):
-            self._exit(behaviour, state, group, failures)
+        groups, checked = by_state(agents), turnover(agents)
+        for state, group in groups:
+            self._exit(behaviour, state, group, checked, failures)
         if failures:
             raise failures[0]
 
-    def _exit(self, behaviour: object, state: str, agents: Agents, failures: list[BaseException]) -> None:
+    def _exit(self, behaviour: object, state: str, agents: Agents, checked: int, failures: list[BaseException]) -> None:
         if state in self.trees:
             with noting(failures):
                 self.trees[state].stop(behaviour, living(agents))
         with noting(failures):
-            self._run_hooks(behaviour, "exit", state, agents)
+            self._run_hooks(behaviour, "exit", state, agents, checked)
 
-    def _switch(self, behaviour: object, moves: list[tuple[Change, Agents]]) -> None:
+    def _switch(self, behaviour: object, moves: list[tuple[Change, Agents]], checked: int) -> None:
         """A hook that raises does not stop the rest, which would leave agents out of one state and in no other."""
         failures: list[BaseException] = []
-        moves = [(change, _still_in(change[0], group)) for change, group in moves]
+        moves = [(change, _still_in(change[0], group, checked)) for change, group in moves]
         for (state, _, _), group in moves:
-            self._exit(behaviour, state, group, failures)
+            self._exit(behaviour, state, group, checked, failures)
         for change, group in moves:
             group = living(group)
             enter_state(group, change[1], change)
             self.history.add(group, change)
             with noting(failures):
-                self._run_hooks(behaviour, "enter", change[1], group)
+                self._run_hooks(behaviour, "enter", change[1], group, turnover(group))
         if failures:
             raise failures[0]
 
-    def _run_hooks(self, behaviour: object, role: Role, state: str, agents: Agents, *arguments: float) -> None:
+    def _run_hooks(
+        self, behaviour: object, role: Role, state: str, agents: Agents, checked: int, *arguments: float
+    ) -> None:
         for method in self.hooks.get((role, state), ()):
-            if len(agents := _still_in(state, agents)):
+            if len(agents := _still_in(state, agents, checked)):
                 call(behaviour, method, state, agents, *arguments)
 
 
-def _still_in(state: str, agents: Agents) -> Agents:
-    """The living that no hook has forced out of a state."""
+def _still_in(state: str, agents: Agents, checked: int | None = None) -> Agents:
+    """The living that no hook has forced out of a state. All were such when the `turnover` was `checked`."""
+    if checked == turnover(agents):
+        return agents
     agents = living(agents)
     staying = in_state(agents, state)
     return agents if np.count_nonzero(staying) == len(staying) else agents[staying]

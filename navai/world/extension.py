@@ -111,11 +111,20 @@ def living(agents: Agents) -> Agents:
 
 
 def by_state(agents: Agents) -> list[tuple[str, Agents]]:
-    """A group for each state that any of them is in."""
-    scheduler = agents._simulation.scheduler
-    numbers = scheduler.columns.state[agents._checked()]
-    present = np.bincount(numbers).nonzero()[0].tolist()
-    return [(scheduler.state_names[each], agents if len(present) == 1 else agents[numbers == each]) for each in present]
+    """A group for each state that any of the living among them is in."""
+    simulation, table = agents._simulation, agents._table
+    if agents._epoch is not table.epoch:
+        agents = agents[agents.exists]
+    scheduler = simulation.scheduler
+    return [
+        (scheduler.state_names[number], Agents(simulation, slots, ids, table.epoch))
+        for number, slots, ids in core.living_by_number(table.bodies, scheduler.columns.state, agents._where)
+    ]
+
+
+def turnover(agents: Agents) -> int:
+    """A number that rises whenever any agent of their world dies, goes or changes its state."""
+    return agents._table.losses + agents._simulation.scheduler.entries
 
 
 def in_state(agents: Handle, name: str) -> Booleans:

@@ -45,7 +45,7 @@ from navai.world.systems.perception.memory import Memories
 from navai.world.systems.perception.sight import Sight
 from navai.world.systems.perception.stimuli import Stimuli
 from navai.world.systems.reservations import Reservations
-from navai.world.systems.scheduler import Scheduler
+from navai.world.systems.scheduler import Scheduler, Turn
 from navai.world.systems.stations import Stations
 from navai.world.systems.tasks.runner import Tasks
 from navai.world.systems.visibility.lines import Visibility
@@ -59,13 +59,13 @@ class Simulation:
 
     Args:
         world: That face, which this only holds for its agents.
-        group: Makes the `Agents` that a behaviour is given, from this and some slots.
+        group: Makes the `Agents` that a behaviour is given, from this and some slots, and perhaps their ids and epoch.
     """
 
     def __init__(
         self,
         world: Any,
-        group: Callable[["Simulation", Integers], Any],
+        group: Callable[..., Any],
         mesh: NavMesh,
         settings: CrowdSettings,
         *,
@@ -83,7 +83,7 @@ class Simulation:
         live = mesh._live
         self.visibility = visibility = Visibility(table, clock, live, threads)
         self.movement = movement = Movement(table, log, mesh, settings, threads)
-        self.memories, self.stimuli = memories, stimuli = Memories(table, clock), Stimuli(table, clock, texts)
+        self.memories, self.stimuli = memories, stimuli = Memories(table, clock, threads), Stimuli(table, clock, texts)
         self.clues = Clues(teams, log)
         self.hearing = hearing = Hearing(
             table, clock, teams, texts, log, traces, stimuli, profiles, visibility, memories, live, threads
@@ -93,7 +93,7 @@ class Simulation:
         )
         self.enemies = Enemies(table, clock, teams, profiles, visibility, memories, movement.graph, threads)
         self.health, self.blows = Health(table, log), Blows(table, clock, teams, log, visibility)
-        self.blasts = Blasts(table, teams, log, visibility)
+        self.blasts = Blasts(table, teams, log, visibility, threads)
         self.projectiles = Projectiles(table, teams, log, traces, visibility, self.blasts)
         self.guns = Guns(table, clock, profiles, visibility, self.projectiles)
         self.hazards, self.cues = Hazards(table, clock, live), Cues(table, clock, texts, log)
@@ -101,13 +101,13 @@ class Simulation:
         self.crouching = Crouching(table, movement, live)
         self.stations, self.reservations = Stations(), Reservations(table)
         self.scheduler = Scheduler(table, clock, profiles)
-        self.tasks = Tasks(table, clock, profiles, movement)
+        self.tasks = Tasks(table, clock, profiles, movement, threads)
         self.tasks.make_all(**vars(self))
         # In the order that they load.
         self.parts: tuple[Part, ...] = (
             *(clock, table, teams, texts, profiles, self.scheduler, log, self.names, self.objects, self.blackboard),
             *(movement, visibility.occluders, memories, stimuli, self.clues, self.health, self.projectiles, self.guns),
-            *(self.hazards, self.cues, self.doors, self.stations, self.reservations, self.tasks),
+            *(self.blows, self.hazards, self.cues, self.doors, self.stations, self.reservations, self.tasks),
         )
 
         self.systems: list[Callable[[Any, float], object]] = []  # The game's own.
@@ -153,13 +153,18 @@ class Simulation:
         self.texts.sweep((self.log, self.stimuli, self.cues))
 
     def _sense(self, _: float) -> None:
-        turns = [(turn.profile, turn.slots, turn.elapsed) for turn in self.scheduler.turns_due()]
+        turns = self.scheduler.turns_due()
         if self.profiles.any_overrides:
-            turns = [(each, slots[rows], dt) for _, slots, dt in turns for each, rows in self.profiles.split(slots)]
-        self._turns = [(profile, self.group(self, slots), elapsed) for profile, slots, elapsed in turns]
-        for profile, slots, _ in turns:
-            if profile.senses:
-                self.sight.sense(profile, slots)
+            turns = [
+                Turn(each, slots[rows], ids[rows], elapsed)
+                for _, slots, ids, elapsed in turns
+                for each, rows in self.profiles.split(slots)
+            ]
+        epoch = self.table.epoch
+        self._turns = [(profile, self.group(self, slots, ids, epoch), dt) for profile, slots, ids, dt in turns]
+        for turn in turns:
+            if turn.profile.senses:
+                self.sight.sense(turn.profile, turn.slots)
 
     def _run_tasks(self, _: float) -> None:
         self.settle_each(self.tasks.advance())

@@ -10,9 +10,10 @@ namespace {
 // Casts shots along unit directions. Each passes through one team's friends and one agent's id, where -1 means none.
 // Returns, with a row for each impact: its shot, distance, normal, triangle, prism and agent's slot. Without `every`,
 // each shot has one row, whose distance is infinite for a miss.
-auto cast_shots(const Scene& scene, const Relations& relations, Bytes bytes, std::array<float, 3> stance_heights,
-                Points origins, Points directions, Input<double> reaches, Input<double> radii,
-                Input<int32_t> spared_teams, Input<int32_t> spared_ids, uint8_t kinds, bool every, int threads) {
+auto cast_shots(const Scene& scene, const Relations& relations, Roster& roster, Bytes bytes,
+                std::array<float, 3> stance_heights, Points origins, Points directions, Input<double> reaches,
+                Input<double> radii, Input<int32_t> spared_teams, Input<int32_t> spared_ids, uint8_t kinds, bool every,
+                int threads) {
     const Bodies bodies = bodies_in(bytes);
     const size_t count = common_length(origins, directions, reaches, radii, spared_teams, spared_ids);
     std::vector<Impact> impacts(every ? 0 : count);
@@ -27,7 +28,7 @@ auto cast_shots(const Scene& scene, const Relations& relations, Bytes bytes, std
                             float(radii(row)),
                             spared_teams(row),
                             spared_ids(row)};
-        const Targets targets(scene, relations, kinds, bodies, stance_heights, flights);
+        const Targets targets(scene, relations, kinds, roster.of(bodies), bodies, stance_heights, flights, threads);
         std::vector<std::vector<Impact>> lists(every ? count : 0);
         parallel_for(count, 128, threads, [&](size_t row) {
             const Shot& shot = flights[row];
@@ -97,7 +98,8 @@ nb::any in_contact(const Scene& scene, Bytes bytes, Integers slots, Integers oth
 
 // A row for each box and living agent whose body may reach into it: the box's number, and the agent's row in `slots`.
 // With no `slots` it tries everybody, and gives their slots. With `from_ground`, one that hovers reaches down to that.
-auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Points highs, bool from_ground) {
+auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Points highs, bool from_ground,
+                     int threads) {
     const Bodies bodies = slots ? bodies_in(bytes, *slots) : bodies_in(bytes);
     std::vector<Box> boxes(common_length(lows, highs));
     std::vector<int32_t> pairs;
@@ -108,14 +110,15 @@ auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Point
             boxes[row] = {local_point(origin, lows, row), local_point(origin, highs, row)};
         const BoxTree tree(boxes);
         const Footprints footprints(boxes);
-        for (size_t row = 0, count = slots ? slots->shape(0) : bodies.count; row < count; ++row) {
+        const size_t count = slots ? slots->shape(0) : bodies.count;
+        pairs = parallel_collect<int32_t>(count, 2048, threads, [&](size_t row, std::vector<int32_t>& found) {
             const Body& body = bodies[slots ? size_t((*slots)(row)) : row];
-            if (!body.alive) continue;
+            if (!body.alive) return;
             const Vec3 feet = origin.to_local(body.position), side{body.radius, 0, body.radius};
             const Box own{(from_ground ? body.ground(origin) : feet) - side, feet + side + Vec3{0, body.height, 0}};
-            if (!footprints.may_touch(own)) continue;
-            tree.overlapping(own, [&](int32_t index) { pairs.insert(pairs.end(), {index, int32_t(row)}); });
-        }
+            if (!footprints.may_touch(own)) return;
+            tree.overlapping(own, [&](int32_t index) { found.insert(found.end(), {index, int32_t(row)}); });
+        });
     }
     return to_array<2>(pairs);
 }
@@ -149,7 +152,7 @@ void bind_combat(nb::module_& module) {
     module.def("clear_shots", clear_shots, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg().none(),
                nb::arg(), nb::arg());
     module.def("bodies_in_boxes", bodies_in_boxes, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
-               nb::arg("from_ground") = false);
+               nb::arg("from_ground") = false, nb::arg("threads") = 1);
     module.def("in_contact", in_contact);
     module.def("pull_triggers", pull_triggers);
 }

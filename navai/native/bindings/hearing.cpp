@@ -5,18 +5,86 @@
 namespace navai {
 namespace {
 
-// The living agents within a radius of any of some points, seen from above. Sifting a crowd is slow in numpy.
-auto agents_near(Bytes bytes, Points points, double radius) {
+// The living in the `wanted` runs of a roster that are within a radius of any of some points, seen from above.
+template <class Wanted>
+std::vector<int32_t> agents_near(Roster& roster, Bodies bodies, const std::vector<Point>& points, double radius,
+                                 int threads, Wanted wanted) {
+    nb::gil_scoped_release released;
+    return roster.of(bodies).collect<int32_t>(bodies, threads, wanted, [&](int32_t slot, std::vector<int32_t>& found) {
+        const double x = bodies[slot].position[0], z = bodies[slot].position[2];
+        const auto is_near = [&](const Point& point) {
+            return (x - point[0]) * (x - point[0]) + (z - point[2]) * (z - point[2]) <= radius * radius;
+        };
+        if (std::any_of(points.begin(), points.end(), is_near)) found.push_back(slot);
+    });
+}
+
+// Those near a noise who take its source for an enemy; or all of them, for a source of -1.
+auto listeners_near(const Relations& relations, Roster& roster, Bytes bytes, Point point, double radius, int32_t source,
+                    int threads) {
     const Bodies bodies = bodies_in(bytes);
-    std::vector<int32_t> slots;
-    for (size_t slot = 0; slot < bodies.count; ++slot)
-        for (size_t row = 0; row < points.shape(0); ++row) {
-            const double x = bodies[slot].position[0] - points(row, 0), z = bodies[slot].position[2] - points(row, 2);
-            if (x * x + z * z > radius * radius) continue;
-            if (bodies[slot].alive) slots.push_back(int32_t(slot));
-            break;
-        }
+    if (source >= 0 && size_t(source) >= bodies.count) throw std::out_of_range("no such agent");
+    return to_array(agents_near(roster, bodies, {point}, radius, threads, [&](const Roster::Run& run) {
+        return source < 0 || relations.takes_for_enemy(run.team, bodies[source]);
+    }));
+}
+
+// Those near any of some points who are a team's friends, and have yet to detect anyone. One that has detected an enemy
+// has nothing to gain from a shout, and in a battle that is nearly everyone.
+auto unaware_friends_near(const Relations& relations, Roster& roster, Bytes bytes, Bytes memory_bytes, Points points,
+                          double radius, int16_t team, int threads) {
+    const Bodies bodies = bodies_in(bytes);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
+    std::vector<Point> places(points.shape(0));
+    for (size_t row = 0; row < places.size(); ++row) places[row] = {points(row, 0), points(row, 1), points(row, 2)};
+    std::vector<int32_t> slots = agents_near(roster, bodies, places, radius, threads, [&](const Roster::Run& run) {
+        return relations.between(run.team, team) == Relation::friendly;
+    });
+    const auto is_aware = [&](int32_t slot) { return memories[slot].focus.awareness >= 1; };
+    slots.erase(std::remove_if(slots.begin(), slots.end(), is_aware), slots.end());
     return to_array(slots);
+}
+
+// A copy of the bytes of each one's focus, as it would shout it: of an unknown source, if its target has gone.
+auto news_of(Bytes bytes, Bytes memory_bytes, Integers slots) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
+    Output<uint8_t, sizeof(Track)> news(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) {
+        Track track = memories[slots[row]].focus;
+        if (!track.living_target(bodies)) track.target = 0, track.target_id = unknown_source, track.marked = 0;
+        std::memcpy(news.row(row), &track, sizeof track);
+    }
+    return news.release();
+}
+
+// Tells each of `slots` the `news_of` the caller that its row of `sounds` names. Allies of another team take up only
+// the quarrels that are theirs too. Returns the slots and sounds of those who heeded it, and its targets, ids and
+// places.
+auto take_shouts(const Relations& relations, Bytes bytes, Bytes memory_bytes, ExtraTracks& extra, Integers callers,
+                 Bytes news_bytes, Integers sounds, Integers slots, float most_suspicion, double now) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    Memory* memories = rows_in<Memory>(memory_bytes, bodies);
+    const auto [news, count] = records_in<Track>(news_bytes);
+    bodies_in(bytes, callers, callers), callers.require(count), sounds.require(slots.size());
+    extra.cover(bodies.count);
+    std::vector<int32_t> heeding, heeded, targets, ids;
+    std::vector<double> places;
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const int32_t slot = slots[row], sound = sounds[row];
+        if (size_t(sound) >= count || size_t(news[sound].target) >= bodies.count)
+            throw std::out_of_range("no such agent");
+        const Track& told = news[sound];
+        const int16_t team = bodies[slot].team;
+        const bool concerned = team == bodies[callers[sound]].team || told.target_id < 0 ||
+                               relations.between(team, bodies[told.target].team) == Relation::hostile;
+        if (slot == callers[sound] || !concerned) continue;
+        const Report report{told.last_known, told.target, told.target_id, 0, told.awareness, false, false, told.marked};
+        take_report(memories[slot], extra.lists[slot], report, most_suspicion, now);
+        heeding.push_back(slot), heeded.push_back(sound), targets.push_back(told.target), ids.push_back(told.target_id);
+        places.insert(places.end(), told.last_known, told.last_known + 3);
+    }
+    return tuple_of(to_array(heeding), to_array(heeded), to_array(targets), to_array(ids), to_array<3>(places));
 }
 
 // Who hears which sound: a row of the sound's index and the listener's slot, and the least radius that would do.
@@ -36,7 +104,7 @@ auto earshot(const Acoustics& acoustics, const Scene& scene, Bytes bytes, Slots 
         const Origin& origin = scene.level->origin;
         std::vector<Listener> all(slots.shape(0));
         for (size_t row = 0; row < all.size(); ++row) all[row] = Listener::of(origin, bodies[slots(row)], shape);
-        parallel_for(heard.size(), 8, threads, [&](size_t sound) {
+        parallel_for(heard.size(), 1, threads, [&](size_t sound) {
             const Vec3 source = local_point(origin, sources, sound);
             const auto radius = float(radii(sound));
             Heard& own = heard[sound];
@@ -84,7 +152,10 @@ void bind_hearing(nb::module_& module) {
     nb::class_<Acoustics>(module, "Acoustics")
         .def(nb::init<std::shared_ptr<const Network>, std::vector<uint8_t>>())
         .def("earshot", earshot);
-    module.def("agents_near", agents_near);
+    module.def("listeners_near", listeners_near);
+    module.def("unaware_friends_near", unaware_friends_near);
+    module.def("news_of", news_of);
+    module.def("take_shouts", take_shouts);
     module.def("take_reports", take_reports);
 }
 

@@ -29,5 +29,7 @@ NB_MODULE(_core, module) {
     navai::bind_combat(module);
     navai::bind_hearing(module);
     navai::bind_senses(module);
+    navai::bind_tasks(module);
+    navai::bind_groups(module);
     module.def("seconds_in_shared_loops", navai::seconds_in_shared_loops);
 }

@@ -133,7 +133,7 @@ auto walk_lines(const FilteredGraph& graph, Points starts, Points goals, float s
 
 auto slide_points(const FilteredGraph& graph, Points starts, Points goals, float snap, int threads) {
     Output<double, 3> ends(common_length(starts, goals));
-    for_rows(starts.shape(0), grain, threads, [&](size_t row) {
+    for_rows(starts.shape(0), 32, threads, [&](size_t row) {
         Place place = place_of(graph, starts, row, snap);
         if (place) {
             const Vec2 goal = local_point(graph.surface.origin, goals, row).flat();

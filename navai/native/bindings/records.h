@@ -40,6 +40,14 @@ inline Bodies bodies_in(const Bytes& bytes, const Integers& slots, const Integer
     return bodies;
 }
 
+// A store with a row for each of some bodies.
+template <class Record>
+Record* rows_in(const Bytes& bytes, Bodies bodies) {
+    const auto [first, count] = records_in<Record>(bytes);
+    if (count != bodies.count) throw std::invalid_argument("each agent needs a row");
+    return first;
+}
+
 // Settings that Python has packed as float32.
 template <class Settings>
 Settings settings_in(const Bytes& bytes) {
@@ -66,7 +74,9 @@ nb::any answer_each(const Integers& slots, size_t grain, int threads, Answer ans
 
 void bind_combat(nb::module_& module);
 void bind_crowd(nb::module_& module);
+void bind_groups(nb::module_& module);
 void bind_hearing(nb::module_& module);
 void bind_senses(nb::module_& module);
+void bind_tasks(nb::module_& module);
 
 }  // namespace navai

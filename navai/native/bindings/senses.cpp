@@ -3,7 +3,6 @@
 #include <nanobind/stl/pair.h>
 
 #include <map>
-#include <set>
 
 #include <cstring>
 
@@ -12,7 +11,8 @@
 #include "senses/meters.h"
 #include "senses/neighbours.h"
 #include "senses/visible_ground.h"
-#include "support/parallel.h"
+#include "support/collect.h"
+#include "support/prefetch.h"
 
 namespace navai {
 namespace {
@@ -28,12 +28,6 @@ nb::list track_fields() {
     FIELD(heard_at, "f8"), FIELD(heard, "i1"), FIELD(ally_is_nearer, "i1"), FIELD(marked, "i2");
 #undef FIELD
     return fields;
-}
-
-Memory* memories_in(const Bytes& bytes, Bodies bodies) {
-    const auto [first, count] = records_in<Memory>(bytes);
-    if (count < bodies.count) throw std::invalid_argument("each agent needs a memory");
-    return first;
 }
 
 // One behaviour's observers, and all that they sense with. Python keeps what it refers to alive, and unchanged.
@@ -57,35 +51,43 @@ public:
           ears_(settings_in<Hearing>(hearing)),
           bodies_(bodies_in(bytes, slots)),
           clues_(records_in<Clue>(clue_bytes)),
-          senses{scene, relations,    acoustics,     shape_, eyes_, ears_, bodies_, memories_in(memory_bytes, bodies_),
+          senses{scene, relations,    acoustics,     shape_,
+                 eyes_, ears_,        bodies_,       rows_in<Memory>(memory_bytes, bodies_),
                  extra, clues_.first, clues_.second, now} {
         extra.cover(bodies_.count);
         constexpr size_t few = 8;
         if (slots.shape(0) > few && clues_.second > few) senses.clue_grid = &clue_grid_.emplace(senses.grid_of_clues());
     }
 
-    // Calls `visit(slot, targets)` for each observer, and gathers what it returns.
-    template <class Visit>
-    auto for_each(int threads, Visit visit) const {
+    // Calls `visit(row, targets, list)` for each observer, and returns the list.
+    template <class Item, class Visit>
+    std::vector<Item> collect(Roster& roster, int threads, Visit visit) const {
         nb::gil_scoped_release released;
         // A few teams have a grid each, of their enemies alone. More than that share one, of any of theirs.
-        constexpr size_t most_grids = 4;
-        std::set<int16_t> teams;
-        for (size_t row = 0; row < slots_.shape(0); ++row) teams.insert(bodies_[slots_(row)].team);
+        constexpr size_t most_grids = 4, ahead = 4;
+        const size_t count = slots_.shape(0);
+        const std::vector<int16_t> teams = roster.of(bodies_).teams_of(slots_.data(), count);
         const bool shared = teams.size() > most_grids;
+        const float reach = senses.reach({true, true, true});
         std::map<int16_t, TargetGrid> targets;
-        for (const int16_t team : shared ? std::set<int16_t>{no_team} : teams) {
-            const Hostility hostility(senses.relations,
-                                      shared ? std::vector(teams.begin(), teams.end()) : std::vector{team});
-            const float reach = senses.reach({true, true, true});
+        for (const int16_t team : shared ? std::vector{no_team} : teams) {
+            const Hostility hostility(senses.relations, shared ? teams : std::vector{team});
             senses.watch_feet(
-                targets.try_emplace(team, senses.scene.level->origin, hostility, bodies_, reach).first->second);
+                targets.try_emplace(team, senses.scene.level->origin, hostility, roster, bodies_, reach, threads)
+                    .first->second);
         }
-        std::vector<std::invoke_result_t<Visit, int32_t, const TargetGrid&>> results(slots_.shape(0));
-        parallel_for(results.size(), 64, threads, [&](size_t row) {
-            results[row] = visit(slots_(row), targets.at(shared ? no_team : bodies_[slots_(row)].team));
+        return parallel_collect<Item>(count, 64, threads, [&](size_t row, std::vector<Item>& list) {
+            if (row + ahead < count) fetch(slots_(row + ahead));
+            visit(row, targets.at(shared ? no_team : bodies_[slots_(row)].team), list);
         });
-        return results;
+    }
+
+private:
+    void fetch(int32_t slot) const {
+        const Memory& memory = senses.memories[slot];
+        prefetch(&bodies_[slot].position), prefetch(&bodies_[slot].facing), prefetch(&bodies_[slot].team);
+        prefetch(&memory.focus.target_id), prefetch(&memory.sensed_at), prefetch(&memory.pitch);
+        for (const Track& track : memory.tracks) prefetch(&track.target_id);
     }
 };
 
@@ -93,36 +95,35 @@ public:
 // Given `clear`, the names of some of the `sight_lines`, it sees along those alone.
 auto sense(const Scene& scene, const Relations& relations, const Acoustics& acoustics, Bytes bytes, Bytes memory_bytes,
            ExtraTracks& extra, Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision, Bytes hearing, double now,
-           int threads, std::optional<Input<int32_t, 3>> clear) {
+           Roster& roster, int threads, std::optional<Input<int32_t, 3>> clear) {
     Watch watch(scene, relations, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision, hearing,
                 now);
     std::vector<LineName> names(clear ? clear->shape(0) : 0);
     for (size_t row = 0; row < names.size(); ++row) names[row] = {(*clear)(row, 0), (*clear)(row, 1), (*clear)(row, 2)};
     const ClearLines lines(std::move(names));
     if (clear) watch.senses.clear_lines = &lines;
-    const auto news = watch.for_each(
-        threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sense(slot, targets); });
-    std::vector<int32_t> rows;
-    for (size_t row = 0; row < news.size(); ++row)
-        for (const auto& [target, id, kind] : news[row]) rows.insert(rows.end(), {slots(row), target, id, kind});
-    return to_array<4>(rows);
+    return to_array<4>(watch.collect<int32_t>(roster, threads, [&](size_t row, const TargetGrid& targets, auto& rows) {
+        for (const auto& [target, id, kind] : watch.senses.sense(slots(row), targets))
+            rows.insert(rows.end(), {slots(row), target, id, kind});
+    }));
 }
 
 // The lines that `sense` may want and the scene leaves clear: their names, and their ends with their observers' rows.
 auto sight_lines(const Scene& scene, const Relations& relations, const Acoustics& acoustics, Bytes bytes,
                  Bytes memory_bytes, ExtraTracks& extra, Bytes clue_bytes, Slots slots, Bytes anatomy, Bytes vision,
-                 Bytes hearing, double now, int threads) {
+                 Bytes hearing, double now, Roster& roster, int threads) {
     const Watch watch(scene, relations, acoustics, bytes, memory_bytes, extra, clue_bytes, slots, anatomy, vision,
                       hearing, now);
-    const auto lists = watch.for_each(
-        threads, [&](int32_t slot, const TargetGrid& targets) { return watch.senses.sight_lines(slot, targets); });
+    const auto lines = watch.collect<std::pair<size_t, SightLine>>(
+        roster, threads, [&](size_t row, const TargetGrid& targets, auto& list) {
+            for (const SightLine& line : watch.senses.sight_lines(slots(row), targets)) list.emplace_back(row, line);
+        });
     std::vector<int32_t> names;
     Shapes<2> ends;
-    for (size_t row = 0; row < lists.size(); ++row)
-        for (const SightLine& line : lists[row]) {
-            names.insert(names.end(), line.name.begin(), line.name.end());
-            ends.add(scene.level->origin, row, {line.from, line.to});
-        }
+    for (const auto& [row, line] : lines) {
+        names.insert(names.end(), line.name.begin(), line.name.end());
+        ends.add(scene.level->origin, row, {line.from, line.to});
+    }
     return tuple_of(to_array<3>(names), ends.release());
 }
 
@@ -130,7 +131,7 @@ auto sight_lines(const Scene& scene, const Relations& relations, const Acoustics
 nb::any sight_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Integers observers, Integers targets,
                      Bytes anatomy, Bytes vision, uint8_t wanted, Integers allowed, int threads) {
     const Bodies bodies = bodies_in(bytes, observers, targets);
-    const Memory* memories = memories_in(memory_bytes, bodies);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
     const auto shape = settings_in<Anatomy>(anatomy);
     const auto eyes = settings_in<Vision>(vision);
     allowed.require(observers.size());
@@ -146,7 +147,7 @@ nb::any sight_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Intege
 auto place_checks(const Scene& scene, Bytes bytes, Bytes memory_bytes, Slots observers, Points places, float height,
                   Bytes anatomy, Bytes vision, uint8_t wanted, Integers allowed, int threads) {
     const Bodies bodies = bodies_in(bytes, observers);
-    const Memory* memories = memories_in(memory_bytes, bodies);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
     const auto shape = settings_in<Anatomy>(anatomy);
     const auto eyes = settings_in<Vision>(vision);
     Output<uint8_t> bits(common_length(observers, places));
@@ -170,7 +171,7 @@ std::pair<float, float> gaze(const Scene& scene, Bytes bytes, Bytes memory_bytes
     const Bodies bodies = bodies_in(bytes, slot, slot);
     const auto shape = settings_in<Anatomy>(anatomy);
     const auto [lowest, highest] =
-        Eye(scene, shape, bodies, bodies[slot[0]], memories_in(memory_bytes, bodies)[slot[0]]).gaze();
+        Eye(scene, shape, bodies, bodies[slot[0]], rows_in<Memory>(memory_bytes, bodies)[slot[0]]).gaze();
     return {lowest, highest};
 }
 
@@ -178,7 +179,7 @@ std::pair<float, float> gaze(const Scene& scene, Bytes bytes, Bytes memory_bytes
 auto visible_ground(const Scene& scene, const Surface& surface, Bytes bytes, Bytes memory_bytes, Slots observers,
                     Bytes anatomy, Input<float, vision_length> visions, float height, uint8_t stance, int threads) {
     const Bodies bodies = bodies_in(bytes, observers);
-    const Memory* memories = memories_in(memory_bytes, bodies);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
     if (stance >= stance_count) throw std::invalid_argument("no such stance");
     Shapes<3> triangles;
     Shapes<2> outline;
@@ -234,12 +235,27 @@ nb::any choose(const Scene& scene, const Relations& relations, std::map<int16_t,
     for (size_t row = 0; row < slots.size(); ++row)
         choosers[row] = {slots[row], float(weapon_ranges[row]), choices[slots[row]]};
     extra.cover(bodies.count);
-    choose_enemies({scene, relations, graphs, shape, bodies, memories_in(memory_bytes, bodies), extra, now}, choosers,
-                   threads);
+    choose_enemies({scene, relations, graphs, shape, bodies, rows_in<Memory>(memory_bytes, bodies), extra, now},
+                   choosers, threads);
     if (keep)
         for (const Chooser& chooser : choosers) choices[chooser.slot] = chooser.choice;
     return answer_each(slots, 4096, 1,
                        [&](size_t row) { return choosers[row].choice.enemy_id ? choosers[row].choice.enemy : -1; });
+}
+
+// Whether the agent that each has in mind is still there and alive; with `in_sight`, and was seen when it last looked.
+nb::any have_targets(Bytes bytes, Bytes memory_bytes, Integers slots, bool in_sight, int threads) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
+    return answer_each(slots, 2048, threads, [&](size_t row) {
+        const Track& focus = memories[slots[row]].focus;
+        return focus.living_target(bodies) && (focus.visible || !in_sight);
+    });
+}
+
+nb::any just_sensed(Bytes bytes, Bytes memory_bytes, Integers slots, int threads) {
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies_in(bytes, slots, slots));
+    return answer_each(slots, 2048, threads, [&](size_t row) { return memories[slots[row]].just_sensed(); });
 }
 
 void forget_extra(ExtraTracks& extra, Integers slots) {
@@ -250,7 +266,7 @@ void forget_extra(ExtraTracks& extra, Integers slots) {
 // Has one team's members forget whom of another they had marked.
 void unmark(ExtraTracks& extra, Bytes bytes, Bytes memory_bytes, int16_t team, int16_t other) {
     const Bodies bodies = bodies_in(bytes);
-    Memory* memories = memories_in(memory_bytes, bodies);
+    Memory* memories = rows_in<Memory>(memory_bytes, bodies);
     extra.cover(bodies.count);
     const auto clear = [&](Track& track) { track.marked = track.marked == other + 1 ? 0 : track.marked; };
     for (size_t slot = 0; slot < bodies.count; ++slot)
@@ -352,10 +368,13 @@ void bind_senses(nb::module_& module) {
         .def("set", set_relation);
     module.def("place_checks", place_checks);
     module.def("sense", sense, nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(),
-               nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
+               nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg(), nb::arg("clear") = nb::none());
     module.def("sight_lines", sight_lines);
     module.def("sight_checks", sight_checks);
     module.def("gaze", gaze);
+    module.def("have_targets", have_targets);
+    module.def("just_sensed", just_sensed);
+    nb::class_<Roster>(module, "Roster").def(nb::init<>()).def("forget", &Roster::forget);
     module.def("choose_enemies", choose);
     module.def("visible_ground", visible_ground);
     nb::class_<Proximity>(module, "Proximity").def(nb::init<>()).def("forget", &Proximity::forget);

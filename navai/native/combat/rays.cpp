@@ -56,25 +56,27 @@ private:
 
 }  // namespace
 
-Targets::Targets(const Scene& scene, const Relations& relations, uint8_t kinds, Bodies bodies,
-                 const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots)
+Targets::Targets(const Scene& scene, const Relations& relations, uint8_t kinds, const Roster& roster, Bodies bodies,
+                 const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots, int threads)
     : scene_(scene), relations_(relations), kinds_(kinds) {
     const ShotFootprint footprint(shots);
     int32_t spared_by_all = shots.empty() ? -1 : shots[0].spared_team;
     for (const Shot& shot : shots)
         if (shot.spared_team != spared_by_all) spared_by_all = -1;
-    std::vector<Box> boxes;
-    for (size_t slot = 0; slot < bodies.count; ++slot) {
+    const auto exposed = [&](const Roster::Run& run) {
+        return relations.between(spared_by_all, run.team) != Relation::friendly;
+    };
+    cylinders_ = roster.collect<Cylinder>(bodies, threads, exposed, [&](int32_t slot, std::vector<Cylinder>& found) {
         const Body& body = bodies[slot];
-        if (!body.id || !body.alive || relations.between(spared_by_all, body.team) == Relation::friendly) continue;
-        const Vec3 feet = scene.level->origin.to_local(body.position);
-        const float radius = body.radius, height = body.height * stance_heights.at(body.stance);
-        const Box box{feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}};
-        if (!footprint.may_meet(box)) continue;
-        cylinders_.push_back({feet, radius, height, int32_t(slot), body.id, body.team});
-        boxes.push_back(box);
-    }
-    if (shots.size() >= shots_worth_a_tree) tree_ = BoxTree(boxes);
+        const float height = body.height * stance_heights.at(body.stance);
+        const Cylinder cylinder{
+            scene.level->origin.to_local(body.position), body.radius, height, slot, body.id, body.team};
+        if (footprint.may_meet(cylinder.box())) found.push_back(cylinder);
+    });
+    if (shots.size() < shots_worth_a_tree) return;
+    std::vector<Box> boxes;
+    for (const Cylinder& cylinder : cylinders_) boxes.push_back(cylinder.box());
+    tree_ = BoxTree(boxes);
 }
 
 Impact Targets::Cylinder::meet(const Shot& shot, const Relations& relations) const {

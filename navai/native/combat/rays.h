@@ -6,6 +6,7 @@
 #include "crowd/body.h"
 #include "level/scene.h"
 #include "senses/relations.h"
+#include "senses/roster.h"
 
 namespace navai {
 
@@ -23,8 +24,8 @@ struct Impact : SceneHit {
 class Targets {
 public:
     // Only agents that one of `shots` might meet are taken in.
-    Targets(const Scene& scene, const Relations& relations, uint8_t kinds, Bodies bodies,
-            const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots);
+    Targets(const Scene& scene, const Relations& relations, uint8_t kinds, const Roster& roster, Bodies bodies,
+            const std::array<float, 3>& stance_heights, const std::vector<Shot>& shots, int threads);
 
     Impact first(const Shot& shot) const;
 
@@ -37,6 +38,7 @@ private:
         float radius, height;
         int32_t slot, id, team;
 
+        Box box() const { return {feet - Vec3{radius, 0, radius}, feet + Vec3{radius, height, radius}}; }
         Impact meet(const Shot& shot, const Relations& relations) const;
     };
 

@@ -4,7 +4,7 @@
 #include <stdexcept>
 
 #include "route/find_route.h"
-#include "support/parallel.h"
+#include "support/collect.h"
 #include "support/prefetch.h"
 
 namespace navai {
@@ -64,6 +64,43 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
     body.planning = Planning::none, ++body.plan_count;
 }
 
+// What the planner has to know of an agent that wants a route, or is in a queue.
+struct Request {
+    enum Kind : uint8_t { none, alone, with_tolls, shared };
+
+    int32_t slot;
+    bool queues;
+    Kind search = none;
+    int16_t filter = 0;
+    uint32_t goal_key = 0;  // This and the island are given only for a shared search.
+    int32_t island = 0;
+};
+
+Request request_of(const Planner::Task& task, int32_t slot) {
+    const NeighbourState& agent = task.agents[slot];
+    const Body& body = task.bodies[slot];
+    const bool queues = agent.is_queuing;
+    if (!agent.planning || (body.at_link && is_harried(body))) return {slot, queues};
+    if (minds_congestion(body)) return {slot, queues, Request::with_tolls, body.filter};
+    if (task.tally.of(agent.goal_key).all < fewest_sharing) return {slot, queues, Request::alone, body.filter};
+    return {slot,        queues,         Request::shared,
+            body.filter, agent.goal_key, task.graphs[body.filter]->island_of(body.polygon)};
+}
+
+// In order of slot, starting at `first` and wrapping round.
+std::vector<Request> requests_from(const Planner::Task& task, int32_t first) {
+    const size_t count = task.bodies.count;
+    return parallel_collect<Request>(count, 2048, task.threads, [&](size_t turn, std::vector<Request>& requests) {
+        const size_t slot = turn + first < count ? turn + first : turn + first - count;
+        if (!task.agents[slot].planning && !task.agents[slot].is_queuing) return;
+        if (slot + ahead < count && task.agents[slot + ahead].planning) {
+            const Body& later = task.bodies[slot + ahead];
+            prefetch(&later.polygon), prefetch(&later.planning), prefetch(&later.shunned_for);
+        }
+        requests.push_back(request_of(task, int32_t(slot)));
+    });
+}
+
 // An edit drops every field. The few whose routes it has cut are not worth spreading a new one far for.
 void single_out(const Planner::Task& task, std::vector<int32_t>& group, std::vector<int32_t>& alone) {
     const auto urgent = [&](int32_t slot) { return task.agents[slot].planning == uint8_t(Planning::urgent); };
@@ -83,31 +120,18 @@ size_t Planner::plan(const Task& task) {
     int32_t prepared = -1;
     auto group = groups.end();
     const size_t count = task.bodies.count;
-    for (size_t turn = 0, slot = size_t(next_slot) < count ? size_t(next_slot) : 0; turn < count;
-         ++turn, slot = slot + 1 < count ? slot + 1 : 0) {
-        const NeighbourState& agent = task.agents[slot];
-        if (agent.is_queuing) queuing.push_back(int32_t(slot));
-        if (!agent.planning) continue;
-        if (slot + ahead < count && task.agents[slot + ahead].planning) {
-            const Body& later = task.bodies[slot + ahead];
-            prefetch(&later.polygon), prefetch(&later.planning), prefetch(&later.shunned_for);
-        }
-        if (slot + ahead / 2 < count && task.agents[slot + ahead / 2].planning) {
-            const Body& next = task.bodies[slot + ahead / 2];
-            prefetch(&task.graphs[next.filter]->surface.polygons[next.polygon]);
-        }
-        const Body& body = task.bodies[slot];
-        if (body.at_link && is_harried(body)) continue;
-        if (body.filter != prepared) task.graphs[prepared = body.filter]->network.landmarks(task.threads);
-        pays_tolls |= minds_congestion(body);
-        if (task.tally.of(agent.goal_key).all < fewest_sharing || minds_congestion(body)) {
-            alone.push_back(int32_t(slot));
+    for (const Request& request : requests_from(task, size_t(next_slot) < count ? next_slot : 0)) {
+        if (request.queues) queuing.push_back(request.slot);
+        if (request.search == Request::none) continue;
+        if (request.filter != prepared) task.graphs[prepared = request.filter]->network.landmarks(task.threads);
+        pays_tolls |= request.search == Request::with_tolls;
+        if (request.search != Request::shared) {
+            alone.push_back(request.slot);
             continue;
         }
-        const decltype(groups)::key_type key{agent.goal_key, body.filter,
-                                             task.graphs[body.filter]->island_of(body.polygon)};
+        const decltype(groups)::key_type key{request.goal_key, request.filter, request.island};
         if (group == groups.end() || group->first != key) group = groups.try_emplace(key).first;
-        group->second.push_back(int32_t(slot));
+        group->second.push_back(request.slot);
     }
     if (alone.empty() && groups.empty()) return 0;
     if (pays_tolls) congestion_.count(task.bodies, task.agents, queuing);

@@ -3,7 +3,7 @@
 
 #include <tuple>
 
-#include "support/geometry.h"
+#include "crowd/body.h"
 
 namespace navai {
 
@@ -30,6 +30,11 @@ struct Track {
         return track;
     }
 
+    const Body* living_target(Bodies bodies) const {
+        const Body* body = bodies.find(target, target_id);
+        return body && body->alive ? body : nullptr;
+    }
+
     float unsensed_for(double now) const { return heard ? std::min(unseen_for, float(now - heard_at)) : unseen_for; }
 
     bool matters_more_than(const Track& other, double now) const {
@@ -46,6 +51,11 @@ struct Memory {
     double stood_at[3], moved_at;     // Of an agent that the host moves, for its footsteps.
     float dimness;                    // One less its visibility to others.
     float pitch;                      // Degrees that it looks up.
+
+    // Whether it saw its focus on its last turn, or has heard of it since the turn before.
+    bool just_sensed() const {
+        return focus.visible || (focus.heard && focus.target_id && focus.heard_at >= sensed_before);
+    }
 };
 
 }  // namespace navai

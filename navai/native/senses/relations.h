@@ -56,15 +56,16 @@ public:
     Hostility(const Relations& relations, std::vector<int16_t> teams)
         : relations_(relations), teams_(std::move(teams)) {}
 
-    bool towards(const Body& body) {
-        if (teams_.size() == 1) return relations_.takes_for_enemy(teams_[0], body);
-        const auto team = size_t(uint16_t(body.team));
-        if (undisguised_.size() <= team) undisguised_.resize(team + 1);
-        Answer& answer =
-            body.apparent_team() == body.team ? undisguised_[team] : disguised_[{body.team, body.apparent_team()}];
+    bool towards(const Body& body) { return towards(body.team, body.apparent_team()); }
+
+    bool towards(int16_t team, int16_t apparent_team) {
+        if (teams_.size() == 1) return relations_.takes_for_enemy(teams_[0], team, apparent_team);
+        const auto number = size_t(uint16_t(team));
+        if (undisguised_.size() <= number) undisguised_.resize(number + 1);
+        Answer& answer = apparent_team == team ? undisguised_[number] : disguised_[{team, apparent_team}];
         if (!answer)
             answer = std::any_of(teams_.begin(), teams_.end(),
-                                 [&](int16_t each) { return relations_.takes_for_enemy(each, body); });
+                                 [&](int16_t each) { return relations_.takes_for_enemy(each, team, apparent_team); });
         return *answer;
     }
 

@@ -3,6 +3,7 @@
 
 #include <vector>
 
+#include "senses/roster.h"
 #include "senses/vision.h"
 
 namespace navai {
@@ -15,8 +16,8 @@ struct Target {
 
 class TargetGrid {
 public:
-    TargetGrid(const Origin& origin, Hostility hostility, Bodies bodies, float reach)
-        : TargetGrid(enemies_of(origin, hostility, bodies), reach) {}
+    TargetGrid(const Origin& origin, Hostility hostility, const Roster& roster, Bodies bodies, float reach, int threads)
+        : TargetGrid(enemies_of(origin, hostility, roster, bodies, threads), reach) {}
 
     TargetGrid(const std::vector<Target>& found, float reach) {
         for (const Target& target : found) bounds_.add(target.feet), stances[target.stance] = true;
@@ -49,13 +50,15 @@ public:
     }
 
 private:
-    static std::vector<Target> enemies_of(const Origin& origin, Hostility& hostility, Bodies bodies) {
-        std::vector<Target> found;
-        for (size_t slot = 0; slot < bodies.count; ++slot)
-            if (const Body& body = bodies[slot]; body.alive && hostility.towards(body))
-                found.push_back({origin.to_local(body.position), int32_t(slot), body.id, body.stance, body.team,
-                                 body.apparent_team()});
-        return found;
+    static std::vector<Target> enemies_of(const Origin& origin, Hostility& hostility, const Roster& roster,
+                                          Bodies bodies, int threads) {
+        return roster.collect<Target>(
+            bodies, threads, [&](const Roster::Run& run) { return hostility.towards(run.team, run.apparent_team); },
+            [&](int32_t slot, std::vector<Target>& found) {
+                const Body& body = bodies[slot];
+                found.push_back(
+                    {origin.to_local(body.position), slot, body.id, body.stance, body.team, body.apparent_team()});
+            });
     }
 
     int column(float x) const { return int(clamp((x - bounds_.low.x) * per_metre_, 0, float(columns_ - 1))); }

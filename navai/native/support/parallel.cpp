@@ -17,7 +17,7 @@ namespace navai {
 namespace {
 
 // A step is several loops in quick succession, and waking a sleeping thread takes longer than some of them.
-constexpr int yields_before_sleep = 400;
+constexpr std::chrono::microseconds wait_before_sleep{1000};
 
 thread_local std::chrono::steady_clock::duration time_shared{};
 
@@ -81,7 +81,8 @@ private:
             lock.unlock();
             job->run();
             --working_;
-            for (int yields = 0; yields < yields_before_sleep && posted_ == seen; ++yields) std::this_thread::yield();
+            const auto until = std::chrono::steady_clock::now() + wait_before_sleep;
+            while (posted_ == seen && std::chrono::steady_clock::now() < until) std::this_thread::yield();
         }
     }
 

@@ -33,12 +33,14 @@ class Table(Part):
         own: The behaviours' columns.
         bodies, memories: The used rows of the core's two structures.
         proximity: The core's index of who stands where. Whatever moves an agent must have it `forget`.
+        roster: The core's index of who is of which team.
+        losses: It rises whenever any agent dies or goes.
     """
 
     def __init__(self) -> None:
-        self.ids, self.proximity = Ids(), core.Proximity()
+        self.ids, self.proximity, self.roster = Ids(), core.Proximity(), core.Roster()
         self.used = 0  # No slot from here on has ever been taken.
-        self.count = self.last_id = 0
+        self.count = self.last_id = self.losses = 0
         self._full_below = 0  # No slot before this is free.
         self.new_epoch()
         self.types: dict[str, np.dtype[Any]] = {}
@@ -71,6 +73,7 @@ class Table(Part):
 
     def new_epoch(self) -> None:
         """Have every handle checked again. Those that have never been checked hold `unchecked` instead."""
+        self.losses += 1
         self.epoch, self.unchecked = Epoch(self.ids.lineage), Epoch(self.ids.lineage)
 
     @property
@@ -105,16 +108,19 @@ class Table(Part):
     def set_alive(self, slots: Integers, alive: bool) -> None:
         """Mark agents as living or dead."""
         self.proximity.forget()
+        self.losses += 1
         self._body.alive[slots] = alive
 
     def set_teams(self, where: Where, numbers: list[int]) -> None:
         """Give agents one team's number, or one each."""
         self.proximity.forget()
+        self.roster.forget()
         self._body.team[where] = numbers if len(numbers) != 1 else numbers[0]
 
     def set_disguises(self, where: Where, numbers: list[int]) -> None:
         """The same for the team that they appear to be of; -1 for their own."""
         self.proximity.forget()
+        self.roster.forget()
         self._body.disguise[where] = np.add(numbers if len(numbers) != 1 else numbers[0], 1)
 
     def take_slots(self, count: int) -> Integers:
@@ -151,6 +157,7 @@ class Table(Part):
     def resize(self, used: int) -> None:
         """Make room for `used` rows."""
         self.proximity.forget()
+        self.roster.forget()
         if used > self._capacity:
             # All are made first, so that a lack of memory leaves the table as it was.
             capacity = max(used, self._capacity * 3 // 2)

@@ -18,7 +18,7 @@ from navai.world.settings.groups import CrowdSettings
 from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kept import KeptDict, Listing
-from navai.world.state.kinds import HEIGHT_SHARE, STUCK, Look, Order
+from navai.world.state.kinds import HEIGHT_SHARE, Look
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
 from navai.world.state.teams import MOST_NAMES, Numbering, sweep_is_due
@@ -270,16 +270,15 @@ class Movement(Part):
 
     def has_finished(self, where: Where) -> Any:
         """Whether each has no order, or has got as near to its goal as it can."""
-        return self._body.settled[where] | (self._body.order[where] == Order.NONE)
+        return core.have_finished(self._table.bodies, where, False, self._threads)
 
     def gets_no_nearer(self, where: Where) -> Any:
         """Whether each has finished, or is stuck."""
-        return self.has_finished(where) | (self._body.status[where] == STUCK)
+        return core.have_finished(self._table.bodies, where, True, self._threads)
 
     def look_at_agents(self, where: Where, targets: Where) -> None:
         """Keep agents turning to face others."""
-        body = self._body
-        body.look_target[where], body.look_target_id[where], body.look[where] = targets, body.id[targets], Look.AGENT
+        core.look_at_agents(self._table.bodies, where, targets)
 
     def look_at_points(self, where: Where, points: Any) -> None:
         """Keep agents turning to face points."""
@@ -295,7 +294,7 @@ class Movement(Part):
 
     def look_ahead(self, where: Where) -> None:
         """Have agents face the way that they walk."""
-        self._body.look[where] = Look.AHEAD
+        core.look_ahead(self._table.bodies, where)
 
     # Questions.
 

@@ -1,7 +1,7 @@
 """Whose turn it is to sense and to think, and which state each agent is in."""
 
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -28,26 +28,31 @@ class _States(Columns, store="states"):
 @dataclass
 class _Schedule:
     last_turns: list[float]  # By shift.
-    members: list[tuple[int, Integers]] | None = None  # The living, by shift; None when that is out of date.
+    members: list[tuple[int, Integers, Integers]] | None = None  # The living's slots and ids, by shift; None if stale.
 
 
-@dataclass(frozen=True)
-class Turn:
+class Turn(NamedTuple):
     """Agents of one behaviour that sense and think together, `elapsed` seconds after they last did."""
 
     profile: Profile
     slots: Integers
+    ids: Integers
     elapsed: float
 
 
 class Scheduler(Part):
-    """It calls no behaviour: it only says whose turn it is."""
+    """It calls no behaviour: it only says whose turn it is.
+
+    Attributes:
+        entries: It rises whenever any agent enters a state.
+    """
 
     def __init__(self, table: Table, clock: Clock, profiles: Profiles) -> None:
         self._table, self._clock, self._profiles = table, clock, profiles
         self._own, self.columns = table.declare(_States)
         self._schedules: dict[Profile, _Schedule] = {}
         self._name_states([""])
+        self.entries = 0
 
     def take_on(self, profile: Profile) -> None:
         """Make a schedule for a behaviour that has just been added to the profiles."""
@@ -62,6 +67,7 @@ class Scheduler(Part):
         if any(name not in self.state_numbers for name in profile.behaviour._state_names):
             self._name_states([*self.state_names, *profile.behaviour._state_names])
         self._schedules[profile].members = None
+        self.entries += 1
         for name, slots in states:
             self._own.state[slots] = self.state_numbers[name]
             if not name:
@@ -95,14 +101,12 @@ class Scheduler(Part):
         for profile, schedule in self._schedules.items():
             due = [now - last >= profile.interval - ROUNDING for last in schedule.last_turns]
             if any(due):
-                together: dict[float, list[Integers]] = {}  # Shifts that have waited equally long share a turn.
-                for shift, slots in schedule.members or ():
+                # Shifts that have waited equally long share a turn.
+                together: dict[float, list[tuple[Integers, Integers]]] = {}
+                for shift, slots, ids in schedule.members or ():
                     if due[shift]:
-                        together.setdefault(now - schedule.last_turns[shift], []).append(slots)
-                turns += [
-                    Turn(profile, np.sort(np.concatenate(parts), kind="stable"), elapsed)
-                    for elapsed, parts in together.items()
-                ]
+                        together.setdefault(now - schedule.last_turns[shift], []).append((slots, ids))
+                turns += [Turn(profile, *_joined(parts), elapsed) for elapsed, parts in together.items()]
                 pairs = zip(due, schedule.last_turns, strict=True)
                 schedule.last_turns = [now if is_due else last for is_due, last in pairs]
         return turns
@@ -114,6 +118,7 @@ class Scheduler(Part):
 
     def enter_state(self, where: Where, name: str) -> None:
         """Note that agents are in a state from now on."""
+        self.entries += 1
         self._own.state[where], self._own.entered_at[where] = self.state_numbers[name], self._clock.time
 
     def save(self, saved: Saved) -> None:
@@ -157,5 +162,15 @@ class Scheduler(Part):
     def _list_members(self, profiles: list[Profile]) -> None:
         for profile, slots in self._profiles.members(profiles).items():
             living = slots[self._table.body.alive[slots]]
+            ids = self._table.body.id[living]
             shifts = rows_by_number(living // _BLOCK % _SHIFTS)
-            self._schedules[profile].members = [(shift, living[rows]) for shift, rows in shifts]
+            self._schedules[profile].members = [(shift, living[rows], ids[rows]) for shift, rows in shifts]
+
+
+def _joined(parts: list[tuple[Integers, Integers]]) -> tuple[Integers, Integers]:
+    """Several shifts' slots and ids as one, in order of slot."""
+    if len(parts) == 1:
+        return parts[0]
+    slots, ids = map(np.concatenate, zip(*parts, strict=True))
+    order = np.argsort(slots, kind="stable")
+    return slots[order], ids[order]

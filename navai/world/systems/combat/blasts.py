@@ -25,12 +25,13 @@ _LIFT = 0.05  # Metres, so that a blast on a floor is not behind that floor.
 class Blasts:
     """A blast falls to nothing at its radius, and counts for the share of a head, chest and waist that it can reach."""
 
-    def __init__(self, table: Table, teams: Teams, log: EventLog, visibility: Visibility) -> None:
+    def __init__(self, table: Table, teams: Teams, log: EventLog, visibility: Visibility, threads: int) -> None:
+        self._threads = threads
         self._table, self._teams, self._log, self._visibility = table, teams, log, visibility
 
     def explode(self, blasts: NDArray[Any]) -> Aftermath:
         """Set off rows of `BLAST`."""
-        body, owned = self._table.body, blasts[blasts["source_id"] != 0]
+        body, owned = self._table.body, blasts.compress(blasts["source_id"] != 0)
         fields = {"id": owned["source_id"], "value": owned["radius"], "projectile": owned["projectile"]}
         self._log.add(EventKind.EXPLODED, owned["source"], point=owned["point"], **fields)
         noises = tuple(
@@ -39,9 +40,10 @@ class Blasts:
             if noise
         )
         radii = blasts["radius"][:, None]
-        rows, slots = core.bodies_in_boxes(self._table.bodies, None, blasts["point"] - radii, blasts["point"] + radii).T
+        boxes = blasts["point"] - radii, blasts["point"] + radii
+        rows, slots = core.bodies_in_boxes(self._table.bodies, None, *boxes, threads=self._threads).T
         exposed = self._teams.relations.between(blasts["spared"][rows], body.team[slots].astype(np.int32)) != FRIENDLY
-        near, slots = blasts[rows[exposed]], slots[exposed]
+        near, slots = blasts.take(rows[exposed]), slots[exposed]
 
         nearest = body.position[slots]
         tops = nearest[:, 1] + body.height[slots] * STANCE_HEIGHTS[body.stance[slots]]
@@ -53,7 +55,7 @@ class Blasts:
         open_share = self._visibility.clear_lines(np.ascontiguousarray(starts), marks, core.BLOCKS_BODIES).mean(axis=1)
         strengths = open_share * (1 - gaps / near["radius"])
         near, slots, strengths, away, nearest = (
-            each[strengths > 0] for each in (near, slots, strengths, away, nearest)
+            each.compress(strengths > 0, axis=0) for each in (near, slots, strengths, away, nearest)
         )
 
         wounds = Wounds("a blast", slots, near["damage"] * strengths, near["source"], near["source_id"], nearest)

@@ -9,7 +9,7 @@ from navai._native import core
 from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
 from navai.world.state.events import EventKind, EventLog
-from navai.world.state.saved import Part
+from navai.world.state.saved import Part, Saved
 from navai.world.state.table import Table
 from navai.world.state.teams import Teams
 from navai.world.systems.combat.aftermath import QUIET, Aftermath
@@ -34,6 +34,7 @@ class Blows(Part):
     def __init__(self, table: Table, clock: Clock, teams: Teams, log: EventLog, visibility: Visibility) -> None:
         self._table, self._clock, self._teams, self._log, self._visibility = table, clock, teams, log, visibility
         self._own, self.columns = table.declare(_Striker)
+        self._any_winding_up = False  # It may be true when none is, until `land` has looked.
 
     def strike(
         self, where: Where, targets: Where, damage: float, reach: float, wind_up: float, cooldown: float, arc: float
@@ -50,6 +51,7 @@ class Blows(Part):
             own.blow_target[strikers], own.blow_target_id[strikers] = victims, body.id[victims]
             own.blow_damage[strikers], own.blow_reach[strikers], own.blow_arc[strikers] = damage, reach, arc
             own.blow_due[strikers], own.next_blow_at[strikers] = now + wind_up, now + wind_up + cooldown
+            self._any_winding_up = True
             if arc:
                 own.blow_bearing[strikers] = self._offsets(strikers, victims)
             self._log.add(EventKind.SWUNG, strikers, other=victims, other_id=body.id[victims], value=wind_up)
@@ -62,8 +64,11 @@ class Blows(Part):
     def land(self) -> Aftermath:
         """Land the blows that are due."""
         own, body = self._own, self._table.body
+        if not self._any_winding_up:
+            return QUIET
         slots = own.blow_target_id[: self._table.used].nonzero()[0].astype(np.int32)
-        if not len(slots) or not len(slots := slots[own.blow_due[slots] <= self._clock.time + ROUNDING]):
+        self._any_winding_up = len(slots) > 0
+        if not len(slots := slots[own.blow_due[slots] <= self._clock.time + ROUNDING]):
             return QUIET
         targets, ids = own.blow_target[slots], own.blow_target_id[slots]
         landed = (body.id[targets] == ids) & body.alive[targets] & self._reaches(slots, targets)
@@ -74,6 +79,9 @@ class Blows(Part):
             strikers, victims = np.concatenate([strikers, more]), np.concatenate([victims, others])
         own.blow_target_id[slots] = 0
         return Aftermath(wounds=(wounds_to(self._table, "a blow", victims, own.blow_damage[strikers], strikers),))
+
+    def load(self, saved: Saved) -> None:
+        self._any_winding_up = True
 
     def _offsets(self, slots: Integers, others: Integers) -> Floats:
         offsets: Floats = (self._table.body.position[others] - self._table.body.position[slots])[:, ::2]

@@ -52,7 +52,7 @@ class Projectiles(Part):
             return QUIET
         struck, stopped, normals = self._sweep(shots, shots["reach"].copy())
         self._tell(EventKind.FIRED, shots)
-        self._tell_impacts(shots[stopped], struck[stopped], normals[stopped])
+        self._tell_impacts(shots.compress(stopped), struck[stopped], normals[stopped])
         return self._end(shots, struck, stopped)
 
     def fly(self, dt: float) -> Aftermath:
@@ -69,7 +69,7 @@ class Projectiles(Part):
                 ~fused | (np.einsum("ij,ij->i", shots["direction"], normals) * shots["speed"] < -_SOFTEST)
             )
         if any_of(loud):
-            self._tell_impacts(shots[loud], struck[loud], normals[loud])
+            self._tell_impacts(shots.compress(loud), struck[loud], normals[loud])
         if any_of(fused):
             self._bounce(np.flatnonzero(fused & stopped), normals)
             shots["fuse"][fused] -= dt - ROUNDING / 2  # It never comes to exactly 0, which means that it has none.
@@ -77,8 +77,8 @@ class Projectiles(Part):
             struck[fused] = -1
         if not any_of(over):
             return QUIET
-        self.rows = shots[~over]
-        return self._end(shots[over], struck[over], stopped[over])
+        self.rows = shots.compress(~over)  # For records, it is several times as quick as indexing.
+        return self._end(shots.compress(over), struck[over], stopped[over])
 
     def save(self, saved: Saved) -> None:
         saved.put_rows("projectiles", self.rows, PROJECTILE)
@@ -154,11 +154,11 @@ class Projectiles(Part):
     def _end(self, shots: NDArray[Any], struck: Integers, stopped: Booleans) -> Aftermath:
         """What explodes does its harm by the blast alone. One that has only run out of range does not explode."""
         bursting = stopped & (shots["blast_radius"] > 0)
-        self._tell(EventKind.MISSED, shots[~bursting & (struck < 0)])
-        aftermath = self._blasts.explode(_blasts_of(shots[bursting])) if any_of(bursting) else QUIET
+        self._tell(EventKind.MISSED, shots.compress(~bursting & (struck < 0)))
+        aftermath = self._blasts.explode(_blasts_of(shots.compress(bursting))) if any_of(bursting) else QUIET
         if not any_of(hit := ~bursting & (struck >= 0)):
             return aftermath
-        hits = shots[hit]
+        hits = shots.compress(hit)
         sources = hits["shooter"].astype(np.int32), hits["shooter_id"].astype(np.int32)
         wounds = Wounds("a shot", struck[hit], hits["damage"], *sources, hits["position"])
         return replace(aftermath, wounds=(wounds, *aftermath.wounds))

@@ -11,6 +11,7 @@ from navai._native import core
 from navai.navmesh._live import LiveMesh
 from navai.world.settings.groups import HearingSettings
 from navai.world.state.clock import Clock
+from navai.world.state.columns import points_of, rows_by_number
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kinds import ANATOMY
 from navai.world.state.profiles import Profiles
@@ -94,10 +95,12 @@ class Hearing:
             self._hear(*noises[row])
 
     def _hear(self, point: Floats, radius: float, source: int | None, reason: str) -> Integers:
-        body, listening, target = self._table.body, self._near(point[None], radius), _UNKNOWN
-        if source is not None:
-            listening = listening[self._teams.takes_for_enemy(listening, source)]
-            target = (source, body.id.item(source), 0) if body.alive[source] else target
+        table, body, relations = self._table, self._table.body, self._teams.relations
+        reach, maker = radius * self._profiles.keenest_hearing(), -1 if source is None else source
+        listening = core.listeners_near(
+            relations, table.roster, table.bodies, point.tolist(), reach, maker, self._threads
+        )
+        target = (source, body.id.item(source), 0) if source is not None and body.alive[source] else _UNKNOWN
         audiences = list(self._audiences(listening, point[None], radius))
         nearest = self._nearest_of_each_kind(audiences)
         for audience in audiences:
@@ -105,35 +108,38 @@ class Hearing:
             chosen = [nearest.get((audience.kind, team), -1) for team in body.team[slots].tolist()]
             deferring = (slots != chosen) & np.not_equal(chosen, -1)
             self._report(slots, point, target, settings.most_suspicion, rise=settings.noise_suspicion, defers=deferring)
-            self._stimuli.add(HEARD, slots, *target[:2], point, reason)
+            self._stimuli.add(HEARD, slots, target[0], target[1], point, reason)
         return np.sort(np.concatenate([np.zeros(0, np.int32), *(audience.slots for audience in audiences)]))
 
     def alert(self, callers: Integers, radius: float) -> None:
         """Pass each caller's fullest meter to its friends in earshot."""
-        body, memory = self._table.body, self._table.memory
-        callers = callers[body.alive[callers] & (memory.focus_awareness[callers] > 0)]
-        self._traces.noises.add(body.position[callers], radius)
-        for team in np.unique(body.team[callers]).tolist():
-            own = callers[body.team[callers] == team]
-            news = memory.focus[own]
-            targets = np.stack([news["target"], news["target_id"], news["marked"]], axis=1)
-            targets[~self._memories.has_target(own)] = _UNKNOWN
-            # One that has detected an enemy itself has nothing to gain, and in a battle that is nearly everyone.
-            near = self._near(body.position[own], radius)
-            listening = near[(self._teams.regard(near, int(own[0])) == FRIENDLY) & (memory.focus_awareness[near] < 1)]
-            for audience in self._audiences(listening, body.position[own], radius):
-                slots, sounds = audience.slots, audience.sounds
-                # Allies take up only the quarrels that are theirs too.
-                hostile = self._teams.regard(slots, targets[sounds, 0]) == HOSTILE
-                heeds = (slots != own[sounds]) & ((body.team[slots] == team) | hostile | (targets[sounds, 1] < 0))
-                slots, sounds = slots[heeds], sounds[heeds]
-                places, told = news["last_known"][sounds], targets[sounds]
-                self._report(slots, places, told, audience.settings.most_suspicion, least=news["awareness"][sounds])
-                shouting, rows = np.unique(body.id[own[sounds]], return_inverse=True)
-                reasons = np.array(
-                    [self._texts.number(f"a shout from agent {each}") for each in shouting.tolist()], int
+        table, body, relations = self._table, self._table.body, self._teams.relations
+        callers = callers[body.alive[callers] & (table.memory.focus_awareness[callers] > 0)]
+        points, reach = points_of(body.position, callers), radius * self._profiles.keenest_hearing()
+        self._traces.noises.add(points, radius)
+        for team, rows in rows_by_number(body.team[callers]):
+            own, minds = callers[rows], (table.bodies, table.memories)
+            listening = core.unaware_friends_near(
+                relations, table.roster, *minds, points[rows], reach, team, self._threads
+            )
+            news = core.news_of(*minds, own)
+            for audience in self._audiences(listening, points[rows], radius):
+                most, extra, now = audience.settings.most_suspicion, self._memories.extra, self._clock.time
+                slots, sounds, targets, ids, places = core.take_shouts(
+                    relations,
+                    table.bodies,
+                    table.memories,
+                    extra,
+                    own,
+                    news,
+                    audience.sounds,
+                    audience.slots,
+                    most,
+                    now,
                 )
-                self._stimuli.add(TOLD, slots, told[:, 0], told[:, 1], places, reasons[rows])
+                shouting = body.id[own][sounds].tolist()
+                reasons = {each: self._texts.number(f"a shout from agent {each}") for each in sorted(set(shouting))}
+                self._stimuli.add(TOLD, slots, targets, ids, places, [reasons[each] for each in shouting])
 
     def feel(self, slots: Integers, sources: Integers, source_ids: Integers, cause: str) -> None:
         """Raise the meters of the hurt, deaf or not: for the enemy that did it, however disguised, or the place."""
@@ -185,10 +191,6 @@ class Hearing:
         core.take_reports(
             self._table.memories, memories.extra, slots, *rows, *flags, rise, most, self._clock.time, felt
         )
-
-    def _near(self, points: Floats, radius: float) -> Integers:
-        """The living that might be in earshot."""
-        return core.agents_near(self._table.bodies, points, radius * self._profiles.keenest_hearing())
 
     def _audiences(self, listening: Integers, points: Floats, radius: float) -> Iterator[_Audience]:
         for profile, rows in self._profiles.split(listening):

@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Integers
 from navai._native import core
 from navai.world.state.clock import Clock
-from navai.world.state.columns import LARGEST, TRACK, Memory, Where, values_at
+from navai.world.state.columns import LARGEST, TRACK, Memory, Where
 from navai.world.state.saved import Part, Saved, require, require_within
 from navai.world.state.table import Table
 
@@ -19,8 +19,8 @@ class Memories(Part):
         extra: The tracks that the column `tracks` has no room for.
     """
 
-    def __init__(self, table: Table, clock: Clock) -> None:
-        self._table, self._clock = table, clock
+    def __init__(self, table: Table, clock: Clock, threads: int) -> None:
+        self._table, self._clock, self._threads = table, clock, threads
         self._own, self.columns = table.declare(Memory)
         self.extra = core.ExtraTracks()
 
@@ -47,25 +47,15 @@ class Memories(Part):
 
     def has_target(self, where: Where) -> Any:
         """Whether the agent that each has in mind is still there, and alive."""
-        body, columns = self._table.body, self.columns
-        if type(where) is int:  # numpy's own scalars take five times as long.
-            slot, number = columns.focus_target.item(where), columns.focus_target_id.item(where)
-            return number != 0 and body.id.item(slot) == number and body.alive.item(slot)
-        slots, ids = columns.focus_target[where], columns.focus_target_id[where]
-        return (ids != 0) & (body.id[slots] == ids) & body.alive[slots]
+        return core.have_targets(self._table.bodies, self._table.memories, where, False, self._threads)
 
     def sees_target(self, where: Where) -> Any:
         """Whether each saw its target when it last looked."""
-        if type(where) is int:
-            return self.columns.focus_visible.item(where) != 0 and self.has_target(where)
-        return (self.columns.focus_visible[where] != 0) & self.has_target(where)
+        return core.have_targets(self._table.bodies, self._table.memories, where, True, self._threads)
 
     def just_sensed(self, where: Where) -> Any:
         """Whether each saw its focus on its last turn, or has heard of it since the turn before."""
-        own = self.columns
-        columns = own.focus_visible, own.focus_heard, own.focus_heard_at, own.sensed_before, own.focus_target_id
-        visible, heard, heard_at, turn_before, number = values_at(where, *columns)
-        return (visible != 0) | ((heard != 0) & (heard_at >= turn_before) & (number != 0))
+        return core.just_sensed(self._table.bodies, self._table.memories, where, self._threads)
 
     def time_unsensed(self, unseen_for: Any, heard: Any, heard_at: Any) -> Any:
         """Seconds since some tracks' targets were seen, heard or told of."""

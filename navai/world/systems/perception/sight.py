@@ -127,7 +127,7 @@ class Sight:
 
     def _senses(
         self, profile: Profile, slots: Integers
-    ) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, int]:
+    ) -> tuple[Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, Any, int]:
         return (
             self._visibility.scene(),
             self._teams.relations,
@@ -141,5 +141,6 @@ class Sight:
             profile.vision,
             profile.hearing,
             self._clock.time,
+            self._table.roster,
             self._threads,
         )

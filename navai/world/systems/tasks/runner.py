@@ -9,9 +9,10 @@ from typing import Any, ClassVar, TypeVar
 import numpy as np
 
 from navai._arguments import Integers
+from navai._native import core
 from navai.world.state.clock import ROUNDING, Clock
-from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
-from navai.world.state.kinds import STUCK, UNREACHABLE, Order, Status
+from navai.world.state.columns import Columns, Where, any_of, field
+from navai.world.state.kinds import Order
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, Saved, require
 from navai.world.state.table import Table
@@ -21,7 +22,6 @@ from navai.world.systems.movement import Movement
 MOST = 1e6  # Metres or seconds, in a task.
 WHEN_IT_ARRIVES = math.inf  # For `task_due`.
 _FAILED = 255  # In the column `task`: it has none, and its last one failed.
-_SUCCESS = Status.SUCCESS.value
 _TaskT = TypeVar("_TaskT", bound="Task")
 
 
@@ -35,7 +35,7 @@ class _Due(Columns, store="task_due"):
 
 
 class Shared(Columns, store="tasks"):
-    """An agent has one task at a time, so these mean whatever that task likes. It may declare more of its own."""
+    """The core's `TaskRow`. An agent has one task at a time, so these mean whatever that task likes."""
 
     task_point = field("3f8")
     task_sizes = field("3f8", 0, MOST)
@@ -66,11 +66,13 @@ class Task(Part, ABC):
 class Tasks(Part):
     """Every movement order goes through this, since a new order ends the task that an agent had."""
 
-    def __init__(self, table: Table, clock: Clock, profiles: Profiles, movement: Movement) -> None:
+    def __init__(self, table: Table, clock: Clock, profiles: Profiles, movement: Movement, threads: int) -> None:
+        self._threads = threads
         self._table, self._clock, self._profiles, self._movement = table, clock, profiles, movement
         (self._kinds, self.kinds), (self.due, _) = table.declare(_Kind), table.declare(_Due)
         self.shared, _ = table.declare(Shared)  # Like `due`, it is for the tasks to write.
         self._all: dict[type, Any] = {}
+        self._by_number: dict[int, Task] = {}
         self._names = [""] * (_FAILED + 1)
 
     def make_all(self, **parts: object) -> None:
@@ -81,35 +83,35 @@ class Tasks(Part):
             make: Any = kind
             self._all[kind] = make(*(parts[name] for name in inspect.getargs(kind.__init__.__code__).args[1:]))
             self._names[kind.number] = kind.name
-        self._names_array = np.array(self._names)
+        self._names_array, self._by_number = np.array(self._names), {task.number: task for task in self._all.values()}
 
     def __getitem__(self, kind: type[_TaskT]) -> _TaskT:
         return self._all[kind]  # type: ignore[no-any-return]
+
+    def stores(self) -> tuple[memoryview, memoryview, memoryview, memoryview]:
+        """What the core makes its `Tasks` of."""
+        return self._table.bodies, self._kinds.memory, self.due.memory, self.shared.memory
 
     def order(self, where: Where, kind: int, goals: Any = (0.0, 0.0, 0.0), targets: Where = 0) -> None:
         """Give a plain `Order`, in place of any task."""
         running = self._kinds.task
         if running.item(where) if type(where) is int else any_of(running[where]):
-            self._end(as_slots(where), 0)
+            core.end_tasks(*self.stores(), where, True)
         self._movement.order(where, kind, goals, targets)
 
     def stop(self, where: Where) -> None:
         """Leave agents standing. Whatever that cuts short has failed."""
-        task, order = values_at(where, self._kinds.task, self._table.body.order)
-        if any_of(busy := ((task != 0) & (task != _FAILED)) | (order != Order.NONE)):
-            slots = as_slots(where)[np.atleast_1d(busy)]
-            self.finish(slots, self.status(slots) == _SUCCESS)
+        if (busy := core.cut_tasks_short(*self.stores(), where)) is not None:
+            self._movement.order(busy, Order.NONE)
 
     def begin(self, task: Task, slots: Integers) -> None:
         """Put the living among some agents on a task, in place of any other."""
-        self._end(slots, 0)
-        self._kinds.task[slots] = self._table.body.alive[slots] * task.number
-        self.shared.advanced_at[slots] = self._clock.time
+        core.begin_tasks(*self.stores(), slots, task.number, self._clock.time)
 
     def finish(self, slots: Integers, succeeded: Any) -> None:
         """End some agents' tasks, with one outcome for all or one for each, and leave them standing."""
         if len(slots):
-            self._end(slots, np.where(succeeded, 0, _FAILED))
+            core.end_tasks(*self.stores(), slots, succeeded)
             self._movement.order(slots, Order.NONE)
 
     def has(self, task: Task | type[Task], where: Where) -> Any:
@@ -123,10 +125,7 @@ class Tasks(Part):
     def wait_a_turn(self, slots: Integers) -> Any:
         """Be due again with each agent's next turn to sense. Returns the seconds since it was last attended to."""
         now = self._clock.time
-        elapsed = now - self.shared.advanced_at[slots]
-        self.shared.advanced_at[slots] = now
-        self.due.task_due[slots] = now - ROUNDING + self._profiles.intervals(slots)
-        return elapsed
+        return core.postpone_tasks(*self.stores(), slots, now, now - ROUNDING, self._profiles.intervals(slots))
 
     def release_gaze(self, where: Where) -> None:
         """Note that agents have been told where to look, which then outlasts their task."""
@@ -139,13 +138,7 @@ class Tasks(Part):
 
     def status(self, where: Where) -> Any:
         """The `Status` of each one's task or, if it has none, of its plain order."""
-        body = self._table.body
-        columns = self._kinds.task, body.order, body.status, body.settled, body.alive
-        task, order, moving, settled, alive = values_at(where, *columns)
-        failed = (task == _FAILED) | (moving == STUCK) | (settled & (moving == UNREACHABLE)) | (alive == 0)
-        running = ((task != 0) & (task != _FAILED)) | ((order != Order.NONE) & ((settled | failed) == 0))
-        statuses = 1 + 2 * running + (failed > running)
-        return statuses if type(where) is int else statuses.astype(np.uint8)
+        return core.task_statuses(*self.stores(), where, self._threads)
 
     def time_looking(self, where: Where) -> Any:
         """Seconds for which each one's task has been looking round, or searching."""
@@ -153,19 +146,10 @@ class Tasks(Part):
 
     def advance(self) -> Iterator[Aftermath]:
         """Attend to the tasks that are due."""
-        used, body = self._table.used, self._table.body
-        kinds = self._kinds.task[:used]
-        if not np.count_nonzero(kinds) or not np.count_nonzero(running := (kinds != 0) & (kinds != _FAILED)):
-            return
-        times = self.due.task_due[:used]
-        due, walking = times <= self._clock.time, times == WHEN_IT_ARRIVES
-        if any_of(walking):
-            due |= walking & (body.settled[:used] | (body.status[:used] == STUCK))
-        slots = np.flatnonzero(due & running).astype(np.int32)
-        present = set(kinds[slots].tobytes())
-        for task in self._all.values():
+        for number, slots in core.due_tasks(*self.stores(), self._clock.time, self._threads):
+            task = self._by_number[number]
             # Asked afresh, since what an earlier task did may have killed some.
-            if task.number in present and len(own := slots[self.has(task, slots)]):
+            if len(own := slots[self.has(task, slots)]):
                 yield from task.advance(own) or ()
 
     def save(self, saved: Saved) -> None:
@@ -180,10 +164,3 @@ class Tasks(Part):
         require(np.isin(self._kinds.task, [0, _FAILED, *(task.number for task in self._all.values())]), "task")
         for task in self._all.values():
             task.validate()
-
-    def _end(self, slots: Integers, outcomes: Any) -> None:
-        shared = self.shared
-        if any_of(looking := shared.task_looks[slots]):
-            self._movement.look_ahead(slots[looking])
-            shared.task_looks[slots] = False
-        shared.looking_since[slots], self._kinds.task[slots] = math.inf, outcomes

@@ -36,6 +36,8 @@ class Wander(Task):
         require(shortest <= longest, "pause")
 
     def _stroll(self, slots: Integers) -> None:
+        if not len(slots):
+            return
         random = self._clock.random
         angles = random.uniform(0, math.tau, len(slots))
         ranges = self._shared.task_sizes[slots, 0] * np.sqrt(random.random(len(slots)))

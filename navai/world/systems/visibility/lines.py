@@ -76,6 +76,8 @@ class Visibility:
         """Sweep spheres, each through one team's friends and one id. For each impact: its row, distance and normal,
         and the triangle, prism or slot that it met.
         """
-        bodies, heights = self._table.bodies[: None if agents else 0], STANCE_HEIGHTS.tolist()
+        table = self._table
+        roster, bodies = (table.roster, table.bodies) if agents else (core.Roster(), table.bodies[:0])
+        heights = STANCE_HEIGHTS.tolist()
         shots = starts, directions, reaches, radii, *spared
-        return core.cast_shots(self.scene(), relations, bodies, heights, *shots, blocks, every, self._threads)
+        return core.cast_shots(self.scene(), relations, roster, bodies, heights, *shots, blocks, every, self._threads)
