@@ -12,8 +12,7 @@ namespace navai {
 namespace {
 
 // Padding would make two equal worlds hash differently.
-static_assert(offsetof(Body, escaping) + 1 == sizeof(Body) &&
-              offsetof(Body, next_portal) == offsetof(Body, oncoming) + 1);
+static_assert(sizeof(Body) == 512 && offsetof(Body, swoops) == 508 && offsetof(Body, goal) == 5 * 64);
 
 nb::list body_fields() {
     nb::list fields;
@@ -33,7 +32,7 @@ nb::list body_fields() {
     FIELD(until_decision, "f4"), FIELD(search_range, "f4"), FIELD(heading, "2f4"), FIELD(preferred, "2f4");
     FIELD(neighbours, "8i4"), FIELD(walls, "2i4"), FIELD(intent, "2f4"), FIELD(rank, "u4"), FIELD(authority, "u4");
     FIELD(goal_key, "u4"), FIELD(clearance, "f4"), FIELD(wanted, "2f4"), FIELD(until_contact, "f4"),
-        FIELD(near_count, "i4");
+        FIELD(near_count, "u1");
     FIELD(anchor, "2f4"), FIELD(blocked_for, "f4"), FIELD(circling_for, "f4");
     FIELD(look_at, "3f4"), FIELD(look_target, "i4"), FIELD(look_target_id, "i4");
     FIELD(link, "i4"), FIELD(last_link, "i4"), FIELD(link_start, "3f4"), FIELD(link_end, "3f4");
@@ -41,12 +40,12 @@ nb::list body_fields() {
     FIELD(time_gap, "f4"), FIELD(grade, "f4"), FIELD(lost_ground, "f4"), FIELD(since_check, "f4");
     FIELD(stalled_for, "f4"), FIELD(least_left, "f4"), FIELD(last_left, "f4");
     FIELD(checked_at, "2f4"), FIELD(checked_end, "2f4"), FIELD(bottleneck, "4f4"), FIELD(shunned, "4f4");
-    FIELD(shunned_for, "f4"), FIELD(swing, "2f4"), FIELD(jitter, "f4"), FIELD(returns, "i4"), FIELD(displaced, "i2"),
-        FIELD(skirting, "i2");
+    FIELD(shunned_for, "f4"), FIELD(swing, "2f4"), FIELD(jitter, "f4"), FIELD(returns, "u1"), FIELD(displaced, "u1"),
+        FIELD(skirting, "i1");
     FIELD(hover_height, "f4"), FIELD(altitude, "f4"), FIELD(wanted_altitude, "f4"), FIELD(swoops, "i4");
-    FIELD(offset, "3f4"), FIELD(pace, "f8"), FIELD(waits_for, "i4"), FIELD(disguise, "i2");
+    FIELD(offset, "3f4"), FIELD(pace, "f4"), FIELD(waits_for, "i4"), FIELD(disguise, "i2");
     FIELD(keeps_station, "?"), FIELD(reeling, "?"), FIELD(holds_position, "?"), FIELD(anchored, "?");
-    FIELD(leaves_hazards, "?"), FIELD(escaping, "?");
+    FIELD(edge_normal, "2f4"), FIELD(edge_gap, "f4"), FIELD(leaves_hazards, "?"), FIELD(escaping, "?");
 #undef FIELD
     return fields;
 }

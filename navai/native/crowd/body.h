@@ -4,6 +4,7 @@
 #include <array>
 
 #include "support/geometry.h"
+#include "support/prefetch.h"
 
 namespace navai {
 
@@ -21,85 +22,93 @@ struct Bottleneck {
     float width;
 };
 
+// Fields are grouped by when they are read, in cache lines of 64 bytes, since a large crowd waits mostly for memory.
 struct Body {
+    static constexpr int lines_of_a_survey = 3, lines_of_a_stride = 5, lines = 6;
+
     double position[3];  // Its feet, which are `altitude` above its ground.
-    double goal[3];      // In world space; for Order::steer, a velocity.
     Vec3 velocity, facing;
-    float radius, height, max_speed, acceleration, turn_rate, stopping_distance, replan_interval;
-    int32_t id;  // Zero for a free slot.
-    int32_t target, target_id;
+    float radius, height, max_speed, altitude;
+
+    int32_t id;       // Zero for a free slot.
     int32_t polygon;  // -1 when external, on a link, or left with no ground.
+    int32_t link;     // The id of the link that it is on, or 0.
     int16_t team, filter;
-    int8_t priority;
-    uint8_t stance;
+    int16_t disguise;  // One more than the team that it appears to be of; 0 for its own.
+    uint8_t stance, alive;
     Order order;
+    uint8_t settled, escaping, on_last_leg;
+    uint8_t holds_position,
+        anchored;  // While it stands, it gives way to nobody. The second lasts as long as its order.
+    uint8_t brakes;
+    int8_t priority;
     MoveStatus status;
-    uint8_t alive, external, squeezes, brakes, animates_links;
     Look look;
-
-    // The route. Its corridor is kept by the crowd.
-    Planning planning;
-    uint8_t has_route, complete, settled;
-    uint8_t on_last_leg, at_link, event_flags, neighbour_count;
-    uint8_t in_queue;
+    uint8_t has_route, neighbour_count;
+    uint8_t keeps_station, complete, squeezes;
     uint8_t oncoming;  // How strongly it senses traffic coming the other way, at first or second hand.
-    int32_t next_portal;
-    uint32_t goal_key;  // The same for agents with one goal; 0 for none.
-    float clearance;    // How far it can go and still be on its polygon, if that is level.
-    Vec2 end;
-    Vec3 planned_goal;  // The goal that the route was made for.
-    float since_plan;
+    Planning planning;
+    uint8_t external, at_link, reeling;
+    uint8_t event_flags, in_queue, animates_links, leaves_hazards;
+    float hover_height;  // Above its ground: where it would be in the open.
+    uint32_t goal_key;   // The same for agents with one goal; 0 for none.
+    uint8_t near_count;  // How many of its neighbours could come within reach before its next decision.
+    uint8_t displaced;   // It has made way while standing, and `anchor` is where it stood.
+    int8_t skirting;     // The side on which it is going round bodies that will not move. Doubled for its second try.
+    uint8_t returns;     // How often it has had to set off again for this goal.
+    uint32_t rank, authority;
 
-    // Decided a few times a second, and used on every step between.
-    float until_decision, search_range;
-    Vec2 heading, preferred;
+    Vec2 heading, preferred;  // Decided a few times a second, and used on every step between.
+    Vec2 intent, wanted;      // What it would do but for those who must give way, and what it can do.
+    float blocked_for, stalled_for;
+    Bottleneck bottleneck;  // The one that it is queuing for.
+    float acceleration, turn_rate;
+
+    float since_plan, until_decision, until_contact;
+    float stopping_distance;
+    // It is still on its polygon, if that is level, while it is within the nearest edge and has gone less than
+    // `clearance`.
+    Vec2 edge_normal;
+    float edge_gap, clearance;
+    Vec2 end, anchor;
+    Vec2 swing;    // Its velocity when it last moved to speak of, among others.
+    float jitter;  // It rises each time that it turns back, and falls with time.
+    float grade;   // Of the ground that it has just covered.
+
     int32_t neighbours[neighbour_limit];
     int32_t walls[2];
+    float lost_ground;  // Metres that it has been driven back, and has yet to make up.
+    Vec3 planned_goal;  // The goal that the route was made for.
+    float search_range;
+    int32_t next_portal;  // In its corridor, which the crowd keeps.
 
-    // Right of way, and progress.
-    Vec2 intent, wanted;  // What it would do but for those who must give way, and what it can do.
-    float until_contact;
-    int32_t near_count;  // How many of its neighbours could come within reach before its next decision.
-    uint32_t rank, authority;
-    Vec2 anchor;
-    float blocked_for, circling_for;
-
+    double goal[3];     // In world space; for Order::steer, a velocity.
+    float pace;         // A limit on its speed that lasts as long as its order; 0 for none.
+    int32_t waits_for;  // One more than the polygon of a door or a hazard that it has come to; 0 for none.
+    float time_gap;     // Seconds that it keeps behind whoever is ahead.
+    float since_check, circling_for;
+    int32_t target, target_id;
     Vec3 look_at;  // A direction, or a point in the core's space.
+
+    // Seldom read.
     int32_t look_target, look_target_id;
-    int32_t link;  // The id of the link that it is on, or 0.
+    Vec3 offset;  // From its target to the place that it keeps, if `keeps_station`.
+    float replan_interval;
+    float least_left, last_left;  // Metres of walking, at its best check and its last. The first is 0 until measured.
+    Vec2 checked_at, checked_end;
+    float shunned_for;   // Metres that it would walk to keep away from `shunned`.
+    Bottleneck shunned;  // The one that it last turned away from.
     int32_t last_link;
     Vec3 link_start, link_end;
     float link_elapsed, link_duration;
     Vec3 last_position;  // An external agent's, from which its velocity is worked out.
     int32_t plan_count;
+    float wanted_altitude;  // What ceilings and its quarry leave of `hover_height`, as of its last decision.
+    int32_t swoops;         // It closes on the height of whoever it follows. It lasts as long as its order.
 
-    // Read only on a decision, or off level ground.
-    float time_gap;     // Seconds that it keeps behind whoever is ahead.
-    float grade;        // Of the ground that it has just covered.
-    float lost_ground;  // Metres that it has been driven back, and has yet to make up.
-    float since_check, stalled_for;
-    float least_left, last_left;  // Metres of walking, at its best check and its last. The first is 0 until measured.
-    Vec2 checked_at, checked_end;
-    Bottleneck bottleneck, shunned;  // The one that it is queuing for, and the one that it last turned away from.
-    float shunned_for;               // Metres that it would walk to keep away from that.
-    Vec2 swing;                      // Its velocity when it last moved to speak of, among others.
-    float jitter;                    // It rises each time that it turns back, and falls with time.
-    int32_t returns;                 // How often it has had to set off again for this goal.
-    int16_t displaced;               // It has made way while standing, and `anchor` is where it stood.
-    int16_t skirting;  // The side on which it is going round bodies that will not move. Doubled for its second try.
-
-    float hover_height, altitude;  // Above its ground: where it would be in the open, and where it is.
-    float wanted_altitude;         // What ceilings and its quarry leave of the first, as of its last decision.
-    int32_t swoops;                // It closes on the height of whoever it follows. It lasts as long as its order.
-
-    double pace;        // A limit on its speed that lasts as long as its order; 0 for none.
-    Vec3 offset;        // From its target to the place that it keeps, if `keeps_station`.
-    int32_t waits_for;  // One more than the polygon of a door or a hazard that it has come to; 0 for none.
-    int16_t disguise;   // One more than the team that it appears to be of; 0 for its own.
-    uint8_t keeps_station, reeling;
-    uint8_t holds_position,
-        anchored;  // While it stands, it gives way to nobody. The second lasts as long as its order.
-    uint8_t leaves_hazards, escaping;
+    void fetch(int line_count) const {
+        for (int line = 0; line < line_count; ++line) prefetch(reinterpret_cast<const char*>(this) + 64 * line);
+    }
 
     bool flies() const { return hover_height > 0 || altitude > 0; }
     // Its place on the navmesh, from which all that has to do with routes is worked out.
@@ -108,7 +117,7 @@ struct Body {
     void set_ground(const Origin& origin, Vec3 point) { origin.to_world(point, position), position[1] += altitude; }
 
     int16_t apparent_team() const { return disguise ? int16_t(disguise - 1) : team; }
-    bool stands_fast() const { return (holds_position || anchored) && (order == Order::none || settled) && !escaping; }
+    bool stands_fast() const { return (holds_position || anchored) && !under_way(); }
     Vec3 place_beside(Vec3 leader) const { return keeps_station ? leader + offset : leader; }
 
     void forget_delays() {
@@ -116,6 +125,7 @@ struct Body {
         displaced = skirting = 0;
     }
 
+    bool under_way() const { return (order != Order::none && !settled) || escaping; }
     bool travelling() const { return order == Order::move || order == Order::follow; }
 
     // Whether it asks those who have settled at its goal to move up, since a narrow place still lies between.

@@ -1,21 +1,16 @@
 #include "crowd/crowd.h"
 
-#include <atomic>
 #include <cstring>
 #include <stdexcept>
 
 #include "crowd/airspace.h"
-#include "crowd/walker.h"
-#include "support/large_pages.h"
+#include "crowd/kernels.h"
+#include "crowd/run.h"
 #include "support/parallel.h"
-#include "support/prefetch.h"
 #include "support/random.h"
 
 namespace navai {
 namespace {
-
-constexpr size_t grain = 128;
-constexpr float large = 1.5f;  // Times the smallest radius.
 
 uint32_t goal_key_of(const Body& body) {
     if (body.keeps_station && body.order == Order::follow) return goal_key_from(uint64_t(body.id), 2, 2);
@@ -94,69 +89,20 @@ void Crowd::finish_link(Bodies bodies, int32_t slot) {
     if (bodies[slot].link) bodies[slot].link_elapsed = infinity;
 }
 
-void Crowd::survey(Bodies bodies, float squeeze_after, int threads) {
-    routes.resize(std::max(routes.size(), bodies.count));
-    reserve_large(agents_, bodies.count);
-    agents_.resize(bodies.count);
-    const Origin origin = surface().origin;
-    std::atomic<bool> any_flies{false};
-    parallel_for(bodies.count, 8 * grain, threads, [&](size_t slot) {
-        const Body& body = bodies[slot];
-        NeighbourState& agent = agents_[slot] = {};
-        if (!body.id) return;
-        const Vec3 position = body.ground(origin);
-        if (body.flies()) any_flies.store(true, std::memory_order_relaxed);
-        agent.point = position.flat(), agent.y = position.y, agent.radius = body.radius, agent.id = body.id;
-        agent.has_link_business = body.alive && (body.link || body.at_link);
-        if (!body.alive || body.link) return;
-        agent.velocity = body.velocity.flat();
-        if (body.external) {
-            agent.kind = NeighbourState::external, agent.intent = agent.velocity, agent.authority = external_authority;
-            agent.fixed = length_squared(agent.velocity) < 0.01f;
-            return;
-        }
-        agent.kind = body.settled                ? NeighbourState::settled
-                     : body.order == Order::none ? NeighbourState::resting
-                                                 : NeighbourState::moving;
-        agent.intent = body.intent, agent.heading = body.heading, agent.oncoming = body.oncoming;
-        agent.rank = body.rank, agent.authority = body.authority;
-        agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
-        agent.priority = body.priority;
-        if (body.polygon >= 0) agent.planning = uint8_t(body.planning) & 3;
-        agent.is_queuing = body.bottleneck.width > 0, agent.fixed = body.max_speed == 0;
-        agent.presses_in = body.presses_in();
-        if (body.escaping) agent.kind = NeighbourState::moving;
-        else if (body.stands_fast()) agent.fixed = true, agent.authority = external_authority, agent.intent = {};
-        agent.may_squeeze = body.blocked_for > squeeze_after || body.stalled_for > 8 * squeeze_after;
-        agent.stalled = body.stalled_for > 3 * squeeze_after;
-    });
-    tally_.build(agents_);
-    spans_.clear();
-    if (any_flies) measure_spans(bodies);
-}
-
-void Crowd::measure_spans(Bodies bodies) {
-    for (size_t slot = 0; slot < bodies.count; ++slot) {
-        const Body& body = bodies[slot];
-        const float floor = agents_[slot].y, wanted = body.flies() ? body.wanted_altitude : 0;
-        spans_.push_back({floor + body.altitude, body.height, floor + std::min(body.altitude, wanted),
-                          floor + std::max(body.altitude, wanted) + body.height, body.flies()});
-    }
-}
-
 void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) {
-    survey(bodies, squeeze_after, threads);
-    new_routes_ = planner.plan({bodies, routes, graphs_, agents_, tally_, work, threads});
+    routes.resize(std::max(routes.size(), bodies.count));
+    survey_.take(bodies, surface().origin, 5 * surface().layout.agent_radius, squeeze_after, threads);
+    new_routes_ = planner.plan(
+        {bodies, routes, graphs_, survey_.agents, survey_.tally, survey_.planning, survey_.queuing, work, threads});
 }
 
 // Done in slot order on one thread, since who gets a ladder first must not depend on timing.
 void Crowd::admit_to_links(Bodies bodies) {
     std::vector<int32_t> waiting;
     busy_links_.clear();
-    for (size_t slot = 0; slot < bodies.count; ++slot) {
-        if (!agents_[slot].has_link_business) continue;
+    for (int32_t slot : survey_.at_links) {
         if (bodies[slot].link) busy_links_.push_back(bodies[slot].link);
-        else waiting.push_back(int32_t(slot));
+        else waiting.push_back(slot);
     }
     for (int32_t slot : waiting) {
         Body& body = bodies[slot];
@@ -179,61 +125,29 @@ void Crowd::admit_to_links(Bodies bodies) {
     std::sort(busy_links_.begin(), busy_links_.end());
 }
 
-// Neighbours, routes and edges lie all over memory, and waiting for them is most of a step. This asks for what the
-// next few agents will need, in two stages since a route must be read to know its edges.
-void Crowd::fetch_ahead(Bodies bodies, size_t slot, float dt) const {
-    const Body &later = bodies[slot + 3], &next = bodies[slot + 1];
-    const bool decides = later.until_decision <= dt;
-    const int count = decides ? later.neighbour_count : later.until_contact < 1.1f * dt ? later.near_count : 0;
-    for (int index = 0; index < count; ++index)
-        prefetch(agents_.data() + std::min(size_t(later.neighbours[index]), agents_.size()));
-    if (later.id && later.polygon >= 0) prefetch(&graphs_[later.filter]->surface.polygons[later.polygon]);
-    if (decides) prefetch(routes[slot + 3].data() + later.next_portal);
-    // A free slot's polygon is 0, which a mesh with no ground left does not have.
-    if (!next.id || next.polygon < 0 || (next.until_decision > dt && next.clearance > next.max_speed * dt)) return;
-    const Surface& mesh = graphs_[next.filter]->surface;
-    const Polygon& polygon = mesh.polygons[next.polygon];
-    for (int32_t edge = polygon.first_edge; edge < polygon.last_edge; ++edge) prefetch(&mesh.edges[edge]);
-    if (next.until_decision > dt) return;
-    const Corridor& corridor = routes[slot + 1];
-    for (size_t portal = size_t(next.next_portal); portal < std::min(corridor.size(), size_t(next.next_portal) + 6);
-         ++portal)
-        if (!corridor[portal].is_link()) prefetch(&mesh.edges[corridor[portal].index()]);
-}
-
 std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings, float dt, int threads) {
-    if (agents_.size() != bodies.count) throw std::invalid_argument("move must follow plan");
+    if (survey_.agents.size() != bodies.count) throw std::invalid_argument("move must follow plan");
     if (!graphs_[0]->network.links.empty()) admit_to_links(bodies);
-    grid_.build(agents_, 5 * surface().layout.agent_radius);
-    float least = infinity, most = 0;
-    for (const NeighbourState& agent : agents_)
-        if (agent.kind != NeighbourState::absent)
-            least = std::min(least, agent.radius), most = std::max(most, agent.radius);
-    if (most <= large * least) most = 0;
-    else large_grid_.build(agents_, 2 * most, large * least);
-    event_flags_.resize(bodies.count);
-    const StepContext context{graphs_,
-                              agents_,
-                              spans_,
-                              grid_,
-                              large_grid_,
-                              most,
-                              tally_,
+    const bool prompt = new_routes_ <= 128 + bodies.count / 64;
+    const StepContext context{chosen_kernels(),
+                              bodies,
+                              routes,
+                              graphs_,
+                              survey_.agents,
+                              survey_.spans,
+                              survey_.grid,
+                              survey_.large_grid,
+                              survey_.largest_radius,
+                              survey_.tally,
                               busy_links_,
                               settings,
                               dt,
-                              new_routes_ <= 128 + bodies.count / 64};
-    parallel_for(bodies.count, grain, threads, [&](size_t slot) {
-        Body& body = bodies[slot];
-        if (slot + 3 < bodies.count && slot % grain + 3 < grain) fetch_ahead(bodies, slot, dt);
-        if (body.id) Walker(context, body, int32_t(slot), routes[slot]).step();
-        event_flags_[slot] = body.event_flags, body.event_flags = 0;
-    });
+                              prompt};
+    run_events_.resize((bodies.count + run_length - 1) / run_length);
+    parallel_runs(bodies.count, run_length, threads,
+                  [&](size_t first, size_t last) { step_run(context, first, last, run_events_[first / run_length]); });
     std::vector<CrowdEvent> events;
-    for (size_t slot = 0; slot < bodies.count; ++slot)
-        for (int bit = 1; bit <= event_flags_[slot]; bit *= 2)
-            if (event_flags_[slot] & bit)
-                events.push_back({int32_t(slot), bit, bit >= entered_link ? bodies[slot].last_link : 0});
+    for (const std::vector<CrowdEvent>& some : run_events_) events.insert(events.end(), some.begin(), some.end());
     return events;
 }
 
@@ -257,7 +171,7 @@ void Crowd::check(Bodies bodies) const {
         require(size_t(body.polygon + 1) <= mesh.polygons.size() && size_t(body.waits_for) <= mesh.polygons.size());
         require(body.polygon < 0 || graph(body.filter).open(body.polygon));
         require(size_t(body.next_portal) <= routes[slot].size() && body.neighbour_count <= neighbour_limit &&
-                size_t(body.near_count) <= body.neighbour_count);
+                body.near_count <= body.neighbour_count);
         for (int32_t wall : body.walls) require(size_t(wall + 1) <= mesh.edges.size());
         for (size_t index = size_t(body.next_portal); index < routes[slot].size(); ++index) {
             const Portal portal = routes[slot][index];

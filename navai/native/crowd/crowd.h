@@ -2,6 +2,7 @@
 #pragma once
 
 #include "crowd/planner.h"
+#include "crowd/survey.h"
 
 namespace navai {
 
@@ -14,13 +15,18 @@ struct CrowdEvent {
     int32_t slot, flag, link;
 };
 
-// What every agent reads during a step.
+struct Kernels;
+
+// What every agent reads during a step. It touches no body or route but its own.
 struct StepContext {
+    const Kernels& kernels;
+    Bodies bodies;
+    std::vector<Corridor>& routes;
     const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
     const std::vector<NeighbourState>& agents;
-    const std::vector<Span>& spans;          // Empty if nobody flies.
-    const NeighbourGrid &grid, &large_grid;  // A large body's centre is too far off to be among anyone's nearest.
-    float largest_radius;                    // 0 if none is large.
+    const std::vector<Span>& spans;
+    const NeighbourGrid &grid, &large_grid;
+    float largest_radius;
     const GoalTally& tally;
     const std::vector<int32_t>& busy_links;  // Single-file links with someone on them, by id, in order.
     const CrowdSettings& settings;
@@ -69,19 +75,13 @@ public:
     const FilteredGraphs& graphs() const { return graphs_; }
 
 private:
-    void survey(Bodies bodies, float squeeze_after, int threads);
-    void measure_spans(Bodies bodies);
     void admit_to_links(Bodies bodies);
-    void fetch_ahead(Bodies bodies, size_t slot, float dt) const;
 
     FilteredGraphs graphs_;
-    std::vector<NeighbourState> agents_;
-    std::vector<Span> spans_;
-    std::vector<uint8_t> event_flags_;
+    Survey survey_;
     std::vector<int32_t> busy_links_;
+    std::vector<std::vector<CrowdEvent>> run_events_;
     size_t new_routes_ = 0;
-    NeighbourGrid grid_, large_grid_;
-    GoalTally tally_;
 };
 
 }  // namespace navai

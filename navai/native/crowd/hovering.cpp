@@ -15,20 +15,23 @@ float climb_rate(const Body& body) { return std::max(body.max_speed, 1.0f); }
 
 }  // namespace
 
-void Walker::fly() {
-    if (body_.external) return watch_flying_host();
-    if (body_.link && body_.animates_links && body_.alive && body_.link_elapsed < infinity) return;
-    const float feet = self_.y + body_.altitude, climb = body_.velocity.y;
-    const bool decides = body_.until_decision <= dt_;
-    const bool waiting = body_.link && body_.alive && line_up_for_link();
-    if (waiting) body_.velocity = {};
-    else go();
+std::optional<Flight> Walker::begin_flight() {
+    if (body_.external) return watch_flying_host(), std::nullopt;
+    if (body_.link && body_.animates_links && body_.alive && body_.link_elapsed < infinity) return std::nullopt;
+    const Flight flight{self_.y + body_.altitude, body_.velocity.y, body_.until_decision <= dt_,
+                        body_.link && body_.alive && line_up_for_link()};
+    if (flight.waiting) body_.velocity = {};
+    return flight;
+}
 
+void Walker::end_flight(const Flight& flight) {
+    const float feet = flight.feet, climb = flight.climb;
     const Vec3 ground = body_.ground(surface_.origin);
+    point_ = ground.flat();
     const float altitude = std::max(feet - ground.y, 0.0f);
     float speed = climb - gravity * dt_;
     if (body_.alive) {
-        if (decides && !body_.link) choose_altitude(ground);
+        if (flight.decides && !body_.link) choose_altitude(ground);
         const float gap = body_.wanted_altitude - altitude, left = std::abs(gap), rate = climb_rate(body_);
         const float wanted = std::min({left / easing + 0.05f, left / dt_, std::sqrt(body_.acceleration * left), rate});
         const float change = body_.acceleration * dt_;

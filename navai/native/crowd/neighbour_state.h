@@ -9,8 +9,14 @@
 
 namespace navai {
 
+// Right of way. The high bits say whose claim it is; the low ones count down as it passes from agent to agent, so
+// that it dies away. The upper half of that count is for those going the claimant's way, the lower for those pushed.
+constexpr uint32_t hop_mask = 63, pushed_hops = 32;
+constexpr uint32_t external_authority = ~0u;
+
 struct alignas(64) NeighbourState {
     enum Kind : uint8_t { absent, resting, settled, moving, external };
+    enum Trait : uint8_t { urgent = 1, may_squeeze = 2, fixed = 4, presses_in = 8, stalled = 16 };
 
     Vec2 point;
     float y = 0, radius = 0;
@@ -22,11 +28,9 @@ struct alignas(64) NeighbourState {
     Kind kind = absent;
     int8_t priority = 0;
     uint8_t oncoming = 0;
-    uint8_t planning : 2, has_link_business : 1, is_queuing : 1, may_squeeze : 1, fixed : 1, presses_in : 1,
-        stalled : 1;
+    uint8_t traits = 0;
 
-    NeighbourState()
-        : planning(0), has_link_business(0), is_queuing(0), may_squeeze(0), fixed(0), presses_in(0), stalled(0) {}
+    bool has(Trait trait) const { return traits & trait; }
 };
 
 // The heights that a body takes up. These are kept only while somebody flies.
@@ -42,34 +46,73 @@ inline uint32_t goal_key_from(uint64_t a, uint64_t b, uint64_t c) {
 
 inline uint32_t key_of_followers(int32_t leader_id) { return goal_key_from(uint64_t(leader_id), 1, 1); }
 
+// Agents by cell, and within a cell by slot. So that threads can share the sorting, each sheet of slots is first sorted
+// into bands of cells, and then each band gathers its own from every sheet.
 class NeighbourGrid {
 public:
-    // Of the agents whose radius is above `least_radius`.
-    void build(const std::vector<NeighbourState>& agents, float cell_size, float least_radius = 0);
+    static constexpr size_t sheet_length = 1024;
 
-    // The nearest others within `range` and on the same storey, nearest first. Returns how many, and sets
-    // `range` to the last one's distance if there were as many as fit. One that flies meets those whose `spans` its own
-    // does.
-    int find(int32_t slot, const NeighbourState& self, float storey_gap, const std::vector<Span>& spans, float& range,
-             int32_t* found) const;
-
-private:
     struct Entry {
         Vec2 point;
         float y;
         int32_t slot;
     };
 
-    template <class Meets>
-    int find_where(int32_t slot, const NeighbourState& self, float& range, int32_t* found, Meets meets) const;
+    // Cells from `x` and `z` on. Each row has `wrapped` more at the grid's other side.
+    struct Window {
+        uint32_t x, z, columns, wrapped, rows;
+    };
+
+    struct Stretch {
+        uint32_t first, last;
+    };
+
+    // It is built by these three in turn, of the agents whose radius is above `least_radius`.
+    void begin(size_t count, float cell_size, float least_radius = 0);
+    void add_sheet(size_t number, const std::vector<NeighbourState>& agents);
+    void finish(int threads);
+
+    Window window(Vec2 point, float range) const {
+        const uint32_t x = cell_of(point.x - range), columns = std::min(cell_of(point.x + range) - x, mask_) + 1;
+        const uint32_t z = cell_of(point.z - range), rows = std::min(cell_of(point.z + range) - z, mask_) + 1;
+        const uint32_t before_wrap = std::min(columns, mask_ + 1 - (x & mask_));
+        return {x, z, before_wrap, columns - before_wrap, rows};
+    }
+
+    // The entries of some cells in one row. A vector's worth may be read from anywhere up to its end.
+    Stretch stretch(uint32_t x, uint32_t z, uint32_t columns) const {
+        return {starts_[index_of(x, z)], starts_[index_of(x, z) + columns]};
+    }
+    const Entry* entries() const { return entries_.data(); }
+
+    void fetch(Vec2 point, float range) const {
+        const Window cells = window(point, range);
+        for (uint32_t row = cells.z; row != cells.z + cells.rows; ++row) {
+            const Entry* first = entries() + starts_[index_of(cells.x, row)];
+            prefetch(first), prefetch(first + 4), prefetch(first + 7);
+        }
+    }
+
+private:
+    static constexpr size_t most_bands = 32, spare_entries = 8;
+
+    struct Sheet {
+        uint32_t band_starts[most_bands + 1], cells[sheet_length];
+        Entry entries[sheet_length];
+    };
+
+    void sort_band(size_t band);
+    size_t band_count() const { return size_t(1) << (2 * bits_ - band_shift_); }
 
     // The grid wraps round, so its size follows the number of agents and not the size of the level.
     uint32_t cell_of(float value) const { return uint32_t(int64_t(value * scale_ + 1e9)); }
     uint32_t index_of(uint32_t x, uint32_t z) const { return (z & mask_) << bits_ | (x & mask_); }
 
     double scale_ = 1;
-    uint32_t bits_ = 0, mask_ = 0;
-    std::vector<uint32_t> starts_, cells_;
+    float least_radius_ = 0;
+    uint32_t bits_ = 0, mask_ = 0, band_shift_ = 0;
+    std::vector<Sheet> sheets_;
+    std::vector<uint32_t> starts_;
     std::vector<Entry> entries_;
 };
 
@@ -80,10 +123,29 @@ public:
         int32_t all = 0, settled = 0;
     };
 
+    using Vote = uint64_t;  // A goal's key, and above it whether the agent has settled.
+    struct Change {
+        Vote before, now;
+    };
+
+    static Vote vote_of(const NeighbourState& agent) {
+        return agent.goal_key | Vote(agent.kind == NeighbourState::settled) << 32;
+    }
+
+    bool suits(size_t agent_count) const { return counts_.size() == size_for(agent_count); }
     void build(const std::vector<NeighbourState>& agents);
+    void apply(Change change) { add(change.before, -1), add(change.now, 1); }
     const Count& of(uint32_t goal_key) const { return counts_[goal_key & (counts_.size() - 1)]; }
 
 private:
+    static size_t size_for(size_t agent_count);
+
+    void add(Vote vote, int32_t weight) {
+        if (!uint32_t(vote)) return;
+        Count& count = counts_[vote & (counts_.size() - 1)];
+        count.all += weight, count.settled += weight * int32_t(vote >> 32);
+    }
+
     std::vector<Count> counts_;
 };
 

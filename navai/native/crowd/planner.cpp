@@ -64,46 +64,40 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
     body.planning = Planning::none, ++body.plan_count;
 }
 
-// What the planner has to know of an agent that wants a route, or is in a queue.
+// What the planner has to know of an agent that wants a route.
 struct Request {
-    enum Kind : uint8_t { none, alone, with_tolls, shared };
+    enum Kind : uint8_t { alone, with_tolls, shared };
 
     int32_t slot;
-    bool queues;
-    Kind search = none;
-    int16_t filter = 0;
+    Kind search;
+    int16_t filter;
     uint32_t goal_key = 0;  // This and the island are given only for a shared search.
     int32_t island = 0;
 };
 
 Request request_of(const Planner::Task& task, int32_t slot) {
-    const NeighbourState& agent = task.agents[slot];
     const Body& body = task.bodies[slot];
-    const bool queues = agent.is_queuing;
-    if (!agent.planning || (body.at_link && is_harried(body))) return {slot, queues};
-    if (minds_congestion(body)) return {slot, queues, Request::with_tolls, body.filter};
-    if (task.tally.of(agent.goal_key).all < fewest_sharing) return {slot, queues, Request::alone, body.filter};
-    return {slot,        queues,         Request::shared,
-            body.filter, agent.goal_key, task.graphs[body.filter]->island_of(body.polygon)};
+    if (minds_congestion(body)) return {slot, Request::with_tolls, body.filter};
+    if (task.tally.of(body.goal_key).all < fewest_sharing) return {slot, Request::alone, body.filter};
+    return {slot, Request::shared, body.filter, body.goal_key, task.graphs[body.filter]->island_of(body.polygon)};
 }
 
 // In order of slot, starting at `first` and wrapping round.
 std::vector<Request> requests_from(const Planner::Task& task, int32_t first) {
-    const size_t count = task.bodies.count;
-    return parallel_collect<Request>(count, 2048, task.threads, [&](size_t turn, std::vector<Request>& requests) {
-        const size_t slot = turn + first < count ? turn + first : turn + first - count;
-        if (!task.agents[slot].planning && !task.agents[slot].is_queuing) return;
-        if (slot + ahead < count && task.agents[slot + ahead].planning) {
-            const Body& later = task.bodies[slot + ahead];
-            prefetch(&later.polygon), prefetch(&later.planning), prefetch(&later.shunned_for);
-        }
-        requests.push_back(request_of(task, int32_t(slot)));
-    });
+    std::vector<int32_t> slots = task.planning;
+    std::rotate(slots.begin(), std::lower_bound(slots.begin(), slots.end(), first), slots.end());
+    return parallel_collect<Request>(
+        slots.size(), 1024, task.threads, [&](size_t turn, std::vector<Request>& requests) {
+            const Body& later = task.bodies[slots[std::min(turn + ahead, slots.size() - 1)]];
+            prefetch(&later.planning), prefetch(&later.shunned_for);
+            const Body& body = task.bodies[slots[turn]];
+            if (!body.at_link || !is_harried(body)) requests.push_back(request_of(task, slots[turn]));
+        });
 }
 
 // An edit drops every field. The few whose routes it has cut are not worth spreading a new one far for.
 void single_out(const Planner::Task& task, std::vector<int32_t>& group, std::vector<int32_t>& alone) {
-    const auto urgent = [&](int32_t slot) { return task.agents[slot].planning == uint8_t(Planning::urgent); };
+    const auto urgent = [&](int32_t slot) { return task.agents[slot].has(NeighbourState::urgent); };
     if (std::count_if(group.begin(), group.end(), urgent) >= fewest_sharing) return;
     std::copy_if(group.begin(), group.end(), std::back_inserter(alone), urgent);
     group.erase(std::remove_if(group.begin(), group.end(), urgent), group.end());
@@ -115,14 +109,12 @@ size_t Planner::plan(const Task& task) {
     new_routes_ = 0;
     for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
-    std::vector<int32_t> alone, queuing;
+    std::vector<int32_t> alone;
     bool pays_tolls = false;
     int32_t prepared = -1;
     auto group = groups.end();
     const size_t count = task.bodies.count;
-    for (const Request& request : requests_from(task, size_t(next_slot) < count ? next_slot : 0)) {
-        if (request.queues) queuing.push_back(request.slot);
-        if (request.search == Request::none) continue;
+    for (const Request& request : requests_from(task, next_slot)) {
         if (request.filter != prepared) task.graphs[prepared = request.filter]->network.landmarks(task.threads);
         pays_tolls |= request.search == Request::with_tolls;
         if (request.search != Request::shared) {
@@ -134,7 +126,7 @@ size_t Planner::plan(const Task& task) {
         group->second.push_back(request.slot);
     }
     if (alone.empty() && groups.empty()) return 0;
-    if (pays_tolls) congestion_.count(task.bodies, task.agents, queuing);
+    if (pays_tolls) congestion_.count(task.bodies, task.agents, task.queuing);
     int64_t shared = 0;
     const bool afresh = fields.empty();
     for (auto& [key, slots] : groups) {
@@ -178,7 +170,7 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
     for (size_t turn = 0; turn < group.size(); ++turn) {
         if (turn + ahead < group.size()) {
             const Body& later = task.bodies[group[turn + ahead]];
-            prefetch(&later.radius), prefetch(&later.planning), prefetch(&later.keeps_station);
+            prefetch(&later.radius), prefetch(&later.planning), prefetch(&later.target);
         }
         const int32_t slot = group[turn];
         const Body& body = task.bodies[slot];
@@ -243,10 +235,10 @@ Field* Planner::start_field(const FilteredGraph& graph, const FieldRecord& recor
 // of threads.
 void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
     std::vector<int32_t> queue = slots;
-    const auto urgent = size_t(
-        std::stable_partition(queue.begin(), queue.end(),
-                              [&](int32_t slot) { return task.agents[slot].planning == uint8_t(Planning::urgent); }) -
-        queue.begin());
+    const auto urgent =
+        size_t(std::stable_partition(queue.begin(), queue.end(),
+                                     [&](int32_t slot) { return task.agents[slot].has(NeighbourState::urgent); }) -
+               queue.begin());
     std::vector<int64_t> costs;
     int64_t done = 0;
     for (size_t first = 0; first < queue.size();) {

@@ -36,6 +36,7 @@ public:
         const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
         const std::vector<NeighbourState>& agents;
         const GoalTally& tally;
+        const std::vector<int32_t>&planning, &queuing;  // As the survey has them.
         int64_t work;
         int threads;
     };

@@ -16,13 +16,8 @@ constexpr int32_t most_rerouting = 1000;  // More than these with one goal take 
 
 }  // namespace
 
-// It has two clocks. `blocked_for` runs while it hardly moves, and `stalled_for` while it gets no nearer.
-void Walker::watch_progress() {
+void Walker::mind_blockage() {
     const CrowdSettings& settings = context_.settings;
-    if (!body_.travelling() || !body_.has_route || body_.max_speed == 0) return;
-    const float stride = std::min(2 * body_.radius, 0.5f * body_.max_speed);
-    if (length_squared(point_ - body_.anchor) > square(stride)) body_.anchor = point_, body_.blocked_for = 0;
-    else body_.blocked_for += dt_;
     if (body_.blocked_for == 0 && body_.status == MoveStatus::stuck && body_.stalled_for <= 2 * settings.stuck_after)
         body_.status = MoveStatus::moving;
     if (body_.blocked_for > settings.replan_after && body_.since_plan > settings.replan_after &&
@@ -36,7 +31,9 @@ void Walker::report_stuck() {
 }
 
 // On each decision. The walk that is left is measured only once it has been held up, since that takes the whole route.
-void Walker::check_progress(float elapsed) {
+void Walker::check_progress() {
+    if (!under_way() || !body_.has_route) return;
+    const float elapsed = std::max(context_.settings.decision_interval, dt_);
     body_.lost_ground = std::max(body_.lost_ground - dot(body_.velocity.flat(), body_.heading) * elapsed, 0.0f);
     if ((body_.since_check += elapsed) < check_interval || !body_.travelling()) return;
     const float seconds = std::exchange(body_.since_check, 0.0f), free_walk = body_.max_speed * seconds;
@@ -83,6 +80,13 @@ float Walker::walk_left() const {
     }
 }
 
+// Its route may lead to where the goal no longer is.
+void Walker::arrive() {
+    if (body_.planning != Planning::urgent &&
+        distance(surface_.origin.to_local(body_.goal), body_.planned_goal) <= 0.5f * body_.radius)
+        settle(false);
+}
+
 void Walker::settle(bool in_queue) {
     body_.settled = true, body_.in_queue = in_queue;
     body_.heading = body_.preferred = {};
@@ -104,7 +108,7 @@ bool Walker::place_is_taken() const {
 }
 
 // The decision of one that has arrived, or has no order.
-void Walker::keep_place() {
+void Walker::keep_place(const Outlook& outlook) {
     body_.heading = body_.preferred = {};
     const bool placed = body_.order == Order::move && body_.brakes;
     const bool pushed_off = placed && distance(point_, body_.end) > stopping_distance() + off_its_place * body_.radius;
@@ -114,12 +118,13 @@ void Walker::keep_place() {
     if (pushed_off && !alone) body_.in_queue = true;  // It has moved up for others who have the same goal.
     if (body_.in_queue && body_.settled) {
         // Near enough is good enough in a crush, where whoever is on its spot changes from moment to moment.
-        if (join_queue() || (placed && !pushed_off && body_.near_count && (body_.returns >= 2 || place_is_taken())))
+        if (join_queue(outlook) ||
+            (placed && !pushed_off && body_.near_count && (body_.returns >= 2 || place_is_taken())))
             return;
     }
     if (pushed_off || (body_.in_queue && body_.settled)) {
         set_off_again();
-        if (placed) body_.returns = std::clamp(body_.returns, 0, 99) + 1;
+        if (placed) body_.returns = uint8_t(std::min<int>(body_.returns, 99) + 1);
         if (!pushed_off || !alone) return;  // Those ahead have gone, so it closes up.
         // Being pushed off again and again, or into a crush, is getting no nearer.
         if (body_.returns >= 5 || body_.near_count >= 6) report_stuck();

@@ -1,5 +1,5 @@
 // What comes before an agent's order: being knocked back, getting out of a hazard, and waiting at a door or a fire.
-#include "crowd/walker.h"
+#include "crowd/kernels.h"
 
 namespace navai {
 
@@ -7,7 +7,11 @@ namespace navai {
 void Walker::reel() {
     if ((body_.until_decision -= dt_) <= 0) {
         body_.until_decision = context_.settings.decision_interval, body_.search_range = infinity;
-        look_round();
+        find_neighbours();
+        SlotList alone;
+        alone.add_if(true, slot_);
+        context_.kernels.count_near(context_, alone);
+        body_.walls[0] = body_.walls[1] = -1;
     }
     Vec2 velocity = body_.velocity.flat();
     velocity = limited(velocity, std::max(length(velocity) - body_.acceleration * dt_, 0.0f));

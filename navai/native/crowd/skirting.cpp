@@ -7,19 +7,19 @@ namespace {
 
 constexpr int turns = 12;  // In half a circle.
 constexpr float cosine = 0.96592583f, sine = 0.25881905f;
-constexpr int16_t gave_up = 3;
+constexpr int8_t gave_up = 3;
 
 }  // namespace
 
 // True if it has chosen the preferred velocity.
-bool Walker::skirt() {
+bool Walker::skirt(float clear_ahead) {
     const float speed = length(body_.preferred), radius = body_.radius;
     if (!body_.skirting && (!body_.near_count || dot(body_.velocity.flat(), body_.heading) > 0.5f * speed))
         return false;
     const auto blocked = [&](Vec2 direction, float reach) {
         for (int index = 0; index < body_.neighbour_count; ++index) {
             const NeighbourState* other = neighbour(index);
-            if (!other || !other->fixed || dot(other->point - point_, direction) <= 0) continue;
+            if (!other || !other->has(NeighbourState::fixed) || dot(other->point - point_, direction) <= 0) continue;
             const float touching = radius + other->radius;
             if (body_.on_last_leg && distance(other->point, body_.end) < touching) continue;
             if (distance(other->point, closest_on_segment(other->point, point_, point_ + direction * reach)) < touching)
@@ -27,7 +27,7 @@ bool Walker::skirt() {
         }
         return false;
     };
-    if (!blocked(body_.heading, std::min(clear_ahead_, (body_.skirting ? 4 : 1) * radius))) {
+    if (!blocked(body_.heading, std::min(clear_ahead, (body_.skirting ? 4 : 1) * radius))) {
         body_.skirting = 0;
         return false;
     }
@@ -47,7 +47,7 @@ bool Walker::skirt() {
             body_.preferred = direction * speed;
             return true;
         }
-        body_.skirting = std::abs(body_.skirting) == 1 ? int16_t(-2 * body_.skirting) : gave_up;
+        body_.skirting = std::abs(body_.skirting) == 1 ? int8_t(-2 * body_.skirting) : gave_up;
     }
     return false;
 }

@@ -10,9 +10,6 @@ constexpr float oldest_route = 3;      // Seconds for which a route may lead to 
 constexpr float corner_margin = 0.5f;  // In radii: the berth given to a corner.
 constexpr float widest_lane = 12;      // In radii: the same in a crowd, for the agent that swings widest.
 
-constexpr float slowest_leader = 0.2f;  // Metres a second.
-constexpr float pacing_time = 0.5f;     // Seconds in which a follower closes the gap to one who is moving.
-
 Vec2 rotated(Vec2 direction, float sine) { return direction * std::sqrt(1 - square(sine)) + left_of(direction) * sine; }
 
 }  // namespace
@@ -109,8 +106,8 @@ bool Walker::cut_across(const Corner& corner) {
     return true;
 }
 
-// Sets the heading, and the preferred velocity as it would be with nobody about.
-void Walker::steer() {
+// Sets the heading, and the preferred velocity as it would be with nobody about. Returns how far its way is clear.
+float Walker::steer() {
     const Network& network = graph_.network;
     const float radius = body_.radius;
     if (body_.stopping_distance > 0) face_goal_off_mesh();
@@ -122,10 +119,10 @@ void Walker::steer() {
     }
     const float range = distance(corner.point, point_);
     Vec2 heading = range > 0 ? (corner.point - point_) * (1 / range) : body_.facing.flat();
-    float speed = body_.pace > 0 ? std::min(float(body_.pace), body_.max_speed) : body_.max_speed;
+    float speed = body_.pace > 0 ? std::min(body_.pace, body_.max_speed) : body_.max_speed;
     if (graph_.gated) speed = approach_gate(speed);
     body_.on_last_leg = corner.kind == Corner::end;
-    clear_ahead_ = body_.on_last_leg ? range - stopping_distance() : range + radius;
+    const float clear_ahead = body_.on_last_leg ? range - stopping_distance() : range + radius;
 
     if (corner.kind == Corner::link) {
         const Link& link = network.links[corridor_[corner.portal].index() / 2];
@@ -162,48 +159,7 @@ void Walker::steer() {
         if (body_.on_last_leg && range < radius && length_squared(target->velocity) > square(slowest_leader))
             heading = unit(target->velocity);
     body_.heading = heading, body_.preferred = heading * speed;
-}
-
-// The velocity wanted on this step. On the last leg that is worked out afresh each time, to stop on the spot.
-Vec2 Walker::approach() {
-    if (body_.escaping) return limited(body_.preferred, body_.max_speed);
-    if (body_.order == Order::steer) return limited(Origin{}.to_local(body_.goal).flat(), body_.max_speed);
-    if (!under_way() || !body_.on_last_leg) return limited(body_.preferred, body_.max_speed);
-    // One who is on the move is kept pace with, from where it is now and not where it was at the last decision.
-    const NeighbourState* target = body_.order == Order::follow ? agent(body_.target, body_.target_id) : nullptr;
-    const Vec2 mark = target ? body_.place_beside(raised(target->point, 0)).flat() : Vec2{};
-    const bool pacing = target && length_squared(target->velocity) > square(slowest_leader) &&
-                        body_.end == body_.planned_goal.flat() &&
-                        distance(mark, body_.end) < body_.radius + 0.3f * length(target->velocity);
-    const Vec2 to_end = (pacing ? mark : body_.end) - point_;
-    const float range = length(to_end), left = range - stopping_distance();
-    const float speed = length(body_.velocity.flat());
-    const bool fresh = body_.planning != Planning::urgent &&
-                       distance(surface_.origin.to_local(body_.goal), body_.planned_goal) <= 0.5f * body_.radius;
-    const bool there = body_.brakes ? left <= 0.05f * body_.radius && speed <= 4 * body_.acceleration * dt_
-                                    : left <= body_.radius + speed * dt_;
-    if (there && fresh && !pacing) {
-        settle(false);
-        return body_.brakes ? Vec2{} : body_.velocity.flat();
-    }
-    if (!body_.brakes) return limited(body_.preferred, body_.max_speed);
-    const float room = std::max(left, 0.0f);
-    const float closing = std::min(std::sqrt(1.4f * body_.acceleration * room), room / (pacing ? pacing_time : dt_));
-    if (pacing && body_.keeps_station && left < pacing_time * body_.max_speed) {
-        const Vec2 onward = unit(target->velocity), wanted = target->velocity + to_end * (1 / pacing_time);
-        return limited(wanted - onward * std::min(dot(wanted, onward), 0.0f), length(body_.preferred));
-    }
-    if (pacing && range > 0 && left < pacing_time * body_.max_speed) {
-        const Vec2 towards = to_end * (1 / range);
-        const bool coming = dot(target->velocity, towards) < -0.5f * length(target->velocity);
-        const Vec2 along = coming ? Vec2{} : target->velocity * clamp(1 + left / body_.radius, 0, 1);
-        return limited(along + towards * closing, std::min(body_.max_speed, length(body_.preferred)));
-    }
-    const bool chasing = target && body_.complete && left > -body_.radius;
-    const float fleeing = chasing ? std::max(dot(target->velocity, body_.heading), 0.0f) : 0;
-    const float most = std::min(closing + fleeing, body_.max_speed);
-    const bool unhindered = dot(body_.preferred, body_.heading) > 0.999f * length(body_.preferred);
-    return limited(unhindered && range > 0 ? to_end * (length(body_.preferred) / range) : body_.preferred, most);
+    return clear_ahead;
 }
 
 }  // namespace navai

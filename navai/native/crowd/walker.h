@@ -1,56 +1,95 @@
-// One agent's step, in three layers:
+// An agent's step has three layers:
 //   steering   where its route leads (steering.cpp), a few times a second;
-//   avoidance  which heading near that stays clear the longest (avoidance.cpp), equally often;
-//   contact    who gives way to whom at close quarters (contact.cpp), thirty times a second.
+//   avoidance  which heading near that stays clear the longest (packs/avoidance.h), equally often;
+//   contact    who gives way to whom at close quarters (packs/contact.h), thirty times a second.
+// A walker does the parts that are done for one agent at a time. run.cpp puts them in order.
 #pragma once
+
+#include <optional>
 
 #include "crowd/crowd.h"
 
 namespace navai {
 
-// Right of way. The high bits say whose claim it is; the low ones count down as it passes from agent to agent, so
-// that it dies away. The upper half of that count is for those going the claimant's way, the lower for those pushed.
-constexpr uint32_t hop_mask = 63, pushed_hops = 32;
-constexpr uint32_t external_authority = ~0u;
+constexpr float slowest_leader = 0.2f;  // Metres a second.
+
+// What an agent that is deciding sees of the level.
+struct Outlook {
+    struct Wall {
+        Vec2 a, b;
+        float distance_squared;
+        int32_t edge;
+    };
+    static constexpr int wall_limit = 4;
+
+    float clear_ahead = 0;  // How far avoidance need look.
+    int32_t wall_count = 0;
+    Wall walls[wall_limit];  // The nearest first.
+};
+
+// What is left to decide of the preferred velocity: nothing, its speed, or its direction too.
+enum class Decision { final, directed, open };
+
+// How one that flies stood at the start of a step.
+struct Flight {
+    float feet, climb;
+    bool decides, waiting;
+};
+
+// How far off it may have neighbours, and how far it will look for them this time.
+inline float widest_search(const Body& body) {
+    constexpr float look_ahead = 1.5f;  // Seconds of walking.
+    return 5 * body.radius + look_ahead * (body.under_way() ? body.max_speed : 0.5f);
+}
+inline float search_range(const Body& body) { return std::min(body.search_range, widest_search(body)); }
+
+inline void fetch_neighbours(const StepContext& context, const Body& body, int count) {
+    for (int index = 0; index < count; ++index)
+        prefetch(context.agents.data() + std::min(size_t(body.neighbours[index]), context.agents.size()));
+}
 
 // Keeps a route starting at the polygon that its agent is on, wherever it has been pushed.
 void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32_t edge);
 
 class Walker {
 public:
-    Walker(const StepContext& context, Body& body, int32_t slot, Corridor& corridor)
+    Walker(const StepContext& context, int32_t slot)
         : context_(context),
-          graph_(*context.graphs[body.filter]),
+          body_(context.bodies[slot]),
+          graph_(*context.graphs[body_.filter]),
           surface_(graph_.surface),
           self_(context.agents[slot]),
-          body_(body),
-          corridor_(corridor),
+          corridor_(context.routes[slot]),
           slot_(slot),
           dt_(context.dt),
           point_(self_.point) {}
 
-    void step() { body_.flies() ? fly() : go(); }
+    // The whole step of one that is external, on a link, dead, off the mesh or reeling.
+    void be_carried();
+
+    // A decision is these in turn, with the kernels `count_near` before `decide` and `avoid` after it.
+    void check_progress();
+    void follow_goal();
+    void find_neighbours();
+    Decision decide(Outlook& outlook);
+    void keep_time_gap();
+
+    // What the kernels leave to it: settling at its route's end, moving over the mesh, and being held up.
+    void arrive();
+    Vec2 advance(Vec2 velocity);  // Returns where it gets to.
+    void mind_blockage();
+
+    // These come before and after the step of one that flies. With no flight, it has no more to do.
+    std::optional<Flight> begin_flight();
+    void end_flight(const Flight& flight);
 
 private:
-    struct Wall {
-        const Edge* edge;
-        float distance_squared;
-    };
-    static constexpr int wall_limit = 4;
-
     // walker.cpp
-    void go();
     void watch_host(Vec3 position);
     void cross_link();
-    void decide();
-    void advance(Vec2 velocity);
-    float clearance_at(Spot spot) const;
-    Vec2 way_ahead(Vec2 velocity) const;
-    void turn(Vec2 velocity);
+    void measure_clearance();
 
     // progress.cpp
-    void watch_progress();
-    void check_progress(float elapsed);
     float walk_left() const;
     void report_stuck();
     void settle(bool in_queue);
@@ -58,26 +97,21 @@ private:
     // Bodies that are further apart in height do not meet. It is the same for every size, so that both give way.
     float storey_height() const { return std::max(context_.graphs[0]->surface.layout.agent_height, 2 * body_.radius); }
     bool place_is_taken() const;
-    void keep_place();
+    void keep_place(const Outlook& outlook);
 
     // steering.cpp
-    void follow_goal();
     bool go_straight(Vec3 goal);
     bool cut_across(const Corner& corner);
     void face_goal_off_mesh();
-    void steer();
-    Vec2 approach();
+    float steer();
     float stopping_distance() const;
 
-    // avoidance.cpp
-    void look_round();
+    // surroundings.cpp
     void add_large_neighbours(float range);
-    void find_walls();
-    void keep_time_gap();
-    float sense_oncoming();
-    float elbow_room() const;
-    void avoid();
-    bool join_queue();
+    void find_walls(Outlook& outlook);
+
+    // queuing.cpp
+    bool join_queue(const Outlook& outlook);
 
     // reflexes.cpp
     void reel();
@@ -90,7 +124,6 @@ private:
     }
 
     // hovering.cpp
-    void fly();
     void watch_flying_host();
     float room_over(Vec3 ground, float feet) const;
     void choose_altitude(Vec3 ground);
@@ -99,13 +132,7 @@ private:
     float clear_of_bodies(float feet, float speed) const;
 
     // skirting.cpp
-    bool skirt();
-
-    // contact.cpp
-    Vec2 accelerate(Vec2 preferred);
-    Vec2 steadied(Vec2 velocity);
-    Vec2 give_way(Vec2 preferred);
-    float contact_range() const;
+    bool skirt(float clear_ahead);
 
     // Null if it has gone since it was found.
     const NeighbourState* neighbour(int index) const {
@@ -118,20 +145,17 @@ private:
         return size_t(slot) < context_.agents.size() && context_.agents[slot].id == id ? &context_.agents[slot]
                                                                                        : nullptr;
     }
-    bool under_way() const { return (body_.order != Order::none && !body_.settled) || body_.escaping; }
+    bool under_way() const { return body_.under_way(); }
 
     const StepContext& context_;
+    Body& body_;
     const FilteredGraph& graph_;
     const Surface& surface_;
     const NeighbourState& self_;
-    Body& body_;
     Corridor& corridor_;
     const int32_t slot_;
     const float dt_;
     Vec2 point_;
-    float clear_ahead_ = 0;  // How far avoidance need look.
-    Wall walls_[wall_limit];
-    int wall_count_ = 0;
 };
 
 }  // namespace navai

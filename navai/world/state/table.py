@@ -19,7 +19,14 @@ MOST_AGENTS = 2_000_000
 STORE, OWN = "store ", "own "  # How a snapshot's arrays of rows begin, and the names of behaviours' stores.
 _MOST_IDS = 2**31 - 1
 _FIRST_CAPACITY = 64
+_CACHE_LINE = 64
 _ColumnsT = TypeVar("_ColumnsT", bound=Columns)
+
+
+def _aligned_zeros(size: int) -> NDArray[np.uint8]:
+    """Bytes that start on a cache line, as the core's structures are laid out to."""
+    room = np.zeros(size + _CACHE_LINE, np.uint8)
+    return room[-room.ctypes.data % _CACHE_LINE :][:size]
 
 
 class Table(Part):
@@ -161,7 +168,7 @@ class Table(Part):
         if used > self._capacity:
             # All are made first, so that a lack of memory leaves the table as it was.
             capacity = max(used, self._capacity * 3 // 2)
-            stores = {name: np.zeros(capacity * self.types[name].itemsize, np.uint8) for name in self._stores}
+            stores = {name: _aligned_zeros(capacity * self.types[name].itemsize) for name in self._stores}
             for name, old in self._stores.items():
                 stores[name][: len(old)] = old
             self._capacity, self._stores = capacity, stores
@@ -253,7 +260,7 @@ class Table(Part):
         return self._stores[name][: self.used * self.types[name].itemsize]
 
     def _add_store(self, name: str, kind: np.dtype[Any]) -> None:
-        self._stores[name], self.types[name] = np.zeros(self._capacity * kind.itemsize, np.uint8), kind
+        self._stores[name], self.types[name] = _aligned_zeros(self._capacity * kind.itemsize), kind
         self._make_views(name)
 
     def _make_views(self, store: str) -> None:
