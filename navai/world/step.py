@@ -375,8 +375,8 @@ class Simulation:
         if pain := aftermath.pain:
             self.hearing.feel(pain.slots, pain.sources, pain.source_ids, pain.cause)
             self.enemies.note_pain(pain.slots, pain.sources, pain.source_ids)
-        died, changed = aftermath.died, np.concatenate([aftermath.died, aftermath.revived])
-        if len(changed):
+        if len(died := aftermath.died) or len(aftermath.revived):
+            changed = np.concatenate([died, aftermath.revived])
             self.table.set_alive(died, False)
             self.table.set_alive(aftermath.revived, True)
             self.reservations.release(died)

@@ -123,6 +123,43 @@ auto bodies_in_boxes(Bytes bytes, std::optional<Slots> slots, Points lows, Point
     return to_array<2>(pairs);
 }
 
+// Takes from each agent the sum of its `amounts`. Returns the last row of each that is left with none, in order of
+// slot.
+auto take_health(Bytes health_bytes, Integers slots, Numbers amounts) -> OrNone<Array<int32_t>> {
+    const auto [health, count] = records_in<double>(health_bytes);
+    amounts.require(slots.size());
+    std::vector<std::pair<int32_t, int32_t>> hits;  // Slots and rows.
+    for (size_t row = 0; row < slots.size(); ++row) {
+        if (size_t(slots[row]) >= count) throw std::out_of_range("no such agent");
+        hits.emplace_back(slots[row], int32_t(row));
+    }
+    std::sort(hits.begin(), hits.end());
+    std::vector<int32_t> fatal;
+    double sum = 0;
+    for (size_t index = 0; index < hits.size(); ++index) {
+        const auto [slot, row] = hits[index];
+        sum += amounts[row];
+        if (index + 1 < hits.size() && hits[index + 1].first == slot) continue;
+        health[slot] = std::max(health[slot] - sum, 0.0), sum = 0;
+        if (health[slot] == 0) fatal.push_back(row);
+    }
+    if (fatal.empty()) return nb::none();
+    return to_array(fatal);
+}
+
+// The point at a share of each agent's height, in its present stance.
+auto body_points(Bytes bytes, Integers slots, std::array<double, 3> stance_heights, Numbers shares) {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    shares.require(slots.size());
+    Output<double, 3> points(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const Body& body = bodies[slots[row]];
+        std::copy_n(body.position, 3, points.row(row));
+        points.row(row)[1] += body.height * stance_heights.at(body.stance) * shares[row];
+    }
+    return points.release();
+}
+
 struct Trigger {
     double next_shot_at, held_until;
 };
@@ -153,6 +190,8 @@ void bind_combat(nb::module_& module) {
                nb::arg(), nb::arg());
     module.def("bodies_in_boxes", bodies_in_boxes, nb::arg(), nb::arg().none(), nb::arg(), nb::arg(),
                nb::arg("from_ground") = false, nb::arg("threads") = 1);
+    module.def("take_health", take_health);
+    module.def("body_points", body_points);
     module.def("in_contact", in_contact);
     module.def("pull_triggers", pull_triggers);
 }

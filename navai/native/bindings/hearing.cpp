@@ -49,13 +49,12 @@ auto unaware_friends_near(const Relations& relations, Roster& roster, Bytes byte
 auto news_of(Bytes bytes, Bytes memory_bytes, Integers slots) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
     const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
-    Output<uint8_t, sizeof(Track)> news(slots.size());
+    std::vector<Track> news;
     for (size_t row = 0; row < slots.size(); ++row) {
-        Track track = memories[slots[row]].focus;
+        Track& track = news.emplace_back(memories[slots[row]].focus);
         if (!track.living_target(bodies)) track.target = 0, track.target_id = unknown_source, track.marked = 0;
-        std::memcpy(news.row(row), &track, sizeof track);
     }
-    return news.release();
+    return to_bytes(news);
 }
 
 // Tells each of `slots` the `news_of` the caller that its row of `sounds` names. Allies of another team take up only
@@ -85,6 +84,26 @@ auto take_shouts(const Relations& relations, Bytes bytes, Bytes memory_bytes, Ex
         places.insert(places.end(), told.last_known, told.last_known + 3);
     }
     return tuple_of(to_array(heeding), to_array(heeded), to_array(targets), to_array(ids), to_array<3>(places));
+}
+
+// What each of the hurt puts its pain down to: the living enemy that did it, however disguised, or else its own place.
+// Returns the places, and targets for `take_reports`.
+auto blame_for_pain(const Relations& relations, Bytes bytes, Integers slots, Integers sources, Integers source_ids) {
+    const Bodies bodies = bodies_in(bytes, slots, sources);
+    source_ids.require(slots.size());
+    Output<double, 3> places(slots.size());
+    Output<int32_t, 3> targets(slots.size());
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const Body &hurt = bodies[slots[row]], *source = bodies.find(sources[row], source_ids[row]);
+        const bool blamed = source && source->alive &&
+                            (relations.between(hurt.team, source->team) == Relation::hostile ||
+                             relations.takes_for_enemy(hurt.team, *source));
+        std::copy_n(blamed ? source->position : hurt.position, 3, places.row(row));
+        int32_t* target = targets.row(row);
+        target[0] = blamed ? sources[row] : 0, target[1] = blamed ? source->id : unknown_source;
+        target[2] = blamed ? source->team + 1 : 0;
+    }
+    return tuple_of(places.release(), targets.release());
 }
 
 // Who hears which sound: a row of the sound's index and the listener's slot, and the least radius that would do.
@@ -154,6 +173,7 @@ void bind_hearing(nb::module_& module) {
         .def("earshot", earshot);
     module.def("listeners_near", listeners_near);
     module.def("unaware_friends_near", unaware_friends_near);
+    module.def("blame_for_pain", blame_for_pain);
     module.def("news_of", news_of);
     module.def("take_shouts", take_shouts);
     module.def("take_reports", take_reports);

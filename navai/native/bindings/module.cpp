@@ -27,6 +27,7 @@ NB_MODULE(_core, module) {
     navai::bind_queries(module);
     navai::bind_crowd(module);
     navai::bind_combat(module);
+    navai::bind_projectiles(module);
     navai::bind_hearing(module);
     navai::bind_senses(module);
     navai::bind_tasks(module);

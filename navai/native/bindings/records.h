@@ -48,7 +48,14 @@ Record* rows_in(const Bytes& bytes, Bodies bodies) {
     return first;
 }
 
-// Settings that Python has packed as float32.
+template <class Record>
+Array<uint8_t> to_bytes(const std::vector<Record>& records) {
+    Output<uint8_t> bytes(records.size() * sizeof(Record));
+    std::copy_n(reinterpret_cast<const uint8_t*>(records.data()), records.size() * sizeof(Record), bytes.row(0));
+    return bytes.release();
+}
+
+// Settings that Python has packed as the structure has them.
 template <class Settings>
 Settings settings_in(const Bytes& bytes) {
     if (bytes.size() != sizeof(Settings)) throw std::invalid_argument("the settings have the wrong length");
@@ -76,6 +83,7 @@ void bind_combat(nb::module_& module);
 void bind_crowd(nb::module_& module);
 void bind_groups(nb::module_& module);
 void bind_hearing(nb::module_& module);
+void bind_projectiles(nb::module_& module);
 void bind_senses(nb::module_& module);
 void bind_tasks(nb::module_& module);
 

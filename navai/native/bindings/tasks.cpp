@@ -3,6 +3,7 @@
 #include <map>
 
 #include "bindings/records.h"
+#include "senses/memory.h"
 #include "support/collect.h"
 #include "support/prefetch.h"
 
@@ -81,6 +82,46 @@ auto postpone_tasks(Bytes bodies, Bytes kinds, Bytes due, Bytes rows, Integers s
     return elapsed.release();
 }
 
+// Sets each agent's task on the place that it last knew of, or where it stands if it has sensed nothing. One whose ally
+// is nearer only watches, until that one has had time to get there too; and one that sees its target stops `staring`
+// metres short. Returns the places, who only watches, and the slots of those who stand and of those who go.
+auto take_up_leads(Bytes bodies, Bytes kinds, Bytes due, Bytes rows, Bytes memory_bytes, Integers slots, double staring,
+                   double now) {
+    const Tasks tasks = tasks_in(bodies, kinds, due, rows, slots);
+    const Memory* memories = rows_in<Memory>(memory_bytes, tasks.bodies);
+    Output<double, 3> places(slots.size());
+    Output<bool> watching(slots.size());
+    std::vector<int32_t> standing, going;
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const int32_t slot = slots[row];
+        const Body& body = tasks.bodies[slot];
+        const Track& focus = memories[slot].focus;
+        TaskRow& task = tasks.rows[slot];
+        std::copy_n(std::isnan(focus.last_known[0]) ? body.world_ground().data() : focus.last_known, 3, task.point);
+        std::copy_n(task.point, 3, places.row(row));
+        const double range = body.distance_to(task.point);
+        const bool stares = focus.visible && focus.living_target(tasks.bodies) && range <= staring;
+        watching[row] = focus.ally_is_nearer != 0;
+        (watching[row] || stares ? standing : going).push_back(slot);
+        task.looks = true, task.looking_since = watching[row] ? now + range / std::max(body.max_speed, 1.0f) : never;
+    }
+    return tuple_of(places.release(), watching.release(), to_array(standing), to_array(going));
+}
+
+// The rows of those who hover, or whose target does; or None.
+auto rows_aloft(Bytes bytes, Bytes memory_bytes, Integers slots) -> OrNone<Array<int32_t>> {
+    const Bodies bodies = bodies_in(bytes, slots, slots);
+    const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
+    std::vector<int32_t> found;
+    for (size_t row = 0; row < slots.size(); ++row) {
+        const auto target = size_t(memories[slots[row]].focus.target);
+        if (bodies[slots[row]].hover_height > 0 || (target < bodies.count && bodies[target].hover_height > 0))
+            found.push_back(int32_t(row));
+    }
+    if (found.empty()) return nb::none();
+    return to_array(found);
+}
+
 // Whether each has no order, or has got as near to its goal as it can; with `or_stuck`, or is stuck.
 nb::any have_finished(Bytes bytes, Integers slots, bool or_stuck, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
@@ -113,6 +154,8 @@ void bind_tasks(nb::module_& module) {
     module.def("end_tasks", end_tasks);
     module.def("cut_tasks_short", cut_tasks_short);
     module.def("postpone_tasks", postpone_tasks);
+    module.def("take_up_leads", take_up_leads);
+    module.def("rows_aloft", rows_aloft);
     module.def("have_finished", have_finished);
     module.def("look_ahead", look_ahead);
     module.def("look_at_agents", look_at_agents);

@@ -154,6 +154,12 @@ def as_slots(where: Where) -> NDArray[np.int32]:
     return np.array(where, np.int32, copy=None, ndmin=1)
 
 
+def as_pairs(where: Where, others: Where) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+    """Two arrays of one length, from agents and one other for all or one for each."""
+    slots, theirs = as_slots(where), as_slots(others)
+    return slots, theirs if len(theirs) == len(slots) else theirs.repeat(len(slots))
+
+
 def rows_by_number(numbers: Column) -> list[tuple[int, Any]]:
     """Each number that occurs, in rising order, with an index for its rows."""
     if not len(numbers):

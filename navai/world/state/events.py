@@ -13,6 +13,7 @@ from navai.world.state.saved import Part, Saved, require_within
 from navai.world.state.table import Table
 from navai.world.state.texts import Texts
 
+# The core's `Event` too.
 EVENT = np.dtype(
     [
         ("value", "f8"),
@@ -90,8 +91,12 @@ class EventLog(Part):
             rows = np.zeros(len(slots), EVENT)
             for name, values in {"kind": kinds, "slot": slots, "id": self._table.body.id[slots], **fields}.items():
                 rows[name] = values
-            self._batches.append(rows)
-            self._count += len(rows)
+            self.extend(rows)
+
+    def extend(self, rows: NDArray[Any]) -> None:
+        """Note whole rows of `EVENT`, which it keeps."""
+        self._batches.append(rows)
+        self._count += len(rows)
 
     def drop(self, ids: Integers) -> None:
         """Forget what has happened to some agents."""

@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from navai._arguments import Integers, as_integer, read_only
 from navai._errors import ArgumentError, FileError
 from navai._native import core
-from navai.world.state.columns import LARGEST, NOBODY, TRACK, Body, Column, Columns, Field, Memory, Where, points_of
+from navai.world.state.columns import LARGEST, NOBODY, TRACK, Body, Column, Columns, Field, Memory, Where
 from navai.world.state.kinds import SIGHT_POINTS, STANCE_HEIGHTS
 from navai.world.state.layouts import assembled, check_growth, converted, fields_in, layout_of
 from navai.world.state.lineage import Epoch, Ids
@@ -20,6 +20,7 @@ STORE, OWN = "store ", "own "  # How a snapshot's arrays of rows begin, and the 
 _MOST_IDS = 2**31 - 1
 _FIRST_CAPACITY = 64
 _CACHE_LINE = 64
+_STANCE_HEIGHTS = STANCE_HEIGHTS.tolist()
 _ColumnsT = TypeVar("_ColumnsT", bound=Columns)
 
 
@@ -104,9 +105,12 @@ class Table(Part):
 
     def body_point(self, where: Where, part: str) -> Any:
         """Where the head, chest or waist is, in the agent's present stance."""
-        body, points = self.body, points_of(self.body.position, where)
-        points[..., 1] += body.height[where] * STANCE_HEIGHTS[body.stance[where]] * SIGHT_POINTS[part]
-        return points
+        return self.point_up(where, SIGHT_POINTS[part])
+
+    def point_up(self, where: Where, shares: Any) -> Any:
+        """The same for a share of its height, or one for each."""
+        points = core.body_points(self.bodies, where, _STANCE_HEIGHTS, shares)
+        return points[0] if type(where) is int else points
 
     def sight_points(self, where: Where) -> Any:
         """The head, chest and waist together, shape (..., 3, 3)."""

@@ -8,7 +8,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.navmesh import PathStatus
-from navai.world.state.columns import rows_by_number
+from navai.world.state.columns import any_of, rows_by_number
 from navai.world.state.table import Table
 
 _ANYWHERE = 1e9  # Metres within which a point is snapped.
@@ -24,10 +24,12 @@ class Ground:
         """Where moves of shape (agents, tries, 3) end."""
         ends = np.empty_like(offsets)
         for graph, rows in self._graphs(slots):
-            origins = np.repeat(starts[rows], offsets.shape[1], axis=0)
+            origins = starts[rows].repeat(offsets.shape[1], axis=0)
             slid = graph.slide(origins, origins + offsets[rows].reshape(-1, 3), _ANYWHERE, self._threads)
             ends[rows] = slid.reshape(-1, *offsets.shape[1:])
-        return np.where(np.isnan(ends), self._table.ground_points(slots)[:, None], ends)
+        return (
+            np.where(lost, self._table.ground_points(slots)[:, None], ends) if any_of(lost := np.isnan(ends)) else ends
+        )
 
     def in_line(self, slots: Integers, starts: Floats, ends: Floats) -> Booleans:
         """Whether each could walk straight from its start to its end."""
@@ -42,8 +44,8 @@ class Ground:
 
     def beneath(self, slots: Integers, points: Floats) -> Floats:
         """The ground under a point for each agent that hovers, or whose target does. The other points stay."""
-        heights = self._body.hover_height
-        aloft = np.flatnonzero(heights[slots] + heights[self._table.memory.focus_target[slots].clip(0)])
+        if (aloft := core.rows_aloft(self._table.bodies, self._table.memories, slots)) is None:
+            return points
         lowered = np.array(points)
         for graph, rows in self._graphs(slots[aloft]):
             lowered[aloft[rows]] = core.points_beneath(graph, lowered[aloft[rows]])

@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.world.state.clock import ROUNDING, Clock
-from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
+from navai.world.state.columns import Columns, Where, any_of, as_pairs, field, values_at
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.saved import Part, Saved
 from navai.world.state.table import Table
@@ -46,7 +46,7 @@ class Blows(Part):
         ready = ready & values_at(targets, body.alive)[0]
         begun = self._visibility.in_contact(where, targets, reach, ready)
         if any_of(begun):
-            pairs = np.broadcast_arrays(as_slots(where), as_slots(targets))
+            pairs = as_pairs(where, targets)
             strikers, victims = (each[np.atleast_1d(begun)] for each in pairs)
             own.blow_target[strikers], own.blow_target_id[strikers] = victims, body.id[victims]
             own.blow_damage[strikers], own.blow_reach[strikers], own.blow_arc[strikers] = damage, reach, arc

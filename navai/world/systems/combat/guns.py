@@ -6,12 +6,14 @@ from functools import partial
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navai._arguments import Floats, Integers
 from navai._native import core
 from navai.world.settings.groups import WeaponSettings
 from navai.world.state.clock import LONGEST_SUBSTEP, ROUNDING, Clock
-from navai.world.state.columns import LARGEST, Columns, Where, any_of, as_slots, field, points_of
+from navai.world.state.columns import LARGEST, Columns, Where, any_of, as_pairs, as_slots, field, points_of
+from navai.world.state.kinds import SIGHT_POINTS
 from navai.world.state.profiles import Profiles
 from navai.world.state.saved import Part, require
 from navai.world.state.table import Table
@@ -22,6 +24,7 @@ from navai.world.systems.visibility.lines import CHEST_OPEN, Visibility
 
 _OVERSHOOT = 10  # A projectile that hits nothing flies this many times its weapon's range.
 _LONGEST_HOLD = 61  # Seconds: a little over the longest time between turns.
+_MARKS = np.array([SIGHT_POINTS["chest" if bits & CHEST_OPEN else "head"] for bits in range(4)])
 _ANKLE = np.array([0, 0.1, 0])
 
 
@@ -56,8 +59,7 @@ class Guns(Part):
         if _falls(weapon) and weapon.blast_radius:
             aims: Floats = points_of(table.body.position, targets) + _ANKLE
         else:
-            chests, heads = (table.body_point(targets, part) for part in ("chest", "head"))
-            aims = np.where(self._visibility.open_to_fire(slots, targets)[:, None] & CHEST_OPEN, chests, heads)
+            aims = table.point_up(targets, _MARKS[self._visibility.open_to_fire(slots, targets)])
         if not weapon.lead or weapon.hitscan:
             return aims
         eyes, velocities, led = table.body_point(slots, "head"), points_of(table.body.velocity, targets), aims
@@ -70,22 +72,18 @@ class Guns(Part):
     def shoot(self, slots: Integers, aims: Floats, weapon: WeaponSettings, damage: float) -> Aftermath:
         """Fire one shot from each living agent."""
         body = self._table.body
-        slots, aims = slots[body.alive[slots]], aims[body.alive[slots]]
-        shots = np.zeros(len(slots), PROJECTILE)
-        eyes = shots["position"] = self._table.body_point(slots, "head")
-        offsets = np.where((aims != eyes).any(axis=1, keepdims=True), aims - eyes, body.facing[slots])
-        shots["speed"], shots["damage"], shots["blast_radius"] = weapon.projectile_speed, damage, weapon.blast_radius
-        shots["team"], shots["shooter"], shots["shooter_id"] = body.team[slots], slots, body.id[slots]
-        shots["friendly_fire"], shots["reach"] = weapon.friendly_fire, weapon.range
-        if not weapon.hitscan:
-            shots["reach"] = LARGEST if weapon.fuse else _OVERSHOOT * weapon.range + np.linalg.norm(offsets, axis=1)
-            shots["size"], shots["fuse"], shots["bounce"] = weapon.projectile_size, weapon.fuse, weapon.bounce
+        if any_of(dead := ~body.alive[slots]):
+            slots, aims = slots[~dead], aims[~dead]
+        eyes, random = self._table.body_point(slots, "head"), self._clock.random
+        overshoots = not (weapon.hitscan or weapon.fuse)
+        raw = core.aim_shots(self._table.bodies, slots, eyes, aims, _pattern(weapon, damage), overshoots)
+        shots = raw.view(PROJECTILE)
         if _falls(weapon):
-            arcs = self._arcs(eyes, eyes + offsets, weapon)
-            offsets, shots["gravity"] = arcs.velocities, weapon.gravity
-            shots["speed"] = np.linalg.norm(offsets, axis=1)
+            arcs = self._arcs(eyes, eyes + shots["direction"], weapon)
+            shots["direction"], shots["speed"] = arcs.velocities, np.linalg.norm(arcs.velocities, axis=1)
             shots["reach"] = np.minimum(shots["reach"] + shots["speed"] * arcs.times, LARGEST)
-        shots["direction"] = _scattered(offsets, math.radians(weapon.spread) / 2, self._clock.random)
+        half_angle = math.radians(weapon.spread) / 2
+        core.scatter_shots(raw, half_angle, random.standard_normal((len(slots), 3)), random.random(len(slots)))
         self._own.fired_at[slots] = self._clock.time
         aftermath = self._projectiles.launch(shots, hitscan=weapon.hitscan)
         if not weapon.noise:
@@ -96,14 +94,14 @@ class Guns(Part):
     def fire_at(self, where: Where, targets: Where, weapon: WeaponSettings, damage: float) -> tuple[Any, Aftermath]:
         """Hold the trigger of each that has a target in range and a clear shot. Also returns how many each fired."""
         if _falls(weapon):
-            slots, others = np.broadcast_arrays(as_slots(where), as_slots(targets))
+            slots, others = as_pairs(where, targets)
             feet, alive = self._table.body.position[others], self._table.body.alive[others]
             able = self._able(where, feet, alive, weapon, lambda rows: self.aim(slots[rows], others[rows], weapon))
         else:
             able = self._visibility.open_to_fire(where, targets, weapon.range)
         if not any_of(counts := self._pull(where, able, weapon)):
             return counts, QUIET
-        shooters, marks = (np.repeat(each, counts) for each in np.broadcast_arrays(as_slots(where), as_slots(targets)))
+        shooters, marks = (each.repeat(counts) for each in as_pairs(where, targets))
         return counts, self.shoot(shooters, self.aim(shooters, marks, weapon), weapon, damage)
 
     def fire_at_points(
@@ -140,11 +138,12 @@ class Guns(Part):
         return choose_arcs(starts, aims, weapon, partial(self._visibility.clear_lines, blocks=core.BLOCKS_BODIES))
 
 
-def _scattered(directions: Floats, half_angle: float, random: np.random.Generator) -> Floats:
-    """Unit vectors spread evenly over a cone round each direction."""
-    axes = directions / np.linalg.norm(directions, axis=1, keepdims=True)
-    sideways = np.cross(axes, random.normal(size=axes.shape))
-    sideways /= np.linalg.norm(sideways, axis=1, keepdims=True)
-    angles = half_angle * np.sqrt(random.random((len(axes), 1)))
-    scattered: Floats = axes * np.cos(angles) + sideways * np.sin(angles)
-    return scattered
+def _pattern(weapon: WeaponSettings, damage: float) -> NDArray[np.uint8]:
+    """The bytes of a shot, with all that does not depend on who fires it."""
+    shot = np.zeros(1, PROJECTILE)
+    shot["speed"], shot["damage"], shot["blast_radius"] = weapon.projectile_speed, damage, weapon.blast_radius
+    shot["friendly_fire"], shot["reach"] = weapon.friendly_fire, weapon.range
+    if not weapon.hitscan:
+        shot["reach"], shot["gravity"] = LARGEST if weapon.fuse else _OVERSHOOT * weapon.range, weapon.gravity
+        shot["size"], shot["fuse"], shot["bounce"] = weapon.projectile_size, weapon.fuse, weapon.bounce
+    return shot.view(np.uint8)

@@ -1,12 +1,11 @@
 """Health, and losing it."""
 
-from dataclasses import replace
 from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
 from navai._arguments import Floats, Integers
+from navai._native import core
 from navai.world.state.columns import Columns, any_of, field
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.saved import Part, require
@@ -34,30 +33,31 @@ class Health(Part):
         self._table, self._log = table, log
         self._own, self.columns = table.declare(_Health)
 
-    def set(self, slots: Integers, health: Any, **blame: NDArray[Any]) -> Aftermath:
-        """Set health. `blame` holds fields of an event, with a row for each."""
+    @property
+    def memory(self) -> memoryview:
+        """The column, for the core to read."""
+        return self._own.memory
+
+    def set(self, slots: Integers, health: Any) -> Aftermath:
+        """Set health."""
         self._own.health[slots] = np.maximum(health, 0)
         was_alive, alive = self._table.body.alive[slots], self._own.health[slots] > 0
         if not any_of(alive != was_alive):
             return QUIET
-        dying = was_alive & ~alive
-        died, rows = np.unique(slots[dying], return_index=True)
-        blame = {name: values[dying][rows] for name, values in blame.items()}
-        return Aftermath(died=died, revived=np.unique(slots[alive & ~was_alive]), blame=blame)
+        return Aftermath(died=np.unique(slots[was_alive & ~alive]), revived=np.unique(slots[alive & ~was_alive]))
 
     def take(self, wounds: Wounds) -> Aftermath:
         """Take health from the living."""
-        if not (living := self._table.body.alive[wounds.slots]).all():
-            wounds = wounds[living]
+        if any_of(dead := ~self._table.body.alive[wounds.slots]):
+            wounds = wounds[~dead]
         blame = {"other": wounds.sources, "other_id": wounds.source_ids}
         self._log.add(EventKind.DAMAGED, wounds.slots, value=wounds.amounts, point=wounds.points, **blame)
-        hurt, rows = np.unique(wounds.slots, return_inverse=True)
-        last = np.zeros(len(hurt), np.intp)
-        np.maximum.at(last, rows, np.arange(len(rows)))
-        health = self._own.health[hurt] - np.bincount(rows, wounds.amounts, len(hurt))
-        aftermath = self.set(hurt, health, **{name: values[last] for name, values in blame.items()})
-        felt = wounds.amounts > 0
-        return replace(aftermath, pain=wounds if felt.all() else wounds[felt]) if any_of(felt) else aftermath
+        fatal = core.take_health(self._own.memory, wounds.slots, wounds.amounts)
+        felt = np.count_nonzero(wounds.amounts)
+        pain = None if not felt else wounds if felt == len(wounds.slots) else wounds[wounds.amounts > 0]
+        if fatal is None:
+            return Aftermath(pain=pain) if pain else QUIET
+        return Aftermath(pain=pain, died=wounds.slots[fatal], blame={name: each[fatal] for name, each in blame.items()})
 
     def validate(self) -> None:
         taken = self._table.taken()

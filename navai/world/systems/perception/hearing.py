@@ -16,7 +16,7 @@ from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kinds import ANATOMY
 from navai.world.state.profiles import Profiles
 from navai.world.state.table import Table
-from navai.world.state.teams import FRIENDLY, HOSTILE, Teams
+from navai.world.state.teams import FRIENDLY, Teams
 from navai.world.state.texts import Texts
 from navai.world.state.traces import Traces
 from navai.world.systems.perception.memory import Memories
@@ -143,12 +143,7 @@ class Hearing:
 
     def feel(self, slots: Integers, sources: Integers, source_ids: Integers, cause: str) -> None:
         """Raise the meters of the hurt, deaf or not: for the enemy that did it, however disguised, or the place."""
-        body = self._table.body
-        known = (source_ids != 0) & (body.id[sources] == source_ids)
-        hostile = (self._teams.regard(slots, sources) == HOSTILE) | self._teams.takes_for_enemy(slots, sources)
-        blamed = known & body.alive[sources] & hostile
-        places = body.position[np.where(blamed, sources, slots)]
-        targets = np.where(blamed[:, None], np.stack([sources, source_ids, body.team[sources] + 1], axis=1), _UNKNOWN)
+        places, targets = core.blame_for_pain(self._teams.relations, self._table.bodies, slots, sources, source_ids)
         self._stimuli.add(HURT, slots, sources, source_ids, places, cause)
         for profile, rows in self._profiles.split(slots):
             if profile.senses:

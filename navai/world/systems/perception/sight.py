@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Floats, Integers
 from navai._native import core
 from navai.world.state.clock import Clock
-from navai.world.state.columns import Where, any_of, as_slots
+from navai.world.state.columns import Where, any_of, as_pairs
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kinds import ANATOMY, SIGHT_POINTS
 from navai.world.state.profiles import Profile, Profiles
@@ -65,7 +65,7 @@ class Sight:
         """Those of the `wanted` bits that hold right now, for each observer and its target."""
         visibility, allowed = self._visibility, RAYS
         if visibility.host.function is not None:
-            slots, others = np.broadcast_arrays(as_slots(where), as_slots(targets))
+            slots, others = as_pairs(where, targets)
             eyes, marks = self._table.body_point(slots, "head"), self._table.sight_points(others)
             allowed = visibility.narrowed(self._check(where, targets, RAYS, RAYS), eyes, marks, core.BLOCKS_SIGHT)
         return self._check(where, targets, wanted, allowed)

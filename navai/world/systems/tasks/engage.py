@@ -9,7 +9,7 @@ import numpy as np
 from navai._arguments import Booleans, Integers, as_number
 from navai._native import core
 from navai.world.settings.groups import MeleeSettings, WeaponSettings
-from navai.world.state.columns import Columns, Where, any_of, as_slots, field, points_of, values_at
+from navai.world.state.columns import Columns, Where, any_of, as_pairs, field, points_of, values_at
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require_within
 from navai.world.state.table import Table
@@ -82,7 +82,7 @@ class Engage(Task):
         task, old, alive = values_at(where, self._tasks.kinds.task, shared.task_target_id, body.alive)
         if not any_of(changed := ((task != self.number) | (old != values_at(targets, body.id)[0])) & alive):
             return ()
-        slots, others = (each[np.atleast_1d(changed)] for each in np.broadcast_arrays(as_slots(where), targets))
+        slots, others = (each[np.atleast_1d(changed)] for each in as_pairs(where, targets))
         self._tasks.begin(self, slots)
         shared.task_target[slots], shared.task_target_id[slots] = others, body.id[others]
         self._enemies.keep(slots, others)

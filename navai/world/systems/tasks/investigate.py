@@ -58,12 +58,12 @@ class Investigate(Task):
     def advance(self, slots: Integers) -> None:
         shared, looking = self._shared, self._tasks[LookRound]
         elapsed, fresh = self._tasks.wait_a_turn(slots), self._own.follows_senses[slots] & self._has_lead(slots)
-        if fresh.any():
+        if any_of(fresh):
             self._follow_up(slots[fresh])
             slots, elapsed = slots[~fresh], elapsed[~fresh]
         there = self._movement.gets_no_nearer(slots)
         self._movement.look_ahead(slots[~there])
-        if there.any():
+        if any_of(there):
             shared.looking_since[slots[there & (shared.looking_since[slots] == math.inf)]] = self._clock.time
             turning = there & ~self._own.keeps_watch[slots]
             looking.turn(slots[turning], elapsed[turning])
@@ -79,20 +79,12 @@ class Investigate(Task):
         return fresh
 
     def _follow_up(self, slots: Integers) -> None:
-        """One that has sensed nothing looks where it stands."""
-        memory, body = self._memories.columns, self._table.body
-        known = memory.focus_last_known[slots]
-        places = self._shared.task_point[slots] = np.where(np.isnan(known), self._table.ground_points(slots), known)
-        watching = self._own.keeps_watch[slots] = memory.focus_ally_is_nearer[slots] != 0
-        distances = core.distances_to_points(self._table.bodies, slots, places)
-        standing = watching | (self._memories.sees_target(slots) & (distances <= _STARING_DISTANCE))
-        self._movement.order(slots[standing], Order.NONE)
-        self._set_off(slots[~standing])
+        places, self._own.keeps_watch[slots], standing, going = core.take_up_leads(
+            *self._tasks.stores(), self._table.memories, slots, _STARING_DISTANCE, self._clock.time
+        )
+        self._movement.order(standing, Order.NONE)
+        self._set_off(going)
         self._movement.look_at_points(slots, places)
-        self._shared.task_looks[slots] = True
-        # Those who keep watch do so until the one who went has had time to get there, too.
-        walks = distances / np.maximum(body.max_speed[slots], 1)
-        self._shared.looking_since[slots] = np.where(watching, self._clock.time + walks, math.inf)
 
     def _set_off(self, slots: Integers) -> None:
         self._movement.order(slots, Order.MOVE, self._movement.ground.beneath(slots, self._shared.task_point[slots]))

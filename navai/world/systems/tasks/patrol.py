@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers, read_only
 from navai.level import Route
 from navai.world.state.clock import Clock
-from navai.world.state.columns import LARGEST, Column, Columns, field
+from navai.world.state.columns import LARGEST, Column, Columns, any_of, field
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require, require_within
 from navai.world.state.table import Table
@@ -101,8 +101,8 @@ class Patrol(Task):
         legs = self._own.patrol[slots]
         self._tasks.due.task_due[slots] = WHEN_IT_ARRIVES
         for brakes in (False, True):
-            chosen = self._stops[legs] == brakes
-            self._movement.order(slots[chosen], Order.MOVE, self._points[legs[chosen]], brakes=brakes)
+            if any_of(chosen := self._stops[legs] == brakes):
+                self._movement.order(slots[chosen], Order.MOVE, self._points.take(legs[chosen], 0), brakes=brakes)
 
     def _route_through(self, leg: int) -> Route:
         while self._following[leg] > leg:

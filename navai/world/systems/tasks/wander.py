@@ -7,6 +7,7 @@ import numpy as np
 
 from navai._arguments import Integers
 from navai.world.state.clock import Clock
+from navai.world.state.columns import points_of
 from navai.world.state.kinds import Order
 from navai.world.state.saved import require
 from navai.world.systems.movement import Movement
@@ -41,7 +42,8 @@ class Wander(Task):
         random = self._clock.random
         angles = random.uniform(0, math.tau, len(slots))
         ranges = self._shared.task_sizes[slots, 0] * np.sqrt(random.random(len(slots)))
-        offsets = np.stack([np.cos(angles), np.zeros(len(slots)), np.sin(angles)], axis=1) * ranges[:, None]
-        goals = self._movement.ground.slide(slots, self._shared.task_point[slots], offsets[:, None])[:, 0]
+        offsets = np.zeros((len(slots), 3))
+        offsets[:, 0], offsets[:, 2] = np.cos(angles) * ranges, np.sin(angles) * ranges
+        goals = self._movement.ground.slide(slots, points_of(self._shared.task_point, slots), offsets[:, None])[:, 0]
         self._movement.order(slots, Order.MOVE, goals)
         self._tasks.due.task_due[slots] = WHEN_IT_ARRIVES

@@ -8,13 +8,14 @@ from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.navmesh._live import LiveMesh
 from navai.world.state.clock import Clock
-from navai.world.state.columns import Where, as_slots
+from navai.world.state.columns import Where, as_pairs, as_slots
 from navai.world.state.kinds import ANATOMY, STANCE_HEIGHTS
 from navai.world.state.table import Table
 from navai.world.systems.visibility.host import HostSight
 from navai.world.systems.visibility.occluders import Occluders
 
 CHEST_OPEN = 1  # In what `open_to_fire` returns. 2 is for the head.
+_HEIGHTS = STANCE_HEIGHTS.tolist()
 
 
 class Visibility:
@@ -40,7 +41,7 @@ class Visibility:
         bits = core.clear_shots(scene, table.bodies, where, targets, ANATOMY, within, hosted, self._threads)
         if not hosted:
             return bits
-        slots, others = np.broadcast_arrays(as_slots(where), as_slots(targets))
+        slots, others = as_pairs(where, targets)
         marks = np.stack([table.body_point(others, part) for part in ("chest", "head")], axis=1)
         return self.narrowed(bits, table.body_point(slots, "head"), marks, core.BLOCKS_BODIES)
 
@@ -60,6 +61,11 @@ class Visibility:
         left = self.host.narrow(np.atleast_1d(touching), ours, theirs, core.BLOCKS_BODIES)
         return bool(left[0]) if type(where) is int else left
 
+    def sweep(self, shots: Any, dt: float, relations: core.Relations) -> tuple[Floats, Integers, Booleans, Floats]:
+        """Move the bytes of some projectiles through navai's own geometry, as the core's `sweep_shots` has it."""
+        table = self._table
+        return core.sweep_shots(self.scene(), relations, table.roster, table.bodies, _HEIGHTS, shots, dt, self._threads)
+
     def cast(
         self,
         starts: Floats,
@@ -78,6 +84,5 @@ class Visibility:
         """
         table = self._table
         roster, bodies = (table.roster, table.bodies) if agents else (core.Roster(), table.bodies[:0])
-        heights = STANCE_HEIGHTS.tolist()
         shots = starts, directions, reaches, radii, *spared
-        return core.cast_shots(self.scene(), relations, roster, bodies, heights, *shots, blocks, every, self._threads)
+        return core.cast_shots(self.scene(), relations, roster, bodies, _HEIGHTS, *shots, blocks, every, self._threads)
