@@ -15,7 +15,24 @@ Value = TypeVar("Value")
 
 # The sizes that Recast's own sample levels were made for.
 _RECAST_SIZES = {"agent_radius": 0.6, "agent_height": 2.0, "max_climb": 0.9, "cell_size": 0.3, "cell_height": 0.2}
-_BAKE_OPTIONS: dict[str, dict[str, Any]] = {"nav_test.obj": _RECAST_SIZES, "dungeon.obj": _RECAST_SIZES}
+_MINIATURE = {"agent_radius": 0.1, "agent_height": 0.5, "max_climb": 0.15}
+CORPUS_LEVELS: dict[str, tuple[dict[str, Any], dict[str, Any]]] = {
+    "nav_test.obj": ({}, _RECAST_SIZES),
+    "dungeon.obj": ({}, _RECAST_SIZES),
+    "undulating.obj": ({}, _RECAST_SIZES),
+    "bridge.obj": ({}, {}),
+    "bridges.glb": ({}, _MINIATURE | {"agent_radius": 0.15}),
+    "tower_meshopt.glb": ({}, _MINIATURE),
+    "proto_level.glb": ({}, {}),
+    "dive_arena.glb": ({}, {}),
+    "zdm2.glb": ({}, {}),
+    "redeclipse_auster.obj": ({"scale": 0.125}, {"agent_radius": 0.5, "agent_height": 2, "max_climb": 0.52}),
+    "truck_town/town_model.gltf": ({"exclude": "OuterGround*"}, {}),
+    "bevy_quake2_valve.map": ({}, {}),
+    "qodot_standard.map": ({}, {}),
+    "lq_e1m1.map": ({}, {}),
+}
+"""Every level of the corpus, with the options of `load_level` and of `bake` that suit it."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,4 +83,5 @@ class Run:
     def corpus_meshes(self, *names: str) -> Iterator[Meshes]:
         """Those levels, baked in tiles."""
         for path in self.corpus_files(*names):
-            yield Meshes.beside(path.name, navai.bake(path, mode="tiled", **_BAKE_OPTIONS.get(path.name, {})))
+            loading, baking = next(options for name, options in CORPUS_LEVELS.items() if path.match(name))
+            yield Meshes.beside(path.name, navai.bake(navai.load_level(path, **loading), mode="tiled", **baking))

@@ -8,6 +8,7 @@
 
 #include "bake/body_room.h"
 #include "bake/distance_field.h"
+#include "bake/floors.h"
 #include "bake/ground.h"
 #include "bake/heightfield_filters.h"
 #include "bake/stamps.h"
@@ -22,8 +23,7 @@ constexpr int longest_side = 128;       // Cells.
 constexpr int merged_region = 20 * 20;  // Cells.
 constexpr int region_hole_limit = 8;
 constexpr int tile_hole_limit = 3000;
-constexpr int most_floors = RC_NOT_CONNECTED;  // Recast names a neighbouring floor in six bits.
-constexpr int corners_per_polygon = 6;         // Detour's limit, so that tiles can be exported as they are.
+constexpr int corners_per_polygon = 6;  // Detour's limit, so that tiles can be exported as they are.
 
 // The cells round a tile that can change it: the agent's radius, and then a bevel or the three that Recast needs.
 int border_of(const VoxelSettings& voxels) { return voxels.radius_cells + std::max(3, widest_bevel(voxels) + 1); }
@@ -70,6 +70,7 @@ public:
         std::sort(triangles.begin(), triangles.end());
         std::vector<Triangle> shapes;
         std::vector<uint8_t> areas;
+        shapes.reserve(triangles.size()), areas.reserve(triangles.size());
         Box extent;
         const float least_upward = std::cos(voxels_.max_slope * pi / 180) - 1e-6f;
         for (int32_t index : triangles) {
@@ -90,30 +91,18 @@ public:
             throw std::runtime_error("it is too tall for the cell height");
 
         const int cells = voxels_.tile_cells + 2 * border_;
-        const auto solid = own(rcAllocHeightfield(), rcFreeHeightField);
-        log_.require(
-            rcCreateHeightfield(&log_, *solid, cells, cells, &box.low.x, &box.high.x, baker_.layout.cell_size, layer));
-        constexpr size_t batch = 4096;
-        for (size_t first = 0; first < shapes.size(); first += batch) {
-            const int count = int(std::min(batch, shapes.size() - first));
-            finished(
-                rcRasterizeTriangles(&log_, &shapes[first].a.x, &areas[first], count, *solid, voxels_.climb_cells));
-        }
-        rcFilterLowHangingWalkableObstacles(&log_, voxels_.climb_cells, *solid);
-        step_over_bevels(voxels_, *solid);
-        rcFilterLedgeSpans(&log_, voxels_.height_cells, std::max(voxels_.climb_cells, 2 * voxels_.rise_cells), *solid);
-        if (filter_low_spans(voxels_, *solid) > most_floors)
-            throw std::runtime_error("it has more than 63 floors above each other");
-        const int spans = rcGetHeightFieldSpanCount(&log_, *solid);
-        if (spans == 0) return false;
-        if (spans >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
-        const int reach = std::max(voxels_.climb_cells, voxels_.rise_cells);
-        finished(rcBuildCompactHeightfield(&log_, voxels_.height_cells, reach, *solid, *floors_));
-        log_.require(log_.complaint.empty());
-        if (reach > voxels_.climb_cells) part_at_high_steps(voxels_, *floors_);
+        const VoxelGrid grid{box, cells, baker_.layout.cell_size, layer};
+        Solid solid = rasterise(grid, shapes, areas, voxels_.climb_cells, baker_.cancelled);
+        finished(true);
+        step_onto_kerbs(voxels_, solid);
+        step_over_bevels(voxels_, solid);
+        find_floor_cells(voxels_, solid, *floors_);
+        if (floors_->spanCount == 0) return false;
+        finished(true);
+        if (voxels_.rise_cells > voxels_.climb_cells) part_at_high_steps(voxels_, *floors_);
         take_areas_from_top_faces(baker_, *floors_);
         std::replace(floors_->areas, floors_->areas + floors_->spanCount, AreaCodes::barred, RC_NULL_AREA);
-        leave_room(baker_, *solid, graph_.emplace(*floors_), *floors_);
+        leave_room(baker_, solid, graph_.emplace(*floors_), *floors_);
         finished(true);
         return true;
     }
@@ -123,11 +112,11 @@ public:
     // Watershed regions give the best polygons but can overlap or enclose each other; monotone ones never do.
     // Among regular pillars one region can surround them all, and Recast would take minutes to triangulate it.
     void find_polygons() {
-        if (holes_in_the_ground(*floors_) > tile_hole_limit)
+        if (holes_in_the_ground(*graph_, *floors_) > tile_hole_limit)
             throw std::runtime_error("its ground has more than 3,000 holes, such as pillars");
         finished(fill_distance_field(*graph_, *floors_) || rcBuildDistanceField(&log_, *floors_));
         if (rcBuildRegions(&log_, *floors_, border_, 0, merged_region) &&
-            most_holes_in_a_region(*floors_) <= region_hole_limit && trace(outline_error))
+            most_holes_in_a_region(*graph_, *floors_) <= region_hole_limit && trace(outline_error))
             return;
         for (float error : {outline_error, 0.5f, 0.0f}) {
             log_.complaint.clear();
@@ -145,31 +134,34 @@ public:
         for (const unsigned short* vertex = mesh.verts; vertex != mesh.verts + 3 * mesh.nverts; vertex += 3)
             tile.vertices.push_back(
                 {place(layout.corner.x, tile.x, vertex[0]), place(layout.corner.z, tile.z, vertex[2])});
-        Owned<rcPolyMeshDetail> detail(nullptr, rcFreePolyMeshDetail);
+        std::vector<int> uneven;
+        std::vector<Vec3> corners;
         Outline outline;
         for (int index = 0; index < mesh.npolys; ++index) {
             const unsigned short* first = mesh.polys + 2 * mesh.nvp * index;
             const unsigned short* last = std::find(first, first + mesh.nvp, RC_MESH_NULL_IDX);
             TilePolygon polygon;
             polygon.first_corner = int32_t(tile.corners.size()), polygon.corner_count = int32_t(last - first);
-            polygon.first_triangle = int32_t(tile.triangles.size());
             const auto [area, door] = codes_.meaning(mesh.areas[index]);
             polygon.area = area;
             if (door >= 0) polygon.doors = {door};
-            std::vector<Vec3> corners;
-            outline.clear();
+            corners.clear(), outline.clear();
             while (last-- != first) {  // Recast winds the other way.
                 tile.corners.push_back(*last);
                 outline.push_back(tile.vertices[*last]);
                 corners.push_back(raised(outline.back(), mesh.bmin[1] + float(mesh.verts[3 * *last + 1]) * mesh.ch));
             }
             polygon.height = corners[0].y;
-            if (!fit_plane(*baker_.level, layout, corners, outline, polygon)) {
-                if (!detail) detail = sample_heights();
-                add_triangles(*detail, index, tile.triangles);
-                polygon.triangle_count = int32_t(tile.triangles.size()) - polygon.first_triangle;
-            }
+            if (!fit_plane(*baker_.level, layout, corners, outline, polygon)) uneven.push_back(index);
             tile.polygons.push_back(polygon);
+        }
+        keep_only(uneven);
+        const auto detail = sample_heights();
+        for (int index = 0, sampled = 0; index < int(tile.polygons.size()); ++index) {
+            TilePolygon& polygon = tile.polygons[index];
+            polygon.first_triangle = int32_t(tile.triangles.size());
+            if (sampled < mesh.npolys && uneven[sampled] == index) add_triangles(*detail, sampled++, tile.triangles);
+            polygon.triangle_count = int32_t(tile.triangles.size()) - polygon.first_triangle;
         }
         baker_.mark_enclosed(tile);
     }
@@ -207,6 +199,17 @@ private:
                 }
         }
         return true;
+    }
+
+    // Leaves what `sample_heights` reads of some polygons, whose numbers must rise. It samples each by itself.
+    void keep_only(const std::vector<int>& kept) {
+        rcPolyMesh& mesh = *polygons_;
+        mesh.npolys = 0;
+        for (int index : kept) {
+            for (int corner = 0; corner < mesh.nvp; ++corner)
+                mesh.polys[2 * mesh.nvp * mesh.npolys + corner] = mesh.polys[2 * mesh.nvp * index + corner];
+            mesh.regs[mesh.npolys++] = mesh.regs[index];
+        }
     }
 
     // These heights only choose the storey and draw the mesh; positions get theirs from the level itself.

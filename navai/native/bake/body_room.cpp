@@ -28,7 +28,7 @@ void mark_crouching(const VoxelSettings& voxels, const FloorGraph& graph, rcComp
 
 }  // namespace
 
-void leave_room(const Baker& baker, const rcHeightfield& solid, const FloorGraph& graph, rcCompactHeightfield& floors) {
+void leave_room(const Baker& baker, const Solid& solid, const FloorGraph& graph, rcCompactHeightfield& floors) {
     const VoxelSettings& voxels = baker.voxels;
     if (voxels.standing_cells > voxels.height_cells) mark_crouching(voxels, graph, floors);
 

@@ -3,13 +3,13 @@
 
 #include "bake/baker.h"
 #include "bake/floor_graph.h"
+#include "bake/solid.h"
 
-struct rcHeightfield;
 struct rcCompactHeightfield;
 
 namespace navai {
 
 // Clears the floors within a radius of an edge, and marks those within a radius of a ceiling too low to stand under.
-void leave_room(const Baker& baker, const rcHeightfield& solid, const FloorGraph& graph, rcCompactHeightfield& floors);
+void leave_room(const Baker& baker, const Solid& solid, const FloorGraph& graph, rcCompactHeightfield& floors);
 
 }  // namespace navai

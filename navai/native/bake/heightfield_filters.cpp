@@ -2,7 +2,6 @@
 
 #include <Recast.h>
 
-#include "bake/floor_graph.h"
 #include "bake/stamps.h"
 
 namespace navai {
@@ -14,86 +13,110 @@ struct Heights {
 };
 
 // The area of the first ground met from a cell in one direction, or the null area. Counts down `cells_left`.
-unsigned ground_beside(const rcHeightfield& solid, int x, int z, int step_x, int step_z, int climb, Heights& heights,
-                       int& cells_left) {
+uint8_t ground_beside(const Solid& solid, int x, int z, int step_x, int step_z, int climb, Heights& heights,
+                      int& cells_left) {
+    const int width = solid.grid.width;
     for (; cells_left >= 0; --cells_left) {
         x += step_x, z += step_z;
-        if (x < 0 || z < 0 || x >= solid.width || z >= solid.height) break;
-        const rcSpan* found = nullptr;
-        for (const rcSpan* span = solid.spans[x + z * solid.width]; span && int(span->smin) <= heights.lowest + climb;
-             span = span->next)
-            found = span;
+        if (x < 0 || z < 0 || x >= width || z >= width) break;
+        const Span* found = nullptr;
+        for (const Span& span : solid.spans[x + z * width]) {
+            if (span.bottom > heights.lowest + climb) break;
+            found = &span;
+        }
         if (!found) break;
-        heights = {std::min(heights.lowest, int(found->smax)), std::max(heights.highest, int(found->smax))};
+        heights = {std::min<int>(heights.lowest, found->top), std::max<int>(heights.highest, found->top)};
         if (heights.highest - heights.lowest > climb) break;
         if (found->area != RC_NULL_AREA) return found->area;
     }
     return RC_NULL_AREA;
 }
 
+// A quick test that rules out most spans: roofs, the tops of walls, and whatever else has no ground at its height on
+// both sides. A column has a bit for each band of heights that is within a climb of its ground.
+class GroundBands {
+public:
+    GroundBands(const Solid& solid, int climb, int reach)
+        : reach_(reach),
+          margin_(reach * (solid.grid.width + 1)),
+          bands_(solid.spans.starts.size() + 2 * size_t(margin_)) {
+        while (1 << shift_ < climb) ++shift_;
+        for (int column = 0; column < solid.grid.width * solid.grid.width; ++column)
+            for (const Span& span : solid.spans[column])
+                if (span.area != RC_NULL_AREA)
+                    bands_[margin_ + column] |=
+                        band(std::max(span.top - climb, 0)) | band(span.top) | band(span.top + climb);
+    }
+
+    bool may_flank(int column, int step, int height) const {
+        const auto near = [&](int stride) {
+            uint64_t bands = 0;
+            for (int cells = 1; cells <= reach_; ++cells) bands |= bands_[margin_ + column + cells * stride];
+            return (bands & band(height)) != 0;
+        };
+        return near(step) && near(-step);
+    }
+
+private:
+    uint64_t band(int height) const { return uint64_t(1) << (height >> shift_ & 63); }
+
+    const int reach_, margin_;
+    int shift_ = 0;
+    std::vector<uint64_t> bands_;
+};
+
 // By Euler's formula, a region's cells, less its joined pairs, plus its squares of four, come to one less its holes.
 template <class RegionOf>
-int most_holes(const rcCompactHeightfield& floors, size_t regions, RegionOf region_of) {
-    constexpr int along_z = 1, along_x = 2;  // Recast's numbers for these directions.
-    const auto beside = [&](int span, int x, int z, int direction) {
-        if (span < 0 || rcGetCon(floors.spans[span], direction) == RC_NOT_CONNECTED) return -1;
-        const rcCompactCell& column =
-            floors.cells[x + rcGetDirOffsetX(direction) + (z + rcGetDirOffsetY(direction)) * floors.width];
-        const int other = int(column.index) + rcGetCon(floors.spans[span], direction);
-        return region_of(other) == region_of(span) ? other : -1;
-    };
+int most_holes(const FloorGraph& graph, size_t regions, RegionOf region_of) {
+    constexpr int along_z = 1, along_x = 2;
     std::vector<int> holes(regions + 1, 1);
-    for (int z = 0; z < floors.height; ++z)
-        for (int x = 0; x < floors.width; ++x) {
-            const rcCompactCell& column = floors.cells[x + z * floors.width];
-            for (int span = int(column.index); span < int(column.index + column.count); ++span) {
-                const size_t region = region_of(span);
-                if (region == 0 || region >= holes.size()) continue;
-                const int next_x = beside(span, x, z, along_x), next_z = beside(span, x, z, along_z);
-                const bool square = beside(next_x, x + 1, z, along_z) >= 0 && beside(next_z, x, z + 1, along_x) >= 0;
-                holes[region] += (next_x >= 0) + (next_z >= 0) - square - 1;
-            }
-        }
+    for (int32_t cell = 0; cell < graph.none; ++cell) {
+        const size_t region = region_of(cell);
+        if (region == 0 || region > regions) continue;
+        const auto inside = [&](int32_t other) { return other != graph.none && region_of(other) == region; };
+        const int32_t next_x = graph.beside(cell, along_x), next_z = graph.beside(cell, along_z);
+        const int pairs = inside(next_x) + inside(next_z);
+        const bool square =
+            pairs == 2 && inside(graph.beside(next_x, along_z)) && inside(graph.beside(next_z, along_x));
+        if (const int change = pairs - square - 1) holes[region] += change;
+    }
     return *std::max_element(holes.begin(), holes.end());
 }
 
 }  // namespace
 
-void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid) {
-    std::vector<std::pair<rcSpan*, unsigned>>
-        walkable_spans;  // Applied afterwards, so that one strip does not lead to another.
-    for (int z = 0; z < solid.height; ++z)
-        for (int x = 0; x < solid.width; ++x)
-            for (rcSpan* span = solid.spans[x + z * solid.width]; span; span = span->next) {
-                if (span->area != RC_NULL_AREA) continue;
-                if (span->next && int(span->next->smin) - int(span->smax) < voxels.height_cells) continue;
+void step_onto_kerbs(const VoxelSettings& voxels, Solid& solid) {
+    std::vector<Span>& spans = solid.spans.items;
+    for (size_t index = spans.size(); index-- > 1;) {  // Downwards, so that one kerb does not lead to another.
+        const Span& below = spans[index - 1];
+        Span& span = spans[index];
+        if (span.top - below.top <= voxels.climb_cells && below.ceiling != open_sky && span.area == RC_NULL_AREA)
+            span.area = below.area;
+    }
+}
+
+void step_over_bevels(const VoxelSettings& voxels, Solid& solid) {
+    const int width = solid.grid.width, climb = voxels.climb_cells;
+    const GroundBands bands(solid, climb, widest_bevel(voxels));
+    std::vector<std::pair<Span*, uint8_t>> bevels;  // Applied afterwards, so that one strip does not lead to another.
+    for (int z = 0; z < width; ++z)
+        for (int x = 0; x < width; ++x)
+            for (Span& span : solid.spans[x + z * width]) {
+                if (span.area != RC_NULL_AREA || span.headroom() < voxels.height_cells) continue;
                 // The diagonals are for the middle of a crossing, where both axes run along a joint.
                 for (const auto& [step_x, step_z] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
-                    Heights heights{int(span->smax), int(span->smax)};
+                    if (!bands.may_flank(x + z * width, step_x + step_z * width, span.top)) continue;
+                    Heights heights{span.top, span.top};
                     int cells_left = widest_bevel(voxels) - 1;
-                    const int climb = voxels.climb_cells;
-                    const unsigned ahead = ground_beside(solid, x, z, step_x, step_z, climb, heights, cells_left);
+                    const uint8_t ahead = ground_beside(solid, x, z, step_x, step_z, climb, heights, cells_left);
                     if (ahead == RC_NULL_AREA) continue;
-                    const unsigned behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
+                    const uint8_t behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
                     if (behind == RC_NULL_AREA) continue;
-                    walkable_spans.emplace_back(span, std::max(ahead, behind));
+                    bevels.emplace_back(&span, std::max(ahead, behind));
                     break;
                 }
             }
-    for (const auto& [span, area] : walkable_spans) span->area = area & AreaCodes::barred;
-}
-
-int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid) {
-    int most = 0;
-    for (int column = 0; column < solid.width * solid.height; ++column) {
-        int floors = 0;
-        for (rcSpan* span = solid.spans[column]; span; span = span->next) {
-            if (span->next && int(span->next->smin) - int(span->smax) <= voxels.height_cells) span->area = RC_NULL_AREA;
-            floors += span->area != RC_NULL_AREA;
-        }
-        most = std::max(most, floors);
-    }
-    return most;
+    for (const auto& [span, area] : bevels) span->area = area;
 }
 
 void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floors) {
@@ -139,12 +162,12 @@ void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors)
         }
 }
 
-int holes_in_the_ground(const rcCompactHeightfield& floors) {
-    return most_holes(floors, 1, [&](int span) { return size_t(floors.areas[span] != RC_NULL_AREA); });
+int holes_in_the_ground(const FloorGraph& graph, const rcCompactHeightfield& floors) {
+    return most_holes(graph, 1, [&](int span) { return size_t(floors.areas[span] != RC_NULL_AREA); });
 }
 
-int most_holes_in_a_region(const rcCompactHeightfield& floors) {
-    return most_holes(floors, floors.maxRegions, [&](int span) { return size_t(floors.spans[span].reg); });
+int most_holes_in_a_region(const FloorGraph& graph, const rcCompactHeightfield& floors) {
+    return most_holes(graph, floors.maxRegions, [&](int span) { return size_t(floors.spans[span].reg); });
 }
 
 }  // namespace navai

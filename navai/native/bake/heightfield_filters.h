@@ -2,8 +2,9 @@
 #pragma once
 
 #include "bake/baker.h"
+#include "bake/floor_graph.h"
+#include "bake/solid.h"
 
-struct rcHeightfield;
 struct rcCompactHeightfield;
 
 namespace navai {
@@ -11,14 +12,13 @@ namespace navai {
 // In cells. A tile must see this much further than Recast needs, to agree with its neighbours.
 inline int widest_bevel(const VoxelSettings& voxels) { return voxels.radius_cells; }
 
-// Recast steps over an upright riser but takes any steep face that fills a cell for a wall, so fine cells would part
+// Makes a span walkable if its top is within a climb of walkable ground straight below it.
+void step_onto_kerbs(const VoxelSettings& voxels, Solid& solid);
+
+// An upright riser is stepped over, but any steep face that fills a cell is taken for a wall, so fine cells would part
 // a floor at every bevelled joint. This makes a steep strip walkable if it is no wider than the agent's radius, has
 // ground on both sides, and lies within one climb.
-void step_over_bevels(const VoxelSettings& voxels, rcHeightfield& solid);
-
-// Clears floors with too little headroom, and returns the most that are left in one column. It stands in for
-// rcFilterWalkableLowHeightSpans, whose limit differs by a layer between versions of Recast.
-int filter_low_spans(const VoxelSettings& voxels, rcHeightfield& solid);
+void step_over_bevels(const VoxelSettings& voxels, Solid& solid);
 
 // Floors that were joined over more than the climb stay so only on a slope, where the ground beside rises too.
 void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floors);
@@ -28,8 +28,8 @@ void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floor
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors);
 
 // Less one for each island after the first, so it is only a guide to the work ahead.
-int holes_in_the_ground(const rcCompactHeightfield& floors);
+int holes_in_the_ground(const FloorGraph& graph, const rcCompactHeightfield& floors);
 
-int most_holes_in_a_region(const rcCompactHeightfield& floors);
+int most_holes_in_a_region(const FloorGraph& graph, const rcCompactHeightfield& floors);
 
 }  // namespace navai

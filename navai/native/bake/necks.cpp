@@ -24,33 +24,40 @@ struct Room {
 
 // The nearest point, seen from above, of the part of a triangle that is between two heights.
 std::optional<Vec2> nearest_between(const Triangle& triangle, float bottom, float top, Vec2 point) {
-    Vec3 corners[8] = {triangle.a, triangle.b, triangle.c}, kept[8];
+    Vec3 buffers[2][8], *corners = buffers[0], *kept = buffers[1];
+    corners[0] = triangle.a, corners[1] = triangle.b, corners[2] = triangle.c;
     int count = 3;
-    for (const auto& [height, sign] : {std::pair(bottom, 1.0f), {top, -1.0f}}) {
+    const auto cut = [&](float height, float sign) {
         int size = 0;
         for (int index = 0; index < count; ++index) {
-            const Vec3 a = corners[index], b = corners[(index + 1) % count];
+            const Vec3 a = corners[index], b = corners[index + 1 < count ? index + 1 : 0];
             const float from = sign * (a.y - height), to = sign * (b.y - height);
             if (from >= 0) kept[size++] = a;
             if ((from >= 0) != (to >= 0)) kept[size++] = lerp(a, b, from / (from - to));
         }
-        std::copy_n(kept, count = size, corners);
-    }
+        std::swap(corners, kept), count = size;
+    };
+    const auto [lowest, highest] = std::minmax({triangle.a.y, triangle.b.y, triangle.c.y});
+    if (lowest < bottom) cut(bottom, 1);
+    if (highest > top) cut(top, -1);
     std::optional<Vec2> best;
+    float least = infinity;
     for (int index = 0; index < count; ++index) {
-        const Vec2 closest = closest_on_segment(point, corners[index].flat(), corners[(index + 1) % count].flat());
-        if (!best || distance(closest, point) < distance(*best, point)) best = closest;
+        const Vec2 next = corners[index + 1 < count ? index + 1 : 0].flat();
+        const Vec2 closest = closest_on_segment(point, corners[index].flat(), next);
+        if (const float gap = distance(closest, point); !best || gap < least) best = closest, least = gap;
     }
     return best;
 }
 
 class Necks {
 public:
-    Necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors, const FloorGraph& graph,
+    Necks(const Baker& baker, const Solid& solid, const rcCompactHeightfield& floors, const FloorGraph& graph,
           const Distances& to_edge)
         : baker_(baker),
           voxels_(baker.voxels),
           radius_(baker.layout.agent_radius),
+          least_room_(std::max(radius_ - leeway * floors.cs, radius_ / 2)),
           lowest_ridge_(int(2 * radius_ / floors.cs) - 5),
           solid_(solid),
           floors_(floors),
@@ -164,13 +171,14 @@ private:
     }
 
     bool has_wall(int x, int z, int floor) const {
-        if (x < 0 || z < 0 || x >= solid_.width || z >= solid_.height) return false;
-        for (const rcSpan* span = solid_.spans[x + z * solid_.width]; span; span = span->next)
-            if (int(span->smax) > floor + voxels_.climb_cells) return int(span->smin) <= floor + voxels_.height_cells;
+        const int width = solid_.grid.width;
+        if (x < 0 || z < 0 || x >= width || z >= width) return false;
+        for (const Span& span : solid_.spans[x + z * width])
+            if (span.top > floor + voxels_.climb_cells) return span.bottom <= floor + voxels_.height_cells;
         return false;
     }
 
-    // Of whatever is a wall to any of the floor that a body here would cover.
+    // Of whatever is a wall to any of the floor that a body here would cover. It gives up at a wall that is too near.
     Room measure(Spot spot) {
         int lowest = floors_.spans[spot.cell].y, highest = lowest;
         for (int direction = 0; direction < 4; ++direction) {
@@ -192,17 +200,18 @@ private:
         window.high.x = std::min(window.high.x, floors_.bmax[0]);
         window.low.z = std::max(window.low.z, floors_.bmin[2]),
         window.high.z = std::min(window.high.z, floors_.bmax[2]);
-        near_.clear();
         baker_.level->overlapping(window, blocks_bodies, near_);
-        std::sort(near_.begin(), near_.end());  // Ties must not depend on the shape of the tree.
 
         Room room;
         Vec2 first;
+        int32_t first_index = 0;  // Ties must not depend on the shape of the tree.
         walls_.clear();
         for (int32_t index : near_)
             if (const auto wall = nearest_between(baker_.level->triangle(index), bottom, top, centre)) {
                 const float gap = length(walls_.emplace_back(*wall - centre));
-                if (gap < room.nearest) room.nearest = gap, first = walls_.back();
+                if (gap < least_room_) return {gap, 0};
+                if (std::pair(gap, index) < std::pair(room.nearest, first_index))
+                    room.nearest = gap, first = walls_.back(), first_index = index;
             }
         for (Vec2 wall : walls_)
             if (dot(wall, first) < -0.7f * length(wall) * room.nearest)
@@ -210,15 +219,13 @@ private:
         return room;
     }
 
-    bool fits(const Room& room) const {
-        return room.nearest >= std::max(radius_ - leeway * floors_.cs, radius_ / 2) && room.width >= 2 * radius_;
-    }
+    bool fits(const Room& room) const { return room.nearest >= least_room_ && room.width >= 2 * radius_; }
 
     const Baker& baker_;
     const VoxelSettings& voxels_;
-    const float radius_;
+    const float radius_, least_room_;
     const int lowest_ridge_;  // In half cells. A cell that voxels put nearer the edge has no room.
-    const rcHeightfield& solid_;
+    const Solid& solid_;
     const rcCompactHeightfield& floors_;
     const FloorGraph& graph_;
     const Distances& to_edge_;
@@ -228,8 +235,8 @@ private:
 
 }  // namespace
 
-void open_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
-                const FloorGraph& graph, const Distances& to_edge, std::vector<uint8_t>& kept) {
+void open_necks(const Baker& baker, const Solid& solid, const rcCompactHeightfield& floors, const FloorGraph& graph,
+                const Distances& to_edge, std::vector<uint8_t>& kept) {
     Necks(baker, solid, floors, graph, to_edge).open(kept);
 }
 

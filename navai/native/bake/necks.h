@@ -6,13 +6,12 @@
 
 #include "bake/baker.h"
 #include "bake/floor_graph.h"
-
-struct rcHeightfield;
+#include "bake/solid.h"
 
 namespace navai {
 
 // Adds to `kept` the cells in and round necks where the agent really fits. `to_edge` is from the ground's edge cells.
-void open_necks(const Baker& baker, const rcHeightfield& solid, const rcCompactHeightfield& floors,
-                const FloorGraph& graph, const Distances& to_edge, std::vector<uint8_t>& kept);
+void open_necks(const Baker& baker, const Solid& solid, const rcCompactHeightfield& floors, const FloorGraph& graph,
+                const Distances& to_edge, std::vector<uint8_t>& kept);
 
 }  // namespace navai
