@@ -37,7 +37,9 @@ class Handle(FixedAttributes):
         return hash(self._number)
 
 
-class _Placed(Handle):
+class Placed(Handle):
+    """A thing that fills a volume."""
+
     @property
     def _shape(self) -> Shape:
         shape = self._live.contents.shapes.get(self._number)
@@ -55,6 +57,8 @@ class _Placed(Handle):
         """The space that it fills."""
         return self._shape.volume
 
+
+class _Fixture(Placed):
     @property
     def see_through(self) -> bool:
         """Whether agents can see through it."""
@@ -71,7 +75,7 @@ class _Placed(Handle):
         return f"<{type(self).__name__} {place}>"
 
 
-class _Movable(_Placed):
+class _Movable(_Fixture):
     def move_to(self, place: Volume | ArrayLike) -> None:
         """Move its centre to a point, or give it a new `Volume`."""
         volume = place if isinstance(place, Volume) else self.volume.moved_to(place)
@@ -98,7 +102,7 @@ class AreaVolume(_Movable):
     """A volume whose ground belongs to a named area."""
 
 
-class Door(_Placed):
+class Door(_Fixture):
     """A part of a navmesh that opens and shuts at no cost. Shut, it also blocks sight."""
 
     @property

@@ -1,14 +1,12 @@
 """A handle to a hazard."""
 
 from navai._errors import StaleHandleError
-from navai.level import Volume
-from navai.navmesh._contents import Shape
-from navai.navmesh._handles import Handle
+from navai.navmesh._handles import Placed
 from navai.navmesh._live import LiveMesh
 from navai.world.systems.hazards import Hazards
 
 
-class Hazard(Handle):
+class Hazard(Placed):
     """Ground that routes avoid for a time, such as a fire. `world.add_hazard` makes one."""
 
     def __init__(self, hazards: Hazards, live: LiveMesh, number: int) -> None:
@@ -19,16 +17,6 @@ class Hazard(Handle):
     def exists(self) -> bool:
         """False once it has burnt out or been removed."""
         return self._exists
-
-    @property
-    def name(self) -> str:
-        """What explanations call it."""
-        return self._shape.name
-
-    @property
-    def volume(self) -> Volume:
-        """The space that it fills."""
-        return self._shape.volume
 
     @property
     def damage(self) -> float:
@@ -45,11 +33,8 @@ class Hazard(Handle):
         if self._exists:
             self._live.remove_shape(self._number)
 
-    @property
-    def _shape(self) -> Shape:
-        if not self._exists:
-            raise StaleHandleError("this hazard has gone; check `hazard.exists` first")
-        return self._live.contents.shapes[self._number]
+    def _stale(self) -> StaleHandleError:
+        return StaleHandleError("this hazard has gone; check `hazard.exists` first")
 
     def __repr__(self) -> str:
         return f"<Hazard {self.name!r}: {self.time_left:g} s left>" if self._exists else "<Hazard (gone)>"
