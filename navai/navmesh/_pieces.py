@@ -1,6 +1,7 @@
 """The records of geometry that has been added to a navmesh, or taken from it."""
 
 import base64
+from collections import Counter
 from collections.abc import Container, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -122,3 +123,24 @@ class GeometryEdits:
             for number, name, digest, at, yaw, removed, marks in record["pieces"]
         }
         return cls(pieces, frozenset(map(str, record["removed"])))
+
+
+def pieces_baked_in(level: Level, edits: GeometryEdits) -> list[int]:
+    """The ids of the pieces whose triangles a level has as its own, as one that was once a `mesh.level` does."""
+    if not edits.pieces:
+        return []
+    wanted = {key: each.pose.points(_standing(each.model.level, each.removed)) for key, each in edits.pieces.items()}
+    own = _standing(level, edits.removed)
+    likely = np.isin(own[:, 0, 0], np.concatenate([corners[:, 0, 0] for corners in wanted.values()]))
+    spare, found = Counter(map(bytes, own[likely] + 0.0)), []
+    for number, corners in wanted.items():
+        needed = Counter(map(bytes, corners + 0.0))
+        if needed and all(spare[triangle] >= count for triangle, count in needed.items()):
+            spare.subtract(needed)
+            found.append(number)
+    return found
+
+
+def _standing(level: Level, removed: frozenset[str]) -> Floats:
+    """The corners of the triangles that are left, shape (n, 3, 3)."""
+    return level.vertices[level.triangles[~nodes_under(level, removed)[level.triangle_nodes]]]

@@ -131,6 +131,24 @@ def test_a_save_takes_its_geometry_to_another_mesh_and_another_level():
         assert other.agents[0].position == pytest.approx((0, 0, 0))
 
 
+def test_a_save_does_not_add_again_what_has_been_baked_into_the_level():
+    gated = level(floor(-3, -2, 3, 2), **{"Gate [door]": box((-0.2, 0, -2), (0.2, 3, 2))})
+    world = navai.World(banks())
+    for z in (-5, 0):
+        world.mesh.add_geometry(gated, at=(0, 0, z), yaw=180)
+    whole = navai.World(navai.bake(world.mesh.level))
+    world.mesh.add_geometry(gated, at=(0, 0, 5), name="later")
+    for door, key in zip(world.mesh.doors, ("red", "green", "blue"), strict=True):
+        door.is_open, door.key = key == "green", key
+
+    report = whole.restore(world.snapshot(), adapt=True)
+    assert "the level now holds the geometry" in str(report).lower()
+    assert len(whole.mesh.level.triangles) == len(world.mesh.level.triangles)
+    doors = [(round(door.volume.centre[2]), door.key, door.is_open) for door in whole.mesh.doors]
+    assert doors == [(-5, "red", False), (0, "green", True), (5, "blue", False)]
+    whole.restore(navai.Snapshot.from_bytes(whole.snapshot().to_bytes()))
+
+
 def test_one_who_had_arrived_has_arrived_again_when_its_floor_comes_back():
     world = navai.World(navai.bake(level(Floor=floor(0, 0, 10, 10))))
     walker = world.spawn((5, 0, 5))

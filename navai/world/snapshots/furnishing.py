@@ -3,7 +3,7 @@
 import json
 import math
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 from weakref import WeakKeyDictionary
@@ -13,7 +13,7 @@ import numpy as np
 from navai.navmesh._contents import Contents, LinkRecord, Shape
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh
-from navai.navmesh._pieces import GeometryEdits
+from navai.navmesh._pieces import GeometryEdits, pieces_baked_in
 from navai.world.snapshots.notes import Notes
 
 _Places = Mapping[int, tuple[str, Any]]  # By id, a name and a point.
@@ -69,11 +69,13 @@ class Furnishing:
                 new.add_area(name)
                 new.area_costs[name] = cost
         own = self._match_doors() | self._match_links() | {key for key, each in old.shapes.items() if each.baked}
+        held = self._match_pieces()
         # What the game added follows on as it would have here, in its order, which settles overlapping areas.
         added = sorted(old.ids() - own)
         shift = last - min(max(own, default=0), added[0] - 1 if added else old.next_id)
         for number in added:
-            self._place_again(number, number + shift)
+            if number not in held:
+                self._place_again(number, number + shift)
         new.next_id = max(last, old.next_id + shift)
         new.disabled_links -= set(self.ids.values())
         new.disabled_links |= {self.ids[number] for number in old.disabled_links if number in self.ids}
@@ -139,6 +141,26 @@ class Furnishing:
                 self._notes.add("link", f"the bake no longer finds the link {link.name!r}, which was disabled")
         return {*marked, *found}
 
+    def _match_pieces(self) -> set[int]:
+        """Returns the ids of the pieces that have become part of the level, and of their marks that came with them."""
+        old, new, held = self.old, self.contents, set()
+        for number in pieces_baked_in(self._live.first_terrain.level, old.geometry) if self._live.rebakeable else ():
+            piece = old.geometry.pieces[number]
+            self._notes.add("shape", f"the level now holds the geometry {piece.name!r}, so it is not added again")
+            held.add(number)
+            taken = set(self.ids.values())
+            before, after = _marks_among(old, piece.marks), _marks_among(new, new.ids() - taken)
+            for mark, twin in _pairs(before, after).items():
+                if math.dist(before[mark][1], after[twin][1]) > self._live.grid.settings.agent_radius:
+                    continue
+                held.add(mark)
+                self.ids[mark] = twin
+                if mark in old.shapes and (was := old.shapes[mark]).kind == "door":
+                    now = new.shapes[twin]
+                    new.shapes[twin] = replace(was, **{key: getattr(now, key) for key in _OF_THE_BAKE})
+                    new.shut_doors[now.door] = old.shut_doors[was.door]
+        return held
+
     def _place_again(self, number: int, new_number: int) -> None:
         old, new = self.old, self.contents
         if number in old.links:
@@ -183,6 +205,16 @@ def _was_found(link: LinkRecord) -> bool:
 def _doors(contents: Contents) -> _Places:
     shapes = contents.shapes.items()
     return {number: (each.name, each.volume.centre) for number, each in shapes if each.baked and each.kind == "door"}
+
+
+def _marks_among(contents: Contents, ids: Iterable[int]) -> _Places:
+    """By kind rather than by name, since a level numbers the names that it has twice."""
+    shapes, links = contents.shapes, contents.links
+    return {
+        key: (shapes[key].kind, shapes[key].volume.centre) if key in shapes else ("link", links[key].start)
+        for key in sorted(ids)
+        if key in shapes or key in links
+    }
 
 
 def _pairs(old: _Places, new: _Places) -> dict[int, int]:
