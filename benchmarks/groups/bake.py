@@ -1,5 +1,5 @@
-"""A tiled bake from triangles in memory, against plain Recast with the same cells and tiles. Most of the time is inside
-Recast, and navai does more: it has finer cell heights, builds a ray-casting tree and looks for islands inside solids.
+"""A tiled bake from triangles in memory, against plain Recast with the same cells and tiles. navai does more: it has
+finer cell heights, reads the level's tags, builds a ray-casting tree and looks for islands inside solids.
 
 `DetourMesh.bake` has the baseline's cell heights. Further sizes have their default cells, which on this town are
 0.55 m for the ogre and 0.27 m for the rat.
@@ -11,7 +11,7 @@ import navai
 from benchmarks import scenes
 from benchmarks.baseline import DetourMesh
 from benchmarks.rows import Row, Target, cost_row, speed_row
-from benchmarks.run import Meshes, Run
+from benchmarks.run import CORPUS_LEVELS, Meshes, Run
 from benchmarks.timing import medians, seconds
 
 _SIZES = {"ogre": {"agent_radius": 1.1, "agent_height": 3.2}, "rat": {"agent_radius": 0.15, "agent_height": 0.3}}
@@ -20,7 +20,7 @@ _SIZES = {"ogre": {"agent_radius": 1.1, "agent_height": 3.2}, "rat": {"agent_rad
 def measure(run: Run) -> Iterator[Row]:
     yield from _compare(run, run.town, one_thread_too=True)
     yield _three_sizes(run)
-    for meshes in run.corpus_meshes("nav_test.obj", "dungeon.obj", *run.choose(("proto_level.glb", "zdm2.glb"), ())):
+    for meshes in run.corpus_meshes(*run.choose(list(CORPUS_LEVELS), ["nav_test.obj", "dungeon.obj"])):
         yield from _compare(run, meshes, one_thread_too=False)
 
 
@@ -57,7 +57,8 @@ def _compare(run: Run, meshes: Meshes, one_thread_too: bool) -> Iterator[Row]:
     trials = [lambda: DetourMesh.bake(mesh.level, mesh.settings).seconds, lambda: bake_again(mesh)]
     if one_thread_too:
         trials.append(lambda: bake_again(mesh, threads=1))
-    theirs, ours, *alone = medians(run.choose(5, 1), *trials)
+    repeats = min(max(round(1 / meshes.theirs.seconds), 3), 25)  # Short bakes vary more.
+    theirs, ours, *alone = medians(run.choose(5 if one_thread_too else repeats, 1), *trials)
     label = f"{meshes.name}, {mesh.settings.cell_size:.3g} m cells"
     yield speed_row(f"{label}: every core", ours, theirs, "Recast", 1.5)
     yield from (speed_row(f"{label}: one thread", time, theirs, "Recast") for time in alone)

@@ -23,7 +23,7 @@ from navai.navmesh._settings import CROUCH_AREA, CROUCH_COST, BakeSettings, Grid
 from navai.navmesh._sizes import naming_the_size, wishes_by_size
 from navai.navmesh._sizing import Wishes, plan_bake
 from navai.navmesh._survey import Survey
-from navai.navmesh._tiles import Progress, bake_tiles, spread_tiles
+from navai.navmesh._tiles import Progress, bake_tiles, building_tree, spread_tiles
 
 if TYPE_CHECKING:
     from navai.level._loading import LevelSource
@@ -108,10 +108,11 @@ def bake(
     drop, jump = wishes.max_drop, wishes.max_jump
     count, workers, report = as_threads(threads), as_executor(executor), progress or (lambda done, total: None)
 
-    survey = Survey(source, wishes.max_slope, height)
-    if cell_size is None:
-        survey.refuse_giant_scale()
-    grid, tiles = plan_bake(survey, wishes)
+    with building_tree(source, count):
+        survey = Survey(source, wishes.max_slope, height)
+        if cell_size is None:
+            survey.refuse_giant_scale()
+        grid, tiles = plan_bake(survey, wishes)
     if cell_size is None and (doubt := survey.doubt_if_giant()):
         warnings.warn(doubt, NavaiWarning, _CALLER)
     plans = {}

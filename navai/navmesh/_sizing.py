@@ -198,11 +198,13 @@ def _occupied_tiles(survey: Survey, corner: Floats, size: float, count: int) -> 
     """Marks each ground triangle's box on a table of differences, so that a huge one costs no more than a small one."""
     if count > MOST_TILES_ACROSS:
         raise BakeError(f"{survey.extent}, which is {count:,} tiles across; the limit is 4,096. Use a larger tile_size")
-    first = ((survey.ground_lows - corner) // size).astype(np.intp)
-    last = ((survey.ground_highs - corner) // size).astype(np.intp) + 1
-    table = np.zeros((last[:, 2].max() + 1, last[:, 0].max() + 1), np.int32)
-    for rows, columns, sign in ((first, first, 1), (first, last, -1), (last, first, -1), (last, last, 1)):
-        np.add.at(table, (rows[:, 2], columns[:, 0]), sign)
+    left, near = ((survey.ground_lows.T[::2] - corner[::2, None]) // size).astype(np.intp)
+    right, far = ((survey.ground_highs.T[::2] - corner[::2, None]) // size).astype(np.intp) + 1
+    table = np.zeros((far.max() + 1, right.max() + 1), np.int32)
+    near, far = near * table.shape[1], far * table.shape[1]
+    # numpy is many times as quick with one index as with two, and with a value of the table's own type.
+    np.add.at(table.ravel(), np.concatenate([near + left, far + right]), np.int32(1))
+    np.add.at(table.ravel(), np.concatenate([near + right, far + left]), np.int32(-1))
     occupied = table.cumsum(axis=0, dtype=np.int32).cumsum(axis=1, dtype=np.int32)
     if np.count_nonzero(occupied) > 1_000_000:
         raise BakeError(f"{survey.extent}, which is over a million tiles. {survey.shrinking_advice}")

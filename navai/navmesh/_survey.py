@@ -27,16 +27,19 @@ class Survey:
         solid = (level._markup.blocks & core.BLOCKS_BODIES) != 0
         # Each axis lies together in memory, since numpy is slow along rows of three.
         by_axis, corners = level.vertices.T.copy(), level.triangles.T.compress(solid, axis=1)
-        a, b, c = (by_axis.take(corner, axis=1).T for corner in corners)
-        u, v = np.transpose(b - a), np.transpose(c - a)
-        normals = np.array([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]]).T
-        self._sizes = np.linalg.norm(normals, axis=1) / 2
-        self._normals = normals / np.maximum(2 * self._sizes, 1e-300)[:, None]
+        a, b, c = (by_axis.take(corner, axis=1) for corner in corners)
+        lows, highs = np.minimum(a, b), np.maximum(a, b)
+        np.minimum(lows, c, out=lows)
+        np.maximum(highs, c, out=highs)
+        u, v = np.subtract(b, a, out=b), np.subtract(c, a, out=c)  # Fresh memory costs more than the arithmetic.
+        normals = np.stack([u[1] * v[2] - u[2] * v[1], u[2] * v[0] - u[0] * v[2], u[0] * v[1] - u[1] * v[0]], out=a)
+        lengths = np.sqrt(normals[0] ** 2 + normals[1] ** 2 + normals[2] ** 2)
+        normals /= np.maximum(lengths, 1e-300)
+        self._sizes, self._normals = lengths / 2, normals.T
         self._least_upward = max(math.cos(math.radians(max_slope)) - 1e-6, 1e-9)
         self._max_slope = max_slope
-        lows, highs = np.minimum(np.minimum(a, b), c), np.maximum(np.maximum(a, b), c)
         walls = (np.abs(self._normals[:, 1]) < 0.01) & (self._sizes > 0)
-        self._wall_bases, self._wall_heights = lows[walls, 1], highs[walls, 1] - lows[walls, 1]
+        self._wall_bases, self._wall_heights = lows[1].compress(walls), (highs[1] - lows[1]).compress(walls)
         self._nodes = level.triangle_nodes[solid]
         self._size = level.bounds[1] - level.bounds[0]
         ground = self._normals[:, 1] >= self._least_upward
@@ -44,13 +47,14 @@ class Survey:
             raise BakeError(
                 f"{self.name} has nothing to stand on: {self._wrong_way_up(broken_up=True) or self._why_no_ground()}"
             )
-        self._ground_triangles = np.flatnonzero(solid)[ground]
-        self.ground_lows, self.ground_highs = (each.T.compress(ground, axis=1).T for each in (lows, highs))
+        self._ground_triangles = np.flatnonzero(solid).compress(ground)
+        self.ground_lows, self.ground_highs = (each.compress(ground, axis=1).T for each in (lows, highs))
         self.ground_bounds = self.ground_lows.min(axis=0), self.ground_highs.max(axis=0)
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
-        self.ground_area = float(min(self._sizes[ground].sum(), width * depth))
+        ground_sizes = self._sizes.compress(ground)
+        self.ground_area = float(min(ground_sizes.sum(), width * depth))
         walkable = level._markup.areas[self._ground_triangles] != core.UNWALKABLE_AREA
-        self.walkable_area = float(min(self._sizes[ground][walkable].sum(), width * depth))
+        self.walkable_area = float(min(ground_sizes[walkable].sum(), width * depth))
 
     @property
     def extent(self) -> str:
@@ -152,7 +156,7 @@ class Survey:
         return math.tan(math.acos(min(upward, 1)))
 
     def _facing(self, axis: int, sign: int) -> float:
-        return float(self._sizes[sign * self._normals[:, axis] >= max(self._least_upward, 0.7)].sum())
+        return float(self._sizes.compress(sign * self._normals[:, axis] >= max(self._least_upward, 0.7)).sum())
 
     def _wrong_way_up(self, *, broken_up: bool) -> str | None:
         up, down, ahead, behind = (self._facing(axis, sign) for axis in (1, 2) for sign in (1, -1))

@@ -23,9 +23,22 @@ from navai.navmesh._settings import Grid
 Progress = Callable[[int, int], object]
 
 _PROGRESS_INTERVAL = 0.1
+_WORTH_A_THREAD = 1500  # Triangles.
 _WIDEST_BLOCK = 1024  # Cells. That is a few tenths of a second's work, which is all that a stopped bake leaves running.
 _FEWEST_BLOCKS = 32
 _BLOCKS_AT_ONCE = 512
+
+
+@contextmanager
+def building_tree(level: Level, threads: int) -> Iterator[None]:
+    """Has another thread build the level's ray tree meanwhile. If that fails, so will the tree's first use."""
+    if threads == 1 or len(level.triangles) < _WORTH_A_THREAD:
+        yield
+        return
+    _ = level._origin, level._markup  # Made here, so that the two threads do not both make them.
+    with ThreadPoolExecutor(1) as runner:
+        runner.submit(lambda: level._tree)
+        yield
 
 
 def bake_tiles(

@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include <numeric>
 #include <optional>
 #include <stdexcept>
 #include <string>
@@ -56,6 +57,33 @@ Owned<Item> own(Item* item, void (*release)(Item*)) {
     return {item, release};
 }
 
+// Sorts numbers that are below `limit`, several times as fast as comparing them would.
+void sort_by_bytes(std::vector<int32_t>& numbers, size_t limit) {
+    std::vector<int32_t> sorted(numbers.size());
+    for (int shift = 0; uint64_t(limit) >> shift; shift += 8, numbers.swap(sorted)) {
+        uint32_t starts[257] = {};
+        for (int32_t number : numbers) ++starts[(number >> shift & 255) + 1];
+        std::partial_sum(starts, starts + 257, starts);
+        for (int32_t number : numbers) sorted[starts[number >> shift & 255]++] = number;
+    }
+}
+
+// With few tiles to a thread, a slow one that starts last keeps the other threads waiting. So the fullest go first.
+std::vector<size_t> baking_order(const Baker& baker, const std::vector<TileCoordinates>& tiles, int threads) {
+    constexpr size_t few = 16;
+    std::vector<size_t> order(tiles.size());
+    std::iota(order.begin(), order.end(), size_t(0));
+    if (threads < 2 || tiles.size() <= size_t(threads) || tiles.size() > few * size_t(threads)) return order;
+    std::vector<size_t> counts(tiles.size());
+    parallel_for(tiles.size(), 1, threads, [&](size_t index) {
+        std::vector<int32_t> triangles;
+        baker.level->overlapping(baker.surroundings(tiles[index]), blocks_bodies, triangles);
+        counts[index] = triangles.size();
+    });
+    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return counts[a] > counts[b]; });
+    return order;
+}
+
 // The stages of one tile's bake.
 class TileBake {
 public:
@@ -67,7 +95,7 @@ public:
         Box box = baker_.surroundings(tile_);
         std::vector<int32_t> triangles;
         baker_.level->overlapping(box, blocks_bodies, triangles);
-        std::sort(triangles.begin(), triangles.end());
+        sort_by_bytes(triangles, baker_.level->size());
         std::vector<Triangle> shapes;
         std::vector<uint8_t> areas;
         shapes.reserve(triangles.size()), areas.reserve(triangles.size());
@@ -352,7 +380,9 @@ std::vector<TilePointer> Baker::bake(const std::vector<TileCoordinates>& tiles, 
     for (const Stamp& stamp : stamps) boxes.push_back(stamp.prism.bounds().grown(Vec3{1, 0, 1} * stamp.margin(layout)));
     const BoxTree stamp_tree(boxes);
     std::vector<TilePointer> baked(tiles.size());
-    parallel_for(tiles.size(), 1, threads, [&](size_t index) {
+    const std::vector<size_t> order = baking_order(*this, tiles, threads);
+    parallel_for(tiles.size(), 1, threads, [&](size_t turn) {
+        const size_t index = order[turn];
         try {
             if (cancelled) throw std::runtime_error("cancelled");
             baked[index] = bake_tile(tiles[index], stamps, stamp_tree);

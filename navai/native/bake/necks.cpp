@@ -24,7 +24,7 @@ struct Room {
 
 // The nearest point, seen from above, of the part of a triangle that is between two heights.
 std::optional<Vec2> nearest_between(const Triangle& triangle, float bottom, float top, Vec2 point) {
-    Vec3 buffers[2][8], *corners = buffers[0], *kept = buffers[1];
+    Vec3 buffers[2][6], *corners = buffers[0], *kept = buffers[1];
     corners[0] = triangle.a, corners[1] = triangle.b, corners[2] = triangle.c;
     int count = 3;
     const auto cut = [&](float height, float sign) {
@@ -48,6 +48,13 @@ std::optional<Vec2> nearest_between(const Triangle& triangle, float bottom, floa
         if (const float gap = distance(closest, point); !best || gap < least) best = closest, least = gap;
     }
     return best;
+}
+
+// From a point to the box round a triangle, seen from above.
+float squared_gap_to_box(const Triangle& shape, Vec2 point) {
+    const Vec3 low = lower(lower(shape.a, shape.b), shape.c), high = upper(upper(shape.a, shape.b), shape.c);
+    return square(std::max({low.x - point.x, point.x - high.x, 0.0f})) +
+           square(std::max({low.z - point.z, point.z - high.z, 0.0f}));
 }
 
 class Necks {
@@ -205,14 +212,25 @@ private:
         Room room;
         Vec2 first;
         int32_t first_index = 0;  // Ties must not depend on the shape of the tree.
-        walls_.clear();
-        for (int32_t index : near_)
-            if (const auto wall = nearest_between(baker_.level->triangle(index), bottom, top, centre)) {
+        walls_.clear(), further_.clear();
+        for (int32_t index : near_) {
+            const Triangle shape = baker_.level->triangle(index);
+            if (squared_gap_to_box(shape, centre) > square(room.nearest + leeway * floors_.cs)) {
+                further_.push_back(index);
+            } else if (const auto wall = nearest_between(shape, bottom, top, centre)) {
                 const float gap = length(walls_.emplace_back(*wall - centre));
                 if (gap < least_room_) return {gap, 0};
                 if (std::pair(gap, index) < std::pair(room.nearest, first_index))
                     room.nearest = gap, first = walls_.back(), first_index = index;
             }
+        }
+        const auto is_behind = [&](Vec3 corner) {
+            return dot(corner.flat() - centre, first) < -0.25f * square(room.nearest);
+        };
+        for (int32_t index : further_)
+            if (const Triangle shape = baker_.level->triangle(index);
+                is_behind(shape.a) || is_behind(shape.b) || is_behind(shape.c))
+                if (const auto wall = nearest_between(shape, bottom, top, centre)) walls_.push_back(*wall - centre);
         for (Vec2 wall : walls_)
             if (dot(wall, first) < -0.7f * length(wall) * room.nearest)
                 room.width = std::min(room.width, distance(wall, first));
@@ -230,7 +248,8 @@ private:
     const FloorGraph& graph_;
     const Distances& to_edge_;
     std::vector<int32_t> near_;
-    std::vector<Vec2> walls_;  // From the cell's centre.
+    std::vector<int32_t> further_;  // Those that cannot be the nearest, and so matter only on the other side.
+    std::vector<Vec2> walls_;       // From the cell's centre.
 };
 
 }  // namespace

@@ -85,6 +85,35 @@ struct Extent {
     Float4 low, high;
 };
 
+// From 0 to `most`, without a branch. NaN gives 0.
+float limited(float value, float most) {
+    const float positive = value > 0 ? value : 0;
+    return positive < most ? positive : most;
+}
+
+float least(const Float4& a) { return std::min(std::min(a[0], a[1]), std::min(a[2], a[3])); }
+float greatest(const Float4& a) { return std::max(std::max(a[0], a[1]), std::max(a[2], a[3])); }
+
+// Four sides of a row. One that has been cut away altogether lies at an infinite x.
+struct Sides {
+    Float4 from_x, from_y, to_x, to_y;
+
+    // Takes away what lies before `line`, and adds its heights to `heights`. False if a corner is on the line.
+    bool cut(Float4 line, Extent& heights) {
+        const Float4 from_gap = line - from_x, to_gap = line - to_x;
+        if (at_most(from_gap, 0.0f) & at_most(0.0f, from_gap)) return false;
+        const Float4 share = from_gap / (from_gap - to_gap);
+        const Float4 x = from_x + (to_x - from_x) * share, y = from_y + (to_y - from_y) * share;
+        const Float4 first = select(from_gap, from_y, y), second = select(to_gap, to_y, y);
+        const Float4 reached = max(from_gap, to_gap), resumed = select(min(from_gap, to_gap), infinity, x);
+        heights = {min(heights.low, select(reached, min(first, second), infinity)),
+                   max(heights.high, select(reached, max(first, second), -infinity))};
+        from_x = select(from_gap, resumed, from_x), from_y = select(from_gap, y, from_y);
+        to_x = select(to_gap, resumed, to_x), to_y = select(to_gap, y, to_y);
+        return true;
+    }
+};
+
 // A convex polygon, but for rounding.
 struct Slice {
     static constexpr int most_corners = 8;
@@ -100,38 +129,47 @@ struct Slice {
         return all;
     }
 
+    // Repeats the first corner after the last, so that sides can be taken four at a time.
+    void close() { std::fill_n(corners + size, 4, corners[0]); }
+
+    Sides sides_from(int first) const {
+        const auto lanes = [](const Float4* four, int axis) {
+            return Float4(four[0][axis], four[1][axis], four[2][axis], four[3][axis]);
+        };
+        const Float4 *from = corners + first, *to = from + 1;
+        return {lanes(from, along_x), lanes(from, up), lanes(to, along_x), lanes(to, up)};
+    }
+
     // Which side a corner is on cannot be predicted, so every candidate is written, and counted only if it belongs.
     template <int axis>
-    void divide(float line, Slice& near, Slice& far) const {
-        int nears = 0, fars = 0;
+    void divide(float line, Slice& before, Slice& after) const {
+        int befores = 0, afters = 0;
         for (int index = 0, last = size - 1, count = size; index < count; last = index++) {
-            const Float4 from = corners[last], to = corners[index];
-            const float from_gap = line - corners[last][axis], to_gap = line - corners[index][axis];
+            const Float4 &from = corners[last], &to = corners[index];
+            const float from_gap = line - from[axis], to_gap = line - to[axis];
             const int crosses = (from_gap >= 0) != (to_gap >= 0), touches = (to_gap == 0) & !crosses;
-            near.corners[nears] = far.corners[fars] = from + (to - from) * (from_gap / (from_gap - to_gap));
-            nears += crosses, fars += crosses;
-            near.corners[nears] = far.corners[fars] = to;
-            nears += (to_gap > 0) | touches, fars += (to_gap < 0) | touches;
+            const Float4 crossing = from + (to - from) * (from_gap / (from_gap - to_gap));
+            before.corners[befores] = crossing, after.corners[afters] = crossing;
+            befores += crosses, afters += crosses;
+            before.corners[befores] = to, after.corners[afters] = to;
+            befores += (to_gap > 0) | touches, afters += (to_gap < 0) | touches;
         }
-        near.size = std::min(nears, most_corners), far.size = std::min(fars, most_corners);
+        before.size = std::min(befores, most_corners), after.size = std::min(afters, most_corners);
     }
 };
 
 class Rasteriser {
 public:
-    Rasteriser(const VoxelGrid& grid, int climb)
-        : heap(size_t(grid.width) * size_t(grid.width), climb),
+    Rasteriser(const VoxelGrid& grid, Heap& heap)
+        : heap_(heap),
           width_(grid.width),
-          corner_(grid.box.low.x, grid.box.low.y, grid.box.low.z, 0),
-          scale_(1 / grid.cell_size, 1 / grid.cell_height, 1 / grid.cell_size, 0),
-          limit_(float(width_ - 1), RC_SPAN_MAX_HEIGHT - 1, float(width_ - 1), 0) {
+          corner_(grid.box.low),
+          scale_{1 / grid.cell_size, 1 / grid.cell_height, 1 / grid.cell_size} {
         for (int cell = 0; cell < width_; ++cell) {
-            x_ends_.push_back(grid.box.low.x + float(cell) * grid.cell_size + grid.cell_size);
-            z_ends_.push_back(grid.box.low.z + float(cell) * grid.cell_size + grid.cell_size);
+            x_ends_.push_back(corner_.x + float(cell) * grid.cell_size + grid.cell_size);
+            z_ends_.push_back(corner_.z + float(cell) * grid.cell_size + grid.cell_size);
         }
     }
-
-    Heap heap;
 
     // The first row and column also take whatever lies before them. They are in the tile's border.
     void add(const Triangle& triangle, uint8_t area) {
@@ -139,88 +177,71 @@ public:
         rest->size = 0;
         for (Vec3 point : {triangle.a, triangle.b, triangle.c})
             rest->corners[rest->size++] = {point.x, point.y, point.z, 0};
-        const Extent whole = rest->extent();
+        const auto [low, high] = std::minmax({triangle.a.z, triangle.b.z, triangle.c.z});
         area_ = area;
-        for (int z = int(in_cells(whole.low)[along_z]), last = int(in_cells(whole.high)[along_z]); z <= last; ++z) {
-            if (whole.high[along_z] < z_ends_[z]) return add_row(z * width_, *rest);
+        for (int z = cell_of(low, along_z), last = cell_of(high, along_z); z <= last; ++z, std::swap(rest, next)) {
+            if (high < z_ends_[z]) return add_row(z * width_, *rest);
             rest->divide<along_z>(z_ends_[z], row, *next);
-            std::swap(rest, next);
             add_row(z * width_, row);
         }
     }
 
 private:
-    struct Layers {
-        int16_t bottom, top;
-    };
-
-    Float4 in_cells(Float4 point) const { return min(max((point - corner_) * scale_, 0.0f), limit_); }
-
-    Layers layers_of(const Extent& extent) const {
-        const float high = in_cells(extent.high)[up];
-        const int bottom = int(in_cells(extent.low)[up]), top = int(high) + (float(int(high)) < high);
-        return {int16_t(bottom), int16_t(std::max(top, bottom + 1))};
+    int cell_of(float value, int axis) const {
+        return int(limited((value - corner_[axis]) * scale_[axis], float(width_ - 1)));
     }
 
-    void fill(int column, const Extent& extent) {
-        const Layers layers = layers_of(extent);
-        heap.add(column, layers.bottom, layers.top, area_);
+    void fill(int first, int last, float low, float high) {
+        const auto in_layers = [&](float y) { return limited((y - corner_.y) * scale_.y, RC_SPAN_MAX_HEIGHT - 1); };
+        const float layers = in_layers(high);
+        const int bottom = int(in_layers(low)), top = std::max(int(layers) + (float(int(layers)) < layers), bottom + 1);
+        for (int column = first; column <= last; ++column) heap_.add(column, int16_t(bottom), int16_t(top), area_);
+    }
+
+    void add_row(int start, Slice& row) {
+        if (!row.is_polygon()) return;
+        row.close();
+        if (!(row.size <= 4 ? sweep<1>(start, row) : sweep<2>(start, row))) add_cell_by_cell(start, row);
+    }
+
+    // Each cut shortens the sides that it crosses, and no side needs another, so they go through it four at a time.
+    // False if a corner lies exactly on a cut. Filling the same cells again does no harm.
+    template <int groups>
+    bool sweep(int start, const Slice& row) {
+        Sides sides[groups];
+        for (int group = 0; group < groups; ++group) sides[group] = row.sides_from(4 * group);
+        const Sides &some = sides[0], &others = sides[groups - 1];
+        const float left = least(min(some.from_x, others.from_x)), right = greatest(max(some.from_x, others.from_x));
+        const float lowest = least(min(some.from_y, others.from_y)),
+                    highest = greatest(max(some.from_y, others.from_y));
+        const int first = cell_of(left, along_x), last = cell_of(right, along_x);
+        const bool is_level = lowest == highest;
+        if (first == last ? right < x_ends_[last] : is_level && left < x_ends_[first] && right > x_ends_[last - 1])
+            return fill(start + first, start + last, lowest, highest), true;
+        for (int x = first; x <= last; ++x) {
+            Extent heights{infinity, -infinity};
+            for (Sides& four : sides)
+                if (!four.cut(x_ends_[x], heights)) return false;
+            if (const float low = least(heights.low); low < infinity)
+                fill(start + x, start + x, low, greatest(heights.high));
+        }
+        return true;
     }
 
     // This uses up `row`.
-    void add_row(int start, Slice& row) {
-        if (!row.is_polygon()) return;
+    void add_cell_by_cell(int start, Slice& row) {
         const Extent whole = row.extent();
-        const float low = whole.low[along_x], high = whole.high[along_x];
-        int x = int(in_cells(whole.low)[along_x]);
-        const int last = int(in_cells(whole.high)[along_x]);
-        if (high < x_ends_[x]) return fill(start + x, whole);
-        if (whole.low[up] == whole.high[up] && low < x_ends_[x] && (x == last || high > x_ends_[last - 1])) {
-            for (const Layers layers = layers_of(whole); x <= last; ++x)
-                heap.add(start + x, layers.bottom, layers.top, area_);
-            return;
-        }
         Slice spare, cell, *rest = &row, *next = &spare;
-        while (x <= last) {
-            if (high < x_ends_[x]) return rest->is_polygon() ? fill(start + x, rest->extent()) : void();
+        for (int x = cell_of(whole.low[along_x], along_x); x <= cell_of(whole.high[along_x], along_x); ++x) {
             rest->divide<along_x>(x_ends_[x], cell, *next);
             std::swap(rest, next);
-            if (cell.is_polygon()) fill(start + x, cell.extent());
-            if (++x + 1 < last) x = add_up_to_corner(start, x, last, *rest);
+            if (cell.is_polygon()) fill(start + x, start + x, cell.extent().low[up], cell.extent().high[up]);
         }
     }
 
-    // Until the next corner, each cut only slides the two ends of the last one along their sides. Returns the first
-    // cell that is left to do.
-    int add_up_to_corner(int start, int x, int last, Slice& rest) {
-        int passed = 0, first = -1;
-        float stop = infinity;
-        for (int index = 0, before = rest.size - 1; index < rest.size; before = index++) {
-            const float at = rest.corners[index][along_x];
-            if (at >= x_ends_[x]) stop = std::min(stop, at);
-            else if (++passed, rest.corners[before][along_x] < x_ends_[x]) first = before;
-        }
-        if (passed != 2 || first < 0 || rest.size < 3) return x;
-        const auto corner = [&](int step) -> Float4& {
-            return rest.corners[first + step - (first + step < rest.size ? 0 : rest.size)];
-        };
-        const Float4 source = corner(rest.size - 1), target = corner(2);
-        Float4 inward = corner(0), outward = corner(1);
-        const auto crossing = [](Float4 from, Float4 to, float line) {
-            const float from_gap = line - from[along_x], to_gap = line - to[along_x];
-            return from + (to - from) * (from_gap / (from_gap - to_gap));
-        };
-        for (; x < last && x_ends_[x] < stop; ++x) {
-            const Extent before{min(inward, outward), max(inward, outward)};
-            inward = crossing(source, inward, x_ends_[x]), outward = crossing(outward, target, x_ends_[x]);
-            fill(start + x, {min(before.low, min(inward, outward)), max(before.high, max(inward, outward))});
-        }
-        corner(0) = inward, corner(1) = outward;
-        return x;
-    }
-
+    Heap& heap_;
     const int width_;
-    const Float4 corner_, scale_, limit_;
+    const Vec3 corner_, scale_;
     std::vector<float> x_ends_, z_ends_;  // Where each column and each row ends.
     uint8_t area_ = 0;
 };
@@ -229,10 +250,11 @@ private:
 
 Solid rasterise(const VoxelGrid& grid, const std::vector<Triangle>& triangles, const std::vector<uint8_t>& areas,
                 int climb, const std::atomic<bool>& cancelled) {
-    Rasteriser rasteriser(grid, climb);
+    Heap heap(size_t(grid.width) * size_t(grid.width), climb);
+    Rasteriser rasteriser(grid, heap);
     for (size_t index = 0; index < triangles.size() && !cancelled; ++index)
         rasteriser.add(triangles[index], areas[index]);
-    return {grid, rasteriser.heap.packed()};
+    return {grid, heap.packed()};
 }
 
 }  // namespace navai

@@ -31,6 +31,21 @@ Box bounds_of(const Triangle& triangle) {
     return {lower(lower(triangle.a, triangle.b), triangle.c), upper(upper(triangle.a, triangle.b), triangle.c)};
 }
 
+// Partitions items of which it is known that `middle - first` go first. Which those are cannot be predicted, so the
+// strays on each side are listed without a branch, and then swapped.
+template <class Item, class GoesFirst>
+Item* partition_at(Item* first, Item* middle, Item* last, GoesFirst goes_first) {
+    constexpr int batch = 64;
+    while (first != middle) {
+        Item *early[batch], *late[batch];
+        int count = 0;
+        for (; first != middle && count < batch; ++first) early[count] = first, count += 1 - goes_first(*first);
+        for (int found = 0; found < count;) late[found] = --last, found += goes_first(*last);
+        for (int pair = 0; pair < count; ++pair) std::swap(*early[pair], *late[pair]);
+    }
+    return middle;
+}
+
 float safe_inverse(float value) { return 1 / (std::abs(value) > 1e-20f ? value : 1e-20f); }
 
 // The distance to a sliver's plane, in double precision. NaN if that is behind the ray or outside the sliver's box.
@@ -87,7 +102,8 @@ struct GeometryTree::Run {
             for (int axis = 0; axis < 3; ++axis)
                 boxes[axis][int(bin[axis])].add(item->box), ++counts[axis][int(bin[axis])];
         }
-        int best_axis = int(std::max_element(extent.lanes, extent.lanes + 3) - extent.lanes), best_bin = 0;
+        int best_axis = int(std::max_element(extent.lanes, extent.lanes + 3) - extent.lanes), best_bin = 0,
+            best_count = 0;
         float least = infinity;
         for (int axis = 0; axis < 3 && !balanced; ++axis) {
             if (extent[axis] < 1e-6f) continue;
@@ -100,12 +116,13 @@ struct GeometryTree::Run {
             for (int bin = 1; bin < bins; ++bin) {
                 side.add(boxes[axis][bin - 1]);
                 const float cost = cost_of(side, count += counts[axis][bin - 1]) + cost_above[bin];
-                if (cost < least) least = cost, best_axis = axis, best_bin = bin;
+                if (cost < least) least = cost, best_axis = axis, best_bin = bin, best_count = count;
             }
         }
         if (best_bin)
-            return std::partition(first, last,
-                                  [&](const Item& item) { return bins_of(item)[best_axis] < float(best_bin); });
+            return partition_at(first, first + best_count, last, [&](const Item& item) {
+                return ~at_most(float(best_bin), bins_of(item)) >> best_axis & 1;
+            });
         Item* half = first + size() / 2;
         std::nth_element(first, half, last, [&](const Item& a, const Item& b) {
             return a.box.centre()[best_axis] < b.box.centre()[best_axis];
@@ -290,9 +307,21 @@ void GeometryTree::overlapping(const Box& window, uint8_t kinds, std::vector<int
         const int32_t next = stack[--size];
         if (next < 0) {
             const Leaf& leaf = leaves_[~next];
-            for (int lane = 0; lane < 4; ++lane)
-                if ((leaf.blocks[lane] & kinds) && bounds_of(triangle(leaf.triangles[lane])).overlaps(window))
+            int possible = 15, certain = 15;  // A leaf's sides are rounded, so near misses need the true corners.
+            for (int axis = 0; axis < 3; ++axis) {
+                const Float4 &a = leaf.first_side[axis], &b = leaf.second_side[axis];
+                const Float4 low = leaf.corner[axis] + min(min(a, b), 0.0f);
+                const Float4 high = leaf.corner[axis] + max(max(a, b), 0.0f);
+                const Float4 gap = max(low - window.high[axis], Float4(window.low[axis]) - high);
+                const Float4 doubt = max(high, Float4(0.0f) - low) * 1e-6f;
+                possible &= at_most(gap, doubt), certain &= at_most(gap + doubt, 0.0f);
+            }
+            for (; possible; possible &= possible - 1) {
+                const int lane = first_lane(possible);
+                if ((leaf.blocks[lane] & kinds) &&
+                    (certain >> lane & 1 || bounds_of(triangle(leaf.triangles[lane])).overlaps(window)))
                     found.push_back(leaf.triangles[lane]);
+            }
             continue;
         }
         const Node& node = nodes_[next];
