@@ -1,8 +1,10 @@
 #include "crowd/planner.h"
 
+#include <atomic>
 #include <map>
 #include <stdexcept>
 
+#include "crowd/lead.h"
 #include "route/find_route.h"
 #include "support/collect.h"
 #include "support/prefetch.h"
@@ -14,9 +16,14 @@ constexpr int32_t fewest_sharing = 16;  // Fewer agents than this are served soo
 constexpr size_t most_fields = 8;
 constexpr size_t ahead = 8;  // Bodies are asked for this many turns before they are read.
 constexpr int32_t steps_until_spare = 12;
-constexpr int64_t urgent_share = 2;   // A field serves so many that it may have this multiple of the budget.
+constexpr int64_t usual_work = 512;   // What a search is taken to cost, until some have been made.
 constexpr int64_t reading_work = 6;   // What copying one route out of a field counts as.
 constexpr int64_t refresh_share = 6;  // Agents that already have a route get this fraction of the budget.
+
+// A queue that would take more steps than this is a backlog: those in it set off on leads.
+constexpr int64_t longest_wait = 128;
+constexpr float radii_per_work = 2.5f;  // What a route is likely to cost, by its straight length.
+constexpr float far_goal = 100;         // In radii. A nearer one has its route for little more than a lead costs.
 
 constexpr float recently = 0.25f;                        // Seconds.
 constexpr float least_shunning = 8, most_shunning = 40;  // Metres.
@@ -66,7 +73,7 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
 
 // What the planner has to know of an agent that wants a route.
 struct Request {
-    enum Kind : uint8_t { alone, with_tolls, shared };
+    enum Kind : uint8_t { alone, with_tolls, shared, on_lead, ending_lead };
 
     int32_t slot;
     Kind search;
@@ -75,8 +82,15 @@ struct Request {
     int32_t island = 0;
 };
 
+// One that is this near to the end of its lead needs another, or its route.
+float lead_margin(const Body& body) { return body.max_speed + 4 * body.radius; }
+
 Request request_of(const Planner::Task& task, int32_t slot) {
     const Body& body = task.bodies[slot];
+    const Vec2 point = task.agents[slot].point;
+    if (body.planning == Planning::on_lead)
+        return {slot, distance(point, body.end) < lead_margin(body) ? Request::ending_lead : Request::on_lead,
+                body.filter};
     if (minds_congestion(body)) return {slot, Request::with_tolls, body.filter};
     if (task.tally.of(body.goal_key).all < fewest_sharing) return {slot, Request::alone, body.filter};
     return {slot, Request::shared, body.filter, body.goal_key, task.graphs[body.filter]->island_of(body.polygon)};
@@ -89,10 +103,31 @@ std::vector<Request> requests_from(const Planner::Task& task, int32_t first) {
     return parallel_collect<Request>(
         slots.size(), 1024, task.threads, [&](size_t turn, std::vector<Request>& requests) {
             const Body& later = task.bodies[slots[std::min(turn + ahead, slots.size() - 1)]];
-            prefetch(&later.planning), prefetch(&later.shunned_for);
+            prefetch(&later.max_speed), prefetch(&later.planning), prefetch(&later.end), prefetch(&later.shunned_for);
             const Body& body = task.bodies[slots[turn]];
             if (!body.at_link || !is_harried(body)) requests.push_back(request_of(task, slots[turn]));
         });
+}
+
+// It is judged from a sample of those who want a search each.
+bool is_backlog(const Planner::Task& task, const std::vector<int32_t>& slots) {
+    const size_t stride = 1 + slots.size() / 64;
+    double work = 0;
+    for (size_t index = 0; index < slots.size(); index += stride) {
+        const Body& body = task.bodies[slots[index]];
+        if (body.has_route) continue;
+        const Surface& surface = task.graphs[body.filter]->surface;
+        const float range = distance(task.agents[slots[index]].point, goal_of(task, body).flat());
+        work += std::min(range / (radii_per_work * surface.layout.agent_radius), float(surface.edges.size()));
+    }
+    return work * double(stride) > double(longest_wait) * double(task.work);
+}
+
+// What fields may spend for those who have no route. A field serves so many that this is more than the budget; but it
+// spreads on one thread, so in a very large crowd it is less.
+int64_t allowance_for_fields(const Planner::Task& task) {
+    constexpr double even_crowd = 25'000;
+    return int64_t(double(task.work) * std::clamp(even_crowd / double(task.bodies.count), 0.5, 2.0));
 }
 
 // An edit drops every field. The few whose routes it has cut are not worth spreading a new one far for.
@@ -109,29 +144,34 @@ size_t Planner::plan(const Task& task) {
     new_routes_ = 0;
     for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
-    std::vector<int32_t> alone;
-    bool pays_tolls = false;
+    std::vector<int32_t> alone, on_leads;
+    bool pays_tolls = false, any_leads = false;
     int32_t prepared = -1;
     auto group = groups.end();
     const size_t count = task.bodies.count;
     for (const Request& request : requests_from(task, next_slot)) {
         if (request.filter != prepared) task.graphs[prepared = request.filter]->network.landmarks(task.threads);
         pays_tolls |= request.search == Request::with_tolls;
+        any_leads |= request.search >= Request::on_lead;
         if (request.search != Request::shared) {
-            alone.push_back(request.slot);
+            (request.search == Request::on_lead ? on_leads : alone).push_back(request.slot);
             continue;
         }
         const decltype(groups)::key_type key{request.goal_key, request.filter, request.island};
         if (group == groups.end() || group->first != key) group = groups.try_emplace(key).first;
         group->second.push_back(request.slot);
     }
-    if (alone.empty() && groups.empty()) return 0;
+    if (alone.empty() && on_leads.empty() && groups.empty()) return 0;
     if (pays_tolls) congestion_.count(task.bodies, task.agents, task.queuing);
     int64_t shared = 0;
     const bool afresh = fields.empty();
     for (auto& [key, slots] : groups) {
         if (afresh) single_out(task, slots, alone);
         if (!slots.empty()) shared += plan_together(task, slots, shared, afresh, alone);
+    }
+    if (any_leads || is_backlog(task, alone)) {
+        clear_backlog(task, alone, on_leads, std::max(task.work / 2 - shared, task.work / 8));
+        return new_routes_;
     }
     // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
     const auto work = int64_t(double(task.work) * (0.75 + 0.75 * double(alone.size()) / double(count)));
@@ -141,7 +181,8 @@ size_t Planner::plan(const Task& task) {
 
 int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent, bool afresh,
                                std::vector<int32_t>& alone) {
-    if (spent >= 2 * urgent_share * task.work) return 0;
+    const int64_t allowance = allowance_for_fields(task);
+    if (spent >= 2 * allowance) return 0;
     const Body& leader = task.bodies[group[0]];
     const FilteredGraph& graph = *task.graphs[leader.filter];
     const Vec3 goal = goal_of(task, leader);
@@ -175,8 +216,7 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
         const int32_t slot = group[turn];
         const Body& body = task.bodies[slot];
         const NeighbourState& agent = task.agents[slot];
-        const int64_t limit =
-            (body.planning == Planning::urgent ? task.work * urgent_share : task.work / refresh_share) - spent;
+        const int64_t limit = (body.planning == Planning::urgent ? allowance : task.work / refresh_share) - spent;
         if (done >= 2 * limit) continue;  // Searching stops at the limit; reading what is already known goes on.
         if (!(goal_of(task, body) == goal)) {
             alone.push_back(slot);
@@ -186,7 +226,8 @@ int64_t Planner::plan_together(const Task& task, const std::vector<int32_t>& gro
         const auto found =
             std::find_if(usable.begin(), usable.end(), [&](auto each) { return each.second <= allowed; });
         Field* field = found != usable.end() ? found->first : nullptr;
-        if (!field) {
+        // A lone agent's goal may only have been tallied with a crowd's.
+        if (!field && (group.size() > 1 || body.order == Order::follow)) {
             field = start_field(graph, {goal, end.point, end.polygon, leader.filter, complete, 0, 0, 0});
             usable.erase(std::remove_if(usable.begin(), usable.end(), [&](auto each) { return each.first == field; }),
                          usable.end());
@@ -231,33 +272,50 @@ Field* Planner::start_field(const FilteredGraph& graph, const FieldRecord& recor
     return field;
 }
 
-// Searches run in batches, and the budget is checked only between them, so it runs out at the same agent on any number
-// of threads.
 void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
-    std::vector<int32_t> queue = slots;
-    const auto urgent =
-        size_t(std::stable_partition(queue.begin(), queue.end(),
-                                     [&](int32_t slot) { return task.agents[slot].has(NeighbourState::urgent); }) -
-               queue.begin());
-    std::vector<int64_t> costs;
+    std::vector<int32_t> urgent, rest;
+    for (const int32_t slot : slots) (task.agents[slot].has(NeighbourState::urgent) ? urgent : rest).push_back(slot);
+    const int64_t done = serve(task, urgent, work, usual_work, false);
+    serve(task, rest, work / 4 - done, usual_work, false);
+}
+
+// It lasts many seconds, so those who want a better route than they have keep their share throughout. Those on leads
+// are in no hurry, and do not take all that is left.
+void Planner::clear_backlog(const Task& task, const std::vector<int32_t>& slots, const std::vector<int32_t>& on_leads,
+                            int64_t work) {
+    std::vector<int32_t> pressing, rest;
+    for (const int32_t slot : slots) {
+        const bool presses = task.agents[slot].has(NeighbourState::urgent) || task.bodies[slot].awaits_route();
+        (presses ? pressing : rest).push_back(slot);
+    }
+    int64_t done = serve(task, rest, work / 4, 4 * usual_work, false);
+    done += serve(task, pressing, work - done, usual_work / 8, true);
+    serve(task, on_leads, work * 2 / 3 - done, 4 * usual_work, false);
+}
+
+// Searches run in batches, and the budget is checked only between them, so it runs out at the same agent on any number
+// of threads. The first batch is sized for searches that each take `guess`. Returns the work done.
+int64_t Planner::serve(const Task& task, const std::vector<int32_t>& queue, int64_t work, int64_t guess,
+                       bool may_lead) {
     int64_t done = 0;
-    for (size_t first = 0; first < queue.size();) {
-        const int64_t left = (first < urgent ? work : work / 4) - done;
-        if (left <= 0) break;
-        const int64_t likely = first ? left * int64_t(first) / done + 1 : work / 512;
+    for (size_t first = 0; first < queue.size() && done < work;) {
+        const int64_t likely = first ? (work - done) * int64_t(first) / done + 1 : work / guess;
         const size_t count = std::min(queue.size() - first, size_t(std::max<int64_t>(likely, 2)));
-        costs.assign(count, 0);
-        for (size_t index = first; index < first + count; ++index) new_routes_ += !task.bodies[queue[index]].has_route;
-        parallel_for(count, 1, task.threads,
-                     [&](size_t index) { costs[index] = plan_one(task, queue[first + index]); });
-        done = std::accumulate(costs.begin(), costs.end(), done);
-        first += count;
+        std::atomic<int64_t> spent{0};
+        std::atomic<size_t> fresh{0};
+        parallel_for(count, 1, task.threads, [&](size_t index) {
+            const int32_t slot = queue[first + index];
+            fresh += !task.bodies[slot].has_route;
+            spent += plan_one(task, slot, may_lead);
+        });
+        done += spent, new_routes_ += fresh, first += count;
         next_slot = queue[first - 1] + 1;
     }
+    return done;
 }
 
 // Returns the work done.
-int64_t Planner::plan_one(const Task& task, int32_t slot) const {
+int64_t Planner::plan_one(const Task& task, int32_t slot, bool may_lead) const {
     thread_local Corridor corridor;
     thread_local std::vector<Corner> corners;
     thread_local std::vector<Toll> tolls;
@@ -267,6 +325,15 @@ int64_t Planner::plan_one(const Task& task, int32_t slot) const {
     const Spot start{body.polygon, task.agents[slot].point};
     const auto [end, complete] = destination_of(graph, body, goal);
     int64_t work = 8;
+    if (may_lead && distance(start.point, end.point.flat()) > far_goal * graph.surface.layout.agent_radius) {
+        const Lead lead = find_lead(graph, start, end, 3 * lead_margin(body), corridor);
+        work += lead.work;
+        if (lead.found) {
+            adopt(body, task.routes[slot], corridor, goal, lead.end, complete);
+            body.planning = Planning::on_lead;
+            return work;
+        }
+    }
     if (!minds_congestion(body)) {
         work += find_route(graph, start, end, corridor, corners);
     } else {

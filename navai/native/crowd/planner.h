@@ -55,7 +55,10 @@ private:
     int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent, bool afresh,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
-    int64_t plan_one(const Task& task, int32_t slot) const;
+    void clear_backlog(const Task& task, const std::vector<int32_t>& slots, const std::vector<int32_t>& on_leads,
+                       int64_t work);
+    int64_t serve(const Task& task, const std::vector<int32_t>& queue, int64_t work, int64_t guess, bool may_lead);
+    int64_t plan_one(const Task& task, int32_t slot, bool may_lead) const;
     Field* start_field(const FilteredGraph& graph, const FieldRecord& record);
 
     size_t new_routes_ = 0;

@@ -82,7 +82,7 @@ float Walker::walk_left() const {
 
 // Its route may lead to where the goal no longer is.
 void Walker::arrive() {
-    if (body_.planning != Planning::urgent &&
+    if (!body_.awaits_route() &&
         distance(surface_.origin.to_local(body_.goal), body_.planned_goal) <= 0.5f * body_.radius)
         settle(false);
 }

@@ -43,8 +43,8 @@ bool Walker::join_queue(const Outlook& outlook) {
     if (waiting) body_.circling_for += context_.settings.decision_interval;
     if (!count.settled) body_.circling_for = 0;
     if (!ahead || (body_.presses_in() && !taken)) return false;
-    if (body_.planning == Planning::urgent || distance(surface_.origin.to_local(body_.goal), body_.planned_goal) >
-                                                  drift_allowed(body_, raised(point_, 0), raised(body_.end, 0)))
+    if (body_.awaits_route() || distance(surface_.origin.to_local(body_.goal), body_.planned_goal) >
+                                    drift_allowed(body_, raised(point_, 0), raised(body_.end, 0)))
         return false;
     const float group_radius =
         std::sqrt(square(stopping_distance()) + square(body_.radius) * float(count.settled) / packing);

@@ -274,7 +274,9 @@ class Handle(Checked):
         "A `MoveStatus`.", "status", one=tuple(MoveStatus).__getitem__
     )
     goal = _Point("Where it is going; NaN if nowhere.", columns.goal)
-    has_route = _Flag("Whether a route to its goal has been planned.", "has_route")
+    has_route = _Flag(
+        "Whether a route to its goal has been planned.", lambda world, where: world.movement.has_route(where)
+    )
     finished_moving = _Flag(
         "Whether it has no order, or has got as near to its goal as it can.",
         lambda world, where: world.movement.has_finished(where),

@@ -107,7 +107,9 @@ class CrowdSettings(Settings):
     planning_rate: int = setting(
         200_000, 1000, 10**10, unit="edges/s", doc="Route searching allowed, however few agents there are."
     )
-    planning_rate_per_agent: int = setting(80, 0, 10**6, unit="edges/s", doc="What each agent adds to that.")
+    planning_rate_per_agent: int = setting(
+        80, 0, 10**6, unit="edges/s", doc="What each agent adds to that. Beyond 10,000, each adds an eighth as much."
+    )
 
 
 def pack_vision(vision: VisionSettings, agent: AgentSettings) -> NDArray[np.float32]:

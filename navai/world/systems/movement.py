@@ -15,7 +15,7 @@ from navai.navmesh._contents import Contents, link_row, shape_row
 from navai.navmesh._filter import DEFAULT_SIZE, Permit, doors_of, own_filter, permit, size_of
 from navai.navmesh._pieces import GeometryEdits
 from navai.world.settings.groups import CrowdSettings
-from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number
+from navai.world.state.columns import Body, Columns, Where, any_of, field, rows_by_number, values_at
 from navai.world.state.events import EventKind, EventLog
 from navai.world.state.kept import KeptDict, Listing
 from navai.world.state.kinds import HEIGHT_SHARE, Look
@@ -27,6 +27,9 @@ from navai.world.systems.ground import Ground
 _NOWHERE = (0.0, 0.0, 0.0)
 GOLDEN_RATIO = 0.6180339887  # Its multiples spread ids evenly over a period.
 _SAME_STOREY = 64  # Agent radii within which one whose ground has gone is found more at its own height.
+_ON_LEAD = 4  # In the column `planning`.
+# Past so many agents, each adds this share of its usual work to the budget, so that planning cannot swamp a step.
+_LARGE_CROWD, _SHARE_BEYOND = 10_000, 1 / 8
 _FASTEST = 1000  # Metres a second, of a push.
 
 # By the core's bit for each event.
@@ -268,6 +271,11 @@ class Movement(Part):
         body.velocity[slots] = body.velocity[slots].clip(-_FASTEST, _FASTEST)
         body.reeling[slots], body.until_decision[slots] = True, 0
 
+    def has_route(self, where: Where) -> Any:
+        """Whether each knows its whole way. A lead is only the start of one."""
+        routed, planning = values_at(where, self._body.has_route, self._body.planning)
+        return routed & (planning != _ON_LEAD)
+
     def has_finished(self, where: Where) -> Any:
         """Whether each has no order, or has got as near to its goal as it can."""
         return core.have_finished(self._table.bodies, where, False, self._threads)
@@ -327,7 +335,8 @@ class Movement(Part):
     def plan(self, dt: float) -> None:
         """Find routes, within this step's share of the budget."""
         self.catch_up()
-        work = (self._settings.planning_rate + self._settings.planning_rate_per_agent * self._table.count) * dt
+        count = min(self._table.count, _LARGE_CROWD) + max(self._table.count - _LARGE_CROWD, 0) * _SHARE_BEYOND
+        work = (self._settings.planning_rate + self._settings.planning_rate_per_agent * count) * dt
         self._crowd.plan(self._table.bodies, int(work) + 1, self._settings.squeeze_after, self._threads)
 
     def move(self, dt: float) -> None:
