@@ -1,4 +1,4 @@
-"""navai's crowd and DetourCrowd behind one interface, with the same bodies and the same orders."""
+"""navai's crowd, DetourCrowd and RVO2 behind one interface, with the same bodies and the same orders."""
 
 import time
 from typing import Protocol
@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
+from benchmarks import timing
 from benchmarks.baseline import DetourCrowd, DetourMesh
 from benchmarks.scenes import BLOCK, Floats
 
@@ -52,8 +53,15 @@ class Crowd(Protocol):
 class NavaiCrowd:
     """navai's side, timed from Python."""
 
-    def __init__(self, mesh: navai.NavMesh, starts: Floats, order: Floats | Quarry, speed: float = MAX_SPEED) -> None:
-        self._world, self._order, self._steps = navai.World(mesh, seed=1), order, 0
+    def __init__(
+        self,
+        mesh: navai.NavMesh,
+        starts: Floats,
+        order: Floats | Quarry,
+        speed: float = MAX_SPEED,
+        threads: int | None = None,
+    ) -> None:
+        self._world, self._order, self._steps = navai.World(mesh, seed=1, threads=threads), order, 0
         self._agents = self._world.spawn_many(starts)
         self._agents.radius = mesh.settings.agent_radius
         self._agents.max_speed, self._agents.acceleration = speed, ACCELERATION
@@ -120,3 +128,37 @@ class BaselineCrowd:
         self.position = self._crowd.position
         self._steps += 1
         return seconds
+
+
+class Rvo2Crowd:
+    """RVO2 on open ground, with 10 neighbours within 5 m and a horizon of 2 s. It steps once in every `stride`.
+
+    Only its own step is timed, and not the calls from Python that give it each agent's way and read its position.
+    """
+
+    def __init__(self, starts: Floats, goals: Floats, speed: float, stride: int) -> None:
+        import pyrvo
+
+        self._crowd, self._goals, self._speed, self._stride = pyrvo.RVOSimulator(), goals[:, ::2], speed, stride
+        self._steps, self.position = 0, starts
+        self._crowd.set_time_step(stride * STEP)
+        self._crowd.set_agent_defaults(5, 10, 2, 2, 0.4, speed)
+        for x, _, z in starts.tolist():
+            self._crowd.add_agent((x, z))
+
+    @property
+    def has_route(self) -> NDArray[np.bool_]:
+        return np.ones(len(self._goals), np.bool_)
+
+    def step(self) -> float:
+        self._steps += 1
+        if self._steps % self._stride:
+            return 0.0
+        offsets = self._goals - self.position[:, ::2]
+        wanted = offsets * (self._speed / np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 0.5))
+        for number, (x, z) in enumerate(wanted.tolist()):
+            self._crowd.set_agent_pref_velocity(number, (x, z))
+        taken = timing.seconds(self._crowd.do_step)
+        places = map(self._crowd.get_agent_position, range(len(wanted)))
+        self.position = np.array([(each.x, 0, each.y) for each in places])
+        return taken

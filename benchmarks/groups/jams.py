@@ -14,7 +14,7 @@ import numpy as np
 
 import navai
 from benchmarks.baseline import DetourMesh
-from benchmarks.crowds import STEP, BaselineCrowd, Crowd, NavaiCrowd
+from benchmarks.crowds import STEP, BaselineCrowd, Crowd, NavaiCrowd, Rvo2Crowd
 from benchmarks.rows import Row, Target
 from benchmarks.run import Run
 from benchmarks.scenes import Box, Floats, floor_with
@@ -56,7 +56,9 @@ def measure(run: Run) -> Iterator[Row]:
     yield Row(f"{name}: furthest driven back", back, peer_back, _PEER, None, Target("under", 4), "m")
     if find_spec("pyrvo"):
         mesh, starts, goals = thin(side := run.choose(70, 30))
-        share = progress(NavaiCrowd(mesh, starts, goals, SPEED), goals) / progress(_Rvo2(starts, goals), goals)
+        share = progress(NavaiCrowd(mesh, starts, goals, SPEED), goals) / progress(
+            Rvo2Crowd(starts, goals, SPEED, 4), goals
+        )
         yield Row(f"{side**2:,} cross thinly: of RVO2's progress", share, target=Target("at least", 0.95), unit="share")
 
 
@@ -182,30 +184,3 @@ def _lattice(xs: Iterable[float], zs: Iterable[float], nudge: float = 0.04) -> F
     points = np.array([(x, 0, z) for x in xs for z in zs])
     nudged: Floats = points + np.random.default_rng(1).uniform(-nudge, nudge, points.shape) * (1, 0, 1)
     return nudged
-
-
-class _Rvo2:
-    """RVO2, with 10 neighbours within 5 m and a horizon of 2 s. It decides 15 times a second."""
-
-    has_route: Any = None
-
-    def __init__(self, starts: Floats, goals: Floats) -> None:
-        import pyrvo
-
-        self._crowd, self._goals, self._steps, self.position = pyrvo.RVOSimulator(), goals[:, ::2], 0, starts
-        self._crowd.set_time_step(4 * STEP)
-        self._crowd.set_agent_defaults(5, 10, 2, 2, 0.4, SPEED)
-        for x, _, z in starts.tolist():
-            self._crowd.add_agent((x, z))
-
-    def step(self) -> float:
-        self._steps += 1
-        if self._steps % 4 == 0:
-            offsets = self._goals - self.position[:, ::2]
-            wanted = offsets * (SPEED / np.maximum(np.linalg.norm(offsets, axis=1, keepdims=True), 0.5))
-            for number, (x, z) in enumerate(wanted.tolist()):
-                self._crowd.set_agent_pref_velocity(number, (x, z))
-            self._crowd.do_step()
-            places = map(self._crowd.get_agent_position, range(len(wanted)))
-            self.position = np.array([(each.x, 0, each.y) for each in places])
-        return 0.0

@@ -24,7 +24,7 @@ struct Bottleneck {
 
 // Fields are grouped by when they are read, in cache lines of 64 bytes, since a large crowd waits mostly for memory.
 struct Body {
-    static constexpr int lines_of_a_survey = 3, lines_of_a_stride = 5, lines = 6;
+    static constexpr int lines_of_a_survey = 3, lines_of_a_stride = 5;
 
     double position[3];  // Its feet, which are `altitude` above its ground.
     Vec3 velocity, facing;
@@ -106,8 +106,9 @@ struct Body {
     float wanted_altitude;  // What ceilings and its quarry leave of `hover_height`, as of its last decision.
     int32_t swoops;         // It closes on the height of whoever it follows. It lasts as long as its order.
 
+    void fetch_line(int line) const { prefetch(reinterpret_cast<const char*>(this) + 64 * line); }
     void fetch(int line_count) const {
-        for (int line = 0; line < line_count; ++line) prefetch(reinterpret_cast<const char*>(this) + 64 * line);
+        for (int line = 0; line < line_count; ++line) fetch_line(line);
     }
 
     bool flies() const { return hover_height > 0 || altitude > 0; }

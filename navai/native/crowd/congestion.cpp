@@ -1,6 +1,6 @@
 #include "crowd/congestion.h"
 
-#include <map>
+#include <cstring>
 
 namespace navai {
 namespace {
@@ -58,14 +58,22 @@ Toll toll_at(const Bottleneck& bottleneck, float radius, float metres) {
 }
 
 void Congestion::count(Bodies bodies, const std::vector<NeighbourState>& agents, const std::vector<int32_t>& queuing) {
-    std::map<std::tuple<float, float, float>, size_t> places;
+    constexpr size_t ahead = 16;
+    size_t size = 16;
+    while (size < 2 * queuing.size()) size *= 2;
+    std::vector<int32_t> places(size, -1);  // A hash table of the queues' numbers.
     queues_.clear();
-    for (int32_t slot : queuing) {
+    for (size_t turn = 0; turn < queuing.size(); ++turn) {
+        const int32_t slot = queuing[turn], later = queuing[std::min(turn + ahead, queuing.size() - 1)];
+        prefetch(&bodies[later].radius), prefetch(&bodies[later].bottleneck), prefetch(&agents[later]);
         const Body& body = bodies[slot];
         const Vec3 middle = body.bottleneck.middle;
-        const auto [entry, fresh] = places.try_emplace({middle.x, middle.y, middle.z}, queues_.size());
-        if (fresh) queues_.push_back({body.bottleneck});
-        Queue& queue = queues_[entry->second];
+        uint32_t bits[3];
+        std::memcpy(bits, &middle, sizeof bits);
+        size_t place = goal_key_from(bits[0], bits[1], bits[2]) & (size - 1);
+        while (places[place] >= 0 && !(queues_[places[place]].at.middle == middle)) place = (place + 1) & (size - 1);
+        if (places[place] < 0) places[place] = int32_t(queues_.size()), queues_.push_back({body.bottleneck});
+        Queue& queue = queues_[places[place]];
         const float ring = distance(agents[slot].point, middle.flat()) / (ring_width * body.radius);
         ++queue.by_distance[int(std::min(ring, float(rings - 1)))];
         if (ring < 3) queue.blocked_for = std::min(queue.blocked_for, std::max(body.blocked_for, body.stalled_for));

@@ -6,7 +6,7 @@
 #include "crowd/airspace.h"
 #include "crowd/kernels.h"
 #include "crowd/run.h"
-#include "support/parallel.h"
+#include "support/collect.h"
 #include "support/random.h"
 
 namespace navai {
@@ -91,7 +91,7 @@ void Crowd::finish_link(Bodies bodies, int32_t slot) {
 
 void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) {
     routes.resize(std::max(routes.size(), bodies.count));
-    survey_.take(bodies, surface().origin, 5 * surface().layout.agent_radius, squeeze_after, threads);
+    survey_.take(bodies, surface().origin, surface().layout.agent_radius, squeeze_after, threads);
     new_routes_ = planner.plan(
         {bodies, routes, graphs_, survey_.agents, survey_.tally, survey_.planning, survey_.queuing, work, threads});
 }
@@ -143,12 +143,13 @@ std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings
                               settings,
                               dt,
                               prompt};
-    run_events_.resize((bodies.count + run_length - 1) / run_length);
-    parallel_runs(bodies.count, run_length, threads,
-                  [&](size_t first, size_t last) { step_run(context, first, last, run_events_[first / run_length]); });
-    std::vector<CrowdEvent> events;
-    for (const std::vector<CrowdEvent>& some : run_events_) events.insert(events.end(), some.begin(), some.end());
-    return events;
+    // A thread takes several runs at a time, so that it can fetch each while it works on the one before.
+    const size_t share =
+        run_length * std::clamp<size_t>(bodies.count / run_length / (6 * size_t(std::max(threads, 1))), 1, 8);
+    return parallel_collect<CrowdEvent>(
+        (bodies.count + share - 1) / share, 1, threads, [&](size_t index, std::vector<CrowdEvent>& events) {
+            step_runs(context, index * share, std::min((index + 1) * share, bodies.count), events);
+        });
 }
 
 void Crowd::check(Bodies bodies) const {

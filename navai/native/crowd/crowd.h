@@ -80,7 +80,6 @@ private:
     FilteredGraphs graphs_;
     Survey survey_;
     std::vector<int32_t> busy_links_;
-    std::vector<std::vector<CrowdEvent>> run_events_;
     size_t new_routes_ = 0;
 };
 

@@ -21,7 +21,20 @@ struct SlotList {
     const int32_t* end() const { return slots + count; }
 };
 
+// Which of those who walk have more to do on this step.
+struct Agenda {
+    SlotList due;         // Their time to decide has come.
+    SlotList deciding;    // Those, and any with a new route.
+    SlotList near_edges;  // They are likely to need a look at the mesh.
+};
+
+// The slots of the run that a thread will take next. Kernels ask for their memory a little at a time, as they work.
+struct Upcoming {
+    size_t first, last;
+};
+
 struct Kernels {
+    void (*run_timers)(const StepContext&, const SlotList&, Agenda&);
     // The nearest others to an agent within `range` and on the same storey, nearest first. Returns how many, and sets
     // `range` to the last one's distance if there were as many as fit. One that flies meets those whose spans its own
     // does.
@@ -29,13 +42,16 @@ struct Kernels {
                         int32_t* found);
     // Sets each one's `near_count`.
     void (*count_near)(const StepContext&, const SlotList&);
+    // Lists a polygon's edges within `reach` of a point, and returns how many. The arrays need spare room, as lists do.
+    size_t (*find_near_edges)(const Edge* edges, const Polygon&, Vec2 point, float reach, int32_t* numbers,
+                              float* gaps_squared);
     // Turns each one's preferred velocity away from what it would run into. Outlooks are by slot within the run.
     void (*avoid)(const StepContext&, const SlotList&, const Outlook*);
     // Sets velocities for this step. Those who must first look at their neighbours are added to `touching` instead.
-    void (*accelerate)(const StepContext&, const SlotList&, SlotList& touching);
+    void (*accelerate)(const StepContext&, const SlotList&, SlotList& touching, Upcoming);
     void (*give_way)(const StepContext&, const SlotList& touching);
     // Moves and turns them.
-    void (*stride)(const StepContext&, const SlotList&);
+    void (*stride)(const StepContext&, const SlotList&, Upcoming);
     void (*turn_on_link)(const StepContext&, int32_t slot, Vec2 onward);
 };
 

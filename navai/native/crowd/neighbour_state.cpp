@@ -20,6 +20,7 @@ void NeighbourGrid::add_sheet(size_t number, const std::vector<NeighbourState>& 
     uint32_t cells[sheet_length], ends[most_bands + 2] = {};
     for (size_t index = 0; index < count; ++index) {
         const NeighbourState& agent = agents[first + index];
+        if (index % 4 == 0) prefetch(sheet.entries + index), prefetch(sheet.cells + index);
         cells[index] = agent.kind == NeighbourState::absent || agent.radius <= least_radius_
                            ? nowhere
                            : index_of(cell_of(agent.point.x), cell_of(agent.point.z));

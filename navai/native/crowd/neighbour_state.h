@@ -46,6 +46,13 @@ inline uint32_t goal_key_from(uint64_t a, uint64_t b, uint64_t c) {
 
 inline uint32_t key_of_followers(int32_t leader_id) { return goal_key_from(uint64_t(leader_id), 1, 1); }
 
+// How far off a body may have neighbours, and how far it will look for them this time.
+inline float widest_search(const Body& body) {
+    constexpr float look_ahead = 1.5f;  // Seconds of walking.
+    return 5 * body.radius + look_ahead * (body.under_way() ? body.max_speed : 0.5f);
+}
+inline float search_range(const Body& body) { return std::min(body.search_range, widest_search(body)); }
+
 // Agents by cell, and within a cell by slot. So that threads can share the sorting, each sheet of slots is first sorted
 // into bands of cells, and then each band gathers its own from every sheet.
 class NeighbourGrid {
@@ -85,22 +92,27 @@ public:
     }
     const Entry* entries() const { return entries_.data(); }
 
-    void fetch(Vec2 point, float range) const {
-        const Window cells = window(point, range);
-        for (uint32_t row = cells.z; row != cells.z + cells.rows; ++row) {
-            const Entry* first = entries() + starts_[index_of(cells.x, row)];
+    void fetch_starts(const Window& cells) const {
+        for (uint32_t row = 0; row < usual_rows; ++row) prefetch(start_of(cells, row));
+    }
+    void fetch_entries(const Window& cells) const {
+        for (uint32_t row = 0; row < usual_rows; ++row) {
+            const Entry* first = entries() + *start_of(cells, row);
             prefetch(first), prefetch(first + 4), prefetch(first + 7);
         }
     }
 
 private:
-    static constexpr size_t most_bands = 32, spare_entries = 8;
+    static constexpr size_t most_bands = 32, spare_entries = 8, usual_rows = 4;
 
     struct Sheet {
         uint32_t band_starts[most_bands + 1], cells[sheet_length];
         Entry entries[sheet_length];
     };
 
+    const uint32_t* start_of(const Window& cells, uint32_t row) const {
+        return &starts_[index_of(cells.x, cells.z + std::min(row, cells.rows - 1))];
+    }
     void sort_band(size_t band);
     size_t band_count() const { return size_t(1) << (2 * bits_ - band_shift_); }
 

@@ -14,7 +14,6 @@ constexpr float longest_circling = 7;    // Seconds spent looking for a place ne
 // Handles meeting those who have already stopped at this agent's goal. True if it is waiting behind them, or is
 // going round them to where the group is thinner.
 bool Walker::join_queue(const Outlook& outlook) {
-    const GoalTally::Count& count = context_.tally.of(self_.goal_key);
     const Vec2 to_end = body_.end - point_;
     const float range = length(to_end);
     const Vec2 onward = body_.settled ? unit(to_end) : body_.heading;
@@ -37,9 +36,12 @@ bool Walker::join_queue(const Outlook& outlook) {
         if (taken || (same_goal && dot(offset, onward) > in_front * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;
+    const bool packed = body_.search_range < 6 * body_.radius;
+    if (!ahead && !packed && body_.circling_for == 0) return false;
+    const GoalTally::Count& count = context_.tally.of(self_.goal_key);
     // Time in the throng round the goal counts too, or each rank would begin its search only when the last had ended.
     const float thronged = 1.5f * body_.radius * std::sqrt(float(count.all) / packing);
-    const bool waiting = ahead || (count.settled && range < thronged && body_.search_range < 6 * body_.radius);
+    const bool waiting = ahead || (count.settled && range < thronged && packed);
     if (waiting) body_.circling_for += context_.settings.decision_interval;
     if (!count.settled) body_.circling_for = 0;
     if (!ahead || (body_.presses_in() && !taken)) return false;

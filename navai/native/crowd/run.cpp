@@ -1,11 +1,9 @@
 #include "crowd/run.h"
 
-#include "crowd/kernels.h"
+#include "crowd/walls.h"
 
 namespace navai {
 namespace {
-
-constexpr size_t bodies_ahead = 8;
 
 // A pack takes as long as its member with the most neighbours, so those with as many are put together.
 template <class Count>
@@ -15,6 +13,10 @@ void sort_by(Count Body::* field, Bodies bodies, const SlotList& list, SlotList&
     for (int count = 0; count < neighbour_limit; ++count) starts[count + 1] += starts[count];
     for (int32_t slot : list) sorted.slots[starts[bodies[slot].*field]++] = slot;
     sorted.count = list.count;
+}
+
+void fetch_polygon(const StepContext& context, const Body& body) {
+    prefetch(&context.graphs[body.filter]->surface.polygons[body.polygon]);
 }
 
 void fetch_edges(const StepContext& context, const Body& body) {
@@ -35,83 +37,83 @@ class Run {
 public:
     explicit Run(const StepContext& context) : context_(context), kernels_(context.kernels), bodies_(context.bodies) {}
 
-    void step(size_t first, size_t last) {
+    void step(size_t first, size_t last, Upcoming upcoming) {
         sort_out(first, last);
+        kernels_.run_timers(context_, walking_, agenda_);
         look_round();
+        for (int32_t slot : agenda_.near_edges) fetch_polygon(context_, bodies_[slot]);
         decide();
         SlotList touching, sorted;
-        kernels_.accelerate(context_, walking_, touching);
-        for (int32_t slot : near_edges_) fetch_edges(context_, bodies_[slot]);
+        kernels_.accelerate(context_, walking_, touching, upcoming);
+        for (int32_t slot : agenda_.near_edges) fetch_edges(context_, bodies_[slot]);
         sort_by(&Body::near_count, bodies_, touching, sorted);
         kernels_.give_way(context_, sorted);
-        kernels_.stride(context_, walking_);
+        kernels_.stride(context_, walking_, upcoming);
         for (const auto& [slot, flight] : flights_) Walker(context_, slot).end_flight(flight);
     }
 
 private:
     // Those who do not walk take their whole step here.
     void sort_out(size_t first, size_t last) {
-        const float dt = context_.dt, interval = context_.settings.decision_interval;
-        for (size_t index = first; index < last; ++index) {
-            bodies_[std::min(index + bodies_ahead, bodies_.count - 1)].fetch(Body::lines_of_a_stride);
-            prefetch(&context_.agents[index]);
-            Body& body = bodies_[index];
-            const auto slot = int32_t(index);
+        size_t count = 0;
+        for (auto slot = int32_t(first); size_t(slot) < last; ++slot) {
+            const Body& body = bodies_[slot];
+            prefetch(&context_.agents[slot]), prefetch(&context_.routes[slot]);
             if (!body.id) continue;
             if (body.flies()) {
                 const std::optional<Flight> flight = Walker(context_, slot).begin_flight();
                 if (flight) flights_.emplace_back(slot, *flight);
                 if (!flight || flight->waiting) continue;
             }
-            if (body.external || body.link || !body.alive || body.polygon < 0 || body.reeling) {
+            if (body.external || body.link || !body.alive || body.polygon < 0 || body.reeling)
                 Walker(context_, slot).be_carried();
-                continue;
-            }
-            body.since_plan += dt;
-            const bool due = (body.until_decision -= dt) <= 0;
-            const bool undecided = body.has_route & !body.settled & (body.heading.x == 0) & (body.heading.z == 0);
-            walking_.add_if(true, slot), due_.add_if(due, slot);
-            deciding_.add_if(due | (undecided & context_.prompt), slot);
-            const float stride = dot(body.velocity.flat(), body.edge_normal) * dt;
-            near_edges_.add_if((body.clearance < body.max_speed * dt) | (body.edge_gap + stride < 0), slot);
+            else walking_.slots[count++] = slot;
         }
-        for (int32_t slot : due_)
-            bodies_[slot].until_decision = std::max(bodies_[slot].until_decision + interval, 0.0f);
+        walking_.count = count;
     }
 
+    // While one finds its neighbours, memory is fetched for two that come later, in two turns since the first says
+    // where the second lies.
     void look_round() {
-        for (int32_t slot : deciding_) {
-            const Body& body = bodies_[slot];
-            body.fetch(Body::lines);
-            prefetch(&context_.graphs[body.filter]->surface.polygons[body.polygon]);
-            prefetch(context_.routes[slot].data() + body.next_portal);
-            prefetch(&context_.tally.of(body.goal_key));
-        }
-        for (int32_t slot : near_edges_)
-            prefetch(&context_.graphs[bodies_[slot].filter]->surface.polygons[bodies_[slot].polygon]);
-        for (int32_t slot : due_) Walker(context_, slot).check_progress();
-        for (int32_t slot : deciding_) {
-            const Body& body = bodies_[slot];
-            context_.grid.fetch(context_.agents[slot].point, search_range(body));
-            fetch_edges(context_, body);
-        }
-        for (int32_t slot : deciding_) {
+        constexpr size_t lead = 3;
+        const SlotList& deciding = agenda_.deciding;
+        const int32_t* due = agenda_.due.begin();
+        for (size_t turn = 0; turn < deciding.count + 2 * lead; ++turn) {
+            if (turn < deciding.count) fetch_indices(deciding.slots[turn]);
+            if (turn - lead < deciding.count) fetch_surroundings(deciding.slots[turn - lead]);
+            if (turn < 2 * lead) continue;
+            const int32_t slot = deciding.slots[turn - 2 * lead];
             Walker walker(context_, slot);
+            if (due != agenda_.due.end() && *due == slot) walker.check_progress(), ++due;
             if (bodies_[slot].travelling()) walker.follow_goal();
-            fetch_portals(context_, bodies_[slot], context_.routes[slot]);
-        }
-        for (int32_t slot : deciding_) {
-            Walker(context_, slot).find_neighbours();
+            walker.find_neighbours();
             fetch_neighbours(context_, bodies_[slot], neighbour_limit);
         }
     }
 
+    void fetch_indices(int32_t slot) const {
+        const Body& body = bodies_[slot];
+        body.fetch_line(Body::lines_of_a_stride), fetch_polygon(context_, body);
+        prefetch(context_.routes[slot].data() + body.next_portal);
+        context_.grid.fetch_starts(window_of(slot));
+    }
+
+    void fetch_surroundings(int32_t slot) const {
+        context_.grid.fetch_entries(window_of(slot));
+        fetch_edges(context_, bodies_[slot]), fetch_portals(context_, bodies_[slot], context_.routes[slot]);
+    }
+
+    NeighbourGrid::Window window_of(int32_t slot) const {
+        return context_.grid.window(context_.agents[slot].point, search_range(bodies_[slot]));
+    }
+
     void decide() {
         SlotList sorted, avoiding, spacing;
-        sort_by(&Body::neighbour_count, bodies_, deciding_, sorted);
+        sort_by(&Body::neighbour_count, bodies_, agenda_.deciding, sorted);
         kernels_.count_near(context_, sorted);
         thread_local std::vector<Outlook> kept(run_length);
         Outlook* outlooks = kept.data();
+        find_walls(context_, sorted, outlooks);
         for (int32_t slot : sorted) {
             const Decision decision = Walker(context_, slot).decide(outlooks[size_t(slot) % run_length]);
             avoiding.add_if(decision == Decision::open, slot);
@@ -124,15 +126,12 @@ private:
     const StepContext& context_;
     const Kernels& kernels_;
     const Bodies bodies_;
-    SlotList walking_, due_, deciding_, near_edges_;
+    SlotList walking_;
+    Agenda agenda_;
     std::vector<std::pair<int32_t, Flight>> flights_;
 };
 
-}  // namespace
-
-void step_run(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {
-    Run(context).step(first, last);
-    events.clear();
+void take_events(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {
     for (size_t slot = first; slot < last; ++slot) {
         Body& body = context.bodies[slot];
         if (!body.event_flags) continue;
@@ -140,6 +139,18 @@ void step_run(const StepContext& context, size_t first, size_t last, std::vector
             if (body.event_flags & bit)
                 events.push_back({int32_t(slot), bit, bit >= entered_link ? body.last_link : 0});
         body.event_flags = 0;
+    }
+}
+
+}  // namespace
+
+void step_runs(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {
+    for (size_t slot = first; slot < std::min(first + run_length, last); ++slot)
+        context.bodies[slot].fetch(Body::lines_of_a_stride);
+    for (size_t end; first < last; first = end) {
+        end = std::min(first + run_length, last);
+        Run(context).step(first, end, {end, std::min(end + run_length, last)});
+        take_events(context, first, end, events);
     }
 }
 

@@ -6,7 +6,7 @@
 namespace navai {
 namespace {
 
-constexpr size_t sheet_length = NeighbourGrid::sheet_length, bodies_ahead = 12;
+constexpr size_t sheet_length = NeighbourGrid::sheet_length, bodies_ahead = 24;
 constexpr float large = 1.5f;  // Times the smallest radius.
 
 void describe(const Body& body, const Origin& origin, float squeeze_after, NeighbourState& agent) {
@@ -34,6 +34,15 @@ void describe(const Body& body, const Origin& origin, float squeeze_after, Neigh
                            body.presses_in() * State::presses_in | may_squeeze * State::may_squeeze |
                            (body.stalled_for > 3 * squeeze_after) * State::stalled);
     if (body.stands_fast()) agent.traits |= State::fixed, agent.authority = external_authority, agent.intent = {};
+}
+
+// A search is quickest among cells of about its own reach, so they are sized from a sample of the agents.
+float cell_size_for(Bodies bodies, float usual_radius) {
+    constexpr size_t samples = 32;
+    float sum = 0, count = 0;
+    for (size_t slot = 0; slot < bodies.count; slot += bodies.count / samples + 1)
+        if (bodies[slot].alive) sum += search_range(bodies[slot]), ++count;
+    return sum > 0 ? clamp(0.85f * sum / count, 4 * usual_radius, 12 * usual_radius) : 5 * usual_radius;
 }
 
 void append(std::vector<int32_t>& all, const std::vector<int32_t>& more) {
@@ -69,13 +78,13 @@ void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float sque
     grid.add_sheet(number, agents);
 }
 
-void Survey::take(Bodies bodies, const Origin& origin, float cell_size, float squeeze_after, int threads) {
+void Survey::take(Bodies bodies, const Origin& origin, float usual_radius, float squeeze_after, int threads) {
     const bool fewer = bodies.count < agents.size();
     reserve_large(agents, bodies.count);
     agents.resize(bodies.count);
     if (fewer || !tally.suits(bodies.count)) tally.build(agents);
     sheets_.resize((bodies.count + sheet_length - 1) / sheet_length);
-    grid.begin(bodies.count, cell_size);
+    grid.begin(bodies.count, cell_size_for(bodies, usual_radius));
     parallel_for(sheets_.size(), 1, threads, [&](size_t number) { fill(number, bodies, origin, squeeze_after); });
     grid.finish(threads);
 

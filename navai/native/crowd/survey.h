@@ -8,7 +8,7 @@ namespace navai {
 
 class Survey {
 public:
-    void take(Bodies bodies, const Origin& origin, float cell_size, float squeeze_after, int threads);
+    void take(Bodies bodies, const Origin& origin, float usual_radius, float squeeze_after, int threads);
 
     std::vector<NeighbourState> agents;
     std::vector<Span> spans;         // Empty if nobody flies.

@@ -50,7 +50,6 @@ void Walker::cross_link() {
 }
 
 Decision Walker::decide(Outlook& outlook) {
-    find_walls(outlook);
     body_.waits_for = 0, body_.escaping = graph_.gated && leave_hazard();
     if (body_.escaping) return Decision::final;
     if (body_.order == Order::steer) {

@@ -36,13 +36,6 @@ struct Flight {
     bool decides, waiting;
 };
 
-// How far off it may have neighbours, and how far it will look for them this time.
-inline float widest_search(const Body& body) {
-    constexpr float look_ahead = 1.5f;  // Seconds of walking.
-    return 5 * body.radius + look_ahead * (body.under_way() ? body.max_speed : 0.5f);
-}
-inline float search_range(const Body& body) { return std::min(body.search_range, widest_search(body)); }
-
 inline void fetch_neighbours(const StepContext& context, const Body& body, int count) {
     for (int index = 0; index < count; ++index)
         prefetch(context.agents.data() + std::min(size_t(body.neighbours[index]), context.agents.size()));
@@ -67,7 +60,7 @@ public:
     // The whole step of one that is external, on a link, dead, off the mesh or reeling.
     void be_carried();
 
-    // A decision is these in turn, with the kernels `count_near` before `decide` and `avoid` after it.
+    // A decision is these in turn, with `count_near` and `find_walls` before `decide`, and `avoid` after it.
     void check_progress();
     void follow_goal();
     void find_neighbours();
@@ -106,9 +99,8 @@ private:
     float steer();
     float stopping_distance() const;
 
-    // surroundings.cpp
+    // neighbours.cpp
     void add_large_neighbours(float range);
-    void find_walls(Outlook& outlook);
 
     // queuing.cpp
     bool join_queue(const Outlook& outlook);

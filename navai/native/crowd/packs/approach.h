@@ -101,10 +101,12 @@ NAVAI_INLINE Vec2s desired_velocity(const Pack& pack) {
 }
 
 // Between two looks at its neighbours, it makes for what the last one allowed.
-inline void accelerate(const StepContext& context, const SlotList& list, SlotList& touching) {
+inline void accelerate(const StepContext& context, const SlotList& list, SlotList& touching, Upcoming upcoming) {
     for (size_t first = 0; first < list.count; first += width) {
         const Pack pack(context, list, first);
+        fetch_line(context, upcoming, first, 0);
         const Vec2s desired = desired_velocity(pack), current = pack[&Body::velocity];
+        fetch_line(context, upcoming, first, 1);
         const Mask moving = pack.under_way(), free = (pack[&Body::near_count] == 0) | pack.stands_fast();
         const Mask braking = pack.is(&Body::on_last_leg) & moving &
                              (length_squared(desired) < 0.99f * length_squared(pack[&Body::preferred]));
@@ -122,9 +124,7 @@ inline void accelerate(const StepContext& context, const SlotList& list, SlotLis
         pack.set(&Body::intent, intent);
         pack.set(&Body::velocity, select(looks, current, current + change));
         pack.set(&Body::until_contact, select(looks, contact_interval, only(~free, until_contact)));
-        const unsigned added = bits_of(looks) & pack.distinct;
-        store_lanes(touching.slots + touching.count, compressed(pack.slots, added));
-        touching.count += set_bits.counts[added];
+        pack.add_to(touching, looks);
     }
 }
 

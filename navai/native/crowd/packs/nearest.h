@@ -7,26 +7,39 @@ namespace navai::NAVAI_LANES {
 
 class NearestSearch {
 public:
-    NearestSearch(const StepContext& context, int32_t slot, float storey_gap, float range)
-        : spans_(context.spans),
-          self_(context.agents[size_t(slot)]),
+    static constexpr int room = 24;
+
+    // The search does not hold these arrays itself, so that the compiler can keep all that it does hold in registers.
+    struct Candidates {
+        int32_t gaps[room + width];  // The bits of squared distances, which have the same order.
+        int32_t ties[room + width];  // Slots, mixed with its own so that ties differ from agent to agent.
+    };
+
+    NAVAI_INLINE NearestSearch(const StepContext& context, int32_t slot, float storey_gap, float range,
+                               Candidates& candidates)
+        : spans_(context.spans.empty() ? nullptr : context.spans.data()),
+          point_(context.agents[size_t(slot)].point),
+          y_(context.agents[size_t(slot)].y),
           slot_(slot),
           storey_gap_(storey_gap),
-          limit_(range * range) {}
+          limit_(range * range),
+          gaps_(candidates.gaps),
+          ties_(candidates.ties) {}
 
     NAVAI_INLINE void scan(const NeighbourGrid& grid, NeighbourGrid::Stretch stretch) {
         constexpr uint32_t longest = 256;  // A pile of agents on one spot must not cost its square.
         uint32_t first = stretch.first, last = stretch.last;
         if (last - first > longest) first += uint32_t(slot_) % (last - first - longest), last = first + longest;
+        const NeighbourGrid::Entry* entries = grid.entries();
         do {
             Vec2s point;
             Floats y, slot_bits;
-            load_quads(grid.entries() + first, point.x, point.z, y, slot_bits);
-            const Floats gap = length_squared(point - Vec2s{self_.point.x, self_.point.z});
+            load_quads(entries + first, point.x, point.z, y, slot_bits);
+            const Floats gap = length_squared(point - Vec2s{point_.x, point_.z});
             const Ints tie = as_bits(slot_bits) ^ slot_;
             const unsigned near = bits_of((gap <= limit_) & (tie != 0) & (lane_numbers() < last - first));
-            unsigned met = near & bits_of(abs(y - self_.y) < storey_gap_);
-            if (!spans_.empty()) met = met_in_the_air(grid.entries() + first, near, met);
+            unsigned met = near & bits_of(abs(y - y_) < storey_gap_);
+            if (spans_) met = met_in_the_air(entries + first, near, met);
             store_lanes(gaps_ + count_, compressed(as_bits(gap), met));
             store_lanes(ties_ + count_, compressed(tie, met));
             if ((count_ += set_bits.counts[met]) >= room) keep_nearest();
@@ -44,9 +57,7 @@ public:
     }
 
 private:
-    static constexpr int room = 24;
-
-    unsigned met_in_the_air(const NeighbourGrid::Entry* entries, unsigned near, unsigned met) const {
+    NAVAI_INLINE unsigned met_in_the_air(const NeighbourGrid::Entry* entries, unsigned near, unsigned met) const {
         constexpr float margin = 0.08f;  // Less than a body leaves under a ceiling, which somebody may be standing on.
         const Span& own = spans_[size_t(slot_)];
         for (int lane : BitsIn{near})
@@ -79,19 +90,20 @@ private:
         if (count_ >= neighbour_limit) count_ = neighbour_limit, limit_ = read<float>(gaps + neighbour_limit - 1);
     }
 
-    const std::vector<Span>& spans_;
-    const NeighbourState& self_;
+    const Span* spans_;
+    const Vec2 point_;
+    const float y_;
     const int32_t slot_;
     const float storey_gap_;
     float limit_;
     int count_ = 0;
-    int32_t gaps_[room + width];  // The bits of squared distances, which have the same order.
-    int32_t ties_[room + width];  // Slots, mixed with its own so that ties differ from agent to agent.
+    int32_t *gaps_, *ties_;
 };
 
 inline int find_nearest(const StepContext& context, const NeighbourGrid& grid, int32_t slot, float storey_gap,
                         float& range, int32_t* found) {
-    NearestSearch search(context, slot, storey_gap, range);
+    NearestSearch::Candidates candidates;
+    NearestSearch search(context, slot, storey_gap, range, candidates);
     const NeighbourGrid::Window window = grid.window(context.agents[size_t(slot)].point, range);
     for (uint32_t row = window.z; row != window.z + window.rows; ++row) {
         search.scan(grid, grid.stretch(window.x, row, window.columns));

@@ -128,7 +128,19 @@ struct Pack : Rows<Body> {
 
     NAVAI_INLINE Mask stands_fast() const { return (is(&Body::holds_position) | is(&Body::anchored)) & ~under_way(); }
 
+    NAVAI_INLINE void add_to(SlotList& list, Mask test) const {
+        const unsigned added = bits_of(test) & distinct;
+        store_lanes(list.slots + list.count, compressed(slots, added));
+        list.count += set_bits.counts[added];
+    }
+
     NAVAI_INLINE BitsIn distinct_in(Mask test) const { return {bits_of(test) & distinct}; }
 };
+
+// Asks for one cache line of each of a pack's worth of upcoming bodies.
+NAVAI_INLINE void fetch_line(const StepContext& context, Upcoming upcoming, size_t first, int line) {
+    if (upcoming.first + first + width > upcoming.last) return;
+    for (size_t lane = 0; lane < width; ++lane) context.bodies[upcoming.first + first + lane].fetch_line(line);
+}
 
 }  // namespace navai::NAVAI_LANES

@@ -127,14 +127,17 @@ NAVAI_INLINE void turn(const Pack& pack, Vec2s point, Vec2s facing, Vec2s usual)
     pack.set(&Body::facing, select(turns, wanted, facing), only(~turns, pack.height_of(&Body::facing)));
 }
 
-inline void stride(const StepContext& context, const SlotList& list) {
+inline void stride(const StepContext& context, const SlotList& list, Upcoming upcoming) {
     for (size_t first = 0; first < list.count; first += width) {
         const Pack pack(context, list, first);
+        fetch_line(context, upcoming, first, 2);
         const Mask moving = pack.under_way();
         Vec2s point = pack.selves()[&State::point], velocity = steadied(pack, pack[&Body::velocity], moving);
         advance(pack, point, velocity);
+        fetch_line(context, upcoming, first, 3);
         watch_progress(pack, point, moving);
         const Vec2s facing = pack[&Body::facing];
+        fetch_line(context, upcoming, first, 4);
         turn(pack, point, facing,
              only(moving, way_ahead(pack, point, velocity, facing)));  // Being nudged does not turn it.
     }
