@@ -24,7 +24,7 @@ struct StepContext {
     std::vector<Corridor>& routes;
     const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
     const std::vector<NeighbourState>& agents;
-    const std::vector<Span>& spans;
+    const std::vector<HeightRange>& spans;
     const NeighbourGrid &grid, &large_grid;
     float largest_radius;
     const GoalTally& tally;

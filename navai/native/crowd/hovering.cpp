@@ -15,16 +15,16 @@ float climb_rate(const Body& body) { return std::max(body.max_speed, 1.0f); }
 
 }  // namespace
 
-std::optional<Flight> Walker::begin_flight() {
+std::optional<Hover> Walker::begin_flight() {
     if (body_.external) return watch_flying_host(), std::nullopt;
     if (body_.link && body_.animates_links && body_.alive && body_.link_elapsed < infinity) return std::nullopt;
-    const Flight flight{self_.y + body_.altitude, body_.velocity.y, body_.until_decision <= dt_,
-                        body_.link && body_.alive && line_up_for_link()};
+    const Hover flight{self_.y + body_.altitude, body_.velocity.y, body_.until_decision <= dt_,
+                       body_.link && body_.alive && line_up_for_link()};
     if (flight.waiting) body_.velocity = {};
     return flight;
 }
 
-void Walker::end_flight(const Flight& flight) {
+void Walker::end_flight(const Hover& flight) {
     const float feet = flight.feet, climb = flight.climb;
     const Vec3 ground = body_.ground(surface_.origin);
     point_ = ground.flat();
@@ -70,7 +70,7 @@ void Walker::choose_altitude(Vec3 ground) {
     float feet = ground.y + body_.hover_height;
     if (const NeighbourState* target = body_.swoops ? agent(body_.target, body_.target_id) : nullptr;
         target && body_.order == Order::follow) {
-        const Span& span = context_.spans[body_.target];
+        const HeightRange& span = context_.spans[body_.target];
         const float mark = std::max(span.feet + (span.height - body_.height) / 2, ground.y);
         const float leeway = slope * std::max(distance(target->point, point_) - target->radius - lead, 0.0f);
         feet = clamp(feet, mark - leeway, mark + leeway);
@@ -166,7 +166,7 @@ float Walker::clear_of_bodies(float feet, float speed) const {
     for (int index = 0; index < body_.neighbour_count && !body_.link; ++index) {
         const NeighbourState* other = neighbour(index);
         if (!other || distance(other->point, point_) > 0.8f * (body_.radius + other->radius)) continue;
-        const Span& span = context_.spans[body_.neighbours[index]];
+        const HeightRange& span = context_.spans[body_.neighbours[index]];
         if (const float room = feet - span.feet - span.height; room > -0.01f)
             speed = std::max(speed, -std::sqrt(body_.acceleration * std::max(room - 0.05f, 0.0f)));
         if (const float room = span.feet - feet - body_.height; room > -0.01f)

@@ -34,7 +34,7 @@ struct alignas(64) NeighbourState {
 };
 
 // The heights that a body takes up. These are kept only while somebody flies.
-struct Span {
+struct HeightRange {
     float feet = 0, height = 0;
     float low = 0, high = 0;  // With those that it is rising or sinking to.
     bool flies = false;

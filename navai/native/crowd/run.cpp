@@ -61,7 +61,7 @@ private:
             prefetch(&context_.agents[slot]), prefetch(&context_.routes[slot]);
             if (!body.id) continue;
             if (body.flies()) {
-                const std::optional<Flight> flight = Walker(context_, slot).begin_flight();
+                const std::optional<Hover> flight = Walker(context_, slot).begin_flight();
                 if (flight) flights_.emplace_back(slot, *flight);
                 if (!flight || flight->waiting) continue;
             }
@@ -128,7 +128,7 @@ private:
     const Bodies bodies_;
     SlotList walking_;
     Agenda agenda_;
-    std::vector<std::pair<int32_t, Flight>> flights_;
+    std::vector<std::pair<int32_t, Hover>> flights_;
 };
 
 void take_events(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {

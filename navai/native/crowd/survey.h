@@ -11,7 +11,7 @@ public:
     void take(Bodies bodies, const Origin& origin, float usual_radius, float squeeze_after, int threads);
 
     std::vector<NeighbourState> agents;
-    std::vector<Span> spans;         // Empty if nobody flies.
+    std::vector<HeightRange> spans;  // Empty if nobody flies.
     NeighbourGrid grid, large_grid;  // A large body's centre is too far off to be among anyone's nearest.
     float largest_radius = 0;        // 0 if none is large.
     GoalTally tally;

@@ -31,7 +31,7 @@ struct Outlook {
 enum class Decision { final, directed, open };
 
 // How one that flies stood at the start of a step.
-struct Flight {
+struct Hover {
     float feet, climb;
     bool decides, waiting;
 };
@@ -73,8 +73,8 @@ public:
     void mind_blockage();
 
     // These come before and after the step of one that flies. With no flight, it has no more to do.
-    std::optional<Flight> begin_flight();
-    void end_flight(const Flight& flight);
+    std::optional<Hover> begin_flight();
+    void end_flight(const Hover& flight);
 
 private:
     // walker.cpp

@@ -59,9 +59,9 @@ public:
 private:
     NAVAI_INLINE unsigned met_in_the_air(const NeighbourGrid::Entry* entries, unsigned near, unsigned met) const {
         constexpr float margin = 0.08f;  // Less than a body leaves under a ceiling, which somebody may be standing on.
-        const Span& own = spans_[size_t(slot_)];
+        const HeightRange& own = spans_[size_t(slot_)];
         for (int lane : BitsIn{near})
-            if (const Span& other = spans_[size_t(entries[lane].slot)]; own.flies || other.flies) {
+            if (const HeightRange& other = spans_[size_t(entries[lane].slot)]; own.flies || other.flies) {
                 const bool meets = own.low < other.high + margin && other.low < own.high + margin;
                 met = (met & ~(1u << lane)) | unsigned(meets) << lane;
             }
@@ -90,7 +90,7 @@ private:
         if (count_ >= neighbour_limit) count_ = neighbour_limit, limit_ = read<float>(gaps + neighbour_limit - 1);
     }
 
-    const Span* spans_;
+    const HeightRange* spans_;
     const Vec2 point_;
     const float y_;
     const int32_t slot_;
