@@ -111,9 +111,11 @@ class Guard(navai.AgentBehaviour):
 
     @(investigating | in_combat).on_exit
     def break_off(self, agents: Agents) -> None:
-        agents[np.isin(agents.task_name, ("investigate", "search", "engage"))].stop()
+        task = agents.task_name
+        agents[(task == "investigate") | (task == "search") | (task == "engage")].stop()
 
 
 def _has_other_work(agents: Agents) -> Mask:
     """Whether the game has given it a task that never ends."""
-    return np.isin(agents.task_name, ("patrol", "wander", "flee"))
+    task = agents.task_name
+    return (task == "patrol") | (task == "wander") | (task == "flee")

@@ -116,9 +116,12 @@ def by_state(agents: Agents) -> list[tuple[str, Agents]]:
     if agents._epoch is not table.epoch:
         agents = agents[agents.exists]
     scheduler = simulation.scheduler
-    groups = core.living_by_number(simulation.health.memory, scheduler.columns.state, agents._where, agents._ids)
+    slots, ids, groups = core.living_by_number(
+        simulation.health.memory, scheduler.columns.state, agents._where, agents._ids
+    )
     return [
-        (scheduler.state_names[number], Agents(simulation, slots, ids, table.epoch)) for number, slots, ids in groups
+        (scheduler.state_names[number], Agents(simulation, slots[first:last], ids[first:last], table.epoch))
+        for number, first, last in groups
     ]
 
 

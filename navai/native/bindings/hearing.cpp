@@ -9,13 +9,22 @@ namespace {
 template <class Wanted>
 std::vector<int32_t> agents_near(Roster& roster, Bodies bodies, const std::vector<Point>& points, double radius,
                                  int threads, Wanted wanted) {
+    constexpr size_t ahead = 16;
     nb::gil_scoped_release released;
-    return roster.of(bodies).collect<int32_t>(bodies, threads, wanted, [&](int32_t slot, std::vector<int32_t>& found) {
+    double low[2] = {infinity, infinity}, high[2] = {-infinity, -infinity};
+    const double margin = 1.01 * radius + 1;  // With room for rounding.
+    for (const Point& point : points)
+        for (const size_t axis : {0, 1})
+            low[axis] = std::min(low[axis], point[2 * axis] - margin),
+            high[axis] = std::max(high[axis], point[2 * axis] + margin);
+    return roster.of(bodies).collect<int32_t>(threads, wanted, [&](int32_t slot, std::vector<int32_t>& found) {
+        if (size_t(slot) + ahead < bodies.count) prefetch(&bodies[size_t(slot) + ahead].position);
         const double x = bodies[slot].position[0], z = bodies[slot].position[2];
+        if (!((x >= low[0]) & (x <= high[0]) & (z >= low[1]) & (z <= high[1]))) return;
         const auto is_near = [&](const Point& point) {
             return (x - point[0]) * (x - point[0]) + (z - point[2]) * (z - point[2]) <= radius * radius;
         };
-        if (std::any_of(points.begin(), points.end(), is_near)) found.push_back(slot);
+        if (std::any_of(points.begin(), points.end(), is_near) && bodies[slot].alive) found.push_back(slot);
     });
 }
 

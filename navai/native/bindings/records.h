@@ -10,6 +10,8 @@
 namespace navai {
 
 using Slots = Input<int32_t>;
+// A slot that Python will index columns with. numpy takes six times as long to set out with a narrower index.
+using Index = int64_t;
 
 template <class Record>
 std::pair<Record*, size_t> records_in(const Bytes& bytes) {

@@ -247,7 +247,7 @@ nb::any choose(const Scene& scene, const Relations& relations, std::map<int16_t,
 nb::any have_targets(Bytes bytes, Bytes memory_bytes, Integers slots, bool in_sight, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
     const Memory* memories = rows_in<Memory>(memory_bytes, bodies);
-    return answer_each(slots, 2048, threads, [&](size_t row) {
+    return answer_each(slots, 512, threads, [&](size_t row) {
         const Track& focus = memories[slots[row]].focus;
         return focus.living_target(bodies) && (focus.visible || !in_sight);
     });
@@ -255,7 +255,7 @@ nb::any have_targets(Bytes bytes, Bytes memory_bytes, Integers slots, bool in_si
 
 nb::any just_sensed(Bytes bytes, Bytes memory_bytes, Integers slots, int threads) {
     const Memory* memories = rows_in<Memory>(memory_bytes, bodies_in(bytes, slots, slots));
-    return answer_each(slots, 2048, threads, [&](size_t row) { return memories[slots[row]].just_sensed(); });
+    return answer_each(slots, 512, threads, [&](size_t row) { return memories[slots[row]].just_sensed(); });
 }
 
 void forget_extra(ExtraTracks& extra, Integers slots) {

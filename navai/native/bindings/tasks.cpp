@@ -22,7 +22,7 @@ auto due_tasks(Bytes body_bytes, Bytes kinds, Bytes due, Bytes rows, double now,
     const Bodies bodies = bodies_in(body_bytes);
     const Tasks tasks{bodies, rows_in<uint8_t>(kinds, bodies), rows_in<double>(due, bodies),
                       rows_in<TaskRow>(rows, bodies)};
-    std::map<uint8_t, std::vector<int32_t>> by_kind;
+    std::map<uint8_t, std::vector<Index>> by_kind;
     {
         nb::gil_scoped_release released;
         const auto add_if_due = [&](size_t slot, std::vector<int32_t>& list) {
@@ -33,14 +33,14 @@ auto due_tasks(Bytes body_bytes, Bytes kinds, Bytes due, Bytes rows, double now,
         for (const int32_t slot : parallel_collect<int32_t>(bodies.count, 2048, threads, add_if_due))
             by_kind[tasks.kinds[slot]].push_back(slot);
     }
-    std::vector<std::pair<int, Array<int32_t>>> groups;
+    std::vector<std::pair<int, Array<Index>>> groups;
     for (const auto& [kind, slots] : by_kind) groups.emplace_back(kind, to_array(slots));
     return groups;
 }
 
 nb::any task_statuses(Bytes bodies, Bytes kinds, Bytes due, Bytes rows, Integers slots, int threads) {
     const Tasks tasks = tasks_in(bodies, kinds, due, rows, slots);
-    return answer_each(slots, 2048, threads, [&](size_t row) { return uint8_t(tasks.status(slots[row])); });
+    return answer_each(slots, 512, threads, [&](size_t row) { return uint8_t(tasks.status(slots[row])); });
 }
 
 // Puts the living on a kind of task, in place of any other.
@@ -125,16 +125,20 @@ auto rows_aloft(Bytes bytes, Bytes memory_bytes, Integers slots) -> OrNone<Array
 // Whether each has no order, or has got as near to its goal as it can; with `or_stuck`, or is stuck.
 nb::any have_finished(Bytes bytes, Integers slots, bool or_stuck, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
-    return answer_each(slots, 2048, threads, [&](size_t row) {
+    return answer_each(slots, 512, threads, [&](size_t row) {
         const Body& body = bodies[slots[row]];
         return has_finished(body) || (or_stuck && body.status == MoveStatus::stuck);
     });
 }
 
-void look_ahead(Bytes bytes, Integers slots) {
+void look_ahead(Bytes bytes, Integers slots, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
-    for (size_t row = 0; row < slots.size(); ++row)  // Most do already, and to read is cheaper than to write.
-        if (Body& body = bodies[slots[row]]; body.look != Look::ahead) body.look = Look::ahead;
+    // Most do already, and to read is cheaper than to write. A slot may be listed twice, so one thread writes.
+    const auto add_if_turned = [&](size_t row, std::vector<int32_t>& turned) {
+        if (bodies[slots[row]].look != Look::ahead) turned.push_back(slots[row]);
+    };
+    for (const int32_t slot : parallel_collect<int32_t>(slots.size(), 512, threads, add_if_turned))
+        bodies[slot].look = Look::ahead;
 }
 
 void look_at_agents(Bytes bytes, Integers slots, Integers targets) {

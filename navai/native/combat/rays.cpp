@@ -66,7 +66,8 @@ Targets::Targets(const Scene& scene, const Relations& relations, uint8_t kinds, 
     const auto exposed = [&](const Roster::Run& run) {
         return relations.between(spared_by_all, run.team) != Relation::friendly;
     };
-    cylinders_ = roster.collect<Cylinder>(bodies, threads, exposed, [&](int32_t slot, std::vector<Cylinder>& found) {
+    cylinders_ = roster.collect<Cylinder>(threads, exposed, [&](int32_t slot, std::vector<Cylinder>& found) {
+        if (!bodies[slot].alive) return;
         const Body& body = bodies[slot];
         const float height = body.height * stance_heights.at(body.stance);
         const Cylinder cylinder{

@@ -46,17 +46,16 @@ public:
         return teams;
     }
 
-    // Calls `visit(slot, list)` for the living in each run that is `wanted`, and returns the list in order of slot.
+    // Calls `visit(slot, list)` for each slot of each run that is `wanted`, and returns the list in order of slot.
     template <class Item, class Wanted, class Visit>
-    std::vector<Item> collect(Bodies bodies, int threads, Wanted wanted, Visit visit) const {
+    std::vector<Item> collect(int threads, Wanted wanted, Visit visit) const {
         std::vector<Run> chosen;
         size_t slots = 1;
         for (const Run& run : runs_)
             if (wanted(run)) chosen.push_back(run), slots += size_t(run.end - run.begin);
         const size_t grain = 2 * longest_run * chosen.size() / slots + 1;
         return parallel_collect<Item>(chosen.size(), grain, threads, [&](size_t index, std::vector<Item>& list) {
-            for (int32_t slot = chosen[index].begin; slot < chosen[index].end; ++slot)
-                if (bodies[slot].alive) visit(slot, list);
+            for (int32_t slot = chosen[index].begin; slot < chosen[index].end; ++slot) visit(slot, list);
         });
     }
 

@@ -53,9 +53,10 @@ private:
     static std::vector<Target> enemies_of(const Origin& origin, Hostility& hostility, const Roster& roster,
                                           Bodies bodies, int threads) {
         return roster.collect<Target>(
-            bodies, threads, [&](const Roster::Run& run) { return hostility.towards(run.team, run.apparent_team); },
+            threads, [&](const Roster::Run& run) { return hostility.towards(run.team, run.apparent_team); },
             [&](int32_t slot, std::vector<Target>& found) {
                 const Body& body = bodies[slot];
+                if (!body.alive) return;
                 found.push_back(
                     {origin.to_local(body.position), slot, body.id, body.stance, body.team, body.apparent_team()});
             });

@@ -38,23 +38,22 @@ struct Job {
     }
 };
 
+// Helpers that are awake take no lock to join a job, so they never put each other to sleep.
 class Pool {
 public:
     bool try_run(Job& job, int helpers) {
         if (in_use_.exchange(true)) return false;
         const auto started = std::chrono::steady_clock::now();
-        {
-            std::lock_guard lock(mutex_);
-            hire(helpers);
-            job_ = &job, wanted_ = helpers;
-            ++posted_;
+        hire(helpers);
+        wanted_ = helpers, job_ = &job, ++posted_;
+        if (sleeping_) {
+            {
+                std::lock_guard lock(mutex_);
+            }  // One that is falling asleep holds it until it can be woken.
+            wake_.notify_all();
         }
-        wake_.notify_all();
         job.run();
-        {
-            std::lock_guard lock(mutex_);
-            job_ = nullptr;  // A helper that has not started by now is not waited for.
-        }
+        job_ = nullptr;  // A helper that has not started by now is not waited for.
         while (working_) std::this_thread::yield();
         time_shared += std::chrono::steady_clock::now() - started;
         in_use_ = false;
@@ -71,28 +70,33 @@ private:
     }
 
     void serve(int rank) {
+        std::chrono::steady_clock::time_point awake_until;
         for (uint64_t seen = 0;;) {
-            std::unique_lock lock(mutex_);
-            wake_.wait(lock, [&] { return posted_ != seen; });
+            while (posted_ == seen && std::chrono::steady_clock::now() < awake_until) std::this_thread::yield();
+            if (posted_ == seen) sleep_after(seen);
             seen = posted_;
-            Job* job = job_;
-            if (!job || rank >= wanted_) continue;
-            ++working_;
-            lock.unlock();
-            job->run();
+            if (rank >= wanted_) continue;
+            ++working_;  // Before it looks, so that the job that it finds is kept for it.
+            if (Job* job = job_; job && rank < wanted_) job->run();
             --working_;
-            const auto until = std::chrono::steady_clock::now() + wait_before_sleep;
-            while (posted_ == seen && std::chrono::steady_clock::now() < until) std::this_thread::yield();
+            awake_until = std::chrono::steady_clock::now() + wait_before_sleep;
         }
+    }
+
+    void sleep_after(uint64_t seen) {
+        std::unique_lock lock(mutex_);
+        ++sleeping_;
+        wake_.wait(lock, [&] { return posted_ != seen; });
+        --sleeping_;
     }
 
     std::mutex mutex_;
     std::condition_variable wake_;
     std::atomic<bool> in_use_{false};
     std::atomic<uint64_t> posted_{0};
-    std::atomic<int> working_{0};
-    Job* job_ = nullptr;
-    int hired_ = 0, wanted_ = 0;
+    std::atomic<int> wanted_{0}, working_{0}, sleeping_{0};
+    std::atomic<Job*> job_{nullptr};
+    int hired_ = 0;
 };
 
 // Never freed: its threads outlive static destructors. A forked child has none of them, so it gets a new pool.

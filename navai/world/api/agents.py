@@ -58,7 +58,7 @@ from navai.world.state.behaviour import (
     public_name,
     reference_kind,
 )
-from navai.world.state.columns import NOBODY, Where, any_of, as_slots
+from navai.world.state.columns import NOBODY, Where, any_of, as_index, as_slots
 from navai.world.state.kinds import MoveStatus, Order, Stance, Status
 from navai.world.state.lineage import Epoch
 from navai.world.state.profiles import Profile
@@ -841,7 +841,7 @@ class Handle(Checked):
             kind = self._unused_column(name)
             return shown(np.zeros(np.shape(self._checked()), kind)[()])
         where = self._checked()
-        return shown(column[:0]) if where is NOBODY else read(column, where)
+        return shown(column[:0]) if where is NOBODY else read(column, where, self._simulation.threads)
 
     @recorded
     def __setattr__(self, name: str, value: Any) -> None:
@@ -1039,7 +1039,7 @@ class Agents(Handle, Many):
     def enemy(self) -> "Agents":
         """Whom each is to fight, as `Agent.enemy` has it. Where there is nobody, `exists` is false."""
         where = self._checked()
-        return self if where is NOBODY else self._found(self._simulation.enemies.choose(where))
+        return self if where is NOBODY else self._found(as_index(self._simulation.enemies.choose(where)))
 
     def _found(self, slots: Integers) -> "Agents":
         """Agents from slots that are in use, with -1 for a row that has none."""

@@ -14,6 +14,7 @@ from navai.world.step import Simulation
 
 _OneT = TypeVar("_OneT")
 _ManyT = TypeVar("_ManyT")
+_MANY = 512  # Agents, whose values are worth reading on several threads.
 _PLAIN: dict[type, type] = {np.bool_: bool, np.float64: float, np.float32: float, np.int32: int, np.uint8: int}
 
 
@@ -62,12 +63,14 @@ def shown(values: Any) -> Any:
 NO_FLAGS, NO_NUMBERS, NO_COUNTS = (shown(np.zeros(0, kind)) for kind in (np.bool_, np.float64, np.int32))
 
 
-def read(column: Column, where: Where) -> Any:
+def read(column: Column, where: Where, threads: int) -> Any:
     """Some agents' values in a column."""
     if type(where) is int:
         return column.item(where) if column.ndim == 1 else shown(column[where].copy())
     if column.ndim == 2 and column.shape[1] == 3 and column.dtype.char in "fd":
         return shown(core.gather_points(column, where))
+    if len(where) > _MANY and column.ndim == 1 and column.dtype.char in "fd":
+        return shown(core.gather_numbers(column, where, threads))
     return shown(column[where])
 
 
@@ -138,7 +141,7 @@ class Attribute(Generic[_OneT, _ManyT]):
         if where is NOBODY and self._for_nobody is not None:
             return self._for_nobody
         if isinstance(source, str):
-            values = read(table.columns[source], where)
+            values = read(table.columns[source], where, handle._simulation.threads)
         else:
             values = shown(source(handle._simulation, where))
         if where is NOBODY:

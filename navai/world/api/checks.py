@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from navai._arguments import MAX_COORDINATE, Floats, Integers, as_choice, as_floats, as_number
 from navai._errors import ArgumentError, StaleHandleError
 from navai._native import core
-from navai.world.state.columns import NOBODY, Where
+from navai.world.state.columns import NOBODY, Where, as_slots
 from navai.world.state.selection import Selection
 from navai.world.systems.tasks.runner import MOST
 from navai.world.systems.tasks.seats import SHAPES
@@ -42,8 +42,7 @@ class Checked(Selection):
     @property
     def _slots(self) -> Integers:
         """`_checked`, as an array."""
-        where = self._checked()
-        return where if where is NOBODY else np.array(where, np.int32, copy=None, ndmin=1)
+        return as_slots(self._checked())
 
     def _movers(self) -> Where:
         where, external = self._checked(), self._table.body.external

@@ -149,12 +149,17 @@ def values_at(where: Where, *columns: Column) -> list[Any]:
     return [column.item(where) for column in columns] if type(where) is int else [column[where] for column in columns]
 
 
-def as_slots(where: Where) -> NDArray[np.int32]:
+def as_slots(where: Where) -> NDArray[Any]:
     """An array, even for one agent."""
-    return np.array(where, np.int32, copy=None, ndmin=1)
+    return where if type(where) is np.ndarray and where.ndim else np.array(where, np.int32, ndmin=1)
 
 
-def as_pairs(where: Where, others: Where) -> tuple[NDArray[np.int32], NDArray[np.int32]]:
+def as_index(slots: NDArray[Any]) -> NDArray[Any]:
+    """Slots that will index several columns. numpy takes six times as long to set out with a narrower index."""
+    return slots.astype(np.intp, copy=False)
+
+
+def as_pairs(where: Where, others: Where) -> tuple[NDArray[Any], NDArray[Any]]:
     """Two arrays of one length, from agents and one other for all or one for each."""
     slots, theirs = as_slots(where), as_slots(others)
     return slots, theirs if len(theirs) == len(slots) else theirs.repeat(len(slots))

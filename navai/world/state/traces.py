@@ -1,5 +1,6 @@
 """What has just happened, kept for drawing. No step reads it, so it is in no snapshot and no hash."""
 
+from collections import deque
 from dataclasses import dataclass
 
 import numpy as np
@@ -46,14 +47,21 @@ class _Log:
     """The last few rows, each a time, a point and `width` more numbers."""
 
     def __init__(self, clock: Clock, width: int) -> None:
-        self._clock, self._rows = clock, np.zeros((0, 4 + width))
+        self._clock, self._width = clock, width
+        self._batches: deque[Floats] = deque(maxlen=_MOST_ROWS)  # They are joined only for whoever looks.
+        self._rows: Floats | None = None
 
     def add(self, points: Floats, rest: Floats | float) -> None:
-        rows = np.empty((len(points), self._rows.shape[1]))
-        rows[:, 0], rows[:, 1:4], rows[:, 4:] = self._clock.time, points, rest
-        self._rows = read_only(np.concatenate([self._rows, rows[-_MOST_ROWS:]])[-_MOST_ROWS:])
+        if len(points):
+            rows = np.empty((len(points), 4 + self._width))
+            rows[:, 0], rows[:, 1:4], rows[:, 4:] = self._clock.time, points, rest
+            self._batches.append(rows if len(rows) <= _MOST_ROWS else rows[-_MOST_ROWS:].copy())
+            self._rows = None
 
     def recent(self) -> tuple[Floats, Floats, Floats]:
+        if self._rows is None:
+            self._rows = read_only(np.concatenate([np.zeros((0, 4 + self._width)), *self._batches])[-_MOST_ROWS:])
+            self._batches = deque([self._rows], _MOST_ROWS)
         now = self._clock.time
         rows = self._rows[np.searchsorted(self._rows[:, 0], now - _LIFETIME) :]
         return rows[:, 1:4], rows[:, 4:], read_only(now - rows[:, 0])

@@ -302,7 +302,7 @@ class Movement(Part):
 
     def look_ahead(self, where: Where) -> None:
         """Have agents face the way that they walk."""
-        core.look_ahead(self._table.bodies, where)
+        core.look_ahead(self._table.bodies, where, self._threads)
 
     # Questions.
 

@@ -9,7 +9,7 @@ import numpy as np
 from navai._arguments import Booleans, Integers, as_number
 from navai._native import core
 from navai.world.settings.groups import MeleeSettings, WeaponSettings
-from navai.world.state.columns import Columns, Where, any_of, as_pairs, field, points_of, values_at
+from navai.world.state.columns import Columns, Where, any_of, as_index, as_pairs, field, points_of, values_at
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require_within
 from navai.world.state.table import Table
@@ -94,7 +94,7 @@ class Engage(Task):
         while len(waiting := waiting[self._tasks.has(self, waiting)]):
             numbers = self._own.attack[waiting]
             slots, waiting = waiting[numbers == numbers[0]], waiting[numbers != numbers[0]]
-            targets = shared.task_target[slots]
+            targets = as_index(shared.task_target[slots])
             present = body.id[targets] == shared.task_target_id[slots]
             if any_of(over := ~(present & body.alive[targets])):
                 self._tasks.finish(slots[over], present[over])

@@ -8,7 +8,7 @@ import numpy as np
 from navai._arguments import Integers
 from navai._native import core
 from navai.world.state.clock import Clock
-from navai.world.state.columns import Columns, Where, any_of, as_slots, field, values_at
+from navai.world.state.columns import Columns, Where, any_of, as_index, as_slots, field, values_at
 from navai.world.state.kinds import STUCK, UNREACHABLE, Order
 from navai.world.state.profiles import Profiles
 from navai.world.state.table import Table
@@ -83,7 +83,7 @@ class Investigate(Task):
             *self._tasks.stores(), self._table.memories, slots, _STARING_DISTANCE, self._clock.time
         )
         self._movement.order(standing, Order.NONE)
-        self._set_off(going)
+        self._set_off(as_index(going))
         self._movement.look_at_points(slots, places)
 
     def _set_off(self, slots: Integers) -> None:

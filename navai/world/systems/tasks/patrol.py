@@ -7,7 +7,7 @@ import numpy as np
 from navai._arguments import Booleans, Floats, Integers, read_only
 from navai.level import Route
 from navai.world.state.clock import Clock
-from navai.world.state.columns import LARGEST, Column, Columns, any_of, field
+from navai.world.state.columns import LARGEST, Column, Columns, any_of, as_index, field
 from navai.world.state.kinds import Order
 from navai.world.state.saved import Saved, require, require_within
 from navai.world.state.table import Table
@@ -98,7 +98,7 @@ class Patrol(Task):
         require(pauses[:, 0] <= pauses[:, 1], "pause")
 
     def _walk(self, slots: Integers) -> None:
-        legs = self._own.patrol[slots]
+        legs = as_index(self._own.patrol[slots])
         self._tasks.due.task_due[slots] = WHEN_IT_ARRIVES
         for brakes in (False, True):
             if any_of(chosen := self._stops[legs] == brakes):
