@@ -90,6 +90,7 @@ def split_name(name: str) -> SplitName:
     return SplitName(plain or name, written, doubts)
 
 
+@functools.lru_cache(1024)  # A level has the same few keys on thousands of nodes.
 def property_key(key: str) -> str | None:
     """The tag that a custom property names, known or not; None if the property is not navai's."""
     if key.lstrip()[:3].lower() != "nav":

@@ -193,7 +193,7 @@ def _without_junk(surface: core.Surface, settings: BakeSettings, contents: Conte
         keep[linked[linked >= 0]] = True  # A stepping stone is small on purpose.
     if not settings.keep_enclosed:
         keep &= np.bincount(islands, polygons["size"] * polygons["enclosed"]) < _ENCLOSED_SHARE * sizes
-    return surface.with_only(keep[islands].view(np.uint8))
+    return surface if keep.all() else surface.with_only(keep[islands].view(np.uint8))
 
 
 def _reachable_part(surface: core.Surface, contents: Contents, seeds: Floats, found: list[int]) -> core.Surface:

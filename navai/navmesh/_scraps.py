@@ -5,6 +5,7 @@ from typing import Any, Self
 
 import numpy as np
 
+from navai._arguments import Booleans
 from navai._errors import BakeError
 from navai._native import core
 from navai.navmesh._contents import Contents
@@ -22,7 +23,8 @@ class Islands:
     """The square metres of each island, largest first, with every door open."""
 
     areas: list[float]
-    reach: float  # The diagonal of the box round the largest.
+    surface: core.Surface
+    in_largest: Booleans  # For each polygon.
 
     @classmethod
     def of(cls, surface: core.Surface, contents: Contents) -> Self:
@@ -30,11 +32,15 @@ class Islands:
         links = {number: replace(link, bidirectional=True) for number, link in contents.links.items()}
         islands = open_graph(make_network(surface, replace(contents, links=links))).polygon_islands()
         areas = np.bincount(islands, surface.describe_polygons()["size"], minlength=1)
-        reach = np.inf
-        if 0 < np.count_nonzero(largest := islands == areas.argmax()) < 1000:
-            corners = surface.with_only(largest.view(np.uint8)).describe_edges()[0].reshape(-1, 3)
-            reach = float(np.linalg.norm(np.ptp(corners, axis=0)))
-        return cls(sorted(areas.tolist(), reverse=True), reach)
+        return cls(sorted(areas.tolist(), reverse=True), surface, islands == areas.argmax())
+
+    @property
+    def reach(self) -> float:
+        """The diagonal of the box round the largest."""
+        if not 0 < np.count_nonzero(self.in_largest) < 1000:
+            return np.inf
+        corners = self.surface.with_only(self.in_largest.view(np.uint8)).describe_edges()[0].reshape(-1, 3)
+        return float(np.linalg.norm(np.ptp(corners, axis=0)))
 
     @property
     def broken_up(self) -> bool:

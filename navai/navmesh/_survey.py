@@ -158,19 +158,26 @@ class Survey:
     def _facing(self, axis: int, sign: int) -> float:
         return float(self._sizes.compress(sign * self._normals[:, axis] >= max(self._least_upward, 0.7)).sum())
 
-    def _wrong_way_up(self, *, broken_up: bool) -> str | None:
-        up, down, ahead, behind = (self._facing(axis, sign) for axis in (1, 2) for sign in (1, -1))
+    def _on_its_side(self, flat_area: float, *, broken_up: bool) -> str | None:
         width, height, depth = self._size
-        on_edge, tall = 1.5 * depth < min(width, height), height > 4 * self._height
+        if not 1.5 * depth < min(width, height):
+            return None
+        ahead, behind, tall = self._facing(2, 1), self._facing(2, -1), height > 4 * self._height
         # A corridor is a slab on its edge too, but it is low, and its walls face each other.
         one_sided = max(ahead, behind) > 3 * min(ahead, behind)
-        plain = max(ahead, behind) > 3 * max(up, down) and (one_sided or (tall and depth >= self._height))
-        if on_edge and (plain or (tall and broken_up and max(ahead, behind) > 1.25 * max(up, down))):
-            if not one_sided:
-                return 'its floors seem to face along Z. Load it with up="z" if Z is up in the file, or else up="y"'
-            if behind > ahead:
-                return 'its floors seem to face -Z. If Y is up in the file, load it with up="y"'
-            return 'its floors seem to face +Z. If Z is up in the file, load it with up="z"'
+        plain = max(ahead, behind) > 3 * flat_area and (one_sided or (tall and depth >= self._height))
+        if not (plain or (tall and broken_up and max(ahead, behind) > 1.25 * flat_area)):
+            return None
+        if not one_sided:
+            return 'its floors seem to face along Z. Load it with up="z" if Z is up in the file, or else up="y"'
+        if behind > ahead:
+            return 'its floors seem to face -Z. If Y is up in the file, load it with up="y"'
+        return 'its floors seem to face +Z. If Z is up in the file, load it with up="z"'
+
+    def _wrong_way_up(self, *, broken_up: bool) -> str | None:
+        up, down = self._facing(1, 1), self._facing(1, -1)
+        if doubt := self._on_its_side(max(up, down), broken_up=broken_up):
+            return doubt
         if down <= 3 * up:
             return None
         by_node = np.bincount(self._nodes, self._sizes * (self._normals[:, 1] <= -0.7))

@@ -23,7 +23,7 @@ from navai.navmesh._settings import Grid
 Progress = Callable[[int, int], object]
 
 _PROGRESS_INTERVAL = 0.1
-_WORTH_A_THREAD = 1500  # Triangles.
+_FEW_TRIANGLES, _FEW_CELLS = 1500, 100_000  # Too little work to be worth starting a thread for.
 _WIDEST_BLOCK = 1024  # Cells. That is a few tenths of a second's work, which is all that a stopped bake leaves running.
 _FEWEST_BLOCKS = 32
 _BLOCKS_AT_ONCE = 512
@@ -32,7 +32,7 @@ _BLOCKS_AT_ONCE = 512
 @contextmanager
 def building_tree(level: Level, threads: int) -> Iterator[None]:
     """Has another thread build the level's ray tree meanwhile. If that fails, so will the tree's first use."""
-    if threads == 1 or len(level.triangles) < _WORTH_A_THREAD:
+    if threads == 1 or len(level.triangles) < _FEW_TRIANGLES:
         yield
         return
     _ = level._origin, level._markup  # Made here, so that the two threads do not both make them.
@@ -44,9 +44,12 @@ def building_tree(level: Level, threads: int) -> Iterator[None]:
 def bake_tiles(
     level: Level, grid: Grid, contents: Contents, tiles: list[Tile], threads: int, progress: Progress
 ) -> core.Surface:
-    """Recast runs on a thread of its own, so that this one can report and be interrupted."""
+    """Recast runs on a thread of its own, so that this one can report and be interrupted, unless the job is tiny."""
     baker = grid.baker(level._tree, level._markup.areas)
     stamps = unwalkable_stamps(contents.shapes.values(), grid)
+    if len(level.triangles) < _FEW_TRIANGLES and len(tiles) * grid.settings._tile_cells**2 < _FEW_CELLS:
+        with _in_words(grid):
+            return baker.bake(tiles, stamps, threads)
     with ThreadPoolExecutor(1) as runner:
         try:
             job = runner.submit(baker.bake, tiles, stamps, threads)

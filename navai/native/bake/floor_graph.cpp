@@ -19,14 +19,17 @@ FloorGraph::FloorGraph(const rcCompactHeightfield& floors)
 void FloorGraph::spread(Distances& distances) const {
     uint8_t* values = distances.data();
     const std::array<int32_t, 4>* neighbours = neighbours_.data();
-    const auto relax = [=](int32_t cell, int along_x, int along_z) {
+    // The cell beside is usually the one just done, whose value is then at hand without waiting for memory.
+    const auto relax = [=](int32_t cell, int along_x, int along_z, int32_t done, int its_value) {
         const int32_t a = neighbours[cell][along_x], b = neighbours[cell][along_z];
-        const int straight = std::min(values[a], values[b]) + 2;
         const int diagonal = std::min(values[neighbours[a][along_z]], values[neighbours[b][along_x ^ 2]]) + 3;
-        values[cell] = uint8_t(std::min({int(values[cell]), straight, diagonal}));
+        const int others = std::min({int(values[cell]), values[b] + 2, diagonal});
+        if (a != done) its_value = values[a];
+        const int value = std::min(others, its_value + 2);
+        return values[cell] = uint8_t(value), value;
     };
-    for (int32_t cell = 0; cell < none; ++cell) relax(cell, 0, 3);
-    for (int32_t cell = none - 1; cell >= 0; --cell) relax(cell, 2, 1);
+    for (int32_t cell = 0, value = far_away; cell < none; ++cell) value = relax(cell, 0, 3, cell - 1, value);
+    for (int32_t cell = none - 1, value = far_away; cell >= 0; --cell) value = relax(cell, 2, 1, cell + 1, value);
 }
 
 }  // namespace navai

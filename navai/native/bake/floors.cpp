@@ -9,39 +9,19 @@ namespace navai {
 namespace {
 
 constexpr unsigned most_floors = RC_NOT_CONNECTED;  // Recast names a neighbouring floor in six bits.
-constexpr int16_t abyss = -open_sky;                // The floor of what is under a column's lowest span.
-
-// Empty space that is taller than the agent.
-struct Gap {
-    int16_t floor, ceiling;
-    uint8_t area;
-};
-
-Columns<Gap> gaps_in(const Solid& solid, int height) {
-    const int columns = solid.grid.width * solid.grid.width;
-    Columns<Gap> gaps{std::vector<Gap>(solid.spans.items.size() + size_t(columns)),
-                      std::vector<uint32_t>(size_t(columns) + 1)};
-    uint32_t count = 0;
-    for (int column = 0; column < columns; gaps.starts[++column] = count) {
-        const auto spans = solid.spans[column];
-        const int16_t underside = spans.first == spans.last ? open_sky : spans.first->bottom;
-        gaps.items[count] = {abyss, underside, RC_NULL_AREA}, count += underside > height;
-        for (const Span& span : spans)
-            gaps.items[count] = {span.top, span.ceiling, span.area}, count += span.headroom() > height;
-    }
-    gaps.items.resize(count);
-    return gaps;
-}
 
 // Whether the agent could step off into a fall, or the ground round it differs by more than a climb.
-bool is_ledge(const Columns<Gap>& gaps, const Gap& gap, int column, int width, int height, int climb) {
-    int lowest = gap.floor, highest = gap.floor;
-    for (int step : {-1, 1, -width, width})
-        for (const Gap& other : gaps[column + step]) {
-            if (other.floor > gap.floor + climb) break;
-            if (std::min(gap.ceiling, other.ceiling) - std::max(gap.floor, other.floor) > height)
-                lowest = std::min<int>(lowest, other.floor), highest = std::max<int>(highest, other.floor);
-        }
+bool is_ledge(const Solid& solid, const Span& span, int column, int height, int climb) {
+    const int floor = span.top, head = floor + height, width = solid.grid.width;
+    int lowest = floor, highest = floor;
+    for (int step : {-1, 1, -width, width}) {
+        auto [other, last] = solid.in(column + step);
+        if (other == last || other->bottom > head) return true;
+        while (other->ceiling <= head) ++other;
+        for (; other != last && other->top <= floor + climb; ++other)
+            if (std::min(span.ceiling, other->ceiling) - other->top > height)
+                lowest = std::min<int>(lowest, other->top), highest = std::max<int>(highest, other->top);
+    }
     return highest - lowest > climb;
 }
 
@@ -53,7 +33,7 @@ Item* allocate(size_t count) {
 }
 
 // The rim has no floors, so every floor has four columns beside it.
-void join(rcCompactHeightfield& floors) {
+void join(const Solid& solid, rcCompactHeightfield& floors) {
     const int steps[] = {-1, floors.width, 1, -floors.width};
     const int height = floors.walkableHeight, reach = floors.walkableClimb;
     rcCompactSpan* const spans = floors.spans;
@@ -66,14 +46,15 @@ void join(rcCompactHeightfield& floors) {
         }
         return unsigned(RC_NOT_CONNECTED);
     };
-    for (const rcCompactCell *column = floors.cells, *end = column + floors.width * floors.height; column != end;
-         ++column)
+    for (int index : solid.filled) {
+        const rcCompactCell* column = floors.cells + index;
         for (rcCompactSpan *span = spans + column->index, *last = span + column->count; span != last; ++span) {
             unsigned ways = 0;
             for (int direction = 0; direction < 4; ++direction)
                 ways |= way_into(column[steps[direction]], span->y, span->y + int(span->h)) << 6 * direction;
             span->con = ways & 0xffffff;
         }
+    }
 }
 
 }  // namespace
@@ -89,28 +70,29 @@ void find_floor_cells(const VoxelSettings& voxels, const Solid& solid, rcCompact
         floors.bmin[axis] = grid.box.low[axis], floors.bmax[axis] = grid.box.high[axis];
     floors.bmax[1] += float(height) * floors.ch;
 
-    const Columns<Gap> gaps = gaps_in(solid, height);
-    const auto most = size_t(
-        std::count_if(gaps.items.begin(), gaps.items.end(), [](const Gap& gap) { return gap.area != RC_NULL_AREA; }));
-    rcCompactCell* const cells = floors.cells = allocate<rcCompactCell>(size_t(width) * size_t(width));
-    rcCompactSpan* const spans = floors.spans = allocate<rcCompactSpan>(most);
-    uint8_t* const areas = floors.areas = allocate<uint8_t>(most);
+    const size_t columns = size_t(width) * size_t(width);
+    rcCompactCell* const cells = floors.cells = allocate<rcCompactCell>(columns);
+    rcCompactSpan* const spans = floors.spans = allocate<rcCompactSpan>(solid.spans.size());
+    uint8_t* const areas = floors.areas = allocate<uint8_t>(solid.spans.size());
+    std::fill_n(cells, columns, rcCompactCell{});
     unsigned count = 0;
-    for (int z = 0, column = 0; z < width; ++z)
-        for (int x = 0; x < width; ++x, ++column) {
-            const unsigned first = count;
-            if (x > 0 && z > 0 && x < width - 1 && z < width - 1)
-                for (const Gap& gap : gaps[column]) {
-                    if (gap.area == RC_NULL_AREA || is_ledge(gaps, gap, column, width, height, ledge)) continue;
-                    spans[count] = {uint16_t(gap.floor), 0, 0, uint8_t(std::min(gap.ceiling - gap.floor, 255))};
-                    areas[count++] = gap.area;
-                }
-            if (count - first > most_floors) throw std::runtime_error("it has more than 63 floors above each other");
-            cells[column] = {first & 0xffffff, uint8_t(count - first)};
+    int row = 0;  // Its first column.
+    for (int column : solid.filled) {
+        while (column >= row + width) row += width;
+        if (row == 0 || row == width * (width - 1) || column == row || column == row + width - 1) continue;
+        const unsigned first = count;
+        for (const Span& span : solid.in(column)) {
+            if (span.area == RC_NULL_AREA || span.headroom() <= height || is_ledge(solid, span, column, height, ledge))
+                continue;
+            spans[count] = {uint16_t(span.top), 0, 0, uint8_t(std::min(span.headroom(), 255))};
+            areas[count++] = span.area;
         }
+        if (count - first > most_floors) throw std::runtime_error("it has more than 63 floors above each other");
+        cells[column] = {first & 0xffffff, uint8_t(count - first)};
+    }
     if (count >= 1 << 24) throw std::runtime_error("it has more than 16 million floor cells");
     floors.spanCount = int(count);
-    join(floors);
+    join(solid, floors);
 }
 
 }  // namespace navai

@@ -20,7 +20,7 @@ uint8_t ground_beside(const Solid& solid, int x, int z, int step_x, int step_z, 
         x += step_x, z += step_z;
         if (x < 0 || z < 0 || x >= width || z >= width) break;
         const Span* found = nullptr;
-        for (const Span& span : solid.spans[x + z * width]) {
+        for (const Span& span : solid.in(x + z * width)) {
             if (span.bottom > heights.lowest + climb) break;
             found = &span;
         }
@@ -37,12 +37,10 @@ uint8_t ground_beside(const Solid& solid, int x, int z, int step_x, int step_z, 
 class GroundBands {
 public:
     GroundBands(const Solid& solid, int climb, int reach)
-        : reach_(reach),
-          margin_(reach * (solid.grid.width + 1)),
-          bands_(solid.spans.starts.size() + 2 * size_t(margin_)) {
+        : reach_(reach), margin_(reach * (solid.grid.width + 1)), bands_(solid.starts.size() + 2 * size_t(margin_)) {
         while (1 << shift_ < climb) ++shift_;
-        for (int column = 0; column < solid.grid.width * solid.grid.width; ++column)
-            for (const Span& span : solid.spans[column])
+        for (int column : solid.filled)
+            for (const Span& span : solid.in(column))
                 if (span.area != RC_NULL_AREA)
                     bands_[margin_ + column] |=
                         band(std::max(span.top - climb, 0)) | band(span.top) | band(span.top + climb);
@@ -86,7 +84,7 @@ int most_holes(const FloorGraph& graph, size_t regions, RegionOf region_of) {
 }  // namespace
 
 void step_onto_kerbs(const VoxelSettings& voxels, Solid& solid) {
-    std::vector<Span>& spans = solid.spans.items;
+    std::vector<Span>& spans = solid.spans;
     for (size_t index = spans.size(); index-- > 1;) {  // Downwards, so that one kerb does not lead to another.
         const Span& below = spans[index - 1];
         Span& span = spans[index];
@@ -99,23 +97,23 @@ void step_over_bevels(const VoxelSettings& voxels, Solid& solid) {
     const int width = solid.grid.width, climb = voxels.climb_cells;
     const GroundBands bands(solid, climb, widest_bevel(voxels));
     std::vector<std::pair<Span*, uint8_t>> bevels;  // Applied afterwards, so that one strip does not lead to another.
-    for (int z = 0; z < width; ++z)
-        for (int x = 0; x < width; ++x)
-            for (Span& span : solid.spans[x + z * width]) {
-                if (span.area != RC_NULL_AREA || span.headroom() < voxels.height_cells) continue;
-                // The diagonals are for the middle of a crossing, where both axes run along a joint.
-                for (const auto& [step_x, step_z] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
-                    if (!bands.may_flank(x + z * width, step_x + step_z * width, span.top)) continue;
-                    Heights heights{span.top, span.top};
-                    int cells_left = widest_bevel(voxels) - 1;
-                    const uint8_t ahead = ground_beside(solid, x, z, step_x, step_z, climb, heights, cells_left);
-                    if (ahead == RC_NULL_AREA) continue;
-                    const uint8_t behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
-                    if (behind == RC_NULL_AREA) continue;
-                    bevels.emplace_back(&span, std::max(ahead, behind));
-                    break;
-                }
+    for (int column : solid.filled)
+        for (Span& span : solid.in(column)) {
+            if (span.area != RC_NULL_AREA || span.headroom() < voxels.height_cells) continue;
+            // The diagonals are for the middle of a crossing, where both axes run along a joint.
+            for (const auto& [step_x, step_z] : {std::pair(1, 0), {0, 1}, {1, 1}, {1, -1}}) {
+                if (!bands.may_flank(column, step_x + step_z * width, span.top)) continue;
+                const int x = column % width, z = column / width;
+                Heights heights{span.top, span.top};
+                int cells_left = widest_bevel(voxels) - 1;
+                const uint8_t ahead = ground_beside(solid, x, z, step_x, step_z, climb, heights, cells_left);
+                if (ahead == RC_NULL_AREA) continue;
+                const uint8_t behind = ground_beside(solid, x, z, -step_x, -step_z, climb, heights, cells_left);
+                if (behind == RC_NULL_AREA) continue;
+                bevels.emplace_back(&span, std::max(ahead, behind));
+                break;
             }
+        }
     for (const auto& [span, area] : bevels) span->area = area;
 }
 

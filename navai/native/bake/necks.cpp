@@ -180,7 +180,7 @@ private:
     bool has_wall(int x, int z, int floor) const {
         const int width = solid_.grid.width;
         if (x < 0 || z < 0 || x >= width || z >= width) return false;
-        for (const Span& span : solid_.spans[x + z * width])
+        for (const Span& span : solid_.in(x + z * width))
             if (span.top > floor + voxels_.climb_cells) return span.bottom <= floor + voxels_.height_cells;
         return false;
     }

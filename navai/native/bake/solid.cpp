@@ -43,18 +43,20 @@ public:
         node->bottom = std::min(node->bottom, bottom), node->top = top, node->area = area;
     }
 
-    Columns<Span> packed() const {
-        Columns<Span> spans{std::vector<Span>(nodes_.size()), std::vector<uint32_t>(columns_ + 1)};
-        uint32_t count = 0;
-        for (size_t column = 0; column < columns_; spans.starts[++column] = count) {
+    Solid packed(const VoxelGrid& grid) const {
+        Solid solid{grid, std::vector<Span>(nodes_.size()), std::vector<uint32_t>(columns_ + 1),
+                    std::vector<int>(columns_)};
+        uint32_t count = 0, filled = 0;
+        for (size_t column = 0; column < columns_; solid.starts[++column] = count) {
             const Node* node = &nodes_[column];
             if (!node->top) continue;
             for (; node->next; node = &nodes_[node->next])
-                spans.items[count++] = {node->bottom, node->top, nodes_[node->next].bottom, node->area};
-            spans.items[count++] = {node->bottom, node->top, open_sky, node->area};
+                solid.spans[count++] = {node->bottom, node->top, nodes_[node->next].bottom, node->area};
+            solid.spans[count++] = {node->bottom, node->top, open_sky, node->area};
+            solid.filled[filled++] = int(column);
         }
-        spans.items.resize(count);
-        return spans;
+        solid.spans.resize(count), solid.filled.resize(filled);
+        return solid;
     }
 
 private:
@@ -254,7 +256,7 @@ Solid rasterise(const VoxelGrid& grid, const std::vector<Triangle>& triangles, c
     Rasteriser rasteriser(grid, heap);
     for (size_t index = 0; index < triangles.size() && !cancelled; ++index)
         rasteriser.add(triangles[index], areas[index]);
-    return {grid, heap.packed()};
+    return heap.packed(grid);
 }
 
 }  // namespace navai

@@ -9,25 +9,6 @@
 
 namespace navai {
 
-// A list for each cell of a square, row by row.
-template <class Item>
-struct Columns {
-    template <class Pointer>
-    struct Range {
-        Pointer first, last;
-        Pointer begin() const { return first; }
-        Pointer end() const { return last; }
-    };
-
-    std::vector<Item> items;
-    std::vector<uint32_t> starts;  // One for each column, and then the end.
-
-    Range<Item*> operator[](int column) { return {items.data() + starts[column], items.data() + starts[column + 1]}; }
-    Range<const Item*> operator[](int column) const {
-        return {items.data() + starts[column], items.data() + starts[column + 1]};
-    }
-};
-
 constexpr int16_t open_sky = INT16_MAX;
 
 // A run of full voxels. Heights are in layers.
@@ -45,9 +26,24 @@ struct VoxelGrid {
     float cell_size, cell_height;
 };
 
+template <class Item>
+struct Range {
+    Item *first, *last;
+    Item* begin() const { return first; }
+    Item* end() const { return last; }
+};
+
+// Columns are numbered row by row.
 struct Solid {
     VoxelGrid grid;
-    Columns<Span> spans;  // Lowest first.
+    std::vector<Span> spans;       // Column by column, lowest first.
+    std::vector<uint32_t> starts;  // Of each column's spans, and then the end.
+    std::vector<int> filled;       // The columns that have any.
+
+    Range<Span> in(int column) { return {spans.data() + starts[column], spans.data() + starts[column + 1]}; }
+    Range<const Span> in(int column) const {
+        return {spans.data() + starts[column], spans.data() + starts[column + 1]};
+    }
 };
 
 // The very spans that `rcRasterizeTriangles` gives in Recast 1.5. The triangles must lie within the grid's heights.
