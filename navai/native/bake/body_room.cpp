@@ -32,11 +32,7 @@ void leave_room(const Baker& baker, const Solid& solid, const FloorGraph& graph,
     const VoxelSettings& voxels = baker.voxels;
     if (voxels.standing_cells > voxels.height_cells) mark_crouching(voxels, graph, floors);
 
-    const auto is_ground = [&](int32_t cell) { return cell != graph.none && floors.areas[cell] != RC_NULL_AREA; };
-    const Distances to_edge = graph.distances_from([&](int32_t cell) {
-        return !(is_ground(cell) && is_ground(graph.beside(cell, 0)) && is_ground(graph.beside(cell, 1)) &&
-                 is_ground(graph.beside(cell, 2)) && is_ground(graph.beside(cell, 3)));
-    });
+    const Distances to_edge = graph.distances_to_edge(floors.areas);
     std::vector<uint8_t> kept(size_t(graph.none) + 1);
     for (int32_t cell = 0; cell < graph.none; ++cell) kept[cell] = to_edge[cell] >= 2 * voxels.radius_cells;
     if (voxels.measures_necks) open_necks(baker, solid, floors, graph, to_edge, kept);

@@ -16,6 +16,14 @@ FloorGraph::FloorGraph(const rcCompactHeightfield& floors)
                     neighbours_[cell][direction] = int32_t(column[offsets[direction]].index) + floor;
 }
 
+Distances FloorGraph::distances_to_edge(const uint8_t* areas) const {
+    const auto is_ground = [&](int32_t cell) { return cell != none && areas[cell] != RC_NULL_AREA; };
+    return distances_from([&](int32_t cell) {
+        return !(is_ground(cell) && is_ground(beside(cell, 0)) && is_ground(beside(cell, 1)) &&
+                 is_ground(beside(cell, 2)) && is_ground(beside(cell, 3)));
+    });
+}
+
 void FloorGraph::spread(Distances& distances) const {
     uint8_t* values = distances.data();
     const std::array<int32_t, 4>* neighbours = neighbours_.data();

@@ -33,6 +33,9 @@ public:
         return distances;
     }
 
+    // To the nearest cell that has no area, or lacks a neighbour with one.
+    Distances distances_to_edge(const uint8_t* areas) const;
+
 private:
     void spread(Distances& distances) const;
 

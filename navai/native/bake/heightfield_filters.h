@@ -1,4 +1,4 @@
-// Heightfield filters: checks and corrections of Recast's voxels.
+// Heightfield filters: checks and corrections of a tile's voxels.
 #pragma once
 
 #include "bake/baker.h"

@@ -1,0 +1,20 @@
+cmake_minimum_required(VERSION 3.24)
+project(navai_passes LANGUAGES CXX)
+
+set(CMAKE_CXX_STANDARD 17)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+
+set(core ../../../navai/native)
+include(${core}/cmake/Recast.cmake)
+
+set(sources bake/distance_field bake/floor_graph bake/floors bake/heightfield_filters bake/solid level/geometry_tree)
+list(TRANSFORM sources REPLACE ".+" "${core}/\\0.cpp")
+add_executable(compare compare.cpp ${sources})
+target_include_directories(compare PRIVATE ${core})
+target_link_libraries(compare PRIVATE navai::Recast)
+if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+  target_compile_options(compare PRIVATE -ffp-contract=off)
+endif()
+if(recastnavigation_VERSION VERSION_GREATER_EQUAL 1.6)
+  target_compile_definitions(compare PRIVATE NEWER_RECAST)
+endif()
