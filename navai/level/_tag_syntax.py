@@ -28,6 +28,7 @@ VALUED = ("area", "to", "cost", "duration", "spawn", *DOOR_RULES, "station", "ac
 _KEYS = {key.replace("_", ""): key for key in FLAGS + VALUED}
 _PLAIN_WORDS = ("key", "station", "activity", "damage", "hazard")  # Alone, as in `Chest [key]`, they are no tags.
 _LONGEST_KEY = 24
+_SIGNS = frozenset("[]{=")  # A name in ASCII with none of these has no tag, nor the remains of one.
 _ANY_KEY = "|".join(key.replace("_", "_?") for key in FLAGS + VALUED)
 # The full-width signs of East Asian keyboards, and the curled quotes of word processors.
 _TO_ASCII = str.maketrans("\uff1d\uff1a\uff1b\uff0c\u201c\u201d\u201e\u2018\u2019", '=:;,"""\'\'')
@@ -66,6 +67,8 @@ def split_name(name: str) -> SplitName:
     """A node's name without its tags, and the tags as they are written in it."""
     written: dict[str, Any] = {}
     doubts: list[str] = []
+    if name.isascii() and _SIGNS.isdisjoint(name):
+        return SplitName(name, written, doubts)
 
     def take(brackets: re.Match[str]) -> str:
         before, inside, after = brackets.groups()
@@ -79,13 +82,11 @@ def split_name(name: str) -> SplitName:
         written.update(pairs)
         return "_" if (before or after) and brackets.start() and name[brackets.end() :][:1].isalnum() else ""
 
-    plain = name
-    if "[" in name or not name.isascii():
-        plain = _BRACKETS.sub(take, name)
+    plain = _BRACKETS.sub(take, name)
     if written:
         stem, dot, number = plain.strip().rpartition(".")
         plain = f"{stem.rstrip() if number.isdecimal() else stem}{dot}{number}"
-    if not doubts and any(sign in plain for sign in "[]{=") and _STRAY.search(_BRACKETS.sub("", plain)):
+    if not doubts and not _SIGNS.isdisjoint(plain) and _STRAY.search(_BRACKETS.sub("", plain)):
         doubts.append("seems to have a tag in its name; it counts only between [ and ], so was the name cut short?")
     return SplitName(plain or name, written, doubts)
 

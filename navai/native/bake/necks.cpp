@@ -12,6 +12,8 @@ constexpr float leeway = 0.25f;    // A cell's centre may be this much too near 
 constexpr float widest_spare = 3;  // Voxels leave a way through any neck that has this much more than the agent needs.
 constexpr int mouth = 3;           // How far from a neck's middle line the exact answer is used.
 
+constexpr float opposite = 0.7f;  // The cosine of how far from straight across the other side of a neck may be.
+
 struct Spot {
     int32_t cell;
     int x, z;
@@ -75,8 +77,8 @@ public:
         std::vector<Spot> ring, next, reached;
         for_each_spot([&](Spot spot) {
             if (!is_on_ridge(spot.cell) || sees_brink(spot)) return;
-            const Room room = measure(spot);
-            if (fits(room) && room.width < 2 * radius_ + widest_spare * floors_.cs) ring.push_back(spot);
+            const float widest = 2 * radius_ + widest_spare * floors_.cs;
+            if (const Room room = measure(spot, widest); fits(room) && room.width < widest) ring.push_back(spot);
         });
         if (ring.empty()) return;
 
@@ -94,7 +96,8 @@ public:
                     const Spot other = beside(spot, direction);
                     if (seen[other.cell]) continue;
                     seen[other.cell] = true;
-                    if (kept[other.cell] || (!near_brink(other) && fits(measure(other)))) next.push_back(other);
+                    if (kept[other.cell] || (!near_brink(other) && fits(measure(other, 2 * radius_))))
+                        next.push_back(other);
                 }
             }
         for (Spot spot : reached) keep_company_in_corner(spot, kept);
@@ -186,7 +189,8 @@ private:
     }
 
     // Of whatever is a wall to any of the floor that a body here would cover. It gives up at a wall that is too near.
-    Room measure(Spot spot) {
+    // A width of `widest` or more may be overstated, and so may one that is too narrow anyway.
+    Room measure(Spot spot, float widest) {
         int lowest = floors_.spans[spot.cell].y, highest = lowest;
         for (int direction = 0; direction < 4; ++direction) {
             int32_t cell = spot.cell;
@@ -209,14 +213,15 @@ private:
         window.high.z = std::min(window.high.z, floors_.bmax[2]);
         baker_.level->overlapping(window, blocks_bodies, near_);
 
+        const float slack = leeway * floors_.cs;  // Far more than rounding.
         Room room;
         Vec2 first;
         int32_t first_index = 0;  // Ties must not depend on the shape of the tree.
         walls_.clear(), further_.clear();
         for (int32_t index : near_) {
             const Triangle shape = baker_.level->triangle(index);
-            if (squared_gap_to_box(shape, centre) > square(room.nearest + leeway * floors_.cs)) {
-                further_.push_back(index);
+            if (const float squared = squared_gap_to_box(shape, centre); squared > square(room.nearest + slack)) {
+                further_.emplace_back(index, std::sqrt(squared) - slack);
             } else if (const auto wall = nearest_between(shape, bottom, top, centre)) {
                 const float gap = length(walls_.emplace_back(*wall - centre));
                 if (gap < least_room_) return {gap, 0};
@@ -227,13 +232,20 @@ private:
         const auto is_behind = [&](Vec3 corner) {
             return dot(corner.flat() - centre, first) < -0.25f * square(room.nearest);
         };
-        for (int32_t index : further_)
+        const auto narrow_to = [&](Vec2 wall) {
+            if (dot(wall, first) < -opposite * length(wall) * room.nearest)
+                room.width = std::min(room.width, distance(wall, first));
+        };
+        for (Vec2 wall : walls_) narrow_to(wall);
+        for (const auto& [index, gap] : further_) {
+            if (room.width < 2 * radius_) break;
+            // By the law of cosines, the least width that it could leave.
+            const float squared = square(gap) + square(room.nearest) + 2 * opposite * gap * room.nearest;
+            if (squared > square(std::min(widest, room.width))) continue;
             if (const Triangle shape = baker_.level->triangle(index);
                 is_behind(shape.a) || is_behind(shape.b) || is_behind(shape.c))
-                if (const auto wall = nearest_between(shape, bottom, top, centre)) walls_.push_back(*wall - centre);
-        for (Vec2 wall : walls_)
-            if (dot(wall, first) < -0.7f * length(wall) * room.nearest)
-                room.width = std::min(room.width, distance(wall, first));
+                if (const auto wall = nearest_between(shape, bottom, top, centre)) narrow_to(*wall - centre);
+        }
         return room;
     }
 
@@ -248,8 +260,9 @@ private:
     const FloorGraph& graph_;
     const Distances& to_edge_;
     std::vector<int32_t> near_;
-    std::vector<int32_t> further_;  // Those that cannot be the nearest, and so matter only on the other side.
-    std::vector<Vec2> walls_;       // From the cell's centre.
+    // Those that cannot be the nearest, and so matter only on the other side, each with the least that its gap can be.
+    std::vector<std::pair<int32_t, float>> further_;
+    std::vector<Vec2> walls_;  // From the cell's centre.
 };
 
 }  // namespace
