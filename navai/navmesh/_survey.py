@@ -27,7 +27,7 @@ class Survey:
         solid = (level._markup.blocks & core.BLOCKS_BODIES) != 0
         # Each axis lies together in memory, since numpy is slow along rows of three.
         by_axis, corners = level.vertices.T.copy(), level.triangles.T.compress(solid, axis=1)
-        a, b, c = (by_axis.take(corner, axis=1) for corner in corners)
+        a, b, c = (np.take(by_axis, corners[index, :], axis=1) for index in range(3))
         lows, highs = np.minimum(a, b), np.maximum(a, b)
         np.minimum(lows, c, out=lows)
         np.maximum(highs, c, out=highs)
