@@ -53,6 +53,7 @@ def bake_tiles(
     with ThreadPoolExecutor(1) as runner:
         try:
             job = runner.submit(baker.bake, tiles, stamps, threads)
+            runner.shutdown(wait=False)  # So that its thread ends with the job, and need not be woken for that.
             while not wait([job], _PROGRESS_INTERVAL).done:
                 progress(baker.tiles_done, len(tiles))
         finally:

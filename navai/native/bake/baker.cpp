@@ -68,19 +68,29 @@ void sort_by_bytes(std::vector<int32_t>& numbers, size_t limit) {
     }
 }
 
+// Those that shape a tile, in the level's order.
+std::vector<int32_t> triangles_of(const Baker& baker, TileCoordinates tile) {
+    std::vector<int32_t> triangles;
+    baker.level->overlapping(baker.surroundings(tile), blocks_bodies, triangles);
+    sort_by_bytes(triangles, baker.level->size());
+    return triangles;
+}
+
+struct Turn {
+    size_t tile;
+    std::vector<int32_t> triangles;  // Empty unless they were needed to choose the order.
+};
+
 // With few tiles to a thread, a slow one that starts last keeps the other threads waiting. So the fullest go first.
-std::vector<size_t> baking_order(const Baker& baker, const std::vector<TileCoordinates>& tiles, int threads) {
+std::vector<Turn> baking_order(const Baker& baker, const std::vector<TileCoordinates>& tiles, int threads) {
     constexpr size_t few = 16;
-    std::vector<size_t> order(tiles.size());
-    std::iota(order.begin(), order.end(), size_t(0));
+    std::vector<Turn> order(tiles.size());
+    for (size_t index = 0; index < tiles.size(); ++index) order[index].tile = index;
     if (threads < 2 || tiles.size() <= size_t(threads) || tiles.size() > few * size_t(threads)) return order;
-    std::vector<size_t> counts(tiles.size());
-    parallel_for(tiles.size(), 1, threads, [&](size_t index) {
-        std::vector<int32_t> triangles;
-        baker.level->overlapping(baker.surroundings(tiles[index]), blocks_bodies, triangles);
-        counts[index] = triangles.size();
-    });
-    std::stable_sort(order.begin(), order.end(), [&](size_t a, size_t b) { return counts[a] > counts[b]; });
+    parallel_for(tiles.size(), 1, threads,
+                 [&](size_t index) { order[index].triangles = triangles_of(baker, tiles[index]); });
+    std::stable_sort(order.begin(), order.end(),
+                     [](const Turn& a, const Turn& b) { return a.triangles.size() > b.triangles.size(); });
     return order;
 }
 
@@ -91,11 +101,8 @@ public:
         : baker_(baker), voxels_(baker.voxels), tile_(tile), border_(border_of(voxels_)) {}
 
     // False if nothing here can be stood on.
-    bool find_floors() {
+    bool find_floors(const std::vector<int32_t>& triangles) {
         Box box = baker_.surroundings(tile_);
-        std::vector<int32_t> triangles;
-        baker_.level->overlapping(box, blocks_bodies, triangles);
-        sort_by_bytes(triangles, baker_.level->size());
         std::vector<Triangle> shapes;
         std::vector<uint8_t> areas;
         shapes.reserve(triangles.size()), areas.reserve(triangles.size());
@@ -357,12 +364,12 @@ void Baker::mark_enclosed(Tile& tile) const {
     }
 }
 
-TilePointer Baker::bake_tile(TileCoordinates coordinates, const std::vector<Stamp>& stamps,
-                             const BoxTree& stamp_tree) const {
+TilePointer Baker::bake_tile(TileCoordinates coordinates, const std::vector<int32_t>& triangles,
+                             const std::vector<Stamp>& stamps, const BoxTree& stamp_tree) const {
     auto tile = std::make_shared<Tile>();
     tile->x = coordinates[0], tile->z = coordinates[1];
     TileBake stages(*this, coordinates);
-    if (stages.find_floors()) {
+    if (stages.find_floors(triangles)) {
         std::vector<int32_t> near;
         stamp_tree.overlapping(surroundings(coordinates), [&](int32_t index) { near.push_back(index); });
         std::sort(near.begin(), near.end());
@@ -380,12 +387,13 @@ std::vector<TilePointer> Baker::bake(const std::vector<TileCoordinates>& tiles, 
     for (const Stamp& stamp : stamps) boxes.push_back(stamp.prism.bounds().grown(Vec3{1, 0, 1} * stamp.margin(layout)));
     const BoxTree stamp_tree(boxes);
     std::vector<TilePointer> baked(tiles.size());
-    const std::vector<size_t> order = baking_order(*this, tiles, threads);
+    std::vector<Turn> order = baking_order(*this, tiles, threads);
     parallel_for(tiles.size(), 1, threads, [&](size_t turn) {
-        const size_t index = order[turn];
+        auto [index, triangles] = std::move(order[turn]);
         try {
             if (cancelled) throw std::runtime_error("cancelled");
-            baked[index] = bake_tile(tiles[index], stamps, stamp_tree);
+            if (triangles.empty()) triangles = triangles_of(*this, tiles[index]);
+            baked[index] = bake_tile(tiles[index], triangles, stamps, stamp_tree);
         } catch (const std::bad_alloc&) {
             throw;
         } catch (const std::exception& error) {

@@ -47,7 +47,8 @@ public:
     void mark_enclosed(Tile& tile) const;
 
 private:
-    TilePointer bake_tile(TileCoordinates tile, const std::vector<Stamp>& stamps, const BoxTree& stamp_tree) const;
+    TilePointer bake_tile(TileCoordinates tile, const std::vector<int32_t>& triangles, const std::vector<Stamp>& stamps,
+                          const BoxTree& stamp_tree) const;
 };
 
 // A rebaked tile without the ground that was cleared from the first bake, as inside a solid or out of reach.

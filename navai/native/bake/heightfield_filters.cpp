@@ -135,6 +135,8 @@ void part_at_high_steps(const VoxelSettings& voxels, rcCompactHeightfield& floor
 }
 
 void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors) {
+    const auto may_hide = [](uint8_t code) { return code > AreaCodes::of_area(0); };  // The lowest hides no other.
+    if (std::none_of(floors.areas, floors.areas + floors.spanCount, may_hide)) return;
     const GeometryTree& level = *baker.level;
     const float reach = float(baker.voxels.climb_cells + 3) * floors.ch, flush = floors.ch / 2;
     std::vector<RayHit> hits;
@@ -142,7 +144,7 @@ void take_areas_from_top_faces(const Baker& baker, rcCompactHeightfield& floors)
         for (int x = 0; x < floors.width; ++x) {
             const rcCompactCell& column = floors.cells[x + z * floors.width];
             for (unsigned span = column.index; span < unsigned(column.index + column.count); ++span) {
-                if (floors.areas[span] <= AreaCodes::of_area(0)) continue;  // The lowest code hides no other.
+                if (!may_hide(floors.areas[span])) continue;
                 const Vec3 above{floors.bmin[0] + (float(x) + 0.5f) * floors.cs,
                                  floors.bmin[1] + float(floors.spans[span].y + 1) * floors.ch,
                                  floors.bmin[2] + (float(z) + 0.5f) * floors.cs};

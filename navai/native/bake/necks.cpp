@@ -213,16 +213,21 @@ private:
         window.high.z = std::min(window.high.z, floors_.bmax[2]);
         baker_.level->overlapping(window, blocks_bodies, near_);
 
-        const float slack = leeway * floors_.cs;  // Far more than rounding.
+        // Taking first the one whose box is nearest rules out most of the others.
+        candidates_.clear(), walls_.clear(), further_.clear();
+        for (int32_t index : near_)
+            candidates_.push_back(
+                {std::sqrt(squared_gap_to_box(baker_.level->triangle(index), centre)) - leeway * floors_.cs, index});
+        if (candidates_.empty()) return {};
+        std::iter_swap(candidates_.begin(), std::min_element(candidates_.begin(), candidates_.end()));
+
         Room room;
         Vec2 first;
         int32_t first_index = 0;  // Ties must not depend on the shape of the tree.
-        walls_.clear(), further_.clear();
-        for (int32_t index : near_) {
-            const Triangle shape = baker_.level->triangle(index);
-            if (const float squared = squared_gap_to_box(shape, centre); squared > square(room.nearest + slack)) {
-                further_.emplace_back(index, std::sqrt(squared) - slack);
-            } else if (const auto wall = nearest_between(shape, bottom, top, centre)) {
+        for (const auto& [least_gap, index] : candidates_) {
+            if (least_gap > room.nearest) {
+                further_.emplace_back(least_gap, index);
+            } else if (const auto wall = nearest_between(baker_.level->triangle(index), bottom, top, centre)) {
                 const float gap = length(walls_.emplace_back(*wall - centre));
                 if (gap < least_room_) return {gap, 0};
                 if (std::pair(gap, index) < std::pair(room.nearest, first_index))
@@ -237,7 +242,7 @@ private:
                 room.width = std::min(room.width, distance(wall, first));
         };
         for (Vec2 wall : walls_) narrow_to(wall);
-        for (const auto& [index, gap] : further_) {
+        for (const auto& [gap, index] : further_) {
             if (room.width < 2 * radius_) break;
             // By the law of cosines, the least width that it could leave.
             const float squared = square(gap) + square(room.nearest) + 2 * opposite * gap * room.nearest;
@@ -260,8 +265,9 @@ private:
     const FloorGraph& graph_;
     const Distances& to_edge_;
     std::vector<int32_t> near_;
-    // Those that cannot be the nearest, and so matter only on the other side, each with the least that its gap can be.
-    std::vector<std::pair<int32_t, float>> further_;
+    // Triangles, each after the least that its gap can be. Those that cannot be the nearest matter only on the other
+    // side.
+    std::vector<std::pair<float, int32_t>> candidates_, further_;
     std::vector<Vec2> walls_;  // From the cell's centre.
 };
 
