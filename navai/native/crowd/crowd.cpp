@@ -6,7 +6,6 @@
 #include "crowd/airspace.h"
 #include "crowd/kernels.h"
 #include "crowd/run.h"
-#include "support/collect.h"
 #include "support/random.h"
 
 namespace navai {
@@ -143,13 +142,7 @@ std::vector<CrowdEvent> Crowd::move(Bodies bodies, const CrowdSettings& settings
                               settings,
                               dt,
                               prompt};
-    // A thread takes several runs at a time, so that it can fetch each while it works on the one before.
-    const size_t share =
-        run_length * std::clamp<size_t>(bodies.count / run_length / (6 * size_t(std::max(threads, 1))), 1, 8);
-    return parallel_collect<CrowdEvent>(
-        (bodies.count + share - 1) / share, 1, threads, [&](size_t index, std::vector<CrowdEvent>& events) {
-            step_runs(context, index * share, std::min((index + 1) * share, bodies.count), events);
-        });
+    return step_runs(context, threads);
 }
 
 void Crowd::check(Bodies bodies) const {

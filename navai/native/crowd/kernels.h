@@ -28,11 +28,13 @@ struct Agenda {
     SlotList near_edges;  // They are likely to need a look at the mesh.
 };
 
-// The slots of the run that a thread will take next. Kernels ask for their memory a little at a time, as they work.
-struct Upcoming {
-    size_t first, last;
+struct SlotRange {
+    size_t first = 0, last = 0;
+
+    bool empty() const { return first == last; }
 };
 
+// `upcoming` is the run that a thread will take next. Kernels ask for its memory a little at a time, as they work.
 struct Kernels {
     void (*run_timers)(const StepContext&, const SlotList&, Agenda&);
     // The nearest others to an agent within `range` and on the same storey, nearest first. Returns how many, and sets
@@ -48,10 +50,10 @@ struct Kernels {
     // Turns each one's preferred velocity away from what it would run into. Outlooks are by slot within the run.
     void (*avoid)(const StepContext&, const SlotList&, const Outlook*);
     // Sets velocities for this step. Those who must first look at their neighbours are added to `touching` instead.
-    void (*accelerate)(const StepContext&, const SlotList&, SlotList& touching, Upcoming);
+    void (*accelerate)(const StepContext&, const SlotList&, SlotList& touching, SlotRange upcoming);
     void (*give_way)(const StepContext&, const SlotList& touching);
     // Moves and turns them.
-    void (*stride)(const StepContext&, const SlotList&, Upcoming);
+    void (*stride)(const StepContext&, const SlotList&, SlotRange upcoming);
     void (*turn_on_link)(const StepContext&, int32_t slot, Vec2 onward);
 };
 

@@ -1,6 +1,9 @@
 #include "crowd/run.h"
 
+#include <atomic>
+
 #include "crowd/walls.h"
+#include "support/parallel.h"
 
 namespace navai {
 namespace {
@@ -37,8 +40,8 @@ class Run {
 public:
     explicit Run(const StepContext& context) : context_(context), kernels_(context.kernels), bodies_(context.bodies) {}
 
-    void step(size_t first, size_t last, Upcoming upcoming) {
-        sort_out(first, last);
+    void step(SlotRange slots, SlotRange upcoming) {
+        sort_out(slots.first, slots.last);
         kernels_.run_timers(context_, walking_, agenda_);
         look_round();
         for (int32_t slot : agenda_.near_edges) fetch_polygon(context_, bodies_[slot]);
@@ -86,8 +89,9 @@ private:
             Walker walker(context_, slot);
             if (due != agenda_.due.end() && *due == slot) walker.check_progress(), ++due;
             if (bodies_[slot].travelling()) walker.follow_goal();
+            if (turn > 2 * lead)
+                fetch_neighbours(context_, bodies_[deciding.slots[turn - 2 * lead - 1]], neighbour_limit);
             walker.find_neighbours();
-            fetch_neighbours(context_, bodies_[slot], neighbour_limit);
         }
     }
 
@@ -131,8 +135,8 @@ private:
     std::vector<std::pair<int32_t, Hover>> flights_;
 };
 
-void take_events(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {
-    for (size_t slot = first; slot < last; ++slot) {
+void take_events(const StepContext& context, SlotRange slots, std::vector<CrowdEvent>& events) {
+    for (size_t slot = slots.first; slot < slots.last; ++slot) {
         Body& body = context.bodies[slot];
         if (!body.event_flags) continue;
         for (int bit = 1; bit <= body.event_flags; bit *= 2)
@@ -144,14 +148,31 @@ void take_events(const StepContext& context, size_t first, size_t last, std::vec
 
 }  // namespace
 
-void step_runs(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events) {
-    for (size_t slot = first; slot < std::min(first + run_length, last); ++slot)
-        context.bodies[slot].fetch(Body::lines_of_a_stride);
-    for (size_t end; first < last; first = end) {
-        end = std::min(first + run_length, last);
-        Run(context).step(first, end, {end, std::min(end + run_length, last)});
-        take_events(context, first, end, events);
-    }
+std::vector<CrowdEvent> step_runs(const StepContext& context, int threads) {
+    const size_t count = context.bodies.count, runs = (count + run_length - 1) / run_length;
+    const size_t workers = std::min(runs, size_t(std::max(threads, 1)));
+    std::vector<std::vector<CrowdEvent>> events(runs);
+    std::atomic<size_t> taken{0};
+    const auto take = [&] {
+        const size_t first = std::min(taken++ * run_length, count);
+        return SlotRange{first, std::min(first + run_length, count)};
+    };
+    // While there are plenty, a thread takes each run early, so that it can fetch it as it works on the one before.
+    parallel_for(workers, 1, threads, [&](size_t) {
+        for (SlotRange slots = take(); !slots.empty(); slots = take()) {
+            for (size_t slot = slots.first; slot < slots.last; ++slot)
+                context.bodies[slot].fetch(Body::lines_of_a_stride);
+            while (!slots.empty()) {
+                const SlotRange upcoming = taken + workers <= runs ? take() : SlotRange{};
+                Run(context).step(slots, upcoming);
+                take_events(context, slots, events[slots.first / run_length]);
+                slots = upcoming;
+            }
+        }
+    });
+    std::vector<CrowdEvent> all;
+    for (const std::vector<CrowdEvent>& some : events) all.insert(all.end(), some.begin(), some.end());
+    return all;
 }
 
 }  // namespace navai

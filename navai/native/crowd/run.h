@@ -5,7 +5,7 @@
 
 namespace navai {
 
-// Steps the slots from `first`, which is a multiple of `run_length`, and adds their events in order.
-void step_runs(const StepContext& context, size_t first, size_t last, std::vector<CrowdEvent>& events);
+// Moves everyone, and returns what happened to them in slot order.
+std::vector<CrowdEvent> step_runs(const StepContext& context, int threads);
 
 }  // namespace navai

@@ -106,17 +106,31 @@ bool Walker::cut_across(const Corner& corner) {
     return true;
 }
 
+// Most decisions are on the last leg, and it is quicker to check a straight line than to pull one taut.
+Corner Walker::first_corner() const {
+    const auto first = size_t(body_.next_portal);
+    if (body_.on_last_leg && corridor_.size() - first <= portals_in_view) {
+        const Vec2 line = body_.end - point_;
+        float margin = infinity;
+        size_t index = first;
+        for (; index < corridor_.size() && corridor_[index].is_plain(); ++index) {
+            const Edge& edge = surface_.edges[corridor_[index].index()];
+            margin = std::min(margin, std::min(cross(edge.a - point_, line), cross(line, edge.b - point_)));
+        }
+        if (index == corridor_.size() && margin > 0) return {body_.end, index, Corner::end};
+    }
+    return next_corner(graph_.network, corridor_, first, point_, body_.end, portals_in_view);
+}
+
 // Sets the heading, and the preferred velocity as it would be with nobody about. Returns how far its way is clear.
 float Walker::steer() {
     const Network& network = graph_.network;
     const float radius = body_.radius;
     if (body_.stopping_distance > 0) face_goal_off_mesh();
-    Corner corner = next_corner(network, corridor_, size_t(body_.next_portal), point_, body_.end, portals_in_view);
+    Corner corner = first_corner();
     const bool at_pin = corner.kind == Corner::pin && distance(corner.point, point_) < radius;
     if (at_pin) corridor_[corner.portal] = Portal::through(corridor_[corner.portal].index());
-    if (at_pin || cut_across(corner)) {
-        corner = next_corner(network, corridor_, size_t(body_.next_portal), point_, body_.end, portals_in_view);
-    }
+    if (at_pin || cut_across(corner)) corner = first_corner();
     const float range = distance(corner.point, point_);
     Vec2 heading = range > 0 ? (corner.point - point_) * (1 / range) : body_.facing.flat();
     float speed = body_.pace > 0 ? std::min(body_.pace, body_.max_speed) : body_.max_speed;

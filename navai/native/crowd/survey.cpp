@@ -27,7 +27,7 @@ void describe(const Body& body, const Origin& origin, float squeeze_after, Neigh
     agent.rank = body.rank, agent.authority = body.authority;
     agent.goal_key = body.goal_key, agent.blocked_for = body.blocked_for;
     agent.priority = body.priority, agent.oncoming = body.oncoming;
-    constexpr State::Kind kinds[] = {State::resting, State::moving, State::settled, State::settled};
+    static constexpr State::Kind kinds[] = {State::resting, State::moving, State::settled, State::settled};
     agent.kind = body.escaping ? State::moving : kinds[2 * (body.settled != 0) + (body.order != Order::none)];
     const bool may_squeeze = (body.blocked_for > squeeze_after) | (body.stalled_for > 8 * squeeze_after);
     agent.traits = uint8_t((body.planning == Planning::urgent) * State::urgent | (body.max_speed == 0) * State::fixed |

@@ -96,6 +96,7 @@ private:
     bool go_straight(Vec3 goal);
     bool cut_across(const Corner& corner);
     void face_goal_off_mesh();
+    Corner first_corner() const;
     float steer();
     float stopping_distance() const;
 

@@ -69,27 +69,15 @@ NAVAI_INLINE Floats select(Mask test, Floats yes, Floats no) {
 NAVAI_INLINE Ints load_lanes(const void* first) { return _mm256_loadu_si256(static_cast<const __m256i*>(first)); }
 NAVAI_INLINE void store_lanes(void* first, Ints a) { _mm256_storeu_si256(static_cast<__m256i*>(first), a.value); }
 
-// Broadcasts and blends are quicker than the gather instruction on many processors.
-NAVAI_INLINE __m256 broadcast_word(const char* address) { return _mm256_set1_ps(read<float>(address)); }
-NAVAI_INLINE __m256 broadcast_pair(const char* address) {
-    return _mm256_castpd_ps(_mm256_set1_pd(read<double>(address)));
-}
-
-NAVAI_INLINE Floats gather_words(char* const* rows, size_t offset) {
-    const __m256 a = _mm256_blend_ps(broadcast_word(rows[0] + offset), broadcast_word(rows[1] + offset), 0x02),
-                 b = _mm256_blend_ps(broadcast_word(rows[2] + offset), broadcast_word(rows[3] + offset), 0x08),
-                 c = _mm256_blend_ps(broadcast_word(rows[4] + offset), broadcast_word(rows[5] + offset), 0x20),
-                 d = _mm256_blend_ps(broadcast_word(rows[6] + offset), broadcast_word(rows[7] + offset), 0x80);
-    return _mm256_blend_ps(_mm256_blend_ps(a, b, 0x0c), _mm256_blend_ps(c, d, 0xc0), 0xf0);
-}
-
-NAVAI_INLINE void gather_pairs(char* const* rows, size_t offset, Floats& first, Floats& second) {
-    const __m256 a = _mm256_blend_ps(broadcast_pair(rows[0] + offset), broadcast_pair(rows[1] + offset), 0x0c),
-                 b = _mm256_blend_ps(broadcast_pair(rows[2] + offset), broadcast_pair(rows[3] + offset), 0x0c),
-                 c = _mm256_blend_ps(broadcast_pair(rows[4] + offset), broadcast_pair(rows[5] + offset), 0xc0),
-                 d = _mm256_blend_ps(broadcast_pair(rows[6] + offset), broadcast_pair(rows[7] + offset), 0xc0);
-    const __m256 low = _mm256_blend_ps(a, c, 0xf0), high = _mm256_blend_ps(b, d, 0xf0);
-    first = _mm256_shuffle_ps(low, high, 0x88), second = _mm256_shuffle_ps(low, high, 0xdd);
+// Loads and shuffles are quicker than the gather instruction, and the compiler shares them among a quad's words.
+NAVAI_INLINE Floats gather_word(char* const* rows, size_t quad, size_t word) {
+    __m256 both[4];
+    for (int row = 0; row < 4; ++row)
+        both[row] = _mm256_loadu2_m128(reinterpret_cast<const float*>(rows[row + 4] + quad),
+                                       reinterpret_cast<const float*>(rows[row] + quad));
+    const __m256 first = word < 2 ? _mm256_unpacklo_ps(both[0], both[1]) : _mm256_unpackhi_ps(both[0], both[1]);
+    const __m256 second = word < 2 ? _mm256_unpacklo_ps(both[2], both[3]) : _mm256_unpackhi_ps(both[2], both[3]);
+    return word % 2 ? _mm256_shuffle_ps(first, second, 0xee) : _mm256_shuffle_ps(first, second, 0x44);
 }
 
 NAVAI_INLINE void scatter_pairs(char* const* rows, size_t offset, Floats first, Floats second) {
@@ -98,16 +86,6 @@ NAVAI_INLINE void scatter_pairs(char* const* rows, size_t offset, Floats first, 
     store_lanes(pairs[4], as_bits(Floats(_mm256_unpackhi_ps(first.value, second.value))));
     constexpr int places[width] = {0, 1, 4, 5, 2, 3, 6, 7};
     for (int lane = 0; lane < width; ++lane) std::memcpy(rows[lane] + offset, pairs[places[lane]], 8);
-}
-
-NAVAI_INLINE void load_quads(const void* first, Floats& a, Floats& b, Floats& c, Floats& d) {
-    const auto* quads = static_cast<const float*>(first);
-    __m256 rows[4];
-    for (int row = 0; row < 4; ++row) rows[row] = _mm256_loadu2_m128(quads + 16 + 4 * row, quads + 4 * row);
-    const __m256 ab_low = _mm256_unpacklo_ps(rows[0], rows[1]), ab_high = _mm256_unpacklo_ps(rows[2], rows[3]);
-    const __m256 cd_low = _mm256_unpackhi_ps(rows[0], rows[1]), cd_high = _mm256_unpackhi_ps(rows[2], rows[3]);
-    a = _mm256_shuffle_ps(ab_low, ab_high, 0x44), b = _mm256_shuffle_ps(ab_low, ab_high, 0xee);
-    c = _mm256_shuffle_ps(cd_low, cd_high, 0x44), d = _mm256_shuffle_ps(cd_low, cd_high, 0xee);
 }
 
 NAVAI_INLINE Ints compressed(Ints a, unsigned bits) {

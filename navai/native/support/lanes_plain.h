@@ -138,14 +138,11 @@ NAVAI_INLINE unsigned bits_of(Mask a) {
 NAVAI_INLINE Ints load_lanes(const void* first) { return Ints(read<WordLanes>(first)); }
 NAVAI_INLINE void store_lanes(void* first, Ints a) { std::memcpy(first, &a, sizeof a); }
 
-// The four bytes that lie `offset` into each lane's row.
-NAVAI_INLINE Floats gather_words(char* const* rows, size_t offset) {
+// One of the four words that start `quad` bytes into each lane's row. All four must lie within the row.
+NAVAI_INLINE Floats gather_word(char* const* rows, size_t quad, size_t word) {
+    const size_t offset = quad + 4 * word;
     return Floats(FloatLanes{read<float>(rows[0] + offset), read<float>(rows[1] + offset),
                              read<float>(rows[2] + offset), read<float>(rows[3] + offset)});
-}
-
-NAVAI_INLINE void gather_pairs(char* const* rows, size_t offset, Floats& first, Floats& second) {
-    first = gather_words(rows, offset), second = gather_words(rows, offset + 4);
 }
 
 NAVAI_INLINE void scatter_pairs(char* const* rows, size_t offset, Floats first, Floats second) {
@@ -153,13 +150,6 @@ NAVAI_INLINE void scatter_pairs(char* const* rows, size_t offset, Floats first, 
         const float pair[2] = {first.value[lane], second.value[lane]};
         std::memcpy(rows[lane] + offset, pair, sizeof pair);
     }
-}
-
-// Reads records of four words that lie one after another, one for each lane.
-NAVAI_INLINE void load_quads(const void* first, Floats& a, Floats& b, Floats& c, Floats& d) {
-    char* const start = static_cast<char*>(const_cast<void*>(first));
-    char* const rows[width] = {start, start + 16, start + 32, start + 48};
-    gather_pairs(rows, 0, a, b), gather_pairs(rows, 8, c, d);
 }
 
 // Moves the lanes that `bits` names to the front.

@@ -101,7 +101,7 @@ NAVAI_INLINE Vec2s desired_velocity(const Pack& pack) {
 }
 
 // Between two looks at its neighbours, it makes for what the last one allowed.
-inline void accelerate(const StepContext& context, const SlotList& list, SlotList& touching, Upcoming upcoming) {
+inline void accelerate(const StepContext& context, const SlotList& list, SlotList& touching, SlotRange upcoming) {
     for (size_t first = 0; first < list.count; first += width) {
         const Pack pack(context, list, first);
         fetch_line(context, upcoming, first, 0);

@@ -14,31 +14,30 @@ struct Rows {
         rows[lane] = const_cast<char*>(reinterpret_cast<const char*>(&record));
     }
 
-    NAVAI_INLINE Floats operator[](float Record::* field) const { return gather_words(rows, offset_of(field)); }
+    NAVAI_INLINE Floats operator[](float Record::* field) const { return word_at(offset_of(field)); }
     NAVAI_INLINE Vec2s operator[](Vec2 Record::* field) const {
-        Vec2s value;
-        gather_pairs(rows, offset_of(field), value.x, value.z);
-        return value;
+        return {word_at(offset_of(field)), word_at(offset_of(field) + 4)};
     }
     // As seen from above.
     NAVAI_INLINE Vec2s operator[](Vec3 Record::* field) const {
-        return {gather_words(rows, offset_of(field)), gather_words(rows, offset_of(field) + 8)};
+        return {word_at(offset_of(field)), word_at(offset_of(field) + 8)};
     }
-    NAVAI_INLINE Floats height_of(Vec3 Record::* field) const { return gather_words(rows, offset_of(field) + 4); }
+    NAVAI_INLINE Floats height_of(Vec3 Record::* field) const { return word_at(offset_of(field) + 4); }
     // A byte is cut from the word that holds it, so that the compiler can share one read among four.
     template <class Number, class = IfWhole<Number>>
     NAVAI_INLINE Ints operator[](Number Record::* field) const {
         static_assert(sizeof(Number) == 4 || sizeof(Number) == 1);
         const size_t offset = offset_of(field);
-        const Ints word = as_bits(gather_words(rows, offset / 4 * 4));
+        const Ints word = as_bits(word_at(offset));
         if constexpr (sizeof(Number) == 4) return word;
         else if constexpr (std::is_signed_v<Number>) return ((word >> int(offset % 4 * 8) & 255) ^ 128) - 128;
         else return word >> int(offset % 4 * 8) & 255;
     }
     NAVAI_INLINE Mask is(uint8_t Record::* flag) const { return (*this)[flag] != 0; }
+    // At least three words must follow the array.
     template <size_t count>
     NAVAI_INLINE Ints item(int32_t (Record::*field)[count], int index) const {
-        return as_bits(gather_words(rows, offset_of(field) + 4 * size_t(index)));
+        return as_bits(gather_word(rows, offset_of(field) + 4 * size_t(index), 0));
     }
 
     NAVAI_INLINE void set(float Record::* field, Floats value) const {
@@ -65,6 +64,12 @@ struct Rows {
     }
 
 private:
+    NAVAI_INLINE Floats word_at(size_t offset) const {
+        static_assert(sizeof(Record) >= 16);
+        const size_t quad = std::min(offset / 16 * 16, sizeof(Record) - 16);
+        return gather_word(rows, quad, (offset - quad) / 4);
+    }
+
     template <class Field>
     NAVAI_INLINE size_t offset_of(Field Record::* field) const {
         return size_t(reinterpret_cast<const char*>(&(at(0).*field)) - rows[0]);
@@ -138,7 +143,7 @@ struct Pack : Rows<Body> {
 };
 
 // Asks for one cache line of each of a pack's worth of upcoming bodies.
-NAVAI_INLINE void fetch_line(const StepContext& context, Upcoming upcoming, size_t first, int line) {
+NAVAI_INLINE void fetch_line(const StepContext& context, SlotRange upcoming, size_t first, int line) {
     if (upcoming.first + first + width > upcoming.last) return;
     for (size_t lane = 0; lane < width; ++lane) context.bodies[upcoming.first + first + lane].fetch_line(line);
 }

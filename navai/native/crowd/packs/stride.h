@@ -118,16 +118,17 @@ NAVAI_INLINE void turn(const Pack& pack, Vec2s point, Vec2s facing, Vec2s usual)
     }
     Mask turns = length_squared(wanted) >= 1e-8f;
     if (!any(turns)) return;
+    const Mask rightwards = cross(facing, wanted) < 0.0f;
     wanted = unit(wanted), turns = turns & ~(facing == wanted);
     const Floats half = min(pack[&Body::turn_rate] * pack.context.dt * (pi / 360), 1.5f);
     const Floats tangent = half * (1.0f + square(half) / 3.0f), scale = 1.0f / (1.0f + square(tangent));
     const Floats cosine = (1.0f - square(tangent)) * scale, sine = 2.0f * tangent * scale;
-    const Vec2s furthest = unit(facing * cosine + left_of(facing) * select(cross(facing, wanted) < 0.0f, -sine, sine));
+    const Vec2s furthest = unit(facing * cosine + left_of(facing) * select(rightwards, -sine, sine));
     wanted = select(dot(facing, wanted) < cosine, furthest, wanted);
     pack.set(&Body::facing, select(turns, wanted, facing), only(~turns, pack.height_of(&Body::facing)));
 }
 
-inline void stride(const StepContext& context, const SlotList& list, Upcoming upcoming) {
+inline void stride(const StepContext& context, const SlotList& list, SlotRange upcoming) {
     for (size_t first = 0; first < list.count; first += width) {
         const Pack pack(context, list, first);
         fetch_line(context, upcoming, first, 2);
