@@ -64,7 +64,7 @@ public:
     std::vector<Item> collect(Roster& roster, int threads, Visit visit) const {
         nb::gil_scoped_release released;
         // A few teams have a grid each, of their enemies alone. More than that share one, of any of theirs.
-        constexpr size_t most_grids = 4, ahead = 4;
+        constexpr size_t most_grids = 4, ahead = 8;
         const size_t count = slots_.shape(0);
         const std::vector<int16_t> teams = roster.of(bodies_).teams_of(slots_.data(), count);
         const bool shared = teams.size() > most_grids;

@@ -26,8 +26,7 @@ auto due_tasks(Bytes body_bytes, Bytes kinds, Bytes due, Bytes rows, double now,
     {
         nb::gil_scoped_release released;
         const auto add_if_due = [&](size_t slot, std::vector<int32_t>& list) {
-            if (slot + ahead < bodies.count && tasks.due[slot + ahead] == when_it_arrives)
-                prefetch(&bodies[slot + ahead].settled), prefetch(&bodies[slot + ahead].status);
+            if (slot + ahead < bodies.count && tasks.is_running(slot + ahead)) prefetch(&bodies[slot + ahead].status);
             if (tasks.is_due(slot, now)) list.push_back(int32_t(slot));
         };
         for (const int32_t slot : parallel_collect<int32_t>(bodies.count, 2048, threads, add_if_due))
@@ -127,7 +126,7 @@ nb::any have_finished(Bytes bytes, Integers slots, bool or_stuck, int threads) {
     const Bodies bodies = bodies_in(bytes, slots, slots);
     return answer_each(slots, 512, threads, [&](size_t row) {
         const Body& body = bodies[slots[row]];
-        return has_finished(body) || (or_stuck && body.status == MoveStatus::stuck);
+        return bool(has_finished(body) | (or_stuck & (body.status == MoveStatus::stuck)));
     });
 }
 

@@ -10,7 +10,7 @@ namespace navai {
 
 enum class Order : uint8_t { none, move, follow, steer };
 enum class MoveStatus : uint8_t { idle, moving, arrived, unreachable, stuck };
-enum class Planning : uint8_t { none, refresh, urgent, detour, on_lead };  // For the last, see lead.h.
+enum class Planning : uint8_t { none, refresh, urgent, detour, on_lead, ending_lead };  // See lead.h.
 enum class Look : uint8_t { ahead, direction, point, agent, direction_until_ordered };
 enum EventFlag : uint8_t { arrived = 1, found_unreachable = 2, got_stuck = 4, entered_link = 8, left_link = 16 };
 
@@ -128,7 +128,10 @@ struct Body {
 
     bool under_way() const { return (order != Order::none && !settled) || escaping; }
     // Its corridor may end short of where it could get to.
-    bool awaits_route() const { return planning == Planning::urgent || planning == Planning::on_lead; }
+    bool awaits_route() const { return planning == Planning::urgent || has_lead(); }
+    bool has_lead() const { return planning >= Planning::on_lead; }
+    // When it is this near to the end of a lead, it needs another, or its route.
+    float lead_margin() const { return max_speed + 4 * radius; }
     bool travelling() const { return order == Order::move || order == Order::follow; }
 
     // Whether it asks those who have settled at its goal to move up, since a narrow place still lies between.

@@ -91,8 +91,8 @@ void Crowd::finish_link(Bodies bodies, int32_t slot) {
 void Crowd::plan(Bodies bodies, int64_t work, float squeeze_after, int threads) {
     routes.resize(std::max(routes.size(), bodies.count));
     survey_.take(bodies, surface().origin, surface().layout.agent_radius, squeeze_after, threads);
-    new_routes_ = planner.plan(
-        {bodies, routes, graphs_, survey_.agents, survey_.tally, survey_.planning, survey_.queuing, work, threads});
+    new_routes_ = planner.plan({bodies, routes, graphs_, survey_.agents, survey_.tally, survey_.planning,
+                                survey_.on_leads, survey_.queuing, work, threads});
 }
 
 // Done in slot order on one thread, since who gets a ladder first must not depend on timing.

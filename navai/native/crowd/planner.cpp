@@ -45,7 +45,9 @@ std::pair<Place, bool> destination_of(const FilteredGraph& graph, const Body& bo
     return {end, status == PathStatus::complete && !aloft};
 }
 
-bool minds_congestion(const Body& body) { return body.planning == Planning::detour || body.shunned_for > 0; }
+bool minds_congestion(const Body& body) {
+    return body.planning == Planning::detour || (body.shunned_for > 0 && !body.has_lead());
+}
 
 // Edits on every step ask for route after route. Those must not keep an agent from arriving, or from taking a link.
 bool is_harried(const Body& body) { return body.planning == Planning::refresh && body.since_plan < recently; }
@@ -73,7 +75,7 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
 
 // What the planner has to know of an agent that wants a route.
 struct Request {
-    enum Kind : uint8_t { alone, with_tolls, shared, on_lead, ending_lead };
+    enum Kind : uint8_t { alone, with_tolls, shared, ending_lead };
 
     int32_t slot;
     Kind search;
@@ -82,28 +84,34 @@ struct Request {
     int32_t island = 0;
 };
 
-// One that is this near to the end of its lead needs another, or its route.
-float lead_margin(const Body& body) { return body.max_speed + 4 * body.radius; }
-
 Request request_of(const Planner::Task& task, int32_t slot) {
     const Body& body = task.bodies[slot];
-    const Vec2 point = task.agents[slot].point;
-    if (body.planning == Planning::on_lead)
-        return {slot, distance(point, body.end) < lead_margin(body) ? Request::ending_lead : Request::on_lead,
-                body.filter};
+    if (body.has_lead()) return {slot, Request::ending_lead, body.filter};
     if (minds_congestion(body)) return {slot, Request::with_tolls, body.filter};
     if (task.tally.of(body.goal_key).all < fewest_sharing) return {slot, Request::alone, body.filter};
     return {slot, Request::shared, body.filter, body.goal_key, task.graphs[body.filter]->island_of(body.polygon)};
 }
 
-// In order of slot, starting at `first` and wrapping round.
+// How many of a backlog are looked at in a step. It is more than can be served.
+size_t most_heard(const Planner::Task& task) { return size_t(std::max<int64_t>(task.work / 8, 1024)); }
+
+// The first `most` of some slots that are in order, starting at `first` and wrapping round.
+std::vector<int32_t> queue_from(const std::vector<int32_t>& slots, int32_t first, size_t most) {
+    const auto start = size_t(std::lower_bound(slots.begin(), slots.end(), first) - slots.begin());
+    std::vector<int32_t> queue(std::min(slots.size(), most));
+    const size_t before_end = std::min(queue.size(), slots.size() - start);
+    const auto rest = std::copy_n(slots.begin() + ptrdiff_t(start), before_end, queue.begin());
+    std::copy_n(slots.begin(), queue.size() - before_end, rest);
+    return queue;
+}
+
 std::vector<Request> requests_from(const Planner::Task& task, int32_t first) {
-    std::vector<int32_t> slots = task.planning;
-    std::rotate(slots.begin(), std::lower_bound(slots.begin(), slots.end(), first), slots.end());
+    const std::vector<int32_t> slots =
+        queue_from(task.planning, first, task.on_leads.empty() ? task.planning.size() : most_heard(task));
     return parallel_collect<Request>(
         slots.size(), 1024, task.threads, [&](size_t turn, std::vector<Request>& requests) {
             const Body& later = task.bodies[slots[std::min(turn + ahead, slots.size() - 1)]];
-            prefetch(&later.max_speed), prefetch(&later.planning), prefetch(&later.end), prefetch(&later.shunned_for);
+            prefetch(&later.planning), prefetch(&later.shunned_for);
             const Body& body = task.bodies[slots[turn]];
             if (!body.at_link || !is_harried(body)) requests.push_back(request_of(task, slots[turn]));
         });
@@ -144,24 +152,24 @@ size_t Planner::plan(const Task& task) {
     new_routes_ = 0;
     for (auto& field : fields) field->record.idle_steps = std::min(field->record.idle_steps + 1, 1 << 20);
     std::map<std::tuple<uint32_t, int32_t, int32_t>, std::vector<int32_t>> groups;  // By goal, filter and island.
-    std::vector<int32_t> alone, on_leads;
-    bool pays_tolls = false, any_leads = false;
+    std::vector<int32_t> alone;
+    bool pays_tolls = false, any_leads = !task.on_leads.empty();
     int32_t prepared = -1;
     auto group = groups.end();
     const size_t count = task.bodies.count;
     for (const Request& request : requests_from(task, next_slot)) {
         if (request.filter != prepared) task.graphs[prepared = request.filter]->network.landmarks(task.threads);
         pays_tolls |= request.search == Request::with_tolls;
-        any_leads |= request.search >= Request::on_lead;
+        any_leads |= request.search == Request::ending_lead;
         if (request.search != Request::shared) {
-            (request.search == Request::on_lead ? on_leads : alone).push_back(request.slot);
+            alone.push_back(request.slot);
             continue;
         }
         const decltype(groups)::key_type key{request.goal_key, request.filter, request.island};
         if (group == groups.end() || group->first != key) group = groups.try_emplace(key).first;
         group->second.push_back(request.slot);
     }
-    if (alone.empty() && on_leads.empty() && groups.empty()) return 0;
+    if (alone.empty() && groups.empty() && !any_leads) return 0;
     if (pays_tolls) congestion_.count(task.bodies, task.agents, task.queuing);
     int64_t shared = 0;
     const bool afresh = fields.empty();
@@ -169,13 +177,14 @@ size_t Planner::plan(const Task& task) {
         if (afresh) single_out(task, slots, alone);
         if (!slots.empty()) shared += plan_together(task, slots, shared, afresh, alone);
     }
-    if (any_leads || is_backlog(task, alone)) {
-        clear_backlog(task, alone, on_leads, std::max(task.work / 2 - shared, task.work / 8));
-        return new_routes_;
-    }
     // Agents that wait for a route cost little to move, so more is spent while more are waiting, and steps stay even.
-    const auto work = int64_t(double(task.work) * (0.75 + 0.75 * double(alone.size()) / double(count)));
-    plan_alone(task, alone, std::max(work - shared, work / 4));
+    if (any_leads || is_backlog(task, alone)) {
+        const auto work = int64_t(double(task.work) * (0.3 + 0.25 * double(task.planning.size()) / double(count)));
+        clear_backlog(task, alone, std::max(work - shared, work / 4));
+    } else {
+        const auto work = int64_t(double(task.work) * (0.75 + 0.75 * double(alone.size()) / double(count)));
+        plan_alone(task, alone, std::max(work - shared, work / 4));
+    }
     return new_routes_;
 }
 
@@ -280,9 +289,8 @@ void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, in
 }
 
 // It lasts many seconds, so those who want a better route than they have keep their share throughout. Those on leads
-// are in no hurry, and do not take all that is left.
-void Planner::clear_backlog(const Task& task, const std::vector<int32_t>& slots, const std::vector<int32_t>& on_leads,
-                            int64_t work) {
+// are in no hurry, and take what is left.
+void Planner::clear_backlog(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
     std::vector<int32_t> pressing, rest;
     for (const int32_t slot : slots) {
         const bool presses = task.agents[slot].has(NeighbourState::urgent) || task.bodies[slot].awaits_route();
@@ -290,7 +298,7 @@ void Planner::clear_backlog(const Task& task, const std::vector<int32_t>& slots,
     }
     int64_t done = serve(task, rest, work / 4, 4 * usual_work, false);
     done += serve(task, pressing, work - done, usual_work / 8, true);
-    serve(task, on_leads, work * 2 / 3 - done, 4 * usual_work, false);
+    serve(task, queue_from(task.on_leads, next_slot, most_heard(task)), work - done, 4 * usual_work, false);
 }
 
 // Searches run in batches, and the budget is checked only between them, so it runs out at the same agent on any number
@@ -326,7 +334,7 @@ int64_t Planner::plan_one(const Task& task, int32_t slot, bool may_lead) const {
     const auto [end, complete] = destination_of(graph, body, goal);
     int64_t work = 8;
     if (may_lead && distance(start.point, end.point.flat()) > far_goal * graph.surface.layout.agent_radius) {
-        const Lead lead = find_lead(graph, start, end, 3 * lead_margin(body), corridor);
+        const Lead lead = find_lead(graph, start, end, 3 * body.lead_margin(), corridor);
         work += lead.work;
         if (lead.found) {
             adopt(body, task.routes[slot], corridor, goal, lead.end, complete);

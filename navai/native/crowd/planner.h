@@ -36,7 +36,7 @@ public:
         const std::vector<std::shared_ptr<const FilteredGraph>>& graphs;
         const std::vector<NeighbourState>& agents;
         const GoalTally& tally;
-        const std::vector<int32_t>&planning, &queuing;  // As the survey has them.
+        const std::vector<int32_t>&planning, &on_leads, &queuing;  // As the survey has them.
         int64_t work;
         int threads;
     };
@@ -55,8 +55,7 @@ private:
     int64_t plan_together(const Task& task, const std::vector<int32_t>& group, int64_t spent, bool afresh,
                           std::vector<int32_t>& alone);
     void plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work);
-    void clear_backlog(const Task& task, const std::vector<int32_t>& slots, const std::vector<int32_t>& on_leads,
-                       int64_t work);
+    void clear_backlog(const Task& task, const std::vector<int32_t>& slots, int64_t work);
     int64_t serve(const Task& task, const std::vector<int32_t>& queue, int64_t work, int64_t guess, bool may_lead);
     int64_t plan_one(const Task& task, int32_t slot, bool may_lead) const;
     Field* start_field(const FilteredGraph& graph, const FieldRecord& record);

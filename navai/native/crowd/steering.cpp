@@ -56,6 +56,7 @@ void Walker::follow_goal() {
         surface_.origin.to_world(goal, body_.goal);
     }
     if (!body_.has_route) return;
+    if (body_.has_lead() && distance(point_, body_.end) < body_.lead_margin()) body_.planning = Planning::ending_lead;
     const Vec3 position = raised(point_, self_.y);
     const float drift = distance(goal, body_.planned_goal);
     if (body_.settled) {

@@ -53,7 +53,8 @@ void append(std::vector<int32_t>& all, const std::vector<int32_t>& more) {
 
 void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float squeeze_after) {
     Sheet& sheet = sheets_[number];
-    sheet.planning.clear(), sheet.queuing.clear(), sheet.at_links.clear(), sheet.changes.clear();
+    sheet.planning.clear(), sheet.on_leads.clear();
+    sheet.queuing.clear(), sheet.at_links.clear(), sheet.changes.clear();
     float least = infinity, most = 0;
     bool any_flies = false;
     for (size_t slot = number * sheet_length; slot < std::min((number + 1) * sheet_length, bodies.count); ++slot) {
@@ -71,7 +72,8 @@ void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float sque
         if (agent.kind == NeighbourState::absent) continue;
         least = std::min(least, body.radius), most = std::max(most, body.radius);
         if (body.external) continue;
-        if (body.planning != Planning::none && body.polygon >= 0) sheet.planning.push_back(int32_t(slot));
+        if (body.planning != Planning::none && body.polygon >= 0)
+            (body.planning == Planning::on_lead ? sheet.on_leads : sheet.planning).push_back(int32_t(slot));
         if (body.bottleneck.width > 0) sheet.queuing.push_back(int32_t(slot));
     }
     sheet.least_radius = least, sheet.most_radius = most, sheet.any_flies = any_flies;
@@ -88,11 +90,12 @@ void Survey::take(Bodies bodies, const Origin& origin, float usual_radius, float
     parallel_for(sheets_.size(), 1, threads, [&](size_t number) { fill(number, bodies, origin, squeeze_after); });
     grid.finish(threads);
 
-    planning.clear(), queuing.clear(), at_links.clear(), spans.clear();
+    planning.clear(), on_leads.clear(), queuing.clear(), at_links.clear(), spans.clear();
     float least = infinity, most = 0;
     bool any_flies = false;
     for (const Sheet& sheet : sheets_) {
-        append(planning, sheet.planning), append(queuing, sheet.queuing), append(at_links, sheet.at_links);
+        append(planning, sheet.planning), append(on_leads, sheet.on_leads);
+        append(queuing, sheet.queuing), append(at_links, sheet.at_links);
         for (const GoalTally::Change& change : sheet.changes) tally.apply(change);
         least = std::min(least, sheet.least_radius), most = std::max(most, sheet.most_radius);
         any_flies |= sheet.any_flies;

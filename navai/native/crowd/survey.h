@@ -15,13 +15,14 @@ public:
     NeighbourGrid grid, large_grid;  // A large body's centre is too far off to be among anyone's nearest.
     float largest_radius = 0;        // 0 if none is large.
     GoalTally tally;
-    // Slots in order: those who want a route, have noted a bottleneck, and are on a link or at one.
-    std::vector<int32_t> planning, queuing, at_links;
+    // Slots in order: those who want a route, can wait for one on a lead, have noted a bottleneck, and are on a link or
+    // at one.
+    std::vector<int32_t> planning, on_leads, queuing, at_links;
 
 private:
     // What one sheet of slots adds to the above.
     struct alignas(64) Sheet {
-        std::vector<int32_t> planning, queuing, at_links;
+        std::vector<int32_t> planning, on_leads, queuing, at_links;
         std::vector<GoalTally::Change> changes;
         float least_radius, most_radius;
         bool any_flies;

@@ -1,5 +1,7 @@
 #include "senses/meters.h"
 
+#include <utility>
+
 namespace navai {
 namespace {
 
@@ -21,6 +23,20 @@ bool hear(Tracks& tracks, const Report& report, float most_suspicion, double now
     std::copy_n(report.position, 3, track->last_known);
     tracks.tidy();
     return true;
+}
+
+void lose_focus(Track& focus, float elapsed) {
+    focus.target_id = focus.visible = focus.clear_rays = 0, focus.awareness = 0, focus.unseen_for += elapsed;
+}
+
+// Whether an observer has nothing in mind, and nothing within reach of its senses. Most of a large crowd are so.
+bool is_undisturbed(const Senses& senses, int32_t slot, const TargetGrid& targets) {
+    bool any = senses.clue_count || !senses.extra.lists[slot].empty();
+    for (const Track& track : senses.memories[slot].tracks) any |= track.target_id != 0;
+    if (any) return false;
+    const Vec3 feet = senses.scene.level->origin.to_local(senses.bodies[slot].position);
+    const float reach = senses.reach(targets.stances);
+    return !targets.any_near(feet, reach);
 }
 
 using Candidates = std::vector<std::pair<float, int32_t>>;  // Squared distances and slots.
@@ -55,9 +71,8 @@ public:
         tracks_.tidy();
         if (!wanted_) listen_for(audible);
 
-        Track& focus = memory_.focus;
-        if (const Track* best = tracks_.best(now_)) focus = *best;
-        else focus.target_id = focus.visible = focus.clear_rays = 0, focus.awareness = 0, focus.unseen_for += elapsed_;
+        if (const Track* best = tracks_.best(now_)) memory_.focus = *best;
+        else lose_focus(memory_.focus, elapsed_);
         return std::move(news_);
     }
 
@@ -294,7 +309,11 @@ void Senses::watch_feet(const TargetGrid& targets) const {
 }
 
 std::vector<News> Senses::sense(int32_t slot, const TargetGrid& targets) const {
-    return Turn(*this, slot, memories[slot], extra.lists[slot]).take(targets);
+    Memory& memory = memories[slot];
+    if (!is_undisturbed(*this, slot, targets)) return Turn(*this, slot, memory, extra.lists[slot]).take(targets);
+    lose_focus(memory.focus, float(now - memory.sensed_at));
+    memory.sensed_before = std::exchange(memory.sensed_at, now);
+    return {};
 }
 
 std::vector<SightLine> Senses::sight_lines(int32_t slot, const TargetGrid& targets) const {

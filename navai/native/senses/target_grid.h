@@ -49,6 +49,15 @@ public:
                 visit(all[index]);
     }
 
+    // False only if all are further than `reach` from a point, seen from above.
+    bool any_near(Vec3 point, float reach) const {
+        constexpr size_t few = 16;
+        if (all.size() > few) return length_squared(bounds_.gap_to(point).flat()) <= square(1.01f * reach);
+        bool any = false;
+        for (const Target& target : all) any |= length_squared((target.feet - point).flat()) <= square(reach);
+        return any;
+    }
+
 private:
     static std::vector<Target> enemies_of(const Origin& origin, Hostility& hostility, const Roster& roster,
                                           Bodies bodies, int threads) {

@@ -20,7 +20,7 @@ struct TaskRow {
     uint8_t looks;  // The task has turned its head, and so turns it back when it ends.
 };
 
-inline bool has_finished(const Body& body) { return body.settled || body.order == Order::none; }
+inline bool has_finished(const Body& body) { return (body.settled != 0) | (body.order == Order::none); }
 
 struct Tasks {
     Bodies bodies;
@@ -32,8 +32,9 @@ struct Tasks {
 
     bool is_due(size_t slot, double now) const {
         if (!is_running(slot)) return false;
-        if (due[slot] != when_it_arrives) return due[slot] <= now;
-        return bodies[slot].settled || bodies[slot].status == MoveStatus::stuck;
+        // Who is on the way and who is pausing is unpredictable, so this does not branch.
+        const bool stopped = (bodies[slot].settled != 0) | (bodies[slot].status == MoveStatus::stuck);
+        return (due[slot] <= now) | ((due[slot] == when_it_arrives) & stopped);
     }
 
     // Of its task or, if it has none, of its plain order.

@@ -116,7 +116,7 @@ class Body(Columns, store="body", row=BODY):
     order = field("", 0, 3)
     status = field("", 0, 4)
     look = field("", 0, 4)
-    planning = field("", 0, 4)
+    planning = field("", 0, 5)
     event_flags = field("", 0, 31)
     polygon = field(start=-1)
     walls = field(start=-1)

@@ -27,7 +27,7 @@ from navai.world.systems.ground import Ground
 _NOWHERE = (0.0, 0.0, 0.0)
 GOLDEN_RATIO = 0.6180339887  # Its multiples spread ids evenly over a period.
 _SAME_STOREY = 64  # Agent radii within which one whose ground has gone is found more at its own height.
-_ON_LEAD = 4  # In the column `planning`.
+_ON_LEAD = 4  # In the column `planning`, this and all above it.
 # Past so many agents, each adds this share of its usual work to the budget, so that planning cannot swamp a step.
 _LARGE_CROWD, _SHARE_BEYOND = 10_000, 1 / 8
 _FASTEST = 1000  # Metres a second, of a push.
@@ -274,7 +274,7 @@ class Movement(Part):
     def has_route(self, where: Where) -> Any:
         """Whether each knows its whole way. A lead is only the start of one."""
         routed, planning = values_at(where, self._body.has_route, self._body.planning)
-        return routed & (planning != _ON_LEAD)
+        return routed & (planning < _ON_LEAD)
 
     def has_finished(self, where: Where) -> Any:
         """Whether each has no order, or has got as near to its goal as it can."""
