@@ -67,14 +67,14 @@ class Run:
         """The 300 m town. Do not edit it."""
         return Meshes.beside("300 m town", scenes.bake_town(scenes.town()))
 
-    def corpus_files(self, *names: str) -> Iterator[Path]:
+    def corpus_files(self, *names: str, folder: str = "levels") -> Iterator[Path]:
         """Levels made by other people, if NAVAI_CORPUS says where they are."""
-        folder = os.environ.get("NAVAI_CORPUS")
-        if not folder:
+        corpus = os.environ.get("NAVAI_CORPUS")
+        if not corpus:
             self.notes.append(f"Skipped {', '.join(names)}: NAVAI_CORPUS is not set.")
             return
         for name in names:
-            path = Path(folder, "levels", name)
+            path = Path(corpus, folder, name)
             if path.is_file():
                 yield path
             else:

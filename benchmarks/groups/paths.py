@@ -25,12 +25,12 @@ _LOWEST_ROOF = 3.0
 def measure(run: Run) -> Iterator[Row]:
     count, repeats = run.choose(4000, 500), run.choose(7, 3)
     starts, goals = _pairs(run.town, count)
-    yield from _batch(run.town, starts, goals, repeats, at_least=4)
+    yield from _batch(run.town, starts, goals, repeats, on_all=8)
     yield _first_search(run.town, starts[0], goals[0], repeats)
     yield from _unreachable(run.town, starts, goals, repeats)
     for meshes in run.corpus_meshes("nav_test.obj", "dungeon.obj", *run.choose(("proto_level.glb",), ())):
         starts, goals = _pairs(meshes, count)
-        yield from _batch(meshes, starts, goals, repeats, at_least=1.5)
+        yield from _batch(meshes, starts, goals, repeats, on_all=1.5)
         if meshes.name == "nav_test.obj":
             yield _single_calls(meshes, starts, goals, repeats)
 
@@ -49,7 +49,7 @@ def _subject(meshes: Meshes, starts: Floats) -> str:
     return f"{meshes.name}, {len(starts):,} pairs"
 
 
-def _batch(meshes: Meshes, starts: Floats, goals: Floats, repeats: int, at_least: float) -> Iterator[Row]:
+def _batch(meshes: Meshes, starts: Floats, goals: Floats, repeats: int, on_all: float) -> Iterator[Row]:
     mesh, count = meshes.ours, len(starts)
     ours, alone, theirs = medians(
         repeats,
@@ -58,12 +58,12 @@ def _batch(meshes: Meshes, starts: Floats, goals: Floats, repeats: int, at_least
         lambda: meshes.theirs.find_paths(starts, goals).seconds,
     )
     name = _subject(meshes, starts)
-    yield speed_row(f"{name}: a path in a batch", ours / count, theirs / count, "Detour", at_least)
-    yield speed_row(f"{name}: on one thread", alone / count, theirs / count, "Detour")
+    yield speed_row(f"{name}: a path in a batch", ours / count, theirs / count, "Detour", on_all)
+    yield speed_row(f"{name}: on one thread", alone / count, theirs / count, "Detour", 1)
     shortest = mesh.find_paths(starts, goals, exact=True).lengths
     our_excess = float(np.mean(mesh.find_paths(starts, goals).lengths / shortest)) - 1
     their_excess = float(np.mean(meshes.theirs.find_paths(starts, goals).lengths / shortest)) - 1
-    yield Row(f"{name}: excess length", our_excess, their_excess, "Detour", None, Target("at most", 0.005), "share")
+    yield Row(f"{name}: excess length", our_excess, their_excess, "Detour", None, Target("under", 0.003), "share")
 
 
 def _first_search(meshes: Meshes, start: Floats, goal: Floats, repeats: int) -> Row:

@@ -204,6 +204,8 @@ class NavMesh:
     ) -> Path:
         """The cheapest route from `start` to `goal`, or towards it if it cannot be reached.
 
+        Where all ground costs the same, it is at most 5% longer than the shortest.
+
         Args:
             exact: Find the true shortest route, seen from above. It is slower, and it ignores areas' costs.
             follow_ground: Add points wherever the ground's height changes, so that the line stays on it.

@@ -7,6 +7,7 @@ import trimesh
 
 import navai
 from tests.exchange.yard import EAST, WEST, assert_same_routes, described, reopened, yard
+from tests.navmesh.oracles import flat_length
 from tests.scenes import box, flipped, floor, level
 
 pytestmark = pytest.mark.filterwarnings("error::navai.NavaiWarning")
@@ -178,3 +179,5 @@ def test_stairs_that_wind_twice_round_one_vertex_can_be_climbed(exact):
     paths = mesh.find_paths(goals[0], goals, exact=exact)
     assert paths.complete.all()
     assert (paths.lengths < 4 + 0.2 * np.arange(24) + 1e-3).all()  # In to the pole, up it and out again.
+    chords = 4 * np.sin(np.minimum(np.arange(24), 6) * math.pi / 12)
+    assert [flat_length(path) for path in paths] == pytest.approx(chords, abs=1e-3)

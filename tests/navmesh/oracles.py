@@ -84,13 +84,15 @@ class Plan:
         broken = np.hstack([enters, np.full((len(starts), 1), 2)]) > reached
         return reached[np.arange(len(starts)), broken.argmax(axis=1)]
 
-    def shortest(self, points):
-        """The distances between all pairs of points, through the graph of corners that see each other."""
+    def _jutting_corners(self):
         onward = {}
         for start, end in self.walls:
             onward.setdefault(tuple(start), []).append(end - start)
-        jutting = [end for start, end in self.walls if min(_cross(end - start, way) for way in onward[tuple(end)]) < 0]
-        nodes = np.vstack([points, *jutting])
+        return [end for start, end in self.walls if min(_cross(end - start, way) for way in onward[tuple(end)]) < 0]
+
+    def shortest(self, points, corners=None):
+        """The distances between all pairs of points, through the graph of corners that see each other."""
+        nodes = np.vstack([points, *(self._jutting_corners() if corners is None else corners)])
         lengths = np.zeros((len(nodes), len(nodes)))
         for index, node in enumerate(nodes[:-1]):
             others = nodes[index + 1 :]

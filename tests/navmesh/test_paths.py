@@ -107,13 +107,14 @@ def test_default_paths_are_straight_when_clear_and_always_stay_on_the_mesh(seed)
 
 
 @pytest.mark.slow
-def test_default_paths_are_within_half_a_per_cent_of_the_shortest_on_average():
+def test_default_paths_are_close_to_the_shortest():
     ratios = []
     for seed in range(6):
         mesh = obstacle_field(seed, size=50, count=50)
         pairs = np.split(mesh.random_points(1000, seed=seed), 2)
         ratios.append(mesh.find_paths(*pairs).lengths / mesh.find_paths(*pairs, exact=True).lengths)
-    assert np.mean(ratios) < 1.005
+    assert np.mean(ratios) < 1.003
+    assert np.max(ratios) < 1.05
 
 
 def test_a_batch_gives_what_single_calls_give_on_any_number_of_threads():

@@ -94,7 +94,6 @@ float limited(float value, float most) {
 }
 
 float least(const Float4& a) { return std::min(std::min(a[0], a[1]), std::min(a[2], a[3])); }
-float greatest(const Float4& a) { return std::max(std::max(a[0], a[1]), std::max(a[2], a[3])); }
 
 // Four sides of a row. One that has been cut away altogether lies at an infinite x.
 struct Sides {

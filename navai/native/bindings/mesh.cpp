@@ -1,6 +1,7 @@
 #include "bindings/arrays.h"
 #include "mesh/cutting.h"
 #include "mesh/filtered_graph.h"
+#include "mesh/merging.h"
 #include "route/landmarks.h"
 
 namespace navai {
@@ -172,6 +173,12 @@ SurfacePointer with_only(const Surface& surface, Input<uint8_t> keep) {
     return std::make_shared<Surface>(surface.origin, surface.layout, std::move(tiles), surface.level);
 }
 
+SurfacePointer merged(const Surface& surface) {
+    std::vector<TilePointer> tiles;
+    for (const TilePointer& tile : surface.tiles) tiles.push_back(with_merged_polygons(*tile, surface.layout));
+    return std::make_shared<Surface>(surface.origin, surface.layout, std::move(tiles), surface.level);
+}
+
 void make_network(Network* network, SurfacePointer surface, Points starts, Points ends, Input<double, 2> measures,
                   Input<int32_t, 4> traits, std::shared_ptr<const Network> unedited) {
     std::vector<Link> links(common_length(starts, ends, measures, traits));
@@ -229,6 +236,7 @@ void bind_mesh(nb::module_& module) {
         .def("describe_edges", describe_edges)
         .def("doors_over", doors_over)
         .def("cut", cut_tiles, nb::call_guard<nb::gil_scoped_release>())
+        .def("merged", merged, nb::call_guard<nb::gil_scoped_release>())
         .def("with_only", with_only);
     nb::class_<Network>(module, "Network")
         .def("__init__", make_network, nb::arg("surface"), nb::arg("starts"), nb::arg("ends"), nb::arg("measures"),

@@ -250,7 +250,7 @@ auto one_path(const FilteredGraph& graph, Point start, Point goal, float snap, b
     Path path;
     {
         nb::gil_scoped_release released;
-        if (!exact) graph.network.landmarks(threads);
+        graph.network.landmarks(threads);
         path = find_path(graph, from, to, {snap_of(graph, snap), exact, follow_ground, clearance});
     }
     return describe(graph, path);
@@ -266,9 +266,14 @@ auto many_paths(const FilteredGraph& graph, Points starts, Points goals, float s
     Output<int64_t> offsets(count + 1);
     {
         nb::gil_scoped_release released;
-        if (!exact) graph.network.landmarks(threads);
-        parallel_for(count, 8, threads, [&](size_t row) {
-            paths[row] = find_path(graph, local_point(origin, starts, row), local_point(origin, goals, row),
+        graph.network.landmarks(threads);
+        std::vector<std::pair<Vec3, Vec3>> ends(count);
+        for (size_t row = 0; row < count; ++row)
+            ends[row] = {local_point(origin, starts, row), local_point(origin, goals, row)};
+        const std::vector<uint32_t> order = order_by_place(ends);
+        parallel_for(count, 8, threads, [&](size_t turn) {
+            const size_t row = order[turn];
+            paths[row] = find_path(graph, ends[row].first, ends[row].second,
                                    {snap_of(graph, snap), exact, follow_ground, clearance});
         });
     }

@@ -325,7 +325,6 @@ int64_t Planner::serve(const Task& task, const std::vector<int32_t>& queue, int6
 // Returns the work done.
 int64_t Planner::plan_one(const Task& task, int32_t slot, bool may_lead) const {
     thread_local Corridor corridor;
-    thread_local std::vector<Corner> corners;
     thread_local std::vector<Toll> tolls;
     Body& body = task.bodies[slot];
     const FilteredGraph& graph = *task.graphs[body.filter];
@@ -343,7 +342,7 @@ int64_t Planner::plan_one(const Task& task, int32_t slot, bool may_lead) const {
         }
     }
     if (!minds_congestion(body)) {
-        work += find_route(graph, start, end, corridor, corners);
+        work += find_route(graph, start, end, &corridor);
     } else {
         congestion_.tolls_for(body, start.point, tolls);
         work += find_route(graph, start, end, tolls, corridor);

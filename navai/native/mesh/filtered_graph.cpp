@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "support/disjoint_sets.h"
+
 namespace navai {
 
 FilteredGraph::FilteredGraph(const Network& whole, QueryFilter traveller)
@@ -48,27 +50,18 @@ void FilteredGraph::price_crossings() {
 }
 
 void FilteredGraph::find_islands() {
-    std::vector<int32_t> leaders(surface.zones.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leader_of = [&](int32_t zone) {
-        while (leaders[zone] != zone) zone = leaders[zone] = leaders[leaders[zone]];
-        return zone;
-    };
-    const auto join = [&](int32_t a, int32_t b) {
-        a = leader_of(a), b = leader_of(b);
-        leaders[std::max(a, b)] = std::min(a, b);
-    };
+    DisjointSets joined(surface.zones.size());
     const auto zone_at = [&](const Place& place) { return surface.polygons[place.polygon].zone; };
     for (const auto& [a, b] : surface.zone_borders)
-        if (zone_costs[a] < infinity && zone_costs[b] < infinity) join(a, b);
+        if (zone_costs[a] < infinity && zone_costs[b] < infinity) joined.join(a, b);
     for (size_t index = 1; index < crossing_costs.size(); index += 2)
         if (crossing_costs[index] < infinity)
-            join(zone_at(network.crossings[index].from), zone_at(network.crossings[index].to));
+            joined.join(zone_at(network.crossings[index].from), zone_at(network.crossings[index].to));
 
     zone_islands.assign(surface.zones.size(), -1);
     for (size_t zone = 1; zone < surface.zones.size(); ++zone) {
         if (zone_costs[zone] == infinity) continue;
-        const int32_t leader = leader_of(int32_t(zone));
+        const int32_t leader = joined.leader_of(int32_t(zone));
         if (leader == int32_t(zone)) zone_islands[zone] = int32_t(islands.size()), islands.emplace_back();
         zone_islands[zone] = zone_islands[leader];
         islands[zone_islands[zone]].box.add(surface.zones[zone].box);

@@ -32,8 +32,8 @@ void add_border_edges(const Surface& surface, int32_t tile_index, int32_t index,
         const Vec2 centre = point_at((from + to) / 2);
         const float rise = other.rough_height(side.polygon, centre) - tile.rough_height(index, centre);
         if (std::abs(rise) > surface.layout.storey_gap()) continue;
-        if (from > reached) add_up_to(from, start.vertex + side.low_vertex, -1);
-        add_up_to(to, to < high ? start.vertex + side.high_vertex : high_vertex, start.polygon + side.polygon);
+        if (from > reached) add_up_to(from, start.vertex + side.low_fan, -1);
+        add_up_to(to, to < high ? start.vertex + side.high_fan : high_vertex, start.polygon + side.polygon);
     }
     if (reached < high) add_up_to(high, high_vertex, -1);
     if (!rising) std::reverse(edges.begin() + ptrdiff_t(first), edges.end());
@@ -49,17 +49,17 @@ void stitch_tile(const Surface& surface, int32_t tile_index, std::vector<Polygon
         const auto first_edge = int32_t(edges.size());
         const int32_t first = source.first_corner, last = first + source.corner_count;
         for (int32_t corner = first; corner < last; ++corner) {
-            const int32_t from = tile.corners[corner], to = tile.corners[corner + 1 < last ? corner + 1 : first];
+            const int32_t next = corner + 1 < last ? corner + 1 : first;
             Edge edge;
-            edge.a = tile.vertices[from], edge.b = tile.vertices[to];
-            edge.vertex_a = start.vertex + from, edge.vertex_b = start.vertex + to;
+            edge.a = tile.vertices[tile.corners[corner]], edge.b = tile.vertices[tile.corners[next]];
+            edge.vertex_a = start.vertex + tile.fans[corner], edge.vertex_b = start.vertex + tile.fans[next];
             const int32_t across = tile.across[corner];
             if (across >= 0) edge.across = start.polygon + across;
             if (across >= wall_side) edges.push_back(edge);
             else add_border_edges(surface, tile_index, index, side_on_border(across), edge, edges);
         }
         polygons.push_back({first_edge, int32_t(edges.size()), 0, tile_index, source.height, source.slope,
-                            source.triangle_count == 0});
+                            source.triangle_count == 0, source.convex});
     }
 }
 

@@ -89,8 +89,7 @@ Surface::Surface(const Surface& home, const Surface& current, const Replacements
         if (tiles[tile] != wanted) {
             lift_with_neighbours(tile);
             tiles[tile] = wanted;
-            start.polygon_count = int32_t(wanted->polygons.size()),
-            start.vertex_count = int32_t(wanted->vertices.size());
+            start.polygon_count = int32_t(wanted->polygons.size()), start.vertex_count = wanted->fan_count;
         }
         starts[tile + 1].listed = start.listed + start.polygon_count;
     }
@@ -157,7 +156,7 @@ void Surface::number_tiles() {
         if (index && std::pair(tiles[index - 1]->z, tiles[index - 1]->x) >= std::pair(tile.z, tile.x))
             throw std::invalid_argument("tiles are repeated or out of order");
         TileStart &start = starts[index], &next = starts[index + 1];
-        start.polygon_count = int32_t(tile.polygons.size()), start.vertex_count = int32_t(tile.vertices.size());
+        start.polygon_count = int32_t(tile.polygons.size()), start.vertex_count = tile.fan_count;
         next.polygon = next.listed = start.polygon + start.polygon_count;
         next.vertex = start.vertex + start.vertex_count;
         corners += tile.corners.size();

@@ -27,7 +27,7 @@ struct Polygon {
     int32_t zone, tile;
     float height;
     Vec2 slope;
-    bool flat;
+    bool flat, convex;
 };
 
 // Polygons that are joined and share an area and doors. Zone 0 stands for what lies beyond a wall.

@@ -2,6 +2,8 @@
 
 #include <stdexcept>
 
+#include "support/disjoint_sets.h"
+
 namespace navai {
 namespace {
 
@@ -36,34 +38,42 @@ void check(const Tile& tile) {
             "a tile's counts do not add up");
 }
 
-// Calls `visit(polygon, corner, from_vertex, to_vertex)` for each side of each polygon.
+// Calls `visit(polygon, corner, next_corner)` for each side of each polygon.
 template <class Visit>
 void for_each_side(const Tile& tile, Visit visit) {
     for (size_t index = 0; index < tile.polygons.size(); ++index) {
         const int32_t first = tile.polygons[index].first_corner, last = first + tile.polygons[index].corner_count;
         for (int32_t corner = first; corner < last; ++corner)
-            visit(int32_t(index), corner, tile.corners[corner], tile.corners[corner + 1 < last ? corner + 1 : first]);
+            visit(int32_t(index), corner, corner + 1 < last ? corner + 1 : first);
     }
 }
 
 void join_polygons(Tile& tile) {
     struct Side {
         uint64_t ends;
-        int32_t polygon, corner;
+        int32_t polygon, corner, next;
     };
     std::vector<Side> sides;
     sides.reserve(tile.corners.size());
-    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
-        sides.push_back({uint64_t(std::min(from, to)) << 32 | uint32_t(std::max(from, to)), polygon, corner});
+    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t next) {
+        const int32_t from = tile.corners[corner], to = tile.corners[next];
+        sides.push_back({uint64_t(std::min(from, to)) << 32 | uint32_t(std::max(from, to)), polygon, corner, next});
     });
     std::sort(sides.begin(), sides.end(),
               [](const Side& a, const Side& b) { return a.ends != b.ends ? a.ends < b.ends : a.corner < b.corner; });
     tile.across.assign(tile.corners.size(), wall_side);
+    DisjointSets fans(tile.corners.size());
     for (size_t i = 1; i < sides.size(); ++i) {
         const Side &a = sides[i - 1], &b = sides[i];
         const bool opposed = tile.corners[a.corner] != tile.corners[b.corner];
         if (a.ends != b.ends || !opposed || a.polygon == b.polygon || tile.across[a.corner] != wall_side) continue;
         tile.across[a.corner] = b.polygon, tile.across[b.corner] = a.polygon;
+        fans.join(a.corner, b.next), fans.join(b.corner, a.next);
+    }
+    tile.fans.resize(tile.corners.size()), tile.fan_count = 0;
+    for (int32_t corner = 0; corner < int32_t(tile.corners.size()); ++corner) {
+        const int32_t leader = fans.leader_of(corner);
+        tile.fans[corner] = leader == corner ? tile.fan_count++ : tile.fans[leader];
     }
 }
 
@@ -74,9 +84,10 @@ std::array<float, 4> border_lines(const Tile& tile, const TileLayout& layout) {
 void find_borders(Tile& tile, const TileLayout& layout) {
     const std::array<float, 4> lines = border_lines(tile, layout);
     tile.borders = {};
-    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t from, int32_t to) {
+    for_each_side(tile, [&](int32_t polygon, int32_t corner, int32_t next) {
         if (tile.across[corner] != wall_side) return;
-        const Vec2 a = tile.vertices[from], b = tile.vertices[to];
+        const Vec2 a = tile.vertices[tile.corners[corner]], b = tile.vertices[tile.corners[next]];
+        const int32_t from = tile.fans[corner], to = tile.fans[next];
         for (int border = 0; border < 4; ++border) {
             const bool on_line = border < 2 ? a.x == lines[border] && b.x == a.x : a.z == lines[border] && b.z == a.z;
             const float start = border < 2 ? a.z : a.x, end = border < 2 ? b.z : b.x;
@@ -111,9 +122,11 @@ void Tile::finish(const TileLayout& layout) {
     for (size_t index = 0; index < polygons.size(); ++index) {
         outline_of(int32_t(index), outline);
         const size_t count = outline.size();
+        polygons[index].convex = true;
         for (size_t i = 0; i < count; ++i) {
             const Vec2 a = outline[i], b = outline[(i + 1) % count], c = outline[(i + 2) % count];
             require(!dented(a, b, c, layout.cell_size), "a polygon is not convex");
+            if (orient(a, b, c) < 0) polygons[index].convex = false;
             boxes[index].add(raised(a, rough_height(int32_t(index), a)));
         }
         const Triangle* first = triangles.data() + polygons[index].first_triangle;

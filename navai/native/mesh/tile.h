@@ -43,6 +43,7 @@ struct TilePolygon {
     Vec2 slope;
     bool enclosed = false;  // It seems to be inside a solid. Known only straight after a bake.
     Doors doors;
+    bool convex = true;  // To the last bit. Derived by `Tile::finish`.
 };
 
 // Whether the corner at `b` turns the wrong way by more than rounding can account for.
@@ -53,7 +54,7 @@ inline bool dented(Vec2 a, Vec2 b, Vec2 c, float cell_size) {
 // A polygon's side that lies along the tile's border, from `low` to `high` along it.
 struct BorderSide {
     float low, high;
-    int32_t polygon, low_vertex, high_vertex;
+    int32_t polygon, low_fan, high_fan;
 };
 
 // Borders are numbered -x, +x, -z, +z, so `border ^ 1` is the one opposite.
@@ -69,6 +70,10 @@ struct Tile {
 
     // Derived by `finish`.
     std::vector<int32_t> across;  // For the side that starts at each corner: a polygon, a wall or a border.
+    // For each corner, its fan: the corners that are joined round one vertex. Where two pieces of ground touch at a
+    // point, one vertex has two fans, which may be a long walk apart. A surface's vertices are these fans.
+    std::vector<int32_t> fans;
+    int32_t fan_count = 0;
     std::array<std::vector<BorderSide>, 4> borders;
     std::vector<Box> boxes;
     BoxTree tree;

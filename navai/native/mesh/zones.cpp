@@ -1,5 +1,6 @@
 // Zones are found as patches within each tile, and those are then joined, so an edit need not visit every polygon.
 #include "mesh/stitching.h"
+#include "support/disjoint_sets.h"
 
 namespace navai {
 namespace {
@@ -62,19 +63,14 @@ void join_patches(Surface& surface, std::vector<int32_t>& renumbered) {
     std::vector<int32_t> firsts(tiles.size() + 1);
     for (size_t tile = 0; tile < tiles.size(); ++tile)
         firsts[tile + 1] = firsts[tile] + int32_t(tiles[tile].patches.size());
-    std::vector<int32_t> leaders(size_t(firsts.back())), numbers(leaders.size());
-    std::iota(leaders.begin(), leaders.end(), 0);
-    const auto leader_of = [&](int32_t patch) {
-        while (leaders[patch] != patch) patch = leaders[patch] = leaders[leaders[patch]];
-        return patch;
-    };
+    DisjointSets joined(size_t(firsts.back()));
+    std::vector<int32_t> numbers(size_t(firsts.back()));
     auto& borders = surface.zone_borders;
     borders.clear();
     for (size_t tile = 0; tile < tiles.size(); ++tile)
         for (const auto& [own, other_tile, other] : tiles[tile].joins) {
-            const int32_t a = leader_of(firsts[tile] + own), b = leader_of(firsts[other_tile] + other);
-            if (alike(tiles[tile].patches[own], tiles[other_tile].patches[other]))
-                leaders[std::max(a, b)] = std::min(a, b);
+            const int32_t a = joined.leader_of(firsts[tile] + own), b = joined.leader_of(firsts[other_tile] + other);
+            if (alike(tiles[tile].patches[own], tiles[other_tile].patches[other])) joined.join(a, b);
             else borders.emplace_back(a, b);
         }
 
@@ -84,7 +80,7 @@ void join_patches(Surface& surface, std::vector<int32_t>& renumbered) {
         own.zones.resize(own.patches.size());
         bool differs = false;
         for (int32_t index = 0; index < int32_t(own.patches.size()); ++index) {
-            const int32_t patch = firsts[tile] + index, leader = leader_of(patch);
+            const int32_t patch = firsts[tile] + index, leader = joined.leader_of(patch);
             if (leader == patch)
                 numbers[patch] = int32_t(surface.zones.size()), surface.zones.push_back(own.patches[index]);
             const int32_t zone = numbers[patch] = numbers[leader];

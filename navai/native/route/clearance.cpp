@@ -158,9 +158,9 @@ void keep_clear(const FilteredGraph& graph, float clearance, std::vector<Waypoin
     for (const Waypoint& waypoint : waypoints) {
         if (spots.empty()) result.push_back({waypoint.spot});
         spots.push_back(waypoint.spot);
-        if (waypoint.link < 0 && &waypoint != &waypoints.back()) continue;
+        if (waypoint.crossing < 0 && &waypoint != &waypoints.back()) continue;
         if (spots.size() > 1) stretch.widen(spots, result);
-        result.back().link = waypoint.link;
+        result.back().crossing = waypoint.crossing;
         spots.clear();
     }
     waypoints = std::move(result);

@@ -1,7 +1,7 @@
 // Keeping a path away from walls where there is room.
 #pragma once
 
-#include "route/path.h"
+#include "route/shortest_route.h"
 
 namespace navai {
 

@@ -21,6 +21,8 @@ struct RouteScratch {
     Search search;
     Marks bounded;
     std::vector<VertexBound> bounds;
+    Corridor corridor;
+    std::vector<Corner> corners;
 };
 
 class TowardsGoal {
@@ -29,7 +31,7 @@ public:
         : surface_(graph.surface),
           landmarks_(graph.network.landmarks(1)),
           goal_(goal.point),
-          goal_row_(landmarks_.at(surface_, goal)),
+          goal_span_(landmarks_.span_at(surface_, goal)),
           straight_(graph, goal.point),
           weight_(graph.least_cost * eagerness),
           bounded_(scratch.bounded),
@@ -64,14 +66,14 @@ public:
 
     float remaining(Spot spot) const {
         return weight_ *
-               std::max(straight_(distance(spot.point, goal_)), landmarks_.at(surface_, spot).separation(goal_row_));
+               std::max(straight_(distance(spot.point, goal_)), landmarks_.span_at(surface_, spot).least(goal_span_));
     }
 
 private:
     VertexBound bound(int32_t vertex, Vec2 point) {
         if (bounded_.add(vertex)) {
             const float straight = straight_(distance(point, goal_));
-            const float best = std::max(straight, landmarks_.at_vertex(vertex).separation(goal_row_));
+            const float best = std::max(straight, landmarks_.least(vertex, goal_span_));
             bounds_[vertex] = {best, best - straight};
         }
         return bounds_[vertex];
@@ -80,7 +82,7 @@ private:
     const Surface& surface_;
     const Landmarks& landmarks_;
     const Vec2 goal_;
-    const Landmarks::Row goal_row_;
+    const Landmarks::Span goal_span_;
     const StraightBound straight_;
     const float weight_;
     Marks& bounded_;
@@ -121,16 +123,34 @@ static int64_t search_for(Search& search, Guide& guide, const FilteredGraph& gra
     return search.work();
 }
 
-int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners) {
-    if (graph.uniform && graph.short_cuts.empty() && walk(graph, start, end, &corridor).arrived) {
-        corners.assign(1, {end.point, corridor.size(), Corner::end});
-        return 1 + int64_t(corridor.size());
-    }
+int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor* corridor,
+                   std::vector<Waypoint>* waypoints, Precision precision) {
     RouteScratch& scratch = thread_scratch;
+    Corridor& portals = corridor ? *corridor : scratch.corridor;
+    if (graph.uniform || precision == Precision::exact) {
+        if (graph.short_cuts.empty() && walk(graph, start, end, corridor).arrived) {
+            if (waypoints) *waypoints = {{start}, {end}};
+            return 1 + int64_t(corridor ? corridor->size() : 0);
+        }
+        if (const int64_t work = find_shortest_route(graph, start, end, precision, corridor, waypoints)) return work;
+    }
     TowardsGoal guide(graph, end, scratch);
-    const int64_t work = search_for(scratch.search, guide, graph, start, end, corridor);
-    tighten(graph, start, end, corridor, corners);
-    return work + int64_t(corridor.size());
+    const int64_t work = search_for(scratch.search, guide, graph, start, end, portals);
+    tighten(graph, start, end, portals, scratch.corners);
+    if (waypoints) list_waypoints(graph.network, start, end, portals, scratch.corners, *waypoints);
+    return work + int64_t(portals.size());
+}
+
+void list_waypoints(const Network& network, Spot start, Spot end, const Corridor& corridor,
+                    const std::vector<Corner>& corners, std::vector<Waypoint>& waypoints) {
+    waypoints.assign(1, {start});
+    for (const Corner& corner : corners) {
+        if (corner.kind == Corner::link) {
+            const int32_t crossing = corridor[corner.portal].index();
+            waypoints.push_back({network.crossings[crossing].from, crossing});
+        }
+        waypoints.push_back({corner.kind == Corner::end ? end : beyond(network, corridor, corner)});
+    }
 }
 
 int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, const std::vector<Toll>& tolls,

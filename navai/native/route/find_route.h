@@ -1,25 +1,19 @@
-// The A* search for one route.
+// Finding one route, by whichever search suits the ground.
 #pragma once
 
 #include "route/funnel.h"
+#include "route/shortest_route.h"
 
 namespace navai {
 
-// A straight line to the goal bounds a route's cost, except where a link is cheaper than walking its length.
-class StraightBound {
-public:
-    StraightBound(const FilteredGraph& graph, Vec2 goal) {
-        for (int32_t crossing : graph.short_cuts)
-            ceiling_ = std::min(ceiling_, distance(graph.network.crossings[crossing].to.point.flat(), goal));
-    }
-    float operator()(float straight) const { return std::min(straight, ceiling_); }
+// The cheapest route, or nearly, from `start` to `end`, which must be reachable. It fills in those of `corridor` and
+// `waypoints` that are given, and returns the work done. An exact one is the shortest, whatever its areas cost.
+int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor* corridor,
+                   std::vector<Waypoint>* waypoints = nullptr, Precision precision = Precision::nearly);
 
-private:
-    float ceiling_ = infinity;
-};
-
-// Finds the tightened corridor and corners from `start` to `end`, which must be reachable. Returns the work done.
-int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor& corridor, std::vector<Corner>& corners);
+// The waypoints along a corridor that has these corners.
+void list_waypoints(const Network& network, Spot start, Spot end, const Corridor& corridor,
+                    const std::vector<Corner>& corners, std::vector<Waypoint>& waypoints);
 
 // Metres that are charged once for passing through the edges that lie within a radius of a point.
 struct Toll {
@@ -33,7 +27,7 @@ struct Toll {
     }
 };
 
-// The same with tolls. The corridor is not tightened, since that could pull it back through one.
+// A route that minds tolls. The corridor is not tightened, since that could pull it back through one.
 int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, const std::vector<Toll>& tolls,
                    Corridor& corridor);
 

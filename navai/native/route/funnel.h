@@ -46,7 +46,7 @@ inline Corner next_corner(const Network& network, const Corridor& corridor, size
         }
         if (open) {
             if (final) return last;
-            const float slack = 1e-4f + 4e-7f * (std::abs(apex.x) + std::abs(apex.z));
+            const float slack = rounding_at(apex);
             if (length_squared(closest_on_segment(apex, a, b) - apex) <= square(slack)) continue;  // Already there.
             right.point = a, left.point = b, right.portal = left.portal = index, open = false;
             continue;

@@ -1,7 +1,7 @@
 #include "route/landmarks.h"
 
 #include "mesh/nearest.h"
-#include "route/search.h"
+#include "route/polyanya.h"
 #include "support/parallel.h"
 
 namespace navai {
@@ -11,9 +11,9 @@ constexpr size_t fewest_polygons = 48;  // A smaller island is searched quickly 
 
 // The corner nearest to a point on the rim of the island's box. Landmarks take turns at its top and its bottom.
 Spot place_landmark(const Surface& surface, const std::vector<int32_t>& polygons, const Box& box, int landmark) {
-    const float angle = 2 * pi * float(landmark) / Landmarks::count;
-    const Vec2 heading{std::cos(angle), std::sin(angle)};
-    const Vec2 rim = heading * (0.5f / std::max(std::abs(heading.x), std::abs(heading.z)));
+    constexpr int per_side = Landmarks::count / 4;
+    Vec2 rim{float(landmark % per_side) / per_side - 0.5f, -0.5f};
+    for (int side = 0; side < landmark / per_side; ++side) rim = left_of(rim);
     const Vec3 size = box.high - box.low;
     const Vec3 target = box.centre() + Vec3{rim.x * size.x, (landmark % 4 < 2 ? -0.5f : 0.5f) * size.y, rim.z * size.z};
     Spot best;
@@ -26,105 +26,115 @@ Spot place_landmark(const Surface& surface, const std::vector<int32_t>& polygons
     return best;
 }
 
+// A guide that spreads evenly, and notes the distance to each vertex.
+struct ToEveryVertex {
+    const FilteredGraph& graph;
+    std::vector<float>& distances;
+
+    void enter(const Polyanya& search, int32_t polygon, int32_t root, const Wedge& wedge, int32_t) {
+        const Vec2 from = search.root(root).spot.point;
+        const float cost = search.root(root).cost;
+        const Polygon& shape = graph.surface.polygons[polygon];
+        for (int32_t index = shape.first_edge; index < shape.last_edge; ++index) {
+            const Edge& edge = graph.surface.edges[index];
+            const float ways[] = {infinity, cost + distance(from, edge.a)};
+            distances[edge.vertex_a] =
+                std::min(distances[edge.vertex_a], ways[wedge.holds(Ray::between(from, edge.a))]);
+        }
+    }
+    float key(float cost, int32_t, Vec2) const { return cost; }
+    float key(float cost, Spot) const { return cost; }
+    float key(float cost, const Edge&, const Interval& seen) const {
+        return cost + seen.from_root(clamp(seen.root_along, seen.first, seen.last));
+    }
+    void expect(int32_t) const {}
+    float enough() const { return infinity; }
+    float link_cost(int32_t crossing) const { return graph.crossing_costs[crossing]; }
+};
+
 }  // namespace
 
-Landmarks::Landmarks(const Network& network, int threads) : rows_(network.surface->starts.back().vertex) {
+Landmarks::Landmarks(const Network& network, int threads)
+    : rows_(network.surface->starts.back().vertex),
+      latest_cuts_(network.surface->tiles.size()),
+      home_rows_(rows_.data()),
+      home_count_(int32_t(rows_.size())) {
     QueryFilter filter;
     filter.ignore_direction = true;
     const FilteredGraph graph(network, filter);
     const Surface& surface = graph.surface;
     std::vector<std::vector<int32_t>> islands(graph.islands.size());
     surface.for_each_polygon([&](int32_t polygon, int32_t) { islands[graph.island_of(polygon)].push_back(polygon); });
-    hold_rows(surface.tiles.size());
 
     parallel_for(count / 4, 1, threads, [&](size_t part) {
-        Search search;
-        Everywhere guide;
+        Polyanya search;
         std::vector<float> distances;
+        ToEveryVertex guide{graph, distances};
         for (int lane = 0; lane < 4; ++lane) {
             distances.assign(rows_.size(), infinity);
-            for (size_t island = 0; island < islands.size(); ++island) {
-                if (islands[island].size() < fewest_polygons) continue;
-                search.start(graph,
-                             place_landmark(surface, islands[island], graph.islands[island].box, int(part) * 4 + lane),
-                             false);
-                for (int32_t node; (node = search.advance(guide)) >= 0;) {
-                    const int32_t polygon = search.polygon_of(node);
-                    for (int32_t index = surface.polygons[polygon].first_edge;
-                         index < surface.polygons[polygon].last_edge; ++index) {
-                        const Edge& edge = surface.edges[index];
-                        float& least = distances[edge.vertex_a];
-                        least = std::min(least, search.arrival_by(node, {polygon, edge.a}).cost);
-                    }
-                }
-            }
-            for (size_t vertex = 0; vertex < rows_.size(); ++vertex)
+            bool finished = true;
+            for (size_t island = 0; island < islands.size() && finished; ++island)
+                if (islands[island].size() >= fewest_polygons)
+                    finished = search.run(
+                        graph,
+                        place_landmark(surface, islands[island], graph.islands[island].box, int(part) * 4 + lane),
+                        guide);
+            for (size_t vertex = 0; vertex < rows_.size() && finished; ++vertex)
                 rows_[vertex].parts[part][lane] = distances[vertex] < infinity ? distances[vertex] : 0;
         }
     });
 }
 
 Landmarks::Landmarks(const Surface& surface, const Surface& unedited, const Landmarks& measured) {
-    if (surface.is_edit_of(unedited)) {
-        home_rows_ = measured.home_rows_, home_count_ = measured.home_count_;
-        moved_rows_.reset(new const Row*[size_t(surface.starts.back().vertex - home_count_)]);
-        for (size_t index = 0; index < surface.tiles.size(); ++index) {
-            const TilePointer& tile = surface.tiles[index];
-            if (tile == unedited.tiles[index]) continue;
-            auto cut = std::atomic_load(&measured.latest_cuts_[index]);
-            if (!cut || cut->tile != tile) {
-                cut = std::make_shared<CutTile>(CutTile{tile, measured.rows_for(*tile, unedited)});
-                std::atomic_store(&measured.latest_cuts_[index], cut);
-            }
-            const Row** moved = moved_rows_.get() + (surface.starts[index].vertex - home_count_);
-            for (const Row& row : cut->rows) *moved++ = &row;
-            cuts_.push_back(std::move(cut));
-        }
-        return;
-    }
-    rows_.resize(size_t(surface.starts.back().vertex));
-    hold_rows(surface.tiles.size());
+    if (surface.is_edit_of(unedited)) home_rows_ = measured.home_rows_, home_count_ = measured.home_count_;
+    moved_.reset(new const Carried*[size_t(surface.starts.back().vertex - home_count_)]);
     for (size_t index = 0; index < surface.tiles.size(); ++index) {
         const TilePointer& tile = surface.tiles[index];
-        const TileStart& start = surface.starts[index];
-        const int32_t old = unedited.find_tile(tile->x, tile->z);
-        if (old >= 0 && unedited.tiles[old] == tile) {
-            for (int32_t vertex = 0; vertex < start.vertex_count; ++vertex)
-                rows_[start.vertex + vertex] = measured.at_vertex(unedited.starts[old].vertex + vertex);
-        } else {
-            const std::vector<Row> rows = measured.rows_for(*tile, unedited);
-            std::copy(rows.begin(), rows.end(), rows_.begin() + start.vertex);
+        if (surface.starts[index].vertex < home_count_ || !tile->fan_count) continue;
+        std::shared_ptr<const CutTile>* const latest = home_rows_ ? &measured.latest_cuts_[index] : nullptr;
+        auto cut = latest ? std::atomic_load(latest) : nullptr;
+        if (!cut || cut->tile != tile) {
+            cut = std::make_shared<CutTile>(CutTile{tile, measured.carry_to(*tile, unedited)});
+            if (latest) std::atomic_store(latest, cut);
         }
+        const Carried** next = moved_.get() + (surface.starts[index].vertex - home_count_);
+        for (const Carried& vertex : cut->vertices) *next++ = &vertex;
+        cuts_.push_back(std::move(cut));
     }
-}
-
-void Landmarks::hold_rows(size_t tile_count) {
-    home_rows_ = rows_.data(), home_count_ = int32_t(rows_.size());
-    latest_cuts_.resize(tile_count);
 }
 
 // For the vertices of a tile that lies on `own`, the surface that these distances are of.
-std::vector<Landmarks::Row> Landmarks::rows_for(const Tile& tile, const Surface& own) const {
-    std::vector<Row> rows(tile.vertices.size());
-    std::vector<uint8_t> done(tile.vertices.size());
-    for (int32_t index = 0; index < int32_t(tile.polygons.size()); ++index)
-        for (int32_t corner = 0; corner < tile.polygons[index].corner_count; ++corner) {
-            const int32_t vertex = tile.corners[tile.polygons[index].first_corner + corner];
-            if (done[vertex]++) continue;
-            const Vec3 point = raised(tile.vertices[vertex], tile.rough_height(index, tile.vertices[vertex]));
-            if (const Place place = nearest_where(own, point, {}, nullptr, [](int32_t) { return true; }))
-                rows[vertex] = at(own, place);
+std::vector<Landmarks::Carried> Landmarks::carry_to(const Tile& tile, const Surface& own) const {
+    std::vector<Carried> vertices(size_t(tile.fan_count), {Row(), infinity});
+    for (int32_t index = 0; index < int32_t(tile.polygons.size()); ++index) {
+        const int32_t first = tile.polygons[index].first_corner, last = first + tile.polygons[index].corner_count;
+        Vec2 middle;
+        bool wanted = false;
+        for (int32_t corner = first; corner < last; ++corner)
+            middle += tile.vertices[tile.corners[corner]] * (1 / float(last - first)),
+                wanted |= vertices[tile.fans[corner]].error == infinity;
+        if (!wanted) continue;
+        // A vertex itself may be where two pieces of ground touch.
+        const Place whole = nearest_where(own, raised(middle, tile.rough_height(index, middle)), {}, nullptr,
+                                          [](int32_t) { return true; });
+        for (int32_t corner = first; whole && corner < last; ++corner) {
+            Carried& vertex = vertices[tile.fans[corner]];
+            if (vertex.error < infinity) continue;
+            const Span span = span_at(own, {whole.polygon, tile.vertices[tile.corners[corner]]});
+            vertex = {span.likely, span.likely.outside(span.high, span.low)};
         }
-    return rows;
+    }
+    return vertices;
 }
 
-// Blends the corners' rows with mean value weights, which are exact for a distance that changes evenly.
-Landmarks::Row Landmarks::at(const Surface& surface, Spot spot) const {
-    Row row;
+// The likely distances blend the corners' with mean value weights, which are exact for a distance that changes evenly.
+Landmarks::Span Landmarks::span_at(const Surface& surface, Spot spot) const {
+    Span span{Row(-infinity), Row(), Row(infinity)};
     float total = 0;
+    bool on_edge = false;
     const auto blend = [&](int32_t vertex, float weight) {
         for (int part = 0; part < count / 4; ++part)
-            row.parts[part] = row.parts[part] + at_vertex(vertex).parts[part] * weight;
+            span.likely.parts[part] = span.likely.parts[part] + at_vertex(vertex).parts[part] * weight;
         total += weight;
     };
     const Polygon& polygon = surface.polygons[spot.polygon];
@@ -132,16 +142,23 @@ Landmarks::Row Landmarks::at(const Surface& surface, Spot spot) const {
         const Edge& edge = surface.edges[index];
         const Vec2 a = edge.a - spot.point, b = edge.b - spot.point;
         const float to_a = length(a), to_b = length(b);
-        if (to_a + to_b - edge.length < 1e-3f) {
-            row = {}, total = 0;
+        const Row& row = at_vertex(edge.vertex_a);
+        const float reach = to_a + (edge.vertex_a < home_count_ ? 0 : moved(edge.vertex_a).error);
+        for (int part = 0; part < count / 4; ++part)
+            span.low.parts[part] = max(span.low.parts[part], row.parts[part] - reach),
+            span.high.parts[part] = min(span.high.parts[part], row.parts[part] + reach);
+        if (on_edge) continue;
+        on_edge = to_a + to_b - edge.length < 1e-3f;
+        if (on_edge) {
+            span.likely = Row(), total = 0;
             blend(edge.vertex_a, to_b + 1e-6f), blend(edge.vertex_b, to_a + 1e-6f);
-            break;
+        } else {
+            const float half_angle_tangent = std::abs(cross(a, b)) / std::max(to_a * to_b + dot(a, b), 1e-9f) + 1e-9f;
+            blend(edge.vertex_a, half_angle_tangent / to_a), blend(edge.vertex_b, half_angle_tangent / to_b);
         }
-        const float half_angle_tangent = std::abs(cross(a, b)) / std::max(to_a * to_b + dot(a, b), 1e-9f) + 1e-9f;
-        blend(edge.vertex_a, half_angle_tangent / to_a), blend(edge.vertex_b, half_angle_tangent / to_b);
     }
-    for (Float4& part : row.parts) part = part / total;
-    return row;
+    for (Float4& part : span.likely.parts) part = part / total;
+    return span;
 }
 
 }  // namespace navai

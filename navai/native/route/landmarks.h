@@ -12,14 +12,26 @@ public:
     static constexpr int count = 16;
 
     struct alignas(64) Row {
-        Float4 parts[count / 4] = {0.0f, 0.0f, 0.0f, 0.0f};
+        Float4 parts[count / 4];
 
-        // The least distance that can lie between the two rows' points.
-        float separation(const Row& other) const {
+        explicit Row(float value = 0) { std::fill_n(parts, count / 4, value); }
+
+        // The most by which it lies outside a range, for any landmark.
+        float outside(const Row& low, const Row& high) const {
             Float4 most = 0.0f;
             for (int part = 0; part < count / 4; ++part)
-                most = max(most, max(parts[part] - other.parts[part], other.parts[part] - parts[part]));
-            return std::max(std::max(most[0], most[1]), std::max(most[2], most[3]));
+                most = max(most, max(parts[part] - high.parts[part], low.parts[part] - parts[part]));
+            return greatest(most);
+        }
+        float separation(const Row& other) const { return outside(other, other); }
+    };
+
+    // What is known of a point that is not a vertex.
+    struct Span {
+        Row low, likely, high;
+
+        float least(const Span& other) const {
+            return std::max(low.outside(Row(-infinity), other.high), high.outside(other.low, Row(infinity)));
         }
     };
 
@@ -32,21 +44,30 @@ public:
 
     Landmarks(const Landmarks&) = delete;
 
-    const Row& at_vertex(int32_t vertex) const {
-        return vertex < home_count_ ? home_rows_[vertex] : *moved_rows_[vertex - home_count_];
+    const Row& at_vertex(int32_t vertex) const { return vertex < home_count_ ? home_rows_[vertex] : moved(vertex).row; }
+    Span span_at(const Surface& surface, Spot spot) const;
+
+    // No way between a vertex and a point is shorter than this.
+    float least(int32_t vertex, const Span& point) const {
+        return vertex < home_count_ ? home_rows_[vertex].outside(point.low, point.high)
+                                    : moved(vertex).row.outside(point.low, point.high) - moved(vertex).error;
     }
-    Row at(const Surface& surface, Spot spot) const;
 
 private:
+    // For a vertex that a cut may have made. Its distances are out by no more than `error`.
+    struct Carried {
+        Row row;
+        float error = 0;
+    };
     struct CutTile {
         TilePointer tile;
-        std::vector<Row> rows;
+        std::vector<Carried> vertices;
     };
 
-    std::vector<Row> rows_for(const Tile& tile, const Surface& own) const;
-    void hold_rows(size_t tile_count);
+    const Carried& moved(int32_t vertex) const { return *moved_[vertex - home_count_]; }
+    std::vector<Carried> carry_to(const Tile& tile, const Surface& own) const;
 
-    // Those of a packed surface.
+    // Those of a surface that was measured.
     std::vector<Row> rows_;
     mutable std::vector<std::shared_ptr<const CutTile>> latest_cuts_;  // By tile. Read and written atomically.
 
@@ -54,7 +75,7 @@ private:
     const Row* home_rows_ = nullptr;
     int32_t home_count_ = 0;
     std::vector<std::shared_ptr<const CutTile>> cuts_;
-    std::unique_ptr<const Row*[]> moved_rows_;
+    std::unique_ptr<const Carried*[]> moved_;
 };
 
 }  // namespace navai

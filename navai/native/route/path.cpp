@@ -1,7 +1,8 @@
 #include "route/path.h"
 
+#include <numeric>
+
 #include "route/clearance.h"
-#include "route/exact.h"
 #include "route/find_route.h"
 #include "route/search.h"
 #include "route/tighten.h"
@@ -26,24 +27,13 @@ Search& thread_search() {
     return search;
 }
 
-void list_waypoints(const Network& network, Spot start, Spot end, PathScratch& scratch) {
-    scratch.waypoints.assign(1, {start});
-    for (const Corner& corner : scratch.corners) {
-        if (corner.kind == Corner::link) {
-            const int32_t crossing = scratch.corridor[corner.portal].index();
-            scratch.waypoints.push_back({network.crossings[crossing].from, network.links[crossing / 2].id});
-        }
-        scratch.waypoints.push_back({corner.kind == Corner::end ? end : beyond(network, scratch.corridor, corner)});
-    }
-}
-
 // Drops waypoints that repeat the one before or lie on a straight line, as those along a wall do.
 void drop_needless(std::vector<Waypoint>& waypoints) {
     size_t kept = 1;
     for (size_t index = 1; index + 1 < waypoints.size(); ++index) {
         const Vec2 from = waypoints[kept - 1].spot.point, point = waypoints[index].spot.point,
                    to = waypoints[index + 1].spot.point;
-        const bool on_link = waypoints[index].link >= 0 || waypoints[kept - 1].link >= 0;
+        const bool on_link = waypoints[index].crossing >= 0 || waypoints[kept - 1].crossing >= 0;
         if (on_link || length_squared(closest_on_segment(point, from, to) - point) > square(5e-5f))
             waypoints[kept++] = waypoints[index];
     }
@@ -92,10 +82,11 @@ Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints,
     path.points.reserve(waypoints.size()), path.links.reserve(waypoints.size());
     for (size_t index = 0; index < waypoints.size(); ++index) {
         const Spot spot = waypoints[index].spot;
-        if (follow_ground && index && waypoints[index - 1].link < 0)
+        if (follow_ground && index && waypoints[index - 1].crossing < 0)
             add_ground_points(graph, waypoints[index - 1].spot, spot, path);
         path.points.push_back(graph.surface.ground(spot.polygon, spot.point).point);
-        path.links.push_back(waypoints[index].link);
+        const int32_t crossing = waypoints[index].crossing;
+        path.links.push_back(crossing < 0 ? -1 : graph.network.links[crossing / 2].id);
     }
     for (size_t index = 1; index < path.points.size(); ++index)
         path.length += distance(path.points[index - 1], path.points[index]);
@@ -104,10 +95,7 @@ Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints,
 
 Path path_between(const FilteredGraph& graph, Spot start, Spot end, PathStatus status, const PathOptions& options) {
     PathScratch& scratch = thread_scratch();
-    if (!options.exact || !find_exact_route(graph, start, end, scratch.waypoints)) {
-        find_route(graph, start, end, scratch.corridor, scratch.corners);
-        list_waypoints(graph.network, start, end, scratch);
-    }
+    find_route(graph, start, end, nullptr, &scratch.waypoints, options.exact ? Precision::exact : Precision::nearly);
     if (options.clearance > 0)
         drop_needless(scratch.waypoints), keep_clear(graph, options.clearance, scratch.waypoints);
     return lay_on_ground(graph, scratch.waypoints, status, options.follow_ground);
@@ -141,6 +129,28 @@ std::pair<Place, PathStatus> find_destination(const FilteredGraph& graph, int32_
     const Place beside = nearest(graph, goal, {});
     return {beside && reachable(graph, from, beside.polygon) ? beside : nearest_reachable(graph, from, goal),
             on_any_ground() ? PathStatus::unreachable : PathStatus::goal_off_mesh};
+}
+
+std::vector<uint32_t> order_by_place(const std::vector<std::pair<Vec3, Vec3>>& ends) {
+    constexpr uint32_t cells = 8, keys = cells * cells * cells * cells;
+    std::vector<uint32_t> order(ends.size());
+    std::iota(order.begin(), order.end(), 0u);
+    if (ends.size() < 256) return order;
+    std::vector<uint32_t> key_of(ends.size()), next(keys + 1);
+    float reach = 1;  // The origin is in the middle of the level.
+    for (const auto& [start, goal] : ends) reach = std::max(reach, std::max(std::abs(start.x), std::abs(start.z)));
+    const auto spread = [&](float value) {
+        const auto cell = uint32_t(std::min(float(cells - 1), std::max(0.0f, (value / reach + 1) * cells / 2)));
+        return (cell & 1) | (cell & 2) << 3 | (cell & 4) << 6;
+    };
+    for (size_t row = 0; row < ends.size(); ++row) {
+        const auto& [start, goal] = ends[row];
+        key_of[row] = spread(start.x) | spread(start.z) << 1 | spread(goal.x) << 2 | spread(goal.z) << 3;
+        ++next[key_of[row] + 1];
+    }
+    std::partial_sum(next.begin(), next.end(), next.begin());
+    for (size_t row = 0; row < ends.size(); ++row) order[next[key_of[row]]++] = uint32_t(row);
+    return order;
 }
 
 Path find_path(const FilteredGraph& graph, Vec3 start, Vec3 goal, const PathOptions& options) {
@@ -201,7 +211,7 @@ void find_distances(const FilteredGraph& graph, Vec3 start, const std::vector<Ve
         PathScratch& scratch = thread_scratch();
         search.trace(node, scratch.corridor);
         tighten(graph, from, to, scratch.corridor, scratch.corners);
-        list_waypoints(graph.network, from, to, scratch);
+        list_waypoints(graph.network, from, to, scratch.corridor, scratch.corners, scratch.waypoints);
         const double length = lay_on_ground(graph, scratch.waypoints, PathStatus::complete, false).length;
         if (length <= limit) lengths[index] = length;
     });

@@ -2,16 +2,11 @@
 #pragma once
 
 #include "mesh/nearest.h"
-#include "route/funnel.h"
+#include "route/shortest_route.h"
 
 namespace navai {
 
 enum class PathStatus : int8_t { complete, unreachable, goal_off_mesh, start_off_mesh };
-
-struct Waypoint {
-    Spot spot;
-    int32_t link = -1;  // The id of the link that leads on from here.
-};
 
 struct PathOptions {
     Snap snap;
@@ -28,6 +23,9 @@ struct Path {
 
 // Where a route from `from` towards `goal` ends: at the goal, or as near to it as can be reached.
 std::pair<Place, PathStatus> find_destination(const FilteredGraph& graph, int32_t from, Vec3 goal, Snap snap);
+
+// An order for a batch in which each route is near the one before, and finds much of what it reads in the cache.
+std::vector<uint32_t> order_by_place(const std::vector<std::pair<Vec3, Vec3>>& ends);
 
 Path find_path(const FilteredGraph& graph, Vec3 start, Vec3 goal, const PathOptions& options);
 

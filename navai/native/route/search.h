@@ -1,4 +1,4 @@
-// The best-first search behind routes, distance fields and landmarks.
+// The best-first search behind distance fields, and routes over ground of differing costs.
 //
 // It goes from edge to edge as Dijkstra's algorithm would, but measures in straight lines from the last corner rather
 // than between edges' midpoints, and keeps a second way through an edge if that is better for one of its ends.

@@ -214,17 +214,13 @@ private:
 
     private:
         float by_route(Place to) {
-            thread_local Corridor corridor;
-            thread_local std::vector<Corner> corners;
-            corridor.clear(), corners.clear();
-            work_ += find_route(graph_, from_, to, corridor, corners);
+            thread_local std::vector<Waypoint> waypoints;
+            work_ += find_route(graph_, from_, to, nullptr, &waypoints);
             float sum = 0;
-            Vec2 last = from_.point.flat();
-            for (const Corner& corner : corners) {
-                sum += distance(last, corner.point), last = corner.point;
-                if (corner.kind != Corner::link) continue;
-                const int32_t crossing = corridor[corner.portal].index();
-                sum += graph_.crossing_costs[crossing], last = graph_.network.crossings[crossing].to.point.flat();
+            for (size_t index = 0; index + 1 < waypoints.size(); ++index) {
+                const auto [spot, crossing] = waypoints[index];
+                sum += crossing < 0 ? distance(spot.point, waypoints[index + 1].spot.point)
+                                    : graph_.crossing_costs[crossing];
             }
             return sum;
         }

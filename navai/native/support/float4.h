@@ -1,6 +1,7 @@
 // Four floats at once: SSE where there is SSE, and plain loops for the compiler to vectorise elsewhere.
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 
 #if defined(__SSE2__) || defined(_M_X64)
@@ -15,12 +16,14 @@ struct alignas(16) Float4 {
 
     Float4() = default;
     Float4(float value) : lanes{value, value, value, value} {}
-    Float4(float a, float b, float c, float d) : lanes{a, b, c, d} {}
     float& operator[](int lane) { return lanes[lane]; }
     float operator[](int lane) const { return lanes[lane]; }
 #ifdef NAVAI_SSE
+    Float4(float a, float b, float c, float d) : Float4(_mm_setr_ps(a, b, c, d)) {}
     Float4(__m128 value) { _mm_store_ps(lanes, value); }
     __m128 packed() const { return _mm_load_ps(lanes); }
+#else
+    Float4(float a, float b, float c, float d) : lanes{a, b, c, d} {}
 #endif
 };
 
@@ -72,6 +75,15 @@ NAVAI_LANEWISE(operator/, _mm_div_ps, a / b)
 NAVAI_LANEWISE(min, _mm_min_ps, a < b ? a : b)
 NAVAI_LANEWISE(max, _mm_max_ps, a > b ? a : b)
 #undef NAVAI_LANEWISE
+
+inline float greatest(Float4 a) {
+#ifdef NAVAI_SSE
+    const __m128 halves = _mm_max_ps(a.packed(), _mm_movehl_ps(a.packed(), a.packed()));
+    return _mm_cvtss_f32(_mm_max_ss(halves, _mm_shuffle_ps(halves, halves, 1)));
+#else
+    return std::max(std::max(a[0], a[1]), std::max(a[2], a[3]));
+#endif
+}
 
 // The lowest lane named in a non-zero set of lane bits.
 inline int first_lane(int bits) { return (0x12131210 >> (bits * 2)) & 3; }

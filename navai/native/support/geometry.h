@@ -49,6 +49,9 @@ inline double orient(Vec2 a, Vec2 b, Vec2 c) {
     return (double(b.x) - a.x) * (double(c.z) - a.z) - (double(b.z) - a.z) * (double(c.x) - a.x);
 }
 
+// Points that are meant to be the same, or on one line, may be this far out.
+inline float rounding_at(Vec2 point) { return 1e-4f + 4e-7f * (std::abs(point.x) + std::abs(point.z)); }
+
 inline Vec2 closest_on_segment(Vec2 point, Vec2 a, Vec2 b) {
     const float along = dot(point - a, b - a), whole = length_squared(b - a);
     return along <= 0 ? a : along >= whole ? b : lerp(a, b, along / whole);

@@ -89,11 +89,13 @@ def assemble(
     level: Level,
     contents: Contents,
     threads: int,
+    merge: bool = False,
     volumes: Sequence[Shape] = (),
 ) -> LiveMesh:
     """A navmesh. `areas` and `doors` have a row for each source face. With no relief, the faces must be triangles.
 
-    `volumes` are those of the contents' shapes that are still to be cut into the faces.
+    `merge` joins faces into larger convex polygons. `volumes` are those of the contents' shapes that are still to be
+    cut into the faces.
     """
     if tiling is None:
         plan = faces.plan[faces.corners]
@@ -132,6 +134,8 @@ def assemble(
         level=level._tree,
         more_doors=[(polygon, door) for polygon, each in enumerate(over) for door in each[1:]],
     )
+    if merge:
+        surface = surface.merged()
     if volumes:
         stamps = [Stamped.of(shape, grid, list(contents.area_costs)).stamp for shape in volumes]
         surface = surface.cut(surface, surface.tile_coordinates(), stamps, True, threads)

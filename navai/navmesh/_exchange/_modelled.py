@@ -43,6 +43,7 @@ def from_model(model: Level, agent: AgentSize | None, level: Level | None, threa
             level=level or model,
             contents=contents,
             threads=threads,
+            merge=True,
             volumes=notes.volumes,
         )
     except FileError as error:
