@@ -45,7 +45,9 @@ class Plan:
     """A navmesh of one storey, seen from above. Points are (x, z)."""
 
     def __init__(self, mesh):
-        self.triangles = mesh.vertices[mesh.triangles][:, ::-1, ::2]
+        whole = mesh.vertices[mesh.triangles][:, ::-1, ::2]
+        # With any slack, a sliver between three corners in a line would cover all of that line.
+        self.triangles = whole[_cross(whole[:, 1] - whole[:, 0], whole[:, 2] - whole[:, 0]) > 2e-5]
         sides = np.roll(self.triangles, -1, axis=1) - self.triangles
         self._inward = sides[..., ::-1] * (-1, 1) / np.linalg.norm(sides, axis=2, keepdims=True)
         self._offsets = (self._inward * self.triangles).sum(axis=2)
@@ -84,15 +86,13 @@ class Plan:
         broken = np.hstack([enters, np.full((len(starts), 1), 2)]) > reached
         return reached[np.arange(len(starts)), broken.argmax(axis=1)]
 
-    def _jutting_corners(self):
+    def shortest(self, points):
+        """The distances between all pairs of points, through the graph of corners that see each other."""
         onward = {}
         for start, end in self.walls:
             onward.setdefault(tuple(start), []).append(end - start)
-        return [end for start, end in self.walls if min(_cross(end - start, way) for way in onward[tuple(end)]) < 0]
-
-    def shortest(self, points, corners=None):
-        """The distances between all pairs of points, through the graph of corners that see each other."""
-        nodes = np.vstack([points, *(self._jutting_corners() if corners is None else corners)])
+        jutting = [end for start, end in self.walls if min(_cross(end - start, way) for way in onward[tuple(end)]) < 0]
+        nodes = np.vstack([points, *jutting])
         lengths = np.zeros((len(nodes), len(nodes)))
         for index, node in enumerate(nodes[:-1]):
             others = nodes[index + 1 :]

@@ -73,8 +73,7 @@ def test_obstacles_added_after_the_first_search(seed):
     for centre in mesh.random_points(4, seed=seed):
         mesh.add_obstacle(navai.Volume.box(centre, (random.uniform(1, 7), 3, random.uniform(0.3, 2))))
     points = mesh.random_points(20, seed=seed)
-    corners = np.unique(mesh.vertices[:, ::2], axis=0)  # All, since a cut's slivers hide walls from the oracle.
-    assert_short_between_all(mesh, points, Plan(mesh).shortest(points[:, ::2], corners))
+    assert_short_between_all(mesh, points, Plan(mesh).shortest(points[:, ::2]))
 
 
 @pytest.mark.parametrize("exact", [False, True])
