@@ -28,6 +28,10 @@ set_target_properties(_core PROPERTIES INSTALL_RPATH "$ORIGIN")
 if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # No fused multiply-adds: the geometric predicates rely on a*b - a*b being exactly zero.
   target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
+  if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
+    # Hot loops join conditions with & on purpose, to spare a branch.
+    target_compile_options(_core PRIVATE -Wno-bitwise-instead-of-logical)
+  endif()
   if(NAVAI_WARNINGS_AS_ERRORS)
     target_compile_options(_core PRIVATE -Werror)
   endif()

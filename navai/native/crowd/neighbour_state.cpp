@@ -13,19 +13,11 @@ void NeighbourGrid::begin(size_t count, float cell_size, float least_radius) {
     entries_.resize(count + spare_entries);
 }
 
-void NeighbourGrid::add_sheet(size_t number, const std::vector<NeighbourState>& agents) {
+void NeighbourGrid::add_sheet(size_t number, Draft& draft, const std::vector<NeighbourState>& agents) {
     Sheet& sheet = sheets_[number];
     const size_t first = number * sheet_length, count = std::min(sheet_length, agents.size() - first);
-    const uint32_t nowhere = 1u << 2 * bits_, shift = band_shift_;
-    uint32_t cells[sheet_length], ends[most_bands + 2] = {};
-    for (size_t index = 0; index < count; ++index) {
-        const NeighbourState& agent = agents[first + index];
-        if (index % 4 == 0) prefetch(sheet.entries + index), prefetch(sheet.cells + index);
-        cells[index] = agent.kind == NeighbourState::absent || agent.radius <= least_radius_
-                           ? nowhere
-                           : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
-        ++ends[(cells[index] >> shift) + 1];
-    }
+    const uint32_t shift = band_shift_;
+    auto& [cells, ends] = draft;
     for (size_t band = 0; band <= band_count(); ++band)
         sheet.band_starts[band] = ends[band], ends[band + 1] += ends[band];
     for (size_t index = 0; index < count; ++index) {

@@ -57,7 +57,7 @@ inline float search_range(const Body& body) { return std::min(body.search_range,
 // into bands of cells, and then each band gathers its own from every sheet.
 class NeighbourGrid {
 public:
-    static constexpr size_t sheet_length = 1024;
+    static constexpr size_t sheet_length = 1024, most_bands = 32;
 
     struct Entry {
         Vec2 point;
@@ -74,9 +74,24 @@ public:
         uint32_t first, last;
     };
 
-    // It is built by these three in turn, of the agents whose radius is above `least_radius`.
+    // Where the agents of one sheet will go.
+    struct Draft {
+        uint32_t cells[sheet_length], ends[most_bands + 2] = {};
+    };
+
+    // It is built by these four in turn, of the agents whose radius is above `least_radius`.
     void begin(size_t count, float cell_size, float least_radius = 0);
-    void add_sheet(size_t number, const std::vector<NeighbourState>& agents);
+    void note(Draft& draft, size_t slot, const NeighbourState& agent) const {
+        const size_t index = slot % sheet_length;
+        const Sheet& sheet = sheets_[slot / sheet_length];
+        prefetch(sheet.entries + index), prefetch(sheet.cells + index);
+        const uint32_t nowhere = 1u << 2 * bits_;
+        const uint32_t cell = agent.kind == NeighbourState::absent || agent.radius <= least_radius_
+                                  ? nowhere
+                                  : index_of(cell_of(agent.point.x), cell_of(agent.point.z));
+        ++draft.ends[(cell >> band_shift_) + 1], draft.cells[index] = cell;
+    }
+    void add_sheet(size_t number, Draft& draft, const std::vector<NeighbourState>& agents);
     void finish(int threads);
 
     Window window(Vec2 point, float range) const {
@@ -103,7 +118,7 @@ public:
     }
 
 private:
-    static constexpr size_t most_bands = 32, spare_entries = 8, usual_rows = 4;
+    static constexpr size_t spare_entries = 8, usual_rows = 4;
 
     struct Sheet {
         uint32_t band_starts[most_bands + 1], cells[sheet_length];

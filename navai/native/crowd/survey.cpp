@@ -6,7 +6,7 @@
 namespace navai {
 namespace {
 
-constexpr size_t sheet_length = NeighbourGrid::sheet_length, bodies_ahead = 24;
+constexpr size_t sheet_length = NeighbourGrid::sheet_length, bodies_ahead = 16;
 constexpr float large = 1.5f;  // Times the smallest radius.
 
 void describe(const Body& body, const Origin& origin, float squeeze_after, NeighbourState& agent) {
@@ -57,6 +57,7 @@ void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float sque
     sheet.queuing.clear(), sheet.at_links.clear(), sheet.changes.clear();
     float least = infinity, most = 0;
     bool any_flies = false;
+    NeighbourGrid::Draft draft;
     for (size_t slot = number * sheet_length; slot < std::min((number + 1) * sheet_length, bodies.count); ++slot) {
         const size_t later = std::min(slot + bodies_ahead, bodies.count - 1);
         bodies[later].fetch(Body::lines_of_a_survey), prefetch(&agents[later]);
@@ -64,6 +65,7 @@ void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float sque
         NeighbourState& agent = agents[slot];
         const GoalTally::Vote before = GoalTally::vote_of(agent);
         describe(body, origin, squeeze_after, agent);
+        grid.note(draft, slot, agent);
         if (const GoalTally::Vote now = GoalTally::vote_of(agent); now != before)
             sheet.changes.push_back({before, now});
         if (!body.id) continue;
@@ -77,7 +79,7 @@ void Survey::fill(size_t number, Bodies bodies, const Origin& origin, float sque
         if (body.bottleneck.width > 0) sheet.queuing.push_back(int32_t(slot));
     }
     sheet.least_radius = least, sheet.most_radius = most, sheet.any_flies = any_flies;
-    grid.add_sheet(number, agents);
+    grid.add_sheet(number, draft, agents);
 }
 
 void Survey::take(Bodies bodies, const Origin& origin, float usual_radius, float squeeze_after, int threads) {
@@ -104,7 +106,12 @@ void Survey::take(Bodies bodies, const Origin& origin, float usual_radius, float
     largest_radius = most > large * least ? most : 0;
     if (largest_radius == 0) return;
     large_grid.begin(bodies.count, 2 * most, large * least);
-    parallel_for(sheets_.size(), 1, threads, [&](size_t number) { large_grid.add_sheet(number, agents); });
+    parallel_for(sheets_.size(), 1, threads, [&](size_t number) {
+        NeighbourGrid::Draft draft;
+        for (size_t slot = number * sheet_length; slot < std::min((number + 1) * sheet_length, bodies.count); ++slot)
+            large_grid.note(draft, slot, agents[slot]);
+        large_grid.add_sheet(number, draft, agents);
+    });
     large_grid.finish(threads);
 }
 

@@ -143,7 +143,7 @@ private:
         const Mask moves_up = ~both_moving & has(either, State::presses_in);
         const Mask unpushed = ~is_pushed(authority_) & ~is_pushed(authority);
         const Mask peers = (together | same_goal) & ~moves_up & (priority == priority_) & unpushed;
-        const Mask in_file = both_moving & (peers | ((authority >> 6 == authority_ >> 6) & unpushed));
+        const Mask in_file = both_moving & (peers | (((authority >> 6) == (authority_ >> 6)) & unpushed));
         Mask yields = select(in_file, dot(normal, heading_ + heading) > 0.0f,
                              select(peers, moving_, unsigned_less(authority_, authority)));
         // One that has been driven back far enough stands its ground.

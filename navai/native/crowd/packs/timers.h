@@ -13,9 +13,9 @@ inline void run_timers(const StepContext& context, const SlotList& list, Agenda&
         Mask decides = due;
         if (context.prompt)
             decides = due | (pack.is(&Body::has_route) & ~pack.is(&Body::settled) & is_zero(pack[&Body::heading]));
-        const Floats inward = dot(pack[&Body::velocity], pack[&Body::edge_normal]) * context.dt;
-        const Mask near_edge =
-            (pack[&Body::clearance] < pack[&Body::max_speed] * context.dt) | (pack[&Body::edge_gap] + inward < 0.0f);
+        const Vec2s move = pack[&Body::velocity] * context.dt;
+        const Mask near_edge = ~is_zero(move) & ((square(pack[&Body::clearance]) < 1.2f * length_squared(move)) |
+                                                 (pack[&Body::edge_gap] + dot(move, pack[&Body::edge_normal]) < 0.0f));
         pack.set(&Body::since_plan, pack[&Body::since_plan] + context.dt);
         pack.set(&Body::until_decision, select(due, max(left + context.settings.decision_interval, 0.0f), left));
         pack.add_to(agenda.due, due), pack.add_to(agenda.deciding, decides), pack.add_to(agenda.near_edges, near_edge);
