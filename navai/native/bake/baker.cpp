@@ -2,6 +2,7 @@
 
 #include <Recast.h>
 
+#include <atomic>
 #include <numeric>
 #include <optional>
 #include <stdexcept>
@@ -388,7 +389,9 @@ std::vector<TilePointer> Baker::bake(const std::vector<TileCoordinates>& tiles, 
     const BoxTree stamp_tree(boxes);
     std::vector<TilePointer> baked(tiles.size());
     std::vector<Turn> order = baking_order(*this, tiles, threads);
-    parallel_for(tiles.size(), 1, threads, [&](size_t turn) {
+    std::atomic<size_t> turns_taken{0};  // A shared loop would not keep to the order.
+    parallel_for(tiles.size(), 1, threads, [&](size_t) {
+        const size_t turn = turns_taken++;
         auto [index, triangles] = std::move(order[turn]);
         try {
             if (cancelled) throw std::runtime_error("cancelled");

@@ -1,9 +1,8 @@
 #include "crowd/run.h"
 
-#include <atomic>
-
 #include "crowd/walls.h"
 #include "support/parallel.h"
+#include "support/shares.h"
 
 namespace navai {
 namespace {
@@ -152,18 +151,18 @@ std::vector<CrowdEvent> step_runs(const StepContext& context, int threads) {
     const size_t count = context.bodies.count, runs = (count + run_length - 1) / run_length;
     const size_t workers = std::min(runs, size_t(std::max(threads, 1)));
     std::vector<std::vector<CrowdEvent>> events(runs);
-    std::atomic<size_t> taken{0};
-    const auto take = [&] {
-        const size_t first = std::min(taken++ * run_length, count);
-        return SlotRange{first, std::min(first + run_length, count)};
-    };
+    Shares shares(count, run_length, workers);
     // While there are plenty, a thread takes each run early, so that it can fetch it as it works on the one before.
-    parallel_for(workers, 1, threads, [&](size_t) {
+    parallel_for(workers, 1, threads, [&](size_t worker) {
+        const auto take = [&] {
+            const auto [first, last] = shares.take(worker);
+            return SlotRange{first, last};
+        };
         for (SlotRange slots = take(); !slots.empty(); slots = take()) {
             for (size_t slot = slots.first; slot < slots.last; ++slot)
                 context.bodies[slot].fetch(Body::lines_of_a_stride);
             while (!slots.empty()) {
-                const SlotRange upcoming = taken + workers <= runs ? take() : SlotRange{};
+                const SlotRange upcoming = shares.has_plenty(worker) ? take() : SlotRange{};
                 Run(context).step(slots, upcoming);
                 take_events(context, slots, events[slots.first / run_length]);
                 slots = upcoming;

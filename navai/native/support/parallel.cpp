@@ -9,6 +9,8 @@
 #include <system_error>
 #include <thread>
 
+#include "support/shares.h"
+
 #ifndef _WIN32
 #include <pthread.h>
 #endif
@@ -22,17 +24,19 @@ constexpr std::chrono::microseconds wait_before_sleep{1000};
 thread_local std::chrono::steady_clock::duration time_shared{};
 
 struct Job {
-    size_t count, grain;
+    Shares& shares;
     const std::function<void(size_t, size_t)>& work;
-    std::atomic<size_t> next{0};
     std::atomic<bool> failed{false};
     std::exception_ptr failure{};
 
-    void run() {
+    void run(size_t thread) {
         try {
-            for (size_t begin; (begin = next.fetch_add(grain)) < count;) work(begin, std::min(begin + grain, count));
+            while (!failed) {
+                const auto [begin, end] = shares.take(thread);
+                if (begin == end) return;
+                work(begin, end);
+            }
         } catch (...) {
-            next = count;
             if (!failed.exchange(true)) failure = std::current_exception();
         }
     }
@@ -52,7 +56,7 @@ public:
             }  // One that is falling asleep holds it until it can be woken.
             wake_.notify_all();
         }
-        job.run();
+        job.run(0);
         job_ = nullptr;  // A helper that has not started by now is not waited for.
         while (working_) std::this_thread::yield();
         time_shared += std::chrono::steady_clock::now() - started;
@@ -77,7 +81,7 @@ private:
             seen = posted_;
             if (rank >= wanted_) continue;
             ++working_;  // Before it looks, so that the job that it finds is kept for it.
-            if (Job* job = job_; job && rank < wanted_) job->run();
+            if (Job* job = job_; job && rank < wanted_) job->run(size_t(rank) + 1);
             --working_;
             awake_until = std::chrono::steady_clock::now() + wait_before_sleep;
         }
@@ -110,10 +114,11 @@ Pool* pool = [] {
 }  // namespace
 
 void parallel_runs(size_t count, size_t grain, int threads, const std::function<void(size_t, size_t)>& work) {
-    Job job{count, grain, work};
     const size_t runs = (count + grain - 1) / grain;
     const int helpers = int(std::min(runs, size_t(std::max(threads, 1)))) - 1;
-    if (helpers < 1 || !pool->try_run(job, helpers)) job.run();
+    Shares shares(count, grain, size_t(helpers + 1));
+    Job job{shares, work};
+    if (helpers < 1 || !pool->try_run(job, helpers)) job.run(0);
     if (job.failure) std::rethrow_exception(job.failure);
 }
 
