@@ -31,8 +31,11 @@ bool Walker::join_queue(const Outlook& outlook) {
         // Someone with business of their own may be standing on the spot.
         const bool stays = other->kind == NeighbourState::external || other->has(NeighbourState::fixed) ||
                            (other->kind == NeighbourState::settled && other->priority >= body_.priority);
+        // How near is near enough is measured along the slope that they stand on.
+        const float stretch =
+            std::sqrt(1 + square(other->y - self_.y) / std::max(length_squared(offset), square(touching)));
         taken = !same_goal && stays && body_.on_last_leg && distance(other->point, body_.end) < 0.9f * touching &&
-                range < stopping_distance() + 1.75f * touching && body_.order == Order::move;
+                range < stopping_distance() + 1.75f * touching / stretch && body_.order == Order::move;
         if (taken || (same_goal && dot(offset, onward) > in_front * length(offset))) ahead = other;
     }
     if (body_.settled) return ahead;
