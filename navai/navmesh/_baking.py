@@ -3,6 +3,7 @@
 import warnings
 from collections.abc import Callable, Mapping
 from concurrent.futures import Executor
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
@@ -143,6 +144,8 @@ def bake(
     islands = Islands.of(cleared, contents)
     if doubt := survey.doubt_about_up(broken_up=islands.broken_up) or survey.doubt_if_miniature():
         warnings.warn(doubt, NavaiWarning, _CALLER)
+    if doubt := survey.doubt_about_slopes(grid):
+        warnings.warn(doubt, NavaiWarning, _CALLER)
     if islands.are_scraps(survey, radius):
         warnings.warn(scraps_warning(survey, wishes, islands, count), NavaiWarning, _CALLER)
 
@@ -168,12 +171,16 @@ def _ground(
 ) -> core.Surface:
     """The tiles for one size, without junk."""
     surface = recast(grid, tiles)
-    cleared = _without_junk(surface, grid.settings, contents)
+    settings = grid.settings
+    cleared = _without_junk(surface, settings, contents)
     if cleared.polygon_count:
         return cleared
-    if surface.describe_polygons()["enclosed"].any():
+    # Each rule is lifted in turn, to find the one that left nothing.
+    small = _without_junk(surface, replace(settings, min_island_area=0), contents)
+    enclosed = _without_junk(surface, replace(settings, keep_enclosed=True), contents)
+    if enclosed.polygon_count or (not small.polygon_count and surface.describe_polygons()["enclosed"].any()):
         raise BakeError("all the ground is inside a solid. Turn the walls to face inwards, or set keep_enclosed=True")
-    raise survey.why_nothing_baked(grid.settings)
+    raise survey.why_nothing_baked(settings, Islands.of(small, Contents()).areas[0] if small.polygon_count else 0)
 
 
 def _usual_climb(level: Level, height: float) -> float:

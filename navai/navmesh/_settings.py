@@ -12,6 +12,7 @@ from navai._native import core
 MOST_TILES_ACROSS = 4096
 CROUCH_AREA = "crouch"
 CROUCH_COST = 2.0
+MOST_DEFAULT_PARTS = 6  # Default cells are no finer than the radius over this.
 
 _ROUNDING = 1e-4  # 0.4 / 0.1 is four cells, whichever way the division rounds.
 _STOREY_SHARE = 0.6  # The core takes floors within this share of the agent's height for one storey.
@@ -61,6 +62,10 @@ class BakeSettings:
         if 2 * rise <= self.max_climb * (1 + _ROUNDING):
             return 0
         return min(math.ceil(rise / self.cell_height + _ROUNDING), 255)
+
+    @property
+    def _has_fine_cells(self) -> bool:
+        return self.agent_radius / self.cell_size >= MOST_DEFAULT_PARTS - _ROUNDING
 
     @property
     def _least_headroom(self) -> float:

@@ -10,7 +10,7 @@ from navai._arguments import Floats, as_choice, as_flag, as_number, as_points
 from navai._errors import ArgumentError, BakeError
 from navai._native import core
 from navai.navmesh._outliers import outlier_advice
-from navai.navmesh._settings import CROUCH_AREA, MOST_TILES_ACROSS, BakeSettings, Grid
+from navai.navmesh._settings import CROUCH_AREA, MOST_DEFAULT_PARTS, MOST_TILES_ACROSS, BakeSettings, Grid
 from navai.navmesh._survey import Survey
 
 COMFORTABLE_CELLS = 3e6  # About a second's bake. Default cells are as fine as fits in this.
@@ -148,7 +148,8 @@ def plan_bake(survey: Survey, wishes: Wishes, main: BakeSettings | None = None) 
     floor = math.floor(low[1]) - _OFFSET * layer
     start = float(corner[0]) - origin[0], floor - origin[1], float(corner[2]) - origin[2]
     crouch_area = _crouch_area(survey) if wishes.crouch_height else 0
-    return Grid(settings, origin, start, crouch_area, measures_necks=True, follows_slopes=main is not None), tiles
+    follows_slopes = main is not None or (settings._has_fine_cells and settings._rise_cells > 0)
+    return Grid(settings, origin, start, crouch_area, measures_necks=True, follows_slopes=follows_slopes), tiles
 
 
 def _crouch_area(survey: Survey) -> int:
@@ -165,7 +166,7 @@ def _default_cell_size(survey: Survey, wishes: Wishes) -> float:
     if wishes.max_climb:
         # Recast takes ground for a ledge where it rises by more than the climb over two cells.
         steepest_cell = wishes.max_climb / (2 * max(math.tan(math.radians(wishes.max_slope)), 1e-6))
-        parts = max(parts, min(math.ceil(wishes.agent_radius / steepest_cell - 1e-4), 6))
+        parts = max(parts, min(math.ceil(wishes.agent_radius / steepest_cell - 1e-4), MOST_DEFAULT_PARTS))
     return wishes.agent_radius / parts
 
 

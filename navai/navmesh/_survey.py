@@ -8,9 +8,10 @@ from navai._errors import BakeError
 from navai._native import core
 from navai.level import Level
 from navai.navmesh._outliers import outlier_advice
-from navai.navmesh._settings import BakeSettings
+from navai.navmesh._settings import MOST_DEFAULT_PARTS, BakeSettings, Grid
 
 _MANY_WALLS = 100  # Triangles. Fewer say little about the unit.
+_LEVEL_ENOUGH = 0.01  # A gradient that may be no more than rounding in the file.
 
 
 class Survey:
@@ -122,14 +123,40 @@ class Survey:
         doubt = self._wrong_way_up(broken_up=broken_up)
         return doubt and f"{self.name} may be the wrong way up: {doubt}"
 
-    def why_nothing_baked(self, settings: BakeSettings) -> BakeError:
-        """The error for ground that Recast found no room on."""
+    def doubt_about_slopes(self, grid: Grid) -> str | None:
+        """Coarse cells, or no climb at all, lose slopes that `max_slope` allows."""
+        settings = grid.settings
+        if grid.follows_slopes or not settings._rise_cells:
+            return None
+        held = math.atan(max(settings.max_climb / (2 * settings.cell_size), _LEVEL_ENOUGH))
+        ground, upward = self._normals[:, 1] >= self._least_upward, self._normals[:, 1]
+        walkable = self.level._markup.areas[self._ground_triangles] != core.UNWALKABLE_AREA
+        lost = walkable & (upward[ground] < math.cos(held) - 1e-6)
+        if (area := self._sizes[ground][lost].sum()) < (4 * settings.agent_radius) ** 2:
+            return None
+        rise = math.tan(math.acos(upward[ground][lost].min()))
+        cell = max(settings.max_climb / (2 * rise), settings.agent_radius / MOST_DEFAULT_PARTS)
+        return (
+            f"{self.name} has {area:,.0f} m2 of slopes that max_slope={settings.max_slope:g} allows, but which cells "
+            f"of {settings.cell_size:g} m may turn into ledges, with max_climb={settings.max_climb:g}. "
+            f"Lower cell_size to {_rounded_down(cell)}, or max_slope to {math.floor(math.degrees(held))}"
+        )
+
+    def why_nothing_baked(self, settings: BakeSettings, largest_island: float) -> BakeError:
+        """The error for ground that Recast found no room on, or only islands that were too small to keep."""
         agent_radius, agent_height = settings.agent_radius, settings.agent_height
         width, _, depth = self.ground_bounds[1] - self.ground_bounds[0]
         if self._size.max() > 4 * agent_radius and (doubt := self._wrong_way_up(broken_up=True)):
             cause = doubt
         elif (self.level._markup.areas[self._ground_triangles] == core.UNWALKABLE_AREA).all():
             cause = "all its ground is tagged unwalkable"
+        elif largest_island:
+            cause = (
+                f"with an agent_radius of {agent_radius:g} m taken off its edges, every island is smaller than "
+                f"min_island_area={settings.min_island_area:g} m2. Lower min_island_area to "
+                f"{_rounded_down(largest_island)} to keep the largest. If it is not in metres, load it with a larger "
+                "scale; if it is a miniature, lower agent_radius"
+            )
         elif min(width, depth) <= 4 * agent_radius:
             cause = (
                 f"its ground is only {width:.3g} x {depth:.3g} m, too small for an agent_radius of {agent_radius:g} m. "
@@ -196,3 +223,9 @@ class Survey:
         if gentlest >= 89 or self._facing(2, 1) + self._facing(2, -1) > self._sizes.sum() / 2:
             return 'no face is level. If Z is up in the file, load it with up="z"; if faces are reversed, flip=True'
         return f"its gentlest slope is {gentlest:.0f} degrees, and max_slope is {self._max_slope:g}"
+
+
+def _rounded_down(value: float) -> str:
+    """Two figures, and always less than the value."""
+    step = 10.0 ** (math.floor(math.log10(value)) - 1)
+    return f"{math.floor(value / step - 1e-3) * step:g}"

@@ -132,3 +132,27 @@ def test_a_slope_that_coarse_cells_turn_into_ledges_is_named_with_a_size_that_wo
     assert "slopes by 33 degrees" in words
     advised = float(re.search(r"Lower cell_size to ([\d.]*\d)", words)[1])
     assert navai.bake(slope, cell_size=advised).is_reachable((2, 1.3, 5), (8, 5.2, 5))
+
+
+@pytest.mark.parametrize(
+    ("slope", "settings"),
+    [(79, {"cell_size": 0.1, "max_slope": 80}), (40, {"cell_size": 0.4}), (20, {"max_climb": 0})],
+)
+def test_a_lost_ramp_between_sound_floors_is_named_with_a_size_that_works(slope, settings):
+    top = 3 * np.tan(np.radians(slope))
+    flat = floor(0, 0, 5, 5), floor(8, 0, 13, 5, top)
+    place = level(*flat, ramp(5, 0, 8, 5, 0, top))
+    assert not said(level(*flat), **settings)
+    advised = settings | {"cell_size": float(re.search(r"Lower cell_size to ([\d.]*\d)", said(place, **settings))[1])}
+    assert not said(place, **advised)
+    assert navai.bake(place, **advised).is_reachable((2, 0, 2), (11, top, 2))
+
+
+@pytest.mark.filterwarnings("ignore:.*baked into scraps")
+@pytest.mark.parametrize(
+    ("side", "settings"), [(1.2, {}), (1.5, {}), (1.7, {}), (10, {"min_island_area": 500}), (3, {"agent_radius": 1})]
+)
+def test_islands_that_are_all_too_small_are_named_with_an_area_that_works(side, settings):
+    slab = level(box((0, -0.1, 0), (side, 0, side)))
+    advised = float(re.search(r"Lower min_island_area to ([\d.]*\d)", said(slab, **settings))[1])
+    assert len(navai.bake(slab, **settings | {"min_island_area": advised}).triangles)

@@ -105,6 +105,23 @@ def test_slopes_are_walked_up_to_the_limit(limit, angle):
         assert mesh.is_reachable(*turned(np.array([(1, 0, 2), (9, top, 2)]), angle)) == (slope == limit)
 
 
+@pytest.mark.parametrize(("slope", "limit", "climb"), [(72, 80, 0.4), (85, 85, 0.4), (81, 80, 0.4), (45, 45, 0.1)])
+@pytest.mark.parametrize("angle", [0, 34])
+def test_default_cells_keep_slopes_that_outrun_the_climb(slope, limit, climb, angle):
+    top = 2 * np.tan(np.radians(slope))
+    parts = floor(0, 0, 3, 3), ramp(3, 0, 5, 3, 0, top), floor(5, 0, 8, 3, top)
+    mesh = navai.bake(level(*(turned(part, angle) for part in parts)), max_slope=limit, max_climb=climb, tile_size=3)
+    assert mesh.is_reachable(*turned(np.array([(1, 0, 1.5), (7, top, 1.5)]), angle)) == (slope <= limit)
+
+
+@pytest.mark.parametrize("step", [0.4, 0.5, 0.7, 1.4])
+@pytest.mark.parametrize("angle", [0, 34])
+def test_a_steep_limit_makes_no_step_climbable(step, angle):
+    parts = floor(0, 0, 6, 3), box((3, 0, 0), (6, step, 3))
+    mesh = navai.bake(level(*(turned(part, angle) for part in parts)), max_slope=85, tile_size=3)
+    assert mesh.is_reachable(*turned(np.array([(1, 0, 1.5), (5, step, 1.5)]), angle)) == (step <= 0.4)
+
+
 def _paving(depth):
     """Slabs of 2 m, with a V-shaped joint 30 cm wide between them."""
     steps = np.sort(np.concatenate([2 * np.arange(5) + offset for offset in (-0.15, 0, 0.15)]))
