@@ -252,7 +252,7 @@ private:
     Owned<rcPolyMeshDetail> sample_heights() {
         auto detail = own(rcAllocPolyMeshDetail(), rcFreePolyMeshDetail);
         const TileLayout& layout = baker_.layout;
-        const float spacing = std::max(2 * layout.agent_radius, 4 * layout.cell_size);
+        const float spacing = std::max(2 * layout.agent_radius, 6 * layout.cell_size);
         const float error = std::max(layout.agent_height / 16, voxels_.cell_height);
         finished(rcBuildPolyMeshDetail(&log_, *polygons_, *floors_, spacing, error, *detail));
         for (int polygon = 0; polygon < detail->nmeshes; ++polygon) keep_to_storey(*detail, polygon);
