@@ -48,7 +48,7 @@ public:
         const float scale = 1 / std::max(length_squared(side), 1e-12f);
         const float root_along = dot(root, side) * scale, root_off = std::abs(cross(side, root)) * scale;
         float fraction;
-        if (a.excess == 0 && b.excess == 0 && rate * eagerness == weight_) {
+        if (a.excess == 0 && b.excess == 0 && straight_(infinity) == infinity && rate * eagerness == weight_) {
             const float goal_along = dot(goal_ - edge.a, side) * scale,
                         goal_off = std::abs(cross(side, goal_ - edge.a)) * scale;
             fraction = root_along + (goal_along - root_along) * root_off / std::max(root_off + goal_off, 1e-9f);
@@ -128,7 +128,8 @@ int64_t find_route(const FilteredGraph& graph, Spot start, Spot end, Corridor* c
     RouteScratch& scratch = thread_scratch;
     Corridor& portals = corridor ? *corridor : scratch.corridor;
     if (graph.uniform || precision == Precision::exact) {
-        if (graph.short_cuts.empty() && walk(graph, start, end, corridor).arrived) {
+        const bool has_cheaper_links = precision != Precision::exact && graph.least_cost < graph.cost_of(start.polygon);
+        if (graph.short_cuts.empty() && !has_cheaper_links && walk(graph, start, end, corridor).arrived) {
             if (waypoints) *waypoints = {{start}, {end}};
             return 1 + int64_t(corridor ? corridor->size() : 0);
         }

@@ -22,7 +22,8 @@ public:
           straight_(graph, goal.point),
           rate_(graph.cost_of(goal.polygon)),
           least_rate_(graph.least_cost / rate_),
-          head_start_((near_eagerness - far_eagerness) * last_stretch * distance(start.point, goal.point)) {}
+          head_start_((near_eagerness - far_eagerness) * last_stretch * distance(start.point, goal.point)),
+          by_short_cut_(leaning(straight_(infinity))) {}
 
     float cost = infinity;
     int32_t root = -1, step = -1;
@@ -54,7 +55,7 @@ public:
 
     // Each of two bounds is least at one point of the interval. The straight line's is where it would cross, were the
     // goal mirrored to the far side. The landmarks' bound falls away from each end of the edge, and is least where the
-    // two meet.
+    // two meet. A way by a short cut may lead anywhere, so that is least at the point nearest to the root.
     float key(float so_far, const Edge& edge, const Interval& seen) const {
         const float goal_along = dot(goal_.point - edge.a, seen.direction),
                     goal_off = std::abs(cross(seen.direction, goal_.point - edge.a));
@@ -63,10 +64,11 @@ public:
         const float from_a = landmarks_.least(edge.vertex_a, span_),
                     from_b = landmarks_.least(edge.vertex_b, span_) - edge.length;
         const float meeting = clamp((from_a - from_b) / 2, seen.first, seen.last);
-        const Float4 along(straight - seen.root_along, straight - goal_along, meeting - seen.root_along, 0),
-            off(seen.root_off, goal_off, seen.root_off, 0);
+        const Float4 along(straight - seen.root_along, straight - goal_along, meeting - seen.root_along,
+                           clamp(seen.root_along, seen.first, seen.last) - seen.root_along),
+            off(seen.root_off, goal_off, seen.root_off, seen.root_off);
         const Float4 legs = sqrt(along * along + off * off);
-        const float by_line = legs[0] + leaning(straight_(legs[1])),
+        const float by_line = std::min(legs[0] + leaning(legs[1]), legs[3] + by_short_cut_),
                     by_landmarks = legs[2] + leaning(std::max(from_a - meeting, from_b + meeting));
         return so_far + std::max(by_line, by_landmarks);
     }
@@ -82,7 +84,7 @@ private:
     const Spot goal_;
     const Landmarks::Span span_;
     const StraightBound straight_;
-    const float rate_, least_rate_, head_start_;
+    const float rate_, least_rate_, head_start_, by_short_cut_;
 };
 
 template <Precision precision>
