@@ -115,9 +115,8 @@ def test_no_path_slips_between_two_cells_that_touch_at_a_corner(exact):
 
 @pytest.mark.parametrize("exact", [False, True])
 def test_a_short_cut_that_starts_behind_is_taken(exact):
-    cells = np.ones((60, 60), bool)
-    cells[18:32, 17] = False
-    mesh = modelled(cells)
+    round_a_wall = floor(0, 0, 18, 60), floor(18, 0, 60, 17), floor(18, 18, 60, 60), floor(32, 17, 60, 18)
+    mesh = navai.NavMesh.from_level(level(*round_a_wall))
     mesh.add_link((16.5, 0, 53.5), (27.5, 0, 9.5), cost=1, bidirectional=False)
     path = mesh.find_path((22.5, 0, 42.5), (13.5, 0, 7.5), exact=exact)
     assert cost_of(path) == pytest.approx(np.hypot(6, 11) + 1 + np.hypot(14, 2))
