@@ -58,8 +58,10 @@ void stitch_tile(const Surface& surface, int32_t tile_index, std::vector<Polygon
             if (across >= wall_side) edges.push_back(edge);
             else add_border_edges(surface, tile_index, index, side_on_border(across), edge, edges);
         }
+        const auto is_open = [](const Edge& edge) { return edge.across >= 0; };
         polygons.push_back({first_edge, int32_t(edges.size()), 0, tile_index, source.height, source.slope,
-                            source.triangle_count == 0, source.convex});
+                            source.triangle_count == 0, source.convex,
+                            std::count_if(edges.begin() + first_edge, edges.end(), is_open) < 2});
     }
 }
 

@@ -28,6 +28,7 @@ struct Polygon {
     float height;
     Vec2 slope;
     bool flat, convex;
+    bool dead_end;  // It has no more than one neighbour.
 };
 
 // Polygons that are joined and share an area and doors. Zone 0 stands for what lies beyond a wall.

@@ -47,6 +47,7 @@ struct ToEveryVertex {
     float key(float cost, const Edge&, const Interval& seen) const {
         return cost + seen.from_root(clamp(seen.root_along, seen.first, seen.last));
     }
+    bool wants(int32_t) const { return true; }
     void expect(int32_t) const {}
     float enough() const { return infinity; }
     float link_cost(int32_t crossing) const { return graph.crossing_costs[crossing]; }
@@ -121,43 +122,26 @@ std::vector<Landmarks::Carried> Landmarks::carry_to(const Tile& tile, const Surf
             Carried& vertex = vertices[tile.fans[corner]];
             if (vertex.error < infinity) continue;
             const Span span = span_at(own, {whole.polygon, tile.vertices[tile.corners[corner]]});
-            vertex = {span.likely, span.likely.outside(span.high, span.low)};
+            for (int part = 0; part < count / 4; ++part)
+                vertex.row.parts[part] = (span.low.parts[part] + span.high.parts[part]) * 0.5f;
+            vertex.error = vertex.row.outside(span.high, span.low);
         }
     }
     return vertices;
 }
 
-// The likely distances blend the corners' with mean value weights, which are exact for a distance that changes evenly.
 Landmarks::Span Landmarks::span_at(const Surface& surface, Spot spot) const {
-    Span span{Row(-infinity), Row(), Row(infinity)};
-    float total = 0;
-    bool on_edge = false;
-    const auto blend = [&](int32_t vertex, float weight) {
-        for (int part = 0; part < count / 4; ++part)
-            span.likely.parts[part] = span.likely.parts[part] + at_vertex(vertex).parts[part] * weight;
-        total += weight;
-    };
+    Span span{Row(-infinity), Row(infinity)};
     const Polygon& polygon = surface.polygons[spot.polygon];
     for (int32_t index = polygon.first_edge; index < polygon.last_edge; ++index) {
         const Edge& edge = surface.edges[index];
-        const Vec2 a = edge.a - spot.point, b = edge.b - spot.point;
-        const float to_a = length(a), to_b = length(b);
         const Row& row = at_vertex(edge.vertex_a);
-        const float reach = to_a + (edge.vertex_a < home_count_ ? 0 : moved(edge.vertex_a).error);
+        const float reach =
+            distance(edge.a, spot.point) + (edge.vertex_a < home_count_ ? 0 : moved(edge.vertex_a).error);
         for (int part = 0; part < count / 4; ++part)
             span.low.parts[part] = max(span.low.parts[part], row.parts[part] - reach),
             span.high.parts[part] = min(span.high.parts[part], row.parts[part] + reach);
-        if (on_edge) continue;
-        on_edge = to_a + to_b - edge.length < 1e-3f;
-        if (on_edge) {
-            span.likely = Row(), total = 0;
-            blend(edge.vertex_a, to_b + 1e-6f), blend(edge.vertex_b, to_a + 1e-6f);
-        } else {
-            const float half_angle_tangent = std::abs(cross(a, b)) / std::max(to_a * to_b + dot(a, b), 1e-9f) + 1e-9f;
-            blend(edge.vertex_a, half_angle_tangent / to_a), blend(edge.vertex_b, half_angle_tangent / to_b);
-        }
     }
-    for (Float4& part : span.likely.parts) part = part / total;
     return span;
 }
 

@@ -28,7 +28,7 @@ public:
 
     // What is known of a point that is not a vertex.
     struct Span {
-        Row low, likely, high;
+        Row low, high;
 
         float least(const Span& other) const {
             return std::max(low.outside(Row(-infinity), other.high), high.outside(other.low, Row(infinity)));

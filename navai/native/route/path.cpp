@@ -74,8 +74,8 @@ void add_ground_points(const FilteredGraph& graph, Spot from, Spot to, Path& pat
     keep_height_changes(samples, 0, steps, surface.layout.agent_height / 100, path);
 }
 
-Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints, PathStatus status,
-                   bool follow_ground) {
+Path lay_on_ground(const FilteredGraph& graph, const Place& start, const Place& end, std::vector<Waypoint>& waypoints,
+                   PathStatus status, bool follow_ground) {
     drop_needless(waypoints);
     Path path;
     path.status = status;
@@ -84,7 +84,9 @@ Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints,
         const Spot spot = waypoints[index].spot;
         if (follow_ground && index && waypoints[index - 1].crossing < 0)
             add_ground_points(graph, waypoints[index - 1].spot, spot, path);
-        path.points.push_back(graph.surface.ground(spot.polygon, spot.point).point);
+        path.points.push_back(!index                          ? start.point
+                              : index + 1 == waypoints.size() ? end.point
+                                                              : graph.surface.ground(spot.polygon, spot.point).point);
         const int32_t crossing = waypoints[index].crossing;
         path.links.push_back(crossing < 0 ? -1 : graph.network.links[crossing / 2].id);
     }
@@ -93,12 +95,13 @@ Path lay_on_ground(const FilteredGraph& graph, std::vector<Waypoint>& waypoints,
     return path;
 }
 
-Path path_between(const FilteredGraph& graph, Spot start, Spot end, PathStatus status, const PathOptions& options) {
+Path path_between(const FilteredGraph& graph, const Place& start, const Place& end, PathStatus status,
+                  const PathOptions& options) {
     PathScratch& scratch = thread_scratch();
     find_route(graph, start, end, nullptr, &scratch.waypoints, options.exact ? Precision::exact : Precision::nearly);
     if (options.clearance > 0)
         drop_needless(scratch.waypoints), keep_clear(graph, options.clearance, scratch.waypoints);
-    return lay_on_ground(graph, scratch.waypoints, status, options.follow_ground);
+    return lay_on_ground(graph, start, end, scratch.waypoints, status, options.follow_ground);
 }
 
 // Each goal's place, or nowhere if it is off the mesh or cannot be reached.
@@ -212,7 +215,7 @@ void find_distances(const FilteredGraph& graph, Vec3 start, const std::vector<Ve
         search.trace(node, scratch.corridor);
         tighten(graph, from, to, scratch.corridor, scratch.corners);
         list_waypoints(graph.network, from, to, scratch.corridor, scratch.corners, scratch.waypoints);
-        const double length = lay_on_ground(graph, scratch.waypoints, PathStatus::complete, false).length;
+        const double length = lay_on_ground(graph, from, to, scratch.waypoints, PathStatus::complete, false).length;
         if (length <= limit) lengths[index] = length;
     });
 }

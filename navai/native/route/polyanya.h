@@ -20,6 +20,7 @@ namespace navai {
 //   key(cost, edge, interval), key(cost, vertex, point), key(cost, spot)  the likely cost of a route that way
 //   enough()  keys from this one up are not wanted
 //   link_cost(crossing)
+//   wants(polygon)  whether to enter it even if it leads nowhere
 //   expect(vertex)  a hint that its key may soon be wanted
 class Polyanya {
 public:
@@ -32,16 +33,18 @@ public:
         enum Kind : int32_t { source, link, left_turn, right_turn } kind = source;
     };
 
-    // False if it gave up, which a mesh with many slightly dented polygons could make it do.
+    // False if it gave up, which a mesh with many slightly dented polygons could make it do. Only a run that
+    // is `traced` can give a corridor.
     template <class Guide>
-    bool run(const FilteredGraph& graph, Spot source, Guide& guide) {
+    bool run(const FilteredGraph& graph, Spot source, Guide& guide, bool traced = false) {
+        traced_ = traced;
         begin(graph, source);
         spread_from(0, -1, guide);
-        const auto most_steps = std::min<size_t>(256 * graph.surface.edges.size() + 4096, 1 << 27);
+        const auto most_work = std::min<int64_t>(256 * int64_t(first_crossing_) + 4096, 1 << 27);
         while (!queue_.empty()) {
             const auto [index, floor] = queue_.pop();
             if (floor >= guide.enough()) break;
-            if (steps_.size() > most_steps) return false;
+            if (work_ > most_work) return false;
             const Node& node = nodes_[index];
             const Root& root = roots_[node.root];
             if (node.root && turn_costs_[root.place] < root.cost) continue;
@@ -112,6 +115,7 @@ private:
     }
 
     int32_t add_step(Portal portal, int32_t before) {
+        if (!traced_) return -1;
         steps_.emplace_back() = {portal, before};
         return int32_t(steps_.size() - 1);
     }
@@ -139,8 +143,9 @@ private:
 
     // A corner sees what its shadow covers of the polygon that it was met in, and all of each from there to the wall.
     template <class Guide>
-    void turn_round(Node node, Guide& guide) {
+    void turn_round(const Node& corner, Guide& guide) {
         const Surface& surface = graph_->surface;
+        const Node node = corner;  // Queuing may move it.
         const bool to_right = roots_[node.root].kind == Root::right_turn;
         Wedge wedge = node.wedge;
         for (int32_t polygon = roots_[node.root].spot.polygon, side = node.edge, step = node.step;;) {
@@ -256,7 +261,13 @@ private:
             a = b, a_inside = b_inside, a_outside = b_outside;
         }
         for (int next = 0; next < shadow_count; ++next) queue_corner(root, polygon, shadows[next], wedge, step, guide);
-        return exit_count;
+        int kept = 0;
+        for (int next = 0; next < exit_count; ++next) {
+            const int32_t beyond = edges_[exits[next]].across;
+            exits[kept] = exits[next];
+            kept += !polygons_[beyond].dead_end | guide.wants(beyond) | (graph_->network.first_crossing(beyond) >= 0);
+        }
+        return kept;
     }
 
     // `side` faces away from the root, so its nearer end is a corner, unless there is ground all the way round that.
@@ -303,6 +314,7 @@ private:
     const Polygon* polygons_ = nullptr;
     int32_t first_crossing_ = 0;
     int64_t work_ = 0;
+    bool traced_ = false;
     std::vector<Root> roots_;
     std::vector<Node> nodes_;
     std::vector<Step> steps_;

@@ -29,6 +29,7 @@ public:
     int32_t root = -1, step = -1;
 
     float enough() const { return cost; }
+    bool wants(int32_t polygon) const { return polygon == goal_.polygon; }
     void expect(int32_t vertex) const { prefetch(&landmarks_.at_vertex(vertex)); }
 
     float link_cost(int32_t crossing) const {
@@ -94,7 +95,7 @@ int64_t search_to(const FilteredGraph& graph, Spot start, Spot end, Corridor* co
     thread_local const auto thread_search = std::make_unique<Polyanya>();
     Polyanya& search = *thread_search;
     ToGoal<precision> guide(graph, start, end);
-    const bool done = search.run(graph, start, guide);
+    const bool done = search.run(graph, start, guide, corridor != nullptr);
     if (!done || guide.root < 0) return 0;
     if (corridor) search.trace(guide.step, *corridor);
     if (waypoints) {
