@@ -12,7 +12,7 @@ import navai
 from navai.files import check_writable
 
 if TYPE_CHECKING:
-    from navai.demos._kit import Demo
+    from navai.demos.kit import Demo
 
 FilePath = str | os.PathLike[str]
 
@@ -81,7 +81,7 @@ def play(
     if seconds is not None and not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_RUN):
         raise navai.ArgumentError(f"seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds!r}")
     demo = find_demo(name, horde)
-    from navai.demos._kit import Match, open_level
+    from navai.demos.kit import Match, open_level
 
     limit = seconds if seconds is not None else _USUAL_HEADLESS_RUN if headless else math.inf
     match = Match(demo, open_level(demo, level, loading, baking), seed, autoplay=autoplay)
@@ -91,7 +91,7 @@ def play(
     if headless and not (screenshot or gif or character):
         match.run(limit)
         return match.report()
-    from navai.demos._kit.view.running import play_in_window, play_unwatched, staged
+    from navai.demos.kit.view.running import play_in_window, play_unwatched, staged
     from navai.inspector.render import Character, Window
 
     figure = None if character is None else Character(character)

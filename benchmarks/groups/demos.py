@@ -21,7 +21,7 @@ from benchmarks.run import Run
 from benchmarks.timing import medians, seconds
 
 if TYPE_CHECKING:
-    from navai.demos._kit import Match
+    from navai.demos.kit import Match
 
 _HORDE = 5000
 _SIZE = (640, 360)
@@ -46,8 +46,8 @@ sys.exit(1)
 
 def measure(run: Run) -> Iterator[Row]:
     # Imported here so that the other groups run without the demos' packages.
-    from navai.demos._kit import Match, open_level
     from navai.demos._launch import find_demo
+    from navai.demos.kit import Match, open_level
 
     for name, horde in [*((name, None) for name in navai.demos.NAMES), ("zombies", _HORDE)]:
         label, demo = f"{name}, horde of {horde:,}" if horde else name, find_demo(name, horde)
@@ -58,7 +58,7 @@ def measure(run: Run) -> Iterator[Row]:
 
 
 def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Row]:
-    from navai.demos._kit.view.running import staged
+    from navai.demos.kit.view.running import staged
     from navai.inspector.render import Window
 
     with Window(label, _SIZE, headless=True, vsync=False) as window, staged(match, window) as show:

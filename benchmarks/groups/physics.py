@@ -31,7 +31,7 @@ def measure(run: Run) -> Iterator[Row]:
 
 def _times(mesh: navai.NavMesh, zombies: int, steps: int) -> list[float]:
     """Seconds for a step of the player, the world and the physics."""
-    from navai.demos._kit.player import MOVEMENT_KIT, Button, Controls, Player
+    from navai.demos.kit.player import MOVEMENT_KIT, Button, Controls, Player
     from navai.integrations.rapier import Physics
 
     world = navai.World(mesh, seed=1)

@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 from navai.demos._arena.game import Arena
-from navai.demos._kit import with_role
-from navai.demos._kit.vectors import UP, Vector, unit
+from navai.demos.kit import with_role
+from navai.demos.kit.vectors import UP, Vector, unit
 from navai.inspector.render import Prop, Renderer, transforms
 
 ORB_COLOUR = (0.35, 0.8, 1.0)

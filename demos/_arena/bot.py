@@ -6,9 +6,9 @@ import numpy as np
 
 import navai
 from navai.demos._arena.game import ORB_REACH, Arena
-from navai.demos._kit import FULL_HEALTH, Bot
-from navai.demos._kit.player import Button
-from navai.demos._kit.vectors import UP, Vector, flat, length, unit
+from navai.demos.kit import FULL_HEALTH, Bot
+from navai.demos.kit.player import Button
+from navai.demos.kit.vectors import UP, Vector, flat, length, unit
 
 _DECIDE_SECONDS, _REACTION_SECONDS, _STRAFE_SECONDS = 0.15, 0.45, 1.3
 _BURST_ENDS, _BETWEEN_BURSTS = 0.6, (0.25, 0.6)  # The chance at each shot, and seconds.

@@ -4,9 +4,9 @@ import math
 from typing import NamedTuple
 
 import navai
-from navai.demos._kit import Game, facing_of, number_of, with_role
-from navai.demos._kit.player import Hops, Platforms, PlayerEvent, Slide
-from navai.demos._kit.vectors import angles_of
+from navai.demos.kit import Game, facing_of, number_of, with_role
+from navai.demos.kit.player import Hops, Platforms, PlayerEvent, Slide
+from navai.demos.kit.vectors import angles_of
 
 
 class Lesson(NamedTuple):

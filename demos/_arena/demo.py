@@ -4,7 +4,7 @@ from navai.demos._arena.bot import Hunter
 from navai.demos._arena.game import LIVES, Arena
 from navai.demos._arena.screen import ArenaScreen
 from navai.demos._arena.waves import LAST_WAVE
-from navai.demos._kit import LEVELS, Demo
+from navai.demos.kit import LEVELS, Demo
 
 DEMO = Demo(
     title="Arena",

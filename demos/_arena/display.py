@@ -8,8 +8,8 @@ import numpy as np
 from navai.demos._arena.course import LESSONS
 from navai.demos._arena.game import RESPAWN_SECONDS, Arena
 from navai.demos._arena.waves import LAST_WAVE, REST_SECONDS, SHOOTERS
-from navai.demos._kit.vectors import clamp, wrapped
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, Hud, faded
+from navai.demos.kit.vectors import clamp, wrapped
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, Hud, faded
 
 _SKULL, _HEART, _TICK = "\uf54c", "\uf004", "\uf00c"
 _CYAN: Colour = (0.5, 0.89, 1.0)

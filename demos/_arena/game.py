@@ -12,9 +12,9 @@ from navai.demos._arena.gates import Gates
 from navai.demos._arena.platforms import Platform
 from navai.demos._arena.posts import Posts
 from navai.demos._arena.waves import SHOOTERS, Waves
-from navai.demos._kit import FULL_HEALTH, Game, Pistol, Rifle, Shotgun, with_role
-from navai.demos._kit.player import MOVEMENT_KIT
-from navai.demos._kit.vectors import UP, Vector, angles_of
+from navai.demos.kit import FULL_HEALTH, Game, Pistol, Rifle, Scene, Shotgun, with_role
+from navai.demos.kit.player import MOVEMENT_KIT
+from navai.demos.kit.vectors import UP, Vector, angles_of
 
 LIVES, RESPAWN_SECONDS = 3, 5.0
 ORB_REACH, _HEALING = 3.0, 20.0  # Metres, and health a second.
@@ -30,8 +30,9 @@ class Arena(Game):
         respawn_at: When the player comes back, or None while alive.
     """
 
-    def __init__(self, mesh: navai.NavMesh, seed: int) -> None:
-        super().__init__(mesh, seed, guns=[Rifle(), Shotgun(), Pistol()], moves=MOVEMENT_KIT)
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, guns=[Rifle(), Shotgun(), Pistol()], moves=MOVEMENT_KIT)
+        mesh = self.mesh
         self.chart = _with_doors_open(mesh)
         self.on_foot = navai.AreaFilter(forbid=sorted({link.area for link in mesh.links} - {"ground"}))
         self.lives, self.deaths, self.healing = LIVES, 0, False

@@ -3,8 +3,8 @@
 import numpy as np
 
 from navai.demos._arena.waves import Waves
-from navai.demos._kit import Game
-from navai.demos._kit.vectors import UP
+from navai.demos.kit import Game
+from navai.demos.kit.vectors import UP
 
 OPENS_WITHIN, SHUTS_BEYOND = 5.0, 7.0  # Metres.
 _DOORWAY = 0.8  # Metres round a door in which a Shooter keeps it from shutting.

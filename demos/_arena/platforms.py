@@ -5,8 +5,8 @@ import math
 import numpy as np
 
 import navai
-from navai.demos._kit import Game, number_of
-from navai.demos._kit.vectors import Vector, length
+from navai.demos.kit import Game, number_of
+from navai.demos.kit.vectors import Vector, length
 
 _WAKES_WITHIN = 20.0  # Metres. Further off it waits, since each move redraws the level's shadows.
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos._kit import Game
-from navai.demos._kit.vectors import UP, Vector
+from navai.demos.kit import Game
+from navai.demos.kit.vectors import UP, Vector
 
 _SAMPLE, _KEPT = 600, 24
 _NEAREST, _FURTHEST = 14.0, 70.0  # Metres of walking from the start, for posts that the level does not mark.

@@ -9,9 +9,9 @@ import navai
 from navai.demos._arena import display
 from navai.demos._arena.appearance import ORB_COLOUR, DoorLamps, Flames, Orb
 from navai.demos._arena.game import Arena
-from navai.demos._kit import STEP, Cue
-from navai.demos._kit.vectors import UP, Vector
-from navai.demos._kit.view import Screen, Studio
+from navai.demos.kit import STEP, Cue
+from navai.demos.kit.vectors import UP, Vector
+from navai.demos.kit.view import Screen, Studio
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky
 

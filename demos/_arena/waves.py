@@ -7,8 +7,8 @@ import numpy as np
 import navai
 from navai.behaviours import Shooter
 from navai.demos._arena.posts import Posts
-from navai.demos._kit import Game
-from navai.demos._kit.vectors import UP, flat
+from navai.demos.kit import Game
+from navai.demos.kit.vectors import UP, flat
 
 SHOOTERS, LAST_WAVE, REST_SECONDS = 6, 3, 10.0
 _TOUGHER, _QUICKER, _BOLDER = 30, 0.15, 0.2  # What each wave adds to health, to shots a second and to flanking.
@@ -29,10 +29,13 @@ class Waves:
         self.number = self.cleared = self.kills = 0
         self.next_at: float | None = 0.0
         self._wave = self._living = game.world.agents[:0]
-        self._settings = Shooter.Settings()
+        first = game.scene.cast("Shooter", Shooter())
+        self._settings = first.settings
         # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
-        self._squads = [Shooter(self._settings) for _ in range(_SQUADS)]
-        game.behaviours |= {f"Squad{number}": squad for number, squad in enumerate(self._squads, 1)}
+        self._squads = [
+            first,
+            *(game.scene.cast(f"Shooter{n}", Shooter(self._settings)) for n in range(2, _SQUADS + 1)),
+        ]
 
     @property
     def shooters(self) -> navai.Agents:

@@ -1,9 +1,9 @@
 """The stealth game, as the kit runs it."""
 
-from navai.demos._kit import LEVELS, Demo
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.thief import Thief
 from navai.demos._stealth.view import HeistScreen
+from navai.demos.kit import LEVELS, Demo
 
 DEMO = Demo(
     title="Stealth",

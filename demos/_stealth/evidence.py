@@ -3,10 +3,10 @@
 import numpy as np
 
 import navai
-from navai.demos._kit import Game, Prompt, Usable
-from navai.demos._kit.vectors import UP, Vector, flat, length, unit
 from navai.demos._stealth.hands import Hands
 from navai.demos._stealth.light import Lighting, visibility
+from navai.demos.kit import Game, Prompt, Usable
+from navai.demos.kit.vectors import UP, Vector, flat, length, unit
 
 _TAKEDOWN_REACH = 1.7
 _LEASH = 1.5  # Metres from the thief to the middle of a body that is being dragged.

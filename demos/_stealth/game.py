@@ -6,16 +6,16 @@ from typing import Any
 import numpy as np
 
 import navai
-from navai.demos._kit import Game, MovingDoor, Pistol, Prompt, Usable
-from navai.demos._kit.arsenal import DRAW_SECONDS
-from navai.demos._kit.player import STEALTH, Button, PlayerSettings
-from navai.demos._kit.vectors import flat, length
 from navai.demos._stealth.evidence import Fallen, takedown_victim
 from navai.demos._stealth.hands import Hands
 from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.light import Lighting, brightness, visibility
 from navai.demos._stealth.loot import Coin, Loot, Purse
 from navai.demos._stealth.security import Console, Security
+from navai.demos.kit import Game, MovingDoor, Pistol, Prompt, Scene, Usable
+from navai.demos.kit.arsenal import DRAW_SECONDS
+from navai.demos.kit.player import STEALTH, Button, PlayerSettings
+from navai.demos.kit.vectors import flat, length
 
 RATINGS = ("Smash and grab", "Bruiser", "Prowler", "Shadow", "Ghost")
 
@@ -30,8 +30,9 @@ class Heist(Game):
         light: How well lit the thief is, from 0 to 1.
     """
 
-    def __init__(self, mesh: navai.NavMesh, seed: int) -> None:
-        super().__init__(mesh, seed, guns=[Pistol()], settings=PlayerSettings(**STEALTH))
+    def __init__(self, scene: Scene) -> None:
+        super().__init__(scene, guns=[Pistol()], settings=PlayerSettings(**STEALTH))
+        mesh = self.mesh
         self.layout = HeistLayout(mesh, self.placer, self.random)
         self.lighting = Lighting(self.world, [*mesh.level.appearance().lights, *self.layout.lamps])
         self.hands, self.purse, self.security = Hands(self.player), Purse(), Security(self, self.layout)

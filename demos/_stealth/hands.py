@@ -2,7 +2,7 @@
 
 from typing import Protocol
 
-from navai.demos._kit.player import Player
+from navai.demos.kit.player import Player
 
 
 class Load(Protocol):

@@ -8,8 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 
 import navai
-from navai.demos._kit import facing_of, number_of, with_role
-from navai.demos._kit.vectors import UP, Vector, direction_of, flat, length, unit
+from navai.demos.kit import facing_of, number_of, with_role
+from navai.demos.kit.vectors import UP, Vector, direction_of, flat, length, unit
 from navai.scenario import Placer, Post
 
 _SITE = 42.0  # Metres of walking from the start within which things are placed.

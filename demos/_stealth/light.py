@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.demos._kit.vectors import UP, Vector, unit
+from navai.demos.kit.vectors import UP, Vector, unit
 
 MOON_DIRECTION, MOON_LUX = (0.45, 0.62, -0.64), 0.42
 TORCH_CANDELAS, TORCH_RANGE, TORCH_CONE, TORCH_COLOUR = 60.0, 15.0, 44.0, (1.0, 0.95, 0.82)

@@ -5,12 +5,12 @@ from typing import Literal
 
 import numpy as np
 
-from navai.demos._kit import Game, Prompt, Usable
-from navai.demos._kit.vectors import UP, Vector, flat, length
 from navai.demos._stealth.evidence import Evidence
 from navai.demos._stealth.hands import Hands
 from navai.demos._stealth.layout import Artwork, HeistLayout
 from navai.demos._stealth.light import Lighting
+from navai.demos.kit import Game, Prompt, Usable
+from navai.demos.kit.vectors import UP, Vector, flat, length
 from navai.integrations.rapier import Body
 
 COINS = 5

@@ -6,10 +6,10 @@ import numpy as np
 
 import navai
 from navai.behaviours import Guard
-from navai.demos._kit import Game, Prompt, Usable
-from navai.demos._kit.vectors import UP, Vector, angles_of, direction_of
 from navai.demos._stealth.layout import HeistLayout, Mount
 from navai.demos._stealth.watchers import PAUSE, SecurityCamera, Watchman
+from navai.demos.kit import Game, Prompt, Usable
+from navai.demos.kit.vectors import UP, Vector, angles_of, direction_of
 from navai.scenario import Post
 
 RADIO_SECONDS = 3.0
@@ -32,13 +32,18 @@ class Security:
     """
 
     def __init__(self, game: Game, layout: HeistLayout) -> None:
-        self._game, self._layout, self.watchman, mounts = game, layout, Watchman(), layout.mounts
+        self._game, self._layout, self.watchman, mounts = (
+            game,
+            layout,
+            game.scene.cast("Watchman", Watchman()),
+            layout.mounts,
+        )
         for post in layout.posts:
             self._post(post)
-        self.camera_behaviours = [SecurityCamera.on(mount) for mount in mounts]
+        self.camera_behaviours = [
+            game.scene.cast(f"Camera{n}", SecurityCamera.on(each)) for n, each in enumerate(mounts, 1)
+        ]
         self.cameras = list(map(self._mount, mounts, self.camera_behaviours))
-        game.behaviours["Watchman"] = self.watchman
-        game.behaviours |= {f"Camera{number}": each for number, each in enumerate(self.camera_behaviours, 1)}
         rows = [(angles_of(each.facing)[0], each.sweep, each.period, game.random.random()) for each in mounts]
         self._sweeps = np.reshape(rows, (-1, 4)).T
         self.alarm_at: float | None = None

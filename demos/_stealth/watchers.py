@@ -5,8 +5,8 @@ import numpy as np
 import navai
 from navai import Agents
 from navai.behaviours import Guard
-from navai.demos._kit.vectors import Vector
 from navai.demos._stealth.layout import Mount
+from navai.demos.kit.vectors import Vector
 
 PAUSE = (4.0, 8.0)  # Seconds at a patrol's stop.
 GLANCE = 28.0  # Degrees to either side that a standing guard looks.

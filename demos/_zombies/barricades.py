@@ -4,9 +4,9 @@ import math
 from collections.abc import Iterator
 
 import navai
-from navai.demos._kit import STEP, Game, Prompt, Usable, facing_of, number_of, with_role
-from navai.demos._kit.vectors import UP, Vector, eased, flat, length
 from navai.demos._zombies.wallet import Wallet
+from navai.demos.kit import STEP, Game, Prompt, Usable, facing_of, number_of, with_role
+from navai.demos.kit.vectors import UP, Vector, eased, flat, length
 
 _REPAIR_POINTS = 10
 _ARMS_LENGTH = 0.62  # From the middle of the wall, in metres.

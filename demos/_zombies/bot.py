@@ -5,10 +5,10 @@ import math
 import numpy as np
 
 import navai
-from navai.demos._kit import Bot, Usable
-from navai.demos._kit.player import Button
-from navai.demos._kit.vectors import UP, Vector
 from navai.demos._zombies.game import Survival
+from navai.demos.kit import Bot, Usable
+from navai.demos.kit.player import Button
+from navai.demos.kit.vectors import UP, Vector
 
 _DECIDE_SECONDS, _SHOP_SECONDS, _PATIENCE = 0.15, 1.0, 8.0
 _TOO_CLOSE, _FAR_ENOUGH, _BUSY_WITHIN, _RANGE = 3.5, 5.0, 7.0, 12.0  # Metres.

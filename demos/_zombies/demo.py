@@ -2,12 +2,12 @@
 
 import dataclasses
 
-from navai.demos._kit import LEVELS, Demo
 from navai.demos._zombies.bot import Gunner, Survivor
 from navai.demos._zombies.game import Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.rounds import LAST_ROUND
 from navai.demos._zombies.screen import HordeScreen, ZombiesScreen
+from navai.demos.kit import LEVELS, Demo
 
 DEMO = Demo(
     title="Zombies",
@@ -30,7 +30,7 @@ def horde_demo(count: int) -> Demo:
         f"Hold out for {HOLD_SECONDS} seconds. Your rounds go through several.",
         level=LEVELS / "town.glb",
         baking={"cell_size": 0.4},
-        game=lambda mesh, seed: Horde(mesh, seed, count),
+        game=lambda scene: Horde(scene, count),
         bot=Gunner,
         screen=HordeScreen,
         controls={"Click": "Fire", "R": "Reload"},

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 import navai
-from navai.demos._kit import FULL_HEALTH, Game, Gun, Pistol
 from navai.demos._zombies.barricades import Crossings
 from navai.demos._zombies.graves import Graves, living_zombies
 from navai.demos._zombies.rounds import Rounds
 from navai.demos._zombies.shops import Toll, gun_racks
 from navai.demos._zombies.siege import Siege
 from navai.demos._zombies.wallet import Wallet
+from navai.demos.kit import FULL_HEALTH, Game, Gun, Pistol, Scene
 
 _HIT_POINTS, _KILL_POINTS, _HEADSHOT_POINTS = 10, 60, 100
 _HEALS_AFTER, _HEALING = 4.0, 14.0  # Seconds, and health a second.
@@ -24,8 +24,8 @@ class Survival(Game):
 
     corpse_seconds = 8.0
 
-    def __init__(self, mesh: navai.NavMesh, seed: int, guns: Iterable[Gun]) -> None:
-        super().__init__(mesh, seed, guns=guns)
+    def __init__(self, scene: Scene, guns: Iterable[Gun]) -> None:
+        super().__init__(scene, guns=guns)
         self.wallet, self.kills, self.headshots = Wallet(self), 0, 0
         self.graves = Graves(self)
         self.siege, self.crossings = Siege(self, self.graves), Crossings(self, self.wallet)
@@ -75,10 +75,10 @@ class Survival(Game):
 class Zombies(Survival):
     """Survive the rounds."""
 
-    def __init__(self, mesh: navai.NavMesh, seed: int) -> None:
+    def __init__(self, scene: Scene) -> None:
         self._pistol = Pistol()
         self._pistol.spare = self._pistol.pocket = _PISTOL_POCKET
-        super().__init__(mesh, seed, [self._pistol])
+        super().__init__(scene, [self._pistol])
         self.rounds = Rounds(self, self.wallet, self.graves)
         self.systems += [self.rounds.update, self._scrounge]
 

@@ -4,8 +4,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos._kit import Game, with_role
-from navai.demos._kit.vectors import UP, Vector
+from navai.demos.kit import Game, with_role
+from navai.demos.kit.vectors import UP, Vector
 
 _TRIES = 32
 _BEST_WALK, _SHORTEST_WALK = 22.0, 8.0  # Metres.

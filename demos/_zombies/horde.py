@@ -8,9 +8,9 @@ import numpy as np
 
 import navai
 from navai.behaviours import Zombie
-from navai.demos._kit import Rifle, Wielder
-from navai.demos._kit.vectors import UP, Vector
 from navai.demos._zombies.game import Survival
+from navai.demos.kit import Rifle, Scene, Wielder
+from navai.demos.kit.vectors import UP, Vector
 
 HOLD_SECONDS = 60
 _HEAD_START = 22.0  # Metres.
@@ -50,16 +50,15 @@ class Horde(Survival):
 
     corpse_seconds = 3.0
 
-    def __init__(self, mesh: navai.NavMesh, seed: int, count: int) -> None:
-        super().__init__(mesh, seed, [PiercingRifle()])
+    def __init__(self, scene: Scene, count: int) -> None:
+        super().__init__(scene, [PiercingRifle()])
         if count > (room := self.placer.capacity() // 2):
             raise navai.ArgumentError(
                 f"this level has room for a horde of about {room:,}, not {count:,}; ask for fewer"
             )
         self.interaction.things, self.racks = [*self.tolls], []
         self.count, self.step_seconds, self.holding = count, 0.0, True
-        self._zombie, self._top_up_at = Zombie(agent={"damage": 5}), _TOP_UP_SECONDS
-        self.behaviours["Zombie"] = self._zombie
+        self._zombie, self._top_up_at = scene.cast("Zombie", Zombie(agent={"damage": 5})), _TOP_UP_SECONDS
         self._raise(count)
         self.systems += [self._top_up, self._keep_time]
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from navai.demos._kit import STEP
-from navai.demos._kit.vectors import UP, approach
-from navai.demos._kit.view import Studio
 from navai.demos._zombies.game import Survival
+from navai.demos.kit import STEP
+from navai.demos.kit.vectors import UP, approach
+from navai.demos.kit.view import Studio
 from navai.inspector.render import transforms
 
 _FLIGHT_SECONDS, _RETURN_SECONDS = 0.55, 0.25

@@ -1,10 +1,10 @@
 """The guns that are for sale."""
 
-from navai.demos._kit.vectors import UP, Vector, angles_of, length
-from navai.demos._kit.view import Studio, gun_model
-from navai.demos._kit.view.hud import CENTRE, GOLD, GREY, faded
 from navai.demos._zombies.game import Survival
 from navai.demos._zombies.shops import GunRack
+from navai.demos.kit.vectors import UP, Vector, angles_of, length
+from navai.demos.kit.view import Studio, gun_model
+from navai.demos.kit.view.hud import CENTRE, GOLD, GREY, faded
 from navai.inspector.render import transforms
 
 _LABELS_WITHIN = 9.0  # Metres.

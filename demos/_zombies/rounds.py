@@ -1,9 +1,9 @@
 """Rounds that grow."""
 
-from navai.demos._kit import Game
 from navai.demos._zombies.graves import Graves, living_zombies
 from navai.demos._zombies.undead import Ghoul
 from navai.demos._zombies.wallet import Wallet
+from navai.demos.kit import Game
 
 LAST_ROUND = 5
 RUNS_FROM = 3.0  # Metres a second.
@@ -29,7 +29,7 @@ class Rounds:
 
     def __init__(self, game: Game, wallet: Wallet, graves: Graves) -> None:
         self._game, self._wallet, self._graves = game, wallet, graves
-        self._ghoul = game.behaviours["Ghoul"] = Ghoul(agent={"turn_rate": 300}, reach=0.55)
+        self._ghoul = game.scene.cast("Ghoul", Ghoul(agent={"turn_rate": 300}, reach=0.55))
         self.number = self.waiting = 0
         self.pause, self._next_in = _FIRST_PAUSE, 0.0
 

@@ -8,15 +8,15 @@ from typing import Generic, TypeVar
 import numpy as np
 
 import navai
-from navai.demos._kit import STEP, Cue
-from navai.demos._kit.vectors import UP, Vector, clamp, length
-from navai.demos._kit.view import Screen, Studio, bearing_to
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, faded
 from navai.demos._zombies.game import Survival, Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.planks import Planks
 from navai.demos._zombies.racks import Racks
 from navai.demos._zombies.rounds import LAST_ROUND, RUNS_FROM
+from navai.demos.kit import STEP, Cue
+from navai.demos.kit.vectors import UP, Vector, clamp, length
+from navai.demos.kit.view import Screen, Studio, bearing_to
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, faded
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky
 

@@ -1,10 +1,10 @@
 """What points buy: guns, ammunition and doors."""
 
 import navai
-from navai.demos._kit import GUNS, Game, Gun, MovingDoor, Prompt, Usable, facing_of, number_of, with_role
-from navai.demos._kit.vectors import UP, Vector
 from navai.demos._zombies.graves import Graves
 from navai.demos._zombies.wallet import Wallet
+from navai.demos.kit import GUNS, Game, Gun, MovingDoor, Prompt, Usable, facing_of, number_of, with_role
+from navai.demos.kit.vectors import UP, Vector
 
 _GUN_PRICES = {"pistol": 250, "shotgun": 750, "rifle": 1200}
 _DOOR_PRICE = 750

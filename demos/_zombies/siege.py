@@ -1,8 +1,8 @@
 """What zombies do about a player whom they cannot reach."""
 
 import navai
-from navai.demos._kit import Game
 from navai.demos._zombies.graves import Graves, living_zombies
+from navai.demos.kit import Game
 
 _INTERVAL = 0.5
 _SPIT_AFTER, _BURROW_AFTER = 2.5, 10.0  # Seconds.

@@ -1,6 +1,6 @@
 """Points."""
 
-from navai.demos._kit import Game
+from navai.demos.kit import Game
 
 _STARTING_POINTS = 500
 

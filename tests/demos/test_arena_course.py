@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from navai.demos._arena.course import LESSONS
-from navai.demos._kit.player import Button, Controls
+from navai.demos.kit.player import Button, Controls
 from tests.demos.test_arena import begin
 
 pytestmark = pytest.mark.slow

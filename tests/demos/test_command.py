@@ -16,7 +16,7 @@ FLOOR = "v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n"
 PROGRAM = """
 import json, os, sys
 from navai.cli import main
-from navai.demos._kit.view.show import Show
+from navai.demos.kit.view.show import Show
 
 def frame(show, until, frame=Show.frame):
     shown, game = frame(show, until), show._match.game

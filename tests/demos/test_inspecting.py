@@ -7,9 +7,9 @@ import pytest
 
 import navai
 import navai.demos
-from navai.demos._kit import Match, open_level
-from navai.demos._kit.view.running import staged
 from navai.demos._launch import find_demo
+from navai.demos.kit import Match, open_level
+from navai.demos.kit.view.running import staged
 from navai.inspector._edits import AddObstacle, Despawn, SetDoor
 from navai.inspector._tuning import Tuning
 from navai.inspector.render import Window
@@ -71,7 +71,7 @@ def test_a_game_plays_on_whoever_is_placed_in_it_killed_and_removed(name):
     with inspecting(name) as (match, show, hands):
         session = show._inspector._session
         at = match.game.player.feet + 2 * match.game.player.forward
-        for behaviour in (None, "Guard", "Zombie", "Shooter", "Civilian", *match.game.behaviours):
+        for behaviour in (None, "Guard", "Zombie", "Shooter", "Civilian", *match.game.scene.behaviours):
             session.edits.spawn(session.stage, Group(behaviour=behaviour, count=2, at=at))
         numbers = tuple(session.edits.applied.placed.ids)
         show.restart(1)

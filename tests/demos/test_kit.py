@@ -8,14 +8,14 @@ import numpy as np
 import pytest
 
 import navai
-from navai.demos._kit import STEP, Bot, Game, Pistol, Prompt, Rifle, Shotgun, Usable
-from navai.demos._kit.player import Button, Controls
+from navai.demos.kit import STEP, Bot, Game, Pistol, Prompt, Rifle, Scene, Shotgun, Usable
+from navai.demos.kit.player import Button, Controls
 from tests import scenes
 
 
 def room(*guns, **parts):
     """The player stands at the origin of a floor 20 m square, and looks along -Z."""
-    game = Game(navai.bake(scenes.level(scenes.floor(-10, -10, 10, 10), **parts)), 0, guns=guns)
+    game = Game(Scene(navai.bake(scenes.level(scenes.floor(-10, -10, 10, 10), **parts))), guns=guns)
     game.player.teleport((0, 0, 0), yaw=0)
     return game
 
@@ -148,7 +148,7 @@ def test_the_rules_load_nothing_that_draws():
 
 
 def test_a_gamepad_and_the_keys_write_the_same_snapshot():
-    from navai.demos._kit.view.devices import Devices
+    from navai.demos.kit.view.devices import Devices
     from navai.inspector.render import Window
 
     imgui = sys.modules["imgui_bundle"].imgui

@@ -10,7 +10,7 @@ from tests.scenes import box, flipped, floor, level, quad, ramp, stairs
 
 pytest.importorskip("rapier3d")
 
-from navai.demos._kit.player import STEALTH, Button, Controls, Player, PlayerEvent, PlayerSettings
+from navai.demos.kit.player import STEALTH, Button, Controls, Player, PlayerEvent, PlayerSettings
 from navai.integrations.rapier import Physics
 
 DT = 1 / 60

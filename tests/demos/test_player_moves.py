@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 pytest.importorskip("rapier3d")
 
 import navai
-from navai.demos._kit.player import MOVEMENT_KIT, Button, Controls, Player, PlayerEvent
+from navai.demos.kit.player import MOVEMENT_KIT, Button, Controls, Player, PlayerEvent
 from tests.demos.test_player import CROUCH, DT, EAST, JUMP, NONE, SPRINT, height, physics_on, play, player_on, trace
 from tests.scenes import box, flipped, ramp, stairs
 

@@ -7,8 +7,8 @@ pytest.importorskip("miniaudio")
 pytest.importorskip("rapier3d")
 
 import navai
-from navai.demos._kit.player import PlayerEvent
-from navai.demos._kit.sound import RATE, SOUNDS, Sound, _sound, synthesise
+from navai.demos.kit.player import PlayerEvent
+from navai.demos.kit.sound import RATE, SOUNDS, Sound, _sound, synthesise
 
 
 @pytest.fixture

@@ -4,10 +4,10 @@ import numpy as np
 import pytest
 
 import navai
-from navai.demos._kit import STEP, Bot, Match, open_level
-from navai.demos._kit.player import Button, Controls
 from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.security import FIRST_WAVE_SECONDS, RADIO_SECONDS, WAVE_SIZE
+from navai.demos.kit import STEP, Bot, Match, open_level
+from navai.demos.kit.player import Button, Controls
 
 pytestmark = pytest.mark.slow
 

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 import navai
-from navai.demos._kit import STEP, Match, open_level
 from navai.demos._stealth.demo import DEMO
+from navai.demos.kit import STEP, Match, open_level
 
 pytestmark = pytest.mark.slow
 

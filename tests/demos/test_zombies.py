@@ -6,10 +6,10 @@ import numpy as np
 import pytest
 
 import navai
-from navai.demos._kit import STEP, Match, open_level
-from navai.demos._kit.player import Button, Controls
 from navai.demos._zombies.demo import DEMO, horde_demo
 from navai.demos._zombies.rounds import size_of
+from navai.demos.kit import STEP, Match, open_level
+from navai.demos.kit.player import Button, Controls
 from tests import scenes
 
 pytestmark = pytest.mark.slow

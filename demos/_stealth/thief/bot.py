@@ -5,12 +5,12 @@ from collections.abc import Generator
 import numpy as np
 
 import navai
-from navai.demos._kit import Bot, Usable
-from navai.demos._kit.player import Button
-from navai.demos._kit.vectors import UP, Vector, clamp, flat, length
 from navai.demos._stealth.evidence import takedown_victim
 from navai.demos._stealth.game import Handle, Heist
 from navai.demos._stealth.thief.planner import Plan, Planner
+from navai.demos.kit import Bot, Usable
+from navai.demos.kit.player import Button
+from navai.demos.kit.vectors import UP, Vector, clamp, flat, length
 
 _PRICE = 260.0  # Seconds that he would spend to save a whole meter.
 _PATIENCE = 35.0  # Seconds on one task in which that price halves, once the task has run late.

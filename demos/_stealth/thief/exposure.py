@@ -8,10 +8,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos._kit.vectors import UP, Vector
 from navai.demos._stealth.light import Lighting, torchlight, visibility
 from navai.demos._stealth.thief.habits import Track, heading_of
 from navai.demos._stealth.thief.lattice import Lattice
+from navai.demos.kit.vectors import UP, Vector
 
 # Hundredths of a meter a second. The last two axes are the stance, crouched or upright, and the place.
 Rates = NDArray[np.uint8]

@@ -3,8 +3,8 @@
 import numpy as np
 
 import navai
-from navai.demos._kit.vectors import Vector, length
 from navai.demos._stealth.watchers import GLANCE, PAUSE
+from navai.demos.kit.vectors import Vector, length
 
 # A track is a row for each moment: x, y, z, a heading in degrees, and how far to either side of that he may look.
 Track = Vector

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos._kit.vectors import Vector
+from navai.demos.kit.vectors import Vector
 
 Indices = NDArray[np.intp]
 Costs = NDArray[np.float32]

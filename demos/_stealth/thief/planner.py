@@ -11,11 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
-from navai.demos._kit.vectors import Vector
 from navai.demos._stealth.light import brightness
 from navai.demos._stealth.thief.exposure import Exposure, Rates, Sight
 from navai.demos._stealth.thief.habits import Habits, Track
 from navai.demos._stealth.thief.lattice import Costs, Indices, Lattice
+from navai.demos.kit.vectors import Vector
 
 if TYPE_CHECKING:
     from navai.demos._stealth.game import Heist

@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw, ImageFilter
 
-from navai.demos._kit.vectors import Vector
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.light import brightness
+from navai.demos.kit.vectors import Vector
 
 _PIXELS_A_METRE, _MOST_PIXELS, _BORDER = 8.0, 720, 30.0
 _LIGHT_GRAIN = 5  # Pixels to each reading of the light.

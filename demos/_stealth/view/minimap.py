@@ -6,11 +6,11 @@ from typing import NamedTuple
 import numpy as np
 
 import navai
-from navai.demos._kit.vectors import Vector
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, MARGIN, WHITE, Colour, Hud, faded
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.view.chart import draw_charts
 from navai.demos._stealth.view.signs import Goal, mood_of
+from navai.demos.kit.vectors import Vector
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, MARGIN, WHITE, Colour, Hud, faded
 
 SIDE = 224.0
 

@@ -2,10 +2,10 @@
 
 import math
 
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, WHITE, Colour, Hud, faded
 from navai.demos._stealth.game import RATINGS, Heist
 from navai.demos._stealth.view.minimap import SIDE
 from navai.demos._stealth.view.signs import BAG, BLUE, CAMERA, ORANGE, PAINTING
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, WHITE, Colour, Hud, faded
 
 _DONE, _STAR, _COIN, _MOON, _SUN = "\uf00c", "\uf005", "\uf51e", "\uf186", "\uf185"
 _SEGMENTS, _MOST_LISTED = 12, 6

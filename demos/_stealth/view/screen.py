@@ -6,11 +6,6 @@ from dataclasses import replace
 import numpy as np
 
 import navai
-from navai.demos._kit import STEP, Cue
-from navai.demos._kit.sound import Voice
-from navai.demos._kit.vectors import UP, approach, eased, length
-from navai.demos._kit.view import Screen, Studio
-from navai.demos._kit.view.hud import BLACK
 from navai.demos._stealth.evidence import takedown_victim
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.light import MOON_DIRECTION, MOON_LUX
@@ -18,6 +13,11 @@ from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.view import models, panels, signs
 from navai.demos._stealth.view.minimap import Minimap
 from navai.demos._stealth.view.things import Things
+from navai.demos.kit import STEP, Cue
+from navai.demos.kit.sound import Voice
+from navai.demos.kit.vectors import UP, approach, eased, length
+from navai.demos.kit.view import Screen, Studio
+from navai.demos.kit.view.hud import BLACK
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky, transforms
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 import navai
-from navai.demos._kit.vectors import UP, Vector, clamp
-from navai.demos._kit.view import bearing_to
-from navai.demos._kit.view.hud import BLACK, CENTRE, GOLD, GREEN, RED, WHITE, Colour, Hud, Point, faded
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.security import RADIO_SECONDS
+from navai.demos.kit.vectors import UP, Vector, clamp
+from navai.demos.kit.view import bearing_to
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, RED, WHITE, Colour, Hud, Point, faded
 
 BLUE: Colour = (0.45, 0.78, 1.0)
 ORANGE: Colour = (1.0, 0.52, 0.14)

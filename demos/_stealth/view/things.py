@@ -5,15 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 
-from navai.demos._kit.vectors import UP, Vector, angles_of
-from navai.demos._kit.view import Studio
-from navai.demos._kit.view.hud import GOLD, GREEN, RED
 from navai.demos._stealth import light
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.layout import Fixture
 from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.view import models
 from navai.demos._stealth.view.signs import BLUE
+from navai.demos.kit.vectors import UP, Vector, angles_of
+from navai.demos.kit.view import Studio
+from navai.demos.kit.view.hud import GOLD, GREEN, RED
 from navai.inspector.render import Batch, Camera, transforms
 
 _BEAM_LENGTH, _BEAM_OPACITY = 4.0, 0.11
