@@ -11,7 +11,8 @@ from navai.demos.kit import Game
 from navai.demos.kit.vectors import UP, flat
 
 SHOOTERS, LAST_WAVE, REST_SECONDS = 6, 3, 10.0
-_TOUGHER, _QUICKER, _BOLDER = 30, 0.15, 0.2  # What each wave adds to health, to shots a second and to flanking.
+_HEALTH = 150  # Six rounds from the rifle, or three to the head.
+_TOUGHER, _QUICKER, _BOLDER = 25, 0.15, 0.2  # What each wave adds to health, to shots a second and to flanking.
 _TOUGHEST, _QUICKEST = 500, 3
 _SQUADS = 3
 
@@ -29,7 +30,9 @@ class Waves:
         self.number = self.cleared = self.kills = 0
         self.next_at: float | None = 0.0
         self._wave = self._living = game.world.agents[:0]
-        first = game.scene.cast("Shooter", Shooter())
+        first = Shooter()
+        first.settings.agent.health = _HEALTH
+        first = game.scene.cast("Shooter", first)
         self._settings = first.settings
         # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
         self._squads = [

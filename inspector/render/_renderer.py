@@ -160,7 +160,7 @@ class Renderer:
             colour: Of their clothes; by default, one that suits the look.
             height: Metres, standing.
             crouch: From 0 to 1.
-            flash: From 0 to 1: how brightly they light up, as when hit.
+            flash: From 0 to 1: how freshly they were hit. They brighten, and the built-in figure flinches.
             ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
             character: A `Character` to draw in place of the built-in one.
         """

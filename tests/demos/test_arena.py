@@ -134,11 +134,11 @@ def test_death_respawns_after_five_seconds_until_the_lives_run_out():
 def test_a_tougher_wave_follows_after_ten_seconds_and_the_third_wins():
     match = begin()
     game = match.game
-    game.waves.shooters.take_damage(50)
+    game.waves.shooters.take_damage(150)
     play(match, 9.9)
     assert (len(game.waves.shooters), game.figures()["waves_cleared"]) == (0, 1)
     play(match, 0.2)
-    assert game.waves.shooters.health.tolist() == [80] * 6
+    assert game.waves.shooters.health.tolist() == [175] * 6
     for _ in range(2):
         assert game.outcome == "running"
         game.waves.shooters.take_damage(1000)
@@ -171,7 +171,7 @@ def test_the_bot_clears_a_wave(seed):
         match.step()
         opened |= {name for name, door in game.doors.items() if door.openness == 1}
     assert (game.waves.cleared, game.waves.kills, len(opened)) == (1, 6, 6)
-    assert game.arsenal.shots >= 6
+    assert game.arsenal.shots >= 18
 
 
 @pytest.mark.slow
@@ -214,7 +214,7 @@ def test_the_hub_the_course_and_each_overlay_are_drawn():
         game.player.teleport((-25, 0, -28.5), 0)
         red, _, blue = frame()[81:90, 50:68].mean(axis=(0, 1))
         assert red > 2 * blue, "the slag glows below the edge"
-        game.waves.shooters.take_damage(50)
+        game.waves.shooters.take_damage(150)
         assert (np.abs(frame(0.4)[15:28] - (255, 199, 71)).max(axis=2) < 60).any(), "the title is gold"
         game.agent.take_damage(100)
         red, green, _ = frame(0.6)[:8].mean(axis=(0, 1))

@@ -36,10 +36,13 @@ def test_characters_stand_crouch_stride_strike_and_fall(studio, look):
     assert (abs(pose(action=Action.ATTACK, phase=0.5)[2] - pose(phase=0.5)[2]).max(axis=2) > 30).sum() > 40
 
 
-def test_a_character_wears_its_colour_and_flashes(studio):
+def test_a_character_wears_its_colour_and_keeps_it_when_hit(studio):
     chest = outline(studio, colour=(0, 1, 0))[2][36:46, 46:50].mean(axis=(0, 1))
     assert chest[1] > 1.5 * max(chest[0], chest[2])
-    assert outline(studio, flash=1)[2][44, 48, 0] > 230
+    calm, hit = (outline(studio, colour=(0, 1, 0), flash=flash)[2] for flash in (0, 1))
+    assert hit[36:46, 44:52, 1].max() > calm[36:46, 44:52, 1].max()
+    assert hit[36:46, 46:50, 0].mean() < 1.2 * chest[0] + 10
+    assert (hit[60:] == calm[60:]).all(), "its legs are as they were"
 
 
 def test_thousands_of_characters_take_a_few_calls(studio):

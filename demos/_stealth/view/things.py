@@ -87,7 +87,7 @@ class Things:
             return
         places, ways, colours, towards = rows[:, :3], rows[:, 3:6], rows[:, 6:], camera.position - rows[:, :3]
         glare = np.maximum((towards * ways).sum(axis=1) / np.sqrt((towards * towards).sum(axis=1) + 1e-6), 0) ** 6
-        self._renderer.add_particles(places + 0.1 * ways, 0.11 + 0.22 * glare, colours, glow=2 + 2 * glare)
+        self._renderer.add_particles(places + 0.1 * ways, 0.06 + 0.05 * glare, colours, glow=1.2 + 0.6 * glare)
         lengths = self._game.world.raycasts(places, ways, max_distance=_BEAM_LENGTH, agents=False).distances
         spokes = (
             ways[:, None, None] + _CONE[..., :1] * (ways[:, ::-1] * (1, 0, -1))[:, None, None] + _CONE[..., 1:2] * UP

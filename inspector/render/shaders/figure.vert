@@ -27,7 +27,7 @@ struct Pose {
     float guard, zombie;
     float cycle, walk, run, crouch;
     float wind_up, strike, aim, recoil;
-    float fall, buckle;
+    float fall, buckle, flinch;
 };
 
 Pose read_pose() {
@@ -38,6 +38,7 @@ Pose read_pose() {
     float drop = min(time / 0.7, 1.0);
     pose.fall = falling * (drop * drop - 0.07 * sin(PI * max(time - 0.7, 0.0) / 0.3));
     pose.buckle = falling * sin(PI * drop);
+    pose.flinch = sin(0.75 * PI * clamp(paint.a, 0.0, 1.0)) * (1.0 - pose.fall);
     pose.cycle = 2.0 * PI * 4.0 * fract(state.w) * (1.0 - falling);
     pose.walk = smoothstep(0.05, 0.9, motion.w) * (1.0 - falling);
     pose.run = smoothstep(2.0, 4.2, motion.w) * (1.0 - falling);
@@ -81,10 +82,10 @@ vec3 posed(vec3 point, Pose pose) {
     float leg = is(limb, LEG), arm = is(limb, ARM), head = is(limb, HEAD), gun = is(limb, GUN);
     float upper = 1.0 - leg - is(limb, HIPS), sway = sin(pose.cycle);
     float lean = 0.04 * pose.walk + 0.2 * pose.run + 0.62 * pose.crouch + 0.17 * pose.zombie * (1.0 - pose.fall)
-               - 0.2 * pose.wind_up + 0.32 * pose.strike - 0.07 * pose.recoil;
+               - 0.2 * pose.wind_up + 0.32 * pose.strike - 0.07 * pose.recoil - 0.24 * pose.flinch;
 
     vec4 angles = leg * leg_angles(pose, side) + arm * arm_angles(pose, side);
-    angles += head * vec4(0.7 * lean, 0.0, 0.0, 0.0);
+    angles += head * vec4(0.7 * lean + 0.45 * pose.flinch, 0.0, 0.0, 0.0);
     float root = leg * HIP + (arm + gun) * SHOULDER + head * NECK, across = side * (leg * 0.056 + arm * 0.15);
     float glance = head * ((1.0 - pose.walk) * (1.0 - pose.aim) * 0.3 * sway + pose.fall * (state.z - 0.5) * 1.6);
     float loll = head * pose.zombie * (0.6 * (state.z - 0.5) + 0.08 * sway);
@@ -98,7 +99,7 @@ vec3 posed(vec3 point, Pose pose) {
     point.z += gun * (0.1 * pose.fall - 0.025 * pose.recoil);
 
     float twist = sway * (0.1 * pose.walk + 0.1 * pose.run) * (1.0 - 0.6 * pose.guard)
-                + (1.0 - pose.zombie) * (0.5 * pose.strike - 0.5 * pose.wind_up);
+                + (1.0 - pose.zombie) * (0.5 * pose.strike - 0.5 * pose.wind_up) + 0.7 * (state.z - 0.5) * pose.flinch;
     point.xz = turn(point.xz, vec2(0.0), upper * twist);
     point.yz = turn(point.yz, vec2(HIP, 0.0), -upper * lean);
     point.y += upper * 0.005 * sin(2.0 * pose.cycle) * (1.0 - pose.walk);
@@ -134,7 +135,8 @@ void main() {
 #endif
     vec2 facing = dot(motion.xy, motion.xy) > 1e-12 ? normalize(motion.xy) : vec2(0.0, 1.0);
     point.xz = point.x * vec2(facing.y, -facing.x) + point.z * facing;
-    vec4 glow = vec4(paint.a * vec3(1.6, 0.55, 0.4), 4.0 * is(colour.a, 4.0) * (1.0 - pose.fall));
+    // A blow brightens the chest in its own colour, so that the figure keeps its shading.
+    vec4 glow = vec4(0.0, 0.0, 0.0, 4.0 * is(colour.a, 4.0) * (1.0 - pose.fall) + 0.5 * paint.a * is(joint.x, CHEST));
     emit(place.xyz + point, vec3(0.0), vec4(0.0), vec4(painted(pose), 1.0), glow);
     // Whoever stands below the cut is drawn whole.
     gl_ClipDistance[0] = 1.0;

@@ -104,7 +104,7 @@ void main() {
     emit_moved(x * facing.y + z * facing.x + vec4(0.0, 0.0, 0.0, place.x),
                y * place.w + vec4(0.0, 0.0, 0.0, place.y),
                z * facing.y - x * facing.x + vec4(0.0, 0.0, 0.0, place.z),
-               point, outward, uv, colour * vec4(dye, 1.0), vec4(paint.a * vec3(1.6, 0.55, 0.4), 0.0));
+               point, outward, uv, colour * vec4(dye, 1.0), vec4(0.0, 0.0, 0.0, 0.3 * paint.a));
     // Whoever stands below the cut is drawn whole.
     gl_ClipDistance[0] = 1.0;
 }
