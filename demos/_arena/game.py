@@ -41,8 +41,8 @@ class Arena(Game):
         self.waves = Waves(self, Posts(self, self.chart, self.on_foot, SHOOTERS))
         self.gates, self.course = Gates(self, self.waves), Course(self)
         self.platforms = [Platform(self, index, node) for index, node in with_role(mesh.level, "platform")]
-        self.systems[1:1] = [self.gates.update, *(platform.update for platform in self.platforms)]
-        self.systems += [self.waves.update, self.course.update, self._heal, self._respawn]
+        self.add_rules(self.gates.update, *(platform.update for platform in self.platforms), early=True)
+        self.add_rules(self.waves.update, self.course.update, self._heal, self._respawn)
 
     def on_death(self) -> None:
         self.lives, self.deaths = self.lives - 1, self.deaths + 1

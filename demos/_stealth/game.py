@@ -42,14 +42,14 @@ class Heist(Game):
         self.interaction.things += [*self.loot, self.console, *self.handles]
         self.fallen: list[Fallen] = []
         self.takedowns, self.light = 0, 0.0
-        self.systems += [
+        self.add_rules(
             self._holster,
             self._act,
             self._read_light,
             self._move_things,
             self._take_note,
             self.security.update,
-        ]
+        )
         self._armed_until, self.arsenal.lowered = 0.0, True
 
     @property

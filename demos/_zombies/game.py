@@ -35,7 +35,7 @@ class Survival(Game):
         self.graves.locked = {zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones}
         self._corpses: deque[tuple[float, navai.Agents]] = deque()
         self._hurt_at = 0.0
-        self.systems += [self._bury, self._reward, self._heal, self.crossings.update, self.siege.update]
+        self.add_rules(self._bury, self._reward, self._heal, self.crossings.update, self.siege.update)
 
     @property
     def zombies(self) -> navai.Agents:
@@ -80,7 +80,7 @@ class Zombies(Survival):
         self._pistol.spare = self._pistol.pocket = _PISTOL_POCKET
         super().__init__(scene, [self._pistol])
         self.rounds = Rounds(self, self.wallet, self.graves)
-        self.systems += [self.rounds.update, self._scrounge]
+        self.add_rules(self.rounds.update, self._scrounge)
 
     def on_death(self) -> None:
         self.finish("lost", f"The horde took you in round {max(self.rounds.number, 1)}.")

@@ -60,7 +60,7 @@ class Horde(Survival):
         self.count, self.step_seconds, self.holding = count, 0.0, True
         self._zombie, self._top_up_at = scene.cast("Zombie", Zombie(agent={"damage": 5})), _TOP_UP_SECONDS
         self._raise(count)
-        self.systems += [self._top_up, self._keep_time]
+        self.add_rules(self._top_up, self._keep_time)
 
     def on_death(self) -> None:
         self.finish("lost", f"A horde of {self.count:,} took you.")

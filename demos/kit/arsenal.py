@@ -1,10 +1,14 @@
 """The guns that the player carries, and what the hands are doing with them."""
 
 import math
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from typing import Any
 
+import navai
 from navai.demos.kit.guns import Gun, Wielder
+from navai.demos.kit.plain import plain_attributes, set_attributes
 from navai.demos.kit.player import Button
+from navai.demos.kit.state import Part, kept
 from navai.demos.kit.vectors import Vector, clamp, direction_of
 
 DRAW_SECONDS = 0.35
@@ -13,7 +17,7 @@ _RECOVERY = 9.0  # Recoil dies away at this rate a second.
 _TRIGGER_MEMORY = 0.12  # A click this many seconds too early still fires.
 
 
-class Arsenal:
+class Arsenal(Part):
     """Fires, reloads and changes guns as the buttons say.
 
     Attributes:
@@ -24,12 +28,15 @@ class Arsenal:
         lowered: Set it to keep the gun down and silent, as when the hands are full.
     """
 
+    reloading, drawing, kick = kept(0.0), kept(0.0), kept(0.0)
+    shots, lowered = kept(0), kept(False)
+    _cooling, _trigger = kept(0.0), kept(0.0)
+
     def __init__(self, wielder: Wielder, guns: Iterable[Gun]) -> None:
+        super().__init__(wielder.world, "arsenal")
         self._wielder, self.guns = wielder, list(guns)
         self.gun = self.guns[0] if self.guns else None
-        self.reloading = self.drawing = self.kick = 0.0
-        self.shots, self.lowered = 0, False
-        self._cooling = self._trigger = 0.0
+        self._ever_carried = list(self.guns)
 
     @property
     def aim(self) -> Vector:
@@ -45,6 +52,7 @@ class Arsenal:
         """Put a gun in hand, adding it if it is new."""
         if gun not in self.guns:
             self.guns.append(gun)
+            self._ever_carried.append(gun)
         if gun is not self.gun:
             self.gun, self.drawing, self.reloading, self._cooling = gun, DRAW_SECONDS, 0.0, 0.0
 
@@ -55,17 +63,37 @@ class Arsenal:
 
     def update(self, dt: float) -> None:
         """One step."""
-        self.kick *= math.exp(-_RECOVERY * dt)
+        self.kick = self.kick * math.exp(-_RECOVERY * dt) if self.kick > 1e-6 else 0.0
         self._cooling, self.drawing = _less(self._cooling, dt), _less(self.drawing, dt)
         self._choose()
         if self.gun is None:
             return
         self._reload(self.gun, dt)
         player = self._wielder.player
-        self._trigger = _TRIGGER_MEMORY if Button.FIRE in player.pressed else self._trigger - dt
+        self._trigger = _TRIGGER_MEMORY if Button.FIRE in player.pressed else max(self._trigger - dt, 0.0)
         pulled = self._trigger > 0 or (self.gun.automatic and Button.FIRE in player.held)
         if pulled and not (self._cooling or self.reloading or self.drawing or self.lowered):
             self._shoot(self.gun)
+
+    def save_state(self) -> Any:
+        """The guns, which are made with no world and so cannot use `kept`."""
+        return [[type(gun).__qualname__, gun is self.gun, plain_attributes(gun)] for gun in self.guns]
+
+    def load_state(self, state: Any) -> None:
+        """A gun that this game has never carried is made from its class."""
+        super().load_state(state)
+        if state is None:
+            return
+        self.guns, self.gun = [], None
+        for name, in_hand, attributes in state:
+            spare = (gun for gun in self._ever_carried if type(gun).__qualname__ == name and gun not in self.guns)
+            if (gun := next(spare, None)) is None:
+                if (kind := next((each for each in _kinds(Gun) if each.__qualname__ == name), None)) is None:
+                    raise navai.FileError(f"the player carried a {name}, and there is no such class of gun")
+                self._ever_carried.append(gun := kind())
+            set_attributes(gun, attributes, self.world)
+            self.guns.append(gun)
+            self.gun = gun if in_hand else self.gun
 
     def _choose(self) -> None:
         pressed = self._wielder.player.pressed
@@ -103,6 +131,12 @@ class Arsenal:
         self.kick += gun.recoil
         if gun.noise:
             wielder.world.make_noise(wielder.player.feet, gun.noise, source=wielder.agent)
+
+
+def _kinds(base: type[Gun]) -> Iterator[type[Gun]]:
+    for kind in reversed(base.__subclasses__()):  # The newest first, in case its source has been reloaded.
+        yield kind
+        yield from _kinds(kind)
 
 
 def _less(seconds: float, dt: float) -> float:

@@ -8,6 +8,7 @@ import numpy as np
 import navai
 from navai.demos.kit.cues import GiveCue
 from navai.demos.kit.markup import number_of, with_role
+from navai.demos.kit.state import Part, kept
 from navai.demos.kit.vectors import UP, Vector, approach, eased, length
 
 _VERTICAL = {"-1": 1, "-2": -1}
@@ -20,7 +21,7 @@ class _Leaf:
     swing: float
 
 
-class MovingDoor:
+class MovingDoor(Part):
     """Set `wanted` to open or shut it. It swings if its node has children whose role is "leaf", and else slides.
 
     Attributes:
@@ -31,8 +32,11 @@ class MovingDoor:
         openness: From 0 to 1.
     """
 
+    wanted, openness = kept(False), kept(0.0)
+
     def __init__(self, world: navai.World, door: navai.Door, cue: GiveCue) -> None:
-        level, self._world, self.door, self._cue = world.mesh.level, world, door, cue
+        super().__init__(world, f"door {door.name}")
+        level, self.door, self._cue = world.mesh.level, door, cue
         self.name, self.centre = door.name, door.volume.centre
         self.node = next((i for i, node in enumerate(level.nodes) if _plain(node.name) == door.name), None)
         self.extras = {} if self.node is None else level.nodes[self.node].extras
@@ -41,7 +45,6 @@ class MovingDoor:
         rise = _VERTICAL.get(str(self.extras.get("angle")), 0) * (door.volume.top - door.volume.bottom)
         self.slide, self.seconds = rise * UP if rise else _longest_side(door.volume), 0.55
         self.wanted, self.openness = door.is_open, float(door.is_open)
-        self._slab: navai.Occluder | None = None
 
     def update(self, dt: float) -> None:
         """One step."""
@@ -51,7 +54,7 @@ class MovingDoor:
             return
         if self.openness in (0, 1):
             self._cue(("door_open" if self.wanted else "door_shut") if self._leaves else "door_slide", self.centre)
-        self.openness = approach(self.openness, self.wanted, dt / self.seconds)
+        self.openness = float(approach(self.openness, self.wanted, dt / self.seconds))
         self.door.is_open = self.openness > 0
         if not self._leaves:
             self._move_slab()
@@ -67,12 +70,11 @@ class MovingDoor:
 
     def _move_slab(self) -> None:
         volume = self.door.volume.moved_to(self.centre + eased(self.openness) * self.slide)
-        if self._slab is None:
-            self._slab = self._world.add_occluder(volume, name=self.name, solid=True)
-        self._slab.move_to(volume)
+        slab = next((each for each in self.world.occluders if each.name == self.name), None)
+        slab = slab or self.world.add_occluder(volume, name=self.name, solid=True)
+        slab.move_to(volume)
         if self.openness in (0, 1):
-            self._slab.remove()
-            self._slab = None
+            slab.remove()
 
 
 def _plain(name: str) -> str:

@@ -15,6 +15,7 @@ from navai.demos.kit.interaction import Interaction
 from navai.demos.kit.markup import number_of, with_role
 from navai.demos.kit.player import Controls, Player, PlayerSettings
 from navai.demos.kit.scene import Scene
+from navai.demos.kit.state import Part, kept
 from navai.demos.kit.vectors import UP, Vector, angles_of
 from navai.integrations.rapier import Body, Physics
 
@@ -22,11 +23,13 @@ STEP = 1 / 60
 FULL_HEALTH = 100.0
 
 Outcome = Literal["running", "won", "lost"]
-System = Callable[[float], None]
+Rule = Callable[[float], None]
 
 
-class Game:
-    """One playing of a demo. A subclass takes a `Scene`, fills the world, and appends to `systems`.
+class Game(Part):
+    """One playing of a demo. A subclass takes a `Scene`, fills the world, and calls `add_rules`.
+
+    Declare whatever changes with `kept`, here or in another `Part`. The game can then be saved, loaded and rewound.
 
     It may change the mesh's doors, links and obstacles: a restart puts them back.
 
@@ -37,14 +40,16 @@ class Game:
     Attributes:
         agent: The player as the world knows it, with its health. Its team is "player".
         player: The player's body.
-        systems: Functions of the step's length, called in order. The kit's own come first.
-        events: What the world reported in this step.
+        events: What has happened since the rules last began to run.
         cues: What this step has given to see and hear.
         doors: Every door in the level, by name.
         crates: Loose boxes, each with the length of its side.
         ending: A sentence about the outcome.
         may_carry_on: Whether the end screen offers `carry_on`.
     """
+
+    outcome = kept[Outcome]("running")
+    ending, ended_at, may_carry_on = kept(""), kept(0.0), kept(False)
 
     def __init__(
         self,
@@ -54,9 +59,9 @@ class Game:
         settings: PlayerSettings | None = None,
         moves: Iterable[Any] = (),
     ) -> None:
-        self.scene, self.world, self.placer, self.seed = scene, scene.world, scene.placer, scene.seed
+        super().__init__(scene.world, "game")
+        self.scene, self.placer, self.seed = scene, scene.placer, scene.seed
         self.mesh = mesh = self.world.mesh
-        self.random = np.random.default_rng(self.seed)
         self.agent = self.world.spawn(self.placer.start, team="player", facing=self.placer.facing, external=True)
         self.physics = Physics(self.world)
         clips = {node.name for _, node in with_role(mesh.level, "clip")}
@@ -64,16 +69,19 @@ class Game:
             self.physics.add_barrier(obstacle.volume)
         yaw = angles_of(self.placer.facing)[0]
         self.player = Player(self.physics, self.placer.start, yaw, settings, tuple(moves), self.agent)
-        self.arsenal = Arsenal(Wielder(self.player, self.agent, self.world, self.random, self.cue), guns)
+        self.arsenal = Arsenal(Wielder(self.player, self.agent, self.world, self.cue), guns)
         self.interaction = Interaction(self.world, self.player, self.arsenal, self.cue)
         self.doors = {door.name: MovingDoor(self.world, door, self.cue) for door in mesh.doors}
         self.crates = [self._crate(node) for _, node in with_role(mesh.level, "crate")]
-        self.outcome: Outcome = "running"
-        self.ending, self.ended_at, self.may_carry_on = "", 0.0, False
         self.cues: list[Cue] = []
         self.events = self.world.step(0)
-        self.systems: list[System] = [self._move_player, self._use_hands, self._move_doors, self._step_world]
-        self._controls = Controls()
+        self._early_rules: list[Rule] = []
+        self.add_rules(self._follow_world)
+
+    @property
+    def random(self) -> np.random.Generator:
+        """The world's chance, which is rewound with it. Rules must use no other."""
+        return self.world.random
 
     @property
     def time(self) -> float:
@@ -83,9 +91,31 @@ class Game:
     def step(self, controls: Controls) -> None:
         """Play `STEP` seconds. The world goes on after the end, behind the end screen, but the player does not."""
         self.cues = []
-        self._controls = controls if self.outcome == "running" and self.agent.alive else Controls()
-        for system in self.systems:
-            system(STEP)
+        self._move_player(controls if self.outcome == "running" and self.agent.alive else Controls())
+        for rule in self._early_rules:
+            rule(STEP)
+        self.arsenal.update(STEP)
+        self.interaction.update(STEP)
+        for door in self.doors.values():
+            door.update(STEP)
+        self.world.step(STEP)
+
+    def add_rules(self, *rules: Rule, early: bool = False) -> None:
+        """Have functions of the step's length called in order, as the world's systems, once its agents have acted.
+
+        Args:
+            early: Call them just after the player has moved instead: before guns, doors and agents.
+        """
+        if early:
+            self._early_rules += rules
+        else:
+            for rule in rules:
+                self.world.add_system(_as_system(rule))
+
+    def load_state(self, state: Any) -> None:
+        """What the last step gave to see and hear is forgotten."""
+        super().load_state(state)
+        self.cues, self.events = [], self.world.events
 
     def cue(
         self, kind: str, at: Vector | None = None, towards: Vector | None = None, *, text: str = "", value: float = 0
@@ -128,23 +158,15 @@ class Game:
         side = number_of(node, "size", 0.6)
         return self.physics.add_box(node.position + side / 2 * UP, (side, side, side)), side
 
-    def _move_player(self, dt: float) -> None:
-        for event in self.player.step(self._controls, dt):
+    def _move_player(self, controls: Controls) -> None:
+        for event in self.player.step(controls, STEP):
             self.cue(event.value)
         if self.player.fell:
             self.player.teleport(self.placer.start)
             self.agent.take_damage(FULL_HEALTH / 4)
 
-    def _use_hands(self, dt: float) -> None:
-        self.arsenal.update(dt)
-        self.interaction.update(dt)
-
-    def _move_doors(self, dt: float) -> None:
-        for door in self.doors.values():
-            door.update(dt)
-
-    def _step_world(self, dt: float) -> None:
-        self.events = self.world.step(dt)
+    def _follow_world(self, dt: float) -> None:
+        self.events = self.world.events
         self.physics.step(dt)
         for event in self.happened(navai.EventKind.DAMAGED, navai.EventKind.DIED):
             if event.agent != self.agent:
@@ -158,3 +180,11 @@ class Game:
     def happened(self, *kinds: navai.EventKind) -> Iterable[navai.Event]:
         """This step's events of some kinds."""
         return self.events.of(*kinds) if len(self.events) and set(kinds) & set(self.events.kinds.tolist()) else ()
+
+
+def _as_system(rule: Rule) -> Callable[[navai.World, float], None]:
+    def system(world: navai.World, dt: float) -> None:
+        rule(dt)
+
+    system.__qualname__ = getattr(rule, "__qualname__", type(rule).__name__)  # An error in it gives this name.
+    return system

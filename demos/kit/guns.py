@@ -22,12 +22,16 @@ class Wielder:
     player: Player
     agent: navai.Agent
     world: navai.World
-    random: np.random.Generator
     cue: GiveCue
+
+    @property
+    def random(self) -> np.random.Generator:
+        """The world's."""
+        return self.world.random
 
 
 class Gun:
-    """One gun and its ammunition.
+    """One gun and its ammunition. The numbers and flags that it holds are saved with the arsenal that carries it.
 
     Attributes:
         name: Also that of its sound and its model.

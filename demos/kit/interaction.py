@@ -7,6 +7,7 @@ import navai
 from navai.demos.kit.arsenal import Arsenal
 from navai.demos.kit.cues import GiveCue
 from navai.demos.kit.player import Button, Player
+from navai.demos.kit.state import Part, kept
 from navai.demos.kit.vectors import Vector, length
 
 
@@ -26,6 +27,8 @@ class Prompt:
 
 class Usable:
     """Something to use. Subclass it, and add it to `game.interaction.things`.
+
+    One that changes should be a `Part` too. That list is not rewound, so fill it when the game is made.
 
     Attributes:
         position: Its middle, which may move.
@@ -52,7 +55,7 @@ class Usable:
         raise NotImplementedError
 
 
-class Interaction:
+class Interaction(Part):
     """Finds what the player is aiming at, and uses it.
 
     Attributes:
@@ -60,21 +63,28 @@ class Interaction:
         progress: Of a hold, from 0 to 1.
     """
 
+    progress, _spent = kept(0.0), kept(False)
+    _last = kept(-1)  # The index of the last step's target.
+
     def __init__(self, world: navai.World, player: Player, arsenal: Arsenal, cue: GiveCue) -> None:
-        self._world, self._player, self._arsenal, self._cue = world, player, arsenal, cue
+        super().__init__(world, "interaction")
+        self._player, self._arsenal, self._cue = player, arsenal, cue
         self.things: list[Usable] = []
         self.target: Usable | None = None
         self.prompt: Prompt | None = None
-        self.progress = 0.0
-        self._spent = False
+
+    def restored(self) -> None:
+        """The next step finds the target again."""
+        self.target = self.prompt = None
 
     def update(self, dt: float) -> None:
         """One step."""
-        before, player = self.target, self._player
+        before, player = self._last, self._player
         self.target, self.prompt = self._aimed_at()
+        self._last = -1 if self.target is None else self.things.index(self.target)
         held = Button.INTERACT in player.held
         self._spent &= held
-        if self.target is not before or not held:
+        if self._last != before or not held:
             self.progress = 0.0
         if self.target is None or self.prompt is None or not held or self._spent:
             return
@@ -108,4 +118,4 @@ class Interaction:
     def _in_the_open(self, eye: Vector, thing: Usable) -> bool:
         offset = thing.position - eye
         clear = length(offset) - min(thing.radius, 0.25)  # It may itself be solid, as a door is.
-        return clear <= 0 or not self._world.raycast(eye, offset, max_distance=clear, agents=False)
+        return clear <= 0 or not self.world.raycast(eye, offset, max_distance=clear, agents=False)

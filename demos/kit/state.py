@@ -1,9 +1,11 @@
 """A game's state, kept in its world's blackboard so that a snapshot holds it."""
 
-from functools import cache
 from typing import Any, Generic, Self, TypeVar, overload
 
+import numpy as np
+
 import navai
+from navai.demos.kit.plain import from_plain, to_plain
 
 T = TypeVar("T")
 
@@ -24,8 +26,12 @@ class Part(navai.Observer):
                 f"the blackboard already has {name!r}; give this part, or that value, another name"
             )
         self._board[name] = _defaults(type(self))
-        if type(self).restored is not Part.restored:
-            world.add_observer(self)
+        world.add_observer(self)
+
+    def load_state(self, state: Any) -> None:
+        """A value that the snapshot lacks, such as one declared since it was saved, takes its default."""
+        values = self._board.setdefault(self._name, {})
+        values.update({name: value for name, value in _defaults(type(self)).items() if name not in values})
 
     def restored(self) -> None:
         """Called after the world has been rewound or loaded."""
@@ -34,7 +40,9 @@ class Part(navai.Observer):
 class kept(Generic[T]):  # noqa: N801  (It reads as `navai.column` does.)
     """A part's attribute that lives in the blackboard: `points = kept(0)`.
 
-    It holds what JSON can. Lists and dictionaries can be changed in place, and an array comes back as a list.
+    It holds what JSON can, and lists and dictionaries can be changed in place. It can also be an array, a set, an
+    agent, a group or a clue; change one of those by assigning another. An agent or a clue that has gone reads as None.
+    Give the type if the default does not: `leader = kept[navai.Agent | None](None)`.
     """
 
     def __init__(self, default: T) -> None:
@@ -48,13 +56,19 @@ class kept(Generic[T]):  # noqa: N801  (It reads as `navai.column` does.)
     @overload
     def __get__(self, part: Part, owner: type | None = None) -> T: ...
     def __get__(self, part: Part | None, owner: type | None = None) -> Any:
-        return self if part is None else part._board[part._name][self._key]
+        if part is None:
+            return self
+        value = part._board[part._name][self._key]
+        if isinstance(value, dict) and isinstance(value := from_plain(value, part.world), np.ndarray):
+            value.flags.writeable = False  # It is a copy, so a change to it would be lost.
+        return value
 
     def __set__(self, part: Part, value: T) -> None:
-        part._board[part._name][self._key] = value
+        values = part._board[part._name]
+        if not (type(value) in (bool, int, float) and type(old := values[self._key]) is type(value) and old == value):
+            values[self._key] = to_plain(value)
 
 
-@cache
 def _defaults(kind: type) -> dict[str, Any]:
     members = {name: each for base in reversed(kind.__mro__) for name, each in vars(base).items()}
-    return {name: each.default for name, each in members.items() if isinstance(each, kept)}
+    return {name: to_plain(each.default) for name, each in members.items() if isinstance(each, kept)}

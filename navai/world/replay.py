@@ -14,6 +14,7 @@ from navai._files import as_path, read_file
 from navai.navmesh import NavMesh, _storage
 from navai.world.api.agents import Agent, Agents
 from navai.world.api.events import Events
+from navai.world.api.observer_states import load_states
 from navai.world.api.world import World
 from navai.world.recording.answers import RecordedHost
 from navai.world.recording.changes import changed, from_whole, without_routes
@@ -143,6 +144,7 @@ class Replay:
             from_whole(*self._keyframes[step].unpack()).load_into(self._simulation, self._players)
         self._simulation.clock.failure = None  # It is of a run that has been left.
         self._step, self._hashes = step, self._present().hashes()
+        load_states(self._world._observers, {})
         for observer in self._world._observers:
             observer.restored()
 

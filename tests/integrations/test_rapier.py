@@ -318,10 +318,10 @@ def test_a_restore_puts_solids_back_at_once_and_flings_nothing():
     physics = physics_on()
     world = physics.world
     agent, leaf = world.spawn((0, 0, 3)), world.add_occluder(navai.Volume.box((2.5, 1, 0), (1, 2, 2)), solid=True)
+    balls = physics.add_ball((0.55, 0.2, 3), 0.2), physics.add_ball((1.85, 0.2, 0), 0.2)
     saved = world.snapshot()
     agent.teleport((-0.45, 0, 3))
     leaf.move_to((2.95, 1, 0))
-    balls = physics.add_ball((0.55, 0.2, 3), 0.2), physics.add_ball((1.85, 0.2, 0), 0.2)
     run(physics, 30)
     world.restore(saved)
     assert ahead(physics) == 2
@@ -351,3 +351,53 @@ def test_what_sleeps_on_something_falls_when_that_goes(change):
         (crate if change == "remove the crate" else shelf).remove()
     run(physics, 60)
     assert top.position[1] == pytest.approx(1.25, abs=0.05)
+
+
+def _yard():
+    """A character who walks through a stack, among agents and past a platform, and a function that plays it."""
+    physics = physics_on()
+    world, player = physics.world, physics.add_character((-3, 0, 0))
+    platform = world.add_occluder(navai.Volume.box((0, 0.2, 3), (2, 0.4, 2)), solid=True)
+
+    def play(steps):
+        for _ in range(steps):
+            player.move((3, -5, 0), 1 / 60)
+            platform.move_to((world.time, 0.2, 3))
+            world.step(1 / 60)
+            physics.step(1 / 60)
+        return world.state_hash(), player.feet.tolist(), [body.matrix.tolist() for body in physics.bodies]
+
+    return world, physics, play
+
+
+def test_bodies_and_characters_go_back_with_the_world_and_the_run_repeats(tmp_path):
+    world, physics, play = _yard()
+    stack = [physics.add_box((0, 0.3 + 0.6 * row, 0.05 * row), (0.6, 0.6, 0.6)) for row in range(4)]
+    physics.add_box((0, 0.7, 3), (0.5, 0.5, 0.5))
+    world.spawn_many([(3, 0, 0.3), (3, 0, -0.5)]).move_to((-4, 0, 0))
+    middle = play(60)
+    assert not stack[3].resting
+    world.snapshot().save(tmp_path / "yard.snapshot")
+    saved, end = world.snapshot(), play(60)
+    stack[0].remove()
+    ball = physics.add_ball((0, 3, 0), 0.2)
+
+    world.restore(saved)
+    assert (stack[0].exists, ball.exists, physics.body(stack[0].id)) == (True, False, stack[0])
+    assert play(0) == middle != end == play(60)
+    assert physics.add_ball((0, 3, 0), 0.2).id == ball.id
+    assert not ball.exists
+
+    world, physics, play = _yard()
+    world.restore(navai.Snapshot.load(tmp_path / "yard.snapshot"))
+    assert play(60) == end
+
+
+def test_taking_snapshots_does_not_change_the_run():
+    ends = []
+    for stride in (1, 80):
+        _, physics, play = _yard()
+        for row in range(3):
+            physics.add_box((0, 0.3 + 0.6 * row, 0), (0.6, 0.6, 0.6))
+        ends.append([play(stride) for _ in range(80 // stride)][-1])
+    assert ends[0] == ends[1]

@@ -1,7 +1,6 @@
 """Pulling up on to a ledge."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 import numpy as np
 
@@ -32,13 +31,6 @@ class MantleSettings(navai.Settings):
     roll: float = setting(3.0, 0, 30, unit="degrees", doc="How far the view tips.")
 
 
-class _Climb(NamedTuple):
-    start: Floats
-    end: Floats
-    direction: Floats
-    cramped: bool
-
-
 class Mantle(Move):
     """Jump at a ledge, pushing forwards, to climb it."""
 
@@ -47,17 +39,16 @@ class Mantle(Move):
     def __init__(self, motor: Motor) -> None:
         super().__init__(motor)
         self.settings = MantleSettings()
-        self._climb: _Climb | None = None
+        self._climb: Floats | None = None  # Its start, its end and its direction, shape (3, 3).
         self._progress = 0.0
 
     def begin(self, dt: float) -> None:
         motor = self.motor
         reaching = motor.jump_wanted or (Button.JUMP in motor.held and not motor.body.grounded)
-        if self._climb or not reaching or motor.wish @ motor.ahead < 0.3:
+        if self._climb is not None or not reaching or motor.wish @ motor.ahead < 0.3:
             return
-        self._climb = next(filter(None, map(self._plan, self._ledges())), None)
-        if self._climb:
-            self._progress, self.crouches, self.roll = 0.0, self._climb.cramped, self.settings.roll
+        if plan := next(filter(None, map(self._plan, self._ledges())), None):
+            (self._climb, self.crouches), self._progress, self.roll = plan, 0.0, self.settings.roll
             motor.velocity = np.zeros(3)
             motor.jump_wanted.stop()
             motor.events.append(PlayerEvent.MANTLE)
@@ -66,7 +57,7 @@ class Mantle(Move):
         if self._climb is None:
             return False
         motor, own = self.motor, self.settings
-        start, end, direction, _ = self._climb
+        start, end, direction = self._climb
         rise = end[1] - start[1]
         self._progress = min(self._progress + dt / (own.duration + own.pace * rise), 1)
         # Mostly up and then mostly across, overlapping so that the path is one curve.
@@ -103,14 +94,14 @@ class Mantle(Move):
                 yield top.point
             origin = top.point - UP * 0.01
 
-    def _plan(self, ledge: Floats) -> _Climb | None:
-        """The climb to a ledge, if the capsule can go up and then across to it, upright or else crouched."""
+    def _plan(self, ledge: Floats) -> tuple[Floats, bool] | None:
+        """The climb to a ledge, if the capsule can go up and then across to it, and whether it must crouch."""
         motor, body = self.motor, self.motor.body
         start, over = body.feet, ledge + UP * _CLEARANCE
         corner = np.array([start[0], over[1], start[2]])
         for height in (motor.settings.height, motor.settings.crouch_height):
             if not body.sweep(start, corner, height=height) and not body.sweep(corner, over, height=height):
-                return _Climb(start, over, motor.ahead, height < motor.settings.height)
+                return np.array([start, over, motor.ahead]), (height < motor.settings.height)
         return None
 
 

@@ -33,7 +33,10 @@ class PlayerEvent(enum.StrEnum):
 
 
 class Move:
-    """An optional way of moving. The motor calls these hooks in every step, in this order."""
+    """An optional way of moving. The motor calls these hooks in every step, in this order.
+
+    Its timers, and the numbers, flags and arrays that it holds, are saved and rewound with the world.
+    """
 
     settings = navai.Settings()
     crouches = False
@@ -83,7 +86,7 @@ class Motor:
         self.landing_speed = 0.0
         self.stepped = 0.0  # Metres climbed in the last step that no slope accounts for.
         self.running = False  # Whether the legs did the work of the last step.
-        self._timers: list[Timer] = []
+        self.timers: list[Timer] = []
         self.jump_wanted, self.footing = self.timer(), self.timer()
         self._rising = False
         self.moves = tuple(move(self) for move in moves)
@@ -116,8 +119,8 @@ class Motor:
 
     def timer(self) -> Timer:
         """A timer that runs with the steps."""
-        self._timers.append(Timer())
-        return self._timers[-1]
+        self.timers.append(Timer())
+        return self.timers[-1]
 
     def find(self, kind: type[_MoveT]) -> _MoveT | None:
         """The move of this kind, if it is switched on."""
@@ -127,7 +130,7 @@ class Motor:
         """Start afresh somewhere else."""
         self.body.teleport(feet)
         self.velocity, self._rising = np.zeros(3), False
-        for timer in self._timers:
+        for timer in self.timers:
             timer.stop()
         for move in self.moves:
             move.reset()
@@ -148,7 +151,7 @@ class Motor:
                 (self._run if self.running else self.glide)(dt)
             self._jump()
             self._travel(dt)
-        for timer in self._timers:
+        for timer in self.timers:
             timer.tick(dt)
 
     def glide(self, dt: float) -> None:

@@ -2,11 +2,13 @@
 
 import math
 from collections.abc import Iterable
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai.demos.kit.plain import plain_attributes, set_attributes
 from navai.demos.kit.player._controls import Button, Controls
 from navai.demos.kit.player._head import CameraPose, Head
 from navai.demos.kit.player._motor import Floats, Motor, Move, PlayerEvent
@@ -18,8 +20,8 @@ _STEEPEST_PITCH = 89.0
 _ABYSS = 20.0  # Metres under the lowest of the level.
 
 
-class Player:
-    """A first-person capsule, driven by `Controls` in fixed steps.
+class Player(navai.Observer):
+    """A first-person capsule, driven by `Controls` in fixed steps. It is saved and rewound with the world.
 
     Args:
         physics: What it collides with.
@@ -46,6 +48,7 @@ class Player:
         self._lowest = float(physics.world.mesh.level.bounds[0, 1]) - _ABYSS
         self._head = Head(self._motor)
         self._tell_agent()
+        physics.world.add_observer(self)
 
     @property
     def feet(self) -> Floats:
@@ -194,6 +197,23 @@ class Player:
         x, y, z = (np.asarray(point, np.float64) - self.eye).tolist()
         turn = wrapped(math.degrees(math.atan2(-x, -z)) - self.yaw)
         return turn, math.degrees(math.atan2(y, math.hypot(x, z))) - self._pitch
+
+    def save_state(self) -> Any:
+        """Dozens of values change in every step, so they are gathered only when a snapshot is taken."""
+        return [self.held.value, self.pressed.value, {name: plain_attributes(each) for name, each in self._pieces()}]
+
+    def load_state(self, state: Any) -> None:
+        """The reverse of `save_state`."""
+        if state is not None:
+            motor, (held, pressed, pieces) = self._motor, state
+            motor.held, motor.pressed, motor.events = Button(held), Button(pressed), []
+            for name, each in self._pieces():
+                if name in pieces:
+                    set_attributes(each, pieces[name], motor.physics.world)
+
+    def _pieces(self) -> list[tuple[str, object]]:
+        named = [(type(each).__name__, each) for each in (self, self._motor, self._head, *self.moves)]
+        return named + [(f"timer {number}", timer) for number, timer in enumerate(self._motor.timers)]
 
     def _ahead(self) -> Floats:
         yaw = math.radians(self.yaw)

@@ -1,12 +1,14 @@
 """A capsule for a player."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
 from navai._arguments import Floats, as_number, as_vector
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._crowd import Crowd
-from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array, to_vector
+from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array
 from navai.integrations.rapier._scenery import Scenery
 from navai.integrations.rapier._vectors import LARGEST, LEVEL, UP, length, unit, without
 from navai.integrations.rapier._walking import SKIN, GroundContact, MoveResult, Walker
@@ -80,7 +82,7 @@ class Character:
         under = self._ground and self._solids.nearest(self._ground.point, 0.25)
         if not under or under[2] is None:
             return np.zeros(3)
-        return to_array(self._engine.bodies[under[2]].velocity_at_point(to_vector(under[0])))
+        return self._engine.velocity_at(under[2], under[0])
 
     def move(self, velocity: ArrayLike, dt: float) -> Floats:
         """Travel for `dt` seconds, and return the velocity that is left. Gravity is the caller's to add.
@@ -138,6 +140,14 @@ class Character:
         shape = self._walker.shape if height is None else self._capsule(self._as_height(height))
         return self._solids.sweep(shape, origin + UP * SKIN, unit(motion), length(motion)) if motion.any() else None
 
+    def _save(self) -> list[Any]:
+        return [self._place.tolist(), self._height, self._ground and [each.tolist() for each in self._ground]]
+
+    def _load(self, state: list[Any]) -> None:
+        place, height, ground = state
+        self._place, self._ground = np.array(place), GroundContact(*map(np.array, ground)) if ground else None
+        self._height, self._walker.shape = height, self._capsule(height)
+
     def _take(self, outcome: MoveResult) -> None:
         self._place, self._ground = outcome.place, outcome.ground
 
@@ -166,7 +176,7 @@ class Character:
             away = unit(heading + unit((to_array(body.translation) - self._place) * LEVEL))
             lacking = speed * float(heading @ away) - float(to_array(body.linvel) @ away)
             if lacking > 0:
-                body.apply_impulse(to_vector(away * min(lacking * body.mass, _STRENGTH * dt)))
+                self._engine.push(handle, away * min(lacking * body.mass, _STRENGTH * dt))
 
     def _capsule(self, height: float) -> Shape:
         return _engine.capsule(self._radius, 0, height - SKIN)

@@ -1,5 +1,7 @@
 """Capsules for the few agents that are near enough to touch something."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -39,7 +41,18 @@ class Crowd:
             return
         self.agents = everyone[chosen]
         self._feet, self._radii, self._heights = feet[chosen], radii[chosen], self.agents.height
-        self._embody(dt)
+        self._embody(self.agents.id.tolist(), dt)
+
+    def save(self) -> list[list[Any]]:
+        """Each capsule's agent, radius, height and feet. An agent may have changed or gone since the last step."""
+        return [[*key, *feet] for key, feet in zip(self._handles, self._feet.tolist(), strict=True)]
+
+    def load(self, state: list[list[Any]]) -> None:
+        """The reverse of `save`."""
+        rows, everyone = np.array(state, np.float64).reshape(-1, 6), self._world.agents
+        self.agents = everyone[np.isin(everyone.id, rows[:, 0])]
+        self._radii, self._heights, self._feet = rows[:, 1], rows[:, 2], rows[:, 3:]
+        self._embody([row[0] for row in state], 0.0)
 
     def pressure(self, feet: Floats, radius: float, height: float) -> Floats:
         """The level move, shape (3,), that would take a capsule out of the agents that it overlaps."""
@@ -52,9 +65,9 @@ class Crowd:
             push[::2] = (touching * depths / distances) @ away[:, ::2]
         return push
 
-    def _embody(self, dt: float) -> None:
+    def _embody(self, ids: list[int], dt: float) -> None:
         old, self._handles = self._handles, {}
-        keys = zip(self.agents.id.tolist(), self._radii.tolist(), self._heights.tolist(), strict=True)
+        keys = zip(ids, self._radii.tolist(), self._heights.tolist(), strict=True)
         for key, feet in zip(keys, self._feet.tolist(), strict=True):
             if (handle := old.pop(key, None)) is None:
                 _, radius, height = key
@@ -65,7 +78,7 @@ class Crowd:
                 self._engine.drive(handle, feet, FASTEST * dt)
             self._handles[key] = handle
         for handle in old.values():
-            self._engine.world.remove_body(handle)
+            self._engine.remove(handle)
 
 
 def square(centre: list[float], radius: float) -> Rectangle:

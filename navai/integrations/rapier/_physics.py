@@ -7,15 +7,13 @@ from typing import Any
 from numpy.typing import ArrayLike
 
 import navai
-from navai._arguments import Floats, as_instance, as_number, as_vector
-from navai.integrations._restores import call_after_restores
-from navai.integrations.rapier import _engine
+from navai._arguments import as_instance, as_integer, as_number, as_vector
 from navai.integrations.rapier._body import Body
 from navai.integrations.rapier._character import Character
 from navai.integrations.rapier._crowd import Crowd, square
-from navai.integrations.rapier._engine import Contact, Engine, Handle, Layer, Shape, to_array
+from navai.integrations.rapier._engine import Contact, Engine, Layer, Motion, Recipe, to_vector
 from navai.integrations.rapier._scenery import Scenery
-from navai.integrations.rapier._vectors import LARGEST, unit
+from navai.integrations.rapier._vectors import LARGEST, Triple, unit
 
 _HEAVY = 20.0  # Kilograms. Anything lighter is kicked aside, and does not block a character.
 _LONGEST_STEP = 0.1
@@ -25,6 +23,8 @@ _USUAL_SLOPE, _SHEER = 45.0, 80.0
 
 class Physics:
     """Rigid bodies in a navai world. Its level, shut doors, obstacles, solid occluders and living agents are solid.
+
+    Its bodies and characters are in the world's snapshots, and go back with `world.restore`.
 
     Args:
         world: The world to follow. Nothing here changes it.
@@ -36,11 +36,13 @@ class Physics:
         self._world, self._engine = as_instance("world", world, navai.World), Engine(rapier)
         self._scenery, self._crowd = Scenery(self._engine, world, level=level), Crowd(self._engine, world)
         self._solids = self._engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
-        self._characters: weakref.WeakSet[Character] = weakref.WeakSet()
-        self._velocities: dict[Handle, Floats] = {}
+        self._characters: list[weakref.ref[Character]] = []
+        self._bodies: dict[int, Body] = {}  # In the order of their ids. One that was removed stays until the next step.
+        self._handed_out: weakref.WeakValueDictionary[int, Body] = weakref.WeakValueDictionary()
+        self._last_id = 0
         self.follow(0)
         self._engine.refresh()
-        call_after_restores(world, self._restored)
+        world.add_observer(_PhysicsObserver(self))
 
     @property
     def world(self) -> navai.World:
@@ -49,7 +51,10 @@ class Physics:
 
     @property
     def rapier(self) -> Any:
-        """The `rapier3d.PhysicsWorld`, for joints, events and whatever else is not offered here."""
+        """The `rapier3d.PhysicsWorld`, for joints, events and whatever else is not offered here.
+
+        Once it has been used, a run no longer repeats exactly after a restore.
+        """
         self._engine.refresh()
         self._engine.shared = self._engine.stale = True
         return self._engine.world
@@ -59,6 +64,21 @@ class Physics:
         """The agents that had capsules in the last step: those near a character, an external agent or a loose thing."""
         agents = self._crowd.agents
         return agents[agents.exists]
+
+    @property
+    def bodies(self) -> tuple[Body, ...]:
+        """The loose things, oldest first."""
+        return tuple(body for body in self._bodies.values() if body.exists)
+
+    def body(self, id: int) -> Body:
+        """The loose thing with an id, as after loading a snapshot from another process.
+
+        Raises:
+            ArgumentError: There is none.
+        """
+        if (body := self._bodies.get(as_integer("id", id, 0, 2**63))) is None or not body.exists:
+            raise navai.ArgumentError(f"no body has the id {id}; `bodies` has those that exist")
+        return body
 
     def step(self, dt: float) -> None:
         """Follow the world, then advance Rapier by `dt` seconds, at most 0.1. Call it after `world.step`."""
@@ -71,10 +91,11 @@ class Physics:
         dt = as_number("dt", dt, least=0, most=LARGEST)
         self._scenery.follow(dt)
         bounds = list(self._engine.loose_bounds())
-        bounds += [square(character.feet.tolist(), character.radius) for character in self._characters]
+        bounds += [square(character.feet.tolist(), character.radius) for character in self._living()]
         self._crowd.follow(bounds, dt)
-        for handle in [handle for handle in self._velocities if handle in self._engine.bodies]:
-            self._velocities[handle] = to_array(self._engine.bodies[handle].linvel)
+        self._bodies = {body.id: body for body in self.bodies}
+        for body in self._bodies.values():
+            body._before = body._motion.velocity
 
     def add_box(
         self,
@@ -89,7 +110,7 @@ class Physics:
         extents = as_vector("size", size, longest=LARGEST)
         if extents.min() < _SMALLEST:
             raise navai.ArgumentError(f"size must be at least {_SMALLEST} m on every axis, not {reprlib.repr(size)}")
-        return self._add(_engine.box(extents), centre, mass, velocity, bounce, drag=0.5)
+        return self._add(to_vector(extents), centre, mass, velocity, bounce, drag=0.5)
 
     def add_ball(
         self,
@@ -101,8 +122,8 @@ class Physics:
         bounce: float = 0.4,
     ) -> Body:
         """A loose ball, which rolls to a stop within a few seconds."""
-        shape = _engine.ball(as_number("radius", radius, least=_SMALLEST, most=LARGEST))
-        return self._add(shape, centre, mass, velocity, bounce, drag=8)
+        size = (as_number("radius", radius, least=_SMALLEST, most=LARGEST),)
+        return self._add(size, centre, mass, velocity, bounce, drag=8)
 
     def add_barrier(self, volume: navai.Volume) -> None:
         """An invisible wall, for good. It stops characters and loose things, but not agents, sight or shots."""
@@ -125,7 +146,7 @@ class Physics:
         usual = baked.max_slope if baked.max_slope < _SHEER else _USUAL_SLOPE
         slope = usual + 2 if max_slope is None else max_slope
         character = Character(self._engine, self._scenery, self._crowd, feet, radius, height, climb, slope)
-        self._characters.add(character)
+        self._characters = [*map(weakref.ref, self._living()), weakref.ref(character)]
         return character
 
     def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = 1000.0) -> Contact | None:
@@ -137,21 +158,68 @@ class Physics:
         start = as_vector("origin", origin, longest=LARGEST)
         return self._solids.ray(start, heading, as_number("max_distance", max_distance, least=0, most=LARGEST))
 
-    def _restored(self) -> None:
-        self.follow(0)  # Everything jumps to its place. Sent there in a step, it would fling whatever it touched.
+    def _living(self) -> list[Character]:
+        return [character for each in self._characters if (character := each()) is not None]
 
-    def _add(
-        self, shape: Shape, centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float
-    ) -> Body:
-        place, velocity = as_vector("centre", centre, longest=LARGEST), as_vector("velocity", velocity, longest=LARGEST)
-        mass = as_number("mass", mass, least=_SMALLEST, most=LARGEST)
-        bounce = as_number("bounce", bounce, least=0, most=1)
-        handle = self._engine.add_loose(
-            shape, place, Layer.SCENERY if mass >= _HEAVY else Layer.LIGHT, mass, bounce, drag
-        )
-        body = Body(self._engine, handle, self._velocities)
-        body.velocity = velocity
+    def _save(self) -> dict[str, Any]:
+        return {
+            "scenery": self._scenery.save(),
+            "crowd": self._crowd.save(),
+            "characters": [character._save() for character in self._living()],
+            "bodies": [[body.id, body._recipe, body._motion, body._before] for body in self.bodies],
+            "last_id": self._last_id,
+        }
+
+    def _load(self, state: dict[str, Any] | None) -> None:
+        if state is None:
+            self.follow(0)  # Everything jumps to its place. Sent there in a step, it would fling whatever it touched.
+            return
+        self._scenery.load(state["scenery"])
+        self._crowd.load(state["crowd"])
+        for character, saved in zip(self._living(), state["characters"], strict=False):
+            character._load(saved)
+        recipes = {number: Recipe(tuple(size), *rest) for number, (size, *rest), _, _ in state["bodies"]}
+        for body in self.bodies:
+            if recipes.get(body.id) != body._recipe:
+                body.remove()
+        self._bodies, self._last_id = {}, state["last_id"]
+        for number, _, (*vectors, calm), before in state["bodies"]:
+            self._make(number, recipes[number], Motion._make([*map(tuple, vectors), calm]), tuple(before))
+
+    def _make(self, number: int, recipe: Recipe, motion: Motion, before: Triple) -> Body:
+        """A handle that was given out for that very thing works again."""
+        if (body := self._handed_out.get(number)) is None or body._recipe != recipe:
+            body = self._handed_out[number] = Body(self._engine, number, recipe)
+        body._put(motion)
+        self._bodies[number], body._before = body, before
         return body
 
+    def _add(
+        self, size: tuple[float, ...], centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float
+    ) -> Body:
+        place = to_vector(as_vector("centre", centre, longest=LARGEST))
+        speed = to_vector(as_vector("velocity", velocity, longest=LARGEST))
+        mass = as_number("mass", mass, least=_SMALLEST, most=LARGEST)
+        bounce = as_number("bounce", bounce, least=0, most=1)
+        recipe = Recipe(size, mass, bounce, drag, int(Layer.SCENERY if mass >= _HEAVY else Layer.LIGHT))
+        self._last_id += 1
+        self._handed_out.pop(self._last_id, None)  # A handle from before a rewind must not become this one's.
+        return self._make(self._last_id, recipe, Motion(place, velocity=speed), speed)
+
     def __repr__(self) -> str:
-        return f"<Physics: {len(self._velocities):,} loose things, {len(self.embodied):,} agents with bodies>"
+        return f"<Physics: {len(self.bodies):,} loose things, {len(self.embodied):,} agents with bodies>"
+
+
+class _PhysicsObserver(navai.Observer):
+    """Puts the physics in snapshots for as long as it is in use. The world does not keep it alive."""
+
+    def __init__(self, physics: Physics) -> None:
+        world = physics.world
+        self._physics = weakref.ref(physics, lambda _: world.remove_observer(self))
+
+    def save_state(self) -> Any:
+        return None if (physics := self._physics()) is None else physics._save()
+
+    def load_state(self, state: Any) -> None:
+        if (physics := self._physics()) is not None:
+            physics._load(state)

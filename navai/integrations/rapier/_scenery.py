@@ -1,6 +1,6 @@
 """The level, and the doors, obstacles and solid occluders that come and go in it."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -20,7 +20,7 @@ _Fixture = navai.Door | navai.Obstacle | navai.Occluder
 
 class _Placed(NamedTuple):
     handle: Handle
-    volume: navai.Volume
+    volume: navai.Volume | None  # Where it was last sent, if that is known.
     corners: Floats
 
 
@@ -65,10 +65,25 @@ class Scenery:
         fixtures = self._on_mesh + solids
         wanted = set(fixtures)
         for gone in [fixture for fixture in self._placed if fixture not in wanted]:
-            self._engine.world.remove_body(self._placed.pop(gone).handle)
+            self._engine.remove(self._placed.pop(gone).handle)
         for fixture in fixtures:
             if dt is not None or fixture not in self._placed:
                 self._place(fixture, dt or 0.0)
+
+    def save(self) -> list[Any]:
+        """The place and velocity of each fixture, which may lag behind its volume until the next step."""
+        self.follow()
+        return [self._engine.travel(self._placed[each].handle) for each in self._on_mesh + self._solids]
+
+    def load(self, state: list[Any]) -> None:
+        """The reverse of `save`, once the navai world has gone back."""
+        self._revision = -1
+        self.follow(0)
+        fixtures, self._behind = self._on_mesh + self._solids, True
+        if len(fixtures) == len(state):  # A snapshot that was fitted to another level may have had others.
+            for fixture, (place, velocity) in zip(fixtures, state, strict=True):
+                placed = self._placed[fixture] = self._placed[fixture]._replace(volume=None)
+                self._engine.put(placed.handle, tuple(place), tuple(velocity))
 
     def add_barrier(self, volume: navai.Volume) -> None:
         """Fix a solid that the navai world knows nothing of."""
@@ -79,13 +94,13 @@ class Scenery:
         if old and old.volume is volume:
             return
         centre = volume.centre
-        corners = _corners(volume) - centre
+        corners = (_corners(volume) - centre).round(6) + 0.0  # So that the shape is the same wherever it was made.
         if old and old.corners.shape == corners.shape and np.abs(old.corners - corners).max() < 1e-6:
             handle = old.handle
             self._engine.drive(handle, centre.tolist(), FASTEST * dt)
         else:
             if old:
-                self._engine.world.remove_body(old.handle)
+                self._engine.remove(old.handle)
             handle = self._engine.add_driven(_engine.hull(corners), centre, Layer.MOVERS)
         self._placed[fixture] = _Placed(handle, volume, corners)
 

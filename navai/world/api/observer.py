@@ -1,5 +1,7 @@
 """Watching a world that somebody else steps."""
 
+from typing import Any
+
 from navai._errors import BehaviourError
 from navai.world.api.events import Events
 
@@ -7,11 +9,22 @@ from navai.world.api.events import Events
 class Observer:
     """Told what happens to a world, after `world.add_observer`. Override the methods that you need.
 
-    Observers are for tools and drawing. They are not saved in snapshots or recordings.
+    Observers are for tools, drawing and bridges to other libraries. A snapshot holds only what `save_state` returns,
+    and a recording holds nothing of them.
     """
 
     def stepped(self, events: Events) -> None:
         """Called after each step that advances time, with what that step returns."""
+
+    def save_state(self) -> Any:
+        """Called as a snapshot is taken. Return what JSON can hold, to have it saved and hashed with the world."""
+        return None
+
+    def load_state(self, state: Any) -> None:
+        """Called in a restore, before any `restored`, with what `save_state` returned; None if the snapshot has none.
+
+        States go to observers by the name of their class, and then in the order that they were added.
+        """
 
     def restored(self) -> None:
         """Called when the world has gone to a snapshot's moment."""

@@ -42,6 +42,7 @@ from navai.world.api.events import Events
 from navai.world.api.hazards import Hazard
 from navai.world.api.movement_explanation import MovementExplainer, MovementExplanation
 from navai.world.api.observer import Observer
+from navai.world.api.observer_states import load_states, save_states
 from navai.world.api.occluders import Occluder
 from navai.world.api.rays import Hit, Hits, Scenery, cast_rays
 from navai.world.api.sight_explanation import SightExplanation, explain_sight
@@ -597,7 +598,7 @@ class World:
     def snapshot(self) -> Snapshot:
         """A copy of everything: agents, routes, behaviours' columns and settings, doors, obstacles and random state."""
         self._refuse_inside_step("snapshot")
-        return snapshots.take(self._simulation)
+        return snapshots.take(self._simulation, save_states(self._observers))
 
     @recorded
     def restore(
@@ -630,8 +631,9 @@ class World:
         flags = {"adapt": as_flag("adapt", adapt), "keep_settings": as_flag("keep_settings", keep_settings)}
         with Uninterrupted():
             given, renames = as_behaviours(behaviours), Renames(renamed)
-            ids, losses = snapshots.restore(self._simulation, saved, given, renames, notes, **flags)
+            ids, losses, states = snapshots.restore(self._simulation, saved, given, renames, notes, **flags)
             report = self._report(notes, ids)
+            load_states(self._observers, states)
             for observer in self._observers:
                 observer.restored()
         if losses:

@@ -1,8 +1,9 @@
 """Saving and restoring all of a world."""
 
 import hashlib
+import json
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -103,8 +104,8 @@ class Snapshot:
 
 
 @needing_memory("take a snapshot", "keep fewer of them")
-def take(simulation: Simulation) -> Snapshot:
-    """Copy everything that the next step depends on."""
+def take(simulation: Simulation, observers: Mapping[str, str] | None = None) -> Snapshot:
+    """Copy everything that the next step depends on, with the observers' states as JSON."""
     simulation.read_settings()
     saved, behaviours = gather(simulation), tuple(simulation.profiles.behaviours)
     fields, arrays = saved.fields, saved.arrays
@@ -113,6 +114,8 @@ def take(simulation: Simulation) -> Snapshot:
     fields.update(
         origin=[each + 0.0 for each in simulation.mesh._live.grid.origin], marks=marks_of(simulation.mesh._live)
     )
+    if observers:
+        fields["observers"] = dict(observers)
     firsts: dict[int, int] = {}
     for index, (stored, behaviour) in enumerate(zip(fields["behaviours"], behaviours, strict=True)):
         stored |= declarations(behaviour) | {"settings_of": firsts.setdefault(id(behaviour.settings), index)}
@@ -146,13 +149,15 @@ def restore(
     *,
     adapt: bool,
     keep_settings: bool,
-) -> tuple[Integers, list[str]]:
+) -> tuple[Integers, list[str], dict[str, Any]]:
     """Put a world into a snapshot's state. A failure changes nothing.
 
-    Returns the agents' ids by slot, from before any hook; and, in words, what was lost without the caller's leave.
+    Returns the agents' ids by slot, from before any hook; in words, what was lost without the caller's leave; and the
+    observers' states.
     """
     with reading("the snapshot"):
         saved = migrated(Saved(*SNAPSHOT.unpack(snapshot._content)))
+        states = {key: json.loads(text) for key, text in dict(saved.fields.pop("observers", {})).items()}
         stored = [
             {
                 "class": as_name("a class", each["class"]),
@@ -216,7 +221,7 @@ def restore(
     unasked = [] if adapt else losses.all()
     for note in unasked:
         notes.add(note.kind, note.text, note.slots)
-    return ids, [note.text for note in unasked]
+    return ids, [note.text for note in unasked], states
 
 
 def _behaviours_of(heirs: list[Heir]) -> list[Behaviour]:
