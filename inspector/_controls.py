@@ -10,7 +10,7 @@ import navai
 from navai._arguments import as_number, as_type
 from navai.inspector._edit_log import Applied
 from navai.inspector._error_boundary import run_in_boundary
-from navai.inspector._kinds import matching
+from navai.inspector._kinds import CROWD, matching
 from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
 from navai.inspector._recovery import Recovery
@@ -156,6 +156,7 @@ class Controls:
         if self._recovery:
             self._recovery.close(self._session)
         self.world.remove_observer(self._session.timeline)
+        self._session.timeline.trace.close()
         for panel in self._panels.values():
             if panel.close:
                 panel.close(self._session)
@@ -172,8 +173,9 @@ class Controls:
                 return panel
         raise navai.ArgumentError(f"there is no panel {title!r}; choose from {', '.join(self._panels)}")
 
-    def _update_panels(self) -> None:
+    def _update_panels(self, *, shown: bool = True) -> None:
         self._session.sketch.clear()
+        self._session.timeline.trace.explained = shown and (len(self.world.agents) <= CROWD or self.selection or False)
         for title, panel in self._panels.items():
             if panel.update:
                 run_in_boundary(self._session, title, panel.update)

@@ -8,7 +8,7 @@ from imgui_bundle import imgui
 from navai.inspector._session import Panel
 from navai.inspector._widgets import coloured
 
-_LEFT, _RIGHT, _BOTTOM = 20.5, 23.0, 11.25  # In font sizes.
+_LEFT, _RIGHT, _BOTTOM = 20.5, 23.0, 12.1  # In font sizes.
 _LOWER_SHARE = 0.37
 _DOCKING = (
     imgui.DockNodeFlags_.passthru_central_node.value

@@ -15,6 +15,7 @@ HORIZON = 120.0
 """Seconds that can be rewound, if memory allows."""
 LANES = {
     "state": (EventKind.STATE_CHANGED,),
+    "tree": (),  # Marked when an agent comes to another leaf.
     "detection": (EventKind.DETECTED, EventKind.CLUE_FOUND),
     "combat": (
         *(EventKind.FIRED, EventKind.SWUNG, EventKind.MISSED, EventKind.IMPACT, EventKind.EXPLODED),
@@ -80,9 +81,15 @@ class Marks:
     def note(self, time: float, events: navai.Events) -> None:
         """Mark a step. One that is played again is marked once."""
         kinds = set(events.kinds.tolist())
-        for name, times in self._lanes.items():
-            if not kinds.isdisjoint(LANES[name]) and bisect_right(times, time) == (at := bisect_left(times, time)):
-                times.insert(at, time)
+        for name in self._lanes:
+            if not kinds.isdisjoint(LANES[name]):
+                self.mark(name, time)
+
+    def mark(self, lane: str, time: float) -> None:
+        """Mark a step in one lane."""
+        times = self._lanes[lane]
+        if bisect_right(times, time) == (at := bisect_left(times, time)):
+            times.insert(at, time)
 
     def keep(self, start: float, end: float) -> None:
         """Forget all outside a span."""

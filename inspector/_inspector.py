@@ -17,6 +17,7 @@ from navai.inspector._controls import Controls, Subject
 from navai.inspector._dock_layout import DockLayout
 from navai.inspector._dynamic_resolution import DynamicResolution
 from navai.inspector._error_boundary import draw_in_boundary
+from navai.inspector._kinds import CROWD
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
 from navai.inspector._panels._profile import Frames
@@ -84,6 +85,7 @@ class Inspector(Controls):
         self._session.timeline.catches_errors = not (self._over_game and self._window.headless)
         self._panels["View"] = Panel("View", partial(_viewing.draw, renderer=renderer))
         self._front += {panel.side: panel.title for panel in reversed(self._panels.values())}.values()
+        self._session.timeline.trace.explained = self.visible and len(self.world.agents) <= CROWD
         self._due: Iterator[None] = iter(())
         self._borrowed: tuple[bool, float | None] | None = None
         self._open = True
@@ -143,7 +145,7 @@ class Inspector(Controls):
         if self._borrowed:
             (controls.pointer_locked, renderer.cut_height), self._borrowed = self._borrowed, None
             self.paused = False
-        self._update_panels()
+        self._update_panels(shown=False)
         renderer.draw(camera)
 
     def look(self, at: ArrayLike | None = None, start: ArrayLike | None = None) -> None:

@@ -11,6 +11,7 @@ import navai
 from navai.inspector._clock import Clock
 from navai.inspector._edit_log import Applied, EditLog
 from navai.inspector._history import HORIZON, Marks, Meters, Snapshots
+from navai.inspector._node_breakpoints import NodeBreakpoint, first_hit
 from navai.inspector._tuning import Tuning
 
 _TIMINGS_KEPT = 120
@@ -38,7 +39,9 @@ class Timeline(navai.Observer):
         replay: The recording that the world came from, if any.
         on_record: Whether that is being played. False once the world has gone its own way.
         breakpoints: The states whose entry pauses the world.
-        selection_only: Whether it must be the selected agent that enters one.
+        node_breakpoints: What pauses it in trees.
+        selection_only: Whether it must be the selected agent that sets one off.
+        trace: The past of the world's trees.
         keep_tuning: Whether settings changed in the panels stay as they are when the world is taken back.
         catches_errors: Whether a hook's error is kept from whoever steps the world. Somebody must be there to see it.
         timings: Each phase's seconds, for the last steps.
@@ -48,8 +51,10 @@ class Timeline(navai.Observer):
         self._session, self._memory = session, memory
         self.clock = Clock()
         self.breakpoints: set[str] = set()
+        self.node_breakpoints: set[NodeBreakpoint] = set()
         self.selection_only, self.keep_tuning, self.catches_errors = False, True, True
         self._seeking = False
+        self.trace = navai.TreeTrace(session.world)
         self.restart()
 
     def restart(self, replay: navai.Replay | None = None) -> None:
@@ -59,6 +64,10 @@ class Timeline(navai.Observer):
         self.timings: deque[dict[str, float]] = deque(maxlen=_TIMINGS_KEPT)
         self._time, self._jumped = self._session.world.time, False
         self._began = self._time
+        self._session.world.remove_observer(self)
+        self.trace.close()
+        self.trace = navai.TreeTrace(self._session.world)  # First, so that it has heard of each step before this does.
+        self.trace.explained = False
         self._session.world.add_observer(self)
 
     @property
@@ -119,6 +128,8 @@ class Timeline(navai.Observer):
             self._forget_after(self._time)
         if len(events):
             self.marks.note(world.time, events)
+        if any(turn.moved for turn in self.trace.turns):
+            self.marks.mark("tree", world.time)
         self.meters.note(world)
         if not self.on_record:
             self.snapshots.note(world, self._session.edits.applied)
@@ -128,6 +139,8 @@ class Timeline(navai.Observer):
             self.timings.append(world.timings)
             if self.breakpoints and len(events):
                 self._break_on(events.of(navai.EventKind.STATE_CHANGED).agents)
+            if self.node_breakpoints:
+                self._break_in_trees()
         self._time = world.time
 
     def restored(self) -> None:
@@ -157,6 +170,13 @@ class Timeline(navai.Observer):
         if not self.on_record:
             self.snapshots.forget_after(time)
             self.marks.keep(-math.inf, time)
+
+    def _break_in_trees(self) -> None:
+        session = self._session
+        only = (session.selection.id if session.selection else 0) if self.selection_only else None
+        if hit := first_hit(self.node_breakpoints, session.world, self.trace, only):
+            session.paused, (session.selection, words) = True, hit
+            session.say(f"Paused: {words}.")
 
     def _break_on(self, changed: navai.Agents) -> None:
         session = self._session

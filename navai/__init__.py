@@ -69,7 +69,19 @@ from navai.navmesh import (
 # Agents are half of the time that importing takes, so a program that only bakes and queries never loads them.
 if _typing.TYPE_CHECKING:
     from navai import tactics, tree
-    from navai.mind import AgentBehaviour, Diagram, DiagramNode, State, Timer, agent_column, column, object_column
+    from navai.mind import (
+        AgentBehaviour,
+        Diagram,
+        DiagramNode,
+        State,
+        Timer,
+        TreeStep,
+        TreeTrace,
+        TreeTurn,
+        agent_column,
+        column,
+        object_column,
+    )
     from navai.world import (
         Adaptation,
         Adaptations,
@@ -218,6 +230,9 @@ __all__ = [
     "Texture",
     "Timer",
     "Transition",
+    "TreeStep",
+    "TreeTrace",
+    "TreeTurn",
     "VisibleGround",
     "VisionSettings",
     "Volume",

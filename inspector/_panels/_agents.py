@@ -9,12 +9,13 @@ from imgui_bundle import imgui
 import navai
 from navai.inspector._cache import cached
 from navai.inspector._kinds import behaviour_name, colour_of, matching
+from navai.inspector._panels._leaves import leaf_of, short
 from navai.inspector._panels._selection import describe
 from navai.inspector._session import Panel, Session
 from navai.inspector._widgets import DIM, WARN, elided, explain, note, packed_colour, swatch
 
 _LIST_SHARE = 0.27
-_COLUMNS = {"Id": 0.8, "Who": 1.6, "State": 2.4, "Health": 1.1}
+_COLUMNS = {"Id": 0.8, "Who": 1.5, "Doing": 2.7, "Health": 1.1}
 _TABLE = imgui.TableFlags_.scroll_y | imgui.TableFlags_.row_bg | imgui.TableFlags_.pad_outer_x
 _WHOLE_ROW = imgui.SelectableFlags_.span_all_columns.value
 
@@ -92,7 +93,7 @@ def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[
                 agent,
                 f"{agent.id}##agent",
                 agent.name or behaviour_name(agent),
-                (state or _movement(agent)) if agent.alive else "dead",
+                _doing(agent, state) if agent.alive else "dead",
                 colour_of(state or behaviour_name(agent)) if agent.alive else DIM,
                 f"{agent.health:.0f}",
                 agent.awareness,
@@ -116,7 +117,8 @@ def _draw_row(row: Row, selected: bool) -> bool:
     imgui.text(name := elided(row.who, imgui.get_content_region_avail().x))
     explain("" if name == row.who else row.who)
     imgui.table_next_column()
-    swatch(row.colour, row.state)
+    swatch(row.colour, state := elided(row.state, imgui.get_content_region_avail().x - imgui.get_font_size()))
+    explain("" if state == row.state else row.state)
     imgui.table_next_column()
     imgui.text(row.health)
     return clicked
@@ -125,6 +127,10 @@ def _draw_row(row: Row, selected: bool) -> bool:
 PANEL = Panel("Agents", draw, "left", throttled=True)
 
 
-def _movement(agent: navai.Agent) -> str:
-    """Stands in for a state. "idle" would mislead, since a tree may be busy while its agent stands."""
+def _doing(agent: navai.Agent, state: str) -> str:
+    """Its state and its leaf; with neither, how it moves."""
+    if words := ": ".join(filter(None, (state, short(leaf_of(agent))))):
+        return words
+    if agent.external:
+        return "moved by the game"
     return "standing" if agent.move_status == navai.MoveStatus.IDLE else agent.move_status.name.lower()

@@ -1,5 +1,6 @@
 """The Mind panel: a behaviour's states and trees, with who is where."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,10 +9,12 @@ from imgui_bundle import imgui
 import navai
 from navai.inspector._cache import cached
 from navai.inspector._kinds import colour_of
+from navai.inspector._node_breakpoints import WHENS, NodeBreakpoint
 from navai.inspector._panels._graph import EXIT_HEIGHT, INDENT, NODE_HEIGHT, Graph, Wire, lay_out
 from navai.inspector._panels._subject import choose_behaviour
+from navai.inspector._redraw_throttle import RedrawThrottle
 from navai.inspector._session import Panel, Session
-from navai.inspector._widgets import ACCENT, BAD, DIM, GOOD, TEXT, elided, note, packed_colour
+from navai.inspector._widgets import ACCENT, BAD, DIM, GOOD, TEXT, elided, explain, heading, note, packed_colour
 from navai.tree import FAILURE, RUNNING, SUCCESS
 
 _STATUS_COLOURS: dict[int, tuple[float, ...]] = {RUNNING: ACCENT, SUCCESS: GOOD, FAILURE: BAD}
@@ -19,10 +22,23 @@ _LANE_WIDTH = 0.75
 _PLAIN = (1.0, 1.0, 1.0)
 
 
-class Folding:
-    """Whether a tree shows only the children of the selection's running nodes."""
+class Following:
+    """How the view keeps to the selection.
 
-    on = True
+    Attributes:
+        folds: Whether a tree shows only the branches that it took on its last turn.
+        shown: The agent, the leaf and the leaf's place that the view was last scrolled to.
+    """
+
+    folds = True
+    shown: tuple[object, ...] = ()
+
+
+class Menu:
+    """The node that was last right-clicked, and the breakpoints that it may have. A state has none of those."""
+
+    label, wanted = "", False
+    points: Sequence[NodeBreakpoint] = ()
 
 
 @dataclass(frozen=True)
@@ -53,10 +69,11 @@ def draw(session: Session) -> None:
         session, "mind", lambda: _activity(session.world, behaviour, agent), behaviour, agent
     )
     if agent and any(graph.depths.values()):
-        folding = session.state(Folding)
-        _, folding.on = imgui.checkbox("Fold branches that are not running", folding.on)
-        if folding.on and RUNNING in statuses:
-            graph = lay_out(type(behaviour), frozenset(np.flatnonzero(np.equal(statuses, RUNNING)).tolist()))
+        following = session.state(Following)
+        _, following.folds = imgui.checkbox("Fold branches that are not running", following.folds)
+        if following.folds and any(statuses):
+            unfolded = np.equal(statuses, RUNNING) if RUNNING in statuses else statuses
+            graph = lay_out(type(behaviour), frozenset(np.flatnonzero(unfolded).tolist()))
     if imgui.begin_child("graph"):
         corner, unit, width = imgui.get_cursor_screen_pos(), imgui.get_font_size(), imgui.get_content_region_avail().x
         right = corner.x + width - (graph.lanes + bool(graph.lanes)) * _LANE_WIDTH * unit
@@ -65,10 +82,13 @@ def draw(session: Session) -> None:
             ends = (graph.diagram.nodes[index].label for index in (wire.source, wire.destination))
             _wire(sheet, wire, open_now=bool(statuses[wire.source]), taken=(*ends, wire.reason) == taken)
         for index in graph.tops:
-            _node(session, sheet, index, statuses[index], counts[index])
+            _node(session, sheet, type(behaviour), agent, index, statuses[index], counts[index])
+        if agent:
+            _keep_in_sight(session, sheet, agent, statuses)
         imgui.set_cursor_screen_pos(corner)
         imgui.dummy((width, graph.height * unit))
     imgui.end_child()
+    _menu(session)
 
 
 def _activity(
@@ -84,7 +104,32 @@ def _activity(
     return diagram.statuses(agent).tolist(), counts, last[0] if last else ()
 
 
-def _node(session: Session, sheet: Sheet, index: int, status: int, count: int) -> None:
+def _keep_in_sight(session: Session, sheet: Sheet, agent: navai.Agent, statuses: list[int]) -> None:
+    """Scroll to its leaf, or its state, when that changes. In between, the view can be scrolled freely."""
+    graph, following = sheet.graph, session.state(Following)
+    above = {node.parent for index, node in enumerate(graph.diagram.nodes) if statuses[index] and index in graph.tops}
+    ends = [index for index in graph.tops if statuses[index] and index not in above]
+    index = next((each for each in ends if statuses[each] == RUNNING), ends[-1] if ends else None)
+    if index is None or following.shown == (shown := (agent, index, graph.tops[index], imgui.get_window_height())):
+        return
+    _, top, bottom = sheet.box(index)
+    start, height = imgui.get_window_pos().y, imgui.get_window_height()
+    if top < start or bottom > start + height:
+        imgui.set_scroll_from_pos_y((top + bottom) / 2 - start, 0.7)
+        session.state(RedrawThrottle).wake()
+    else:
+        following.shown = shown
+
+
+def _node(
+    session: Session,
+    sheet: Sheet,
+    kind: type[navai.AgentBehaviour],
+    agent: navai.Agent | None,
+    index: int,
+    status: int,
+    count: int,
+) -> None:
     node, canvas, unit = sheet.graph.diagram.nodes[index], sheet.canvas, sheet.unit
     left, top, bottom = sheet.box(index)
     is_state, middle = node.kind == "state", (top + bottom) / 2
@@ -105,16 +150,48 @@ def _node(session: Session, sheet: Sheet, index: int, status: int, count: int) -
     number_left = sheet.right - imgui.calc_text_size(number).x - 0.5 * unit
     label = node.label + ("  (initial)" if index == sheet.graph.diagram.initial else "")
     label += "  +" if index in sheet.graph.folded else ""
-    canvas.add_text(
-        (left + 0.5 * unit, middle - unit / 2), packed_colour(TEXT), elided(label, number_left - left - unit)
-    )
+    timeline, text_left = session.timeline, left + 0.5 * unit
+    points = [] if is_state else [NodeBreakpoint.at(kind, sheet.graph.diagram, index, when) for when in WHENS]
+    if node.label in timeline.breakpoints if is_state else timeline.node_breakpoints.intersection(points):
+        canvas.add_circle_filled((text_left + 0.25 * unit, middle), 0.3 * unit, packed_colour(BAD))
+        text_left += 0.85 * unit
+    label = elided(label, number_left - text_left - unit / 2)
+    canvas.add_text((text_left, middle - unit / 2), packed_colour(TEXT), label)
+    why = ""
+    if agent and status == FAILURE:
+        why = cached(session, f"why {index}", lambda: timeline.trace.why(agent, index), agent)
+        why_left = text_left + imgui.calc_text_size(label).x + 0.7 * unit
+        if (room := number_left - why_left - unit / 2) > 4 * unit:
+            canvas.add_text((why_left, middle - unit / 2), packed_colour(DIM), elided(why, room))
     canvas.add_text((number_left, middle - unit / 2), packed_colour(TEXT if count else DIM), number)
 
     imgui.set_cursor_screen_pos((left, top))
     if imgui.invisible_button(f"##{node.label} {index}", (max(sheet.right - left, 1), bottom - top)) and count:
         _select_next(session, sheet.graph.diagram, index)
     answer = f" It answered {navai.tree.Status(status).name.lower()}." if status and not is_state else ""
-    imgui.set_item_tooltip(f"{node.label} ({node.kind}).{answer}\n{count:,} here. Click to select the next of them.")
+    answer += f"\nWhy: {why}." if why else ""
+    advice = "Click to select the next of them, and right-click for a breakpoint."
+    explain(f"{node.label} ({node.kind}).{answer}\n{count:,} here. {advice}")
+    if imgui.is_item_clicked(imgui.MouseButton_.right):
+        session.state(Menu).points, session.state(Menu).label, session.state(Menu).wanted = points, node.label, True
+
+
+def _menu(session: Session) -> None:
+    """It outlasts its node, which may be folded away while it is open."""
+    menu, timeline = session.state(Menu), session.timeline
+    if menu.wanted:
+        menu.wanted = False
+        imgui.open_popup("node")
+    if not imgui.begin_popup("node"):
+        return
+    heading(menu.label)
+    if not menu.points and imgui.checkbox("Break when it is entered", menu.label in timeline.breakpoints)[0]:
+        timeline.breakpoints ^= {menu.label}
+    for each in menu.points:
+        if imgui.checkbox(f"Break when it {each.when}", each in timeline.node_breakpoints)[0]:
+            timeline.node_breakpoints ^= {each}
+    _, timeline.selection_only = imgui.checkbox("Only the selected agent", timeline.selection_only)
+    imgui.end_popup()
 
 
 def _wire(sheet: Sheet, wire: Wire, *, open_now: bool, taken: bool) -> None:

@@ -5,15 +5,16 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
-from navai.debug._colours import TEAL, VIOLET
+from navai.debug._colours import LIME, TEAL, VIOLET
 from navai.inspector._cache import cached
 from navai.inspector._history import LANES
+from navai.inspector._panels._leaves import history_of
 from navai.inspector._session import Session
 from navai.inspector._widgets import ACCENT, BAD, DIM, TEXT, WARN, WELL, coloured, explain, packed_colour
 
 NO_PAST = "This program keeps no past, so it cannot be rewound."
 
-_LANE_COLOURS = dict(zip(LANES, (ACCENT, WARN, BAD, TEAL, VIOLET), strict=True))
+_LANE_COLOURS = dict(zip(LANES, (ACCENT, LIME, WARN, BAD, TEAL, VIOLET), strict=True))
 _CLEAR = (0.0, 0.0, 0.0, 0.0)
 _SPAN_STEP = 5.0  # The timeline grows by this many seconds at a time, so that its marks hold still.
 _NAMES, _RULER = 4.6, 1.2  # In font sizes: the room beside the lanes, and above them.
@@ -57,6 +58,7 @@ def draw_scrubber(session: Session) -> None:
     canvas.add_rect_filled((left, top), (left + width, top + height), packed_colour(WELL), 3)
     canvas.add_rect_filled((left, top), (strip.x(last), top + height), packed_colour(TEXT, 0.05), 3)
     _lanes(session, strip)
+    _own_steps(session, strip)
     _ruler(strip, now)
 
 
@@ -76,6 +78,15 @@ def _lanes(session: Session, strip: Strip) -> None:
             with coloured(imgui.Col_.plot_histogram, colour):
                 imgui.plot_histogram(f"##{name}", rows[number], 0, None, 0, 1, (strip.width, lane))
     imgui.pop_style_var()
+
+
+def _own_steps(session: Session, strip: Strip) -> None:
+    """The selection's marks in the lane for trees, over everybody's."""
+    lane, canvas = strip.height / len(LANES), imgui.get_window_draw_list()
+    top = strip.top + list(LANES).index("tree") * lane
+    for step in history_of(session, session.selection) if session.selection else ():
+        if (x := strip.x(step.time)) >= strip.left:
+            canvas.add_line((x, top - 1), (x, top + lane + 1), packed_colour(BAD if step.failed else TEXT), 2)
 
 
 def _ruler(strip: Strip, now: float) -> None:

@@ -14,6 +14,7 @@ from navai.debug._colours import Rgba
 from navai.inspector._cache import cached
 from navai.inspector._history import METER_INTERVAL, METER_SAMPLES
 from navai.inspector._kinds import behaviour_name, colour_of
+from navai.inspector._panels._leaves import draw_history, draw_leaf
 from navai.inspector._session import Session
 from navai.inspector._widgets import (
     BAD,
@@ -64,9 +65,12 @@ def describe(session: Session, agent: navai.Agent) -> None:
         agent,
     )
     _headline(agent)
+    draw_leaf(session, agent)
     _facts(body)
     _movement(session, agent)
-    _meter(agent.awareness, past)
+    draw_history(session, agent)
+    if _senses(agent) or past.any():
+        _meter(agent.awareness, past)
     _facts(memory)
     _sight(session, agent)
     _transitions(transitions)
@@ -96,8 +100,9 @@ def _headline(agent: navai.Agent) -> None:
 
 
 def _body(agent: navai.Agent) -> Facts:
-    status = "moved by the game" if agent.external else agent.move_status.name.lower()
+    status = "moved by the game" if agent.external else agent.move_status.name.lower().replace("idle", "no order")
     trouble = agent.move_status in (navai.MoveStatus.STUCK, navai.MoveStatus.UNREACHABLE)
+    status = status if agent.alive else "dead"
     speed = math.hypot(*agent.velocity.tolist())
     return [
         ("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else TEXT),
@@ -139,11 +144,21 @@ def _meter(awareness: float, past: NDArray[np.float32]) -> None:
         imgui.plot_histogram("##meter", past, 0, None, 0, 1, size)
 
 
+def _senses(agent: navai.Agent) -> bool:
+    return agent.behaviour is not None and agent.behaviour.senses
+
+
 def _memory(agent: navai.Agent) -> Facts:
     target, known, unseen = agent.target, agent.last_known_position.tolist(), agent.time_unseen
     if math.isnan(known[0]):
-        return [("Memory", "it has sensed nothing", DIM)]
-    when = "in sight" if agent.sees_target else "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
+        if agent.behaviour is None:
+            return []
+        if not _senses(agent):
+            return [("Senses", "off; it knows where others are", DIM)]
+        return [("Memory", "it has nobody in mind" if agent.stimuli else "it has sensed nothing", DIM)]
+    when = "never seen" if math.isinf(unseen) else f"seen {unseen:.1f} s ago"
+    if target and agent.alive and agent.can_see(target):  # As it is now, like Sight, and not as it was on its turn.
+        when = "in sight" if agent.sees_target else f"in view, {when}"
     age = f" ({agent.time_unsensed:.1f} s ago)" if 0.15 < agent.time_unsensed < math.inf else ""
     return [
         ("Target", f"{called(target)}, {when}" if target else "none", TEXT),
@@ -205,7 +220,12 @@ def _sight(session: Session, agent: navai.Agent) -> None:
         note("There is nobody of another team to see.")
         return
     why = cached(session, "sight", lambda: session.world.explain_sight(agent, other), agent, other)
+    if not question.about:
+        note(f"Of {_title(other)}:")
     note(str(why), WARN if why.visible else TEXT)
+    if agent.alive and agent.behaviour is not None and not _senses(agent):
+        line = cached(session, "line", lambda: agent.can_shoot(other), agent, other)
+        note(f"It does not go by sight. Its line of fire is {'clear' if line else 'blocked'}.")
 
 
 def _nearest_enemies(agent: navai.Agent) -> dict[str, navai.Agent]:

@@ -4,6 +4,7 @@ from functools import partial
 
 from imgui_bundle import imgui
 
+import navai
 from navai.inspector._kinds import classes_in
 from navai.inspector._panels._graph import lay_out
 from navai.inspector._panels._scrubber import NO_PAST, draw_scrubber
@@ -68,19 +69,31 @@ def _transport(session: Session) -> None:
 
 def _breakpoints(session: Session) -> None:
     timeline = session.timeline
-    chosen = sorted(timeline.breakpoints)
-    summary = "Break on..." if not chosen else f"Break on {chosen[0] if len(chosen) == 1 else f'{len(chosen)} states'}"
-    if toggle(literal(summary) + "###break", bool(chosen), "Pause when an agent enters a state."):
+    nodes = sorted(timeline.node_breakpoints, key=str)
+    chosen = [*sorted(timeline.breakpoints), *(each.label for each in nodes)]
+    many = f"{len(chosen)} {'nodes' if nodes else 'states'}"
+    summary = f"Break on {chosen[0] if len(chosen) == 1 else many}" if chosen else "Break on..."
+    if toggle(literal(summary) + "###break", bool(chosen), "Pause on entering a state, or at a node of a tree."):
         imgui.open_popup("breakpoints")
     if imgui.begin_popup("breakpoints"):
         _, timeline.selection_only = imgui.checkbox("Only the selected agent", timeline.selection_only)
         for kind in classes_in(session.world):
-            if states := [node.label for node in lay_out(kind).diagram.nodes if node.kind == "state"]:
+            if states := [node.label for node in _nodes_of(kind) if node.kind == "state"]:
                 heading(kind.__name__)
             for state in states:
-                if imgui.checkbox(f"{literal(state)}##{kind.__name__}", state in chosen)[0]:
+                if imgui.checkbox(f"{literal(state)}##{kind.__name__}", state in timeline.breakpoints)[0]:
                     timeline.breakpoints ^= {state}
+        if nodes or any(node.kind != "state" for kind in classes_in(session.world) for node in _nodes_of(kind)):
+            heading("Trees")
+            imgui.text_colored(DIM, "Right-click a node in Mind to break on it.")
+        for each in nodes:
+            if imgui.checkbox(f"{literal(str(each))}##{each.occurrence}", True)[0]:
+                timeline.node_breakpoints.remove(each)
         imgui.end_popup()
+
+
+def _nodes_of(kind: type[navai.AgentBehaviour]) -> tuple[navai.DiagramNode, ...]:
+    return lay_out(kind).diagram.nodes
 
 
 def _recording(session: Session) -> None:

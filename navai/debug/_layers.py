@@ -92,7 +92,7 @@ _WORDS: dict[str, tuple[str, dict[str, Rgba]]] = {
     ),
     "sight": (
         f"Rays to the target's head, chest and waist, from the selection and {MOST_SUSPICIOUS} others.",
-        {"clear": colours.OPEN, "blocked": colours.BLOCKED},
+        {"seen": colours.OPEN, "clear, not seen": colours.SHUT_OFF, "blocked": colours.BLOCKED},
     ),
     "memory": (f"The last known positions of the selection and {MOST_SUSPICIOUS} others.", _METER),
     "noises": (

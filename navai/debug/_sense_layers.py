@@ -63,7 +63,7 @@ def _frustum(agent: navai.Agent, stance: navai.Stance, depth: float) -> Drawing:
 
 
 def sight(context: DrawContext) -> Drawing:
-    """The three rays from each suspicious agent to its target, as far as they get."""
+    """The three rays from each suspicious agent to its target, as far as they get. They are green if it sees it."""
     agents, bold = context.suspicious
     if not len(agents) or not (aiming := agents.has_target).any():
         return NOTHING
@@ -74,9 +74,11 @@ def sight(context: DrawContext) -> Drawing:
     offsets[lengths == 0] = UP
     hits = context.world.raycasts(eyes, offsets, max_distance=lengths, scenery="opaque", agents=False)
     blocked = hits.hit[:, None]
-    opacities = np.repeat(np.where(bold | agents.sees_target, 0.9, 0.35), 3)
+    seen = agents.can_see(agents.target)
+    clear = np.repeat(np.where(seen[:, None], _colours.OPEN, _colours.SHUT_OFF), 3, axis=0)
+    opacities = np.repeat(np.where(bold | seen, 0.9, 0.35), 3)
     colours, stops = (
-        faded(np.where(blocked, _colours.BLOCKED, _colours.OPEN), opacities),
+        faded(np.where(blocked, _colours.BLOCKED, clear), opacities),
         np.where(blocked, hits.points, marks),
     )
     rays = lines(np.stack([eyes, stops], axis=1), colours[:, None], np.repeat(np.where(bold, 2, 1.2), 3))

@@ -5,5 +5,18 @@ from navai.mind._columns import agent_column, column, object_column
 from navai.mind._diagram import Diagram, DiagramNode
 from navai.mind._states import State
 from navai.mind._timers import Timer
+from navai.mind._trace import TreeStep, TreeTrace, TreeTurn
 
-__all__ = ["AgentBehaviour", "Diagram", "DiagramNode", "State", "Timer", "agent_column", "column", "object_column"]
+__all__ = [
+    "AgentBehaviour",
+    "Diagram",
+    "DiagramNode",
+    "State",
+    "Timer",
+    "TreeStep",
+    "TreeTrace",
+    "TreeTurn",
+    "agent_column",
+    "column",
+    "object_column",
+]

@@ -82,6 +82,18 @@ class Diagram:
                 statuses[rows[in_state(agents, state)[rows]], index] = Status.RUNNING
         return statuses[0] if isinstance(agents, Agent) else statuses
 
+    def leaf(self, agent: Agent) -> int | None:
+        """The index of the leaf that an agent is running or, with none, of the last that answered on its last turn."""
+        if not isinstance(agent, Agent):
+            raise ArgumentError(f"agent must be one Agent, not {type(agent).__name__}")
+        statuses = self.statuses(agent)
+        found = [
+            root + leaf
+            for tree, root in self._roots.items()
+            if (leaf := int(tree.leaves(statuses[None, root : root + len(tree.places)])[0])) >= 0
+        ]
+        return max(reversed(found), key=lambda index: bool(statuses[index] == Status.RUNNING), default=None)
+
     def text(self, agent: Agent | None = None) -> str:
         """An indented outline. Given an agent, it shows that agent's `statuses` too."""
         if agent is not None and not isinstance(agent, Agent):

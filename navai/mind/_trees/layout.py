@@ -4,9 +4,10 @@ import zlib
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from navai._arguments import Booleans
-from navai.mind._trees.node import Function, Node, Place
+from navai.mind._trees.node import RUNNING, Function, Node, Place, Statuses
 
 
 class TreeLayout:
@@ -24,6 +25,7 @@ class TreeLayout:
         self._size = self._counter_count = 0
         self.root = self._place(root)
         self.places.sort(key=lambda place: place.index)
+        self._leaves = np.array([place.index for place in self.places if not place.children])
         self._branches: dict[tuple[Place, int], tuple[Booleans, list[Place]]] = {}
         # Named after the shape, so a snapshot from before the tree was edited starts it afresh and is not misread.
         shape = repr([state, *((place.node._label, place.end) for place in self.places)])
@@ -43,6 +45,13 @@ class TreeLayout:
         children = tuple(self._place(child) for child in node._children)
         self.places.append(Place(node, index, self._size, counter, children))
         return self.places[-1]
+
+    def leaves(self, statuses: Statuses) -> NDArray[np.intp]:
+        """For each row of statuses, the first leaf that is running; or else the last that answered; or else -1."""
+        own = statuses[:, self._leaves]
+        running, answered = own == RUNNING, own[:, ::-1] != 0
+        last = np.where(answered.any(axis=1), self._leaves[::-1][answered.argmax(axis=1)], -1)
+        return np.where(running.any(axis=1), self._leaves[running.argmax(axis=1)], last)
 
     def branch(self, place: Place, sparing: int) -> tuple[Booleans, list[Place]]:
         """Which places are in a branch and not under its child `sparing`; and those of them with exits, last first."""

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 from functools import partial
+from typing import Any
+from weakref import WeakValueDictionary
 
 import numpy as np
 
@@ -11,6 +13,9 @@ from navai.mind._trees.node import Function, Node, name_of
 from navai.mind._trees.tick import Tick, whole_rows
 from navai.world import Agents
 from navai.world.extension import Exit, slots_of
+
+TRACES: WeakValueDictionary[int, Any] = WeakValueDictionary()
+"""By the id of its world, each open `TreeTrace`."""
 
 
 class Tree(TreeLayout):
@@ -22,14 +27,14 @@ class Tree(TreeLayout):
 
     def run(self, behaviour: object, agents: Agents, dt: float) -> None:
         """Tick it once for some living agents."""
-        self._pass(Tick(self, behaviour, agents, dt), halting=False)
+        self._begin(behaviour, agents, dt, halting=False)
 
     def stop(self, behaviour: object, agents: Agents) -> None:
         """Exit whatever is running for some agents, even from inside one of its own functions."""
         for tick in tuple(self._under_way):
             if tick.world is agents.world:
                 tick.drop(slots_of(agents).astype(np.intp))
-        self._pass(Tick(self, behaviour, agents), halting=True)
+        self._begin(behaviour, agents, 0.0, halting=True)
 
     def exits(self) -> Iterator[Exit]:
         """Its actions' `on_exit` hooks, last first, for ending what another version of the tree had begun."""
@@ -44,7 +49,14 @@ class Tree(TreeLayout):
         if tick.failure:
             raise tick.failure
 
-    def _pass(self, tick: Tick, *, halting: bool) -> None:
+    def _begin(self, behaviour: object, agents: Agents, dt: float, *, halting: bool) -> None:
+        if TRACES and (trace := TRACES.get(id(agents.world))):
+            trace._run(self, behaviour, agents, dt, halting=halting)
+        else:
+            self.make_pass(Tick(self, behaviour, agents, dt), halting=halting)
+
+    def make_pass(self, tick: Tick, *, halting: bool) -> None:
+        """Tick it from the root, or halt it."""
         slots = tick.slots
         rows = whole_rows(tick.columns[self.statuses])
         rows[slots] = np.zeros((), rows.dtype)
