@@ -7,10 +7,15 @@ from navai.demos.kit import LEVELS, Demo
 
 DEMO = Demo(
     title="Stealth",
-    story="Steal the marked paintings, and get the bags to the van.\nStay low, keep to the dark, and watch the cones.",
+    story="Case the gallery, mask up, and get the marked paintings to the van.\nLift the keycard, or drill the vault.",
     level=LEVELS / "gallery.glb",
     game=Heist,
     bot=Thief,
     screen=HeistScreen,
-    controls={"E": "Steal, open, drag", "G": "Throw a coin or bag", "F": "Takedown", "Click": "Draw, and fire"},
+    controls={
+        "E": "Steal, open, tie",
+        "G": "Throw a coin or bag",
+        "F": "Takedown, shout",
+        "Click": "Mask up (hold), fire",
+    },
 )

@@ -1,56 +1,67 @@
-"""The rules of the heist."""
+"""The rules of the heist.
+
+Besides the kit's cues, it gives "mask", "trespass" (`text` is the room), "shout" (`value` is how many it reached),
+"scream", "phone", "tie", "takedown", "pager", "keycard", "drill_start", "drill_jam", "drill_done" and "squad".
+"""
 
 from collections.abc import Mapping
 from typing import Any
 
-import numpy as np
-
 import navai
-from navai.demos._stealth.evidence import Fallen, takedown_victim
-from navai.demos._stealth.hands import Hands
+from navai.behaviours import Civilian, Guard
+from navai.demos._stealth.crowd import Crowd
+from navai.demos._stealth.evidence import Evidence
+from navai.demos._stealth.fallen import Fallen, Pagers, takedown_victim
+from navai.demos._stealth.hands import Hands, Load
 from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.light import Lighting, brightness, visibility
-from navai.demos._stealth.loot import Coin, Loot, Purse
+from navai.demos._stealth.locks import Handle, Keycard, Lock
+from navai.demos._stealth.loot import Loot, Purse
+from navai.demos._stealth.mask import Mask
+from navai.demos._stealth.police import Officer, Police
 from navai.demos._stealth.security import Console, Security
-from navai.demos.kit import Game, MovingDoor, Pistol, Prompt, Scene, Usable
-from navai.demos.kit.arsenal import DRAW_SECONDS
+from navai.demos._stealth.sides import take_sides
+from navai.demos.kit import FULL_HEALTH, Game, Pistol, Rifle, Scene, kept
 from navai.demos.kit.player import STEALTH, Button, PlayerSettings
-from navai.demos.kit.vectors import flat, length
 
 RATINGS = ("Smash and grab", "Bruiser", "Prowler", "Shadow", "Ghost")
+LEAVING_SECONDS = 4.0
 
-_ARMED_SECONDS = 6.0
 _STEPS_A_READING = 6  # Of the light, which is as often as a guard looks.
+_STEPS_A_RENEWAL = 240
+_RESPITE, _RECOVERY = 3.0, 14.0  # Seconds unhurt before health comes back, and how much does in a second.
+_FINDS = {"body": "A body was found", "hostage": "A hostage was found", "drill": "The drill was found"}
 
 
 class Heist(Game):
-    """Steal every painting, and get the bags to the van.
+    """Steal the paintings, and get the bags to the van.
 
     Attributes:
+        fallen: Bodies and hostages.
+        keycards: One for each agent but the thief who holds any keys.
+        locks: The vault's, or a safe's.
         light: How well lit the thief is, from 0 to 1.
+        leaving: From 0 to 1, while the thief waits at the van with enough in it.
     """
 
+    light, leaving, takedowns = kept(0.0), kept(0.0), kept(0)
+
     def __init__(self, scene: Scene) -> None:
-        super().__init__(scene, guns=[Pistol()], settings=PlayerSettings(**STEALTH))
-        mesh = self.mesh
-        self.layout = HeistLayout(mesh, self.placer, self.random)
-        self.lighting = Lighting(self.world, [*mesh.level.appearance().lights, *self.layout.lamps])
-        self.hands, self.purse, self.security = Hands(self.player), Purse(), Security(self, self.layout)
-        self.console = Console(self, self.layout, self.security)
-        self.loot = [Loot(self, self.layout, self.lighting, self.hands, artwork) for artwork in self.layout.artworks]
+        super().__init__(scene, guns=[Pistol(), Rifle()], settings=PlayerSettings(**STEALTH))
+        self.layout = layout = HeistLayout(scene)
+        self.lighting = Lighting(self.world, [*self.mesh.level.appearance().lights, *layout.lamps])
+        self.evidence, self.hands, self.mask = Evidence(self.world, self.lighting), Hands(self), Mask(self)
+        self.security, self.crowd, self.police = Security(self), Crowd(self), Police(self)
+        self.console, self.pagers, self.purse = Console(self), Pagers(self), Purse(self)
+        self.locks = [Lock(self, number, room) for number, room in enumerate(layout.strongrooms)]
         self.handles = [Handle(self, door) for door in self.doors.values()]
-        self.interaction.things += [*self.loot, self.console, *self.handles]
+        self.loot = [Loot(self, number, artwork) for number, artwork in enumerate(layout.artworks)]
         self.fallen: list[Fallen] = []
-        self.takedowns, self.light = 0, 0.0
-        self.add_rules(
-            self._holster,
-            self._act,
-            self._read_light,
-            self._move_things,
-            self._take_note,
-            self.security.update,
-        )
-        self._armed_until, self.arsenal.lowered = 0.0, True
+        self.keycards: list[Keycard] = []
+        self.on_edit()
+        self.add_rules(self.mask.update, self._act, self._read_light, self._move_things, self._take_note)
+        self.add_rules(self.security.update, self.pagers.update, self.crowd.update, self.police.update)
+        self.add_rules(self._recover, self._get_away)
 
     @property
     def secured(self) -> list[Loot]:
@@ -58,22 +69,53 @@ class Heist(Game):
         return [loot for loot in self.loot if loot.place == "van"]
 
     @property
+    def wanted(self) -> list[Loot]:
+        """What must still be got there. The rest is a bonus."""
+        return [loot for loot in self.loot if not loot.artwork.optional and loot.place != "van"]
+
+    @property
     def stars(self) -> int:
-        """From 1 to 5. Only a thief whom nobody suspected, and who hurt nobody, gets all five."""
-        if self.security.alarm_at is not None:
-            return 1 if self.arsenal.shots else 2
+        """From 1 to 5. Only a thief whom nobody suspected, and who laid a hand on nobody, gets all five."""
+        if self.crowd.killed or self.security.alarm_at is not None:
+            return 1 if self.crowd.killed or self.arsenal.shots else 2
         return 3 if self.fallen else 4 if self.security.suspicions else 5
 
+    def take_roll(self) -> None:
+        """Work out the lists of people and of things to use. Call it whenever one of them should change."""
+        for part in (self.security, self.crowd, self.police, self.pagers):
+            part.take_roll()
+        agents, known = self.world.agents, {(each.agent, each.tied): each for each in self.fallen}
+        bodies = agents[~agents.alive & (agents.has_behaviour(Guard) | agents.has_behaviour(Civilian))]
+        down = [(body, False) for body in bodies] + [(hostage, True) for hostage in self.crowd.in_state("tied")]
+        self.fallen = [known.get((agent, tied)) or Fallen(self, agent, tied=tied) for agent, tied in down]
+        cards = {card.holder: card for card in self.keycards}
+        self.keycards = [cards.get(each) or Keycard(self, each) for each in agents if each.keys and each != self.agent]
+        loads: list[Load] = [*self.loot, *self.fallen]
+        self.hands.loads = {load.tag: load for load in loads}
+        fixed = [*self.loot, self.console, *self.locks, *self.handles]
+        people = [*self.pagers.ringing, *self.keycards, *self.crowd.ties, *self.fallen]
+        self.interaction.things[:] = [*fixed, *people, *self.purse.all]
+
+    def restored(self) -> None:
+        super().restored()
+        self.take_roll()
+
     def on_edit(self) -> None:
-        self.security.take_roll()
-        for gone in [each for each in self.fallen if not each.guard.exists]:
-            self.hands.carry(None if self.hands.load is gone else self.hands.load)
-            self.fallen.remove(gone)
-            self.interaction.things.remove(gone)
-            gone.evidence.remove()
+        self.take_roll()
+        take_sides(self.world, self.security.teams, self.crowd.teams)
+        self.lay_out_the_fallen()
+
+    def lay_out_the_fallen(self) -> None:
+        """Call the roll, and have a clue for each body and hostage and for no others."""
+        self.take_roll()
+        self.evidence.keep_only(("body", "hostage"), [each.tag for each in self.fallen])
+        for each in self.fallen:
+            each.show()
+        if self.hands.load is None:
+            self.hands.carry(None)
 
     def on_death(self) -> None:
-        self.finish("lost", "The guards shot you.")
+        self.finish("lost", "The police shot you." if self.police.squads else "The guards shot you.")
 
     def figures(self) -> Mapping[str, Any]:
         return {
@@ -81,37 +123,35 @@ class Heist(Game):
             "haul": sum(loot.artwork.value for loot in self.secured),
             "suspicions": self.security.suspicions,
             "takedowns": self.takedowns,
+            "hostages": sum(each.tied for each in self.fallen),
             "alarm": self.security.alarm_at is not None,
+            "police_down": self.police.downed,
             "rating": RATINGS[self.stars - 1] if self.outcome == "won" else None,
             **super().figures(),
         }
 
-    def _holster(self, dt: float) -> None:
-        """Until the alarm the gun stays out of sight, and the first click only draws it."""
-        if Button.FIRE in self.player.held:
-            self._armed_until = self.time + _ARMED_SECONDS
-        lowered = self.hands.load is not None or (self.security.alarm_at is None and self.time > self._armed_until)
-        if self.arsenal.lowered and not lowered:
-            self.arsenal.drawing = DRAW_SECONDS
-        self.arsenal.lowered = lowered
-
     def _act(self, dt: float) -> None:
         pressed = self.player.pressed
-        if Button.MELEE in pressed and (victim := takedown_victim(self, self.security.guards)) is not None:
-            victim.take_damage(victim.health, source=self.agent)
-            self.takedowns += 1
-            self.cue("takedown", victim.position)
+        if Button.MELEE in pressed:
+            self._lay_hands()
         if Button.THROW not in pressed:
             return
         if (load := self.hands.load) is not None:
             self.hands.carry(None)
             load.let_go()
-        elif self.purse.coins:
-            self.purse.coins -= 1
-            self.purse.thrown.append(coin := Coin(self, self.purse))
-            self.interaction.things.append(coin)
         else:
+            self.purse.throw()
+
+    def _lay_hands(self) -> None:
+        if not self.mask.on:
             self.cue("refusal")
+            self.cue("notice", text="Mask up first: hold the fire button")
+        elif (victim := takedown_victim(self, self.security.guards)) is not None:
+            victim.take_damage(victim.health, source=self.agent)
+            self.takedowns += 1
+            self.cue("takedown", victim.position)
+        else:
+            self.crowd.shout()
 
     def _read_light(self, dt: float) -> None:
         if self.every(_STEPS_A_READING, 2):
@@ -120,43 +160,50 @@ class Heist(Game):
             self.light, self.agent.visibility = float(brightness(lux)), float(visibility(lux))
 
     def _move_things(self, dt: float) -> None:
-        things: list[Loot | Coin | Fallen] = [*self.loot, *self.purse.thrown, *self.fallen]
+        things: list[Loot | Lock | Purse] = [*self.loot, *self.locks, self.purse]
         for thing in things:
             thing.update(dt)
-        if len(self.secured) == len(self.loot) and self.agent.alive:
-            quiet = self.security.alarm_at is None
-            self.finish("won", "Nobody will know until morning." if quiet else "It was loud, but you got away.")
+        if isinstance(load := self.hands.load, Fallen):
+            load.trail()
 
     def _take_note(self, dt: float) -> None:
         for event in self.happened(navai.EventKind.DIED, navai.EventKind.CLUE_FOUND):
-            if not event.agent.exists:
-                continue
-            if event.kind == navai.EventKind.CLUE_FOUND:
-                if any(fallen.evidence.clue.id == event.value for fallen in self.fallen):
-                    self.security.report(event.agent, "A body was found")
-                elif self.security.alarm_at is None:
-                    event.agent.alert_allies(20)
-                    self.cue("notice", text="A bag has been spotted")
-            elif event.agent != self.agent and event.agent not in self.security.cameras:
-                self.fallen.append(fallen := Fallen(self, self.lighting, self.hands, event.agent))
-                self.interaction.things.append(fallen)
+            if event.agent.exists and event.kind == navai.EventKind.DIED:
+                self._died(event.agent)
+            elif event.agent.exists and self.security.alarm_at is None:
+                self._found(event.agent, self.evidence.kind_of(event.value))
+        if self.every(_STEPS_A_RENEWAL, 9) and self.security.alarm_at is None:
+            self.evidence.renew()
 
+    def _died(self, agent: navai.Agent) -> None:
+        if isinstance(agent.behaviour, Officer):
+            self.police.fell()
+        elif isinstance(agent.behaviour, Civilian):
+            self.crowd.killed += 1
+            self.cue("notice", text="You have killed a visitor")
+        elif isinstance(agent.behaviour, Guard) and self.security.alarm_at is None:
+            self.pagers.start(agent)
+        self.lay_out_the_fallen()
 
-class Handle(Usable):
-    """Opens and shuts a door, until the alarm locks them all open."""
+    def _found(self, finder: navai.Agent, kind: str) -> None:
+        if isinstance(finder.behaviour, Civilian):
+            if kind in _FINDS:
+                self.crowd.frighten(navai.Agents.of([finder]), finder.position + finder.facing)
+        elif kind in _FINDS:
+            self.security.report(finder, _FINDS[kind])
+        elif kind == "bag":
+            finder.alert_allies(20)
+            self.cue("notice", text="A bag has been spotted")
 
-    radius = 0.9
+    def _recover(self, dt: float) -> None:
+        agent = self.agent
+        if 0 < agent.health < FULL_HEALTH and agent.time_unhurt > _RESPITE:
+            agent.health = min(agent.health + _RECOVERY * dt, FULL_HEALTH)
 
-    def __init__(self, game: Heist, door: MovingDoor) -> None:
-        self._game, self.door, self.position = game, door, door.centre
-
-    def prompt(self) -> Prompt | None:
-        game, label = self._game, str(self.door.extras.get("label", "door")).lower()
-        if not self.door.wanted:
-            return Prompt(f"Open the {label}")
-        people = np.vstack([game.player.feet, game.security.guards.position])
-        in_the_way = any(length(flat(feet - self.position)) < 0.7 for feet in people)
-        return None if in_the_way or game.security.alarm_at is not None else Prompt(f"Shut the {label}")
-
-    def use(self) -> None:
-        self.door.wanted = not self.door.wanted
+    def _get_away(self, dt: float) -> None:
+        if not self.agent.alive or self.wanted or not self.secured:
+            return
+        self.leaving = min(self.leaving + dt / LEAVING_SECONDS, 1) * self.layout.in_van(self.player.feet)
+        if self.leaving >= 1 or len(self.secured) == len(self.loot):
+            quiet = self.security.alarm_at is None
+            self.finish("won", "Nobody will know until morning." if quiet else "It was loud, but you got away.")

@@ -3,20 +3,27 @@
 import copy
 import functools
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 import navai
-from navai.demos.kit import facing_of, number_of, with_role
-from navai.demos.kit.vectors import UP, Vector, direction_of, flat, length, unit
-from navai.scenario import Placer, Post
+from navai.demos._stealth.visitors import BENCH, PAINTING
+from navai.demos._stealth.watchers import CAMERA_SIZE, SecurityCamera
+from navai.demos.kit import Scene, facing_of, number_of, with_role
+from navai.demos.kit.vectors import UP, Vector, angles_of, direction_of, flat, length, unit
+from navai.scenario import Post
 
 _SITE = 42.0  # Metres of walking from the start within which things are placed.
 _SAFE_START = 14.0  # No guard or camera is placed nearer to the start than this, if there is room.
 _AREA_A_GUARD, _MOST_GUARDS, _BEAT = 350.0, 4, 22.0
 _TITLES = ("Composition in Red", "Harbour at Noon", "Three Windows")
-_EASEL_HEIGHT, _POLE_HEIGHT, _DESK_HEIGHT = 1.4, 2.6, 1.0
+_EASEL_HEIGHT, _POLE_HEIGHT, _DESK_HEIGHT, _SEAT_HEIGHT = 1.4, 2.6, 1.0, 0.45
+_SAFE_HEIGHT, _CORDON = 1.1, 4.0  # Of a safe's middle; and metres round it that are private.
+_AREA_AN_EXHIBIT, _MOST_EXHIBITS = 120.0, 6
+_TURNS = {PAINTING: ((9.0, 18.0), "look"), BENCH: ((15.0, 30.0), "sit")}  # Seconds, and the activity.
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,10 +38,29 @@ class Fixture:
 
 @dataclass(frozen=True, eq=False)
 class Artwork(Fixture):
-    """A painting to steal."""
+    """A painting to steal. The job can be done without one that is `optional`. One `in_safe` has no easel."""
 
     title: str = "Untitled"
     value: int = 250_000
+    optional: bool = False
+    in_safe: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Strongroom(Fixture):
+    """The outer face of a door that has a key. With no `door`, the front of a safe, whose middle is 0.3 m behind."""
+
+    name: str = "Safe"
+    key: str = "safe"
+    door: str = ""
+
+
+@dataclass(frozen=True, eq=False)
+class PrivateRoom:
+    """Where a visitor should not be."""
+
+    name: str
+    volume: navai.Volume
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,12 +90,16 @@ class HeistLayout:
     Attributes:
         van: The middle of the ground on which a bag is safe, and `van_radius` its size.
         has_van: Whether the level shows a van there.
-        gate: Where reinforcements arrive.
+        gates: Where the police arrive and visitors leave, shape (n, 3).
+        keeper: The post of the guard who has the keycard, if the level names one.
+        stations: The arguments of `add_station` for each painting and bench that visitors use.
+        exhibits: Paintings on easels that have been placed only for them to look at; and `benches` likewise.
         no_drops: A filter that keeps guards out of links in the area "drop", if there are any.
         lamps: Lights for paintings that have been placed.
     """
 
-    def __init__(self, mesh: navai.NavMesh, placer: Placer, random: np.random.Generator) -> None:
+    def __init__(self, scene: Scene) -> None:
+        mesh, placer, random = scene.world.mesh, scene.placer, scene.world.random
         self.blueprint, self._level = blueprint_of(mesh), mesh.level
         self._mesh, self._placer, self._random, self._taken = mesh, placer, random, [placer.start]
         self.no_drops = navai.AreaFilter(forbid={link.area for link in mesh.links} & {"drop"})
@@ -78,12 +108,34 @@ class HeistLayout:
         self.van = self._ground_by(zones[0].position) if zones else placer.start
         self.van_radius = max(number_of(zones[0], "radius", 2), 1.0) if zones else 2.0
         self.artworks = self._marked_artworks() or [self._placed_artwork(title) for title in _TITLES]
-        self.mounts = self._marked_mounts() or self._placed_mounts()
+        self.strongrooms = [self._strongroom(door) for door in mesh.doors if door.key] or self._placed_safe()
+        cameras, marked = scene.placed[scene.placed.has_behaviour(SecurityCamera)], self._marked_mounts()
+        self.mounts = [self._mount_of(camera, marked) for camera in cameras] or marked or self._placed_mounts()
         self.console = self._console()
+        self.private = self._marked_rooms() or self._cordons()
+        self.exhibits: list[Fixture] = []
+        self.benches: list[Fixture] = []
+        self.stations = self._marked_stations() or self._placed_stations()
+        self.keeper: Post | None = None
         self.posts = self._marked_posts() or self._placed_posts()
-        gates = placer.marked("reinforcements")
-        self.gate = self._ground_by(gates[0].position) if gates else self._site[0][self._site[1].argmax()]
-        self.lamps = [_lamp_for(artwork) for artwork in self.artworks if artwork.node is None]
+        gates = [self._ground_by(mark.position) for mark in placer.marked("reinforcements")]
+        self.gates = np.array(gates) if gates else self._placed_gates()
+        self.lamps = [_lamp_for(each) for each in (*self.artworks, *self.exhibits) if each.node is None]
+
+    def in_van(self, point: Vector) -> bool:
+        """Whether a point is on the ground where a bag is safe."""
+        return length(flat(point - self.van)) < self.van_radius and bool(abs(point[1] - self.van[1]) < 2)
+
+    def is_private(self, feet: Vector) -> NDArray[np.bool_]:
+        """Whether each of some places, of shape (n, 3), is."""
+        inside = [room.volume.contains(feet + 1.3 * UP) for room in self.private]
+        return np.asarray(np.reshape(inside, (-1, len(feet))).any(axis=0), np.bool_)
+
+    def huddle(self, place: Vector, count: int) -> Vector:
+        """Where some people can stand together."""
+        angles = math.tau * np.arange(count) / count
+        ends = self._mesh.slide_points(place, place + np.stack([np.cos(angles), 0 * angles, np.sin(angles)], axis=1))
+        return np.where(np.isnan(ends), place, ends)
 
     def _ground_by(self, point: Vector) -> Vector:
         return self.blueprint.nearest(point, reachable_from=self._placer.start).point
@@ -96,7 +148,10 @@ class HeistLayout:
     def _marked_artworks(self) -> list[Artwork]:
         return [
             Artwork(
-                *self._marked(i, node), str(node.extras.get("title", node.name)), int(number_of(node, "value", 1e5))
+                *self._marked(i, node),
+                str(node.extras.get("title", node.name)),
+                int(number_of(node, "value", 1e5)),
+                bool(number_of(node, "optional", 0)),
             )
             for i, node in with_role(self._level, "loot")
         ]
@@ -114,17 +169,49 @@ class HeistLayout:
             for index, node in with_role(self._level, "camera")
         ]
 
+    def _mount_of(self, camera: navai.Agent, marked: list[Mount]) -> Mount:
+        """For a scene's own camera: the level's mount that it is on, or else a pole."""
+        lens = camera.position + CAMERA_SIZE * UP
+        pole = Mount(lens, camera.origin_facing, self._ground_by(lens - _POLE_HEIGHT * UP))
+        return next((mount for mount in marked if length(mount.position - lens) < 0.5), pole)
+
+    def _strongroom(self, door: navai.Door) -> Strongroom:
+        """Its outer side is the one that is the shorter walk from the start."""
+        volume = door.volume
+        along = max(np.roll(volume.outline, 1, axis=0) - volume.outline, key=length)
+        ways = np.outer((1, -1), unit(np.array([-along[1], 0, along[0]])))
+        foot = flat(volume.centre) + volume.bottom * UP
+        grounds = np.array([self._ground_by(foot + 1.2 * way) for way in ways])
+        outer = int(np.nan_to_num(self.blueprint.distances(self._placer.start, grounds), posinf=1e9).argmin())
+        face = foot + 1.2 * UP + np.ptp(volume.outline @ ways[0, ::2]) / 2 * ways[outer]
+        return Strongroom(face, ways[outer], grounds[outer], None, door.name, str(door.key), door.name)
+
+    def _marked_rooms(self) -> list[PrivateRoom]:
+        rooms = []
+        for _, node in with_role(self._level, "private"):
+            size = [max(number_of(node, key, 4), 0.1) for key in ("width", "height", "depth")]
+            volume = navai.Volume.box(node.position + size[1] / 2 * UP, size, yaw=angles_of(facing_of(node))[0])
+            rooms.append(PrivateRoom(str(node.extras.get("label", node.name)), volume))
+        return rooms
+
+    def _marked_stations(self) -> list[dict[str, Any]]:
+        marks = [mark for mark in self._level.stations if mark.name in _TURNS]
+        return [_station(mark.name) | {key: v for key, v in vars(mark).items() if v is not None} for mark in marks]
+
     def _console(self) -> Fixture:
         marks = with_role(self._level, "console")
         return Fixture(*(self._marked(*marks[0]) if marks else self._stand(_DESK_HEIGHT)))
 
     def _marked_posts(self) -> list[Post]:
         routes, posts = dict(self._level.routes), []
-        names = {node.name: node.extras.get("route") for _, node in with_role(self._level, "guard")}
+        guards = [node for _, node in with_role(self._level, "guard")]
+        names = {node.name: node.extras.get("route") for node in guards}
         for mark in self._placer.marked("guards"):
             route = self._level.routes.get(str(names.get(mark.name)))
             routes.pop(str(names.get(mark.name)), None)
             posts.append(Post(self._mesh.nearest(mark.position).point, mark.facing, route))
+            if any(node.name == mark.name and number_of(node, "keycard", 0) for node in guards):
+                self.keeper = posts[-1]
         return posts + [Post(route.points[0], direction_of(0), route) for route in routes.values()]
 
     @functools.cached_property
@@ -152,6 +239,41 @@ class HeistLayout:
 
     def _placed_artwork(self, title: str) -> Artwork:
         return Artwork(*self._stand(_EASEL_HEIGHT, _SAFE_START), title=title)
+
+    def _placed_safe(self) -> list[Strongroom]:
+        """Round the last painting, unless the level has hung that itself."""
+        if (last := self.artworks[-1]).node is not None:
+            return []
+        self.artworks[-1] = last = replace(last, position=last.ground + _SAFE_HEIGHT * UP, in_safe=True)
+        return [Strongroom(last.position + 0.3 * last.facing, last.facing, last.ground)]
+
+    def _cordons(self) -> list[PrivateRoom]:
+        """Round the console and each lock, but clear of the start."""
+        places = [each.ground for each in (self.console, *self.strongrooms)]
+        radii = [min(_CORDON, length(flat(place - self._placer.start)) - 1) for place in places]
+        return [
+            PrivateRoom("Staff only", navai.Volume.cylinder(place + 1.5 * UP, radius, 3))
+            for place, radius in zip(places, radii, strict=True)
+            if radius > 1
+        ]
+
+    def _placed_stations(self) -> list[dict[str, Any]]:
+        """Two easels to each bench."""
+        stations = []
+        for number in range(min(int(self._site[2] // _AREA_AN_EXHIBIT), _MOST_EXHIBITS)):
+            seat = number % 3 == 2
+            stand = Fixture(*self._stand(_SEAT_HEIGHT if seat else _EASEL_HEIGHT))
+            place = self.blueprint.slide_point(stand.ground, stand.ground + (0.5 if seat else 1.8) * stand.facing)
+            if np.isfinite(place).all() and not self.is_private(place[None])[0]:
+                (self.benches if seat else self.exhibits).append(stand)
+                facing = stand.facing if seat else -stand.facing
+                stations.append(_station(BENCH if seat else PAINTING) | {"places": place[None], "facing": facing})
+        return stations
+
+    def _placed_gates(self) -> Vector:
+        """Three, far from the start and from each other."""
+        points, distances, _ = self._site
+        return _spread(points[distances >= 0.5 * distances.max()], points[distances.argmax()], 3)
 
     def _placed_mounts(self) -> list[Mount]:
         count = min(int(self._site[2] // _AREA_A_GUARD), 2)
@@ -185,6 +307,10 @@ def _spread(points: Vector, first: Vector, count: int) -> Vector:
     return chosen
 
 
-def _lamp_for(artwork: Artwork) -> navai.Light:
+def _station(name: str) -> dict[str, Any]:
+    return {"name": name, "duration": _TURNS[name][0], "activity": _TURNS[name][1]}
+
+
+def _lamp_for(artwork: Fixture) -> navai.Light:
     position = artwork.position + 0.9 * artwork.facing + 0.7 * UP
     return navai.Light("point", position, -UP, (1.0, 0.8, 0.55), 5.0, 6.0)

@@ -19,7 +19,13 @@ _USUAL_HEIGHT = 1.8
 _LENGTH_UNITS = ("m", "m/s", "m/s2")
 # A scene that is saved from inside a game names these. They are imported on need, since the games are an extra.
 _GAMES = "navai.demos."
-_GAME_MODULES = {"Watchman": "_stealth.watchers", "SecurityCamera": "_stealth.watchers", "Ghoul": "_zombies.undead"}
+_GAME_MODULES = {
+    "Watchman": "_stealth.watchers",
+    "SecurityCamera": "_stealth.watchers",
+    "Visitor": "_stealth.visitors",
+    "Officer": "_stealth.police",
+    "Ghoul": "_zombies.undead",
+}
 
 
 def behaviour_classes() -> dict[str, type[navai.AgentBehaviour]]:

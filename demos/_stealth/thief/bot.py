@@ -5,8 +5,9 @@ from collections.abc import Generator
 import numpy as np
 
 import navai
-from navai.demos._stealth.evidence import takedown_victim
-from navai.demos._stealth.game import Handle, Heist
+from navai.demos._stealth.fallen import takedown_victim
+from navai.demos._stealth.game import Heist
+from navai.demos._stealth.locks import Handle
 from navai.demos._stealth.thief.planner import Plan, Planner
 from navai.demos.kit import Bot, Usable
 from navai.demos.kit.player import Button

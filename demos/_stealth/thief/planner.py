@@ -55,8 +55,8 @@ class Planner:
         self._habits = [Habits(guard, layout.blueprint, settings.agent.speed) for guard in guards]
         self._eyes = Sight(settings.vision, float((guards.eye_position - guards.position)[0, 1]))
         self._lenses = [
-            Sight(behaviour.settings.vision, camera.height, camera.pitch, on_foot=False)
-            for camera, behaviour in zip(game.security.cameras, game.security.camera_behaviours, strict=True)
+            Sight(camera.behaviour.settings.vision, camera.height, camera.pitch, on_foot=False)
+            for camera in game.security.cameras
         ]
         self._glare = (1 + _LIGHT_COST * brightness(self._exposure.lux)).astype(np.float32)
         self._fields: dict[int, Costs] = {}

@@ -65,8 +65,8 @@ def status_of(game: Heist) -> tuple[Colour, str]:
     """How much the guards know."""
     security, colour, words = game.security, GREY, "UNSEEN"
     if security.alarm_at is not None:
-        wait = security.next_wave
-        colour, words = RED, f"ALARM: MORE GUARDS IN {math.ceil(wait)}" if math.isfinite(wait) else "ALARM"
+        wait = game.police.next_squad
+        colour, words = RED, f"ALARM: POLICE IN {math.ceil(wait)}" if math.isfinite(wait) else "ALARM"
     elif security.calls:
         colour, words = RED, f"CALLING IT IN: {min(due for due, _ in security.calls.values()) - game.time:.1f}"
     elif (security.guards.alive & (security.guards.state == "investigating")).any():

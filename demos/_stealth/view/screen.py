@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 import navai
-from navai.demos._stealth.evidence import takedown_victim
+from navai.demos._stealth.fallen import takedown_victim
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.light import MOON_DIRECTION, MOON_LUX
 from navai.demos._stealth.loot import Loot

@@ -55,7 +55,7 @@ class Things:
         for number, loot in enumerate(game.loot):
             self._loot(number, loot)
         if game.purse.thrown:
-            renderer.add_props(models.coin(), [coin.body.matrix for coin in game.purse.thrown], emission=0.6)
+            renderer.add_props(models.coin(), [coin.matrix for coin in game.purse.thrown], emission=0.6)
         if secured := len(game.secured):
             renderer.add_props(models.bag(), self._pile[:secured], emission=0.05)
         renderer.add_batch(self._rings[isinstance(game.hands.load, Loot)])

@@ -1,16 +1,20 @@
 """The gallery's walls, doors, front and roof."""
 
+import math
 from dataclasses import replace
+
+import numpy as np
 
 from scripts.levels.workshop import exhibits, joinery, lamps
 from scripts.levels.workshop import materials as stock
 from scripts.levels.workshop.markup import EAST, NORTH, SOUTH, door, link
 from scripts.levels.workshop.nodes import Light, Node
 from scripts.levels.workshop.rooms import WALL, Building, Finish, Rectangle, Room, ground
-from scripts.levels.workshop.shapes import Shape, border, box, card, join, rod, slab, spread
+from scripts.levels.workshop.shapes import Shape, border, box, card, join, rod, slab, spread, wire
 
 CEILING, ROOF = 5.0, 5.3
 OUTLINE: Rectangle = (-22, -14, 22, 14)
+VAULT: Rectangle = (-19, -18.6, -11, -14.02)  # Its south wall stands just clear of the outer one.
 HATCH: Rectangle = (10, -7, 12, -5)
 SKYLIGHTS: dict[str, list[Rectangle]] = {
     "red hall": [(-17, -9, -13, -3)],
@@ -43,6 +47,9 @@ def build(node: Node) -> dict[str, Room]:
         _coffer(rooms[name])
     shell = building.shell(OUTLINE, ROOF, Finish(stock.ASHLAR, stock.STONE))
     _front(shell)
+    node.add("Vault roof [unwalkable]", box(stock.STONE, (8.6, 0.4, 4.7)), (-15, 3.22, -16.55))
+    for x, z, width, depth in ((-19.1, -16.5, 0.3, 4.6), (-10.9, -16.5, 0.3, 4.6), (-15, -18.7, 8.5, 0.3)):
+        node.add("Vault wall [unwalkable]", box(stock.STONE, (width, 3.22, depth)), (x, 0, z))
     _roof(node.add("Roof", at=(0, ROOF, 0)))
     return rooms
 
@@ -52,11 +59,24 @@ def _cut_openings(building: Building) -> None:
     for name, at, yaw in DOORS:
         building.cut(at, 1.4, 2.3)
         node.add("Door frame", joinery.door_frame(stock.PAINT, 1.4, 2.3), at, yaw)
-        door(node, name, joinery.door_leaf(STEEL_DOOR, 1.4, 2.3), at, yaw)
+        door(node, name, joinery.door_leaf(STEEL_DOOR, 1.4, 2.3), at, yaw, nav_opens_for="npc+police")
+    building.cut((-15, 0, -14), 1.6, 2.4)
+    node.add("Door frame", joinery.door_frame(stock.STEEL, 1.6, 2.4), (-15, 0, -14))
+    door(node, "Vault door", _vault_leaf(1.6, 2.4), (-15, 0, -14), SOUTH, nav_key="vault")
     building.cut((0, 0, 14), 2.4, 3)
     node.add("Door frame", joinery.door_frame(stock.MARBLE, 2.4, 3), (0, 0, 14))
     glazed = joinery.door_leaf(stock.BRASS, 1.2, 3, glazed=True)
-    door(node, "Front door", glazed, (0, 0, 14), NORTH, double=True, nav_see_through=True)
+    door(
+        node,
+        "Front door",
+        glazed,
+        (0, 0, 14),
+        NORTH,
+        double=True,
+        nav_see_through=True,
+        nav_open=True,
+        nav_opens_for="npc+police+visitors",
+    )
     for foot, yaw, width, height in ARCHES:
         building.cut(foot, width, height)
         node.add("Arch", joinery.door_frame(stock.MARBLE, width, height), foot, yaw)
@@ -64,6 +84,16 @@ def _cut_openings(building: Building) -> None:
         building.cut((x, 1.2, 14), 2.6, 2.6)
         frame = node.add("Window frame [unwalkable]", joinery.window_frame(stock.MARBLE, 2.6, 2.6), (x, 1.2, 14))
         frame.add("Glass [see_through]", joinery.glazing(stock.IRON, 2.6, 2.6))
+
+
+def _vault_leaf(width: float, height: float) -> Shape:
+    """A slab with bolts and a wheel on each face, along +X from its hinge."""
+    hub = (width / 2, 1.65, 0.1)
+    rim = [(hub[0] + 0.3 * math.cos(a), hub[1] + 0.3 * math.sin(a), 0.16) for a in np.linspace(0, math.tau, 13)]
+    wheel = wire(stock.BRASS, rim, 0.025) + join(rod(stock.BRASS, hub, point, 0.018) for point in rim[:-1:2])
+    bolts = join(box(stock.IRON, (width - 0.16, 0.1, 0.04), (width / 2, y, 0.08)) for y in (0.3, 0.75, height - 0.3))
+    face = wheel + bolts
+    return box(STEEL_DOOR, (width, height, 0.14), (width / 2, 0, 0)) + face + face.moved((width, 0, 0), yaw=180)
 
 
 def _line_rooms(building: Building) -> dict[str, Room]:
@@ -81,6 +111,7 @@ def _line_rooms(building: Building) -> dict[str, Room]:
         "store": ((-22, 2, -14, 14), 3.6, Finish(stock.BRICK, stock.STONE), stock.STONE),
         "corridor": ((-14, 2, -8, 7), 3.0, plain, stock.PAVING),
         "security room": ((-14, 7, -8, 14), 3.0, plain, stock.PAVING),
+        "vault": (VAULT, 3.2, Finish(stock.PLASTER.dyed("vault paint", "#9aa4ab"), stock.STEEL), stock.MARBLE),
     }
     return {
         name: building.room(name.capitalize(), area, (0, height), finish, floor, SKYLIGHTS.get(name, ()))

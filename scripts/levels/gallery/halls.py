@@ -36,14 +36,30 @@ def _hang(room: Room, side: float, along: float, picture: Shape, lit: bool = Fal
         lamps.spotlight(room.node, room.wall(side, along, CEILING, 2.2)[0], PICTURE_LIGHT, side, 55)
 
 
-def _prize(room: Room, side: float, along: float, picture: Shape, title: str, value: int) -> None:
+def prize(room: Room, side: float, along: float, picture: Shape, title: str, value: int) -> Node:
     """A painting to steal. It leaves a pale patch on the wall."""
     at, yaw = room.wall(side, along, 1.8)
-    room.node.add("Prize #", picture, at, yaw).mark(role="loot", nav_ignore=True, title=title, value=value)
+    node = room.node.add("Prize #", picture, at, yaw).mark(role="loot", nav_ignore=True, title=title, value=value)
     width, height, _ = 2 * picture.bounds[1] - 0.05
     room.node.decorate("Patch", card(stock.LINEN, width, height, (0, 0, 0.01)), at, yaw)
+    return node
+
+
+def _showpiece(room: Room, side: float, along: float, picture: Shape, title: str, value: int) -> Node:
+    """A prize that is lit and roped off."""
     room.node.decorate("Ropes", exhibits.stanchions(), *room.wall(side, along))
     lamps.spotlight(room.node, room.wall(side, along, CEILING, 2.2)[0], PICTURE_LIGHT, side, 56)
+    return prize(room, side, along, picture, title, value)
+
+
+def _viewpoint(room: Room, side: float, along: float) -> None:
+    """Where a visitor stands to look at a wall."""
+    room.node.add("Viewpoint # [station=painting]", at=room.wall(side, along, 0, 2)[0], yaw=side)
+
+
+def _seat(room: Room, at: Vector, yaw: float = 0) -> None:
+    """A bench, with a place just in front of it."""
+    _solid(room, "Seat", exhibits.ottoman(), at, yaw).add("Sitter # [station=bench]", at=(0, 0, 0.8))
 
 
 def _heading(room: Room, side: float, along: float, text: str, up: float = 4.2, scale: float = 1) -> None:
@@ -76,7 +92,7 @@ def _screen(room: Room, material: stock.Material, at: Vector, yaw: float, front:
 def _red_hall(room: Room) -> None:
     sitters = [paintings.painting(portrait, seed, 1.1, 1.5) for seed in range(4)]
     views = [paintings.painting(landscape, seed, 2.4, 1.5) for seed in range(3)]
-    _prize(room, WEST, -6, paintings.painting(portrait, 5, 0.9, 1.2), "The Merchant in Gold", 400_000)
+    _showpiece(room, WEST, -6, paintings.painting(portrait, 5, 0.9, 1.2), "The Merchant in Gold", 400_000)
     for side, along, picture in (
         (WEST, -11, sitters[0]),
         (WEST, -1, sitters[2]),
@@ -85,7 +101,8 @@ def _red_hall(room: Room) -> None:
         (SOUTH, -12.5, views[1]),
     ):
         _hang(room, side, along, picture)
-    _hang(room, NORTH, -15, views[0], lit=True)
+    _heading(room, NORTH, -15, "VAULT", 3)
+    lamps.spotlight(room.node, (-15, CEILING, -12), Light("#ffe0b8", 30, 7, 30), NORTH, 62)
     _hang(room, EAST, -6, views[2], lit=True)
     _screen(room, RED_WALL, (-15, 0, -6), EAST, views[1], sitters[2])
     _solid(room, "Seat", exhibits.ottoman(), (-12, 0, -6), EAST)
@@ -98,7 +115,10 @@ def _red_hall(room: Room) -> None:
 
 
 def _sculpture_court(room: Room) -> None:
-    _prize(room, NORTH, 0, paintings.painting(lilies, 1, 1.6, 1.1), "Lilies at Noon", 650_000)
+    garden = paintings.painting(lilies, 4, 1.6, 1.1)
+    _showpiece(room, NORTH, 0, garden, "The Water Garden", 450_000).mark(optional=True)
+    _viewpoint(room, NORTH, 0)
+    _seat(room, (0, 0, -8.2), NORTH)
     _sculpture(room, exhibits.figure(stock.CHINA).moved(scale=1.25), (0, 0, -6), 0, 1.8)
     lamps.spotlight(room.node, (0, CEILING, -1.8), Light("#ffe9cf", 70, 9, 30), NORTH, 32)
     for side, wall in ((-1, WEST), (1, EAST)):
@@ -110,20 +130,23 @@ def _sculpture_court(room: Room) -> None:
         _sculpture(room, exhibits.bust(stock.CHINA), (3.2 * side, 0, 1.3), NORTH)
         _hang(room, NORTH, 4.8 * side, paintings.painting(landscape, 1 + side, 2.4, 1.5))
         for z in (-10.5, -1.5):
-            _heading(room, wall, z, "THE SEA" if side > 0 else "OLD MASTERS")
+            _heading(room, wall, z, "THE SEA" if side > 0 else "CLOSED")
     lamps.spotlight(room.node, (0, CEILING, 0), POOL)
 
 
 def _blue_hall(room: Room) -> None:
     seas = [paintings.painting(seascape, seed, 2.4, 1.5) for seed in range(3)]
     pond = paintings.painting(lilies, 2, 3.4, 1.6)
-    _prize(room, EAST, -6, paintings.painting(seascape, 3, 1.5, 1.05), "The Last Sail Home", 550_000)
+    _hang(room, EAST, -6, paintings.painting(seascape, 4, 2.4, 1.5), lit=True)
+    for side, along in ((EAST, -6), (NORTH, 10.8), (SOUTH, 10.8)):
+        _viewpoint(room, side, along)
     for side, along, picture in (
         (EAST, -11, seas[1]),
         (EAST, -1, seas[2]),
         (SOUTH, 10.8, seas[0]),
         (SOUTH, 19.2, seas[1]),
         (WEST, -6, seas[2]),
+        (NORTH, 10.8, seas[2]),
     ):
         _hang(room, side, along, picture)
     _hang(room, NORTH, 15, pond, lit=True)
@@ -133,14 +156,17 @@ def _blue_hall(room: Room) -> None:
     _solid(room, "Partition", exhibits.partition(BLUE_WALL, 3), (20.1, 0, -0.6))
     _solid(room, "Showcase", exhibits.showcase(), (10.6, 0, -8))
     _solid(room, "Showcase", exhibits.showcase(), (10.6, 0, -4))
-    _solid(room, "Seat", exhibits.ottoman(), (15, 0, -12))
+    _seat(room, (15, 0, -11.2), NORTH)
     _sculpture(room, furniture.vase(stock.CHINA).moved(scale=1.4), (9, 0, -13.2))
     _heading(room, SOUTH, 15, "COLOUR")
 
 
 def _white_hall(room: Room) -> None:
     works = [paintings.painting(style, seed, 2, 2, stock.SOOT) for seed in (1, 2) for style in (circles, swirls)]
-    _prize(room, SOUTH, 15, paintings.painting(circles, 3, 1.2, 1.2, stock.SOOT), "Nine Suns", 300_000)
+    suns = paintings.painting(circles, 3, 1.2, 1.2, stock.SOOT)
+    _showpiece(room, SOUTH, 15, suns, "Nine Suns", 300_000).mark(optional=True)
+    for side, along in ((SOUTH, 15), (NORTH, 10.8), (NORTH, 19.2)):
+        _viewpoint(room, side, along)
     for side, along, picture in (
         (NORTH, 10.8, works[0]),
         (NORTH, 19.2, works[3]),
@@ -153,7 +179,7 @@ def _white_hall(room: Room) -> None:
     lamps.spotlight(room.node, (12, CEILING, 8), Light("#ffffff", 45, 8, 32), EAST, 50)
     _solid(room, "Partition", exhibits.partition(stock.PLASTER, 3), (10, 0, 11.6))
     _solid(room, "Partition", exhibits.partition(stock.PLASTER, 3), (20, 0, 11.6))
-    _solid(room, "Seat", exhibits.ottoman(), (20, 0, 8), EAST)
+    _seat(room, (19.6, 0, 8), EAST)
     _sculpture(room, exhibits.knot(stock.STEEL).moved(scale=0.6), (21, 0, 3), -45)
 
 
@@ -170,6 +196,7 @@ def _lobby(room: Room) -> None:
         _planter(room, (4.8 * side, 0, 2.75))
         _solid(room, "Plant [see_through]", outdoors.pot_plant(), (2.3 * side, 0, 13.2))
         _hang(room, NORTH, 4.8 * side, paintings.painting(seascape if side > 0 else landscape, 0, 2.4, 1.5))
+        room.node.add("Viewpoint # [station=painting]", at=(4.8 * side, 0, 4.6), yaw=NORTH)
     _heading(room, NORTH, 0, "SCULPTURE", 4.4)
     _heading(room, EAST, 8, "COLOUR")
     _heading(room, WEST, 4.5, "STAFF ONLY", 3)

@@ -24,7 +24,10 @@ def build(node: Node) -> None:
     node.decorate(
         "Road markings", join(ground(stock.PAINT, (x, 21.92, x + 2, 22.08), ROAD + 0.01) for x in spread(-56, 50, 5))
     )
-    enclose(node, WEST_END, -14.3, EAST_END, 28.2)
+    enclose(node, WEST_END, -19, EAST_END, 28.2)
+    # Behind the building, to either side of the vault and over it.
+    for west, east, y in ((WEST_END, -19.3, 0), (-19.3, -10.7, 3.7), (-10.7, EAST_END, 0)):
+        clip(node, (east - west, 12 - y, 4.7), ((west + east) / 2, y, -16.65))
     clip(node, (7.8, 12, 28.3), (26.15, 0, -0.15))
     _neighbours(node.add("Neighbours [unwalkable]"))
     _alley(node.add("Alley"))
