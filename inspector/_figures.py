@@ -16,6 +16,7 @@ Rows = dict[str, NDArray[Any]]
 
 _LOOKS: dict[type[navai.AgentBehaviour], Look] = {Guard: Look.GUARD, Fighter: Look.GUARD, Zombie: Look.ZOMBIE}
 _FLASH_SECONDS, _CROUCH_SECONDS = 0.2, 0.15
+_APPEARANCE_SECONDS = 0.06
 _LONG_AGO = 10.0
 _DEAD_SHADE = 0.45
 _SLACK = 1.0  # Metres. An agent that moves further than this beyond its speed in one step has been teleported.
@@ -84,7 +85,8 @@ class Figures(navai.Observer):
         now = time - back * self._step_length
         # After a jump in time, those who are dead have long been down.
         dt = _LONG_AGO if self._drawn_at is None else max(now - self._drawn_at, 0.0)
-        if len(ids) <= CROWD or not (dt or back) or abs(time - self._appearance_at) >= CROWD_INTERVAL:
+        interval = CROWD_INTERVAL if len(ids) > CROWD else _APPEARANCE_SECONDS
+        if not (dt or back) or abs(time - self._appearance_at) >= interval:
             self._update_appearance(rows, agents, alive)
         self._drawn_at, speed = now, np.sqrt(_squared(agents.velocity))
         attacked = rows["attacked_at"] > time - _FLASH_SECONDS
@@ -96,9 +98,7 @@ class Figures(navai.Observer):
         values |= {"speed": speed, "ids": ids}
         values["flash"] = np.maximum((rows["hurt_at"] - (time - _FLASH_SECONDS)) / _FLASH_SECONDS, 0)
         values["positions"], values["facings"] = _between_steps(rows, back, speed, self._step_length)
-        hidden = None
-        if isinstance(hide, navai.Agents) or (hide is not None and hide.exists):
-            hidden = np.isin(ids, (hide[hide.exists] if isinstance(hide, navai.Agents) else hide).id)
+        shown = self._shown(hide)
         for place, (figure, animator) in enumerate(zip(self._figures, self._animators, strict=True)):
             members = slice(None) if len(self._figures) == 1 else np.flatnonzero(rows["figure"] == place)
             own = {name: array[members] for name, array in values.items()}
@@ -111,9 +111,9 @@ class Figures(navai.Observer):
                 height=own["height"],
             )
             own["stride"] = animator.stride
-            if hidden is not None:
-                shown = np.flatnonzero(~hidden[members])
-                own = {name: array.take(shown, axis=0) for name, array in own.items()}
+            if shown is not None:
+                (places,) = shown[members].nonzero()
+                own = {name: array.take(places, axis=0) for name, array in own.items()}
             renderer.add_characters(character=figure, **own)
 
     def attack(self, agents: navai.Agent | navai.Agents) -> None:
@@ -143,6 +143,16 @@ class Figures(navai.Observer):
         self._ids, self._rows = np.zeros(0, np.int32), _new_rows(0)
         self._by_id = self._ids.argsort()
         self._agents: navai.Agents | None = None
+        self._hiding: tuple[object, object, NDArray[np.bool_] | None] = None, None, None
+
+    def _shown(self, hide: navai.Agent | navai.Agents | None) -> NDArray[np.bool_] | None:
+        """Which rows are drawn, or None for all. A game hides the same agents in every frame."""
+        if hide is None:
+            return None
+        if self._hiding[0] is not hide or self._hiding[1] is not self._ids:
+            hidden = hide[hide.exists].id if isinstance(hide, navai.Agents) else [hide.id] if hide.exists else []
+            self._hiding = hide, self._ids, ~np.isin(self._ids, hidden)
+        return self._hiding[2]
 
     def _places(self, some: navai.Agents) -> NDArray[np.intp]:
         """Each one's row, or -1 if it has gone."""
@@ -222,7 +232,7 @@ def _between_steps(rows: Rows, back: float, speed: NDArray[Any], seconds: float)
 
 
 def _largest(values: NDArray[Any]) -> float:
-    return float(max(values.max(initial=0), -values.min(initial=0)))
+    return float(abs(values).max(initial=0))
 
 
 def _squared(vectors: NDArray[Any]) -> NDArray[Any]:

@@ -61,7 +61,7 @@ class ArenaScreen(Screen[Arena]):
         time, eye = self.game.time - (1 - blend) * STEP, np.asarray(camera.position)
         self._flames.submit(self.renderer, time, eye)
         self._lamps.submit(self.renderer, eye)
-        self._orb.submit(self.renderer, time, eye)
+        self._orb.submit(self.renderer, time, camera)
         for fired_at, *ends in self._beams:
             if (left := 1 - (self.game.time - fired_at) / _BEAM_SECONDS) > 0:
                 self.renderer.add_lines([ends], (1.0, 0.45, 0.3, left), width=1 + 2 * left)

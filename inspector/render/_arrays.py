@@ -1,8 +1,10 @@
 """Packing what a caller gives into float32 arrays for the GPU. They run every frame, so each is a few numpy calls."""
 
+import contextlib
+import functools
 import math
 import reprlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
@@ -15,6 +17,25 @@ Integers = NDArray[np.int64]
 Rectangle = tuple[float, float, float, float]
 GAMMA = 2.2
 _LARGEST = 1e30
+_UNCHANGING = frozenset({int, float, bool, tuple, type(None), np.float64})
+_MOST_REMEMBERED = 256
+
+
+def remembered(make: Callable[..., Singles]) -> Callable[..., Singles]:
+    """For a function that makes `count` rows, its first argument: a few, from plain numbers, are made once and copied.
+
+    A game adds the same lamp or prop in every frame, and checking its colour costs more than drawing it.
+    """
+    cached = functools.lru_cache(_MOST_REMEMBERED)(make)
+
+    @functools.wraps(make)
+    def rows(count: int, *values: Any) -> Singles:
+        if count <= _MOST_REMEMBERED and _UNCHANGING.issuperset(map(type, values)):
+            with contextlib.suppress(TypeError):  # A tuple may hold an array.
+                return cached(count, *values).copy()
+        return make(count, *values)
+
+    return rows
 
 
 def as_singles(name: str, value: ArrayLike) -> Singles:
@@ -71,7 +92,7 @@ def as_vectors(name: str, value: ArrayLike) -> NDArray[Any]:
 
 def as_colours(value: ArrayLike, name: str = "colour") -> Singles:
     """RGBA from 0 to 1 along the last axis, from RGB or RGBA as floats or as a uint8 array."""
-    if isinstance(value, tuple) and len(value) in (3, 4) and all(type(c) is float and 0 <= c <= 1 for c in value):
+    if type(value) is tuple and len(value) in (3, 4) and all(type(c) in (float, int) and 0 <= c <= 1 for c in value):
         return np.array((*value, 1.0)[:4], np.float32)
     array = as_singles(name, value)
     if array.shape == (0,):

@@ -163,9 +163,17 @@ class CameraView:
         inside: NDArray[np.bool_] = within.min(axis=0) > -radii
         return inside
 
+    def sees_boxes(self, boxes: Floats) -> NDArray[np.bool_]:
+        """Which boxes may be in view. A row is a centre and half a size, along the world's axes."""
+        normals, margins = self._sides
+        planes = normals @ self._axes.T
+        within = planes @ (boxes[:, :3] - self.camera.position).T + abs(planes) @ boxes[:, 3:].T + margins
+        inside: NDArray[np.bool_] = within.min(axis=0) > 0
+        return inside
+
     def project(self, points: ArrayLike) -> tuple[Floats, NDArray[np.bool_]]:
-        located = self.locate(as_rows("points", points, 3)).astype(np.float64)
-        return np.column_stack(self.pixel(*located)), located[2] > 0
+        x, y, ahead = self.locate(as_rows("points", points, 3)).astype(np.float64)
+        return np.array(self.pixel(x, y, ahead)).T, ahead > 0
 
     def pixel(self, x: Any, y: Any, ahead: Any) -> tuple[Any, Any]:
         """Where a place from `locate` falls in the window; from numbers or arrays."""

@@ -1,8 +1,9 @@
 """What the passes are given to draw."""
 
+import functools
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass, field
-from functools import cached_property
 from typing import TYPE_CHECKING
 
 from navai._arguments import Floats
@@ -18,6 +19,7 @@ if TYPE_CHECKING:
     from navai.inspector.render._batches import Batch
 
 NO_CUT = 1e9
+_DETAIL_MAPS = ("NORMAL_MAP", "ROUGHNESS_MAP", "OCCLUSION_MAP")
 
 
 @dataclass(slots=True)
@@ -29,6 +31,7 @@ class Draw:
         count: How many indices, from `first`.
         table: A texture for that shader, which knows it as `vertex_table`.
         nearest: No instance is nearer to the camera than this many metres, so nearer shadow maps can skip it.
+        arrays: What has drawn it so far, which a draw that is kept need not look for again.
     """
 
     shader: str
@@ -41,13 +44,55 @@ class Draw:
     table: moderngl.Texture | None = None
     two_sided: bool = False
     nearest: float = 0.0
+    arrays: dict["Shading", moderngl.VertexArray] = field(default_factory=dict)
 
-    def run(self, gpu: Gpu, fragment: str, defines: Defines) -> None:
-        self.surface.use()
-        if self.table is not None:
-            self.table.use(UNITS["vertex_table"])
-        program = gpu.program(f"{self.shader} {fragment}", self.defines + defines)
-        gpu.draw(program, self.mesh, self.count, self.first, self.instances)
+
+@dataclass(frozen=True, eq=False)
+class Shading:
+    """How a pass colours its draws. Get one from `shading`, which makes each once.
+
+    Attributes:
+        lit: Whether materials count, and which side of a triangle is seen. Without it, only their cut-outs do.
+    """
+
+    fragment: str
+    defines: Defines
+    lit: bool
+    grid: bool
+
+    def run(self, gpu: Gpu, draws: Iterable[Draw]) -> None:
+        """Draw them, and set no state that is set already."""
+        surface = table = two_sided = None
+        for draw in draws:
+            if draw.surface is not surface and (self.lit or surface is None or "MASK" in draw.surface.defines):
+                surface = draw.surface
+                surface.use()
+            if draw.table is not table and draw.table is not None:
+                table = draw.table
+                table.use(UNITS["vertex_table"])
+            if self.lit and two_sided != (two_sided := draw.two_sided or draw.surface.two_sided):
+                (gpu.context.disable if two_sided else gpu.context.enable)(moderngl.CULL_FACE)
+            if (array := draw.arrays.get(self)) is None:
+                program = gpu.program(f"{draw.shader} {self.fragment}", draw.defines + self._defines_for(draw))
+                array = draw.arrays[self] = draw.mesh.array(program)
+            array.render(moderngl.TRIANGLES, draw.count, draw.first, draw.instances)
+            gpu.draw_calls += 1
+            gpu.triangles += draw.count // 3 * draw.instances
+
+    def _defines_for(self, draw: Draw) -> Defines:
+        own = draw.surface.defines
+        if not self.lit:
+            return own if "MASK" in own else ()
+        # Leaving out what changes nothing lets more materials share a program, and so fewer are compiled.
+        if "DETAIL" not in self.defines:
+            own = tuple(name for name in own if name not in _DETAIL_MAPS)
+        return own + self.defines + ("GRID",) * (self.grid and draw.shader == "level.vert")
+
+
+@functools.cache
+def shading(fragment: str, defines: Defines = (), *, lit: bool = False, grid: bool = False) -> Shading:
+    """The one with these values."""
+    return Shading(fragment, defines, lit, grid)
 
 
 @dataclass
@@ -85,7 +130,7 @@ class Frame:
     kept_batches: list["Batch"] = field(default_factory=list)
     passing_batches: list["Batch"] = field(default_factory=list)
 
-    @cached_property
+    @functools.cached_property
     def gap(self) -> float:
         """Metres from the camera to the level's box. Shadows and fog are measured from there."""
         if self.bounds is None:

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arrays import GAMMA, Integers, Singles, as_colours, as_rows, fill
+from navai.inspector.render._arrays import GAMMA, Integers, Singles, as_colours, as_rows, fill, remembered
 from navai.inspector.render._frame import Frame
 from navai.inspector.render._gpu import UNITS, Gpu
 
@@ -23,6 +23,10 @@ _MOST = 64
 _EVERYWHERE = (-3.0, -2.0)  # Cosines that every direction passes.
 _DIMMEST = 0.08
 _LUMENS_A_WATT = 683
+_ONES, _EDGE_AND_CORE = np.ones(3, np.float32), np.radians([0.5, 0.3])
+_SLICE_NUMBERS = np.arange(_SLICES, dtype=np.int16)[:, None]
+_BOTH_WAYS = np.array([-1, 1], np.float32)[:, None, None]
+_BAD_SPOT = "a spot light needs a direction that is not zero, and a cone between 0 and 180"
 
 
 def light_rows(
@@ -35,24 +39,37 @@ def light_rows(
     shadows: ArrayLike,
 ) -> Singles:
     points = as_rows("positions", positions, 3)
-    rows = np.zeros((len(points), _COLUMNS), np.float32)
-    rows[:, 0:3], rows[:, 11:13] = points, _EVERYWHERE
+    rows = _unplaced(len(points), colour, intensity, reach, None if direction is None else cone, shadows)
+    rows[:, 0:3] = points
+    if direction is not None:
+        ways = rows[:, 8:11]
+        fill(ways, "direction", direction)
+        lengths = np.sqrt(np.square(ways) @ _ONES)
+        if 0 in lengths.tolist():
+            raise navai.ArgumentError(_BAD_SPOT)
+        ways /= lengths[:, None]
+    return rows
+
+
+@remembered
+def _unplaced(
+    count: int, colour: ArrayLike, intensity: ArrayLike, reach: ArrayLike, cone: ArrayLike | None, shadows: ArrayLike
+) -> Singles:
+    rows = np.zeros((count, _COLUMNS), np.float32)
     fill(rows[:, 3], "range", reach)
     fill(rows[:, 4:7], "colour", as_colours(colour)[..., :3] ** GAMMA)
     fill(rows[:, 7], "intensity", intensity)
     rows[:, 4:7] *= rows[:, 7:8]
     fill(rows[:, 7], "shadows", shadows)
-    if direction is None:
-        if rows[:, 7].any():
+    if cone is None:
+        if any(rows[:, 7].tolist()):
             raise navai.ArgumentError("only spot lights cast shadows; give a direction, or leave shadows off")
+        rows[:, 11:13] = _EVERYWHERE
         return rows
-    fill(rows[:, 8:11], "direction", direction)
     fill(rows[:, 11], "cone", cone)
-    lengths = np.linalg.norm(rows[:, 8:11], axis=1, keepdims=True)
-    if not lengths.all() or not ((rows[:, 11] > 0) & (rows[:, 11] < 180)).all():
-        raise navai.ArgumentError("a spot light needs a direction that is not zero, and a cone between 0 and 180")
-    rows[:, 8:11] /= lengths
-    rows[:, 11:13] = np.cos(np.radians(rows[:, 11:12]) * (0.5, 0.3))
+    if not all(0 < angle < 180 for angle in rows[:, 11].tolist()):
+        raise navai.ArgumentError(_BAD_SPOT)
+    rows[:, 11:13] = np.cos(rows[:, 11:12] * _EDGE_AND_CORE)
     return rows
 
 
@@ -86,7 +103,7 @@ class LightGatherer:
 
     def gather(self, frame: Frame, blocks: list[Singles]) -> None:
         rows = np.concatenate(blocks) if blocks else np.zeros((0, _COLUMNS), np.float32)
-        if len(rows):
+        if len(rows) and len(self._kinds) < 2:
             self._kinds |= {"LIGHTS", "SPOT_SHADOWS"} if rows[:, 7].any() else {"LIGHTS"}
         if not self._kinds:
             return
@@ -106,14 +123,14 @@ class LightGatherer:
     def _write_masks(self, rows: Singles) -> None:
         touched = np.zeros((3, _SLICES, _MOST), np.bool_)
         if len(rows):
-            low, high = _boxes(rows)
+            boxes = _boxes(rows)
+            low, high = boxes
             corner = low.min(axis=0)
             # The outermost slices stay empty, and stand for everything beyond them.
             scale = (_SLICES - 2.01) / np.maximum(high.max(axis=0) - corner, 1e-3)
             corner -= 1.001 / scale
-            first, last = (((side - corner) * scale).astype(np.int16).T[:, None] for side in (low, high))
-            slices = np.arange(_SLICES, dtype=np.int16)[:, None]
-            touched[:, :, : len(rows)] = (first <= slices) & (slices <= last)
+            first, last = ((boxes - corner) * scale).transpose(0, 2, 1).astype(np.int16, order="C")[:, :, None]
+            touched[:, :, : len(rows)] = (first <= _SLICE_NUMBERS) & (last >= _SLICE_NUMBERS)
             self._block[0:3], self._block[4:7] = corner, scale
         self._masks.write(np.packbits(touched, bitorder="little"))
 
@@ -123,18 +140,22 @@ def _most_relevant(frame: Frame, rows: Singles) -> tuple[Singles, int]:
 
     They otherwise keep their order, so that masks and shadow maps stay cached as the camera moves.
     """
-    located, power = frame.view.locate(rows[:, :3]), rows[:, 4] + rows[:, 5] + rows[:, 6]
-    useful = np.flatnonzero(frame.view.sees(located, rows[:, 3]) & (power > 0) & (rows[:, 3] > 0))
-    weights = power / ((located * located).sum(axis=0) + 25)
-    chosen = useful[np.argsort(-weights[useful], kind="stable")[: frame.preset.lights]].tolist()
+    located, power = frame.view.locate(rows[:, :3]), rows[:, 4:7] @ _ONES
+    weights = (power / (_ONES @ (located * located) + 25) * frame.view.sees(located, rows[:, 3])).tolist()
+    useful = [index for index, reach in enumerate(rows[:, 3].tolist()) if reach > 0 and weights[index] > 0]
+    chosen = sorted(useful, key=weights.__getitem__, reverse=True)[: frame.preset.lights]
     wanting = rows[:, 7].tolist()
     shadowed = [index for index in chosen if wanting[index]][:_MOST_SHADOWED]
     return rows.take(sorted(shadowed) + sorted(set(chosen) - set(shadowed)), axis=0), len(shadowed)
 
 
-def _boxes(rows: Singles) -> tuple[Singles, Singles]:
-    """The box round each light's cone: along an axis it reaches as far as its ray that is nearest to that axis."""
+def _boxes(rows: Singles) -> Singles:
+    """The lowest and highest corners round each light's cone, shape (2, n, 3).
+
+    Along an axis, a cone reaches as far as its ray that is nearest to that axis.
+    """
     half_cone = np.arccos(np.maximum(rows[:, 11:12], -1))
-    angles = np.arccos(np.clip(rows[:, 8:11], -1, 1))
-    less, more = (np.cos(np.clip(angle - half_cone, 0, np.pi / 2)) * rows[:, 3:4] for angle in (np.pi - angles, angles))
-    return rows[:, :3] - less, rows[:, :3] + more
+    angles = np.arccos(np.minimum(np.maximum(_BOTH_WAYS * rows[:, 8:11], -1), 1))
+    shares = np.maximum(np.cos(np.maximum(angles - half_cone, 0)), 0)
+    boxes: Singles = rows[:, :3] + shares * (_BOTH_WAYS * rows[:, 3:4])
+    return boxes

@@ -5,13 +5,24 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai._arguments import as_number
-from navai.inspector.render._arrays import Singles, as_rows, fill
+from navai.inspector.render._arrays import Singles, as_rows, fill, remembered
 from navai.inspector.render._renderer import Renderer
 from navai.inspector.render._submissions import particle_rows
 
 _MOST = 50_000
 # What `Particles` keeps after the twelve floats of `particle_rows`.
 _VELOCITY, _AGE, _LIFE, _GRAVITY, _DRAG, _GROWTH, _TRAIL = slice(12, 15), 15, 16, 17, 18, 19, 20
+_OTHERS = "life", "gravity", "drag", "growth", "trail"
+
+
+@remembered
+def _new_rows(count: int, size: ArrayLike, colour: ArrayLike, glow: ArrayLike, *others: ArrayLike) -> Singles:
+    rows = particle_rows(count, size, colour, glow, 0, _TRAIL + 1)
+    for column, (name, value) in enumerate(zip(_OTHERS, others, strict=True), _LIFE):
+        fill(rows[:, column], name, value)
+    if (rows[:, _LIFE] <= 0).any() or (rows[:, _DRAG] < 0).any():
+        raise navai.ArgumentError("life must be more than 0 seconds, and drag at least 0")
+    return rows
 
 
 class Particles:
@@ -51,14 +62,9 @@ class Particles:
             trail: It is drawn as a streak of where it has been for this many seconds.
         """
         speeds = as_rows("velocities", velocities, 3)
-        rows = particle_rows(np.zeros_like(speeds), size, colour, glow, 0, _TRAIL + 1)
+        rows = _new_rows(len(speeds), size, colour, glow, life, gravity, drag, growth, trail)
         fill(rows[:, 0:3], "position", as_rows("position", position, 3))
         rows[:, _VELOCITY] = speeds
-        others = {"life": life, "gravity": gravity, "drag": drag, "growth": growth, "trail": trail}
-        for column, (name, value) in enumerate(others.items(), _LIFE):
-            fill(rows[:, column], name, value)
-        if (rows[:, _LIFE] <= 0).any() or (rows[:, _DRAG] < 0).any():
-            raise navai.ArgumentError("life must be more than 0 seconds, and drag at least 0")
         self._rows = np.concatenate([self._rows, rows])[-_MOST:]
 
     def update(self, dt: float) -> None:

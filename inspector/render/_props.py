@@ -1,6 +1,7 @@
 """Things that move, drawn many to a call."""
 
 import functools
+import math
 import os
 import reprlib
 import weakref
@@ -16,9 +17,10 @@ from navai.inspector.render import _shapes as shapes
 from navai.inspector.render._arrays import Integers, Singles, as_rows, as_singles, fill
 from navai.inspector.render._camera import rotation_rows
 from navai.inspector.render._frame import Draw, Frame
-from navai.inspector.render._geometry import Geometry, Part
-from navai.inspector.render._gpu import Gpu, Mesh, refill
-from navai.inspector.render._libraries import moderngl
+from navai.inspector.render._geometry import Geometry
+from navai.inspector.render._gpu import Gpu, refill
+
+_FEW = 24  # Up to this many, plain Python is quicker than numpy.
 
 
 class Prop:
@@ -100,7 +102,10 @@ def transforms(
         yaw: Degrees, one or (n,), as are `pitch` and `roll`. They turn as a `Camera`'s do.
         scale: One number, one for each axis (3,), one for each matrix (n, 1), or (n, 3).
     """
-    positions, scales = as_rows("position", position, 3), as_singles("scale", scale)
+    positions, numbers = as_rows("position", position, 3), (yaw, pitch, roll, scale)
+    if len(positions) == 1 and (plain := [n for n in numbers if isinstance(n, int | float) and math.isfinite(n)])[3:]:
+        return _one_transform(positions[0].tolist(), plain[:3], plain[3])
+    scales = as_singles("scale", scale)
     turns = {"yaw": yaw, "pitch": pitch, "roll": roll}
     lengths = [len(positions), len(scales) if scales.ndim == 2 else 1, *(np.size(turn) for turn in turns.values())]
     count = max(lengths) if min(lengths) else 0
@@ -115,6 +120,14 @@ def transforms(
     return matrices
 
 
+def _one_transform(position: list[float], degrees: list[float], scale: float) -> Floats:
+    """Without numpy's calls, which take ten times as long for one."""
+    angles = list(map(math.radians, degrees))
+    rows = rotation_rows(map(math.sin, angles), map(math.cos, angles))
+    scaled = [(x * scale, y * scale, z * scale, at) for (x, y, z), at in zip(rows, position, strict=True)]
+    return np.array([[*scaled, (0, 0, 0, 1)]], np.float64)
+
+
 @dataclass(frozen=True)
 class Placed:
     """Copies of a prop. A row is the top of a matrix (12), an sRGB colour with alpha (4) and an emission (1)."""
@@ -125,19 +138,33 @@ class Placed:
     in_view: bool
 
 
-class _Uploaded:
-    def __init__(self, gpu: Gpu, prop: Prop) -> None:
-        self.geometry = Geometry(gpu, prop.appearance.primitives)
-        self._layers: dict[str, tuple[moderngl.Buffer, Mesh]] = {}
+class _Layer:
+    """A prop's copies of one kind: solid, clear or in view. While they stay the same, so do its buffer and draws."""
 
-    def mesh(self, gpu: Gpu, layer: str, rows: Singles) -> Mesh:
-        if layer not in self._layers:
-            buffer = gpu.buffer()
-            binding = buffer, "4f 4f 4f 4f 1f/i", "row_x row_y row_z tint shine"
-            self._layers[layer] = buffer, self.geometry.mesh(binding)
-        buffer, mesh = self._layers[layer]
-        refill(buffer, rows)
-        return mesh
+    def __init__(self, gpu: Gpu, geometry: Geometry) -> None:
+        self._buffer = gpu.buffer()
+        self._mesh = geometry.mesh((self._buffer, "4f 4f 4f 4f 1f/i", "row_x row_y row_z tint shine"))
+        self._content = b""
+        self.parts, self.casters = (
+            [Draw("prop.vert", self._mesh, part.surface, part.size, part.first) for part in parts]
+            for parts in (geometry.parts, geometry.casters)
+        )
+
+    def fill(self, rows: Singles) -> None:
+        if (content := rows.tobytes()) != self._content:
+            self._content, mirrored = content, _any_mirrored(rows)
+            refill(self._buffer, rows)
+            for draw in self.parts + self.casters:
+                draw.instances, draw.two_sided = len(rows), mirrored
+
+
+def _any_mirrored(rows: Singles) -> bool:
+    if len(rows) > _FEW:
+        return bool(np.linalg.det(rows[:, :12].reshape(-1, 3, 4)[:, :, :3]).min() < 0)
+    return any(
+        a * (e * i - f * h) + b * (f * g - d * i) + c * (d * h - e * g) < 0
+        for a, b, c, _, d, e, f, _, g, h, i, *_ in rows.tolist()
+    )
 
 
 class PropGatherer:
@@ -145,40 +172,39 @@ class PropGatherer:
 
     def __init__(self, gpu: Gpu) -> None:
         self._gpu = gpu
-        self._uploaded: weakref.WeakKeyDictionary[Prop, _Uploaded] = weakref.WeakKeyDictionary()
+        self._uploaded: weakref.WeakKeyDictionary[Prop, tuple[Geometry, dict[str, _Layer]]]
+        self._uploaded = weakref.WeakKeyDictionary()
 
     def gather(self, frame: Frame, submitted: list[Placed]) -> None:
         groups: dict[tuple[Prop, bool], list[Singles]] = {}
         for placed in submitted:
             groups.setdefault((placed.prop, placed.in_view), []).append(placed.rows)
         for (prop, in_view), blocks in groups.items():
-            rows = np.concatenate(blocks)
+            rows = np.concatenate(blocks) if in_view or len(blocks) > 1 else blocks[0]
             if in_view:
                 matrix = frame.view.camera.matrix
                 moved = matrix[:3, :3] @ rows[:, :12].reshape(-1, 3, 4)
                 moved[:, :, 3] += matrix[:3, 3]
                 rows[:, :12] = moved.reshape(-1, 12)
                 self._add(frame, prop, "in view", rows)
-            elif (clear := rows[:, 15] < 1).any():
+            elif b"\1" in (clear := rows[:, 15] < 1).tobytes():
                 self._add(frame, prop, "solid", rows[~clear])
                 rows = rows[clear]
                 self._add(frame, prop, "clear", rows[np.argsort(-frame.view.locate(rows[:, 3:12:4])[2])])
             else:
                 self._add(frame, prop, "solid", rows)
 
-    def _add(self, frame: Frame, prop: Prop, layer: str, rows: Singles) -> None:
+    def _add(self, frame: Frame, prop: Prop, kind: str, rows: Singles) -> None:
         if not len(rows):
             return
-        if prop not in self._uploaded:
-            self._uploaded[prop] = _Uploaded(self._gpu, prop)
-        geometry, mesh = self._uploaded[prop].geometry, self._uploaded[prop].mesh(self._gpu, layer, rows)
-        mirrored = bool(np.linalg.det(rows[:, :12].reshape(-1, 3, 4)[:, :, :3]).min() < 0)
-
-        def draw(part: Part) -> Draw:
-            return Draw("prop.vert", mesh, part.surface, part.size, part.first, len(rows), two_sided=mirrored)
-
-        for part in geometry.parts:
-            blended = layer == "clear" or part.surface.blended
-            (frame.in_view if layer == "in view" else frame.blended if blended else frame.opaque).append(draw(part))
-        if layer == "solid":
-            frame.moving_casters += map(draw, geometry.casters)
+        if (uploaded := self._uploaded.get(prop)) is None:
+            uploaded = self._uploaded[prop] = Geometry(self._gpu, prop.appearance.primitives), {}
+        geometry, layers = uploaded
+        if (layer := layers.get(kind)) is None:
+            layer = layers[kind] = _Layer(self._gpu, geometry)
+        layer.fill(rows)
+        for draw in layer.parts:
+            blended = kind == "clear" or draw.surface.blended
+            (frame.in_view if kind == "in view" else frame.blended if blended else frame.opaque).append(draw)
+        if kind == "solid":
+            frame.moving_casters += layer.casters

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike, NDArray
 import navai
 from navai._arguments import Floats, as_choice, as_coordinates, as_number, as_type
 from navai.inspector.render._animator import Action
-from navai.inspector.render._arrays import Rectangle, as_ids, as_rows, as_vectors, fill
+from navai.inspector.render._arrays import Rectangle, as_ids, as_rows, as_vectors
 from navai.inspector.render._batches import Batch
 from navai.inspector.render._camera import Camera, CameraView
 from navai.inspector.render._characters import BuiltInFigure, Crowd, Figure, Look, character_rows, gather_characters
@@ -58,7 +58,6 @@ class Renderer:
         level_lights: Multiplies the level's own lights: one number, or one for each of `appearance().lights`.
         grid: Whether the level has faint lines a metre apart. Setting `level` turns it on if that has no textures.
         resolution: From 0.1 to 1. Below 1 the scene is drawn smaller and stretched, which is quicker; ImGui is not.
-        stats: The cost of the last draw.
     """
 
     def __init__(self, window: Window, quality: Quality | str | None = None) -> None:
@@ -74,17 +73,28 @@ class Renderer:
         self.level_lights: ArrayLike = 1.0
         self.grid = False
         self.resolution = 1.0
-        self.stats = Stats()
         self._scenery: Scenery | None = None
         self._picker: LevelPicker | None = None
         self._timers: deque[moderngl.Query] = deque()
         self._submitted, self._drawn = Submitted(), Submitted()
         self._view: CameraView | None = None
+        self._stats: Stats | None = Stats()
 
     @property
     def window(self) -> Window:
         """Where it draws."""
         return self._window
+
+    @property
+    def stats(self) -> Stats:
+        """The cost of the last draw."""
+        if self._stats is None:
+            elapsed = 0
+            if len(self._timers) == _TIMERS and self._window._open:
+                with self._window.borrow_context():
+                    elapsed = self._timers[0].elapsed
+            self._stats = Stats(self._gpu.draw_calls, self._gpu.triangles, elapsed / 1e6)
+        return self._stats
 
     @property
     def quality(self) -> Quality:
@@ -263,7 +273,9 @@ class Renderer:
             stretch: Draws it out into a streak that ends this far from its position, as a tracer is.
         """
         points = as_rows("positions", positions, 3)
-        self._submitted.particles.append(particle_rows(points, size, colour, glow, 0 if stretch is None else stretch))
+        rows = particle_rows(len(points), size, colour, glow, 0 if stretch is None else stretch)
+        rows[:, :3] = points
+        self._submitted.particles.append(rows)
 
     def draw(self, camera: Camera, viewport: ArrayLike | None = None) -> None:
         """Draw the level and everything added, which is then forgotten.
@@ -290,8 +302,7 @@ class Renderer:
         self._timers.append(self._timers.popleft() if len(self._timers) == _TIMERS else gpu.context.query(time=True))
         with self._timers[-1]:
             self._passes.run(frame, canvas, (left, canvas.size[1] - top - height, width, height))
-        elapsed = self._timers[0].elapsed if len(self._timers) == _TIMERS else 0
-        self.stats = Stats(gpu.draw_calls, gpu.triangles, elapsed / 1e6)
+        self._stats = None
         if submitted.labels:
             draw_labels(self._view, submitted.labels, window.fonts["bold"], frame.cut_height)
 
@@ -327,10 +338,8 @@ class Renderer:
         lights = submitted.lights
         if self._scenery:
             self._scenery.gather(frame)
-            if count := len(self._scenery.appearance.lights):
-                factors = np.empty(count, np.float32)
-                fill(factors, "level_lights", self.level_lights)
-                lights = [self._scenery.lights(factors), *lights]
+            if self._scenery.appearance.lights:
+                lights = [self._scenery.lights(self.level_lights), *lights]
         self._props.gather(frame, submitted.props)
         self._lights.gather(frame, lights)
         frame.particles = submitted.particles

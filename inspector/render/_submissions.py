@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
-from navai.inspector.render._arrays import Singles, as_colours, as_rows, fill
+from navai.inspector.render._arrays import Singles, as_colours, as_rows, fill, remembered
 from navai.inspector.render._batches import Batch
 from navai.inspector.render._characters import Crowd
 from navai.inspector.render._labels import Labels
@@ -31,8 +31,14 @@ class Submitted:
 def prop_rows(matrices: ArrayLike, colour: ArrayLike, emission: ArrayLike) -> Singles:
     """17 floats for each: three rows of its matrix; colour, alpha; emission."""
     places = as_rows("matrices", matrices, 4, 4)
-    rows = np.empty((len(places), 17), np.float32)
+    rows = _painted_props(len(places), colour, emission)
     rows[:, :12] = places.reshape(-1, 16)[:, :12]
+    return rows
+
+
+@remembered
+def _painted_props(count: int, colour: ArrayLike, emission: ArrayLike) -> Singles:
+    rows = np.empty((count, 17), np.float32)
     fill(rows[:, 12:16], "colour", as_colours(colour))
     fill(rows[:, 16], "emission", emission)
     return rows
@@ -50,12 +56,12 @@ def make_labels(points: ArrayLike, texts: str | Sequence[str], colour: ArrayLike
     return Labels(rows, list(map(str, words)))
 
 
+@remembered
 def particle_rows(
-    positions: Singles, size: ArrayLike, colour: ArrayLike, glow: ArrayLike, stretch: ArrayLike, columns: int = 12
+    count: int, size: ArrayLike, colour: ArrayLike, glow: ArrayLike, stretch: ArrayLike, columns: int = 12
 ) -> Singles:
-    """12 floats for each: position, size; sRGB colour, alpha; stretch, glow."""
-    rows = np.zeros((len(positions), columns), np.float32)
-    rows[:, 0:3] = positions
+    """12 floats for each: position, which is left at 0, size; sRGB colour, alpha; stretch, glow."""
+    rows = np.zeros((count, columns), np.float32)
     fill(rows[:, 3], "size", size)
     fill(rows[:, 4:8], "colour", as_colours(colour))
     fill(rows[:, 8:11], "stretch", stretch)

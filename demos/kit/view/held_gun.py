@@ -24,7 +24,7 @@ class HeldGun:
         self._game, self._effects = game, effects
         self._fired_at, self._angles = -math.inf, (game.player.yaw, game.player.pitch)
         # Degrees of sway across and up, the stride, how far it is lowered, and how hard it bobs.
-        self._before = self._state = np.array([0.0, 0.0, 0.0, game.arsenal.lowered, 0.0])
+        self._before = self._state = [0.0, 0.0, 0.0, float(game.arsenal.lowered), 0.0]
 
     def stepped(self) -> None:
         """Ease towards what the player is doing."""
@@ -36,11 +36,12 @@ class HeldGun:
             self._throw_case()
         elif game.arsenal.drawing:
             self._fired_at = -math.inf
-        sway = np.clip((self._state[:2] - 0.16 * np.array(turned)) * math.exp(-_LAG * STEP), -5, 5)
+        lag = math.exp(-_LAG * STEP)
+        sway = [clamp((self._state[axis] - 0.16 * turned[axis]) * lag, -5, 5) for axis in (0, 1)]
         running = Button.SPRINT in player.held and player.speed > 3 and game.time - self._fired_at > 0.5
         lowered = approach(self._state[3], 1.0 if game.arsenal.lowered else 0.25 * running, 4 * STEP)
         bob = approach(self._state[4], clamp(player.speed / 5, 0, 1.5) * player.grounded, 5 * STEP)
-        self._state = np.array([*sway, player.stride, lowered, bob])
+        self._state = [*sway, player.stride, lowered, bob]
 
     def muzzle(self) -> Vector:
         """Where the barrel ends, in the world."""
@@ -60,15 +61,19 @@ class HeldGun:
         body = self._pose(gun, model, blend, since, reloaded)
         worked = _pulse(since, 0.2, 0.55) if model.pumped else _pulse(since, -0.04, 0.1)
         back = model.travel * max(worked, _pulse(reloaded, 0.78, 0.95))
-        away = min(1.6 * _pulse(reloaded, 0.12, 0.72), 1.0) * np.array([-0.03, -0.26, 0.08])
+        out = min(1.6 * _pulse(reloaded, 0.12, 0.72), 1.0)
+        x, y, z = -0.03 * out, -0.26 * out, 0.08 * out
         offsets = {
             model.action: (0, 0, back),
-            model.magazine: away,
-            model.left_hand: np.add(away, (0, 0, back * model.pumped)),
+            model.magazine: (x, y, z),
+            model.left_hand: (x, y, z + back * model.pumped),
         }
-        for prop in (model.body, *offsets):
-            matrix = body.copy()
-            matrix[:3, 3] += body[:3, :3] @ offsets.get(prop, (0, 0, 0))
+        renderer.add_props(model.body, body, in_view=True)
+        for prop, offset in offsets.items():
+            matrix = body
+            if max(map(abs, offset)) > 1e-6:
+                matrix = body.copy()
+                matrix[:, 3] = body @ (*offset, 1)
             renderer.add_props(prop, matrix, in_view=True)
         # A faint lamp at the shoulder keeps the gun from being a black shape in the dark.
         renderer.add_lights((camera.matrix @ (-0.15, 0.2, -0.1, 1))[:3], intensity=0.22, range=1.1)
@@ -76,7 +81,7 @@ class HeldGun:
             self._flash(renderer, camera, (camera.matrix @ body @ (*model.muzzle, 1))[:3], 0.7 + 0.15 * gun.recoil)
 
     def _pose(self, gun: Gun, model: GunModel, blend: float, since: float, reloaded: float) -> Vector:
-        across, up, stride, lowered, bob = (self._before + blend * (self._state - self._before)).tolist()
+        across, up, stride, lowered, bob = (a + blend * (b - a) for a, b in zip(self._before, self._state, strict=True))
         lowered = max(eased(lowered), eased(self._game.arsenal.drawing / DRAW_SECONDS))
         kick = math.sqrt(gun.recoil) * math.exp(-since * 13) * clamp(0.4 + since / 0.03)
         tipped = min(eased(reloaded / 0.15), eased((1 - reloaded) / 0.15))

@@ -2,7 +2,7 @@
 
 import functools
 import math
-import re
+import string
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any
@@ -27,6 +27,7 @@ BLACK: Colour = (0.02, 0.025, 0.035)
 LEFT, CENTRE, RIGHT = 0.0, 0.5, 1.0
 
 _NARROWEST = 900.0
+_LETTERS = frozenset(string.ascii_uppercase)
 
 
 def faded(colour: Colour, alpha: float) -> Colour:
@@ -45,13 +46,18 @@ class Hud:
     def __init__(self, window: Window, renderer: Renderer) -> None:
         self._window, self._renderer = window, renderer
         self._pixels_across = functools.lru_cache(512)(self._measure_anew)
+        # Most of a HUD is as it was a frame ago, and placing it costs more than drawing it.
+        self._set_text = functools.lru_cache(256)(self._set_text_anew)
+        self._scale = 0.0
         self._picture: NDArray[np.uint8] | None = None
         self._texture: Any = None
 
     def begin(self) -> None:
         """Call once in each frame, before the rest."""
         across, down = self._window.size
-        self._scale = min(down / HEIGHT, across / _NARROWEST)
+        if self._scale != (scale := min(down / HEIGHT, across / _NARROWEST)):
+            self._scale = scale
+            self._set_text.cache_clear()
         self.width, self.height = across / self._scale, down / self._scale
         self.middle = self.width / 2, self.height / 2
         self._canvas = imgui.get_background_draw_list()
@@ -63,13 +69,9 @@ class Hud:
 
         The fonts are "bold", "mono" and "regular", which has Font Awesome's icons too.
         """
-        face, pixels, width = self._window.fonts[font], self._font_size(size), self.measure(words, size, font)
-        x, y = round((at[0] - align * width) * self._scale), round(at[1] * self._scale - pixels / 2)
-        drop = max(round(pixels / 24), 1)
-        self._canvas.add_text(
-            face, pixels, (x + drop, y + drop), _packed((0, 0, 0, 0.6 * colour[3] if colour[3:] else 0.6)), words
-        )
-        self._canvas.add_text(face, pixels, (x, y), _packed(colour), words)
+        width, shadow, letters = self._set_text(at[0], at[1], words, size, colour, align, font)
+        self._canvas.add_text(*shadow)
+        self._canvas.add_text(*letters)
         return width
 
     def measure(self, words: str, size: float = 18, font: str = "bold") -> float:
@@ -79,7 +81,7 @@ class Hud:
     def key(self, at: Point, name: str, size: float = 15, align: float = LEFT) -> float:
         """A key's cap, placed as text is. Returns its width. Letters are those of the player's own layout."""
         label = self._window.input.label
-        name = " ".join(label(word.lower()) if re.fullmatch("[A-Z]", word) else word for word in name.split(" "))
+        name = " ".join(label(word.lower()) if word in _LETTERS else word for word in name.split(" "))
         width = max(self.measure(name, size) + size, 1.7 * size)
         left = at[0] - align * width
         self.panel((left, at[1] - 0.85 * size), (width, 1.7 * size), (0.2, 0.22, 0.26, 0.9), outline=faded(WHITE, 0.5))
@@ -95,14 +97,20 @@ class Hud:
         outline: Colour | None = None,
     ) -> None:
         """A filled rectangle, from its top left corner."""
-        low, high = self._pixel(corner), self._pixel((corner[0] + size[0], corner[1] + size[1]))
+        low, high = _box(corner[0], corner[1], size[0], size[1], self._scale)
         self._canvas.add_rect_filled(low, high, _packed(colour), rounding * self._scale)
         if outline:
             self._canvas.add_rect(low, high, _packed(outline), rounding * self._scale)
 
+    def pips(self, corner: Point, size: Point, pitch: float, colours: Sequence[Colour]) -> None:
+        """A row of small panels, `pitch` apart, one for each colour."""
+        fill, rounding = self._canvas.add_rect_filled, 1.5 * self._scale
+        for low, high, colour in _row(*corner, *size, pitch, tuple(colours), self._scale):
+            fill(low, high, colour, rounding)
+
     def fade(self, corner: Point, size: Point, start: Colour, end: Colour, *, across: bool = False) -> None:
         """A rectangle that changes colour from top to bottom, or from left to right."""
-        low, high = self._pixel(corner), self._pixel((corner[0] + size[0], corner[1] + size[1]))
+        low, high = _box(corner[0], corner[1], size[0], size[1], self._scale)
         corner_colours = (start, end, end, start) if across else (start, start, end, end)
         self._canvas.add_rect_filled_multi_color(low, high, *map(_packed, corner_colours))
 
@@ -131,7 +139,7 @@ class Hud:
 
     def polygon(self, corners: Sequence[Point], colour: Colour) -> None:
         """A filled convex shape, clockwise."""
-        self._canvas.add_convex_poly_filled([imgui.ImVec2(*self._pixel(at)) for at in corners], _packed(colour))
+        self._canvas.add_convex_poly_filled(list(map(self._pixel, corners)), _packed(colour))
 
     def triangles(self, corners: Vector, colour: Colour) -> None:
         """Triangles of shape (n, 3, 2). Their edges are hard, so that neighbours meet with no seam."""
@@ -181,7 +189,18 @@ class Hud:
         """Where points of shape (n, 3) are on the screen, shape (n, 2), and whether each is within it."""
         pixels, in_front = self._renderer.project(points)
         places = pixels / self._scale
-        return places, in_front & np.all((places >= 0) & (places <= (self.width, self.height)), axis=1)
+        within = abs(places - self.middle) <= self.middle
+        return places, in_front & within[:, 0] & within[:, 1]
+
+    def _set_text_anew(
+        self, x: float, y: float, words: str, size: float, colour: Colour, align: float, font: str
+    ) -> tuple[float, Any, Any]:
+        """Its width, and ImGui's arguments for its shadow and for itself."""
+        face, pixels, width = self._window.fonts[font], self._font_size(size), self.measure(words, size, font)
+        x, y = round((x - align * width) * self._scale), round(y * self._scale - pixels / 2)
+        drop, shade = max(round(pixels / 24), 1), _packed((0, 0, 0, 0.6 * colour[3] if colour[3:] else 0.6))
+        shadow = face, pixels, imgui.ImVec2(x + drop, y + drop), shade, words
+        return width, shadow, (face, pixels, imgui.ImVec2(x, y), _packed(colour), words)
 
     def _measure_anew(self, words: str, pixels: float, font: str) -> float:
         imgui.push_font(self._window.fonts[font], pixels / self._window.scale)
@@ -189,11 +208,23 @@ class Hud:
         imgui.pop_font()
         return width
 
-    def _pixel(self, at: Point) -> Point:
-        return at[0] * self._scale, at[1] * self._scale
+    def _pixel(self, at: Point) -> imgui.ImVec2:
+        return imgui.ImVec2(at[0] * self._scale, at[1] * self._scale)
 
     def _font_size(self, size: float) -> float:
         return max(round(size * self._scale), 6)  # ImGui draws the glyphs anew for each size.
+
+
+@functools.lru_cache(256)
+def _box(x: float, y: float, width: float, height: float, scale: float) -> tuple[imgui.ImVec2, imgui.ImVec2]:
+    return imgui.ImVec2(x * scale, y * scale), imgui.ImVec2((x + width) * scale, (y + height) * scale)
+
+
+@functools.lru_cache(16)
+def _row(
+    x: float, y: float, width: float, height: float, pitch: float, colours: tuple[Colour, ...], scale: float
+) -> list[tuple[imgui.ImVec2, imgui.ImVec2, int]]:
+    return [(*_box(x + n * pitch, y, width, height, scale), _packed(colour)) for n, colour in enumerate(colours)]
 
 
 @functools.lru_cache(1024)

@@ -96,10 +96,9 @@ class Readouts:
         hud.text((x - 14, y + 7), gun.name.upper(), 17, GREY, RIGHT)
         pips = min(gun.magazine, _MOST_PIPS)
         pitch = min(180 / pips, 15)
-        full, spent = pips * gun.loaded / gun.magazine, faded(WHITE, 0.18)
-        for number in range(pips):
-            colour = GOLD if number < full else spent
-            hud.panel((right - (number + 1) * pitch + 2, y + 26), (pitch - 2, 9), colour, 1)
+        full = min(math.ceil(pips * gun.loaded / gun.magazine), pips)
+        colours = [GOLD] * full + [faded(WHITE, 0.18)] * (pips - full)
+        hud.pips((right - pitch + 2, y + 26), (pitch - 2, 9), -pitch, colours)
         others = [(slot, other) for slot, other in enumerate(arsenal.guns, 1) if other is not gun]
         for row, (slot, other) in enumerate(reversed(others)):
             width = hud.key((right, y - 42 - 26 * row), str(slot), 12, RIGHT)

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from navai.inspector.render._frame import Frame
+from navai.inspector.render._frame import Frame, shading
 from navai.inspector.render._gpu import UNITS, Gpu
 from navai.inspector.render._libraries import moderngl
 from navai.inspector.render._passes.shadow_fitting import BLOCK_ROWS, ShadowMap, fit_spot, fit_sun
@@ -70,6 +70,4 @@ class Shadows:
         self._target.use()
         self._target.clear(viewport=(left, bottom, side, side))
         self._gpu.set_view(shadow_map.projection, shadow_map.origin, frame.cut_height)
-        for draw in frame.level_casters + moving:
-            masked = draw.surface.defines if "MASK" in draw.surface.defines else ()
-            draw.run(self._gpu, "depth.frag", masked)
+        shading("depth.frag").run(self._gpu, frame.level_casters + moving)

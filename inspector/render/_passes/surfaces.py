@@ -3,12 +3,11 @@
 import contextlib
 from collections.abc import Iterator
 
-from navai.inspector.render._frame import NO_CUT, Draw, Frame
+from navai.inspector.render._frame import NO_CUT, Draw, Frame, shading
 from navai.inspector.render._gpu import Defines, Gpu
 from navai.inspector.render._libraries import moderngl
 
 _CLIP_DISTANCE = 0x3000
-_DETAIL_MAPS = ("NORMAL_MAP", "ROUGHNESS_MAP", "OCCLUSION_MAP")
 # Colours are premultiplied. What covers a glow dims it, and adds none.
 _OVER = moderngl.ONE, moderngl.ONE_MINUS_SRC_ALPHA, moderngl.ZERO, moderngl.ONE_MINUS_SRC_ALPHA
 _IN_VIEW_DEPTH = 0.02
@@ -41,8 +40,7 @@ def draw_depth(gpu: Gpu, frame: Frame, scene: moderngl.Framebuffer) -> None:
     """The level's depth alone, in one call, so that nothing behind a wall is ever shaded."""
     gpu.context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
     gpu.context.depth_func = "<="
-    for draw in _solid_level(frame):
-        draw.run(gpu, "depth.frag", ())
+    shading("depth.frag").run(gpu, _solid_level(frame))
     scene.color_mask = True, True, True, True
     scene.use()  # moderngl applies a colour mask only here.
 
@@ -64,8 +62,7 @@ def draw_sections(gpu: Gpu, frame: Frame) -> None:
     context.enable_only(moderngl.DEPTH_TEST | moderngl.CULL_FACE)
     context.cull_face, context.polygon_offset = "front", (0.0, -4.0)
     with cutting(gpu, frame):
-        for draw in _solid_level(frame):
-            draw.run(gpu, "section.frag", ())
+        shading("section.frag").run(gpu, _solid_level(frame))
     context.cull_face, context.polygon_offset = "back", (0.0, 0.0)
 
 
@@ -89,12 +86,6 @@ def _solid_level(frame: Frame) -> list[Draw]:
 
 
 def _draw(gpu: Gpu, frame: Frame, draws: list[Draw], extra: Defines = ()) -> None:
-    context, detail = gpu.context, frame.preset.detail
-    shared = frame.lighting + ("DETAIL",) * detail + extra
-    for draw in draws:
-        (context.disable if draw.two_sided or draw.surface.two_sided else context.enable)(moderngl.CULL_FACE)
-        # Leaving out what changes nothing lets more materials share a program, and so fewer are compiled.
-        own = draw.surface.defines if detail else tuple(n for n in draw.surface.defines if n not in _DETAIL_MAPS)
-        grid = ("GRID",) if frame.grid and draw.shader == "level.vert" else ()
-        draw.run(gpu, "surface.frag", own + shared + grid)
-    context.disable(moderngl.CULL_FACE)
+    shared = frame.lighting + ("DETAIL",) * frame.preset.detail + extra
+    shading("surface.frag", shared, lit=True, grid=frame.grid).run(gpu, draws)
+    gpu.context.disable(moderngl.CULL_FACE)
