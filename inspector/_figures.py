@@ -10,12 +10,12 @@ import navai
 from navai._arguments import as_choice, as_instance, as_number
 from navai.behaviours import Fighter, Guard, Zombie
 from navai.inspector._kinds import CROWD, CROWD_INTERVAL, Rgb, Sorting, colour_of, sort_agents
-from navai.inspector.render import Animator, Character, Look, Renderer
+from navai.inspector.render import Animator, Character, Gesture, Look, Renderer
 
 Rows = dict[str, NDArray[Any]]
 
 _LOOKS: dict[type[navai.AgentBehaviour], Look] = {Guard: Look.GUARD, Fighter: Look.GUARD, Zombie: Look.ZOMBIE}
-_FLASH_SECONDS, _CROUCH_SECONDS = 0.2, 0.15
+_FLASH_SECONDS, _CROUCH_SECONDS, _GESTURE_SECONDS = 0.2, 0.15, 0.4
 _APPEARANCE_SECONDS = 0.06
 _LONG_AGO = 10.0
 _DEAD_SHADE = 0.45
@@ -38,6 +38,7 @@ class Figures(navai.Observer):
         looks: A built-in `Look` or a `Character`, for any classes of behaviour or names of teams. Of two that fit an
             agent, the later wins. The stock behaviours have their looks.
         character: One to draw in place of the built-in figures.
+        gesture_by: A function that gives `Agents` a `Gesture` each, which they ease into and out of.
 
     Attributes:
         legend: The name, colour and head count of each kind of living agent last drawn.
@@ -58,10 +59,11 @@ class Figures(navai.Observer):
         colours: Mapping[str, Rgb] | None = None,
         looks: Mapping[Any, Look | Character] | None = None,
         character: Character | None = None,
+        gesture_by: Callable[[navai.Agents], ArrayLike] | None = None,
     ) -> None:
         as_instance("world", world, navai.World)
         self._world, self._colours, self._looks = world, dict(colours or {}), _as_looks(looks or {})
-        self.colour_by = colour_by
+        self.colour_by, self._gesture_by = colour_by, gesture_by
         self._figures = [
             character,
             *dict.fromkeys(look for look in self._looks.values() if isinstance(look, Character)),
@@ -96,6 +98,8 @@ class Figures(navai.Observer):
             rows["crouch"][:] = np.clip(rows["crouching"], rows["crouch"] - limit, rows["crouch"] + limit)
         values = {name: rows[name] for name in ("look", "height", "colour", "crouch")}
         values |= {"speed": speed, "ids": ids}
+        if self._gesture_by is not None:
+            values |= _eased_gestures(rows, dt / _GESTURE_SECONDS if dt or back else 1.0)
         values["flash"] = np.maximum((rows["hurt_at"] - (time - _FLASH_SECONDS)) / _FLASH_SECONDS, 0)
         values["positions"], values["facings"] = _between_steps(rows, back, speed, self._step_length)
         shown = self._shown(hide)
@@ -183,6 +187,8 @@ class Figures(navai.Observer):
         rows["colour"][~alive] *= _DEAD_SHADE
         rows["height"][:], rows["crouching"][:] = agents.height, agents.stance == int(navai.Stance.CROUCH)
         rows["look"][:] = rows["figure"][:] = 0
+        if self._gesture_by is not None:
+            rows["wanted gesture"][:] = self._gesture_by(agents)
         for kind, look in self._looks.items():
             fits = agents.team == kind if isinstance(kind, str) else agents.has_behaviour(kind)
             if isinstance(look, Character):
@@ -211,6 +217,18 @@ def _as_looks(looks: Mapping[Any, Look | Character]) -> dict[Any, Look | Charact
                 f"not {look!r:.60} for {kind!r:.60}"
             )
     return {kind: look for kind, look in _LOOKS.items() if kind not in looks} | dict(looks)
+
+
+def _eased_gestures(rows: Rows, limit: float) -> Rows:
+    """One gesture ends before the next begins, except that someone who is kneeling stays down."""
+    held, wanted, amounts = rows["gesture"], rows["wanted gesture"], rows["gesturing"]
+    if held.tobytes() != wanted.tobytes():
+        changes = (amounts <= limit) | (np.minimum(held, wanted) >= Gesture.COWER.value) | (held == Gesture.NONE.value)
+        amounts[changes & (held == Gesture.NONE.value) & (wanted != held)] = 0
+        held[changes] = wanted[changes]
+        amounts -= 2 * limit * (held != wanted)
+    np.minimum(amounts + limit, 1, out=amounts)
+    return {"gesture": held, "gesturing": amounts}
 
 
 def _read_places(rows: Rows, agents: navai.Agents) -> None:
@@ -244,6 +262,7 @@ def _new_rows(count: int) -> Rows:
     return {
         **{name: np.zeros((count, 3)) for name in ("position", "facing", "last position", "last facing")},
         **{name: np.zeros(count, np.float32) for name in ("height", "crouch", "crouching", "look", "figure")},
+        **{name: np.zeros(count, np.float32) for name in ("gesture", "wanted gesture", "gesturing")},
         **{name: np.full(count, -np.inf) for name in _REACTIONS},
         "colour": np.zeros((count, 3), np.float32, order="F"),  # The renderer reads a channel at a time.
         "number": np.full(count, -1),

@@ -3,7 +3,7 @@
 from navai.inspector.render._animator import Action, Animator
 from navai.inspector.render._batches import Batch
 from navai.inspector.render._camera import Camera
-from navai.inspector.render._characters import Look
+from navai.inspector.render._characters import Gesture, Look
 from navai.inspector.render._controllers import FlyCamera, FollowCamera, OrbitCamera, TopDownCamera
 from navai.inspector.render._input import Input
 from navai.inspector.render._libraries import DisplayError
@@ -25,6 +25,7 @@ __all__ = [
     "DisplayError",
     "FlyCamera",
     "FollowCamera",
+    "Gesture",
     "Input",
     "Look",
     "OrbitCamera",

@@ -6,6 +6,8 @@ A row is 16 floats, which the shaders read as four vectors:
     motion  x and z of the facing; phase; speed
     paint   sRGB colour; flash
     state   action; crouch; a number from 0 to 1 that varies skin and hair; look, plus a quarter of the stride
+
+For the built-in figure, the action also has 8 times the gesture, and 0.4 times how far into that it is.
 """
 
 import enum
@@ -27,7 +29,7 @@ from navai.inspector.render._quality import Preset
 
 ROW_FORMAT = "4f 4f 4f 4f/i", "place motion paint state"
 _USUAL_SPEEDS = np.array([0, 1.4, 4.5, 0, 0], np.float32)
-_USUAL_COLOURS = np.array([(0.93, 0.56, 0.22), (0.25, 0.42, 0.74), (0.52, 0.42, 0.50)], np.float32)
+_USUAL_COLOURS = np.array([(0.93, 0.56, 0.22), (0.25, 0.42, 0.74), (0.52, 0.42, 0.50), (0.17, 0.24, 0.5)], np.float32)
 _SPECK_PIXELS = 8  # A figure less tall than this on screen has limbs, and a shadow, far thinner than a pixel.
 _UNSEEN = DETAILS
 _NEARNESS = 12  # Times the root of a distance, it fits a byte.
@@ -41,6 +43,22 @@ class Look(enum.IntEnum):
     PLAIN = 0
     GUARD = 1
     ZOMBIE = 2
+    POLICE = 3
+
+
+class Gesture(enum.IntEnum):
+    """How the built-in figure holds itself, on top of its action. `SIT` is on a seat half a metre behind its place.
+
+    The last two kneel. A `Character` crouches for those and for `SIT`, and ignores the rest.
+    """
+
+    NONE = 0
+    PONDER = 1
+    PHONE = 2
+    HANDS_UP = 3
+    SIT = 4
+    COWER = 5
+    BOUND = 6
 
 
 _GROUP_ENDS = 256 * np.arange(1, (_UNSEEN + 1) * len(Look) + 1, dtype=np.uint16)
@@ -96,6 +114,17 @@ def character_rows(
     columns[14] = (np.arange(len(points)) if ids is None else ids).astype(np.uint16) * np.uint16(40503)
     columns[14] /= 65536
     return columns.T
+
+
+def add_gestures(rows: Singles, gesture: ArrayLike, amount: ArrayLike, *, built_in: bool) -> None:
+    """Write them into characters' rows."""
+    (gestures, amounts), least, most = as_columns(len(rows), [("gesture", gesture), ("gesturing", amount)])
+    _check_members("gesture", least[0], most[0], Gesture)
+    amounts = np.minimum(np.maximum(amounts, 0), 1)
+    if built_in:
+        rows[:, 12] += (8 * np.floor(gestures) + 0.4 * amounts) * (rows[:, 12] != Action.FALL.value)
+    else:
+        rows[:, 13] = np.maximum(rows[:, 13], amounts * (gestures >= Gesture.SIT.value))
 
 
 def _channels(colour: ArrayLike | None) -> list[Any]:

@@ -12,12 +12,15 @@ DETAILS, SPECK = 4, 3
 _HIPS, _CHEST, _HEAD, _ARM, _LEG, _GUN = range(6)
 # A paint is an sRGB colour, and what multiplies it: nothing, the character's colour, skin or hair. Or else it glows.
 _FIXED, _TINT, _SKIN, _HAIR, _GLOW = range(5)
+# Cloth differs from one character to the next. The rest are parts that only some have, or that go with a gesture.
+_CLOTH, _LONG_HAIR, _BEARD, _PHONE, _ROPE = range(5, 10)
 Paint = tuple[float, float, float, int]
 _SHIRT, _TRIM, _FLESH, _LOCKS = (1, 1, 1, _TINT), (0.62, 0.62, 0.62, _TINT), (1, 1, 1, _SKIN), (1, 1, 1, _HAIR)
 _DARK, _STEEL, _GOLD = (0.13, 0.13, 0.16, _FIXED), (0.30, 0.31, 0.35, _FIXED), (0.95, 0.78, 0.30, _FIXED)
 _WHITE, _BLOOD = (0.93, 0.92, 0.88, _FIXED), (0.42, 0.08, 0.08, _FIXED)
 _TROUSERS = {
-    "plain": (0.27, 0.32, 0.43, _FIXED),
+    "plain": (1, 1, 1, _CLOTH),
+    "police": (0.6, 0.6, 0.55, _TINT),
     "guard": (0.45, 0.45, 0.48, _TINT),
     "zombie": (0.31, 0.27, 0.25, _FIXED),
 }
@@ -26,6 +29,16 @@ _ROUNDED = [(0.6, 1), (1, 0.6), (1, -0.6), (0.6, -1), (-0.6, -1), (-1, -0.6), (-
 _TRIANGLE = [(0, 1.3), (1.2, -0.9), (-1.2, -0.9)]
 _OUTLINES = _ROUNDED, [(x * 0.92, z * 0.92) for x, z in _SQUARE], _TRIANGLE, _TRIANGLE
 _ELBOW, _KNEE, _ANKLE = 0.56, 0.24, 0.075
+_UNIFORMED = "guard", "police"
+# The strokes of each letter on a grid of 3 by 5: left, bottom, width and height.
+_POLICE_LETTERS = [
+    [(0, 0, 1, 5), (1, 4, 2, 1), (1, 2, 2, 1), (2, 3, 1, 1)],
+    [(0, 0, 1, 5), (2, 0, 1, 5), (1, 0, 1, 1), (1, 4, 1, 1)],
+    [(0, 0, 1, 5), (1, 0, 2, 1)],
+    [(1, 0, 1, 5)],
+    [(0, 0, 1, 5), (1, 0, 2, 1), (1, 4, 2, 1)],
+    [(0, 0, 1, 5), (1, 0, 2, 1), (1, 2, 1.5, 1), (1, 4, 2, 1)],
+]
 
 
 @dataclass(frozen=True)
@@ -53,8 +66,8 @@ def _detail(limb: int, paint: Paint, centre: tuple[float, float, float], size: t
 
 
 def _body(look: str) -> list[_Tube]:
-    trousers, shoes = _TROUSERS[look], {"plain": _WHITE, "guard": _DARK, "zombie": _FLESH}[look]
-    forearm = _SHIRT if look == "guard" else _FLESH
+    trousers, shoes = _TROUSERS[look], {"plain": _WHITE, "zombie": _FLESH}.get(look, _DARK)
+    forearm = _SHIRT if look in _UNIFORMED else _FLESH
     head = [
         (0.745, 0.066, 0.066, 0.008),
         (0.775, 0.094, 0.09, 0.006),
@@ -87,6 +100,10 @@ def _plain() -> list[_Tube]:
         _detail(_HEAD, (0.7, 0.5, 0.48, _SKIN), (0, 0.797, 0.095), (0.04, 0.008, 0.008)),
         _Tube(_CHEST, _TRIM, [(0.45, 0.112, 0.078, 0), (0.475, 0.111, 0.078, 0)], fine=True),
         _Tube(_CHEST, _TRIM, [(0.725, 0.058, 0.054, 0), (0.745, 0.05, 0.048, 0)], fine=True),
+        _Tube(_HEAD, (1, 1, 1, _LONG_HAIR), [(0.71, 0.1, 0.04, -0.07), (0.92, 0.119, 0.078, -0.032)]),
+        _detail(_HEAD, (1, 1, 1, _BEARD), (0, 0.768, 0.072), (0.12, 0.046, 0.06)),
+        _detail(_ARM, (0.4, 0.55, 0.7, _PHONE), (-0.15, 0.385, 0.012), (0.022, 0.085, 0.044)),
+        _Tube(_CHEST, (1, 0.82, 0.2, _ROPE), [(0.6, 0.176, 0.098, -0.014), (0.625, 0.18, 0.098, -0.014)]),
     ]
 
 
@@ -102,14 +119,44 @@ def _guard() -> list[_Tube]:
         _Tube(_CHEST, _DARK, [(0.45, 0.113, 0.079, 0), (0.482, 0.112, 0.079, 0)], fine=True),
         _detail(_CHEST, _GOLD, (0, 0.466, 0.081), (0.036, 0.026, 0.008)),
         *_rifle(),
-        _detail(_GUN, _DARK, (-0.03, 0.7, 0.43), (0.016, 0.016, 0.14)),
-        _detail(_GUN, _DARK, (-0.03, 0.635, 0.25), (0.022, 0.08, 0.036)),
-        _detail(_GUN, _DARK, (-0.03, 0.727, 0.22), (0.014, 0.018, 0.07)),
+    ]
+
+
+def _police() -> list[_Tube]:
+    helmet = [(0.885, 0.116, 0.114, 0), (0.96, 0.116, 0.114, 0), (1.0, 0.086, 0.086, 0), (1.012, 0.04, 0.04, 0)]
+    reflective, stripe, cell = (0.5, 0.5, 0.5, _GLOW), (0.42, 0.46, 0.1, _GLOW), 0.0078
+    letters = [
+        _detail(
+            _CHEST,
+            reflective,
+            (side * cell * (4 * place + left + width / 2 - 11.5), 0.635 + cell * (bottom + height / 2), side * 0.099),
+            (cell * width, cell * height, 0.004),
+        )
+        for place, strokes in enumerate(_POLICE_LETTERS)
+        for left, bottom, width, height in strokes
+        for side in (1, -1)
+    ]
+    return [
+        _Tube(_HEAD, _TRIM, helmet),
+        _Tube(_HEAD, _TRIM, [(0.8, 0.108, 0.066, -0.044), (0.89, 0.115, 0.074, -0.038)], fine=True),
+        _Tube(_HEAD, reflective, [(0.92, 0.119, 0.117, 0), (0.936, 0.119, 0.117, 0)]),
+        replace(_block(_HEAD, (0.2, 0.34, 0.46, _FIXED), (0, 0.866, 0.1), (0.17, 0.05, 0.03)), paired=False),
+        _Tube(_CHEST, _DARK, [(0.47, 0.112, 0.097, 0), (0.705, 0.116, 0.097, 0)], square=True),
+        _Tube(_CHEST, stripe, [(0.52, 0.115, 0.099, 0), (0.55, 0.116, 0.099, 0)], square=True),
+        _Tube(_ARM, stripe, [(0.63, 0.041, 0.046, 0), (0.655, 0.042, 0.047, 0)], 0.15, fine=True),
+        replace(_block(_LEG, _DARK, (0.056, 0.27, 0.04), (0.07, 0.055, 0.03)), fine=True),
+        *letters,
+        *_rifle(),
     ]
 
 
 def _rifle() -> list[_Tube]:
-    return [replace(_block(_GUN, _STEEL, (-0.03, 0.693, 0.225), (0.032, 0.05, 0.3)), paired=False)]
+    return [
+        replace(_block(_GUN, _STEEL, (-0.03, 0.693, 0.225), (0.032, 0.05, 0.3)), paired=False),
+        _detail(_GUN, _DARK, (-0.03, 0.7, 0.43), (0.016, 0.016, 0.14)),
+        _detail(_GUN, _DARK, (-0.03, 0.635, 0.25), (0.022, 0.08, 0.036)),
+        _detail(_GUN, _DARK, (-0.03, 0.727, 0.22), (0.014, 0.018, 0.07)),
+    ]
 
 
 def _zombie() -> list[_Tube]:
@@ -131,7 +178,7 @@ def _zombie() -> list[_Tube]:
 
 def _distant(look: str) -> list[_Tube]:
     """For a figure a few pixels tall. Its colour takes more of it, so that it can still be told from others."""
-    top = {"plain": _LOCKS, "guard": _SHIRT, "zombie": _FLESH}[look]
+    top = {"plain": _LOCKS, "zombie": _FLESH}.get(look, _SHIRT)
     return [
         _Tube(_HEAD, _FLESH, [(0.75, 0.08, 0.08, 0), (0.93, 0.092, 0.088, 0)], square=True),
         _Tube(_HEAD, top, [(0.905, 0.098, 0.096, -0.002), (0.99, 0.08, 0.08, -0.002)], square=True),
@@ -144,7 +191,7 @@ def _distant(look: str) -> list[_Tube]:
 def _speck(look: str) -> list[_Tube]:
     """For a figure too small for its limbs to show: its colours, in the shares that the distant one has."""
     return [
-        _Tube(_HEAD, _SHIRT if look == "guard" else _FLESH, [(0.75, 0.095, 0.095, 0), (0.99, 0.095, 0.095, 0)]),
+        _Tube(_HEAD, _SHIRT if look in _UNIFORMED else _FLESH, [(0.75, 0.095, 0.095, 0), (0.99, 0.095, 0.095, 0)]),
         _Tube(_CHEST, _SHIRT, [(0.42, 0.16, 0.085, 0), (0.74, 0.18, 0.085, 0)], square=True),
         _Tube(_HIPS, _TROUSERS[look], [(0, 0.08, 0.06, 0), (0.45, 0.1, 0.06, 0)]),
     ]
@@ -152,7 +199,7 @@ def _speck(look: str) -> list[_Tube]:
 
 def figure_mesh(look: str, detail: int) -> tuple[Singles, NDArray[np.uint32]]:
     """Vertices as position (3), paint (4), and limb, side and bend; and triangles. Detail 0 is the finest."""
-    tubes = _body(look) + {"plain": _plain, "guard": _guard, "zombie": _zombie}[look]()
+    tubes = _body(look) + {"plain": _plain, "guard": _guard, "zombie": _zombie, "police": _police}[look]()
     tubes = (tubes, [tube for tube in tubes if not tube.fine], _distant(look), _speck(look))[detail]
     vertices: list[tuple[float, ...]] = []
     triangles: list[NDArray[np.int64]] = []

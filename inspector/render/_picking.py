@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from navai._arguments import Floats
 from navai.inspector.render._animator import Action
 from navai.inspector.render._camera import CameraView
-from navai.inspector.render._characters import Crowd
+from navai.inspector.render._characters import Crowd, Gesture
 from navai.inspector.render._props import Placed
 from navai.inspector.render._scenery import Scenery
 
@@ -94,7 +94,10 @@ def pick_characters(crowd: Crowd, sight: CameraView, cut_height: float) -> Itera
     lying = (rows[:, 12:13] == Action.FALL) & (rows[:, 6:7] > 0.5)
     facings = np.insert(rows[:, 4:6], 1, 0, axis=1)
     facings /= np.maximum(np.linalg.norm(facings, axis=1, keepdims=True), 1e-6)
-    spines = np.where(lying, facings, (1 - 0.36 * rows[:, 13:14]) * (0, 1, 0)) * rows[:, 3:4]
+    spines = (
+        np.where(lying, facings, (1 - 0.36 * np.maximum(rows[:, 13:14], rows[:, 12:13] >= 8 * Gesture.SIT)) * (0, 1, 0))
+        * rows[:, 3:4]
+    )
     centres = rows[:, :3] - origin + spines * (np.linspace(0.12, 0.88, 6)[:, None, None] - 0.5 * lying)
     along = centres @ direction
     inside = (rows[:, 3] * _BODY_RADIUS) ** 2 - (centres * centres).sum(axis=2) + along * along

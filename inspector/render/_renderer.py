@@ -14,7 +14,15 @@ from navai.inspector.render._animator import Action
 from navai.inspector.render._arrays import Rectangle, as_ids, as_rows, as_vectors
 from navai.inspector.render._batches import Batch
 from navai.inspector.render._camera import Camera, CameraView
-from navai.inspector.render._characters import BuiltInFigure, Crowd, Figure, Look, character_rows, gather_characters
+from navai.inspector.render._characters import (
+    BuiltInFigure,
+    Crowd,
+    Figure,
+    Look,
+    add_gestures,
+    character_rows,
+    gather_characters,
+)
 from navai.inspector.render._frame import NO_CUT, Frame
 from navai.inspector.render._gpu import Gpu
 from navai.inspector.render._labels import draw_labels
@@ -154,6 +162,8 @@ class Renderer:
         height: ArrayLike = 1.8,
         crouch: ArrayLike = 0.0,
         flash: ArrayLike = 0.0,
+        gesture: ArrayLike | None = None,
+        gesturing: ArrayLike = 1.0,
         ids: ArrayLike | None = None,
         character: Figure | None = None,
     ) -> None:
@@ -171,6 +181,8 @@ class Renderer:
             height: Metres, standing.
             crouch: From 0 to 1.
             flash: From 0 to 1: how freshly they were hit. They brighten, and the built-in figure flinches.
+            gesture: A `Gesture`.
+            gesturing: From 0 to 1: how far into it they are.
             ids: Whole numbers that `pick` reports. They also keep each one's skin and hair the same.
             character: A `Character` to draw in place of the built-in one.
         """
@@ -180,6 +192,8 @@ class Renderer:
         numbers = as_ids(ids, len(points))
         others = {"action": action, "phase": phase, "look": look, "height": height, "crouch": crouch, "flash": flash}
         rows = character_rows(points, facings, numbers, colour, speed, stride, **others)
+        if gesture is not None:
+            add_gestures(rows, gesture, gesturing, built_in=character is None)
         self._submitted.crowds.append(Crowd(rows, numbers, character or self._figure))
 
     def add_props(

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import navai
-from navai.inspector.render import Action, Animator, Batch, Camera, Look, Particles, Prop, transforms
+from navai.inspector.render import Action, Animator, Batch, Camera, Gesture, Look, Particles, Prop, transforms
 from tests import scenes
 from tests.render.studio import DARK, SIDE, at
 
@@ -34,6 +34,16 @@ def test_characters_stand_crouch_stride_strike_and_fall(studio, look):
     idle, walk, run = (pose(action=action, phase=0.25)[2] for action in (Action.IDLE, Action.WALK, Action.RUN))
     assert stride(idle) + 8 < stride(walk) < stride(run)
     assert (abs(pose(action=Action.ATTACK, phase=0.5)[2] - pose(phase=0.5)[2]).max(axis=2) > 30).sum() > 40
+
+
+def test_a_character_sits_kneels_and_raises_its_hands(studio):
+    tops = {gesture: outline(studio, gesture=gesture)[0] for gesture in Gesture}
+    assert tops[Gesture.COWER] < tops[Gesture.BOUND] < tops[Gesture.SIT] < 1.55 < tops[Gesture.PHONE]
+    assert tops[Gesture.SIT] < outline(studio, gesture=Gesture.SIT, gesturing=0.5)[0] < tops[Gesture.NONE]
+    assert len({outline(studio, gesture=gesture)[2].tobytes() for gesture in Gesture}) == len(Gesture)
+    assert outline(studio, gesture=Gesture.HANDS_UP, action=Action.FALL, phase=1)[0] < 0.6
+    with pytest.raises(navai.ArgumentError, match=r"gesture must be one of Gesture\.NONE"):
+        outline(studio, gesture=9)
 
 
 def test_a_character_wears_its_colour_and_keeps_it_when_hit(studio):
