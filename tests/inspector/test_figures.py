@@ -7,7 +7,7 @@ import trimesh
 import navai
 from navai.behaviours import Guard, Zombie
 from navai.inspector import Figures
-from navai.inspector.render import Action, Character, Look
+from navai.inspector.render import Action, Character, Gesture, Look
 from tests.world.stage import STEP, add_player, empty_world, run_until
 
 
@@ -105,3 +105,22 @@ def test_teams_and_behaviours_can_each_have_a_character_of_their_own():
     assert dict(calls) == {figure: [agent.id] for figure, agent in zip((wolf, sheep, None), agents, strict=True)}
     with pytest.raises(navai.ArgumentError, match="looks must give"):
         Figures(world, looks={"flock": "sheep.glb"})
+
+
+def test_a_gesture_eases_in_and_ends_before_the_next_unless_both_kneel():
+    world, wanted = empty_world(), [Gesture.NONE]
+    world.spawn((0, 0, 0))
+    figures = Figures(world, gesture_by=lambda agents: wanted)
+
+    def story(gesture):
+        wanted[0], frames = gesture, []
+        for _ in range(round(1.2 / STEP)):
+            world.step(STEP)
+            frames.append(drawn(figures))
+        assert (frames[-1]["gesture"], frames[-1]["gesturing"]) == (gesture, 1)
+        return min(frame["gesturing"][0] for frame in frames)
+
+    story(Gesture.NONE)
+    assert story(Gesture.PHONE) < 0.2
+    assert story(Gesture.COWER) < 0.2
+    assert story(Gesture.BOUND) == 1
