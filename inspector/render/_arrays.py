@@ -92,7 +92,7 @@ def as_vectors(name: str, value: ArrayLike) -> NDArray[Any]:
 
 def as_colours(value: ArrayLike, name: str = "colour") -> Singles:
     """RGBA from 0 to 1 along the last axis, from RGB or RGBA as floats or as a uint8 array."""
-    if type(value) is tuple and len(value) in (3, 4) and all(type(c) in (float, int) and 0 <= c <= 1 for c in value):
+    if isinstance(value, tuple) and len(value) in (3, 4) and all(type(c) is float and 0 <= c <= 1 for c in value):
         return np.array((*value, 1.0)[:4], np.float32)
     array = as_singles(name, value)
     if array.shape == (0,):

@@ -31,7 +31,7 @@ _OUTLINES = _ROUNDED, [(x * 0.92, z * 0.92) for x, z in _SQUARE], _TRIANGLE, _TR
 _ELBOW, _KNEE, _ANKLE = 0.56, 0.24, 0.075
 _UNIFORMED = "guard", "police"
 # The strokes of each letter on a grid of 3 by 5: left, bottom, width and height.
-_POLICE_LETTERS = [
+_POLICE_LETTERS: list[list[tuple[float, float, float, float]]] = [
     [(0, 0, 1, 5), (1, 4, 2, 1), (1, 2, 2, 1), (2, 3, 1, 1)],
     [(0, 0, 1, 5), (2, 0, 1, 5), (1, 0, 1, 1), (1, 4, 1, 1)],
     [(0, 0, 1, 5), (1, 0, 2, 1)],
@@ -123,7 +123,7 @@ def _guard() -> list[_Tube]:
 
 
 def _police() -> list[_Tube]:
-    helmet = [(0.885, 0.116, 0.114, 0), (0.96, 0.116, 0.114, 0), (1.0, 0.086, 0.086, 0), (1.012, 0.04, 0.04, 0)]
+    helmet = [(0.885, 0.116, 0.114, 0.0), (0.96, 0.116, 0.114, 0), (1.0, 0.086, 0.086, 0), (1.012, 0.04, 0.04, 0)]
     reflective, stripe, cell = (0.5, 0.5, 0.5, _GLOW), (0.42, 0.46, 0.1, _GLOW), 0.0078
     letters = [
         _detail(

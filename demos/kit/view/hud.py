@@ -185,7 +185,7 @@ class Hud:
         self.fade((0, 0), (1.4 * depth, height), colour, clear, across=True)
         self.fade((width - 1.4 * depth, 0), (1.4 * depth, height), clear, colour, across=True)
 
-    def project(self, points: Vector) -> tuple[Vector, Vector]:
+    def project(self, points: Vector) -> tuple[Vector, NDArray[np.bool_]]:
         """Where points of shape (n, 3) are on the screen, shape (n, 2), and whether each is within it."""
         pixels, in_front = self._renderer.project(points)
         places = pixels / self._scale
