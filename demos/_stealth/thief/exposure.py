@@ -31,6 +31,7 @@ class Sight:
     eye_height: float
     pitch: float = 0.0
     on_foot: bool = True
+    torch: bool = True
     known: dict[tuple[float, ...], Rates] = field(default_factory=dict)
 
 
@@ -62,7 +63,7 @@ class Exposure:
         offsets, ranges = offsets[near], ranges[near]
         off_axis = np.abs((heading_of(offsets) - pose[3] + 180) % 360 - 180)
         off_axis = np.maximum(off_axis - pose[4], 0)
-        beam = self._torchlight(ranges, off_axis) if sight.on_foot else 0 * ranges
+        beam = self._torchlight(ranges, off_axis) if sight.torch else 0 * ranges
         clear = np.zeros(len(near), np.bool_)
         for stance, view in enumerate((vision.crouch, vision.walk)):
             ways = offsets + (_HEADS[stance] - sight.eye_height) * UP

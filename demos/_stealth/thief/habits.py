@@ -9,7 +9,7 @@ from navai.demos.kit.vectors import Vector, length
 # A track is a row for each moment: x, y, z, a heading in degrees, and how far to either side of that he may look.
 Track = Vector
 
-_MOMENT = 0.1
+_MOMENT, _STROLL_GRAIN = 0.1, 1.5
 _ALL_ROUND = 180.0
 
 
@@ -39,7 +39,7 @@ class Habits:
         goal = guard.last_known_position
         if guard.state == "returning" or goal is None or np.isnan(goal).any():
             goal = usual[np.linalg.norm(usual - guard.position, axis=1).argmin()]
-        going = np.vstack([self._walk(guard.position, goal), [*goal, 0, _ALL_ROUND]])
+        going = np.vstack([_walk(self._mesh, guard.position, goal, self._speed), [*goal, 0, _ALL_ROUND]])
         staying = np.tile([*guard.position, heading_of(guard.facing), GLANCE], (len(moments), 1))
         return [_with_turns(going[np.minimum(moments, len(going) - 1)]), staying]
 
@@ -55,20 +55,30 @@ class Habits:
     def _round(self, route: navai.Route, pause: float) -> Track:
         parts = []
         for start, end, stop in zip(np.roll(route.points, 1, axis=0), route.points, route.stops, strict=True):
-            parts.append(walk := self._walk(start, end))
+            parts.append(walk := _walk(self._mesh, start, end, self._speed))
             parts.append(np.tile([*walk[-1, :4], GLANCE], (round(pause / _MOMENT) * bool(stop), 1)))
         return np.vstack(parts)
 
-    def _walk(self, start: Vector, end: Vector) -> Track:
-        corners = self._mesh.find_path(start, end, follow_ground=True).points
-        if len(corners) < 2:
-            return np.array([[*start, self._rest, 0.0]])
-        legs = np.diff(corners, axis=0)
-        reached = np.append(0, np.cumsum(np.linalg.norm(legs, axis=1)))
-        gone = np.linspace(0, reached[-1], max(round(reached[-1] / (self._speed * _MOMENT)), 2))
-        ways = legs[np.minimum(np.searchsorted(reached, gone, side="right"), len(legs)) - 1]
-        places = [np.interp(gone, reached, corners[:, axis]) for axis in range(3)]
-        return np.stack([*places, heading_of(ways), 0 * gone], axis=1)
+
+def stroll_of(visitor: navai.Agent, mesh: navai.NavMesh, delays: Vector) -> Track:
+    """Where a visitor will be after each of some delays, if he stays at whatever he is going to."""
+    if visitor.finished_moving or np.isnan(visitor.goal).any():
+        return np.tile([*visitor.position, heading_of(visitor.facing), 0], (len(delays), 1))
+    walk = _walk(mesh, visitor.position, visitor.goal, visitor.max_speed)
+    coarse = np.round(delays / _STROLL_GRAIN) * _STROLL_GRAIN
+    return _with_turns(walk[np.minimum((coarse / _MOMENT).astype(np.intp), len(walk) - 1)])
+
+
+def _walk(mesh: navai.NavMesh, start: Vector, end: Vector, speed: float) -> Track:
+    corners = mesh.find_path(start, end, follow_ground=True).points
+    if len(corners) < 2:
+        return np.array([[*start, 0.0, _ALL_ROUND]])
+    legs = np.diff(corners, axis=0)
+    reached = np.append(0, np.cumsum(np.linalg.norm(legs, axis=1)))
+    gone = np.linspace(0, reached[-1], max(round(reached[-1] / (max(speed, 0.1) * _MOMENT)), 2))
+    ways = legs[np.minimum(np.searchsorted(reached, gone, side="right"), len(legs)) - 1]
+    places = [np.interp(gone, reached, corners[:, axis]) for axis in range(3)]
+    return np.stack([*places, heading_of(ways), 0 * gone], axis=1)
 
 
 def heading_of(ways: Vector) -> Vector:

@@ -11,9 +11,11 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 
+import navai
+from navai.behaviours import Guard
 from navai.demos._stealth.light import brightness
 from navai.demos._stealth.thief.exposure import Exposure, Rates, Sight
-from navai.demos._stealth.thief.habits import Habits, Track
+from navai.demos._stealth.thief.habits import Habits, Track, stroll_of
 from navai.demos._stealth.thief.lattice import Costs, Indices, Lattice
 from navai.demos.kit.vectors import Vector
 
@@ -24,6 +26,7 @@ _TICKS, _TICKS_A_STEP = 44, 11
 _LIGHT_COST = 0.35  # The extra share of a second that one in full light costs, even with nobody near.
 _USUAL_PRICE = 25.0  # Beyond the last tick: seconds that a whole meter costs, at the rate that is usual in a place.
 _FAR = 1e5
+_VISITOR_RANGE = 20.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -48,14 +51,15 @@ class Planner:
 
     def __init__(self, game: "Heist") -> None:
         self._game, layout, guards = game, game.layout, game.security.guards
-        goals = np.array([layout.console.ground, *(artwork.ground for artwork in layout.artworks)])
+        goals = np.array([layout.console.ground, *(each.ground for each in (*layout.artworks, *layout.strongrooms))])
         self.lattice = Lattice(layout.blueprint, layout.van, np.vstack([goals, game.placer.start]))
         self._exposure = Exposure(layout.blueprint, self.lattice, game.lighting)
-        settings = game.security.watchman.settings
-        self._habits = [Habits(guard, layout.blueprint, settings.agent.speed) for guard in guards]
-        self._eyes = Sight(settings.vision, float((guards.eye_position - guards.position)[0, 1]))
+        self._habits = [Habits(guard, layout.blueprint, guard.behaviour.settings.agent.speed) for guard in guards]
+        self._sights: dict[navai.AgentBehaviour, Sight] = {}
+        private = layout.is_private(self.lattice.points)
+        self._private = private | private[self.lattice.neighbours].any(axis=0)
         self._lenses = [
-            Sight(camera.behaviour.settings.vision, camera.height, camera.pitch, on_foot=False)
+            Sight(camera.behaviour.settings.vision, camera.height, camera.pitch, on_foot=False, torch=False)
             for camera in game.security.cameras
         ]
         self._glare = (1 + _LIGHT_COST * brightness(self._exposure.lux)).astype(np.float32)
@@ -83,6 +87,8 @@ class Planner:
             stays = np.convolve(np.pad(costs[:, 0, place], (0, ticks), constant_values=tick), np.ones(ticks), "valid")
             done = stays[: _TICKS + 2] + np.pad(after[ticks:, place], (0, ticks), "edge")
             there = there + ticks * tick + home[place]
+        if not game.mask.on:  # Until he is there he passes for a visitor.
+            costs = np.where(self._private, costs, np.float32(tick))
         values = yield from self._values(costs, there, place, done)
         return self._trace(values, costs, place, began, tick)
 
@@ -90,13 +96,22 @@ class Planner:
         game, delays = self._game, tick * np.arange(_TICKS + 2, dtype=np.float64)
         tracks = self._camera_tracks(game.time + delays)
         for habits in (each for each in self._habits if each.guard.alive):
-            tracks += [(self._eyes, track) for track in habits.tracks(game.time, delays)]
+            tracks += [(self._sight_of(habits.guard), track) for track in habits.tracks(game.time, delays)]
+        visitors = game.crowd.in_state("calm")
+        for visitor in visitors[visitors.distance_to(game.agent) < _VISITOR_RANGE]:
+            tracks.append((self._sight_of(visitor), stroll_of(visitor, game.layout.blueprint, delays)))
         rates = np.zeros((len(delays), 2, len(self.lattice.points)), np.uint8)
         for number, (sight, track) in enumerate(tracks):
             if number % 4 == 0:
                 yield
             np.maximum(rates, (yield from self._exposure.along(sight, track)), out=rates)
         return rates
+
+    def _sight_of(self, agent: navai.Agent) -> Sight:
+        if (behaviour := agent.behaviour) not in self._sights:
+            eye_height = float(agent.eye_position[1] - agent.position[1])
+            self._sights[behaviour] = Sight(behaviour.settings.vision, eye_height, torch=isinstance(behaviour, Guard))
+        return self._sights[behaviour]
 
     def _camera_tracks(self, times: Vector) -> list[tuple[Sight, Track]]:
         security = self._game.security
@@ -112,7 +127,7 @@ class Planner:
         if self._usual is None:
             usual = np.zeros(len(self.lattice.points), np.float32)
             for habits in self._habits:
-                rates = yield from self._exposure.along(self._eyes, habits.rounds[-1][::12])
+                rates = yield from self._exposure.along(self._sight_of(habits.guard), habits.rounds[-1][::12])
                 usual += rates[:, 0].mean(axis=0) / 100
             self._usual = usual
         if goal not in self._fields:
