@@ -4,7 +4,7 @@ import math
 from typing import NamedTuple
 
 import navai
-from navai.demos.kit import Game, facing_of, number_of, with_role
+from navai.demos.kit import Game, Part, facing_of, kept, number_of, with_role
 from navai.demos.kit.player import Hops, Platforms, PlayerEvent, Slide
 from navai.demos.kit.vectors import angles_of
 
@@ -54,36 +54,38 @@ class Zone:
         return bool(-0.5 <= along <= self._length and abs(across) <= self._width / 2 and abs(y - start_y) < _HEADROOM)
 
 
-class Course:
+class Course(Part):
     """Follows the player through the zones. A run counts if it has visited them all.
 
     Attributes:
-        zone: The one that the player is in, if any.
         learnt: The lessons whose move has been made in their own zone.
         began_at: When the present run began, or None.
         best: The quickest run in seconds, or None.
     """
 
+    learnt, falls = kept(frozenset[str]()), kept(0)
+    began_at, best = kept[float | None](None), kept[float | None](None)
+    _index, _visited = kept[int | None](None), kept(frozenset[int]())  # Indices of zones.
+
     def __init__(self, game: Game) -> None:
+        super().__init__(game.world, "course")
         self._game = game
         self.zones = [Zone(node) for _, node in with_role(game.mesh.level, "zone")]
-        self.zone: Zone | None = None
-        self.learnt: set[str] = set()
-        self.began_at: float | None = None
-        self.best: float | None = None
-        self.falls = 0
-        self._visited: set[Zone] = set()
         self._slide = next(move for move in game.player.moves if isinstance(move, Slide))
         self._hops = next(move for move in game.player.moves if isinstance(move, Hops))
         self._platforms = next(move for move in game.player.moves if isinstance(move, Platforms))
+
+    @property
+    def zone(self) -> Zone | None:
+        """The one that the player is in, if any."""
+        return None if self._index is None else self.zones[self._index]
 
     def update(self, dt: float) -> None:
         """One step."""
         player = self._game.player
         feet = player.feet.tolist()
-        zone, last = next((zone for zone in self.zones if zone.holds(*feet)), None), self.zone
-        self.zone = zone
-        if zone is None:
+        last, self._index = self.zone, next((i for i, zone in enumerate(self.zones) if zone.holds(*feet)), None)
+        if (zone := self.zone) is None:
             return
         if zone is not last:
             self._enter(zone)
@@ -92,14 +94,14 @@ class Course:
             self._game.cue("fall", player.feet)
             player.teleport(zone.start, angles_of(zone.ahead)[0])
         elif zone.lesson not in self.learnt and self._shown(zone.lesson):
-            self.learnt.add(zone.lesson)
+            self.learnt |= {zone.lesson}
             self._game.cue("purchase")
 
     def _enter(self, zone: Zone) -> None:
         game = self._game
         if zone is self.zones[0]:
-            self.began_at, self._visited = game.time, set()
-        self._visited.add(zone)
+            self.began_at, self._visited = game.time, frozenset()
+        self._visited |= {self.zones.index(zone)}
         if zone.lesson == _FINISH and self.began_at is not None and len(self._visited) == len(self.zones):
             seconds, self.began_at = game.time - self.began_at, None
             verdict = "Your best yet" if seconds < (self.best or math.inf) else f"Your best is {self.best:.2f} s"

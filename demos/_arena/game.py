@@ -12,7 +12,7 @@ from navai.demos._arena.gates import Gates
 from navai.demos._arena.platforms import Platform
 from navai.demos._arena.posts import Posts
 from navai.demos._arena.waves import SHOOTERS, Waves
-from navai.demos.kit import FULL_HEALTH, Game, Pistol, Rifle, Scene, Shotgun, with_role
+from navai.demos.kit import FULL_HEALTH, Game, Pistol, Rifle, Scene, Shotgun, kept, with_role
 from navai.demos.kit.player import MOVEMENT_KIT
 from navai.demos.kit.vectors import UP, Vector, angles_of
 
@@ -30,13 +30,14 @@ class Arena(Game):
         respawn_at: When the player comes back, or None while alive.
     """
 
+    lives, deaths, healing = kept(LIVES), kept(0), kept(False)
+    respawn_at = kept[float | None](None)
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, guns=[Rifle(), Shotgun(), Pistol()], moves=MOVEMENT_KIT)
         mesh = self.mesh
         self.chart = _with_doors_open(mesh)
         self.on_foot = navai.AreaFilter(forbid=sorted({link.area for link in mesh.links} - {"ground"}))
-        self.lives, self.deaths, self.healing = LIVES, 0, False
-        self.respawn_at: float | None = None
         self.orb = self._place_orb()
         self.waves = Waves(self, Posts(self, self.chart, self.on_foot, SHOOTERS))
         self.gates, self.course = Gates(self, self.waves), Course(self)

@@ -5,20 +5,23 @@ import math
 import numpy as np
 
 import navai
-from navai.demos.kit import Game, number_of
+from navai.demos.kit import Game, Part, kept, number_of
 from navai.demos.kit.vectors import Vector, length
 
 _WAKES_WITHIN = 20.0  # Metres. Further off it waits, since each move redraws the level's shadows.
 
 
-class Platform:
+class Platform(Part):
     """A node whose role is "platform". It goes to the node that its "target" names in "seconds", and comes back.
 
     Attributes:
         node: Its index in the level.
     """
 
+    _clock, _moving = kept(0.0), kept(False)
+
     def __init__(self, game: Game, index: int, node: navai.Node) -> None:
+        super().__init__(game.world, f"platform {index}")
         level, self._game, self.node = game.mesh.level, game, index
         end = next((other for other in level.nodes if other.name == node.extras.get("target")), None)
         meshes = level.appearance().primitives
@@ -33,7 +36,6 @@ class Platform:
         volume, self._travel = navai.Volume.convex(corners), end.position - node.position
         self._home, self._wakes_within = volume.centre, _WAKES_WITHIN + length(self._travel)
         self._solid = game.world.add_occluder(volume, name=node.name, solid=True)
-        self._clock, self._moving = 0.0, False
 
     def offset(self, ago: float = 0.0) -> Vector:
         """How far it is from where it was modelled, or was some seconds ago. It slows to a stop at each end."""

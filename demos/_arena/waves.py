@@ -2,12 +2,10 @@
 
 import itertools
 
-import numpy as np
-
 import navai
 from navai.behaviours import Shooter
 from navai.demos._arena.posts import Posts
-from navai.demos.kit import Game
+from navai.demos.kit import Game, Part, kept
 from navai.demos.kit.vectors import UP, flat
 
 SHOOTERS, LAST_WAVE, REST_SECONDS = 6, 3, 10.0
@@ -17,7 +15,7 @@ _TOUGHEST, _QUICKEST = 500, 3
 _SQUADS = 3
 
 
-class Waves:
+class Waves(Part):
     """The first begins at once.
 
     Attributes:
@@ -25,11 +23,13 @@ class Waves:
         next_at: When the next begins, or None during one.
     """
 
+    number, cleared, kills = kept(0), kept(0), kept(0)
+    next_at = kept[float | None](0.0)
+    _ids = kept(list[int]())
+
     def __init__(self, game: Game, posts: Posts) -> None:
+        super().__init__(game.world, "waves")
         self._game, self._posts = game, posts
-        self.number = self.cleared = self.kills = 0
-        self.next_at: float | None = 0.0
-        self._wave = self._living = game.world.agents[:0]
         first = Shooter()
         first.settings.agent.health = _HEALTH
         first = game.scene.cast("Shooter", first)
@@ -43,13 +43,18 @@ class Waves:
     @property
     def shooters(self) -> navai.Agents:
         """Those that are alive. The inspector may have despawned some."""
-        return self._living if (present := self._living.exists).all() else self._living[present]
+        return (wave := self._wave)[wave.alive]
+
+    @property
+    def _wave(self) -> navai.Agents:
+        agents = self.world.agents
+        wave: navai.Agents = agents[(agents.id[:, None] == self._ids).any(axis=1)]
+        return wave
 
     def update(self, dt: float) -> None:
         """One step."""
         game = self._game
-        if deaths := sum(event.agent != game.agent for event in game.happened(navai.EventKind.DIED)):
-            self.kills, self._living = self.kills + deaths, self.shooters[self.shooters.alive]
+        self.kills += sum(event.agent != game.agent for event in game.happened(navai.EventKind.DIED))
         if game.outcome != "running":
             return
         if self.next_at is None and not len(self.shooters):
@@ -69,15 +74,15 @@ class Waves:
     def _begin(self) -> None:
         game = self._game
         self.number, self.next_at = self.number + 1, None
-        self._wave[self._wave.exists].despawn()
+        self._wave.despawn()
         if self.number > 1:
             self._toughen()
-        ids = []
+        self._ids = []
         for place, squad in zip(self._posts.choose(SHOOTERS), itertools.cycle(self._squads)):
             towards = flat(game.player.feet - place)
-            ids.append(game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing).id)
+            shooter = game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing)
+            self._ids.append(shooter.id)
             game.cue("arrival", place + UP)
-        self._wave = self._living = game.world.agents[np.isin(game.world.agents.id, ids)]
         game.arsenal.resupply()
         game.cue("round_start")
         detail = "Hunt down six Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"

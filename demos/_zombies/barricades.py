@@ -1,20 +1,22 @@
 """Boarded windows, and zombies' way through them and down from ledges."""
 
 import math
-from collections.abc import Iterator
+from typing import TypedDict
+
+import numpy as np
 
 import navai
 from navai.demos._zombies.wallet import Wallet
-from navai.demos.kit import STEP, Game, Prompt, Usable, facing_of, number_of, with_role
-from navai.demos.kit.vectors import UP, Vector, eased, flat, length
+from navai.demos.kit import STEP, Game, Part, Prompt, Usable, facing_of, kept, number_of, with_role
+from navai.demos.kit.vectors import UP, eased, flat, length
 
 _REPAIR_POINTS = 10
 _ARMS_LENGTH = 0.62  # From the middle of the wall, in metres.
-_WIND_UP, _RECOVERY, _CLIMB_SECONDS = 0.3, 0.6, 1.2
+_SECONDS = {"approach": 0.3, "wind up": 0.3, "recover": 0.6, "climb": 1.2, "land": 0.25}
 _GRAVITY, _HOP = 14.0, 2.2
 
 
-class Barricade(Usable):
+class Barricade(Usable, Part):
     """A window's planks. Its link stays open: whoever takes the link tears them down first.
 
     Attributes:
@@ -25,14 +27,16 @@ class Barricade(Usable):
     """
 
     radius, hold, repeats = 1.0, 0.55, True
+    planks, attacked, climbed = kept(0), kept(False), kept(False)
 
     def __init__(self, game: Game, wallet: Wallet, index: int, node: navai.Node) -> None:
+        super().__init__(game.world, f"window {index}")
         self._game, self._wallet, self.node = game, wallet, index
         self.foot, self.inwards, self.sill = node.position, facing_of(node), number_of(node, "sill", 0.9)
         self.position = self.foot + (self.sill + number_of(node, "height", 1.6) / 2) * UP + 0.2 * self.inwards
         planks = sorted(with_role(game.mesh.level, "plank", index), key=lambda pair: number_of(pair[1], "order", 0))
         self.plank_nodes = [number for number, _ in planks]
-        self.planks, self.attacked, self.climbed = len(planks), False, False
+        self.planks = len(planks)
 
     def prompt(self) -> Prompt | None:
         if self.planks == len(self.plank_nodes) or self.climbed:
@@ -50,19 +54,32 @@ class Barricade(Usable):
         self._game.cue("plank_break", self.position, -self.inwards)
 
 
-class Crossings:
-    """Moves each zombie that is on a link. A crossing is a generator that yields once a step.
+class _Move(TypedDict):
+    """What a zombie is doing on a link: one of `_SECONDS`, "leap" or "glide"."""
+
+    link: str
+    name: str
+    step: int
+    steps: int
+    start: list[float]
+    end: list[float]  # Of the link.
+
+
+class Crossings(Part):
+    """Takes each zombie that is on a link through the moves that get it across.
 
     Attributes:
         tearing: Those who began to tear at a plank in this step.
     """
 
+    _moves = kept(dict[str, _Move]())  # By the zombie's id.
+
     def __init__(self, game: Game, wallet: Wallet) -> None:
+        super().__init__(game.world, "crossings")
         self._game = game
         windows = with_role(game.mesh.level, "window")
         self.barricades = {node.extras.get("link"): Barricade(game, wallet, index, node) for index, node in windows}
         self.tearing: list[navai.Agent] = []
-        self._under_way: dict[navai.Agent, tuple[Barricade | None, Iterator[None]]] = {}
         game.interaction.things += self.barricades.values()
 
     def update(self, dt: float) -> None:
@@ -71,26 +88,69 @@ class Crossings:
         for event in self._game.happened(navai.EventKind.LINK_ENTERED):
             if event.link and event.agent.exists and event.agent.animates_links:
                 self._begin(event.agent, event.link)
-        for zombie, (barricade, steps) in list(self._under_way.items()):
-            if not (zombie.exists and zombie.alive and zombie.on_link) or next(steps, False) is False:
-                self._end(zombie, barricade)
+        for key, move in list(self._moves.items()):
+            zombie = self.world.agent(int(key)) if int(key) in self.world else None
+            if zombie is not None and zombie.alive and zombie.on_link and self._goes_on(zombie, move):
+                move["step"] += 1
+                self._pose(zombie, move)
+            else:
+                self._end(zombie, self._moves.pop(key))
 
     def _begin(self, zombie: navai.Agent, link: navai.Link) -> None:
         here = zombie.position
         end = max(link.start, link.end, key=lambda point: length(point - here))
+        self._moves[key := str(zombie.id)] = _Move(link=link.name, name="", step=0, steps=0, start=[], end=end.tolist())
         if barricade := self.barricades.get(link.name):
-            steps = self._break_in(zombie, barricade, end)
+            barricade.attacked = True
+            _start(zombie, self._moves[key], "approach")
         elif here[1] - end[1] > 1 and not link.bidirectional:
-            steps = _leap(zombie, end)
+            fall = (_HOP + math.sqrt(_HOP**2 + 2 * _GRAVITY * (here[1] - end[1]))) / _GRAVITY
+            _start(zombie, self._moves[key], "leap", fall)
         else:
-            steps = _glide(zombie, end, link.duration or length(end - here) / max(zombie.max_speed, 0.5))
-        self._under_way[zombie] = barricade, steps
+            _start(zombie, self._moves[key], "glide", link.duration or length(end - here) / max(zombie.max_speed, 0.5))
 
-    def _end(self, zombie: navai.Agent, barricade: Barricade | None) -> None:
-        del self._under_way[zombie]
-        if barricade:
+    def _goes_on(self, zombie: navai.Agent, move: _Move) -> bool:
+        """Start its next move if this one is over. Returns False if there is none."""
+        if move["step"] < move["steps"]:
+            return True
+        name, barricade = move["name"], self.barricades.get(move["link"])
+        if name == "leap":
+            zombie.stance = navai.Stance.CROUCH
+            _start(zombie, move, "land")
+        elif barricade is None or name == "climb":
+            return False
+        elif name == "wind up":
+            if barricade.planks:  # Another may have had it, on a link that is not single file.
+                barricade.tear()
+            _start(zombie, move, "recover")
+        elif barricade.planks:
+            zombie.facing = barricade.inwards
+            self.tearing.append(zombie)
+            _start(zombie, move, "wind up")
+        else:
+            barricade.climbed, zombie.stance = True, navai.Stance.CROUCH
+            _start(zombie, move, "climb")
+        return True
+
+    def _pose(self, zombie: navai.Agent, move: _Move) -> None:
+        name, done, barricade = move["name"], move["step"] / move["steps"], self.barricades.get(move["link"])
+        start, end = np.array(move["start"]), np.array(move["end"])
+        if name == "leap":
+            time = move["step"] * STEP
+            zombie.position = start + done * flat(end - start) + (_HOP - _GRAVITY * time / 2) * time * UP
+        elif name in ("approach", "climb", "glide"):
+            if barricade and name == "approach":
+                end = barricade.foot - _ARMS_LENGTH * barricade.inwards
+            if move["step"] == 1 and length(flat(end - start)) > 0.01:
+                zombie.facing = flat(end - start)
+            sill = barricade.sill if barricade and name == "climb" else 0.0
+            lift = sill * min(eased(done / 0.3), eased((1 - done) / 0.3))
+            zombie.position = start + eased(done) * (end - start) + lift * UP
+
+    def _end(self, zombie: navai.Agent | None, move: _Move) -> None:
+        if barricade := self.barricades.get(move["link"]):
             barricade.attacked = barricade.climbed = False
-        if not zombie.exists:
+        if zombie is None:
             return
         zombie.stance = navai.Stance.WALK
         if zombie.alive:
@@ -98,45 +158,7 @@ class Crossings:
         else:
             zombie.teleport(self._game.mesh.nearest(zombie.position).point)
 
-    def _break_in(self, zombie: navai.Agent, barricade: Barricade, end: Vector) -> Iterator[None]:
-        barricade.attacked = True
-        yield from _glide(zombie, barricade.foot - _ARMS_LENGTH * barricade.inwards, 0.3)
-        while barricade.planks:
-            zombie.facing = barricade.inwards
-            self.tearing.append(zombie)
-            yield from _wait(_WIND_UP)
-            if barricade.planks:  # Another may have had it, on a link that is not single file.
-                barricade.tear()
-            yield from _wait(_RECOVERY)
-        barricade.climbed, zombie.stance = True, navai.Stance.CROUCH
-        yield from _glide(zombie, end, _CLIMB_SECONDS, over=barricade.sill)
 
-
-def _fractions(seconds: float) -> Iterator[float]:
-    count = max(round(seconds / STEP), 1)
-    return (number / count for number in range(1, count + 1))
-
-
-def _wait(seconds: float) -> Iterator[None]:
-    return (None for _ in _fractions(seconds))
-
-
-def _glide(zombie: navai.Agent, end: Vector, seconds: float, over: float = 0.0) -> Iterator[None]:
-    start = zombie.position
-    if length(flat(end - start)) > 0.01:
-        zombie.facing = flat(end - start)
-    for done in _fractions(seconds):
-        lift = over * min(eased(done / 0.3), eased((1 - done) / 0.3))
-        zombie.position = start + eased(done) * (end - start) + lift * UP
-        yield
-
-
-def _leap(zombie: navai.Agent, end: Vector) -> Iterator[None]:
-    start = zombie.position
-    seconds = (_HOP + math.sqrt(_HOP**2 + 2 * _GRAVITY * (start[1] - end[1]))) / _GRAVITY
-    for done in _fractions(seconds):
-        time = done * seconds
-        zombie.position = start + done * flat(end - start) + (_HOP - _GRAVITY * time / 2) * time * UP
-        yield
-    zombie.stance = navai.Stance.CROUCH
-    yield from _wait(0.25)
+def _start(zombie: navai.Agent, move: _Move, name: str, seconds: float | None = None) -> None:
+    steps = max(round((_SECONDS[name] if seconds is None else seconds) / STEP), 1)
+    move.update({"name": name, "step": 0, "steps": steps, "start": zombie.position.tolist()})

@@ -1,8 +1,9 @@
 """The rules of Zombies."""
 
-from collections import deque
 from collections.abc import Iterable, Mapping
 from typing import Any
+
+import numpy as np
 
 import navai
 from navai.demos._zombies.barricades import Crossings
@@ -11,7 +12,7 @@ from navai.demos._zombies.rounds import Rounds
 from navai.demos._zombies.shops import Toll, gun_racks
 from navai.demos._zombies.siege import Siege
 from navai.demos._zombies.wallet import Wallet
-from navai.demos.kit import FULL_HEALTH, Game, Gun, Pistol, Scene
+from navai.demos.kit import FULL_HEALTH, Game, Gun, Pistol, Scene, kept
 
 _HIT_POINTS, _KILL_POINTS, _HEADSHOT_POINTS = 10, 60, 100
 _HEALS_AFTER, _HEALING = 4.0, 14.0  # Seconds, and health a second.
@@ -23,18 +24,17 @@ class Survival(Game):
     """What the rounds and the horde share."""
 
     corpse_seconds = 8.0
+    kills, headshots, _hurt_at = kept(0), kept(0), kept(0.0)
+    _corpses = kept(list[Any]())  # When some are to be buried, and their ids.
 
     def __init__(self, scene: Scene, guns: Iterable[Gun]) -> None:
         super().__init__(scene, guns=guns)
-        self.wallet, self.kills, self.headshots = Wallet(self), 0, 0
-        self.graves = Graves(self)
+        self.wallet, self.graves = Wallet(self), Graves(self)
         self.siege, self.crossings = Siege(self, self.graves), Crossings(self, self.wallet)
         self.racks = gun_racks(self, self.wallet)
         self.tolls = [Toll(self, self.wallet, self.graves, door) for door in self.doors.values()]
         self.interaction.things += [*self.racks, *self.tolls]
-        self.graves.locked = {zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones}
-        self._corpses: deque[tuple[float, navai.Agents]] = deque()
-        self._hurt_at = 0.0
+        self.graves.locked = frozenset(zone for toll in self.tolls if not toll.door.wanted for zone in toll.zones)
         self.add_rules(self._bury, self._reward, self._heal, self.crossings.update, self.siege.update)
 
     @property
@@ -48,13 +48,13 @@ class Survival(Game):
     def _bury(self, dt: float) -> None:
         if len(self.events) and len(dead := self.events.of(navai.EventKind.DIED).agents):
             dead = dead[dead.exists]
-            self._corpses.append((self.time + self.corpse_seconds, dead[~dead.external]))
+            self._corpses.append((self.time + self.corpse_seconds, dead[~dead.external].id))
         # Despawning makes every handle and figure look itself up again, so it is done for several at once.
         if self._corpses and self._corpses[0][0] + _BURIAL_INTERVAL < self.time:
+            agents, due = self.world.agents, []
             while self._corpses and self._corpses[0][0] < self.time:
-                corpses = self._corpses.popleft()[1]
-                corpses = corpses[corpses.exists]
-                corpses[~corpses.alive].despawn()
+                due += self._corpses.pop(0)[1]
+            agents[np.isin(agents.id, due) & ~agents.alive].despawn()
 
     def _reward(self, dt: float) -> None:
         kills = [cue for cue in self.cues if cue.kind == "kill"]

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos.kit import Game, with_role
+from navai.demos.kit import Game, Part, kept, with_role
 from navai.demos.kit.vectors import UP, Vector
 
 _TRIES = 32
@@ -17,18 +17,20 @@ def living_zombies(world: navai.World) -> navai.Agents:
     return agents[agents.alive & ~agents.external]
 
 
-class Graves:
+class Graves(Part):
     """Chooses places with a route to the player: the level's spawn points, or else open ground.
 
     Attributes:
         locked: Zones whose spawn points are not yet in use.
     """
 
+    locked = kept(frozenset[str]())
+
     def __init__(self, game: Game) -> None:
+        super().__init__(game.world, "graves")
         self._game = game
         zones = {node.name: node.extras.get("zone") for _, node in with_role(game.mesh.level, "spawn")}
         self._marks = [(mark.position, zones.get(mark.name)) for mark in game.placer.marked("zombies")]
-        self.locked: set[str] = set()
 
     def choose(self) -> Vector:
         """A place for the next one. Those with a shorter walk are likelier."""

@@ -9,7 +9,7 @@ import numpy as np
 import navai
 from navai.behaviours import Zombie
 from navai.demos._zombies.game import Survival
-from navai.demos.kit import Rifle, Scene, Wielder
+from navai.demos.kit import Rifle, Scene, Wielder, kept
 from navai.demos.kit.vectors import UP, Vector
 
 HOLD_SECONDS = 60
@@ -49,6 +49,7 @@ class Horde(Survival):
     """
 
     corpse_seconds = 3.0
+    count, holding, _top_up_at = kept(0), kept(True), kept(_TOP_UP_SECONDS)
 
     def __init__(self, scene: Scene, count: int) -> None:
         super().__init__(scene, [PiercingRifle()])
@@ -57,8 +58,8 @@ class Horde(Survival):
                 f"this level has room for a horde of about {room:,}, not {count:,}; ask for fewer"
             )
         self.interaction.things, self.racks = [*self.tolls], []
-        self.count, self.step_seconds, self.holding = count, 0.0, True
-        self._zombie, self._top_up_at = scene.cast("Zombie", Zombie(agent={"damage": 5})), _TOP_UP_SECONDS
+        self.count, self.step_seconds = count, 0.0
+        self._zombie = scene.cast("Zombie", Zombie(agent={"damage": 5}))
         self._raise(count)
         self.add_rules(self._top_up, self._keep_time)
 
@@ -69,7 +70,8 @@ class Horde(Survival):
         return {"horde": self.count, **super().figures(), "step_ms": round(1000 * self.step_seconds, 2)}
 
     def _raise(self, count: int) -> None:
-        points: Vector = self.placer.scatter(4 * count)
+        seed = int(self.random.integers(2**32))
+        points = self.mesh.random_points(4 * count, seed=seed, reachable_from=self.placer.start)
         room = np.minimum(np.linalg.norm(points - self.player.feet, axis=1), _HEAD_START)
         zombies = self.world.spawn_many(points[np.argsort(-room, kind="stable")[:count]], self._zombie, team="zombies")
         zombies.max_speed, zombies.height = self.random.uniform(1.1, 2.3, count), self.random.uniform(1.6, 1.95, count)

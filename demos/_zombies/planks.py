@@ -17,12 +17,12 @@ class Planks:
     def __init__(self, game: Survival, studio: Studio) -> None:
         self._studio, self._barricades = studio, list(game.crossings.barricades.values())
         # For each plank that is not in place: from 0, nailed up, to 1, gone.
-        self._away: dict[int, float] = {}
+        self._away = dict.fromkeys(self._torn(), 1.0)
         self._inwards = {node: each.inwards for each in self._barricades for node in each.plank_nodes}
 
     def stepped(self) -> None:
         """Let a step pass."""
-        torn = {node for each in self._barricades for node in each.plank_nodes[each.planks :]}
+        torn = self._torn()
         for node in torn | self._away.keys():
             seconds = _FLIGHT_SECONDS if node in torn else _RETURN_SECONDS
             self._away[node] = approach(self._away.get(node, 0), node in torn, STEP / seconds)
@@ -40,3 +40,6 @@ class Planks:
             matrix = transforms(place, yaw=110 * side * away, roll=70 * side * away)[0]
             matrix[:3, 3] -= matrix[:3, :3] @ home
             self._studio.set_node(node, transform=np.asarray(matrix))
+
+    def _torn(self) -> set[int]:
+        return {node for each in self._barricades for node in each.plank_nodes[each.planks :]}

@@ -3,7 +3,7 @@
 from navai.demos._zombies.graves import Graves, living_zombies
 from navai.demos._zombies.undead import Ghoul
 from navai.demos._zombies.wallet import Wallet
-from navai.demos.kit import Game
+from navai.demos.kit import Game, Part, kept
 
 LAST_ROUND = 5
 RUNS_FROM = 3.0  # Metres a second.
@@ -18,7 +18,7 @@ def size_of(number: int) -> int:
     return 4 + 3 * number + number * number // 3
 
 
-class Rounds:
+class Rounds(Part):
     """Lets out each round's zombies one by one, and starts the next when all are dead.
 
     Attributes:
@@ -27,11 +27,13 @@ class Rounds:
         pause: Seconds until the next round, or 0 during one.
     """
 
+    number, waiting = kept(0), kept(0)
+    pause, _next_in = kept(_FIRST_PAUSE), kept(0.0)
+
     def __init__(self, game: Game, wallet: Wallet, graves: Graves) -> None:
+        super().__init__(game.world, "rounds")
         self._game, self._wallet, self._graves = game, wallet, graves
         self._ghoul = game.scene.cast("Ghoul", Ghoul(agent={"turn_rate": 300}, reach=0.55))
-        self.number = self.waiting = 0
-        self.pause, self._next_in = _FIRST_PAUSE, 0.0
 
     @property
     def left(self) -> int:

@@ -2,7 +2,7 @@
 
 import navai
 from navai.demos._zombies.graves import Graves, living_zombies
-from navai.demos.kit import Game
+from navai.demos.kit import Game, Part, kept
 
 _INTERVAL = 0.5
 _SPIT_AFTER, _BURROW_AFTER = 2.5, 10.0  # Seconds.
@@ -10,7 +10,7 @@ _BILE = navai.WeaponSettings(projectile_size=0.25, projectile_speed=11, spread=4
 _BILE_DAMAGE, _MOST_SPITTERS = 12, 2
 
 
-class Siege:
+class Siege(Part):
     """No perch is safe. Once some have gone as far as they can and nobody has a blow in reach, they spit.
 
     If that does no harm either, one burrows, and comes up where it has a clear line.
@@ -19,9 +19,12 @@ class Siege:
         burrowed: How often that has happened.
     """
 
+    burrowed = kept(0)
+    _due, _thwarted, _harmless = kept(0.0), kept(0.0), kept(0.0)
+
     def __init__(self, game: Game, graves: Graves) -> None:
-        self._game, self._graves, self.burrowed = game, graves, 0
-        self._due = self._thwarted = self._harmless = 0.0
+        super().__init__(game.world, "siege")
+        self._game, self._graves = game, graves
 
     def update(self, dt: float) -> None:
         """One step."""

@@ -17,6 +17,7 @@ from navai.demos.kit.player import Controls, Player, PlayerSettings
 from navai.demos.kit.scene import Scene
 from navai.demos.kit.state import Part, kept
 from navai.demos.kit.vectors import UP, Vector, angles_of
+from navai.demos.kit.witnesses import Witnesses
 from navai.integrations.rapier import Body, Physics
 
 STEP = 1 / 60
@@ -46,6 +47,7 @@ class Game(Part):
         crates: Loose boxes, each with the length of its side.
         ending: A sentence about the outcome.
         may_carry_on: Whether the end screen offers `carry_on`.
+        restores: How often it has been rewound or loaded. Its screen and its bot are then made anew.
     """
 
     outcome = kept[Outcome]("running")
@@ -73,6 +75,7 @@ class Game(Part):
         self.interaction = Interaction(self.world, self.player, self.arsenal, self.cue)
         self.doors = {door.name: MovingDoor(self.world, door, self.cue) for door in mesh.doors}
         self.crates = [self._crate(node) for _, node in with_role(mesh.level, "crate")]
+        self.witnesses, self.restores = Witnesses(self.agent, scene.behaviours), 0
         self.cues: list[Cue] = []
         self.events = self.world.step(0)
         self._early_rules: list[Rule] = []
@@ -115,7 +118,7 @@ class Game(Part):
     def load_state(self, state: Any) -> None:
         """What the last step gave to see and hear is forgotten."""
         super().load_state(state)
-        self.cues, self.events = [], self.world.events
+        self.cues, self.events, self.restores = [], self.world.events, self.restores + 1
 
     def cue(
         self, kind: str, at: Vector | None = None, towards: Vector | None = None, *, text: str = "", value: float = 0
@@ -168,6 +171,7 @@ class Game(Part):
     def _follow_world(self, dt: float) -> None:
         self.events = self.world.events
         self.physics.step(dt)
+        self.witnesses.note(self.happened(navai.EventKind.DETECTED, navai.EventKind.DAMAGED, navai.EventKind.DIED))
         for event in self.happened(navai.EventKind.DAMAGED, navai.EventKind.DIED):
             if event.agent != self.agent:
                 continue

@@ -28,7 +28,8 @@ class Prompt:
 class Usable:
     """Something to use. Subclass it, and add it to `game.interaction.things`.
 
-    One that changes should be a `Part` too. That list is not rewound, so fill it when the game is made.
+    One that changes should be a `Part` too. That list is not rewound, so fill it when the game is made,
+    or again in `restored`.
 
     Attributes:
         position: Its middle, which may move.
@@ -64,7 +65,7 @@ class Interaction(Part):
     """
 
     progress, _spent = kept(0.0), kept(False)
-    _last = kept(-1)  # The index of the last step's target.
+    _last = kept("")  # Which thing the last step's target was.
 
     def __init__(self, world: navai.World, player: Player, arsenal: Arsenal, cue: GiveCue) -> None:
         super().__init__(world, "interaction")
@@ -81,7 +82,7 @@ class Interaction(Part):
         """One step."""
         before, player = self._last, self._player
         self.target, self.prompt = self._aimed_at()
-        self._last = -1 if self.target is None else self.things.index(self.target)
+        self._last = "" if self.target is None else self._label(self.target)
         held = Button.INTERACT in player.held
         self._spent &= held
         if self._last != before or not held:
@@ -96,6 +97,10 @@ class Interaction(Part):
             if self.progress >= 1:
                 self.progress, self._spent = 0.0, not self.target.repeats
                 self.target.use()
+
+    def _label(self, thing: Usable) -> str:
+        """It stays the same while things of other classes come and go."""
+        return f"{type(thing).__name__} {[each for each in self.things if type(each) is type(thing)].index(thing)}"
 
     def _aimed_at(self) -> tuple[Usable | None, Prompt | None]:
         eye = self._player.eye

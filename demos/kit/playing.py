@@ -6,9 +6,11 @@ from pathlib import Path
 from typing import Any
 
 import navai
+from navai.demos.kit.bot import Bot
 from navai.demos.kit.demo import Demo
 from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.player import Controls
+from navai.demos.kit.saves import Save
 from navai.demos.kit.scene import Scene
 from navai.scenario import Scenario
 
@@ -37,6 +39,9 @@ class Match:
         bot: Its autoplayer, or None.
     """
 
+    bot: Bot | None
+    _bot_made_at: int
+
     def __init__(self, demo: Demo, mesh: navai.NavMesh, seed: int = 0, *, autoplay: bool = False) -> None:
         self.demo, self.mesh, self._autoplay = demo, mesh, autoplay
         self._untouched = navai.World(mesh).snapshot()
@@ -49,7 +54,24 @@ class Match:
 
     def step(self, controls: Controls | None = None) -> None:
         """Play one step: the bot's move if there is a bot, or else these controls, or none."""
+        if self.bot and self._bot_made_at != self.game.restores:  # Its plans were for another moment.
+            self.bot, self._bot_made_at = self.demo.bot(self.game), self.game.restores
         self.game.step(self.bot.controls() if self.bot and self.game.outcome == "running" else controls or Controls())
+
+    def save(self, path: str | Path) -> None:
+        """Write the game as it stands to a file, atomically."""
+        Save(self.game.seed, self.game.world.snapshot()).write(Path(path), self.demo.title, self.game)
+
+    def load(self, path: str | Path) -> navai.Adaptations:
+        """Play on from a file. Returns what had to be adapted, if behaviours have been edited since.
+
+        Raises:
+            FileError: It is missing or damaged, or is of another game or level. Nothing has then changed.
+        """
+        save = Save.read(Path(path), self.demo.title, self.game)
+        if save.seed != self.game.seed:
+            self.restart(save.seed)
+        return self.game.world.restore(save.snapshot, behaviours=self.game.scene.behaviours.values(), adapt=True)
 
     def run(self, seconds: float, after_step: Callable[[], None] = lambda: None) -> Game:
         """Play until the game ends, or its clock reaches `seconds`."""
@@ -68,3 +90,4 @@ class Match:
     def _begin(self, seed: int) -> None:
         self.game = self.demo.game(Scene(self.mesh, seed))
         self.bot = self.demo.bot(self.game) if self._autoplay else None
+        self._bot_made_at = self.game.restores
