@@ -4,7 +4,7 @@ import importlib
 import importlib.util
 import math
 import os
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -13,6 +13,8 @@ from navai.files import check_writable
 
 if TYPE_CHECKING:
     from navai.demos.kit import Demo
+    from navai.inspector.render import Window
+    from navai.scenario import Stage
 
 FilePath = str | os.PathLike[str]
 
@@ -30,12 +32,28 @@ _LARGEST_HORDE = 50_000
 NAMES = tuple(_MODULES)
 
 
-def find_demo(name: str, horde: int | None = None) -> "Demo":
-    """A game by name. With `horde`, the zombies' load test."""
-    if (known := _ALIASES.get(name, name)) not in _MODULES:
-        raise navai.ArgumentError(f"there is no demo named {name!r}; choose from {', '.join(NAMES)}")
+def require_packages() -> None:
+    """Raise unless the demos' extra is installed."""
     if missing := [package for package in _PACKAGES if importlib.util.find_spec(package) is None]:
         raise navai.NavaiError(f"the demos need {', '.join(missing)}; install them with: pip install 'navai[demos]'")
+
+
+def known_name(name: object) -> str:
+    """One of `NAMES`, from that or another name for it."""
+    if not isinstance(name, str) or (known := _ALIASES.get(name, name)) not in _MODULES:
+        raise navai.ArgumentError(f"there is no demo named {name!r}; choose from {', '.join(NAMES)}")
+    return known
+
+
+def find_demo(name: "str | Demo", horde: int | None = None) -> "Demo":
+    """A game by name. With `horde`, the zombies' load test."""
+    if not isinstance(name, str) and horde is None:
+        from navai.demos.kit import Demo
+
+        if isinstance(name, Demo):
+            return name
+    known = known_name(name)
+    require_packages()
     if horde is not None and known != "zombies":
         raise navai.ArgumentError(f"only zombies has a horde, not {name}; leave it out")
     if horde is not None and not (isinstance(horde, int) and 1 <= horde <= _LARGEST_HORDE):
@@ -46,7 +64,7 @@ def find_demo(name: str, horde: int | None = None) -> "Demo":
 
 
 def play(
-    name: str,
+    name: "str | Demo",
     *,
     autoplay: bool = False,
     headless: bool = False,
@@ -55,6 +73,7 @@ def play(
     screenshot: FilePath | None = None,
     gif: FilePath | None = None,
     level: FilePath | None = None,
+    tuning: FilePath | Iterable[FilePath] = (),
     loading: Mapping[str, Any] | None = None,
     baking: Mapping[str, Any] | None = None,
     character: FilePath | None = None,
@@ -65,13 +84,14 @@ def play(
     """Play a game, as `navai demo` does. Returns its `outcome` ("won", "lost" or "running") and its own figures.
 
     Args:
-        name: One of `NAMES`.
+        name: One of `NAMES`, or a `Demo` of your own.
         autoplay: A bot plays, through the same controls as a person.
         headless: Open no window, and run as fast as possible. Without `autoplay`, the player stands still.
         seconds: Stop when the game ends, or after this much of its time. Headless, it is 900 by default.
         screenshot: A PNG file for the last frame.
         gif: A GIF file for the last three seconds.
-        level: A level of your own. Whatever it does not mark is placed automatically.
+        level: A level or a scenario of your own. Whatever it does not mark is placed automatically.
+        tuning: A file that the inspector has saved, a folder of them, or several.
         loading, baking: Arguments of `navai.load_level` and `navai.bake`.
         character: A glTF file with an animated figure to draw the agents as.
         quality: "low", "medium" or "high". By default, low without a GPU.
@@ -81,10 +101,12 @@ def play(
     if seconds is not None and not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_RUN):
         raise navai.ArgumentError(f"seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds!r}")
     demo = find_demo(name, horde)
-    from navai.demos.kit import Match, open_level
+    from navai.demos.kit.playing import Match, read_level
 
     limit = seconds if seconds is not None else _USUAL_HEADLESS_RUN if headless else math.inf
-    match = Match(demo, open_level(demo, level, loading, baking), seed, autoplay=autoplay)
+    scenario, mesh = read_level(demo, level, loading, baking)
+    files = [tuning] if isinstance(tuning, str | os.PathLike) else tuning
+    match = Match(demo, mesh, seed, autoplay=autoplay, scenario=scenario, tuning=files)
     inputs = [*match.mesh.files, *([character] if character else [])]
     for picture in filter(None, (screenshot, gif)):  # A level's textures are pictures too.
         check_writable(picture, inputs=inputs)
@@ -103,3 +125,11 @@ def play(
         if screenshot:
             window.screenshot(screenshot, inputs=inputs)
     return report
+
+
+def first_person(stage: "Stage", window: "Window") -> None:
+    """Walk about in a copy of a world as it is now, until F1 is pressed. It is `Inspector`'s `play`."""
+    require_packages()
+    from navai.demos._visit import visit
+
+    visit(stage, window)

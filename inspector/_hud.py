@@ -1,6 +1,7 @@
 """What lies over the viewport: the camera buttons, the legend and the hint."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
@@ -23,6 +24,14 @@ _CAMERAS: dict[CameraMode, str] = {
 _HINT = "Click an agent to select it. Drag to turn, middle-drag to slide; the wheel zooms, F closes in."
 _SHADE = (0.05, 0.06, 0.08, 0.78)
 _LONGEST_LEGEND = 12
+
+
+@dataclass
+class PlayButton:
+    """Whether there is one, and whether it has been pressed."""
+
+    shown: bool = False
+    pressed: bool = False
 
 
 def draw_camera_buttons(session: Session, view: ViewSettings, area: Rectangle, *, over_game: bool) -> None:
@@ -49,6 +58,9 @@ def _camera_buttons(session: Session, view: ViewSettings, *, over_game: bool) ->
     imgui.same_line(0, unit)
     if toggle("Cut", view.cut_height is not None, "Take the roof off. The View panel sets the height."):
         view.cut_height = height_to_cut(session.world, session.selection) if view.cut_height is None else None
+    if (play := session.state(PlayButton)).shown:
+        imgui.same_line(0, unit)
+        play.pressed |= button("Walk in", "Play the scene as it is now, in first person. F1 comes back to this moment.")
 
 
 def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str, Rgb, int]]) -> float:

@@ -3,7 +3,7 @@
 import math
 import os
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -17,6 +17,7 @@ from navai.inspector._controls import Controls, Subject
 from navai.inspector._dock_layout import DockLayout
 from navai.inspector._dynamic_resolution import DynamicResolution
 from navai.inspector._error_boundary import draw_in_boundary
+from navai.inspector._hud import PlayButton
 from navai.inspector._kinds import CROWD
 from navai.inspector._messages import draw_messages
 from navai.inspector._panels import _viewing
@@ -27,6 +28,7 @@ from navai.inspector._session import MEMORY, Panel
 from navai.inspector._view_settings import ViewSettings
 from navai.inspector._viewport import Viewport
 from navai.inspector.render import Camera, Character, Quality, Renderer, Window
+from navai.scenario import Stage
 
 _CHARACTER_TINT = 0.6  # Enough to tell an agent's state by, and still to see its textures.
 _SETTLING_FRAMES = 4  # ImGui sizes windows and chooses tabs from the frame before.
@@ -44,6 +46,7 @@ class Inspector(Controls):
         quality: For its own `Renderer`. With none given, a slow software window also lowers its resolution.
         character: A `Character` to draw the agents as, or the glTF file of one.
         memory: The most bytes to keep for rewinding. Zero turns that off.
+        play: What a "Walk in" button does, such as `navai.demos.first_person`. It has the window until it returns.
 
     Attributes:
         visible: Whether `draw` draws the inspector, or only the game. An error or a breakpoint sets it, and clearing
@@ -64,8 +67,11 @@ class Inspector(Controls):
         quality: Quality | str | None = None,
         character: Character | str | os.PathLike[str] | None = None,
         memory: int = MEMORY,
+        play: Callable[[Stage, Window], object] | None = None,
     ) -> None:
         as_type("renderer", renderer, (Renderer, type(None)), "a Renderer or None")
+        if play is not None and not (callable(play) and renderer is None):
+            raise navai.ArgumentError("play must be a function, and needs the inspector's own window")
         figure = character if isinstance(character, Character | None) else Character(character, tint=_CHARACTER_TINT)
         super().__init__(world, memory)
         self._over_game, self.visible = renderer is not None, renderer is None
@@ -88,7 +94,8 @@ class Inspector(Controls):
         self._session.timeline.trace.explained = self.visible and len(self.world.agents) <= CROWD
         self._due: Iterator[None] = iter(())
         self._borrowed: tuple[bool, float | None] | None = None
-        self._open = True
+        self._open, self._play = True, play
+        self._session.state(PlayButton).shown = play is not None
         adapts = quality is None and self._window.software and not (self._over_game or self._window.headless)
         self._dynamic_resolution = DynamicResolution() if adapts else None
         self.view.camera = "game" if self._over_game else "orbit"
@@ -190,7 +197,18 @@ class Inspector(Controls):
             return False
         self._draw_all(None)
         self._window.end_frame()
+        if self._play and (button := self._session.state(PlayButton)).pressed:
+            button.pressed = False
+            self._lend_window(self._play)
         return True
+
+    def _lend_window(self, play: Callable[[Stage, Window], object]) -> None:
+        try:
+            play(self._session.stage, self._window)
+        except Exception as error:  # It runs a user's behaviours.
+            self._session.fail(error)
+        self._window.input.pointer_locked, self.paused = False, True
+        self._session.state(RedrawThrottle).wake()
 
     def _draw_all(self, game: Camera | None) -> None:
         session, started = self._session, time.perf_counter()

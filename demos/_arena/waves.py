@@ -16,7 +16,7 @@ _SQUADS = 3
 
 
 class Waves(Part):
-    """The first begins at once.
+    """The first begins at once. If the scene has Shooters of its own, they are that wave.
 
     Attributes:
         number: The present wave, or the one just cleared.
@@ -35,10 +35,8 @@ class Waves(Part):
         first = game.scene.cast("Shooter", first)
         self._settings = first.settings
         # Each instance of a behaviour thinks on a step of its own, which spreads the planning over several frames.
-        self._squads = [
-            first,
-            *(game.scene.cast(f"Shooter{n}", Shooter(self._settings)) for n in range(2, _SQUADS + 1)),
-        ]
+        self._squads = [first]
+        self._squads += [game.scene.cast(f"Shooter{n + 1}", Shooter(self._settings)) for n in range(1, _SQUADS)]
 
     @property
     def shooters(self) -> navai.Agents:
@@ -77,15 +75,16 @@ class Waves(Part):
         self._wave.despawn()
         if self.number > 1:
             self._toughen()
-        self._ids = []
-        for place, squad in zip(self._posts.choose(SHOOTERS), itertools.cycle(self._squads)):
+        placed = game.scene.placed
+        self._ids = placed[placed.has_behaviour(Shooter)].id.tolist() if self.number == 1 else []
+        for place, squad in zip([] if self._ids else self._posts.choose(SHOOTERS), itertools.cycle(self._squads)):
             towards = flat(game.player.feet - place)
             shooter = game.world.spawn(place, squad, facing=towards if towards.any() else game.placer.facing)
             self._ids.append(shooter.id)
             game.cue("arrival", place + UP)
         game.arsenal.resupply()
         game.cue("round_start")
-        detail = "Hunt down six Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"
+        detail = "Hunt down the Shooters" if self.number == 1 else "Tougher, and quicker on the trigger"
         game.cue("banner", text=f"WAVE {self.number}\n{detail}")
 
     def _toughen(self) -> None:

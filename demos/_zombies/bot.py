@@ -25,7 +25,7 @@ class Survivor(Bot):
 
     def __init__(self, game: Survival) -> None:
         super().__init__(game)
-        self._game = game
+        self._game, self.chart = game, game.mesh  # A door costs points, so it goes by those that are open.
         self.areas = navai.AreaFilter(forbid=sorted({link.area for link in game.mesh.links} - {"ground"}))
         self._target: navai.Agent | None = None
         self._escape: Vector | None = None

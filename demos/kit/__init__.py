@@ -8,6 +8,7 @@ from navai.demos.kit.game import FULL_HEALTH, STEP, Game
 from navai.demos.kit.guns import GUNS, Gun, Pistol, Rifle, Shotgun, Wielder
 from navai.demos.kit.interaction import Prompt, Usable
 from navai.demos.kit.markup import facing_of, number_of, with_role
+from navai.demos.kit.player import MOVEMENT_KIT, Button, Controls, Player, PlayerSettings
 from navai.demos.kit.playing import Match, open_level
 from navai.demos.kit.scene import Scene
 from navai.demos.kit.state import Part, kept
@@ -16,8 +17,11 @@ __all__ = [
     "FULL_HEALTH",
     "GUNS",
     "LEVELS",
+    "MOVEMENT_KIT",
     "STEP",
     "Bot",
+    "Button",
+    "Controls",
     "Cue",
     "Demo",
     "Game",
@@ -26,6 +30,8 @@ __all__ = [
     "MovingDoor",
     "Part",
     "Pistol",
+    "Player",
+    "PlayerSettings",
     "Prompt",
     "Rifle",
     "Scene",

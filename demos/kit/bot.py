@@ -5,6 +5,7 @@ import math
 import numpy as np
 
 import navai
+from navai.demos.kit.charts import chart_of
 from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.interaction import Usable
 from navai.demos.kit.player import Button, Controls
@@ -23,14 +24,14 @@ class Bot:
 
     Attributes:
         areas: The filter for its paths, such as to forbid links that only the enemy can take.
-        chart: The navmesh that it plans on: the game's own, unless it is given another.
+        chart: The navmesh that it plans on. By default that has every door open, and no links.
     """
 
     areas: navai.AreaFilter | None = None
     _gaze: Vector | None
 
     def __init__(self, game: Game) -> None:
-        self.game, self.player, self.chart = game, game.player, game.mesh
+        self.game, self.player, self.chart = game, game.player, chart_of(game.mesh)
         self.random = np.random.default_rng([game.seed, 1])
         self._corners: list[Vector] = []
         self._goal, self._replan_at = np.full(3, np.inf), 0.0
@@ -84,6 +85,15 @@ class Bot:
         """Turn towards a point, as fast as a hand can. Returns how far off the aim is now, in degrees."""
         self._gaze = point
         return math.hypot(*self._angles_to(self._gaze))
+
+    def enemy_in_view(self, reach: float = 30.0) -> navai.Agent | None:
+        """The nearest living agent of another team, within so many metres, at which it has a clear shot."""
+        game, agents = self.game, self.game.world.agents
+        others = agents[agents.alive & ~agents.external & (agents.team != game.agent.team)]
+        marks = others.position + _AIM_HEIGHT * (others.eye_position - others.position)
+        distances = np.linalg.norm(marks - self.player.eye, axis=1)
+        seen = np.flatnonzero(game.in_the_open(marks) & (distances < reach))
+        return others[int(seen[distances[seen].argmin()])] if len(seen) else None
 
     def shoot_at(self, enemy: navai.Agent) -> bool:
         """Aim at an agent, and fire once the sights are on it. Returns whether they are."""

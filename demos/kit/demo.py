@@ -18,19 +18,21 @@ class Demo:
 
     Attributes:
         story: A line or two for the title screen.
-        level: Its own level's file.
+        level: The file of its own level, or of a scenario.
         game: Makes a playing from a scene.
         bot: Makes an autoplayer for that playing.
         screen: Makes the `Screen` that draws it, from the playing and a `Studio`.
         controls: Keys and what they do, for the title screen, beyond moving and looking.
         baking: Arguments of `navai.bake` for its own level.
+        tuning: A file or a folder of its own tuning, which applies to every playing.
     """
 
     title: str
     story: str
-    level: Path
+    level: str | Path
     game: Callable[[Scene], Game]
     bot: Callable[[Any], Bot]
     screen: Callable[[Any, Any], Any]
     controls: Mapping[str, str] = field(default_factory=dict)
     baking: Mapping[str, Any] = field(default_factory=dict)
+    tuning: Path | None = None

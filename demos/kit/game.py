@@ -64,7 +64,7 @@ class Game(Part):
         super().__init__(scene.world, "game")
         self.scene, self.placer, self.seed = scene, scene.placer, scene.seed
         self.mesh = mesh = self.world.mesh
-        self.agent = self.world.spawn(self.placer.start, team="player", facing=self.placer.facing, external=True)
+        self.agent = scene.spawn_player()
         self.physics = Physics(self.world)
         clips = {node.name for _, node in with_role(mesh.level, "clip")}
         for obstacle in (each for each in mesh.obstacles if each.name in clips):

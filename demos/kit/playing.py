@@ -1,7 +1,6 @@
 """Opening a demo's level, and playing it with nothing drawn."""
 
-import os
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
@@ -12,40 +11,83 @@ from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.player import Controls
 from navai.demos.kit.saves import Save
 from navai.demos.kit.scene import Scene
-from navai.scenario import Scenario
+from navai.demos.kit.tuning import FilePath, Values, merged, read_tuning
+from navai.scenario import Scenario, load_scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
 
 
-def open_level(
+def read_level(
     demo: Demo,
-    level: str | os.PathLike[str] | None = None,
+    level: FilePath | None = None,
     loading: Mapping[str, Any] | None = None,
     baking: Mapping[str, Any] | None = None,
-) -> navai.NavMesh:
-    """Load and bake a demo's own level, or another."""
-    path, options = Path(level or demo.level), {**({} if level else demo.baking), **(baking or {})}
+) -> tuple[Scenario, navai.NavMesh]:
+    """The scenario and the navmesh of a demo's own level, or of another level or scenario."""
+    path, loading, options = Path(level or demo.level), dict(loading or {}), dict(baking or {})
     if path.suffix.lower() in _BAKED_SUFFIXES and (loading or baking):
         raise navai.ArgumentError(f"{path} is baked already, so no loading or baking option can apply")
     how = {name: options.pop(name, None) for name in ("threads", "progress", "executor")}
-    return Scenario(level=path).changed({"loading": dict(loading or {}), "bake": options or None}).open_mesh(**how)
+    if path.suffix.lower() == ".toml":
+        scenario = load_scenario(path, allow_outside=loading.pop("allow_outside", False))
+        scenario.check()
+    else:
+        scenario, options = Scenario(level=path), {**({} if level else demo.baking), **options}
+    changes = {f"loading.{name}": value for name, value in loading.items()}
+    scenario = scenario.changed(changes | {f"bake.{name}": value for name, value in options.items()})
+    return scenario, scenario.open_mesh(**how)
+
+
+def open_level(
+    demo: Demo,
+    level: FilePath | None = None,
+    loading: Mapping[str, Any] | None = None,
+    baking: Mapping[str, Any] | None = None,
+) -> navai.NavMesh:
+    """Only the navmesh of `read_level`."""
+    return read_level(demo, level, loading, baking)[1]
 
 
 class Match:
-    """A demo on a navmesh, which can be played again and again.
+    """A game on a navmesh, which can be played again and again, with or without a window.
+
+    Args:
+        mesh: By default, that of the demo's own level.
+        scenario: What is placed on it. Its seed is added to `seed`.
+        tuning: Files of tuning, or folders of them. Later ones win.
 
     Attributes:
         game: The present playing.
         bot: Its autoplayer, or None.
+        tuning_files: The file that each behaviour's settings came from, for those that have one to themselves.
+
+    Raises:
+        FileError: A name or a value in the tuning is wrong.
     """
 
     bot: Bot | None
     _bot_made_at: int
 
-    def __init__(self, demo: Demo, mesh: navai.NavMesh, seed: int = 0, *, autoplay: bool = False) -> None:
-        self.demo, self.mesh, self._autoplay = demo, mesh, autoplay
+    def __init__(
+        self,
+        demo: Demo,
+        mesh: navai.NavMesh | None = None,
+        seed: int = 0,
+        *,
+        autoplay: bool = False,
+        scenario: Scenario | None = None,
+        tuning: Iterable[FilePath] = (),
+    ) -> None:
+        if mesh is None:
+            scenario, mesh = (scenario, scenario.open_mesh()) if scenario else read_level(demo)
+        self.demo, self.mesh, self._autoplay, self._scenario = demo, mesh, autoplay, scenario
         self._untouched = navai.World(mesh).snapshot()
+        self._tuning: dict[str, Values] = {}
+        self.tuning_files: dict[str, Path] = {}
         self._begin(seed)
+        if (files := list(tuning)) or demo.tuning:
+            self._tune(files)  # Only a game that has been made can tell what its behaviours are.
+            self.restart(seed)
 
     def restart(self, seed: int) -> None:
         """Put the navmesh's doors, links and obstacles back, and begin again."""
@@ -88,6 +130,16 @@ class Match:
         return basics | dict(game.figures())
 
     def _begin(self, seed: int) -> None:
-        self.game = self.demo.game(Scene(self.mesh, seed))
+        self.game = self.demo.game(Scene(self.mesh, seed, self._scenario, self._tuning))
+        self.game.scene.begin()
         self.bot = self.demo.bot(self.game) if self._autoplay else None
         self._bot_made_at = self.game.restores
+
+    def _tune(self, files: list[FilePath]) -> None:
+        """A scenario's settings win over the demo's own tuning, and the files that were asked for win over both."""
+        settings, in_scenario = self.game.scene.settings, self._scenario.behaviours if self._scenario else {}
+        own = read_tuning([self.demo.tuning] if self.demo.tuning else [], settings)
+        for each in (*(each for each in own if each.name not in in_scenario), *read_tuning(files, settings)):
+            self._tuning[each.name] = merged(self._tuning.get(each.name, {}), each.values)
+            self.tuning_files.pop(each.name, None)
+            self.tuning_files |= {each.name: each.file} if each.file else {}

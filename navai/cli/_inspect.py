@@ -55,13 +55,15 @@ def inspect(
     _check(shared, headless, screenshot, seconds)
     if camera in ("follow", "eye") and not select:
         raise navai.ArgumentError(f"--camera {camera} needs an agent; add --select guard, or an id")
+    from navai.demos import first_person
     from navai.inspector import Inspector
 
     subject = _open(shared, spawning)
     if screenshot:  # A level's textures are pictures too.
         check_writable(screenshot, inputs=subject.world.mesh.files)
     title = f"{shared.level.name} - navai"
-    with Inspector(subject, title=title, size=size, headless=headless, quality=quality, character=character) as shown:
+    window: dict[str, Any] = {"title": title, "size": size, "headless": headless, "quality": quality}
+    with Inspector(subject, character=character, play=first_person, **window) as shown:
         shown.view.camera = camera
         if cut is not None:
             shown.view.cut_height = cut

@@ -7,22 +7,26 @@ import warnings
 from collections.abc import Sequence
 from importlib import metadata
 from pathlib import Path
-from typing import Annotated, TextIO
+from typing import TYPE_CHECKING, Annotated, TextIO
 
 import typer
 
 import navai
 from navai.cli._commands import bake, explain, path, simulate
-from navai.cli._demo import demo
+from navai.cli._demo import command_for, demo, new
 from navai.cli._inspect import inspect
 from navai.cli._options import with_shared_options
 from navai.cli._output import CommandResult, as_text, in_option_words, to_json
 from navai.cli._sweep import sweep
 
+if TYPE_CHECKING:
+    from navai.demos.kit import Demo
+
 FAILED, MISUSED, INTERRUPTED = 1, 2, 130
 
-app = typer.Typer(add_completion=False, context_settings={"help_option_names": ["-h", "--help"]})
-for _command in (bake, path, explain, simulate, sweep, inspect, demo):
+_CONTEXT = {"help_option_names": ["-h", "--help"]}
+app = typer.Typer(add_completion=False, context_settings=_CONTEXT)
+for _command in (bake, path, explain, simulate, sweep, inspect, demo, new):
     app.command()(with_shared_options(_command))
 
 
@@ -38,7 +42,7 @@ def _overview(
         print(context.get_help())
 
 
-def run(arguments: Sequence[str] | None) -> int:
+def run(arguments: Sequence[str] | None, game: "Demo | None" = None) -> int:
     """`navai.cli.main`."""
     words = list(sys.argv[1:] if arguments is None else arguments)
     cautions: list[str] = []
@@ -50,7 +54,7 @@ def run(arguments: Sequence[str] | None) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("default", navai.NavaiWarning)
         warnings.showwarning = caution  # type: ignore[assignment]
-        result = _run(words)
+        result = _run(words, game)
     if isinstance(result, int):
         return result
     if result.status not in (0, INTERRUPTED):
@@ -63,10 +67,14 @@ def run(arguments: Sequence[str] | None) -> int:
     return result.status
 
 
-def _run(words: list[str]) -> CommandResult | int:
+def _run(words: list[str], game: "Demo | None") -> CommandResult | int:
     """A command's outcome, or just the exit status if there is no more to say, as after `--help`."""
+    commands = app
+    if game is not None:
+        commands = typer.Typer(add_completion=False, context_settings=_CONTEXT)
+        commands.command()(with_shared_options(command_for(game)))
     try:
-        result = typer.main.get_command(app).main(words, "navai", standalone_mode=False)
+        result = typer.main.get_command(commands).main(words, None if game else "navai", standalone_mode=False)
     except typer.TyperException as error:
         return _failure(error.format_message(), MISUSED)
     except navai.FileError as error:  # What it names is in the file, and is no option.

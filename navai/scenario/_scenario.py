@@ -247,7 +247,7 @@ class Scenario(navai.Settings):
                 raise navai.ArgumentError(f"in {place}, {error}") from None
         for words in misspelt_teams(_teams_named_in(self), world):
             warnings.warn(words, navai.NavaiWarning, stacklevel=2)
-        stage._note_blackboard()
+        stage.mark_start()
         return stage
 
 
@@ -281,10 +281,10 @@ class Stage:
         self._players: dict[navai.Agent, SpawnedGroup] = {}
         ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
         self._first_blackboard: dict[str, Any] = deepcopy(world.blackboard)
-        self._note_blackboard()
+        self.mark_start()
 
-    def _note_blackboard(self) -> None:
-        """What behaviours put there as they start, they will put there again."""
+    def mark_start(self) -> None:
+        """Have `capture` leave out what code has put in the blackboard so far, since it will put it there again."""
         self._started = self.world.time, deepcopy(self.world.blackboard)
 
     def _starting_blackboard(self) -> dict[str, Any]:
@@ -312,6 +312,10 @@ class Stage:
                 names = (stem if number == 1 else f"{stem}{number}" for number in range(1, len(named) + 2))
                 named[next(name for name in names if name not in named)] = behaviour
         return dict(named)
+
+    def add_behaviour(self, name: str, behaviour: navai.AgentBehaviour) -> None:
+        """Give an instance a name, which it may have before any agent has it."""
+        self._behaviours[as_instance("name", name, str)] = as_instance("behaviour", behaviour, navai.AgentBehaviour)
 
     def _is_players(self, stand_in: StandIn) -> bool:
         everybody, player = self.world.agents, self.player

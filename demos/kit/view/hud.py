@@ -185,6 +185,14 @@ class Hud:
         self.fade((0, 0), (1.4 * depth, height), colour, clear, across=True)
         self.fade((width - 1.4 * depth, 0), (1.4 * depth, height), clear, colour, across=True)
 
+    def marker(self, point: Vector, words: str, colour: Colour) -> None:
+        """A dot with a caption on a point of the world, which shows through walls."""
+        places, shown = self.project(np.reshape(point, (1, 3)))
+        for x, y in places[shown].tolist():
+            self.disc((x, y), 8, faded(BLACK, 0.6))
+            self.disc((x, y), 5, colour)
+            self.text((x, y - 20), words, 14, colour, CENTRE)
+
     def project(self, points: Vector) -> tuple[Vector, NDArray[np.bool_]]:
         """Where points of shape (n, 3) are on the screen, shape (n, 2), and whether each is within it."""
         pixels, in_front = self._renderer.project(points)

@@ -9,7 +9,7 @@ from navai.demos.kit.vectors import Vector, angles_of, approach, clamp, wrapped
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREY, MARGIN, RED, RIGHT, WHITE, Hud, faded
 
 _MARKER_SECONDS, _HURT_SECONDS, _BANNER_SECONDS, _NOTICE_SECONDS = 0.22, 1.1, 3.0, 3.5
-_MOST_PIPS = 30
+_MOST_PIPS, _MOST_ARCS = 30, 8
 _HEART = "\uf004"
 
 
@@ -61,6 +61,16 @@ class Readouts:
                 bearing = bearing_to(game, cue.towards)
                 hud.arc(hud.middle, 130, faded(RED, 1.5 * left), bearing - 20, 40, width=7)
                 hud.arrow(bearing, 133, faded(RED, 1.5 * left))
+
+    def awareness(self) -> None:
+        """An arc towards each agent that has noticed the player, which fills with its meter. `draw` leaves it out."""
+        game, hud, agents = self._game, self._hud, self._game.world.agents
+        noticing = agents[agents.alive & (agents.awareness > 0.01)]
+        for agent in noticing[(-noticing.awareness).argsort()[:_MOST_ARCS]]:
+            if agent.target in (None, game.agent):
+                bearing, meter = bearing_to(game, agent.position), agent.awareness
+                hud.arc(hud.middle, 190, faded(BLACK, 0.55), bearing - 13, 26, 10)
+                hud.arc(hud.middle, 190, RED if meter >= 1 else GOLD, bearing - 12.5 * meter, 25 * meter, 6)
 
     def sights(self) -> None:
         """A cross that opens with the gun's spread and recoil, and a mark for each hit."""

@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+import navai
 from navai.demos.kit.playing import Match
 from navai.demos.kit.vectors import clamp
 from navai.demos.kit.view.devices import Devices
@@ -32,6 +33,15 @@ class Show:
         self.menu: Menu | None = None if match.bot or self._window.headless else "title"
         self.screen = match.demo.screen(match.game, studio)
         self._inspector: Inspector | None = None
+        self._is_guest = self._leaving = False
+
+    def play_as_guest(self) -> None:
+        """Play in another inspector's window, until F1 goes back to that. It is left to show any error."""
+        self._is_guest, self.menu = True, None
+        while not self._leaving and self.frame():
+            pass
+        if errors := self._inspecting().errors:
+            raise navai.NavaiError(errors[0])
 
     def frame(self, until: float = float("inf")) -> bool:
         """Read the devices, play the steps that are due, and draw. Returns False once the window is closed."""
@@ -76,6 +86,9 @@ class Show:
         """The inspector keeps the time even while it is hidden. A game's own state cannot be rewound with it."""
         if self._inspector is None:
             self._inspector = Inspector(self._stage(), renderer=self._studio.renderer, memory=0)
+            settings = self._match.game.scene.settings
+            for name, file in self._match.tuning_files.items():
+                self._inspector.watch(settings[name], file)
         return self._inspector
 
     def _step(self, inspector: Inspector) -> None:
@@ -86,11 +99,13 @@ class Show:
             inspector.report(error)
 
     def _stage(self) -> Stage:
-        return Stage(self._match.game.world, behaviours=self._match.game.scene.behaviours)
+        return self._match.game.scene.stage
 
     def _obey_menu_keys(self) -> None:
         game, inspector = self._match.game, self._inspecting()
-        if self._pressed("f1"):
+        if self._is_guest and (self._pressed("f1") or inspector.errors):
+            self._leaving = True
+        elif self._pressed("f1"):
             inspector.visible, inspector.paused, inspector.speed = not inspector.visible, False, 1
             self.menu = None
         inspector.visible |= inspector.paused  # An error or a breakpoint has stopped the world, and it says which.

@@ -1,0 +1,1 @@
+"""What `navai new` copies: `common`, and one of the games."""
