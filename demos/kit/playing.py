@@ -115,11 +115,12 @@ class Match:
             self.restart(save.seed)
         return self.game.world.restore(save.snapshot, behaviours=self.game.scene.behaviours.values(), adapt=True)
 
-    def run(self, seconds: float, after_step: Callable[[], None] = lambda: None) -> Game:
+    def run(self, seconds: float, after_step: Callable[[], None] | None = None) -> Game:
         """Play until the game ends, or its clock reaches `seconds`."""
         while self.game.outcome == "running" and self.game.time < seconds - STEP / 2:
             self.step()
-            after_step()
+            if after_step:
+                after_step()
         return self.game
 
     def report(self) -> dict[str, Any]:
