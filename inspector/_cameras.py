@@ -50,10 +50,10 @@ class Cameras:
             self.orbit = OrbitCamera(self.orbit.target, distance, camera.yaw, camera.pitch)
         self.camera = self.orbit.camera
 
-    def close_in(self, agent: navai.Agent) -> None:
-        """Look at an agent from nearby."""
-        self.orbit.target = self._top.target = np.array(agent.position)
-        self.orbit.distance = min(self.orbit.distance, _CLOSE_UP * agent.height)
+    def close_in(self, point: Floats, size: float) -> None:
+        """Look from nearby at something so many metres large."""
+        self.orbit.target = self._top.target = np.array(point)
+        self.orbit.distance = min(self.orbit.distance, _CLOSE_UP * size)
 
     def mostly_hidden(self, world: navai.World) -> bool:
         """Whether the level hides most agents from the orbit camera, as it does indoors."""

@@ -176,6 +176,7 @@ class Controls:
     def _update_panels(self, *, shown: bool = True) -> None:
         self._session.sketch.clear()
         self._session.timeline.trace.explained = shown and (len(self.world.agents) <= CROWD or self.selection or False)
+        self._session.sketch.unit = self.world.mesh.settings.agent_radius
         for title, panel in self._panels.items():
             if panel.update:
                 run_in_boundary(self._session, title, panel.update)

@@ -1,74 +1,64 @@
 """Every edit that has been made to the scene, in order."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 import navai
-from navai.inspector._edits import AddLink, AddObstacle, AnyEdit, Placed, Spawn
-from navai.scenario import Group, Stage
+from navai.inspector._edits import Edit
+from navai.scenario import Stage
 
 
 @dataclass(frozen=True)
 class Applied:
-    """How many of the log's edits a world holds, and whom they spawned in it. One is kept with each snapshot."""
+    """How many of the log's edits a world holds. One is kept with each snapshot."""
 
     count: int = 0
-    placed: Placed = field(default_factory=Placed)
 
 
 class EditLog:
     """A world always holds the first so many edits. One that has gone back is brought up to date by `catch_up`.
 
+    The log only grows: undoing an edit adds its inverse.
+
     Attributes:
-        unsaved: Whether the scene differs from its file, also by what was done before the log was last cleared.
         changes: Goes up whenever the scene is changed.
+        version: Stands for the scene as it is. Undoing brings an earlier one back.
     """
 
     def __init__(self) -> None:
-        self.edits: list[AnyEdit] = []
+        self.edits: list[Edit] = []
         self.applied = Applied()
-        self.unsaved, self.changes = False, 0
+        self.changes = self.version = self._saved = 0
 
-    def make(self, stage: Stage, edit: AnyEdit) -> None:
-        """Apply an edit and, unless it is refused, keep it."""
-        self._keep(edit, edit.apply(stage, self.applied.placed))
+    @property
+    def unsaved(self) -> bool:
+        """Whether the scene differs from its file, also by what was done before the log was last cleared."""
+        return self.version != self._saved
 
-    def spawn(self, stage: Stage, group: Group) -> navai.Agents:
-        """Add a group, which the stage then saves as it was written."""
-        edit = Spawn.of(group, agents := stage.add(group))
-        self._keep(edit, edit.numbered(self.applied.placed, agents.id.tolist()))
-        return agents
+    @unsaved.setter
+    def unsaved(self, unsaved: bool) -> None:
+        self._saved = -1 if unsaved else self.version
+
+    def keep(self, edit: Edit) -> None:
+        """Note an edit that has just been applied."""
+        self.edits.append(edit)
+        self.applied = Applied(len(self.edits))
+        self.changes = self.version = self.changes + 1
 
     def catch_up(self, stage: Stage, applied: Applied) -> list[navai.NavaiError]:
         """Apply the edits that a world lacks. Returns the refusals, which do not hold up the rest."""
-        placed, refusals = applied.placed, []
+        refusals = []
         for edit in self.edits[applied.count :]:
             try:
-                placed = edit.apply(stage, placed) or placed
+                edit.apply(stage)
             except navai.NavaiError as error:
                 refusals.append(error)
-                if isinstance(edit, Spawn):  # Later agents keep their numbers.
-                    placed = edit.numbered(placed, [0] * len(edit.points))
-        self.applied = Applied(len(self.edits), placed)
+        self.applied = Applied(len(self.edits))
         return refusals
 
-    def numbers(self, stage: Stage, agents: navai.Agent | navai.Agents) -> tuple[int, ...]:
-        """What an edit calls some agents."""
-        return self.applied.placed.numbers(stage, agents)
-
-    def added(self, fixture: navai.Obstacle | navai.Link) -> bool:
-        """Whether an edit put it there."""
-        kind = AddLink if isinstance(fixture, navai.Link) else AddObstacle
-        return any(isinstance(edit, kind) and edit.name == fixture.name for edit in self.edits)
-
     def touch(self) -> None:
-        """Note a change to the scene."""
+        """Note a change to the scene that cannot be undone."""
         self.unsaved, self.changes = True, self.changes + 1
 
     def clear(self) -> None:
         """Start again, for a world that was built with the edits in it or is to be without them."""
         self.edits, self.applied = [], Applied()
-
-    def _keep(self, edit: AnyEdit, placed: Placed | None) -> None:
-        self.edits.append(edit)
-        self.applied = Applied(len(self.edits), placed or self.applied.placed)
-        self.touch()

@@ -3,7 +3,6 @@
 import enum
 import json
 import math
-import sys
 from dataclasses import dataclass
 from functools import cache
 from typing import Any, Literal, get_args, get_origin
@@ -16,10 +15,9 @@ from pydantic_core import to_json
 import navai
 from navai.inspector._session import Session
 from navai.inspector._tuning import Tuning
-from navai.inspector._widgets import ACCENT, GRAB, choice, coloured, explain, literal, row, words
+from navai.inspector._widgets import ACCENT, CONTROL, GRAB, choice, coloured, explain, literal, row, words
 
 _LARGEST_INTEGER = 2**30  # ImGui's sliders take half the range of their type.
-_SHORTCUT = "Cmd" if sys.platform == "darwin" else "Ctrl"
 _OPEN_AT_FIRST = ("vision", "vision.walk")
 
 
@@ -149,5 +147,5 @@ def _describe(name: str, declared: FieldInfo) -> Field:
         options = {member.name.lower(): member for member in kind}
     lines = [declared.description or ""]
     if least is not None and most is not None:
-        lines += [f"{name}: {least:g} to {most:g} {unit}", f"{_SHORTCUT}+click to type. Right-click to reset."]
+        lines += [f"{name}: {least:g} to {most:g} {unit}", f"{CONTROL}+click to type. Right-click to reset."]
     return Field(name, words(name), "\n".join(lines).strip(), unit, least, most, options, kind)

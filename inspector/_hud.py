@@ -21,7 +21,8 @@ _CAMERAS: dict[CameraMode, str] = {
     "follow": "Keep to the selected agent. Whatever hides it is cut away.",
     "eye": "See what the selected agent sees.",
 }
-_HINT = "Click an agent to select it. Drag to turn, middle-drag to slide; the wheel zooms, F closes in."
+_HINT = "Click anything to select it, or drag it. Drag the ground to turn, middle-drag to slide; the wheel zooms."
+_SELECTED = "Drag to move it, or its knob to turn it. R turns, Ctrl+D duplicates, Delete deletes, F closes in."
 _SHADE = (0.05, 0.06, 0.08, 0.78)
 _LONGEST_LEGEND = 12
 
@@ -83,12 +84,11 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
             canvas.add_text((left + 1.5 * unit, y), packed_colour(TEXT), text)
     tool = session.tool
     hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
-    if hint or session.selection is None:
-        text, wrap = hint or _HINT, max(area.width - 2 * unit, unit)
-        width, height = imgui.calc_text_size(text, wrap_width=wrap)
-        x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
-        canvas.add_rect_filled(
-            (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), packed_colour(_SHADE), 4
-        )
-        canvas.add_text(imgui.get_font(), unit, (x, y), packed_colour(WARN if hint else DIM), text, wrap)
+    text = hint or (_SELECTED if session.selection or session.chosen else _HINT)
+    width, height = imgui.calc_text_size(text, wrap_width=(wrap := max(area.width - 2 * unit, unit)))
+    x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
+    canvas.add_rect_filled(
+        (x - unit / 2, y - unit / 4), (x + width + unit / 2, y + height + 0.3 * unit), packed_colour(_SHADE), 4
+    )
+    canvas.add_text(imgui.get_font(), unit, (x, y), packed_colour(WARN if hint else DIM), text, wrap)
     return left

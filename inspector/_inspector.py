@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai._arguments import as_coordinates, as_number, as_type
+from navai.inspector._commands import obey_shortcuts
 from navai.inspector._controls import Controls, Subject
 from navai.inspector._dock_layout import DockLayout
 from navai.inspector._dynamic_resolution import DynamicResolution
@@ -31,6 +32,7 @@ from navai.inspector.render import Camera, Character, Quality, Renderer, Window
 from navai.scenario import Stage
 
 _CHARACTER_TINT = 0.6  # Enough to tell an agent's state by, and still to see its textures.
+_UNSAVED = "* "
 _SETTLING_FRAMES = 4  # ImGui sizes windows and chooses tabs from the frame before.
 
 
@@ -94,7 +96,7 @@ class Inspector(Controls):
         self._session.timeline.trace.explained = self.visible and len(self.world.agents) <= CROWD
         self._due: Iterator[None] = iter(())
         self._borrowed: tuple[bool, float | None] | None = None
-        self._open, self._play = True, play
+        self._open, self._play, self._marked = True, play, False
         self._session.state(PlayButton).shown = play is not None
         adapts = quality is None and self._window.software and not (self._over_game or self._window.headless)
         self._dynamic_resolution = DynamicResolution() if adapts else None
@@ -173,8 +175,22 @@ class Inspector(Controls):
 
     def close(self) -> None:
         """Stop following the world, and close the window if it is the inspector's own."""
+        if self._marked:
+            self._mark(False)
         self._open = False
         self._closing.close()
+
+    def _update_panels(self, *, shown: bool = True) -> None:
+        super()._update_panels(shown=shown)
+        self._front += self._session.wanted_panels
+        self._session.wanted_panels.clear()
+        if self._marked != bool(self.unsaved):
+            self._mark(not self._marked)
+
+    def _mark(self, unsaved: bool) -> None:
+        """Put the mark for unsaved work in the window's title, or take it out."""
+        title, self._marked = self._window.title, unsaved
+        self._window.title = _UNSAVED + title if unsaved else title.removeprefix(_UNSAVED)
 
     def _need_own_window(self, name: str) -> None:
         if self._over_game:
@@ -236,5 +252,7 @@ class Inspector(Controls):
             return
         try:
             self._viewport.listen(self._session)
+            if not self._viewport.busy:
+                obey_shortcuts(self._session)
         except Exception as error:  # A tool may spawn an agent, and so run a user's code.
             self._session.fail(error)

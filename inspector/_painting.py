@@ -51,6 +51,8 @@ class Painter:
     def paint_sketch(self, session: Session) -> None:
         """What panels and tools have drawn for this frame."""
         renderer, sketch = self._renderer, session.sketch
+        for corners, colour in sketch.faces:
+            renderer.add_triangles(corners, colour)
         for points, colour, width in sketch.lines:
             segments = points.repeat(2, axis=0)[1:-1].reshape(-1, 2, 3)
             renderer.add_lines(segments, colour, width=width, xray=_SKETCH_BEHIND_WALLS)

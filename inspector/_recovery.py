@@ -21,7 +21,7 @@ from pydantic_core import to_jsonable_python
 
 import navai
 from navai.files import write_file
-from navai.inspector._edits import AnyEdit
+from navai.inspector._edits import Edit
 from navai.inspector._panels import _baking
 from navai.inspector._saving import Action, unless_unsaved, unsaved_work
 from navai.inspector._session import Session
@@ -41,7 +41,7 @@ class Work(pydantic.BaseModel):
     version: Literal[1] = 1
     what: list[str]
     scene: dict[str, Any] | None
-    edits: list[AnyEdit]
+    edits: list[Edit]
     tuning: dict[str, dict[str, Any]]
     trial: dict[str, Any] | None
     file: Path | None

@@ -126,6 +126,15 @@ def unsaved_work(session: Session) -> list[Unsaved]:
     return work
 
 
+def save_work(session: Session) -> None:
+    """Save the scene, which holds the tuning. In a game that has only been tuned, save just that."""
+    work = unsaved_work(session)
+    if session.owns_world or session.edits.unsaved or not work:
+        save_scene(session)
+    else:
+        _save_each(work, lambda: None)
+
+
 def unless_unsaved(session: Session, doing: str, then: Action) -> None:
     """Do something that drops unsaved work: at once if there is none, and else when it is saved or given up."""
     if not (work := unsaved_work(session)):

@@ -6,17 +6,20 @@ import warnings
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 from typing import Any, Literal, TypeVar
 
 import navai
 from navai._arguments import Floats
 from navai.inspector._edit_log import Applied, EditLog
-from navai.inspector._edits import AnyEdit
+from navai.inspector._edits import Edit
 from navai.inspector._sketch import Sketch
 from navai.inspector._stamps import Stamps
+from navai.inspector._things import Cast, Placeable
 from navai.inspector._timeline import Timeline
 from navai.inspector._tuning import Tuning
+from navai.inspector._undo import History, Step
 from navai.scenario import Stage
 
 _T = TypeVar("_T")
@@ -47,12 +50,23 @@ class Dialog:
 
 
 @dataclass(frozen=True)
+class Sight:
+    """The ray through the mouse. So far along it, a near miss is one of up to `width + spread * distance` metres."""
+
+    origin: Floats
+    direction: Floats
+    width: float
+    spread: float = 0.0
+
+
+@dataclass(frozen=True)
 class Pointer:
     """What is under the mouse: a point on the level and an agent. Either may be None."""
 
     point: Floats | None
     agent: navai.Agent | None = None
     shift: bool = False
+    sight: Sight | None = None
 
 
 class Tool:
@@ -102,10 +116,12 @@ class Session:
         owns_world: Whether the inspector made the world, and so may replace it. False in a game's own loop.
         has_viewport: False where only the panels are drawn, so that tools and the sketch do nothing.
         paused: Whether the world is to be left as it is.
-        tool: What the left button does in the viewport; None selects agents.
+        tool: What the left button does in the viewport; None selects and moves things.
         sketch: Shapes for this frame.
         trial_mesh: A navmesh that is drawn in place of the world's, when the world cannot be replaced.
         edits: What has been done to the scene.
+        history: What can be undone, of that and of tuning.
+        wanted_panels: Titles of those to bring to the front, where they are docked round a viewport.
         scene_stamps: The scene's files, as they were when they were last read or written here.
         other_inputs: Files that were read and that the world does not know of, such as a character's.
         title: The window's, which tells one game from another on the same level.
@@ -125,7 +141,9 @@ class Session:
         self.scene_stamps: Stamps = {}
         self.other_inputs: list[Path] = []
         self._selection: navai.Agent | None = None
-        self._states: dict[type, Any] = {}
+        self._chosen: Placeable | None = None
+        self.history, self.wanted_panels = History(), set[str]()
+        self._states: dict[type, Any] = {Tuning: Tuning(self.history)}
         self.timeline = Timeline(self, memory)
 
     @property
@@ -135,7 +153,19 @@ class Session:
 
     @selection.setter
     def selection(self, agent: navai.Agent | None) -> None:
-        self._selection = agent
+        self._selection, self._chosen = agent, None
+
+    @property
+    def chosen(self) -> Placeable | None:
+        """What is selected, if that is no agent, as it was when last read. Set it to any thing that has a place."""
+        return self._chosen
+
+    @chosen.setter
+    def chosen(self, thing: Placeable | None) -> None:
+        if isinstance(thing, Cast):
+            self.selection = (found := thing.find(self.stage)) and found[0]
+        else:
+            self._selection, self._chosen = None, thing
 
     @property
     def stage(self) -> Stage:
@@ -165,12 +195,39 @@ class Session:
         self.timeline.restart()
         tuning.take_over(stage)
 
-    def edit(self, edit: AnyEdit) -> bool:
-        """Change the scene. Returns False if that is refused."""
+    def edit(self, *edits: Edit, words: str = "", applied: bool = False) -> bool:
+        """Change the scene, as one thing to undo. Returns False if that is refused.
+
+        Args:
+            words: What to call it, in place of the last edit's own.
+            applied: Whether the caller has made them in the world already.
+        """
+        version, made = self.edits.version, self._make(edits, applied)
+        if made:
+            self.history.add(self._step(words or made[-1].words, made, version))
+        return len(made) == len(edits)
+
+    def _make(self, edits: Sequence[Edit], applied: bool = False) -> list[Edit]:
+        """Returns those that were made. The last of them decides what is selected."""
+        made = []
         with self.editing():
-            self.edits.make(self.stage, edit)
-            return True
-        return False
+            for edit in edits:
+                if applied or edit.apply(self.stage):
+                    self.edits.keep(edit)
+                    made.append(edit)
+                elif edit.old:
+                    self.say(f"Nothing was done to {edit.old.title}, which is no longer there.")
+        if made and isinstance(made[-1].new, Placeable):
+            self.chosen = made[-1].new
+        return made
+
+    def _step(self, words: str, made: Sequence[Edit], version: int) -> Step:
+        return Step(words, partial(self._revert, words, made, version))
+
+    def _revert(self, words: str, made: Sequence[Edit], version: int) -> Step:
+        later, inverses = self.edits.version, self._make([edit.inverse for edit in reversed(made)])
+        self.edits.version = version
+        return self._step(words, inverses, later)
 
     @contextmanager
     def editing(self) -> Iterator[None]:

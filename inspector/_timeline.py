@@ -13,6 +13,7 @@ from navai.inspector._edit_log import Applied, EditLog
 from navai.inspector._history import HORIZON, Marks, Meters, Snapshots
 from navai.inspector._node_breakpoints import NodeBreakpoint, first_hit
 from navai.inspector._tuning import Tuning
+from navai.inspector._undo import History
 
 _TIMINGS_KEPT = 120
 _T = TypeVar("_T")
@@ -23,6 +24,7 @@ class Followed(Protocol):
 
     world: navai.World
     edits: EditLog
+    history: History
     paused: bool
     selection: navai.Agent | None
 
@@ -119,6 +121,7 @@ class Timeline(navai.Observer):
         """Go back to what was recorded, as near to this time as it goes."""
         if self.replay:
             self._session.edits.clear()
+            self._session.history.clear()
             self.on_record, self.marks, self._session.paused = True, Marks(), True
             self._seek(int(abs(self.replay.times - self._session.world.time).argmin()))
 

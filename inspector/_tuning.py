@@ -3,16 +3,16 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import reduce
+from functools import partial, reduce
 from pathlib import Path
 from typing import Any
 
 import navai
 from navai.inspector._stamps import Stamp, stamp_of
+from navai.inspector._undo import History, Step
 from navai.scenario import Stage
 
 Values = dict[str, Any]
-_MOST_UNDONE = 200
 
 
 @dataclass
@@ -41,9 +41,6 @@ class Record:
         return _differs(self.tuned, self.stored)
 
 
-Stack = list[tuple[Record, Values]]
-
-
 def settings_by_name(stage: Stage) -> dict[str, navai.Settings]:
     """Each behaviour's, and the crowd's under the empty name."""
     return {name: behaviour.settings for name, behaviour in stage.behaviours.items()} | {"": stage.world.settings}
@@ -52,10 +49,8 @@ def settings_by_name(stage: Stage) -> dict[str, navai.Settings]:
 class Tuning:
     """Every change that the panels make to settings goes through here."""
 
-    def __init__(self) -> None:
-        self.undoable: Stack = []
-        self.redoable: Stack = []
-        self.changes = 0
+    def __init__(self, history: History) -> None:
+        self.changes, self._history = 0, history
         self._records: dict[int, Record] = {}
         self._waiting: dict[str, Record] = {}
         self._recovered: dict[str, Values] = {}
@@ -74,10 +69,10 @@ class Tuning:
     def set(self, settings: navai.Settings, path: tuple[str, ...], value: Any) -> None:
         """Change one value. Until `finish_edit`, further changes to it are undone together, as a drag should be."""
         edit, changes = (id(settings), path), self.changes
-        with self._changing(settings, None if edit == self._editing else self.undoable):
+        with self._changing(settings, None if edit == self._editing else f"tuning {'.'.join(path)}"):
             setattr(reduce(getattr, path[:-1], settings), path[-1], value)
         if self.changes != changes:
-            self._editing, self.redoable = edit, []
+            self._editing = edit
 
     def finish_edit(self) -> None:
         """Let the next change be undone by itself."""
@@ -85,17 +80,8 @@ class Tuning:
 
     def assign(self, settings: navai.Settings, values: Values) -> None:
         """Change many values, as one thing to undo."""
-        with self._changing(settings, self.undoable):
+        with self._changing(settings, "tuning"):
             settings.assign(values)
-        self.redoable = []
-
-    def undo(self) -> None:
-        """Take back the last change."""
-        self._revert(self.undoable, self.redoable)
-
-    def redo(self) -> None:
-        """Make the last change that was taken back."""
-        self._revert(self.redoable, self.undoable)
 
     def reapply(self) -> None:
         """Put back what has been tuned, after a restore has brought back the settings of its own time."""
@@ -144,12 +130,13 @@ class Tuning:
                 record.stored = settings.model_dump()
 
     def give_up(self) -> None:
-        """Forget all tuning, and every file that is followed. The settings stay as they are."""
-        self.undoable, self.redoable, self._records, self._waiting, self._recovered = [], [], {}, {}, {}
+        """Forget all tuning, the history, and every file that is followed. The settings stay as they are."""
+        self._records, self._waiting, self._recovered = {}, {}, {}
+        self._history.clear()
 
     def load(self, settings: navai.Settings, file: Path) -> None:
         """Take a file's values, and follow it from now on."""
-        with self._changing(settings, self.undoable):
+        with self._changing(settings, f"loading {file.name}"):
             settings.load(file)
         self._follow(settings, file)
 
@@ -173,20 +160,25 @@ class Tuning:
         record = self.record(settings)
         record.file, record.stamp, record.stored = file, stamp_of(file), settings.model_dump()
 
-    def _revert(self, source: Stack, other: Stack) -> None:
-        record, values = source.pop()
-        with self._changing(record.settings, other):
-            record.settings.assign(values)
+    def _step(self, words: str, record: Record, values: Values) -> Step:
+        return Step(words, partial(self._revert, words, record, values))
+
+    def _revert(self, words: str, record: Record, values: Values) -> Step:
+        later = record.settings.model_dump()
+        with self._changing(record.settings, None):
+            record.settings.assign({name: value for name, value in values.items() if name in later})
+        return self._step(words, record, later)
 
     @contextmanager
-    def _changing(self, settings: navai.Settings, stack: Stack | None) -> Iterator[None]:
+    def _changing(self, settings: navai.Settings, words: str | None) -> Iterator[None]:
+        """With words, it is something new to undo."""
         record, before = self.record(settings), settings.model_dump()
         yield
         if (after := settings.model_dump()) != before:
             record.tuned = _touched(before, after, record.tuned)
             self.changes += 1
-            if stack is not None:
-                stack[:] = [*stack[-_MOST_UNDONE:], (record, before)]
+            if words:
+                self._history.add(self._step(words, record, before))
 
 
 def _touched(before: Values, after: Values, earlier: Values) -> Values:

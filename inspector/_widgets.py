@@ -1,6 +1,7 @@
 """Small pieces that the panels share. Sizes follow the font's, so they suit any display."""
 
 import re
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import lru_cache
@@ -16,6 +17,7 @@ ACCENT: Rgba = (0.33, 0.66, 1.0, 1.0)
 GOOD, WARN, BAD = GREEN, AMBER, RED
 GRAB: Rgba = (0.33, 0.66, 1.0, 0.38)  # Faint enough to read a slider's value through.
 WELL: Rgba = (0.0, 0.0, 0.0, 0.25)
+CONTROL = "Cmd" if sys.platform == "darwin" else "Ctrl"
 
 _T = TypeVar("_T")
 _LABEL_SHARE = 0.5

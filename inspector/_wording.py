@@ -18,7 +18,7 @@ def called(agent: navai.Agent) -> str:
     return f"agent {agent.id} ({agent.name})" if agent.exists and agent.name else f"agent {agent.id}"
 
 
-def who_opens(door: navai.Door) -> str:
-    """Nothing, if no agent does."""
-    parts = [f"for {', '.join(sorted(door.opens_for))}"] if door.opens_for else []
-    return ", ".join(parts if door.key is None else [*parts, f"key {door.key}"])
+def who_opens(teams: frozenset[str], key: str | None) -> str:
+    """A door's rules. Nothing, if no agent opens it."""
+    parts = [f"for {', '.join(sorted(teams))}"] if teams else []
+    return ", ".join(parts if key is None else [*parts, f"key {key}"])

@@ -1,145 +1,166 @@
-"""Tools that place and remove obstacles and links, and work doors."""
+"""Tools that place things on the ground, and one that takes anything away."""
+
+from typing import Any, ClassVar
 
 import numpy as np
-from imgui_bundle import imgui
 
-import navai
 from navai._arguments import Floats
-from navai.inspector._edits import AddLink, AddObstacle, Despawn, Remove, SetDoor
-from navai.inspector._panels._tools import (
-    GAME_S_OWN,
-    SceneTool,
-    StrokeTool,
-    body,
-    free_name,
-    may_remove,
-    metres,
-    removable,
-)
+from navai.inspector._commands import change, delete, free_name, toggle_door, why_kept
+from navai.inspector._panels._forms import Form, trait_rows
+from navai.inspector._panels._tools import SceneTool, StrokeTool, body, metres
+from navai.inspector._picking import fixtures, thing_at
 from navai.inspector._session import Pointer, Session
-from navai.inspector._widgets import ACCENT, BAD, WARN, row
+from navai.inspector._things import Area, Door, Hazard, Link, Obstacle, Occluder, Placeable, Station
+from navai.inspector._things.base import UP, grounded, point_of, points_of, yaw_of
+from navai.inspector._widgets import ACCENT, BAD, DIM
 
-_UP = np.array([0.0, 1.0, 0.0])
 
+class PlacingTool(StrokeTool):
+    """Places copies of a thing whose fields are its options. With no name, each gets a number."""
 
-class ObstacleTool(StrokeTool):
-    hint = "Click to place a crate, or drag out a footprint."
+    first: ClassVar[Placeable]
 
     def __init__(self) -> None:
-        self._height, self._see_through = 0.0, False
+        self.template: Any = self.first
 
     def options(self, session: Session) -> None:
-        self._height = metres("Height", self._height or body(session)[1], "A crate is as wide as it is high.")
-        row("See-through", "Whether agents can see through it, as through a fence.")
-        self._see_through = imgui.checkbox("##see-through", self._see_through)[1]
+        form = Form(session, self.template)
+        form.text("name", hint=self._name(session))
+        trait_rows(form)
+        self.template = form.thing
+
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        """The template, where a stroke puts it."""
+        raise NotImplementedError
 
     def preview(self, session: Session, start: Floats, end: Floats) -> None:
-        session.sketch.box(*self._box(session, start, end), WARN)
+        self.shaped(session, start, end).outline(session.sketch, ACCENT)
 
     def act(self, session: Session, start: Floats, end: Floats) -> None:
-        mesh = session.world.mesh
-        name = free_name("Obstacle", {each.name for each in mesh.obstacles})
-        centre, size = (each.tolist() for each in self._box(session, start, end))
-        session.edit(AddObstacle(name=name, centre=centre, size=size, see_through=self._see_through))
+        if change(session, None, self.shaped(session, start, end).but(name=self._name(session))):
+            session.wanted_panels.add("Properties")
 
-    def _box(self, session: Session, start: Floats, end: Floats) -> tuple[Floats, Floats]:
-        radius, height = body(session)[0], self._height or body(session)[1]
-        if np.array_equal(start, end):
-            return start + _UP * height / 2, np.full(3, height)
-        return (start + end + _UP * height) / 2, np.maximum(abs(end - start) + _UP * height, radius / 2)
+    def _name(self, session: Session) -> str:
+        taken = {each.name for each in fixtures(session).things}
+        return self.template.name or free_name(self.template.kind.capitalize(), taken)
 
 
-class LinkTool(StrokeTool):
-    hint = "Drag from one place to another to join them."
+class BoxTool(PlacingTool):
+    """A click gives a box that is as wide as it is high."""
 
-    def __init__(self) -> None:
-        self._both_ways, self._single_file = True, False
+    _height = 0.0
 
     def options(self, session: Session) -> None:
-        row("Both ways")
-        self._both_ways = imgui.checkbox("##both ways", self._both_ways)[1]
-        row("Single file", "Whether only one agent may be on it at a time, as on a ladder.")
-        self._single_file = imgui.checkbox("##single file", self._single_file)[1]
+        super().options(session)
+        self._height = metres("Height", self._height or body(session)[1])
 
-    def preview(self, session: Session, start: Floats, end: Floats) -> None:
-        session.sketch.line([start, end], ACCENT)
-        for point in (start, end):
-            session.sketch.dot(point, ACCENT)
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        radius, height = body(session)[0], self._height or body(session)[1]
+        size = np.maximum(abs(end - start) + UP * height, radius / 2) if (start != end).any() else np.full(3, height)
+        box: Placeable = self.template.but(centre=point_of((start + end + UP * height) / 2), size=point_of(size))
+        return box
+
+
+class ObstacleTool(BoxTool):
+    hint = "Click to place a crate, or drag out a footprint."
+    first = Obstacle()
+
+
+class OccluderTool(BoxTool):
+    hint = "Click or drag to place something that blocks sight, but not the way."
+    first = Occluder()
+
+
+class GroundTool(BoxTool):
+    """Its box reaches a little below the ground, so as to hold all of that."""
+
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        return super().shaped(session, start, end).moved(session.world.mesh, -UP * body(session)[0] / 2)
+
+
+class AreaTool(GroundTool):
+    hint = "Drag out ground with a name and a cost of its own."
+    first = Area(name="mud", cost=3)
+
+
+class HazardTool(GroundTool):
+    hint = "Click or drag to mark ground that hurts, and that routes go round."
+    first = Hazard(damage=10)
+
+
+class LinkTool(PlacingTool):
+    hint = "Drag from one place to another to join them."
+    first = Link()
+
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        link: Placeable = self.template.but(points=points_of([start, end]))
+        return link
 
     def act(self, session: Session, start: Floats, end: Floats) -> None:
         if np.array_equal(start, end):
             session.say("A link has two ends: hold the button down, and drag from one to the other.")
-            return
-        mesh = session.world.mesh
-        name = free_name("Link", {each.name for each in mesh.links})
-        edit = AddLink(
-            name=name,
-            start=start.tolist(),
-            end=end.tolist(),
-            bidirectional=self._both_ways,
-            single_file=self._single_file,
-        )
-        if session.edit(edit) and (problem := mesh.links[-1].problem):
-            session.say(f"{name} did not attach: {problem}.")
+        else:
+            super().act(session, start, end)
 
 
-class DoorTool(SceneTool):
-    hint = "Click a door, or its doorway, to open or shut it."
+class StationTool(PlacingTool):
+    hint = "Click to place something that agents take turns at. Drag to say which way they face."
+    first = Station(name="bench")
+
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        ahead = (end - start) * (1, 0, 1)
+        facings = points_of([ahead / np.linalg.norm(ahead)]) if ahead.any() else None
+        station: Placeable = self.template.but(points=grounded(session.world.mesh, [start]), facings=facings)
+        return station
+
+
+class DoorTool(BoxTool):
+    hint = "Drag across a doorway to fit a door. Click a door to open or shut it."
+    first = Door()
 
     def hover(self, session: Session, pointer: Pointer) -> None:
-        if door := _door_at(session, pointer):
-            low, high = door.volume.bounds
-            session.sketch.box((low + high) / 2, high - low, ACCENT)
-            session.sketch.label(door.volume.centre, f"{'Shut' if door.is_open else 'Open'} {door.name}")
+        if pointer.point is not None and (door := _door_near(session, pointer.point)):
+            door.outline(session.sketch, ACCENT)
+            session.sketch.label(door.centre, f"{'Shut' if door.is_open else 'Open'} {door.name}")
+        elif pointer.point is not None:
+            session.sketch.dot(pointer.point, ACCENT)
 
-    def press(self, session: Session, pointer: Pointer) -> None:
-        if door := _door_at(session, pointer):
-            session.edit(SetDoor.toggling(door))
+    def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
+        radius, height = body(session)[0], self._height or body(session)[1]
+        across, middle = (end - start) * (1, 0, 1), (start + end) / 2
+        centre = middle[0], min(start[1], end[1]) + height / 2, middle[2]
+        size = max(float(np.linalg.norm(across)), radius / 2), height, radius / 2
+        yaw = round(yaw_of(across) % 180 - 90, 2)
+        door: Placeable = self.template.but(centre=point_of(centre), size=point_of(size), yaw=yaw)
+        return door
+
+    def act(self, session: Session, start: Floats, end: Floats) -> None:
+        if not np.array_equal(start, end):
+            super().act(session, start, end)
+        elif door := _door_near(session, start):
+            toggle_door(session, door)
+        else:
+            session.say("To fit a door, hold the button down, and drag from one side of the doorway to the other.")
 
 
 class EraseTool(SceneTool):
-    hint = "Click an agent, the foot of an obstacle or the end of a link to remove it."
+    hint = "Click anything that was placed to delete it."
 
     def hover(self, session: Session, pointer: Pointer) -> None:
-        found = _removable(session, pointer)
-        if isinstance(found, navai.Agent):
-            session.sketch.ring(found.position, 1.5 * found.radius, BAD)
-        elif isinstance(found, navai.Link):
-            session.sketch.line([found.start, found.end], BAD, 5)
-        elif found:
-            low, high = found.volume.bounds
-            session.sketch.box((low + high) / 2, high - low, BAD)
+        if thing := thing_at(session, pointer):
+            thing.as_seen(session.stage).outline(session.sketch, DIM if why_kept(session, thing) else BAD)
 
     def press(self, session: Session, pointer: Pointer) -> None:
-        found = _removable(session, pointer)
-        if isinstance(found, navai.Agent):
-            session.edit(Despawn(agents=session.edits.numbers(session.stage, found)))
-        elif found:
-            session.edit(Remove.of(found))
-        elif pointer.agent is not None:
-            session.say(GAME_S_OWN)
+        if thing := thing_at(session, pointer):
+            delete(session, thing)
 
 
-def _gap(point: Floats, volume: navai.Volume) -> float:
-    return float(np.linalg.norm(point - np.clip(point, *volume.bounds)))
+def _door_near(session: Session, point: Floats) -> Door | None:
+    def gap(door: Door) -> float:
+        return float(np.linalg.norm(point - np.clip(point, *door.volume().bounds)))
 
-
-def _door_at(session: Session, pointer: Pointer) -> navai.Door | None:
-    if (point := pointer.point) is None:
-        return None
-    door = min(session.world.mesh.doors, key=lambda door: _gap(point, door.volume), default=None)
-    return door if door and _gap(point, door.volume) < body(session)[1] else None
-
-
-def _removable(session: Session, pointer: Pointer) -> navai.Agent | navai.Obstacle | navai.Link | None:
-    """The level's own obstacles and links are not offered, nor is anything of a game's."""
-    if pointer.agent is not None:
-        agents = session.world.agents
-        return next(iter(removable(session, agents[agents.id == pointer.agent.id])), None)
-    if (point := pointer.point) is None:
-        return None
-    mesh, reach = session.world.mesh, body(session)[1] / 2
-    gaps: dict[navai.Obstacle | navai.Link, float] = {each: _gap(point, each.volume) for each in mesh.obstacles}
-    gaps |= {each: float(np.linalg.norm([each.start - point, each.end - point], axis=1).min()) for each in mesh.links}
-    near = [each for each, gap in gaps.items() if gap < reach and may_remove(session, each)]
-    return min(near, key=gaps.__getitem__, default=None)
+    doors = [each for each in fixtures(session).solids if isinstance(each, Door)]
+    near = [
+        door for door in doors if np.linalg.norm(point - door.centre) < door.reach + door.size[1] + body(session)[0]
+    ]
+    return min((door for door in near if gap(door) < 2 * body(session)[0]), key=gap, default=None)

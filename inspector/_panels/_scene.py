@@ -1,41 +1,47 @@
 """The Scene panel: who and what is in the level."""
 
+import re
+
 from imgui_bundle import imgui
 
 import navai
+from navai.debug._colours import SKY
 from navai.inspector._cache import cached
-from navai.inspector._edits import Despawn, Remove, SetDoor, SetPlayer, SetRoute, stand_in, walkers, walks
-from navai.inspector._panels import _routes
-from navai.inspector._panels._agent_tools import NoiseTool, PlayerTool, SpawnTool
-from navai.inspector._panels._ground_tools import DoorTool, EraseTool, LinkTool, ObstacleTool
-from navai.inspector._panels._scene_file import draw_file
-from navai.inspector._panels._tools import GAME_S_OWN, SceneTool, may_remove, removable, tool_button
-from navai.inspector._session import Panel, Session
-from navai.inspector._widgets import (
-    ACCENT,
-    TEXT,
-    WARN,
-    button,
-    choice,
-    elided,
-    explain,
-    heading,
-    listed,
-    note,
-    row,
-    toggle,
+from navai.inspector._commands import (
+    GAME_S_OWN,
+    change,
+    delete,
+    despawn,
+    is_selected,
+    removable,
+    toggle_door,
+    undo_buttons,
+    why_kept,
 )
+from navai.inspector._panels import _ground_tools, _routes
+from navai.inspector._panels._agent_tools import NoiseTool, PlayerTool, SpawnTool
+from navai.inspector._panels._scene_file import draw_file
+from navai.inspector._panels._tools import SceneTool, tool_button
+from navai.inspector._picking import fixtures
+from navai.inspector._selecting import Editing, select
+from navai.inspector._session import Panel, Session
+from navai.inspector._things import FIXTURES, Cast, Door, Placeable, Route, stand_in
+from navai.inspector._widgets import button, choice, elided, explain, heading, listed, literal, note, row, toggle
 from navai.inspector._wording import who_opens
 
 _TOOLS: dict[str, type[SceneTool]] = {
     "Spawn": SpawnTool,
     "Player": PlayerTool,
     "Route": _routes.RouteTool,
+    "Station": _ground_tools.StationTool,
+    "Obstacle": _ground_tools.ObstacleTool,
+    "Door": _ground_tools.DoorTool,
+    "Link": _ground_tools.LinkTool,
+    "Occluder": _ground_tools.OccluderTool,
+    "Area": _ground_tools.AreaTool,
+    "Hazard": _ground_tools.HazardTool,
     "Noise": NoiseTool,
-    "Obstacle": ObstacleTool,
-    "Link": LinkTool,
-    "Door": DoorTool,
-    "Erase": EraseTool,
+    "Erase": _ground_tools.EraseTool,
 }
 _ACROSS = 4
 _BUTTON = 4.2  # Font sizes.
@@ -45,16 +51,20 @@ _WAYS = {"stands still": "still", "roams": "roaming"}
 
 def draw(session: Session) -> None:
     """Make the widgets."""
+    session.state(Editing).frame = imgui.get_frame_count()
     draw_file(session)
     heading("Tools")
     _palette(session)
-    heading("Player")
-    _player(session)
     if imgui.begin_child("contents"):
+        if isinstance(session.tool, SceneTool):
+            session.tool.options(session)
+        heading("Player")
+        _player(session)
         _agents(session)
-        _route_list(session)
-        _doors(session)
-        _fixtures(session)
+        things = fixtures(session).things
+        for kind in FIXTURES:
+            for thing in listed(f"{kind.__name__}s", [each for each in things if isinstance(each, kind)]):
+                _fixture(session, thing)
     imgui.end_child()
 
 
@@ -72,14 +82,20 @@ def _share(count: int) -> float:
 def _palette(session: Session) -> None:
     width = _share(_ACROSS)
     imgui.push_style_var_x(imgui.StyleVar_.frame_padding, 0)  # Or a narrow panel would clip the longest name.
+    imgui.begin_disabled(not session.has_viewport)
+    if toggle("Select", session.has_viewport and session.tool is None, "Select, move and turn. Escape", width=width):
+        session.tool = None
+    imgui.end_disabled()
+    imgui.same_line()
+    imgui.dummy((width * imgui.get_font_size(), 0))
+    imgui.same_line()
+    undo_buttons(session, width)
     for index, (label, kind) in enumerate(_TOOLS.items()):
         if index % _ACROSS:
             imgui.same_line()
         tool_button(session, label, kind, width)
     imgui.pop_style_var()
-    if isinstance(session.tool, SceneTool):
-        session.tool.options(session)
-    elif not session.has_viewport:
+    if not session.has_viewport:
         note("The tools work in the inspector's own view of the level.")
 
 
@@ -89,14 +105,15 @@ def _player(session: Session) -> None:
         whose = "The game moves its own" if session.stage.player else "There is none"
         note(f"{whose}. The Player tool adds a stand-in.")
         return
-    settings, routes, width = player.behaviour.settings, session.stage.routes, _share(_ACROSS)
+    settings, width = player.behaviour.settings, _share(_ACROSS)
+    routes = {each.name: each for each in fixtures(session).things if isinstance(each, Route) and each.name}
     for index, stance in enumerate(("auto", "crouch", "walk", "run")):
         if index:
             imgui.same_line()
         tooltip = "It walks, and runs from enemies." if stance == "auto" else ""
         if toggle(stance.capitalize(), settings.stance == stance, tooltip, width=width):
-            session.edit(SetPlayer(values={"stance": stance}))
-    walked = next((name for name, route in routes.items() if walks(player, route)), "a route")
+            _set_player(session, player, stance=stance)
+    walked = next((name for name, route in routes.items() if route.loop.describes(player.patrol_route)), "a route")
     current = next((words for words, way in _WAYS.items() if way == settings.moves), f"walks {walked}")
     row("Movement")
     chosen = choice("##moves", current, [*_WAYS, *(f"walks {name}" for name in routes)])
@@ -105,84 +122,75 @@ def _player(session: Session) -> None:
     if chosen == current:
         return
     if chosen in _WAYS:
-        session.edit(SetPlayer(values={"moves": _WAYS[chosen]}))
+        _set_player(session, player, moves=_WAYS[chosen])
     else:
-        _routes.give(session, player, chosen.removeprefix("walks "))
+        _routes.give(session, player, routes[chosen.removeprefix("walks ")])
+
+
+def _set_player(session: Session, player: navai.Agent, **values: str) -> None:
+    old = Cast.one(session.stage, player)
+    change(session, old, old.but(settings=player.behaviour.settings.model_dump() | values))
 
 
 def _agents(session: Session) -> None:
-    behaviours, total = session.stage.behaviours, len(session.world.agents)
+    def census() -> list[tuple[str, navai.Agents, int]]:
+        return [(name, agents, len(removable(session, agents))) for name, agents in _kinds(session).items()]
 
-    def members(name: str) -> navai.Agents:
-        agents = session.world.agents
-        theirs = agents.has_behaviour(behaviours.get(name))
-        return agents[theirs if name in behaviours else theirs & ~agents.external]
-
-    def counts(name: str) -> tuple[int, int]:
-        def count() -> tuple[int, int]:
-            return len(agents := members(name)), len(removable(session, agents))
-
-        return cached(session, f"count of {name}", count, total)
-
-    for name in listed("Agents", [*behaviours, *([_PLAIN] if counts(_PLAIN)[0] else [])]):
-        count, free = counts(name)
-        _entry(f"{name} ({count:,})", 1)
-        tooltip = "" if free == count else f"Remove the {free:,} placed here." if free else GAME_S_OWN
+    for name, agents, free in listed("Agents", cached(session, "kinds", census, session.world.agents, life=0.5)):
+        if _entry(f"{name} ({len(agents):,})", 1, False, "Click to select each in turn."):
+            ids = agents.id.tolist()
+            now = ids.index(session.selection.id) if session.selection and session.selection.id in ids else -1
+            select(session, Cast.one(session.stage, agents[(now + 1) % len(ids)]))
+        tooltip = "" if free == len(agents) else f"Remove the {free:,} placed here." if free else GAME_S_OWN
         if button(f"Remove##remove {name}", tooltip, enabled=bool(free), width=_BUTTON):
-            session.edit(Despawn(agents=session.edits.numbers(session.stage, removable(session, members(name)))))
+            despawn(session, removable(session, agents))
 
 
-def _route_list(session: Session) -> None:
-    routes, agent, marked = session.stage.routes, session.selection, session.world.mesh.level.routes
-    for name in listed("Routes", list(routes)):
-        if _entry(name, 2):
-            _routes.mark(session, name, routes[name], ACCENT)
-        tooltip = f"Have agent {agent.id} walk it." if agent else "Select an agent to have it walk this route."
-        if button(f"Assign##assign {name}", tooltip, enabled=agent is not None, width=_BUTTON) and agent:
-            _routes.give(session, agent, name)
+def _kinds(session: Session) -> dict[str, navai.Agents]:
+    """The agents of each behaviour that has any. Instances that only a number tells apart are listed as one."""
+    everybody = session.world.agents
+    kinds = {_PLAIN: everybody.has_behaviour(None) & ~everybody.external}
+    behaviours = session.stage.behaviours
+    stems = {name: re.sub(r"\d+$", "", name) or name for name in behaviours}
+    for name, behaviour in behaviours.items():
+        shown = stems[name] if list(stems.values()).count(stems[name]) > 1 else name
+        kinds[shown] = everybody.has_behaviour(behaviour) | kinds.get(shown, False)
+    return {name: everybody[theirs] for name, theirs in kinds.items() if theirs.any()}
+
+
+def _fixture(session: Session, thing: Placeable) -> None:
+    agent, words = session.selection, thing.title
+    if isinstance(thing, Door) and (rules := who_opens(thing.opens_for, thing.key)):
+        words = f"{words} ({rules})"
+    is_chosen = is_selected(session, thing)
+    if _entry(words, 1 + isinstance(thing, Route | Door), is_chosen):
+        select(session, thing)
+    if imgui.is_item_hovered() and not is_chosen:
+        thing.outline(session.sketch, SKY)
+    if isinstance(thing, Route):
+        able = agent is not None and not agent.external
+        tooltip = f"Have agent {agent.id} walk it." if agent and able else "Select an agent to have it walk this route."
+        if button(f"Assign##assign {thing.name}", tooltip, enabled=able, width=_BUTTON) and agent:
+            _routes.give(session, agent, thing)
         imgui.same_line()
-        if button(f"Remove##remove {name}", enabled=name not in marked, width=_BUTTON):
-            if walking := walkers(session.world, routes[name]):
-                session.say(f"Agent {walking[0].id} walks {name}. Give it another route, or remove it, first.")
-            else:
-                session.edit(SetRoute(name=name, loop=None))
+    elif isinstance(thing, Door):
+        if button(f"{'Shut' if thing.is_open else 'Open'}###door {thing.name}", width=_BUTTON):
+            toggle_door(session, thing)
+        imgui.same_line()
+    kept = why_kept(session, thing)
+    if button(f"Remove##remove {thing.name}", kept, enabled=not kept, width=_BUTTON):
+        delete(session, thing)
 
 
-def _doors(session: Session) -> None:
-    for door in listed("Doors", session.world.mesh.doors):
-        words = f"{door.name} ({rules})" if (rules := who_opens(door)) else door.name
-        if _entry(words, 1):
-            session.sketch.label(door.volume.centre, words, ACCENT)
-        if button(f"{'Shut' if door.is_open else 'Open'}###door {door.name}", width=_BUTTON):
-            session.edit(SetDoor.toggling(door))
-
-
-def _fixtures(session: Session) -> None:
-    mesh = session.world.mesh
-
-    def added() -> list[navai.Obstacle | navai.Link]:
-        everything: list[navai.Obstacle | navai.Link] = [*mesh.obstacles, *mesh.links]
-        return [each for each in everything if not each.baked]
-
-    for each in listed("Obstacles and links", cached(session, "fixtures", added, mesh.revision)):
-        problem = each.problem if isinstance(each, navai.Link) else None
-        if _entry(each.name, 1, problem and f"It did not attach: {problem}."):
-            session.sketch.label(each.start if isinstance(each, navai.Link) else each.volume.centre, each.name, ACCENT)
-        ours = may_remove(session, each)
-        if button(f"Remove##remove {each.name}", "" if ours else GAME_S_OWN, enabled=ours, width=_BUTTON):
-            session.edit(Remove.of(each))
-
-
-def _entry(text: str, buttons: int, warning: str | None = None) -> bool:
-    """Begin a line of a list, leaving room for its buttons. Returns whether the mouse is on its words."""
+def _entry(text: str, buttons: int, is_chosen: bool, tooltip: str = "") -> bool:
+    """Begin a line of a list, leaving room for its buttons. Returns whether its words were clicked."""
     taken = buttons * (_BUTTON * imgui.get_font_size() + imgui.get_style().item_spacing.x)
-    room = imgui.get_content_region_avail().x - taken
+    room = max(imgui.get_content_region_avail().x - taken, 1)
     imgui.align_text_to_frame_padding()
-    imgui.text_colored(WARN if warning else TEXT, shown := elided(text, room))
-    hovered = imgui.is_item_hovered()
-    explain(warning or ("" if shown == text else text))
+    clicked = imgui.selectable(f"{literal(shown := elided(text, room))}##entry", is_chosen, 0, (room, 0))[0]
+    explain(tooltip if shown == text else text)
     imgui.same_line(room + imgui.get_style().item_spacing.x)
-    return hovered
+    return clicked
 
 
 PANEL = Panel("Scene", draw, "left", update)

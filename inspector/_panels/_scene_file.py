@@ -6,9 +6,9 @@ from pathlib import Path
 from imgui_bundle import imgui
 
 from navai.inspector._panels import _baking
-from navai.inspector._saving import Destinations, save_scene, scene_name, unless_unsaved
+from navai.inspector._saving import Destinations, save_scene, scene_name, unless_unsaved, unsaved_work
 from navai.inspector._session import Session
-from navai.inspector._widgets import WARN, button, explain
+from navai.inspector._widgets import CONTROL, WARN, button, explain
 
 _NOT_OURS = "The game's own loop holds this world, so the inspector cannot replace it."
 
@@ -24,7 +24,7 @@ def draw_file(session: Session) -> None:
         return
     ours = session.owns_world
     with session.attempt():
-        if button("Save", "Save the set-up and its tuning, with each agent where it was spawned.", width=3.2):
+        if button("Save", f"Save the set-up and its tuning, with each agent where it starts. {CONTROL}+S", width=3.2):
             save_scene(session)
     imgui.same_line()
     with session.attempt():
@@ -34,6 +34,6 @@ def draw_file(session: Session) -> None:
     with session.attempt():
         if button("Restart", "Play this set-up from the start." if ours else _NOT_OURS, enabled=ours, width=4):
             _baking.restart(session)
-    if session.edits.unsaved:
+    if unsaved_work(session):
         imgui.same_line()  # On a line of its own, it would move the tools from under the mouse.
         imgui.text_colored(WARN, "unsaved")

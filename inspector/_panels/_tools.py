@@ -1,14 +1,10 @@
 """What the tools of the Scene and Navmesh panels share. A session has one of each, which keeps its options."""
 
-import numpy as np
 from imgui_bundle import imgui
 
-import navai
 from navai._arguments import Floats
 from navai.inspector._session import Pointer, Session, Tool
 from navai.inspector._widgets import row, toggle
-
-GAME_S_OWN = "The game made this, and may be relying on it. Only what was placed here can be removed."
 
 
 def tool_button(session: Session, label: str, kind: type[Tool], width: float) -> None:
@@ -18,18 +14,6 @@ def tool_button(session: Session, label: str, kind: type[Tool], width: float) ->
     if toggle(label, held, kind.hint, width=width):
         session.tool = None if held else session.state(kind)
     imgui.end_disabled()
-
-
-def removable(session: Session, agents: navai.Agents) -> navai.Agents:
-    """Those that may be despawned. A game may hold handles to its own, and would fail on finding them stale."""
-    if session.owns_world or not len(agents):
-        return agents
-    return agents[np.less_equal(session.edits.numbers(session.stage, agents), 0)]
-
-
-def may_remove(session: Session, fixture: navai.Obstacle | navai.Link) -> bool:
-    """The same for an obstacle or a link."""
-    return not fixture.baked and (session.owns_world or session.edits.added(fixture))
 
 
 def body(session: Session) -> tuple[float, float]:
@@ -85,8 +69,3 @@ class StrokeTool(SceneTool):
         if ends:
             with session.editing():
                 self.act(session, ends[0].round(2), ends[1].round(2))
-
-
-def free_name(stem: str, taken: set[str]) -> str:
-    """The first of "Stem 1", "Stem 2" and so on that is not taken."""
-    return next(name for number in range(1, len(taken) + 2) if (name := f"{stem} {number}") not in taken)

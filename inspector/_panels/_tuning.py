@@ -7,6 +7,7 @@ from imgui_bundle import imgui
 
 import navai
 from navai.inspector._cache import cached
+from navai.inspector._commands import undo_buttons
 from navai.inspector._error_boundary import draw_in_boundary
 from navai.inspector._fields import edit_settings
 from navai.inspector._panels._subject import Subject, choose_behaviour
@@ -74,11 +75,7 @@ def _commands(session: Session, behaviour: navai.AgentBehaviour) -> None:
     tuning, settings = session.state(Tuning), behaviour.settings
     others = [each for each in session.world.behaviours if type(each) is type(behaviour) and each is not behaviour]
     with session.attempt():
-        if button("Undo", enabled=bool(tuning.undoable)):
-            tuning.undo()
-        imgui.same_line()
-        if button("Redo", enabled=bool(tuning.redoable)):
-            tuning.redo()
+        undo_buttons(session)
         imgui.same_line()
         if button("Reset", "Go back to the values that it had when the inspector first showed it."):
             tuning.assign(settings, tuning.original(settings))

@@ -2,17 +2,18 @@
 
 import math
 from functools import partial
-from itertools import combinations, islice
+from itertools import combinations
 
 from imgui_bundle import imgui
 
 import navai
 from navai.inspector._cache import cached
-from navai.inspector._edits import SetRelation
+from navai.inspector._edits import Edit
 from navai.inspector._kinds import sort_agents
+from navai.inspector._panels._blackboard import draw_blackboard
 from navai.inspector._session import Panel, Session
+from navai.inspector._things import Relation
 from navai.inspector._widgets import choice, explain, fact, heading, listed, literal, note, row
-from navai.inspector._wording import brief
 
 Lines = tuple[int, list[tuple[str, str]]]
 """How many things there are, and a label and a value for each of the first."""
@@ -30,7 +31,8 @@ class Sides:
 def draw(session: Session) -> None:
     """Make the widgets."""
     _relations(session)
-    for title, read in (("Blackboard", _blackboard), ("Stations", _stations), ("Hazards", _hazards)):
+    draw_blackboard(session)
+    for title, read in (("Stations", _stations), ("Hazards", _hazards)):
         total, lines = cached(session, title, partial(read, session.world))
         if total:
             heading(title)
@@ -60,7 +62,8 @@ def _relations(session: Session) -> None:
         row(label := f"{team} {'and' if mutual else 'to'} {other}", label)
         now = world.relation(team, other)
         if (chosen := choice(f"##{literal(label)}", now, _RELATIONS)) != now:
-            session.edit(SetRelation(team=team, other=other, relation=chosen, mutual=mutual))
+            ways = [Relation(team=a, other=b, relation=now) for a, b in ((team, other), (other, team))[: 1 + mutual]]
+            session.edit(*(Edit.of(way, way.but(relation=chosen)) for way in reversed(ways)))
     if len(teams) > _MOST_TEAMS:
         note(f"Those are for the first {_MOST_TEAMS} of {len(teams):,} teams.")
 
@@ -79,10 +82,6 @@ def _pairs(world: navai.World, teams: list[str], one_way: bool) -> list[tuple[st
         mutual = not one_way and world.relation(team, other) == world.relation(other, team)
         pairs += [(team, other, True)] if mutual else [(team, other, False), (other, team, False)]
     return pairs
-
-
-def _blackboard(world: navai.World) -> Lines:
-    return len(world.blackboard), [(key, brief(value)) for key, value in islice(world.blackboard.items(), _MOST_LINES)]
 
 
 def _stations(world: navai.World) -> Lines:

@@ -47,6 +47,9 @@ class Offscreen:
     def lock_pointer(self, locked: bool) -> None:
         """There is no pointer to hide."""
 
+    def set_title(self, title: str) -> None:
+        """There is no title bar."""
+
     def motion(self) -> tuple[float, float]:
         moved = imgui.get_io().mouse_delta
         return moved.x, moved.y
@@ -108,6 +111,9 @@ class Desktop:
     @closing.setter
     def closing(self, closing: bool) -> None:
         glfw.set_window_should_close(self._handle, closing)
+
+    def set_title(self, title: str) -> None:
+        glfw.set_window_title(self._handle, title)
 
     def attach(self) -> None:
         imgui.backends.glfw_init_for_opengl(_address(self._handle), True)

@@ -59,8 +59,15 @@ class Window:
 
     @property
     def title(self) -> str:
-        """What is in the title bar."""
+        """What is in the title bar. It can be set."""
         return self._title
+
+    @title.setter
+    def title(self, title: str) -> None:
+        as_type("title", title, str, "a string")
+        self._title = title
+        if self._open:
+            self._display.set_title(title)
 
     @property
     def size(self) -> tuple[int, int]:

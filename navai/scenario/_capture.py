@@ -39,7 +39,7 @@ class SpawnedGroup:
     layout: int
     places: Places | None
     time: float
-    set_up: object
+    set_up: tuple[object, ...]
     values: _values.Columns
 
     @classmethod
@@ -71,13 +71,34 @@ class SpawnedGroup:
         return _values.captured(self.agents[chosen], self.behaviour, written, first, played)
 
 
-def _set_up(agents: navai.Agents) -> object:
+def _set_up(agents: navai.Agents) -> tuple[object, ...]:
     patrols = [(agent.id, _key(agent.patrol_route), *agent.patrol_pause) for agent in agents[agents.has_patrol]]
-    return agents.origin.tobytes(), agents.team.tolist(), patrols
+    return _posts(agents), agents.team.tolist(), patrols
+
+
+def _posts(agents: navai.Agent | navai.Agents) -> bytes:
+    return agents.origin.tobytes() + agents.origin_facing.tobytes()
 
 
 def _key(route: navai.Route | None) -> object:
     return route and (route.points.tobytes(), route.stops.tobytes())
+
+
+def values_of(agents: navai.Agents, spawned_groups: Sequence[SpawnedGroup]) -> dict[str, Any]:
+    """The values of an entry for some agents of one behaviour, whichever entries they came from."""
+    with suppress(navai.BehaviourError):
+        agents.world.snapshot()  # As for a `Transcript`.
+    left, parts = {number: index for index, number in enumerate(agents.id.tolist())}, []
+    for spawned in reversed(spawned_groups):
+        present = spawned.present
+        rows = {
+            row: each for row, each in zip(present, spawned.agents[present].id.tolist(), strict=True) if each in left
+        }
+        if rows:
+            parts.append(([left.pop(each) for each in rows.values()], spawned.values_of(list(rows))))
+    if rest := list(left.values()):
+        parts.append((rest, _values.captured(agents[rest], agents[0].behaviour, {}, None, agents.world.time > 0)))
+    return _values.joined(parts, len(agents))
 
 
 @dataclass(frozen=True)
@@ -129,7 +150,7 @@ class Transcript:
         values |= agent.behaviour.settings.model_dump()
         if values["moves"] == "route" and "route" not in values:
             values["moves"] = "still"
-        if spawned and np.array_equal(agent.home, agent.origin):
+        if spawned and np.array_equal(agent.home, agent.origin) and _posts(agent) == spawned.set_up[0]:
             at = spawned.entry.at if self._starts_at(spawned.entry.at, agent.origin) else rounded(agent.origin)
             return Player(at=at, facing=spawned.entry.facing, **values)
         return Player(at=rounded(agent.home), facing=rounded(agent.origin_facing), **values)

@@ -11,13 +11,14 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, Literal, Self
 
+import numpy as np
 import pydantic
 
 import navai
 from navai._arguments import as_instance, as_number
 from navai.behaviours import Guard, Zombie
 from navai.scenario import _file
-from navai.scenario._capture import SpawnedGroup, Transcript, Written
+from navai.scenario._capture import SpawnedGroup, Transcript, Written, values_of
 from navai.scenario._classes import differences, make_behaviours, scale_lengths
 from navai.scenario._doors import attributes_in
 from navai.scenario._entries import (
@@ -262,6 +263,7 @@ class Stage:
 
     Attributes:
         routes: Patrol routes by name: the level's, and the scenario's own. Add to it to have a route saved.
+        blackboard: The values that its blackboard starts with. Change it to have one saved after time has passed.
         file: Where a tool should offer to save it, if that is known.
     """
 
@@ -280,7 +282,7 @@ class Stage:
         self._spawned: list[SpawnedGroup] = []
         self._players: dict[navai.Agent, SpawnedGroup] = {}
         ledger_of(world.mesh)  # From now on, it can tell what has been taken away.
-        self._first_blackboard: dict[str, Any] = deepcopy(world.blackboard)
+        self.blackboard: dict[str, Any] = deepcopy(world.blackboard)
         self.mark_start()
 
     def mark_start(self) -> None:
@@ -289,7 +291,7 @@ class Stage:
 
     def _starting_blackboard(self) -> dict[str, Any]:
         """The values that it began with, as they have been changed by hand before any time has passed."""
-        (time, started), first, now = self._started, self._first_blackboard, self.world.blackboard
+        (time, started), first, now = self._started, self.blackboard, self.world.blackboard
         if self.world.time != time:
             return first
         changed = {key: value for key, value in now.items() if repr(value) != repr(started.get(key, ...))}
@@ -330,6 +332,18 @@ class Stage:
             if kind.any():
                 return everybody[int(kind.argmax())]
         return None
+
+    @property
+    def placed(self) -> navai.Agents:
+        """The agents that its entries have spawned, rather than a game's own code."""
+        everybody, entries = self.world.agents, (*self._spawned, *self._players.values())
+        return everybody[np.isin(everybody.id, [n for each in entries for n in each.agents[each.present].id.tolist()])]
+
+    def values_of(self, agents: navai.Agents) -> dict[str, Any]:
+        """The `values` of a group that would spawn these agents again. They must share a behaviour."""
+        if as_instance("agents", agents, navai.Agents).world is not self.world:
+            raise navai.ArgumentError("agents must be of this stage's world")
+        return values_of(agents, self._spawned)
 
     @property
     def bake_options(self) -> BakeOptions:

@@ -2,7 +2,7 @@
 
 import dis
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from functools import lru_cache
 from types import CodeType
 from typing import Any, TypeAlias
@@ -121,6 +121,15 @@ def of_some(values: Mapping[str, Any], rows: list[int]) -> dict[str, Any]:
         if each := {index: own[row] for index, row in enumerate(rows) if row in own}:
             kept[name] = _gathered(each, len(rows))
     return kept
+
+
+def joined(parts: Iterable[tuple[list[int], Mapping[str, Any]]], count: int) -> dict[str, Any]:
+    """One entry's values, from those for several sets of its rows."""
+    whole: dict[str, dict[int, Any]] = {}
+    for rows, values in parts:
+        for name, value in values.items():
+            whole.setdefault(name, {}).update({rows[index]: own for index, own in _by_index(value, len(rows)).items()})
+    return {name: _gathered(each, count) for name, each in whole.items()}
 
 
 def overridden(setting: str, values: Mapping[str, Any], count: int) -> int:

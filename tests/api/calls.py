@@ -110,7 +110,7 @@ _AGENT_COMMANDS = {
     "notice": {"target": st.none() | others, "at": st.none() | each(point), "awareness": each(seconds), "reason": name},
     "override": {"settings": overrides},
     "patrol": {
-        "route": points | late("route"),
+        "route": points | late("route") | st.none(),
         "stops": st.none() | st.lists(st.integers(-1, 2), max_size=2),
         "pause": pause,
     },
@@ -152,6 +152,8 @@ _AGENT_COMMANDS = {
         mood=each(index),
         name=st.none() | each(name),
         pitch=each(number(-90, 90)),
+        origin=each(point),
+        origin_facing=each(direction),
         position=each(point),
         priority=each(st.integers(-100, 100)),
         radius=each(number(0.1, 1.5)),

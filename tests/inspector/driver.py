@@ -8,7 +8,16 @@ from navai.inspector import Panels
 
 _WIDGETS = (
     *("button", "small_button", "invisible_button", "checkbox", "radio_button", "selectable", "combo", "begin_combo"),
-    *("slider_float", "slider_int", "drag_float", "drag_float3", "drag_int", "input_float", "input_float3"),
+    *(
+        "slider_float",
+        "slider_int",
+        "drag_float",
+        "drag_float2",
+        "drag_float3",
+        "drag_int",
+        "input_float",
+        "input_float3",
+    ),
     *("input_int", "input_text", "input_text_with_hint", "tree_node", "tree_node_ex", "collapsing_header"),
     "begin_tab_item",
 )

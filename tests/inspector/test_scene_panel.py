@@ -76,7 +76,9 @@ def test_a_route_is_drawn_walked_and_reshaped(driver, stage):
     assert guard.patrol_route.points == pytest.approx(np.array(LOOP))
     assert guard.patrol_route.stops.tolist() == [False, True, False]
     stroke(driver, LOOP[2], (6, 0, 4))
-    driver.click("remove Route 1")  # Refused, since it is in use.
+    driver.click("remove Route 1")
+    assert (guard.has_patrol, guard.task_name, stage.routes) == (False, "", {})
+    driver.click("Undo")
     scenario = stage.capture()
     assert (scenario.agents[0].patrol, scenario.routes["Route 1"].points) == ("Route 1", [*LOOP[:2], (6, 0, 4)])
     assert guard.patrol_route.points[2].tolist() == [6, 0, 4]

@@ -36,14 +36,14 @@ def test_a_relation_is_set_outlasts_a_rewind_and_is_saved(drive):
     driver = drive(world)
     driver.play(1)
     driver.show("World")
-    assert "gold\n7" in driver.texts()
+    driver.type("value gold", "8")
     assert "fire\n4 damage a second" in driver.texts()
     driver.choose("npc and player", 1)
     driver.click("Set each way apart")
     driver.choose("player to npc", 2)
     driver.session.timeline.go_to(0)
-    assert world.time < 0.5
+    assert (world.time < 0.5, world.blackboard) == (True, {"gold": 8})
     assert [world.relation(guard.team, player.team), world.relation(player.team, guard.team)] == ["neutral", "friendly"]
     assert driver.session.stage.capture().relations == {"npc": {"player": "neutral"}, "player": {"npc": "friendly"}}
     driver.show("Scene")
-    assert "Vault (key brass)" in driver.texts()
+    assert "Vault (key brass)" in driver.boxes

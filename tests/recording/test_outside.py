@@ -101,7 +101,7 @@ def test_every_attribute_that_can_be_set_is_replayed(tmp_path):
     examples = {"position": (15, 0, 4), "facing": (1, 0, 1), "team": "red", "stance": navai.Stance.RUN}
     examples |= {"area_filter": navai.AreaFilter({"ground": 2}), "squeezes": False, "animates_links": True}
     examples |= {"apparent_team": "blue", "keys": {"vault"}, "holds_position": True, "leaves_hazards": True}
-    examples |= {"name": None, "behaviour": Guard(suspicion=0.7)}
+    examples |= {"name": None, "behaviour": Guard(suspicion=0.7), "origin": (15, 0, 3), "origin_facing": (1, 0, 0)}
     names = [name for name in dir(navai.Agent) if getattr(getattr(navai.Agent, name), "_write", None)]
     assert {"position", "health"} < set(names)
 

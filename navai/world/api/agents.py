@@ -197,8 +197,8 @@ class Handle(Checked):
     alive = _Flag(
         "A dead agent stays until it is despawned, but does nothing, blocks nobody and is not sensed.", "alive"
     )
-    origin = _Point("Where it was spawned.", "home")
-    origin_facing = _Point("Which way it faced then.", "home_facing")
+    origin = _Point("Where it was spawned. Set it to give the agent another post.", "home", columns.set_origin)
+    origin_facing = _Point("Which way it faced then. It can be set.", "home_facing", columns.set_origin_facing)
     radius = _Number(
         "In metres, for keeping from other agents. The navmesh's own radius keeps it from walls.",
         "radius",
@@ -431,17 +431,21 @@ class Handle(Checked):
 
     @recorded
     def patrol(
-        self, route: Route | ArrayLike, *, stops: ArrayLike | None = None, pause: ArrayLike = (4.0, 8.0)
+        self, route: Route | ArrayLike | None, *, stops: ArrayLike | None = None, pause: ArrayLike = (4.0, 8.0)
     ) -> None:
         """Walk round a loop, starting with its nearest point.
 
         Args:
-            route: One of `level.routes`, or points of shape (n, 3).
+            route: One of `level.routes`, or points of shape (n, 3). None ends its patrol, and forgets that.
             stops: Where to pause: indices into the points, or a flag for each. By default, where the level says.
             pause: Seconds at a stop, or the shortest and longest.
         """
         where, pauses = self._movers(), as_span("pause", pause)
-        if where is not NOBODY:  # Reading a route costs more than anything else that an empty group might do.
+        if where is NOBODY:  # Reading a route costs more than anything else that an empty group might do.
+            return
+        if route is None:
+            self._simulation.tasks[Patrol].forget(as_slots(where))
+        else:
             self._simulation.tasks[Patrol].begin(as_slots(where), *_as_route(route, stops), pauses)
 
     @recorded

@@ -101,6 +101,14 @@ def set_facing(agents: Any, name: str, value: Any) -> None:
     agents._table.settable[name][agents._where] = agents._directions(name, value)
 
 
+def set_origin(agents: Any, name: str, value: Any) -> None:
+    agents._table.settable["home"][agents._where] = agents._points(name, value)
+
+
+def set_origin_facing(agents: Any, name: str, value: Any) -> None:
+    agents._table.settable["home_facing"][agents._where] = agents._directions(name, value)
+
+
 def set_team(agents: Any, name: str, value: Any) -> None:
     teams = [as_name(name, each) for each in agents._objects(name, value)]
     if agents._where is not NOBODY:

@@ -62,8 +62,8 @@ def _with_own(own: AreaFilter | None, held: AreaFilter | None) -> AreaFilter | N
 
 
 class _Origin(Columns, store="origin"):
-    home = field("3f8")
-    home_facing = field("3f8")
+    home = field("3f8", settable=True)
+    home_facing = field("3f8", settable=True)
 
 
 class Movement(Part):

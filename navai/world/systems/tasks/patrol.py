@@ -54,6 +54,12 @@ class Patrol(Task):
         self._tasks.begin(self, slots)
         self._walk(slots)
 
+    def forget(self, slots: Integers) -> None:
+        """Leave agents with no loop. Those who were walking theirs stop."""
+        if len(walking := slots[self._tasks.has(self, slots)]):
+            self._tasks.stop(walking)
+        self._own.patrol[slots], self._own.patrol_pause[slots] = 0, 0
+
     def advance(self, slots: Integers) -> None:
         legs = self._own.patrol
         stops = self._stops[legs[slots]] | ~self._table.body.complete[slots]
