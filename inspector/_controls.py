@@ -14,6 +14,7 @@ from navai.inspector._kinds import CROWD, matching
 from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
 from navai.inspector._recovery import Recovery
+from navai.inspector._reloading import Reloading
 from navai.inspector._saving import forget_unsaved, unless_unsaved, unsaved_work
 from navai.inspector._session import Panel, Session
 from navai.inspector._stamps import stamps_of
@@ -38,6 +39,7 @@ class Controls:
             self._session.stage = subject
             self._session.scene_stamps = stamps_of(subject.file) if subject.file else {}
         self._recovery: Recovery | None = Recovery()
+        self._reloading = Reloading(self._session)
         self._panels = {panel.title: panel for panel in PANELS}
         self._front: list[str] = []
 
@@ -157,6 +159,7 @@ class Controls:
             self._recovery.close(self._session)
         self.world.remove_observer(self._session.timeline)
         self._session.timeline.trace.close()
+        self._reloading.close()
         for panel in self._panels.values():
             if panel.close:
                 panel.close(self._session)
@@ -175,6 +178,7 @@ class Controls:
 
     def _update_panels(self, *, shown: bool = True) -> None:
         self._session.sketch.clear()
+        run_in_boundary(self._session, "Reloading", self._reloading.update)
         self._session.timeline.trace.explained = shown and (len(self.world.agents) <= CROWD or self.selection or False)
         self._session.sketch.unit = self.world.mesh.settings.agent_radius
         for title, panel in self._panels.items():

@@ -155,6 +155,9 @@ class Inspector(Controls):
             (controls.pointer_locked, renderer.cut_height), self._borrowed = self._borrowed, None
             self.paused = False
         self._update_panels(shown=False)
+        if self._reloading.has_news:
+            screen = imgui.get_main_viewport().size
+            draw_messages(session, 0, screen.y / 8, screen.x)
         renderer.draw(camera)
 
     def look(self, at: ArrayLike | None = None, start: ArrayLike | None = None) -> None:

@@ -251,15 +251,20 @@ class Session:
         self._post(Message(text, answers=answers))
 
     def fail(self, error: BaseException) -> None:
-        """Show an error until it is dismissed, and pause the world."""
+        """Show an error, and pause the world."""
+        self.show_error(error)
+        self.paused = True
+
+    def show_error(self, error: BaseException) -> Message:
+        """Show an error until it is dismissed."""
         ours = isinstance(error, navai.NavaiError)
         cause = error.__cause__ if isinstance(error, navai.BehaviourError) else None if ours else error
         details = "".join(traceback.format_exception(cause)) if cause else ""
         text = str(error) if ours else f"{type(error).__name__}: {error}"
         if details and all(each.text != text for each in self.messages):
             logging.getLogger("navai.inspector").error("%s\n%s", text, details.rstrip())
-        self._post(Message(text, True, details))
-        self.paused = True
+        self._post(message := Message(text, True, details))
+        return message
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

@@ -2,7 +2,7 @@
 
 import math
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Protocol, TypeVar
 
 import numpy as np
@@ -46,6 +46,7 @@ class Timeline(navai.Observer):
         trace: The past of the world's trees.
         keep_tuning: Whether settings changed in the panels stay as they are when the world is taken back.
         catches_errors: Whether a hook's error is kept from whoever steps the world. Somebody must be there to see it.
+        excuses: Whether such an error has been dealt with elsewhere, so that it need not pause the world.
         timings: Each phase's seconds, for the last steps.
     """
 
@@ -55,6 +56,7 @@ class Timeline(navai.Observer):
         self.breakpoints: set[str] = set()
         self.node_breakpoints: set[NodeBreakpoint] = set()
         self.selection_only, self.keep_tuning, self.catches_errors = False, True, True
+        self.excuses: Callable[[navai.BehaviourError], bool] = lambda _: False
         self._seeking = False
         self.trace = navai.TreeTrace(session.world)
         self.restart()
@@ -150,6 +152,8 @@ class Timeline(navai.Observer):
         self._time, self._jumped = self._session.world.time, True
 
     def failed(self, error: navai.BehaviourError) -> bool:
+        if self.catches_errors and self.excuses(error):
+            return True
         self._session.fail(error)
         # A replay has to see the error, to compare it with what was recorded.
         return self.catches_errors and not self.on_record

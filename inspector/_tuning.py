@@ -1,7 +1,7 @@
 """Changes to settings: undoing them, keeping them through a rewind or a restart, and following their files."""
 
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field
 from functools import partial, reduce
 from pathlib import Path
@@ -88,6 +88,16 @@ class Tuning:
         for record in self._records.values():
             if record.tuned:
                 record.settings.assign(record.tuned)
+
+    def refit(self) -> None:
+        """Follow classes of settings that have been reloaded, with other names or defaults. What was tuned stays."""
+        for record in self._records.values():
+            with suppress(navai.ArgumentError):  # It may have been tuned to just the old default.
+                record.settings.assign(_overlaid(record.settings.model_dump(), record.tuned, record.tuned))
+            now = record.settings.model_dump()
+            record.original = _overlaid(now, record.original, record.tuned)
+            record.stored = _overlaid(now, record.stored, record.tuned)
+            record.tuned = _touched(now, now, record.tuned)
 
     def hand_over(self, stage: Stage) -> None:
         """Leave a world. What is known of its settings waits for those of the same names in the next."""
@@ -189,6 +199,17 @@ def _touched(before: Values, after: Values, earlier: Values) -> Values:
         else value
         for name, value in after.items()
         if name in earlier or before.get(name) != value
+    }
+
+
+def _overlaid(whole: Values, values: Values, names: Values) -> Values:
+    """`whole`, with `values` wherever `names` has one."""
+    return whole | {
+        name: _overlaid(value, values[name], names[name])
+        if isinstance(value, dict) and isinstance(values[name], dict) and isinstance(names[name], dict)
+        else values[name]
+        for name, value in whole.items()
+        if name in names and name in values
     }
 
 

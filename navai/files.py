@@ -16,8 +16,9 @@ from navai._arguments import FilePath
 from navai._errors import FileError, NavaiError
 from navai._files import as_path, check_writable, read_file, write_file
 from navai._text import decode
+from navai._watching import FileWatcher
 
-__all__ = ["check_writable", "read_toml", "rewrite_toml", "write_file"]
+__all__ = ["FileWatcher", "check_writable", "read_toml", "rewrite_toml", "write_file"]
 
 Keys: TypeAlias = tuple[str, ...]  # A dotted key. Indices into arrays are left out.
 _Finder: TypeAlias = Callable[..., Any]  # Gives a table or, with names, what is under them in it.

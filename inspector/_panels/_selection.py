@@ -168,7 +168,7 @@ def _memory(agent: navai.Agent) -> Facts:
 
 def _columns(agent: navai.Agent) -> Facts:
     kind: type = type(agent.behaviour)
-    return [(name, _column(getattr(agent, name), numeric), TEXT) for name, numeric in _columns_of(kind).items()]
+    return [(name, _column(getattr(agent, name), numeric), TEXT) for name, numeric in columns_of(kind).items()]
 
 
 def _column(value: Any, numeric: bool) -> str:
@@ -241,7 +241,7 @@ def _title(agent: navai.Agent) -> str:
 
 
 @cache
-def _columns_of(kind: type) -> dict[str, bool]:
+def columns_of(kind: type) -> dict[str, bool]:
     """By name, whether each holds numbers."""
     members = inspect.getmembers_static(kind, lambda member: isinstance(member, _COLUMNS))
     return {name: isinstance(member, _COLUMNS[0]) for name, member in members}

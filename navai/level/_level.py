@@ -5,7 +5,7 @@ import math
 import reprlib
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -61,6 +61,7 @@ class Level:
         self._step_height: float | None = None
         self._markup_version = 2  # A .nav file keeps this, so that its tags mean what they did when it was baked.
         # `load_level` sets this if the source has looks. It takes the level and a flag for each node to draw.
+        self._load_again: Callable[[], Level] | None = None
         self._read_appearance: Callable[[Level, Booleans], Appearance | None] | None = None
         self._vertices = read_only(as_points("vertices", vertices).copy())
         self._triangles = _as_indices("triangles", triangles, (None, 3), 0, len(self._vertices), "vertices")
@@ -215,7 +216,15 @@ class Level:
         )
         level._read_appearance, level._files, level._step_height = self._read_appearance, self._files, self._step_height
         level._markup_version = self._markup_version
+        if load_again := self._load_again:
+            level._load_again = partial(_tagged_again, load_again, pattern, tags)
         return level
+
+    def reloaded(self) -> "Level":
+        """Its file as that is now, with the options that it was loaded with and the tags that it has been given."""
+        if self._load_again is None:
+            raise ArgumentError("this level was not loaded from a file, so it cannot be loaded again")
+        return self._load_again()
 
     def appearance(self) -> Appearance:
         """How the level looks: world-space primitives with their materials, and lights. Markup is left out.
@@ -336,3 +345,7 @@ def _as_indices(
         place = np.argwhere((array < least) | (array >= count))[0].tolist()
         raise ArgumentError(f"{name}{place} is {array[tuple(place)]}, but there are {count:,} {target}")
     return read_only(array.astype(np.int32, order="C"))
+
+
+def _tagged_again(load: Callable[[], Level], pattern: str | Iterable[str], tags: dict[str, Any]) -> Level:
+    return load().tagged(pattern, **tags)

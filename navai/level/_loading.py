@@ -134,11 +134,17 @@ class _Recipe:
             source=path.name if path else None,
         )
         level._files = tuple(dict.fromkeys(file.absolute() for file in (path, *scene.files) if file))
+        if path:
+            level._load_again = replace(self, source=path.absolute()).level
         if scene.step_height is not None:
             level._step_height = scene.step_height * float(np.abs(self.to_world[:3, :3]).max())
         if scene.looks is not None:
             level._read_appearance = replace(self, source=path.absolute() if path else self.source).appearance
         return level, scene, wanted, stayed
+
+    def level(self) -> Level:
+        """Only the level."""
+        return self.load()[0]
 
     def appearance(self, level: Level, drawn: Booleans) -> Appearance | None:
         """The looks of a level that was loaded earlier; None, with a warning, if they can no longer be had."""

@@ -3,6 +3,7 @@
 from navai.mind._behaviour import AgentBehaviour
 from navai.mind._columns import agent_column, column, object_column
 from navai.mind._diagram import Diagram, DiagramNode
+from navai.mind._reloading.reloader import Reload, Reloader
 from navai.mind._states import State
 from navai.mind._timers import Timer
 from navai.mind._trace import TreeStep, TreeTrace, TreeTurn
@@ -11,6 +12,8 @@ __all__ = [
     "AgentBehaviour",
     "Diagram",
     "DiagramNode",
+    "Reload",
+    "Reloader",
     "State",
     "Timer",
     "TreeStep",

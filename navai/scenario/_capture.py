@@ -4,7 +4,7 @@ import warnings
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Self
 
 import numpy as np
@@ -61,6 +61,17 @@ class SpawnedGroup:
     def intact(self) -> bool:
         """Whether the entry still says where they are."""
         return len(self.present) == len(self.agents) and _set_up(self.agents) == self.set_up
+
+    def carried_to(self, world: navai.World) -> Self:
+        """The same, in another world that has been restored from a snapshot of theirs."""
+        rows, everybody = self.present, world.agents
+        order = np.argsort(everybody.id)
+        agents = everybody[order[np.searchsorted(everybody.id, self.agents[rows].id, sorter=order)]]
+        if len(rows) == len(self.agents):
+            return replace(self, agents=agents)
+        entry = self.entry.model_copy(update={"values": _values.of_some(self.entry.values, rows)})
+        values = {name: column[rows] for name, column in self.values.items()}
+        return replace(self, entry=entry, agents=agents, set_up=None, values=values)
 
     def values_of(self, rows: list[int] | None = None) -> dict[str, Any]:
         """The values of an entry for all of them, or for some."""

@@ -5,6 +5,7 @@ import os
 import warnings
 from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import Executor
+from copy import copy as shallow_copy
 from copy import deepcopy
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -423,6 +424,44 @@ class Stage:
             "blackboard": self._starting_blackboard(),
         }
         return old.model_copy(update=parts | dict(edits)).model_copy(deep=True)
+
+    @property
+    def level_files(self) -> tuple[Path, ...]:
+        """The files that `rebaker` would read."""
+        return (self.scenario.level,) if self.scenario.level and self._is_baked else self.world.mesh.files
+
+    def rebaker(self) -> Callable[[Progress | None], navai.NavMesh]:
+        """A function that opens its level as the file is now, for `carried_to`. Another thread may call it."""
+        old, mesh, options = self.scenario, self.world.mesh, self.bake_options
+        if old.level and self._bakes_as_written():
+            bare = Scenario(level=old.level, loading=old.loading, bake=old.bake)
+        elif stored := [file for file in mesh.files if file.suffix.lower() in BAKED_SUFFIXES]:
+            bare = Scenario(level=stored[-1])
+        else:
+            level = mesh.level
+            return lambda progress: navai.bake(level.reloaded(), **dict(options), progress=progress)
+        return lambda progress: bare.open_mesh(progress=progress)
+
+    def carried_to(self, mesh: navai.NavMesh) -> tuple["Stage", navai.Adaptations]:
+        """A stage whose world carries on from this moment on another bake of the level, and what had to be adapted.
+
+        It has the same behaviours and systems, and its agents have the same ids. This one is left as it is.
+        """
+        old, world = self.world, navai.World(mesh, seed=self.scenario.seed)
+        ledger_of(mesh)  # First, so that it can tell what the restore adds and takes away.
+        adaptations = world.restore(old.snapshot(), behaviours=old.behaviours, adapt=True)
+        for system in old.systems:
+            world.add_system(system)
+        world.add_observer(RunWatcher(mesh))
+        marked = old.mesh.level.routes
+        own = {name: route for name, route in self.routes.items() if route is not marked.get(name)}
+        stage = shallow_copy(self)
+        stage.world, stage.routes, stage._behaviours = world, {**mesh.level.routes, **own}, self.behaviours
+        vars(stage).pop("placer", None)
+        stage._spawned = [each.carried_to(world) for each in self._spawned if each.present]
+        players = [each.carried_to(world) for each in self._players.values() if each.present]
+        stage._players = {each.agents[0]: each for each in players}
+        return stage, adaptations
 
     def _bakes_as_written(self) -> bool:
         scenario, mesh = self.scenario, self.world.mesh

@@ -143,6 +143,11 @@ def of_class(agents: Handle, kind: type) -> Booleans:
     return flags
 
 
+def has_served(world: World, behaviour: Behaviour) -> bool:
+    """Whether it has agents there, or has had."""
+    return id(behaviour) in world._simulation.profiles.known
+
+
 def enter_state(agents: Agents, name: str, change: tuple[str, str, str] | None = None) -> None:
     """Put them in a state, with an event if the change is given: from, to and why. It runs no hook."""
     simulation, slots = agents._simulation, agents._slots

@@ -138,7 +138,8 @@ def _expression(code: CodeType, offset: int) -> str:
 
 @lru_cache(4096)
 def _returned(code: CodeType, offset: int) -> str:
-    for node in _nodes_at(code, offset):
+    # A lambda's return has no place in the source, but the instruction before it does.
+    for node in _nodes_at(code, offset - 2 * (code.co_name == "<lambda>")):
         if isinstance(node, ast.Return | ast.Lambda):
             value = node.value if isinstance(node, ast.Return) else node.body
             return _brief(value) if value else ""

@@ -66,6 +66,7 @@ def replace(simulation: Simulation, old: object, new: Behaviour, renames: Rename
         record = Replacement(simulation.replacements, reference, new, states, columns)
         simulation.replaced.setdefault(id(each), []).append(record)
     simulation.replacements += 1
+    simulation.profiles.known[id(new)] = new  # Even with no agents now, it may be replaced in its turn.
     everyone: Integers = simulation.table.body.id.copy()
     run(new._enter_initial, slots, everyone[slots])
     if failures:
