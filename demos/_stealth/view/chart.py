@@ -1,4 +1,4 @@
-"""A picture of each storey from above, shaded by its light, for the minimap."""
+"""A picture of each storey from above, shaded by its light and red where it is private, for the minimap."""
 
 from dataclasses import dataclass
 
@@ -14,6 +14,7 @@ _PIXELS_A_METRE, _MOST_PIXELS, _BORDER = 8.0, 720, 30.0
 _LIGHT_GRAIN = 5  # Pixels to each reading of the light.
 _STOREY, _MOST_STOREYS = 2.5, 6
 _DARK, _LIT, _EDGE = np.array([24, 32, 50]), np.array([104, 118, 142]), (150, 166, 190, 255)
+_PRIVATE = 62, 6, 0
 
 
 @dataclass(frozen=True, eq=False)
@@ -69,4 +70,13 @@ def _shading(game: Heist, heights: NDArray[np.float32], corner: Vector, scale: f
     x, z = (corner + (np.stack([columns, rows], axis=1) + 0.5) * _LIGHT_GRAIN / scale).T
     lit = np.zeros((*coarse.shape, 1))
     lit[rows, columns, 0] = brightness(game.lighting.lux(np.stack([x, coarse[rows, columns] + 1, z], axis=1)))
-    return Image.fromarray((_DARK + lit * (_LIT - _DARK)).astype(np.uint8))
+    private = np.zeros(coarse.shape, np.bool_)
+    if len(rows):
+        private[rows, columns] = game.layout.is_private(np.stack([x, coarse[rows, columns], z], axis=1))
+    # The tint runs on to the walls, which the navmesh stops short of.
+    private |= np.isinf(coarse) & (
+        np.asarray(Image.fromarray(private.view(np.uint8)).filter(ImageFilter.MaxFilter(3))) > 0
+    )
+    colours = _DARK + lit * (_LIT - _DARK)
+    colours[private] = colours[private] * 0.6 + _PRIVATE
+    return Image.fromarray(colours.astype(np.uint8))

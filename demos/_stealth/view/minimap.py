@@ -4,36 +4,40 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 import navai
 from navai.demos._stealth.game import Heist
+from navai.demos._stealth.view.briefing import Goal
 from navai.demos._stealth.view.chart import draw_charts
-from navai.demos._stealth.view.signs import Goal, mood_of
+from navai.demos._stealth.view.signs import mood_of
+from navai.demos._stealth.view.symbols import CROSS, ORANGE, POLICE_BLUE
 from navai.demos.kit.vectors import Vector
-from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, MARGIN, WHITE, Colour, Hud, faded
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, WHITE, Colour, Hud, faded
 
 SIDE = 224.0
 
 _UNITS_A_METRE = 7.0
 _BELOW_MIDDLE = 22.0  # The thief is drawn this far down, to show more of what lies ahead.
-_IN_RANGE, _SAME_STOREY = 36.0, 4.2
-_STALEST = 0.4
+_SHOWN, _IN_RANGE, _SAME_STOREY = 24.0, 36.0, 4.2  # Metres.
+_TURN_SECONDS, _STALEST = 0.06, 1.0  # Between one cone's being worked out and the next; and the same one's.
+_LEAST_AREA = 0.04  # Square metres. Less would not fill a pixel.
 _DOT_GAP = 1.3
-_CROSS = "\uf00d"
+_DOT = np.array([(0, -1.5), (1.5, 1), (-1.5, 1)])
+_VISITORS = {"calm": GREEN, "cowering": WHITE, "tied": GREY}
 
 
 class _Blip(NamedTuple):
-    """A watcher, as last looked at. `lead` is the place that he is looking into, or NaN."""
+    """A watcher, as last looked at. `lead` is the place that he is looking into."""
 
-    agent: navai.Agent
     time: float
     cone: Vector
     colour: Colour
-    lead: Vector
+    lead: Vector | None
 
 
 class Minimap:
-    """The floor and its light, the guards' rounds, and the ground on which each watcher would see the thief now."""
+    """The floor and its light, the people, the guards' rounds, and where each watcher would see the thief now."""
 
     def __init__(self, game: Heist, hud: Hud) -> None:
         self._game, self._hud, self._charts = game, hud, draw_charts(game)
@@ -41,27 +45,28 @@ class Minimap:
         jambs = [(door.centre - door.slide / 2, door.centre + door.slide / 2) for door in game.doors.values()]
         self._doors = np.reshape(jambs, (-1, 2, 3))
         self._rounds = np.concatenate([np.zeros((0, 3)), *map(self._dots, game.world.patrols)])
+        self._refreshed_at, self._agents = -math.inf, game.world.agents
 
-    def draw(self, goals: list[Goal], yaw: float) -> None:
-        """For a view with this yaw."""
-        hud, feet = self._hud, self._game.player.feet
-        corner = hud.width - MARGIN - SIDE, MARGIN
-        self._middle = np.add(corner, SIDE / 2)
-        cosine, sine = math.cos(math.radians(yaw)), math.sin(math.radians(yaw))
-        self._turn, self._feet = _UNITS_A_METRE * np.array([[cosine, sine], [0, 0], [-sine, cosine]]), feet
-        self._shift = self._middle + np.array([0, _BELOW_MIDDLE]) - feet @ self._turn
-        hud.panel((corner[0] - 3, corner[1] - 3), (SIDE + 6, SIDE + 6), faded(BLACK, 0.8), 6, faded(WHITE, 0.25))
-        with hud.clipped(corner, (SIDE, SIDE)):
+    def draw(self, goals: list[Goal], places: list[Vector], yaw: float) -> None:
+        """For a view with this yaw. The goals are at `places`."""
+        hud, game, feet = self._hud, self._game, self._game.player.feet
+        left, top = hud.width - MARGIN - SIDE, MARGIN
+        x, y = left + SIDE / 2, top + SIDE / 2
+        cosine, sine = (_UNITS_A_METRE * turn(math.radians(yaw)) for turn in (math.cos, math.sin))
+        self._turn, self._feet = np.array([[cosine, sine], [0, 0], [-sine, cosine]]), feet
+        self._shift = (x, y + _BELOW_MIDDLE) - feet @ self._turn
+        if abs(game.time - self._refreshed_at) >= _TURN_SECONDS or game.world.agents is not self._agents:
+            self._refresh()
+        hud.panel((left - 3, top - 3), (SIDE + 6, SIDE + 6), faded(BLACK, 0.8), 6, faded(WHITE, 0.25))
+        with hud.clipped((left, top), (SIDE, SIDE)):
             self._floor()
-            self._watchers()
-            for fallen in self._game.fallen:
-                hud.text(self._place(fallen.position).tolist(), _CROSS, 12, faded(WHITE, 0.7), CENTRE, "regular")
-        offsets = self._place(np.array([goal.position for goal in goals])) - self._middle
-        offsets /= np.maximum(np.abs(offsets).max(axis=1, keepdims=True) / (SIDE / 2 - 10), 1)  # Held at the edge.
-        for goal, at in zip(goals, (self._middle + offsets).tolist(), strict=True):
+            self._people()
+        for goal, (across, down) in zip(goals, (self._place(np.array(places)) - (x, y)).tolist(), strict=True):
+            beyond = max(abs(across), abs(down), SIDE / 2 - 10) / (SIDE / 2 - 10)  # It is held at the edge.
+            at = round(x + across / beyond, 1), round(y + down / beyond, 1)
             hud.disc(at, 9.5, faded(BLACK, 0.8))
             hud.text(at, goal.icon, 12, goal.colour, CENTRE, "regular")
-        x, y = self._place(feet).tolist()
+        y += _BELOW_MIDDLE
         hud.polygon([(x, y - 9), (x + 7, y + 7), (x - 7, y + 7)], BLACK)
         hud.polygon([(x, y - 6), (x + 4.5, y + 5), (x - 4.5, y + 5)], WHITE)
 
@@ -70,55 +75,87 @@ class Minimap:
         return places
 
     def _floor(self) -> None:
-        hud, height = self._hud, self._feet[1]
-        if self._charts:
-            chart = min(self._charts, key=lambda chart: abs(chart.height - height))
-            hud.picture(chart.pixels, self._place(chart.corners).tolist())
-        dots = self._place(self._rounds[np.abs(self._rounds[:, 1] - height) < _SAME_STOREY])
-        dots = dots[(np.abs(dots - self._middle) < SIDE / 2).all(axis=1)]
-        hud.triangles(dots[:, None] + np.array([(0, -1.5), (1.5, 1), (-1.5, 1)]), faded(WHITE, 0.4))
-        for door, (start, end) in zip(self._game.doors.values(), self._place(self._doors).tolist(), strict=True):
-            if not door.wanted and abs(door.centre[1] - height) < _SAME_STOREY:
-                hud.line(start, end, GOLD, 3)
+        hud = self._hud
+        if self._chart is not None:
+            hud.picture(self._chart.pixels, self._place(self._chart.corners).tolist())
+        if len(self._near_rounds):
+            hud.triangles(self._place(self._near_rounds)[:, None] + _DOT, faded(WHITE, 0.4))
+        for start, end in self._place(self._shut_doors).tolist():
+            hud.line(start, end, GOLD, 3)
 
-    def _watchers(self) -> None:
-        game, hud = self._game, self._hud
-        self._refresh()
-        if not (blips := list(self._blips.values())):
-            return
-        for colour in {blip.colour for blip in blips}:
-            corners = self._place(np.concatenate([blip.cone for blip in blips if blip.colour == colour]))
-            hud.triangles(corners, faded(colour, 0.36))
-        places = self._place(np.array([(blip.agent.position, blip.lead) for blip in blips])).tolist()
-        for blip, (at, lead) in zip(blips, places, strict=True):
-            hud.disc(at, 5.2, BLACK)
-            hud.disc(at, 3.8, blip.colour)
-            if math.isfinite(lead[0]):
-                hud.arc(lead, 5 + 1.5 * math.sin(6 * game.time), blip.colour, width=1.5)
+    def _people(self) -> None:
+        hud = self._hud
+        for colour, cones in self._cones.items():
+            hud.triangles(self._place(cones), faded(colour, 0.36 if self._game.mask.on else 0.22))
+        places = self._place(self._agents.position).tolist()
+        for index, colour, radius in self._spots:
+            if radius:
+                hud.disc(places[index], radius + 1.4, BLACK)
+                hud.disc(places[index], radius, colour)
+            else:
+                hud.text(places[index], CROSS, 12, colour, CENTRE, "regular")
+        for blip in self._blips.values():
+            if blip.lead is not None:
+                radius = 5 + 1.5 * math.sin(6 * self._game.time)
+                hud.arc(self._place(blip.lead).tolist(), radius, blip.colour, width=1.5)
 
     def _refresh(self) -> None:
-        """Watchers take turns, and the nearer ones get more. None waits for long, however few frames there are."""
-        game, now = self._game, self._game.time
-        watchers = game.security.watchers
-        offsets = watchers.position - self._feet
-        distances = np.hypot(offsets[:, 0], offsets[:, 2])
-        near = np.flatnonzero(watchers.alive & (np.abs(offsets[:, 1]) < _SAME_STOREY) & (distances < _IN_RANGE))
-        ids = watchers.id[near].tolist()
+        """Choose what is on the map. Between times, only its places are worked out."""
+        game, height = self._game, self._feet[1]
+        self._refreshed_at, self._agents = game.time, game.world.agents
+        self._chart = min(self._charts, key=lambda chart: abs(chart.height - height), default=None)
+        quiet = game.security.alarm_at is None
+        self._near_rounds = self._rounds[self._on_the_map(self._rounds, _SHOWN) & quiet]
+        shut = [not door.wanted and abs(door.centre[1] - height) < _SAME_STOREY for door in game.doors.values()]
+        self._shut_doors = self._doors[np.array(shut, np.bool_)]
+        agents, watchers = self._agents, game.security.watchers
+        self._take_turns(watchers[watchers.alive & self._on_the_map(watchers.position, _IN_RANGE) & quiet])
+        colours = {blip.colour for blip in self._blips.values()}
+        self._cones = {
+            colour: np.concatenate([blip.cone for blip in self._blips.values() if blip.colour == colour])
+            for colour in colours
+        }
+        visitors = game.crowd.visitors
+        moods = {
+            n: _VISITORS.get(s, ORANGE) for n, s in zip(visitors.id.tolist(), visitors.state.tolist(), strict=True)
+        }
+        police, shown = set(game.police.officers.id.tolist()), self._on_the_map(agents.position, _SHOWN).tolist()
+        self._spots: list[tuple[int, Colour, float]] = []  # An agent's index, and a radius; 0 for a cross.
+        rows = zip(agents.id.tolist(), agents.alive.tolist(), agents.external.tolist(), shown, strict=True)
+        for index, (number, alive, external, near) in enumerate(rows):
+            if number in self._blips:
+                self._spots.append((index, self._blips[number].colour, 3.8))
+            elif near and not external and not alive:
+                self._spots.append((index, faded(WHITE, 0.7), 0))
+            elif near and number in moods:
+                self._spots.append((index, moods[number], 2.6))
+            elif near and not external:
+                flashing = number in police and math.sin(8 * game.time) < 0
+                self._spots.append((index, POLICE_BLUE if flashing else RED, 3.8))
+
+    def _on_the_map(self, points: Vector, reach: float) -> NDArray[np.bool_]:
+        x, y, z = (points - self._feet).T
+        near: NDArray[np.bool_] = (abs(y) < _SAME_STOREY) & (np.hypot(x, z) < reach)
+        return near
+
+    def _take_turns(self, watchers: navai.Agents) -> None:
+        """One watcher's cone is worked out anew, a near one's more often; and any that has waited long."""
+        now, feet, ids = self._game.time, self._feet.tolist(), watchers.id.tolist()
         self._blips = {number: self._blips[number] for number in ids if number in self._blips}
-        ages = np.array([now - self._blips[number].time if number in self._blips else np.inf for number in ids])
-        due = ages > _STALEST
-        if len(ages) and ages.max() > 0:
-            due[(ages / (distances[near] + 5)).argmax()] = True
-        for index in near[due].tolist():
-            self._blips[watchers[index].id] = self._blip(watchers[index])
+        ages = [now - self._blips[number].time if number in self._blips else math.inf for number in ids]
+        claims = [age / (math.dist(at, feet) + 3) for age, at in zip(ages, watchers.position.tolist(), strict=True)]
+        for index, (number, age, claim) in enumerate(zip(ids, ages, claims, strict=True)):
+            if age > _STALEST or claim == max(claims):
+                self._blips[number] = self._blip(watchers[index])
 
     def _blip(self, watcher: navai.Agent) -> _Blip:
         state, cone = watcher.state, watcher.visible_ground(self._game.player.stance).triangles
-        places = self._place(cone) - self._middle
-        on_the_map = ((places.min(axis=1) < 0.6 * SIDE) & (places.max(axis=1) > -0.6 * SIDE)).all(axis=1)
+        (x, _, z), (other_x, _, other_z) = (cone[:, 1:] - cone[:, :1]).transpose(1, 2, 0)
+        nearest = np.hypot(*(cone - self._feet).T[::2]).min(axis=0)
+        kept = (abs(x * other_z - z * other_x) > 2 * _LEAST_AREA) & (nearest < _SHOWN)
         lead = watcher.last_known_position if state == "investigating" else None
         colour = mood_of(state, watcher.awareness, watcher.external)
-        return _Blip(watcher, self._game.time, cone[on_the_map], colour, np.full(3, np.nan) if lead is None else lead)
+        return _Blip(self._game.time, cone[kept], colour, lead if lead is not None and np.isfinite(lead[0]) else None)
 
     def _dots(self, route: navai.Route) -> Vector:
         paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points)

@@ -9,7 +9,7 @@ from navai.demos.kit.view import Sculpt, finish
 from navai.inspector.render import Prop
 
 _IRON, _PALE, _WOOD = finish(0.14, 0.15, 0.17, 0.5), finish(0.85, 0.86, 0.84, 0.4), finish(0.45, 0.31, 0.18, 0.8)
-_GOLD = finish(0.9, 0.7, 0.28, 0.35, 0.5)
+_GOLD, _STEEL = finish(0.9, 0.7, 0.28, 0.35, 0.5), finish(0.36, 0.44, 0.42, 0.45)
 _PAINTS = ((0.78, 0.16, 0.12), (0.95, 0.76, 0.2), (0.13, 0.3, 0.6), (0.92, 0.89, 0.8), (0.16, 0.45, 0.38))
 
 
@@ -89,4 +89,99 @@ def desk() -> Prop:
     model.block(_IRON, (0, -55, 0), (50, 90, 34), 2)
     model.block(_PALE, (0, 12, -4), (62, 46, 10), 2)
     model.block(finish(0.2, 0.55, 0.75, 0.2), (0, 12, 1), (54, 38, 2))
+    return model.prop()
+
+
+@functools.cache
+def bench() -> Prop:
+    """Round the middle of its seat."""
+    model = Sculpt()
+    model.block(finish(0.5, 0.14, 0.16, 0.9), (0, -6, 0), (130, 12, 50), 3)
+    for side in (-52, 52):
+        model.block(_WOOD, (side, -28, 0), (8, 34, 44), 1)
+    return model.prop()
+
+
+@functools.cache
+def safe() -> Prop:
+    """A cabinet for one painting, round the middle of its front."""
+    model = Sculpt()
+    model.block(_STEEL, (0, -20, -56), (140, 180, 6), 1)
+    model.block(_STEEL, (0, -80, -29), (140, 60, 58), 2)
+    model.block(_STEEL, (0, 62, -29), (140, 16, 58), 2)
+    for side in (-66, 66):
+        model.block(_STEEL, (side, 2, -29), (8, 106, 58), 1)
+    return model.prop()
+
+
+@functools.cache
+def safe_door() -> Prop:
+    """Round its hinge."""
+    model = Sculpt()
+    model.block(_STEEL, (68, 2, -1), (134, 106, 6), 2)
+    model.tube(_GOLD, (112, 0, 0), (112, 0, 7), 5)
+    model.tube(_GOLD, (112, -16, 8), (112, 16, 8), 1.8, rounded=True)
+    model.tube(_GOLD, (96, 0, 8), (128, 0, 8), 1.8, rounded=True)
+    return model.prop()
+
+
+@functools.cache
+def drill_rig() -> Prop:
+    """The plate that clamps to a door, and the rails that the drill runs on."""
+    model = Sculpt()
+    model.block(_IRON, (0, -16, 2), (44, 16, 5), 1)
+    for side in (-15, 15):
+        model.tube(_PALE, (side, -15, 0), (side, -15, 74), 1.5)
+        model.tube(_IRON, (side, -15, 68), (side, -62, 2), 1.4)
+        model.tube(_IRON, (side, -62, 0), (side, -62, 5), 6)
+    return model.prop()
+
+
+@functools.cache
+def drill() -> Prop:
+    """With the tip of its bit at the origin."""
+    model, paint = Sculpt(), finish(0.95, 0.68, 0.1, 0.45)
+    model.tube(_PALE, (0, 0, 0), (0, 0, 26), 1.2, 2, 2, 2)
+    model.tube(_IRON, (0, 0, 22), (0, 0, 34), 3.5, 6)
+    model.block(paint, (0, 1, 51), (21, 24, 36), 3)
+    model.block(_IRON, (0, -14, 50), (36, 6, 20), 1)
+    model.tube(_IRON, (0, 1, 68), (0, 1, 76), 9, 7.5)
+    model.tube(_IRON, (-20, 6, 62), (20, 6, 62), 2, rounded=True)
+    for ahead in (40, 45, 50):
+        model.block(_IRON, (0, 2, ahead), (21.6, 12, 2))
+    return model.prop()
+
+
+@functools.cache
+def keycard() -> Prop:
+    """Larger than life, so that it shows on a belt."""
+    model = Sculpt()
+    model.block(finish(0.35, 0.9, 0.45), (0, 0, 0), (9, 13, 1.2), 0.4)
+    model.block(_PALE, (0, 2, 0), (5.5, 5, 1.5))
+    model.block(_IRON, (0, -3.6, 0), (9.2, 1.6, 1.5))
+    return model.prop()
+
+
+@functools.cache
+def pager() -> Prop:
+    """Lying on its back."""
+    model = Sculpt()
+    model.block(_IRON, (0, 0, 0), (9, 4, 15), 1)
+    model.block(finish(0.5, 0.8, 0.45), (0, 2, 2), (6.5, 0.6, 6))
+    model.tube(_IRON, (3, 0, 7), (3, 0, 17), 0.6)
+    return model.prop()
+
+
+@functools.cache
+def mask() -> Prop:
+    """A fox's face that looks along X, in a gloved hand."""
+    model, fur, glove = Sculpt(), finish(0.95, 0.45, 0.12, 0.5), finish(0.1, 0.1, 0.12, 0.9)
+    model.slab(_PALE, [(0, -12), (9.5, -2.5), (9, 6), (4, 9.5), (-4, 9.5), (-9, 6), (-9.5, -2.5)], 1.6, bevel=0.6)
+    model.slab(fur, [(0, -8), (4, 3), (3.6, 9.3), (-3.6, 9.3), (-4, 3)], 1.4, 0.8, 0.5)
+    model.tube(_IRON, (1, -8, 0), (2.4, -8.3, 0), 1.4, rounded=True)
+    for side in (-1, 1):
+        model.slab(fur, [(3.5 * side, 9), (9 * side, 5.5), (9.6 * side, 15)], 1.4, bevel=0.4)
+        model.slab(_IRON, [(2.4 * side, 0), (6 * side, -0.4), (7.8 * side, 3.4), (4 * side, 2.8)], 3.2)
+    model.tube(glove, (0, -10, 4), (0, -15, 7), 2.6, 3.6, rounded=True)
+    model.tube(glove, (0, -15, 7), (0, -42, 20), 3, 4.6)
     return model.prop()

@@ -1,47 +1,30 @@
-"""What the HUD pins on the world: a meter over each watcher, and a mark on each goal."""
+"""What the HUD pins on the world: a mark on each goal, and a meter over each watcher who has noticed something."""
 
 import math
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 import navai
 from navai.demos._stealth.game import Heist
-from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.security import RADIO_SECONDS
+from navai.demos._stealth.view.briefing import Goal
+from navai.demos._stealth.view.symbols import BLUE, ORANGE
 from navai.demos.kit.vectors import UP, Vector, clamp
 from navai.demos.kit.view import bearing_to
-from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, RED, WHITE, Colour, Hud, Point, faded
-
-BLUE: Colour = (0.45, 0.78, 1.0)
-ORANGE: Colour = (1.0, 0.52, 0.14)
-PAINTING, BAG, VAN, CAMERA = "\uf03e", "\uf81d", "\uf0d1", "\uf03d"
+from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, RED, WHITE, Colour, Hud, Point, faded
 
 _TORCHLIGHT: Colour = (1.0, 0.96, 0.62)
 _ARROW_RADIUS = 215.0
+_OVERHEAD = 0.3 * UP
 
 
-@dataclass(frozen=True, eq=False)
-class Goal:
-    """Somewhere to go. One that is not `pressing` is shown only on the minimap."""
-
-    position: Vector
-    icon: str
+class _Meter(NamedTuple):
+    watcher: navai.Agent
+    level: float
     colour: Colour
-    pressing: bool
-
-
-def goals_of(game: Heist) -> list[Goal]:
-    """The van, and whatever is still to be fetched or turned off."""
-    laden = isinstance(game.hands.load, Loot)
-    goals = [Goal(game.layout.van + 1.2 * UP, VAN, GREEN, laden)]
-    for loot in game.loot:
-        if loot.place in ("wall", "ground"):
-            hung = loot.place == "wall"
-            goals.append(Goal(loot.position + (1.0 if hung else 0.9) * UP, PAINTING if hung else BAG, GOLD, not laden))
-    if game.console.prompt():
-        goals.append(Goal(game.console.position + 0.7 * UP, CAMERA, BLUE, not laden))
-    return goals
+    radio_ends: float | None
+    on_to_thief: bool
 
 
 def mood_of(state: str, meter: float, is_camera: bool) -> Colour:
@@ -53,48 +36,93 @@ def mood_of(state: str, meter: float, is_camera: bool) -> Colour:
     return GOLD if meter > 0 else BLUE if is_camera else _TORCHLIGHT
 
 
-def draw_goals(hud: Hud, game: Heist, goals: list[Goal]) -> None:
-    """Marks that show through walls, with their distances when they are looked at."""
-    if not (goals := [goal for goal in goals if goal.pressing]):
-        return
-    points = np.array([goal.position for goal in goals])
-    places, shown = hud.project(points)
-    distances = np.linalg.norm(points - game.player.eye, axis=1).tolist()
-    for goal, (x, y), on_screen, distance in zip(goals, places.tolist(), shown, distances, strict=True):
-        if not on_screen or distance < 2:
-            continue
-        attention = clamp(1.6 - math.dist((x, y), hud.middle) / 110)
-        hud.disc((x, y), 13, faded(BLACK, 0.35 + 0.3 * attention))
-        hud.text((x, y), goal.icon, 14, faded(goal.colour, 0.6 + 0.4 * attention), CENTRE, "regular")
+class Signs:
+    """Call `update` a few times a second, and `draw` in each frame."""
+
+    def __init__(self, game: Heist, hud: Hud) -> None:
+        self._game, self._hud = game, hud
+        self.update()
+
+    def update(self) -> None:
+        """Read the meters. After the alarm there is nothing left to notice."""
+        game, watchers, visitors = self._game, self._game.security.watchers, self._game.crowd.visitors
+        self._meters: list[_Meter] = []
+        if game.security.alarm_at is not None:
+            return
+        states, calls = watchers.state, game.security.calls
+        busy = (states == "investigating") | (states == "in_combat") | (watchers.awareness > 0.01)
+        curious = visitors[visitors.alive & (visitors.awareness > 0.01) & (visitors.state == "calm")]
+        for each in (*watchers[watchers.alive & busy], *curious):
+            level, call = 1.0 if each.state == "in_combat" or each in calls else each.awareness, calls.get(each)
+            on_to_thief = call is not None or (each.has_target and each.time_unsensed < 1)
+            self._meters.append(_Meter(each, level, mood_of(each.state, level, False), call and call[0], on_to_thief))
+
+    def draw(self, goals: list[Goal], places: list[Vector]) -> None:
+        """Goals, which are at `places`, show through walls."""
+        eye, meters = self._game.player.eye.tolist(), [each for each in self._meters if each.watcher.exists]
+        metered = [each.watcher for each in meters]
+        marks = [
+            (goal, place, distance)
+            for goal, place in zip(goals, places, strict=True)
+            if (distance := math.dist(place.tolist(), eye)) < goal.reach
+            and not (isinstance(goal.place, navai.Agent) and goal.place in metered)
+        ]
+        if not (points := [mark[1] for mark in marks] + [each.eye_position + _OVERHEAD for each in metered]):
+            return
+        pixels, shown = (array.tolist() for array in self._hud.project(np.array(points)))
+        looked_at = min(
+            (index for index in range(len(marks)) if shown[index]),
+            key=lambda index: math.dist(pixels[index], self._hud.middle),
+            default=None,
+        )
+        for index, (goal, place, distance) in enumerate(marks):
+            if goal.urgent:
+                self._urgent(goal, pixels[index] if shown[index] else self._point_at(place, goal.colour))
+            elif shown[index] and distance > 1.6:
+                self._mark(goal, pixels[index], distance, named=index == looked_at)
+        for meter, (x, y), on_screen in zip(meters, pixels[len(marks) :], shown[len(marks) :], strict=True):
+            if on_screen:
+                self._meter(meter, (x, max(y - 20, 26)))
+            elif meter.on_to_thief:
+                self._warning(meter)
+
+    def _mark(self, goal: Goal, at: Point, distance: float, *, named: bool) -> None:
+        """Only the one nearest to the middle of the screen says what it is."""
+        hud, (x, y) = self._hud, at
+        attention = round(clamp(2.2 - math.dist(at, hud.middle) / 130), 1) * named
+        hud.disc(at, 14, faded(BLACK, 0.5 + 0.25 * attention))
+        hud.text(at, goal.icon, 15, faded(goal.colour, 0.8 + 0.2 * attention), CENTRE, "regular")
+        if goal.share > 0:
+            hud.arc(at, 15, goal.colour, 0, 360 * min(goal.share, 1))
         if attention:
-            hud.text((x, y + 23), f"{distance:.0f} m", 13, faded(WHITE, attention), CENTRE)
+            words = goal.label if goal.share or distance < 4 else f"{goal.label}  {distance:.0f} m"
+            hud.text((x, y - 26), words, 15, faded(WHITE, attention), CENTRE)
 
+    def _urgent(self, goal: Goal, at: Point) -> None:
+        hud = self._hud
+        hud.disc(at, 20 + 1.5 * math.sin(9 * self._game.time), faded(BLACK, 0.75))
+        hud.arc(at, 20, goal.colour, 0, 360 * (min(goal.share, 1) if goal.share > 0 else 1), 4)
+        hud.text(at, goal.icon, 19, goal.colour, CENTRE, "regular")
+        hud.text((at[0], at[1] - 34), goal.label, 17, WHITE, CENTRE)
 
-def draw_meters(hud: Hud, game: Heist) -> None:
-    """Over each watcher who has noticed something; or, for one who is off the screen and on to the thief, an arrow."""
-    watchers = game.security.watchers
-    busy = (watchers.state == "investigating") | (watchers.state == "in_combat")
-    if not len(watchers := watchers[watchers.alive & (busy | (watchers.awareness > 0.01))]):
-        return
-    places, shown = hud.project(watchers.eye_position + 0.3 * UP)
-    for watcher, (x, y), on_screen in zip(watchers, places.tolist(), shown, strict=True):
-        meter = 1.0 if watcher.state == "in_combat" else watcher.awareness
-        colour, calling = mood_of(watcher.state, meter, False), watcher in game.security.calls
-        if on_screen and (watcher.sees_target or game.security.alarm_at is None):
-            _meter(hud, game, watcher, (x, max(y - 20, 26)), meter, colour)
-        elif not on_screen and (calling or (watcher.has_target and watcher.time_unsensed < 1)):
-            bearing = bearing_to(game, watcher.position)
-            hud.arc(hud.middle, _ARROW_RADIUS, faded(BLACK, 0.55), bearing - 13, 26, 10)
-            hud.arc(hud.middle, _ARROW_RADIUS, colour, bearing - 12.5 * meter, 25 * meter, 6)
-            hud.arrow(bearing, _ARROW_RADIUS + 7, colour, 17)
-            hud.text(hud.around(bearing, _ARROW_RADIUS - 22), "!" if meter >= 1 else "?", 24, colour, CENTRE)
+    def _point_at(self, place: Vector, colour: Colour) -> Point:
+        """Draw an arrow towards something off the screen. Returns where its mark goes."""
+        bearing = bearing_to(self._game, place)
+        self._hud.arrow(bearing, _ARROW_RADIUS - 5, colour, 13)
+        return self._hud.around(bearing, _ARROW_RADIUS - 32)
 
+    def _meter(self, meter: _Meter, at: Point) -> None:
+        hud, full = self._hud, meter.level >= 1
+        hud.disc(at, 19, faded(RED if full else BLACK, 0.9 if full else 0.65))
+        hud.arc(at, 17, faded(WHITE, 0.22), width=4)
+        hud.arc(at, 17, meter.colour, 0, 360 * meter.level, 4.5)
+        hud.text(at, "!" if full else "?", 26, WHITE if full else meter.colour, CENTRE)
+        if meter.radio_ends is not None:
+            hud.arc(at, 24, WHITE, 0, 360 * clamp((meter.radio_ends - self._game.time) / RADIO_SECONDS), 3)
 
-def _meter(hud: Hud, game: Heist, watcher: navai.Agent, at: Point, meter: float, colour: Colour) -> None:
-    full = meter >= 1
-    hud.disc(at, 19, faded(RED if full else BLACK, 0.9 if full else 0.65))
-    hud.arc(at, 17, faded(WHITE, 0.22), width=4)
-    hud.arc(at, 17, colour, 0, 360 * meter, 4.5)
-    hud.text(at, "!" if full else "?", 26, WHITE if full else colour, CENTRE)
-    if (call := game.security.calls.get(watcher)) is not None:
-        hud.arc(at, 24, WHITE, 0, 360 * clamp((call[0] - game.time) / RADIO_SECONDS), 3)
+    def _warning(self, meter: _Meter) -> None:
+        hud, level, bearing = self._hud, meter.level, bearing_to(self._game, meter.watcher.position)
+        hud.arc(hud.middle, _ARROW_RADIUS, faded(BLACK, 0.55), bearing - 13, 26, 10)
+        hud.arc(hud.middle, _ARROW_RADIUS, meter.colour, bearing - 12.5 * level, 25 * level, 6)
+        hud.arrow(bearing, _ARROW_RADIUS + 7, meter.colour, 17)
+        hud.text(hud.around(bearing, _ARROW_RADIUS - 22), "!" if level >= 1 else "?", 24, meter.colour, CENTRE)

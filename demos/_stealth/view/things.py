@@ -1,7 +1,10 @@
-"""Drawing what the heist adds to its level: torches, cameras, loot and the place to take it."""
+"""Drawing what the heist adds to its level: torches, cameras, police lights, loot and the place to take it."""
 
 import math
+from collections.abc import Callable, Sequence
+from functools import partial
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -10,15 +13,17 @@ from navai.demos._stealth.game import Heist
 from navai.demos._stealth.layout import Fixture
 from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.view import models
-from navai.demos._stealth.view.signs import BLUE
+from navai.demos._stealth.view.symbols import BLUE, POLICE_BLUE
 from navai.demos.kit.vectors import UP, Vector, angles_of
 from navai.demos.kit.view import Studio
 from navai.demos.kit.view.hud import GOLD, GREEN, RED
-from navai.inspector.render import Batch, Camera, transforms
+from navai.inspector.render import Batch, Camera, Prop, transforms
 
 _BEAM_LENGTH, _BEAM_OPACITY = 4.0, 0.11
+_BEAM_SECONDS = 0.08  # Between looks for a wall that cuts one short.
 _RIM = [(0.24 * math.cos(angle), 0.24 * math.sin(angle), 1) for angle in np.linspace(0, math.tau, 13)]
-_CONE = np.array([((0, 0, 0), first, second) for first, second in pairwise(_RIM)])  # Across, up and along.
+_CONE = np.reshape([((0, 0, 0), first, second) for first, second in pairwise(_RIM)], (-1, 3))  # Across, up and along.
+_CONE_OPACITY, _ACROSS = _BEAM_OPACITY * (1 - _CONE[:, 2]), np.array([(0, 0, -1), (0, 0, 0), (1, 0, 0)], float)
 _LENS = np.array([0, -0.08, -0.28, 1])
 _DROOP = -62.0  # The pitch of a camera that is off.
 _TORCH_VIEW = 30.0  # Metres beyond which a torch is not drawn.
@@ -29,7 +34,14 @@ class Things:
 
     def __init__(self, game: Heist, studio: Studio) -> None:
         self._game, self._studio, self._renderer, layout = game, studio, studio.renderer, game.layout
-        stands = ((models.easel, layout.artworks), (models.pole, layout.mounts), (models.desk, [layout.console]))
+        easels = [*(artwork for artwork in layout.artworks if not artwork.in_safe), *layout.exhibits]
+        stands: list[tuple[Callable[[], Prop], Sequence[Fixture]]] = [
+            (models.easel, easels),
+            (models.pole, layout.mounts),
+            (models.desk, [layout.console]),
+            (models.bench, layout.benches),
+            *((partial(models.painting, len(game.loot) + n), [each]) for n, each in enumerate(layout.exhibits)),
+        ]
         placed = [(model, [_matrix(each) for each in fixtures if each.node is None]) for model, fixtures in stands]
         self._stands = [(model(), np.array(matrices)) for model, matrices in placed if matrices]
         self._pivots = np.reshape([mount.position for mount in layout.mounts], (-1, 3))
@@ -41,6 +53,13 @@ class Things:
         bags = np.arange(len(game.loot))
         heap = np.stack([0.45 * (bags % 4) - 0.7, 0.15 + 0.27 * (bags // 4), 0 * bags], axis=1)
         self._pile = transforms(layout.van + heap, yaw=80 + 9 * bags)
+        self._lamp_places = np.reshape([lamp.position for lamp in layout.lamps], (-1, 3))
+        self._lamps: dict[str, Any] = {
+            "colour": tuple(tuple(channel ** (1 / 2.2) for channel in lamp.colour) for lamp in layout.lamps),
+            "intensity": tuple(lamp.intensity for lamp in layout.lamps),
+            "range": tuple(lamp.range for lamp in layout.lamps),
+        }
+        self._lengths, self._measured_at = np.zeros(0), -math.inf
         models.bag(), models.coin()  # Made now, and not in the middle of play.
 
     def submit(self, camera: Camera, behind: float) -> None:
@@ -48,17 +67,27 @@ class Things:
         game, renderer = self._game, self._renderer
         for prop, matrices in self._stands:
             renderer.add_props(prop, matrices)
-        for lamp in game.layout.lamps:
-            colour = np.power(lamp.colour, 1 / 2.2)
-            renderer.add_lights(lamp.position, colour=colour, intensity=lamp.intensity, range=lamp.range)
+        if len(self._lamp_places):
+            renderer.add_lights(self._lamp_places, **self._lamps)
+        if game.police.squads:
+            self._police_lights(behind)
         self._beams(np.concatenate([self._torches(camera, behind), self._cameras(behind)]), camera)
         for number, loot in enumerate(game.loot):
             self._loot(number, loot)
-        if game.purse.thrown:
-            renderer.add_props(models.coin(), [coin.matrix for coin in game.purse.thrown], emission=0.6)
+        if coins := game.purse.thrown:
+            renderer.add_props(models.coin(), [coin.matrix for coin in coins], emission=0.6)
         if secured := len(game.secured):
             renderer.add_props(models.bag(), self._pile[:secured], emission=0.05)
         renderer.add_batch(self._rings[isinstance(game.hands.load, Loot)])
+
+    def _police_lights(self, behind: float) -> None:
+        """Red and blue by turns where they came in; and a little on each officer, to show him in the dark."""
+        game, officers = self._game, self._game.police.officers
+        colour = RED if math.sin(8 * game.time) > 0 else POLICE_BLUE
+        self._renderer.add_lights(game.layout.gates + 2.2 * UP, colour=colour, intensity=60, range=12)
+        if len(standing := officers[officers.alive]):
+            ahead = standing.position - behind * standing.velocity + 0.9 * standing.facing + 1.9 * UP
+            self._renderer.add_lights(ahead, colour=(0.8, 0.86, 1.0), intensity=2.5, range=4)
 
     def _torches(self, camera: Camera, behind: float) -> Vector:
         """Light them. Returns a row for each: its place, its direction and its colour."""
@@ -82,21 +111,19 @@ class Things:
         return np.concatenate([heads @ _LENS, -heads[:, :, 2], (1 - meters) * BLUE + meters * RED], axis=1)
 
     def _beams(self, rows: Vector, camera: Camera) -> None:
-        """A glare at each lamp that is ahead, and a cone of lit air that fades to nothing at its wide end."""
+        """A spot at each lamp that is ahead, too small to hide a face; and a cone of lit air that fades away."""
         if not len(rows := rows[(rows[:, :3] - camera.position) @ camera.forward > -_BEAM_LENGTH]):
             return
-        places, ways, colours, towards = rows[:, :3], rows[:, 3:6], rows[:, 6:], camera.position - rows[:, :3]
-        glare = np.maximum((towards * ways).sum(axis=1) / np.sqrt((towards * towards).sum(axis=1) + 1e-6), 0) ** 6
-        self._renderer.add_particles(places + 0.1 * ways, 0.06 + 0.05 * glare, colours, glow=1.2 + 0.6 * glare)
-        lengths = self._game.world.raycasts(places, ways, max_distance=_BEAM_LENGTH, agents=False).distances
-        spokes = (
-            ways[:, None, None] + _CONE[..., :1] * (ways[:, ::-1] * (1, 0, -1))[:, None, None] + _CONE[..., 1:2] * UP
-        )
-        corners = (
-            places[:, None, None] + np.minimum(lengths, _BEAM_LENGTH)[:, None, None, None] * _CONE[..., 2:] * spokes
-        )
-        corner_colours = np.empty((*corners.shape[:3], 4))
-        corner_colours[..., :3], corner_colours[..., 3] = colours[:, None, None], _BEAM_OPACITY * (1 - _CONE[..., 2])
+        places, ways, colours = rows[:, :3], rows[:, 3:6], rows[:, 6:]
+        self._renderer.add_particles(places + 0.1 * ways, 0.09, colours, glow=1.5)
+        if len(rows) != len(self._lengths) or abs(self._game.time - self._measured_at) > _BEAM_SECONDS:
+            hits = self._game.world.raycasts(places, ways, max_distance=_BEAM_LENGTH, agents=False)
+            self._lengths, self._measured_at = np.minimum(hits.distances, _BEAM_LENGTH)[:, None, None], self._game.time
+        axes = np.empty((len(rows), 3, 3))
+        axes[:, 0], axes[:, 1], axes[:, 2] = ways @ _ACROSS, UP, ways
+        corners = places[:, None] + _CONE @ (axes * self._lengths)
+        corner_colours = np.empty((*corners.shape[:2], 4))
+        corner_colours[..., :3], corner_colours[..., 3] = colours[:, None], _CONE_OPACITY
         self._renderer.add_triangles(corners.reshape(-1, 3, 3), corner_colours.reshape(-1, 3, 4))
 
     def _loot(self, number: int, loot: Loot) -> None:

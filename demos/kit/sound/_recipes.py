@@ -49,6 +49,15 @@ def _note(seconds: float, *pitches: float) -> Signal:
     return layered(*((0, 1, struck(tone(curve(seconds, pitch, pitch), _BRASS), 0.015)) for pitch in pitches))
 
 
+def _beeps(seconds: float, gap: float, *pitches: float) -> Signal:
+    beeps = [np.tanh(4 * swelling(np.ones(len(times(seconds))))) * tone(curve(seconds, f, f), _REED) for f in pitches]
+    return layered(*((gap * number, 1.0, beep) for number, beep in enumerate(beeps)))
+
+
+def _motor(random: Random, seconds: float, *pitches: float) -> Signal:
+    return tone(curve(seconds, *pitches), _BRASS) + 0.4 * noise(random, seconds, 1500, 6000)
+
+
 def pistol(random: Random) -> Signal:
     return _gun(random, 0.18, 110, 3200)
 
@@ -152,8 +161,7 @@ def purchase(random: Random) -> Signal:
 
 
 def refusal(random: Random) -> Signal:
-    buzzes = [np.tanh(4 * swelling(np.ones(len(times(0.14))))) * tone(curve(0.14, f, f), _REED) for f in (165, 131)]
-    return layered((0, 1, buzzes[0]), (0.16, 1, buzzes[1]))
+    return _beeps(0.14, 0.16, 165, 131)
 
 
 def round_start(random: Random) -> Signal:
@@ -202,3 +210,76 @@ def lose(random: Random) -> Signal:
     fall = [(0.35 * beat, 1.0, _note(0.7, pitch)) for beat, pitch in enumerate((311, 294, 262))]
     end = (1.05, 0.7, _note(2, 98, 196, 233)), (1.05, 1.5, thump(0.8, 45))
     return echoing(random, layered(*fall, *end), 0.8, 0.3)
+
+
+def mask(random: Random) -> Signal:
+    cloth, snap = swelling(noise(random, 0.25, 700, 4500), 0.7), burst(random, 0.05, 600, 5000)
+    return layered((0, 0.4, cloth), (0.22, 1, snap), (0.22, 1.2, thump(0.5, 60)), (0.24, 0.4, _note(0.9, 147, 220)))
+
+
+def trespass(random: Random) -> Signal:
+    return echoing(random, layered((0, 1, _note(0.35, 311)), (0.16, 1, _note(0.6, 220))), 0.4, 0.2)
+
+
+def shout(random: Random) -> Signal:
+    pitch = random.uniform(0.92, 1.08)
+    first = swelling(voice(random, pitch * curve(0.16, 170, 195), (560, 1800, 2500), 0.6), 0.3)
+    second = swelling(voice(random, pitch * curve(0.42, 200, 235, 190, 135), (760, 1200, 2500), 0.7), 0.25)
+    return echoing(random, layered((0, 0.8, first), (0.19, 1, second)), 0.4, 0.2)
+
+
+def scream(random: Random) -> Signal:
+    pitch = curve(0.8, 0.75, 1.05, 1, 0.97, 0.72) * random.uniform(420, 760)
+    return echoing(random, swelling(voice(random, pitch, (900, 1400, 2900), 0.3), 0.2), 0.4, 0.2)
+
+
+def phone(random: Random) -> Signal:
+    return layered((0, 1, _beeps(0.1, 0.17, 852, 852, 852)), (0, 1, _beeps(0.1, 0.17, 1477, 1477, 1477)))
+
+
+def tie(random: Random) -> Signal:
+    teeth = [(0.2 * (tooth / 14) ** 0.7, 0.5 + tooth / 28, burst(random, 0.012, 2000, 8000)) for tooth in range(14)]
+    return layered(*teeth)
+
+
+def pager(random: Random) -> Signal:
+    return _beeps(0.07, 0.11, 2093, 2093, 2637, 2093)
+
+
+def keycard(random: Random) -> Signal:
+    return layered((0, 0.4, swelling(noise(random, 0.16, 2000, 7000))), (0.17, 1, _beeps(0.1, 0.11, 1175, 1760)))
+
+
+def drill(random: Random) -> Signal:
+    """One second that joins up with itself."""
+    grinding = 0.5 * noise(random, 1, 1800, 6000) * np.sin(np.pi * 7 * times(1)) ** 2
+    edges: Signal = np.minimum(150 * np.sin(np.pi * times(1)) ** 2, 1)
+    return (tone(curve(1, 190, 190), _BRASS) + grinding) * edges
+
+
+def drill_start(random: Random) -> Signal:
+    return layered((0, 1, _clack(random, 500)), (0.08, 0.4, swelling(_motor(random, 0.6, 40, 150, 190), 0.7)))
+
+
+def drill_jam(random: Random) -> Signal:
+    dying = struck(_motor(random, 0.9, 190, 110, 60, 35), 0.01)
+    return layered((0, 1, _knock(random, 330)), (0, 0.6, dying), (0.5, 0.4, _beeps(0.16, 0.26, 622, 622)))
+
+
+def drill_done(random: Random) -> Signal:
+    bolts = [(0.3 + 0.14 * bolt, 0.8, _clack(random, 420 + 60 * bolt)) for bolt in range(3)]
+    return layered((0, 0.4, struck(_motor(random, 0.7, 260, 150, 60), 0.01)), *bolts, (0.75, 1.3, thump(0.4, 65)))
+
+
+def squad(random: Random) -> Signal:
+    return echoing(random, swelling(tone(curve(1.6, 600, 1250, 700, 1250, 700, 1250, 550), _REED), 0.3), 0.6, 0.3)
+
+
+def assault(random: Random) -> Signal:
+    """Two bars of drums and bass, which end in time to begin again."""
+    bass = [
+        (0.2 * beat, 0.5, _note(0.2, pitch)) for beat, pitch in enumerate([110] * 6 + [131, 123] + [98] * 6 + [104] * 2)
+    ]
+    kicks = [(0.4 * beat, 1.3, thump(0.18, 55)) for beat in range(8)]
+    snares = [(0.4 + 0.8 * beat, 0.6, burst(random, 0.14, 900, 6000)) for beat in range(4)]
+    return layered(*bass, *kicks, *snares, *((0.2 + 0.4 * n, 0.25, burst(random, 0.05, 6000, 12000)) for n in range(8)))

@@ -19,10 +19,14 @@ def bearing_to(game: Game, point: Vector) -> float:
 
 
 class Readouts:
-    """Remembers recent cues, and draws each part of the HUD."""
+    """Remembers recent cues, and draws each part of the HUD.
+
+    Attributes:
+        armed: Whether the guns are shown.
+    """
 
     def __init__(self, game: Game, hud: Hud) -> None:
-        self._game, self._hud = game, hud
+        self._game, self._hud, self.armed = game, hud, True
         self._latest = {kind: (-math.inf, Cue(kind)) for kind in ("hit", "kill", "banner")}
         self._wounds: deque[tuple[float, Cue]] = deque(maxlen=6)
         self._notices: deque[tuple[float, Cue]] = deque(maxlen=4)
@@ -97,7 +101,7 @@ class Readouts:
     def ammunition(self) -> None:
         """In the bottom right corner, with a pip for each round and the other guns above."""
         hud, arsenal = self._hud, self._game.arsenal
-        if (gun := arsenal.gun) is None:
+        if (gun := arsenal.gun) is None or not self.armed:
             return
         right, y = hud.width - MARGIN, hud.height - MARGIN - 34
         spare = "\u221e" if math.isinf(gun.spare) else f"{gun.spare:.0f}"
