@@ -8,7 +8,7 @@ import navai
 from navai.behaviours import Civilian
 from navai.demos._stealth.hands import Moving
 from navai.demos._stealth.sides import VISITORS, teams_of
-from navai.demos._stealth.visitors import Visitor
+from navai.demos._stealth.visitors import BENCH, PAINTING, Visitor
 from navai.demos.kit import Part, Prompt, kept
 from navai.demos.kit.vectors import UP, Vector, flat, unit
 
@@ -42,7 +42,7 @@ class Crowd(Part):
         known = {station.name for station in world.stations}
         for station in (each for each in game.layout.stations if each["name"] not in known):
             world.add_station(**station)
-        places = np.reshape([station["places"][0] for station in game.layout.stations], (-1, 3))
+        places = np.reshape([each.places[0] for each in world.stations if each.name in (PAINTING, BENCH)], (-1, 3))
         count = min(round(len(places) / _STATIONS_A_VISITOR), _MOST_VISITORS)
         if count and not game.scene.placed.has_behaviour(Civilian).any():
             world.spawn_many(world.random.permutation(places)[:count], self.behaviour, team=VISITORS)

@@ -118,7 +118,7 @@ def test_gallery_guards_make_their_rounds_with_every_door_shut():
 def test_the_thief_can_get_in_by_the_roof_but_needs_a_door_to_get_out():
     prizes, van = standing_places("gallery", "loot", 1, 1.8), with_role("gallery", "drop_zone")[0].position
     mesh = baked("gallery", lambda door: False)
-    assert mesh.are_reachable(start_of("gallery"), prizes).all()
+    assert (mesh.are_reachable(start_of("gallery"), prizes) == (prizes[:, 2] > -14)).all(), "all but the vault's"
     assert not mesh.are_reachable(prizes, van).any()
 
     mesh = baked("gallery")
