@@ -15,7 +15,7 @@ from navai.demos.kit.view import Screen, Studio
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky
 
-_UNIFORMS = np.array([(1.0, 0.2, 0.14), (1.0, 0.78, 0.12), (0.75, 0.35, 1.0)])
+_UNIFORMS = np.array([(1.0, 0.85, 0.1), (0.3, 1.0, 0.35), (0.8, 0.4, 1.0)])  # None is of brick or steel.
 _BOLT, _EMBER = (1.0, 0.25, 0.15), (1.0, 0.5, 0.12)
 _BEAM_SECONDS = 0.25  # The trace that a bolt leaves, which shows where it came from.
 _INDOORS = dataclasses.replace(Sky.night(), ambient_intensity=0.2, sun_intensity=0.9, sun_direction=(0.3, 0.9, -0.25))

@@ -87,7 +87,7 @@ class Animator:
             fallen: Who is down. They fall when it turns true, and stand again when it turns false.
             height: Metres, standing. A shorter `Character` takes shorter strides.
         """
-        if not (isinstance(ids, np.ndarray) and ids.dtype.kind in "iu" and np.array_equal(ids, self._ids)):
+        if not (isinstance(ids, np.ndarray) and ids.dtype.kind in "iu" and self._same(ids)):
             self._state[:, self._ids] = self._current
             self._ids = self._rows(ids)
             self._current = self._state.take(self._ids, axis=1)
@@ -109,6 +109,9 @@ class Animator:
             action[doing] = kind.value
             np.copyto(phase, part, where=doing)
         return action, phase
+
+    def _same(self, ids: NDArray[np.integer]) -> bool:
+        return ids.shape == self._ids.shape and ids.astype(np.int64, copy=False).tobytes() == self._ids.tobytes()
 
     def _rows(self, ids: ArrayLike) -> NDArray[np.int64]:
         rows = as_ids(ids, np.size(ids))

@@ -10,9 +10,10 @@ from navai.demos._stealth.fallen import PAGER_SECONDS, takedown_victim
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.locks import Lock
 from navai.demos._stealth.loot import Loot
+from navai.demos._stealth.sides import VISITORS
 from navai.demos._stealth.view import symbols
 from navai.demos._stealth.view.symbols import BLUE, ORANGE
-from navai.demos.kit.vectors import UP, Vector
+from navai.demos.kit.vectors import UP, Vector, length
 from navai.demos.kit.view.hud import GOLD, GREEN, GREY, RED, WHITE, Colour
 
 ANYWHERE, NEAR = math.inf, 11.0  # Metres from which a goal is marked in the view.
@@ -67,12 +68,16 @@ class Briefing:
     def __init__(self, game: Heist) -> None:
         self._game = game
         self._behind = {loot: lock for lock in game.locks for loot in game.loot if _guards(game, lock, loot)}
+        public = [door for door in game.doors.values() if VISITORS in door.door.opens_for]
+        self._entrance = min((door.centre for door in public), key=self._distance_to, default=None)
         self.update()
 
     def update(self) -> None:
         """Look at the game again."""
         game = self._game
         self._quiet, self._laden = game.security.alarm_at is None, isinstance(game.hands.load, Loot)
+        if self._entrance is not None and not self._still_outside(self._entrance):
+            self._entrance = None
         self._shut = [lock for lock in game.locks if lock.state != "open"]
         self._cameras_on = self._quiet and bool(game.security.lenses.alive.any())
         self._visitors = _by_state(game.crowd.visitors) if self._quiet else {}
@@ -80,6 +85,17 @@ class Briefing:
         self.officers = int(game.police.officers.alive.sum())
         self.task, self.rows, self.status, self.move = self._task(), list(self._rows()), self._status(), self._move()
         self.goals = [*self._things(), *self._ways_in(), *self._people()]
+
+    def _distance_to(self, place: Vector) -> float:
+        return length(place - self._game.player.eye)
+
+    def _still_outside(self, entrance: Vector) -> bool:
+        """Whether an unmasked thief is on the street's side of the public's door, and has not reached it."""
+        game = self._game
+        if game.mask.on or self._distance_to(entrance) < 2.5:
+            return False
+        walks = game.layout.blueprint.distances(game.placer.start, [game.player.feet, entrance - UP])
+        return bool(walks[0] < walks[1] + 1)
 
     def _task(self) -> str:
         game = self._game
@@ -96,8 +112,10 @@ class Briefing:
                 return "SWIPE THE KEYCARD"
             if lock.state != "locked":
                 return "FIX THE DRILL" if lock.state == "jammed" else "GUARD THE DRILL"
+        if self._entrance is not None:
+            return "WALK IN AS A VISITOR"
         if self._shut:
-            return f"OPEN THE {self._shut[0].fixture.name.upper()}" if game.mask.on else "CASE THE GALLERY"
+            return f"OPEN THE {_name_of(self._shut[0]).upper()}" if game.mask.on else "CASE THE GALLERY"
         return "STEAL THE PAINTINGS" if game.mask.on else "MASK UP OUT OF SIGHT"
 
     @property
@@ -130,6 +148,8 @@ class Briefing:
             return RED, f"PHONING THE POLICE: {min(self._calls.values()):.1f}"
         if game.pagers.ringing:
             return RED, f"PAGER: {math.ceil(min(pager.left for pager in game.pagers.ringing))}"
+        if "fleeing" in self._visitors:
+            return ORANGE, "A WITNESS IS RUNNING"
         if (security.guards.alive & (security.guards.state == "investigating")).any():
             return ORANGE, "GUARDS ARE SEARCHING"
         if (security.watchers.alive & security.watchers.sees_target).any():
@@ -161,10 +181,12 @@ class Briefing:
             yield Goal(game.console.position + 0.7 * UP, symbols.CAMERA, BLUE, "Cameras", 0 if laden else NEAR)
 
     def _ways_in(self) -> Iterator[Goal]:
+        if self._entrance is not None:
+            yield Goal(self._entrance + 1.5 * UP, symbols.DOOR, GREEN, "Entrance", urgent=True)
         for lock in self._shut:
             place = lock.fixture.position + 0.55 * UP
             if lock.has_key or lock.state == "locked":
-                yield Goal(place, symbols.LOCK, GOLD, lock.fixture.name)
+                yield Goal(place, symbols.LOCK, GOLD, _name_of(lock))
             elif lock.state == "jammed":
                 yield Goal(place, symbols.WRENCH, RED, "Jammed", share=lock.drilled, urgent=True)
             else:
@@ -179,7 +201,7 @@ class Briefing:
         for pager in self._game.pagers.ringing:
             place, left = pager.position + 0.6 * UP, pager.left
             yield Goal(place, symbols.PAGER, ORANGE, f"{math.ceil(left)} s", share=left / PAGER_SECONDS, urgent=True)
-        for caller, left in self._calls.items():
+        for caller, left in sorted(self._calls.items(), key=lambda call: call[1]):
             share = left / caller.behaviour.settings.call_time
             yield Goal(caller, symbols.PHONE, RED, f"{math.ceil(left)} s", share=share, urgent=True)
         for runner in self._visitors.get("fleeing", ()):
@@ -203,8 +225,12 @@ def _done(words: str) -> Row:
     return Row(words, symbols.DONE, GREEN, GREY)
 
 
+def _name_of(lock: Lock) -> str:
+    return lock.fixture.name.removesuffix(" door")
+
+
 def _lock_row(lock: Lock) -> Row:
-    name = lock.fixture.name.lower()
+    name = _name_of(lock).lower()
     if lock.state == "open":
         return _done(f"Open the {name}")
     if lock.has_key:

@@ -22,8 +22,6 @@ _BELOW_MIDDLE = 22.0  # The thief is drawn this far down, to show more of what l
 _SHOWN, _IN_RANGE, _SAME_STOREY = 24.0, 36.0, 4.2  # Metres.
 _TURN_SECONDS, _STALEST = 0.06, 1.0  # Between one cone's being worked out and the next; and the same one's.
 _LEAST_AREA = 0.04  # Square metres. Less would not fill a pixel.
-_DOT_GAP = 1.3
-_DOT = np.array([(0, -1.5), (1.5, 1), (-1.5, 1)])
 _VISITORS = {"calm": GREEN, "cowering": WHITE, "tied": GREY}
 
 
@@ -44,7 +42,6 @@ class Minimap:
         self._blips: dict[int, _Blip] = {}
         jambs = [(door.centre - door.slide / 2, door.centre + door.slide / 2) for door in game.doors.values()]
         self._doors = np.reshape(jambs, (-1, 2, 3))
-        self._rounds = np.concatenate([np.zeros((0, 3)), *map(self._dots, game.world.patrols)])
         self._refreshed_at, self._agents = -math.inf, game.world.agents
 
     def draw(self, goals: list[Goal], places: list[Vector], yaw: float) -> None:
@@ -78,8 +75,6 @@ class Minimap:
         hud = self._hud
         if self._chart is not None:
             hud.picture(self._chart.pixels, self._place(self._chart.corners).tolist())
-        if len(self._near_rounds):
-            hud.triangles(self._place(self._near_rounds)[:, None] + _DOT, faded(WHITE, 0.4))
         for start, end in self._place(self._shut_doors).tolist():
             hud.line(start, end, GOLD, 3)
 
@@ -105,7 +100,6 @@ class Minimap:
         self._refreshed_at, self._agents = game.time, game.world.agents
         self._chart = min(self._charts, key=lambda chart: abs(chart.height - height), default=None)
         quiet = game.security.alarm_at is None
-        self._near_rounds = self._rounds[self._on_the_map(self._rounds, _SHOWN) & quiet]
         shut = [not door.wanted and abs(door.centre[1] - height) < _SAME_STOREY for door in game.doors.values()]
         self._shut_doors = self._doors[np.array(shut, np.bool_)]
         agents, watchers = self._agents, game.security.watchers
@@ -156,10 +150,3 @@ class Minimap:
         lead = watcher.last_known_position if state == "investigating" else None
         colour = mood_of(state, watcher.awareness, watcher.external)
         return _Blip(self._game.time, cone[kept], colour, lead if lead is not None and np.isfinite(lead[0]) else None)
-
-    def _dots(self, route: navai.Route) -> Vector:
-        paths = self._game.layout.blueprint.find_paths(np.roll(route.points, 1, axis=0), route.points)
-        corners = np.concatenate([route.points[-1:], *(paths[leg].points for leg in range(len(route.points)))])
-        reached = np.append(0, np.cumsum(np.linalg.norm(np.diff(corners, axis=0), axis=1)))
-        gone = np.arange(0, reached[-1], _DOT_GAP)
-        return np.stack([np.interp(gone, reached, corners[:, axis]) for axis in range(3)], axis=1)

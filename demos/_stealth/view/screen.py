@@ -25,7 +25,7 @@ from navai.demos.kit.view.hud import BLACK, CENTRE, WHITE, faded
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky, transforms
 
-_AMBIENT, _ALARM_AMBIENT = 0.105, 0.17
+_AMBIENT, _ALARM_AMBIENT = 0.145, 0.19
 _STEPS_A_LOOK = 6
 _BLINK_SECONDS, _SHOUT_SECONDS = 0.45, 0.8
 

@@ -15,7 +15,7 @@ from navai.demos.kit.view import bearing_to
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, RED, WHITE, Colour, Hud, Point, faded
 
 _TORCHLIGHT: Colour = (1.0, 0.96, 0.62)
-_ARROW_RADIUS = 215.0
+_ARROW_RADIUS, _URGENT_GAP = 215.0, 44.0
 _OVERHEAD = 0.3 * UP
 
 
@@ -75,9 +75,14 @@ class Signs:
             key=lambda index: math.dist(pixels[index], self._hud.middle),
             default=None,
         )
+        taken: list[Point] = []
         for index, (goal, place, distance) in enumerate(marks):
             if goal.urgent:
-                self._urgent(goal, pixels[index] if shown[index] else self._point_at(place, goal.colour))
+                bearing = None if shown[index] else bearing_to(self._game, place)
+                at = pixels[index] if bearing is None else self._hud.around(bearing, _ARROW_RADIUS - 32)
+                if all(math.dist(at, other) > _URGENT_GAP for other in taken):  # The most pressing come first.
+                    taken.append(at)
+                    self._urgent(goal, at, bearing)
             elif shown[index] and distance > 1.6:
                 self._mark(goal, pixels[index], distance, named=index == looked_at)
         for meter, (x, y), on_screen in zip(meters, pixels[len(marks) :], shown[len(marks) :], strict=True):
@@ -89,7 +94,7 @@ class Signs:
     def _mark(self, goal: Goal, at: Point, distance: float, *, named: bool) -> None:
         """Only the one nearest to the middle of the screen says what it is."""
         hud, (x, y) = self._hud, at
-        attention = round(clamp(2.2 - math.dist(at, hud.middle) / 130), 1) * named
+        attention = round(clamp(5 - math.dist(at, hud.middle) / 60), 1) * named
         hud.disc(at, 14, faded(BLACK, 0.5 + 0.25 * attention))
         hud.text(at, goal.icon, 15, faded(goal.colour, 0.8 + 0.2 * attention), CENTRE, "regular")
         if goal.share > 0:
@@ -98,18 +103,17 @@ class Signs:
             words = goal.label if goal.share or distance < 4 else f"{goal.label}  {distance:.0f} m"
             hud.text((x, y - 26), words, 15, faded(WHITE, attention), CENTRE)
 
-    def _urgent(self, goal: Goal, at: Point) -> None:
+    def _urgent(self, goal: Goal, at: Point, bearing: float | None) -> None:
+        """One that is off the screen has a bearing, and an arrow."""
         hud = self._hud
+        if bearing is not None:
+            hud.arrow(bearing, _ARROW_RADIUS - 5, goal.colour, 13)
         hud.disc(at, 20 + 1.5 * math.sin(9 * self._game.time), faded(BLACK, 0.75))
         hud.arc(at, 20, goal.colour, 0, 360 * (min(goal.share, 1) if goal.share > 0 else 1), 4)
         hud.text(at, goal.icon, 19, goal.colour, CENTRE, "regular")
-        hud.text((at[0], at[1] - 34), goal.label, 17, WHITE, CENTRE)
-
-    def _point_at(self, place: Vector, colour: Colour) -> Point:
-        """Draw an arrow towards something off the screen. Returns where its mark goes."""
-        bearing = bearing_to(self._game, place)
-        self._hud.arrow(bearing, _ARROW_RADIUS - 5, colour, 13)
-        return self._hud.around(bearing, _ARROW_RADIUS - 32)
+        hud.text(
+            (at[0], at[1] + (34 if bearing is not None and abs(bearing) < 90 else -34)), goal.label, 17, WHITE, CENTRE
+        )
 
     def _meter(self, meter: _Meter, at: Point) -> None:
         hud, full = self._hud, meter.level >= 1

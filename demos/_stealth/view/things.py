@@ -21,6 +21,7 @@ from navai.inspector.render import Batch, Camera, Prop, transforms
 
 _BEAM_LENGTH, _BEAM_OPACITY = 4.0, 0.11
 _BEAM_SECONDS = 0.08  # Between looks for a wall that cuts one short.
+_CAMERA_SECONDS = 0.04  # A camera turns a degree in that.
 _RIM = [(0.24 * math.cos(angle), 0.24 * math.sin(angle), 1) for angle in np.linspace(0, math.tau, 13)]
 _CONE = np.reshape([((0, 0, 0), first, second) for first, second in pairwise(_RIM)], (-1, 3))  # Across, up and along.
 _CONE_OPACITY, _ACROSS = _BEAM_OPACITY * (1 - _CONE[:, 2]), np.array([(0, 0, -1), (0, 0, 0), (1, 0, 0)], float)
@@ -46,7 +47,7 @@ class Things:
         self._stands = [(model(), np.array(matrices)) for model, matrices in placed if matrices]
         self._pivots = np.reshape([mount.position for mount in layout.mounts], (-1, 3))
         self._yaws = game.security.camera_yaws(np.zeros(1))[0]
-        self._heads, self._any_were_on = np.zeros((0, 4, 4)), True
+        self._heads, self._lenses, self._aimed_at = np.zeros((0, 4, 4)), np.zeros((0, 9)), -math.inf
         ring = np.linspace(0, math.tau, 49)
         rim = layout.van + layout.van_radius * np.stack([np.cos(ring), 0 * ring, np.sin(ring)], axis=1) + 0.14 * UP
         self._rings = [Batch.lines(list(pairwise(rim)), (*GREEN, opacity), width=3) for opacity in (0.25, 0.85)]
@@ -101,14 +102,15 @@ class Things:
 
     def _cameras(self, behind: float) -> Vector:
         """Draw their heads. Returns a row for each that is on, as `_torches` does."""
-        security = self._game.security
-        if (on := security.lenses.alive).any() or self._any_were_on:
-            self._yaws[on] = security.camera_yaws(np.array([self._game.time - behind]))[0, on]
+        security, time = self._game.security, self._game.time - behind
+        if abs(time - self._aimed_at) > _CAMERA_SECONDS:
+            on, self._aimed_at = security.lenses.alive, time
+            self._yaws[on] = security.camera_yaws(np.array([time]))[0, on]
             self._heads = transforms(self._pivots, yaw=self._yaws, pitch=np.where(on, security.lenses.pitch, _DROOP))
+            meters, heads = np.minimum(2 * security.lenses.awareness[on, None], 1), self._heads[on, :3]
+            self._lenses = np.concatenate([heads @ _LENS, -heads[:, :, 2], (1 - meters) * BLUE + meters * RED], axis=1)
         self._renderer.add_props(models.camera(), self._heads)
-        self._any_were_on = bool(on.any())
-        meters, heads = np.minimum(2 * security.lenses.awareness[on, None], 1), self._heads[on, :3]
-        return np.concatenate([heads @ _LENS, -heads[:, :, 2], (1 - meters) * BLUE + meters * RED], axis=1)
+        return self._lenses
 
     def _beams(self, rows: Vector, camera: Camera) -> None:
         """A spot at each lamp that is ahead, too small to hide a face; and a cone of lit air that fades away."""

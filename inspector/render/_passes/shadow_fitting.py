@@ -17,6 +17,7 @@ _SPOT_TILES = [(0.5, 0.5, 0.25), (0.75, 0.5, 0.25), (0.5, 0.75, 0.25), (0.75, 0.
 # A cascade ends at so many times the distance to the level, plus so many metres.
 _SPLITS = [(1.5, 9.0), (2.5, 30.0), (6.0, 110.0)]
 _STEPS = 8
+_SPOT_NEAR, _SPOT_MARGIN, _WIDEST_SPOT = 0.2, math.radians(2), math.radians(75)  # The angles are from its axis.
 BLOCK_ROWS = 4 + len(_SUN_TILES) + 4 * len(_SPOT_TILES)
 
 
@@ -101,9 +102,28 @@ def _spot_matrices(
     tile: tuple[float, float, float], reach: float, x: float, y: float, z: float, cosine: float
 ) -> tuple[Floats, Floats]:
     """From round a light to its clip space, and, transposed, to its tile. Most lamps never turn."""
-    fov = min(2 * math.degrees(math.acos(cosine)) + 4, 150)
-    projection = CameraView(Camera.facing((0, 0, 0), (x, y, z), fov=fov), (0, 0, 1, 1)).projection(0.2, reach)
-    left, bottom, side = tile
-    to_texture = projection * [[side / 2], [side / 2], [0.5], [1]]
-    to_texture[:3] += projection[3] * [[left + side / 2], [bottom + side / 2], [0.5]]
-    return projection, to_texture.T
+    spread = 1 / math.tan(min(math.acos(cosine) + _SPOT_MARGIN, _WIDEST_SPOT))
+    flat, length = math.hypot(x, z), math.hypot(x, y, z) or 1.0
+    x, y, z, right_x, right_z = (
+        x / length,
+        y / length,
+        z / length,
+        -z / flat if flat else 1.0,
+        x / flat if flat else 0.0,
+    )
+    up, depth = (-right_z * y, right_z * x - right_x * z, right_x * y), (reach + _SPOT_NEAR) / (reach - _SPOT_NEAR)
+    projection = np.array(
+        [
+            (spread * right_x, 0, spread * right_z, 0),
+            (spread * up[0], spread * up[1], spread * up[2], 0),
+            (depth * x, depth * y, depth * z, -2 * reach * _SPOT_NEAR / (reach - _SPOT_NEAR)),
+            (x, y, z, 0),
+        ]
+    )
+    return projection, (_to_tile(tile) @ projection).T
+
+
+@functools.cache
+def _to_tile(tile: tuple[float, float, float]) -> Floats:
+    left, bottom, half = tile[0], tile[1], tile[2] / 2
+    return np.array([(half, 0, 0, left + half), (0, half, 0, bottom + half), (0, 0, 0.5, 0.5), (0, 0, 0, 1)])

@@ -1,5 +1,7 @@
 """Shadow maps: three cascades for the sun and four spot lights, in one texture. Each is redrawn only if it changed."""
 
+import math
+
 import numpy as np
 
 from navai.inspector.render._frame import Frame, shading
@@ -8,6 +10,7 @@ from navai.inspector.render._libraries import moderngl
 from navai.inspector.render._passes.shadow_fitting import BLOCK_ROWS, ShadowMap, fit_spot, fit_sun
 
 _LAZY_FRAMES = 8
+_FAR_LAMP = 9.0  # Metres from the camera.
 
 
 class Shadows:
@@ -31,10 +34,11 @@ class Shadows:
         context = self._gpu.context
         context.enable_only(moderngl.DEPTH_TEST)
         context.polygon_offset = 1.5, 2.0
-        self._frames += 1
+        self._frames, eye = self._frames + 1, frame.view.camera.position.tolist()
         for index, shadow_map in enumerate(maps):
-            # The sun's further cascades take turns to follow what moves: at that distance, nobody can tell.
-            self._update(frame, shadow_map, waits=0 < index < suns and (index + self._frames) % 2 == 0)
+            # Further cascades and lamps take turns to follow what moves: at that distance, nobody can tell.
+            far = index > 0 if index < suns else math.dist(shadow_map.origin, eye) > _FAR_LAMP
+            self._update(frame, shadow_map, waits=far and (index + self._frames) % 2 == 0)
         context.polygon_offset = 0.0, 0.0
         self._gpu.set_block("Shadows", block)
         self._texture.use(UNITS["shadow_map"])
