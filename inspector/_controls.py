@@ -1,5 +1,6 @@
 """What `Inspector` and `Panels` have in common."""
 
+import hashlib
 import os
 import time
 from collections.abc import Callable, Iterator
@@ -42,6 +43,7 @@ class Controls:
         self._reloading = Reloading(self._session)
         self._panels = {panel.title: panel for panel in PANELS}
         self._front: list[str] = []
+        self._saved = b"", Applied()
 
     @property
     def world(self) -> navai.World:
@@ -109,6 +111,32 @@ class Controls:
             yield
             if session.world.time == before or time.perf_counter() > deadline:
                 return
+
+    @property
+    def earliest(self) -> float:
+        """The first time that `go_to` can reach."""
+        times = self._session.timeline.times
+        return float(times[0]) if len(times) else self.world.time
+
+    def go_to(self, time: float, *, later: bool = False) -> None:
+        """Pause at the kept moment nearest to a time, as a click on the timeline does; or at the first one `later`."""
+        self._session.timeline.go_to(as_number("time", time), direction=int(bool(later)))
+
+    def snapshot(self) -> navai.Snapshot:
+        """The world's, for `restore`, which can then tell which of the edits to the scene it holds."""
+        snapshot = self.world.snapshot()
+        self._saved = _digest(snapshot), self._session.edits.applied
+        return snapshot
+
+    def restore(self, snapshot: navai.Snapshot) -> navai.Adaptations:
+        """Load a game's save, adapting it if need be. Tuning and edits are applied to it, and the past is forgotten."""
+        session = self._session
+        report = self.world.restore(snapshot, behaviours=session.stage.behaviours.values(), adapt=True)
+        session.timeline.restart()
+        session.catch_up(self._saved[1] if self._saved[0] == _digest(snapshot) else Applied())
+        if session.timeline.keep_tuning:
+            session.state(Tuning).reapply()
+        return report
 
     def show(self, title: str) -> None:
         """Bring a panel to the front of its tabs."""
@@ -179,6 +207,7 @@ class Controls:
     def _update_panels(self, *, shown: bool = True) -> None:
         self._session.sketch.clear()
         run_in_boundary(self._session, "Reloading", self._reloading.update)
+        self._session.timeline.snapshots.watched = shown
         self._session.timeline.trace.explained = shown and (len(self.world.agents) <= CROWD or self.selection or False)
         self._session.sketch.unit = self.world.mesh.settings.agent_radius
         for title, panel in self._panels.items():
@@ -186,3 +215,7 @@ class Controls:
                 run_in_boundary(self._session, title, panel.update)
         if self._recovery:
             run_in_boundary(self._session, "Recovery", self._recovery.update)
+
+
+def _digest(snapshot: navai.Snapshot) -> bytes:
+    return hashlib.sha256(snapshot.to_bytes()).digest()

@@ -27,6 +27,7 @@ LANES = {
 METER_INTERVAL, METER_SAMPLES = 0.1, 150
 
 _SHORTEST_INTERVAL, _LONGEST_INTERVAL = 0.1, 2.0
+_UNWATCHED_INTERVAL = 0.5  # Behind a game that is being played, whose frames have no time to spare.
 _SLACK = 1e-6
 
 
@@ -34,7 +35,7 @@ class Snapshots:
     """The recent past, in at most `memory` bytes. A larger world is copied less often, and then for less long."""
 
     def __init__(self, memory: int) -> None:
-        self.memory, self.size = memory, 0
+        self.memory, self.size, self.watched = memory, 0, True
         self.times: list[float] = []
         self._snapshots: list[tuple[navai.Snapshot, Applied]] = []
         self._next = -np.inf
@@ -48,7 +49,7 @@ class Snapshots:
         self.times.append(world.time)
         self._snapshots.append((snapshot, applied))
         self.size += snapshot.size
-        interval = snapshot.size * HORIZON / self.memory
+        interval = max(snapshot.size * HORIZON / self.memory, 0 if self.watched else _UNWATCHED_INTERVAL)
         self._next = world.time + min(max(interval, _SHORTEST_INTERVAL), _LONGEST_INTERVAL)
         while self.times and (self.size > self.memory or self.times[0] < world.time - HORIZON):
             self._drop(0)

@@ -1,5 +1,7 @@
 """Games go back, in memory and through a file, and then play on exactly as they did."""
 
+from contextlib import contextmanager
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
@@ -7,9 +9,14 @@ import numpy as np
 import pytest
 
 import navai
+from navai.behaviours import Guard
 from navai.demos._launch import find_demo
+from navai.demos._stealth.thief import Raider
 from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept, open_level
 from navai.demos.kit.player import Button, Controls
+from navai.demos.kit.view.running import staged
+from navai.inspector.render import Window
+from tests.inspector.driver import Hands
 from tests.scenes import floor, level
 
 FLOOR = navai.bake(level(floor(-20, -20, 20, 20)), cell_size=0.3)
@@ -37,15 +44,21 @@ def play(match, moves):
 @pytest.mark.slow
 @pytest.mark.parametrize(
     ("name", "horde", "fighting"),
-    [("zombies", None, at_a_window), ("zombies", 150, shots_fired), ("arena", None, shots_fired)],
+    [
+        ("zombies", None, at_a_window),
+        ("zombies", 150, shots_fired),
+        ("arena", None, shots_fired),
+        ("stealth", None, shots_fired),
+    ],
 )
 def test_a_game_that_is_rewound_in_mid_fight_reaches_the_same_hash(name, horde, fighting, tmp_path):
     demo, mesh = find_demo(name, horde), FLOOR if horde else own_level(name)
+    demo = replace(demo, bot=Raider) if name == "stealth" else demo
     match = Match(demo, mesh, seed=2, autoplay=True)
     game = match.game
     try:
         while not fighting(game):
-            assert game.time < 60
+            assert game.time < 120
             match.step()
         saved, middle, moves = game.world.snapshot(), play(match, []), []
         match.save(tmp_path / "fight.save")
@@ -142,3 +155,61 @@ def test_a_new_game_needs_only_kept_and_a_rule_and_its_guns_come_back():
     assert (other.steps, type(other.arsenal.gun), other.arsenal.gun.loaded) == (30, Rifle, 28)
     game.world.restore(unarmed)
     assert (game.steps, game.arsenal.guns) == (0, [])
+
+
+@contextmanager
+def shown(name, seed=0):
+    match = Match(find_demo(name), FLOOR, seed)
+    with Window(size=(480, 270), headless=True) as window, staged(match, window, "low") as show:
+        show._studio.renderer.resolution = 0.1
+        hands = Hands(show.frame)
+        hands.frame()
+        yield match, show, hands
+
+
+@pytest.mark.slow
+def test_f5_and_f9_outlive_the_program_and_a_bad_save_is_a_message(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with shown("zombies", seed=3) as (match, show, hands):
+        hands.press("f9")
+        assert "has not been saved" in show._notice
+        match.run(3).wallet.earn(70)
+        hands.press("f5")
+    with shown("zombies") as (match, show, hands):
+        hands.press("f9")
+        game = match.game
+        assert (game.seed, game.wallet.score, game.rounds.number, round(game.time)) == (3, 70, 1, 3)
+        assert show.screen.game is game
+        (path,) = tmp_path.glob("navai/saves/*.save")
+        path.write_bytes(path.read_bytes()[:-9])
+        hands.press("f9")
+        assert ("is damaged" in show._notice, match.game, show._inspector.errors) == (True, game, ())
+
+
+@pytest.mark.slow
+def test_after_a_death_one_key_goes_back_ten_seconds_and_says_who_saw_the_player():
+    with shown("zombies") as (match, show, hands):
+        game = match.game
+        game.rounds.pause = 100
+        match.run(6)
+        guard = game.world.spawn(np.add(game.player.feet, (0, 0, 6)), Guard(), facing=(0, 0, -1), name="Bert")
+        game.agent.health, game.agent.visibility = 1e6, 0.5
+        while guard.awareness < 1:
+            distance = guard.distance_to(game.agent)
+            match.step()
+        seen_at = game.time
+        match.run(17).agent.take_damage(1e7, source=guard)
+        hands.frame(3)
+        assert game.outcome == "lost"
+        died_at = game.ended_at
+        hands.press("backspace")
+        assert (game.time, game.outcome, game.agent.alive) == (pytest.approx(died_at - 10, abs=0.3), "running", True)
+        sighting = show._look_back.sighting
+        assert (sighting.name, sighting.sense, sighting.stance, sighting.visibility) == ("Bert", "sight", "walk", 0.5)
+        assert (sighting.time, sighting.distance) == pytest.approx((seen_at, distance), abs=0.1)
+        hands.press("tab")
+        assert seen_at <= game.time < seen_at + 0.6
+        hands.press("enter")
+        hands.frame(5)
+        assert (show.menu, show._inspector.errors) == (None, ())
+        assert died_at - 10.3 < game.time < died_at - 9

@@ -1,13 +1,16 @@
 """The title, pause and end screens."""
 
+import textwrap
 from collections.abc import Mapping
 
 from navai.demos.kit.game import Game
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREY, RED, RIGHT, WHITE, Hud, faded
 
+LOOK_BACK = {"Backspace": "Go back 10 s, and see who saw you"}
+
 _LEFT = 72
 _BASICS = {"W A S D": "Move", "Mouse": "Look", "Shift": "Sprint", "Space": "Jump", "C": "Crouch"}
-_META = {"F1": "Inspector", "Esc": "Pause"}
+_META = {"F5 F9": "Save, load", "Backspace": "Undo a death", "F1": "Inspector", "Esc": "Pause"}
 _MOST_FIGURES = 6
 
 
@@ -27,7 +30,7 @@ def draw_title(hud: Hud, title: str, story: str, keys: Mapping[str, str], *, pau
         hud.key((x, y), key, 14, RIGHT)
         hud.text((x + 12, y), action, 17, GREY, font="regular")
     choices = {"Enter": "Resume", "R": "Restart", "Q": "Quit"} if paused else {"Enter": "or click to play", "Q": "Quit"}
-    _choices(hud, _LEFT + 3, hud.height - 84, choices)
+    draw_choices(hud, _LEFT + 3, hud.height - 84, choices)
 
 
 def draw_ending(hud: Hud, game: Game, shown: float) -> None:
@@ -45,11 +48,23 @@ def draw_ending(hud: Hud, game: Game, shown: float) -> None:
         hud.text((across, y + 30), value, 34, faded(WHITE, shown), CENTRE)
         hud.text((across, y + 60), name.replace("_", " ").upper(), 13, faded(GREY, shown), CENTRE)
     if shown >= 1:
-        choices = ({"Enter": "Carry on"} if game.may_carry_on else {}) | {"R": "Play again", "Q": "Quit"}
-        _choices(hud, x - 72 * len(choices), y + 114, choices)
+        choices = ({} if won else LOOK_BACK) | ({"Enter": "Carry on"} if game.may_carry_on else {})
+        draw_choices(hud, None, y + 114, choices | {"F9": "Load", "R": "Play again", "Q": "Quit"})
 
 
-def _choices(hud: Hud, x: float, y: float, choices: Mapping[str, str]) -> None:
+def draw_notice(hud: Hud, words: str, shown: float) -> None:
+    """A line or a few about saving or loading, over whatever else is there."""
+    for row, line in enumerate(textwrap.wrap(words, 90)):
+        width, y = hud.measure(line, 18, "regular") + 28, 96 + 30 * row
+        hud.panel((hud.middle[0] - width / 2, y - 15), (width, 30), faded(BLACK, 0.8 * shown))
+        hud.text((hud.middle[0], y), line, 18, faded(GOLD, shown), CENTRE, "regular")
+
+
+def draw_choices(hud: Hud, x: float | None, y: float, choices: Mapping[str, str]) -> None:
+    """A row of keys and what they do. With no `x`, it is in the middle."""
+    if x is None:
+        widths = (max(hud.measure(key, 17), 12) + hud.measure(action, 20) + 57 for key, action in choices.items())
+        x = hud.middle[0] - (sum(widths) - 30) / 2
     for key, action in choices.items():
         x += hud.key((x, y), key, 17) + 10
         x += hud.text((x, y), action, 20) + 30

@@ -32,6 +32,8 @@ _COLLAPSE_SECONDS = 0.7
 class Screen(Generic[GameT]):
     """Extend `on_cue`, `submit` and `draw_hud` with what is your game's own.
 
+    A new one is made whenever the game is rewound or loaded, so it should start from how the game stands.
+
     Attributes:
         figures: Draws the agents. Override `make_figures` for other colours.
         shake: Degrees that the camera shakes by; add to it, and it dies away.
@@ -43,7 +45,7 @@ class Screen(Generic[GameT]):
         self.renderer.sky = Sky.night() if studio.level.appearance().lights else Sky.dusk()
         self.effects, self.readouts = Effects(), Readouts(game, studio.hud)
         self.gun, self.figures = HeldGun(game, self.effects), self.make_figures()
-        self.shake = self._dead_for = 0.0
+        self.shake, self._dead_for = 0.0, 0.0 if game.agent.alive else game.time - game.witnesses.died_at
         lamps = [studio.level.nodes[light.node] for light in studio.level.appearance().lights]
         self._flicker = np.array([clamp(number_of(lamp, "flicker", 0)) for lamp in lamps])
 

@@ -3,21 +3,27 @@
 from typing import Literal
 
 import navai
+from navai.demos.kit.game import STEP
 from navai.demos.kit.playing import Match
+from navai.demos.kit.saves import Save, quick_save_path
 from navai.demos.kit.vectors import clamp
 from navai.demos.kit.view.devices import Devices
 from navai.demos.kit.view.hud import GOLD, MARGIN, RIGHT
-from navai.demos.kit.view.menus import draw_title
+from navai.demos.kit.view.look_back import LookBack
+from navai.demos.kit.view.menus import LOOK_BACK, draw_choices, draw_notice, draw_title
 from navai.demos.kit.view.studio import Studio
 from navai.inspector import Inspector
 from navai.scenario import Stage
 
-Menu = Literal["title", "pause"]
+Menu = Literal["title", "pause", "look back"]
 
 _ENDING_DELAY, ENDING_SECONDS = 0.5, 1.2
 _GO = ("enter", "keypad_enter", "gamepad_face_down")
 _PAUSE = ("escape", "gamepad_start")
 _AGAIN = ("r", "gamepad_face_up")
+_BACK = ("backspace", "gamepad_back")
+_LINGER = 30.0  # Seconds for which the world goes on after a defeat. Any longer, and the death would leave the past.
+_NOTICE_SECONDS, _ERROR_SECONDS = 2.0, 8.0
 
 
 class Show:
@@ -31,7 +37,9 @@ class Show:
         self._match, self._studio, self._window = match, studio, studio.window
         self._devices = Devices(self._window.input)
         self.menu: Menu | None = None if match.bot or self._window.headless else "title"
-        self.screen = match.demo.screen(match.game, studio)
+        self._make_screen()
+        self._look_back: LookBack | None = None
+        self._notice, self._notice_left = "", 0.0
         self._inspector: Inspector | None = None
         self._is_guest = self._leaving = False
 
@@ -55,10 +63,14 @@ class Show:
             self._devices.read(self._window.dt)
         else:
             self._devices.release()
-        for _ in inspector.steps(self._window.dt if inspector.visible or not self.menu else 0):
-            if self._match.game.time < until:
+        game = self._match.game
+        held = not inspector.visible and (self.menu or (game.outcome == "lost" and game.time > game.ended_at + _LINGER))
+        self._catch_up()
+        for _ in inspector.steps(0 if held else self._window.dt):
+            if game.time < until:
                 self._step(inspector)
-        self._draw(inspector.blend)
+        self._notice_left -= min(self._window.dt, 0.1)
+        self._draw(1.0 if self.menu == "look back" else inspector.blend)
         return True
 
     def still(self) -> None:
@@ -73,7 +85,43 @@ class Show:
         if self._inspector:
             self._inspector.switch_to(self._stage())
             self._match.game.on_edit()
-        self.screen, self.menu = self._match.demo.screen(self._match.game, self._studio), None
+        self._make_screen()
+        self.menu = self._look_back = None
+
+    def save(self) -> None:
+        """Write the quick save, and say how that went."""
+        game, title = self._match.game, self._match.demo.title
+        if game.outcome != "running" or not game.agent.alive:
+            self._say("Not saved: there would be nothing to play on from")
+            return
+        try:
+            Save(game.seed, self._inspecting().snapshot()).write(quick_save_path(title, game), title, game)
+        except navai.FileError as error:
+            self._say(f"Not saved: {error}", _ERROR_SECONDS)
+        else:
+            self._say("Saved")
+
+    def load(self) -> None:
+        """Play on from the quick save, or say why not."""
+        game, title = self._match.game, self._match.demo.title
+        if not (path := quick_save_path(title, game)).exists():
+            self._say(f"{title} has not been saved on this level. F5 saves it")
+            return
+        try:
+            save = Save.read(path, title, game)
+            if save.seed != game.seed:
+                self.restart(save.seed)
+            adapted = self._inspecting().restore(save.snapshot)
+        except navai.NavaiError as error:
+            self._say(f"Not loaded: {error}", _ERROR_SECONDS)
+            return
+        self.menu = self._look_back = None
+        self._say("Loaded, and fitted to what has changed since" if adapted else "Loaded")
+
+    def look_back(self) -> None:
+        """Go to ten seconds before the player's death, and hold the game there to show who saw them."""
+        self.menu, self._look_back = "look back", LookBack(self._match.game, self._inspecting().earliest)
+        self._go_to(self._look_back, at_sighting=False)
 
     def close(self) -> None:
         """Let go of the present game."""
@@ -83,13 +131,35 @@ class Show:
         self._inspector = None
 
     def _inspecting(self) -> Inspector:
-        """The inspector keeps the time even while it is hidden. A game's own state cannot be rewound with it."""
+        """The inspector keeps the time and the past, even while it is hidden."""
         if self._inspector is None:
-            self._inspector = Inspector(self._stage(), renderer=self._studio.renderer, memory=0)
+            self._inspector = Inspector(self._stage(), renderer=self._studio.renderer)
             settings = self._match.game.scene.settings
             for name, file in self._match.tuning_files.items():
                 self._inspector.watch(settings[name], file)
         return self._inspector
+
+    def _make_screen(self) -> None:
+        game = self._match.game
+        self.screen, self._screen_made_at = self._match.demo.screen(game, self._studio), game.restores
+
+    def _catch_up(self) -> None:
+        """After the game has been rewound or loaded, nothing that was on the screen or sounding is true."""
+        if self._screen_made_at != self._match.game.restores:
+            self._studio.sound.stop_all()
+            self.screen.figures.close()
+            self._make_screen()
+
+    def _go_to(self, look_back: LookBack, *, at_sighting: bool) -> None:
+        inspector, look_back.at_sighting = self._inspecting(), at_sighting
+        if at_sighting and look_back.sighting:
+            inspector.go_to(look_back.sighting.time - STEP / 2, later=True)
+        else:
+            inspector.go_to(look_back.goal)
+        inspector.paused = False
+
+    def _say(self, words: str, seconds: float = _NOTICE_SECONDS) -> None:
+        self._notice, self._notice_left = words, seconds
 
     def _step(self, inspector: Inspector) -> None:
         try:
@@ -109,13 +179,27 @@ class Show:
             inspector.visible, inspector.paused, inspector.speed = not inspector.visible, False, 1
             self.menu = None
         inspector.visible |= inspector.paused  # An error or a breakpoint has stopped the world, and it says which.
+        if self._pressed("f9"):
+            self.load()
+            return
+        if self._pressed("f5") and self.menu in (None, "pause"):
+            self.save()
         if inspector.visible:
+            self._look_back = None
             return
         ended = game.outcome != "running"
         if (self.menu or ended) and self._pressed("q"):
             self._window.closing = True
-        elif (self.menu == "pause" or self._ending_shown() >= 1) and self._pressed(*_AGAIN):
+        elif (self.menu in ("pause", "look back") or self._ending_shown() >= 1) and self._pressed(*_AGAIN):
             self.restart(game.seed + 1)
+        elif self.menu == "look back" and (look_back := self._look_back):
+            if self._pressed(*_GO, *_PAUSE, "mouse_left"):
+                self._go_to(look_back, at_sighting=False)
+                self.menu = None
+            elif look_back.can_show_sighting and self._pressed("tab", "gamepad_face_left"):
+                self._go_to(look_back, at_sighting=not look_back.at_sighting)
+        elif (game.outcome == "lost" or not game.agent.alive) and self._pressed(*_BACK):
+            self.look_back()
         elif self.menu and self._pressed(*_GO, *_PAUSE, "mouse_left"):
             self.menu = None
         elif self._ending_shown() >= 1 and game.may_carry_on and self._pressed(*_GO):
@@ -134,26 +218,40 @@ class Show:
 
     def _draw(self, blend: float) -> None:
         studio, inspector = self._studio, self._inspector if self._inspector and self._inspector.visible else None
-        camera = self.screen.camera(blend, self._devices.turn, self._devices.tilt)
+        if self._look_back and not self.menu and self._match.game.time > self._look_back.ended_at:
+            self._look_back = None
+        watching = self._look_back if self.menu == "look back" else None
+        camera = watching.camera() if watching else self.screen.camera(blend, self._devices.turn, self._devices.tilt)
         studio.sound.listen(camera.position, camera.yaw)
-        self.screen.submit(camera, blend, first_person=not inspector or inspector.view.camera == "game")
+        self.screen.submit(camera, blend, first_person=inspector.view.camera == "game" if inspector else not watching)
+        if self._look_back:
+            self._look_back.submit(studio.renderer)
         studio.apply_nodes()
         (self._inspector or studio.renderer).draw(camera)
         if self._inspector and self._inspector.visible:
             self._match.game.on_edit()
         else:
             self._draw_over()
+        if self._notice_left > 0:
+            studio.hud.begin()
+            draw_notice(studio.hud, self._notice, clamp(3 * self._notice_left))
         self._window.end_frame()
 
     def _draw_over(self) -> None:
         hud, game = self._studio.hud, self._match.game
         hud.begin()
-        if self.menu:
+        if self.menu == "look back" and self._look_back:
+            self._look_back.draw(hud)
+        elif self.menu:
             demo = self._match.demo
             draw_title(hud, demo.title, demo.story, demo.controls, paused=self.menu == "pause")
         elif game.outcome != "running":
             self.screen.draw_ending(self._ending_shown())
         else:
             self.screen.draw_hud()
+            if self._look_back:
+                self._look_back.label(hud, first_person=True)
+            if not game.agent.alive:
+                draw_choices(hud, None, hud.middle[1] + 84, LOOK_BACK)
             if self._match.bot and not self._window.headless:
                 hud.text((hud.width - MARGIN, 14), "AUTOPLAY", 13, GOLD, RIGHT)
