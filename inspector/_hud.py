@@ -84,7 +84,7 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
             canvas.add_text((left + 1.5 * unit, y), packed_colour(TEXT), text)
     tool = session.tool
     hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
-    text = hint or (_SELECTED if session.selection or session.chosen else _HINT)
+    text = f"{hint} {_SELECTED}".strip() if (session.selection or session.chosen) and not tool else hint or _HINT
     width, height = imgui.calc_text_size(text, wrap_width=(wrap := max(area.width - 2 * unit, unit)))
     x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
     canvas.add_rect_filled(

@@ -8,15 +8,14 @@ import numpy as np
 from imgui_bundle import imgui
 
 from navai._arguments import Floats
-from navai.debug._colours import AMBER, SKY, WHITE
+from navai.debug._colours import AMBER, WHITE
 from navai.inspector._commands import NOTCH, change, is_selected, selected, why_fixed
 from navai.inspector._kinds import CROWD
 from navai.inspector._lens import Lens
 from navai.inspector._picking import nearest_point, thing_at
 from navai.inspector._session import Pointer, Session, Sight, Tool
-from navai.inspector._things import Area, Cast, Hazard, Occluder, Placeable, Route
+from navai.inspector._things import Area, Cast, Hazard, Occluder, Placeable, Route, Station
 from navai.inspector._things.base import UP, point_of, spun, yaw_of
-from navai.inspector._widgets import ACCENT
 
 Drag = Callable[[Pointer], Placeable | None]
 """What a thing would become if the button came up now; None while the mouse is over nothing."""
@@ -47,8 +46,8 @@ class Selecting(Tool):
             session.sketch.dot(grip[1], WHITE, 9)
             imgui.set_mouse_cursor(imgui.MouseCursor_.hand)
         elif (thing := thing_at(session, pointer)) and not is_selected(session, thing):
-            (seen := thing.as_seen(session.stage)).outline(session.sketch, SKY)
-            session.sketch.label(_label_point(seen, pointer), thing.title, SKY)
+            (seen := thing.as_seen(session.stage)).outline(session.sketch, WHITE)
+            session.sketch.label(_label_point(seen, pointer), thing.title, WHITE)
 
     def press(self, session: Session, pointer: Pointer) -> None:
         self._dragged, self._becomes, self._drag = False, None, None
@@ -142,12 +141,13 @@ def mark_selection(session: Session) -> None:
     if becomes:
         if isinstance(becomes, Cast) and isinstance(thing, Cast) and becomes.points == thing.points:
             becomes = becomes.as_seen(session.stage)
-        becomes.outline(sketch, ACCENT)
-        sketch.label(_label_point(becomes), _difference(seen, becomes))
+        becomes.outline(sketch, WHITE)
+        if not isinstance(becomes, Route):
+            sketch.label(_label_point(becomes), _difference(seen, becomes))
         return
-    if not isinstance(thing, Cast):
+    if not isinstance(thing, Cast | Station | Hazard):  # Those have labels already.
         sketch.label(_label_point(thing), thing.title)
-    elif not thing.external and math.dist(seen.foot, thing.foot) > 2 * thing.reach:
+    elif isinstance(thing, Cast) and not thing.external and math.dist(seen.foot, thing.foot) > 2 * thing.reach:
         sketch.ring(thing.foot + UP * 0.1 * sketch.unit, thing.reach, _FAINT)
         sketch.label(thing.foot, "starts here", AMBER)
     if session.tool is None and (grips := _grips(session, thing)):

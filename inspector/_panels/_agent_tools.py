@@ -4,6 +4,7 @@ import numpy as np
 from imgui_bundle import imgui
 
 from navai._arguments import Floats
+from navai.debug._colours import WHITE
 from navai.inspector._commands import change
 from navai.inspector._edits import Edit
 from navai.inspector._panels._forms import NONE, behaviour_names, names_in
@@ -11,7 +12,7 @@ from navai.inspector._panels._tools import StrokeTool, body, metres
 from navai.inspector._session import Session
 from navai.inspector._things import Cast, StandInPlayer, stand_in
 from navai.inspector._things.base import grounded
-from navai.inspector._widgets import ACCENT, WARN, choice, row
+from navai.inspector._widgets import WARN, choice, row
 from navai.scenario import Group, Player, Scenario, StandIn
 
 _MOST_AT_ONCE = 10_000
@@ -50,9 +51,9 @@ class SpawnTool(StrokeTool):
         ahead = (end - start) * (1, 0, 1)
         facing = ahead / np.linalg.norm(ahead) if ahead.any() else (0, 0, 1)
         shape = size.agent_radius, size.agent_height
-        Cast().but(points=[self._ground(session, start)], facings=[facing], body=shape).outline(session.sketch, ACCENT)
+        Cast().but(points=[self._ground(session, start)], facings=[facing], body=shape).outline(session.sketch, WHITE)
         if self._count > 1:
-            session.sketch.ring(start, size.agent_radius * 3 * self._count**0.5, ACCENT)
+            session.sketch.ring(start, size.agent_radius * 3 * self._count**0.5, WHITE)
 
     def act(self, session: Session, start: Floats, end: Floats) -> None:
         ahead = (end - start) * (1, 0, 1)
@@ -82,7 +83,7 @@ class PlayerTool(StrokeTool):
     hint = "Click or drag to put the stand-in player somewhere."
 
     def preview(self, session: Session, start: Floats, end: Floats) -> None:
-        Cast(points=grounded(session.world.mesh, [end]), body=body(session)).outline(session.sketch, ACCENT)
+        Cast(points=grounded(session.world.mesh, [end]), body=body(session)).outline(session.sketch, WHITE)
 
     def act(self, session: Session, start: Floats, end: Floats) -> None:
         stage, mesh = session.stage, session.world.mesh

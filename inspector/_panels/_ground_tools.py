@@ -5,6 +5,7 @@ from typing import Any, ClassVar
 import numpy as np
 
 from navai._arguments import Floats
+from navai.debug._colours import WHITE
 from navai.inspector._commands import change, delete, free_name, toggle_door, why_kept
 from navai.inspector._panels._forms import Form, trait_rows
 from navai.inspector._panels._tools import SceneTool, StrokeTool, body, metres
@@ -12,7 +13,7 @@ from navai.inspector._picking import fixtures, thing_at
 from navai.inspector._session import Pointer, Session
 from navai.inspector._things import Area, Door, Hazard, Link, Obstacle, Occluder, Placeable, Station
 from navai.inspector._things.base import UP, grounded, point_of, points_of, yaw_of
-from navai.inspector._widgets import ACCENT, BAD, DIM
+from navai.inspector._widgets import BAD, DIM
 
 
 class PlacingTool(StrokeTool):
@@ -34,7 +35,7 @@ class PlacingTool(StrokeTool):
         raise NotImplementedError
 
     def preview(self, session: Session, start: Floats, end: Floats) -> None:
-        self.shaped(session, start, end).outline(session.sketch, ACCENT)
+        self.shaped(session, start, end).outline(session.sketch, WHITE)
 
     def act(self, session: Session, start: Floats, end: Floats) -> None:
         if change(session, None, self.shaped(session, start, end).but(name=self._name(session))):
@@ -120,10 +121,10 @@ class DoorTool(BoxTool):
 
     def hover(self, session: Session, pointer: Pointer) -> None:
         if pointer.point is not None and (door := _door_near(session, pointer.point)):
-            door.outline(session.sketch, ACCENT)
+            door.outline(session.sketch, WHITE)
             session.sketch.label(door.centre, f"{'Shut' if door.is_open else 'Open'} {door.name}")
         elif pointer.point is not None:
-            session.sketch.dot(pointer.point, ACCENT)
+            session.sketch.dot(pointer.point, WHITE)
 
     def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
         radius, height = body(session)[0], self._height or body(session)[1]

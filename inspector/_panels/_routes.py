@@ -4,14 +4,14 @@ import numpy as np
 from imgui_bundle import imgui
 
 import navai
-from navai.debug._colours import WHITE
+from navai.debug._colours import AMBER, WHITE
 from navai.inspector._commands import change, free_name, walking
 from navai.inspector._edits import Edit
 from navai.inspector._panels._tools import SceneTool, body
 from navai.inspector._session import Pointer, Session
 from navai.inspector._things import Cast, Route
 from navai.inspector._things.base import point_of
-from navai.inspector._widgets import ACCENT, button, note
+from navai.inspector._widgets import button, note
 
 
 class RouteTool(SceneTool):
@@ -40,11 +40,11 @@ class RouteTool(SceneTool):
             route.outline(session.sketch, WHITE)
             session.sketch.label(route.points[0], route.name)
         if self._loop.points:
-            self._loop.outline(session.sketch, ACCENT)
+            self._loop.outline(session.sketch, AMBER)
 
     def hover(self, session: Session, pointer: Pointer) -> None:
         if pointer.point is not None and self._loop.points:
-            session.sketch.line(np.vstack([self._loop.points[-1], pointer.point]), ACCENT, 1.5)
+            session.sketch.line(np.vstack([self._loop.points[-1], pointer.point]), AMBER, 1.5)
 
     def press(self, session: Session, pointer: Pointer) -> None:
         self._held, reach, loop = None, body(session)[1] / 3, self._loop
@@ -64,7 +64,7 @@ class RouteTool(SceneTool):
         if self._held and pointer.point is not None:
             route, index, _ = self._held
             self._held = route, index, route.reshaped(session.world.mesh, index, pointer.point)
-            self._held[2].outline(session.sketch, ACCENT)
+            self._held[2].outline(session.sketch, AMBER)
 
     def release(self, session: Session, pointer: Pointer) -> None:
         held, self._held = self._held, None

@@ -5,7 +5,7 @@ import re
 from imgui_bundle import imgui
 
 import navai
-from navai.debug._colours import SKY
+from navai.debug._colours import WHITE
 from navai.inspector._cache import cached
 from navai.inspector._commands import (
     GAME_S_OWN,
@@ -63,8 +63,9 @@ def draw(session: Session) -> None:
         _agents(session)
         things = fixtures(session).things
         for kind in FIXTURES:
-            for thing in listed(f"{kind.__name__}s", [each for each in things if isinstance(each, kind)]):
-                _fixture(session, thing)
+            own = [each for each in things if isinstance(each, kind)]
+            for index in listed(f"{kind.__name__}s", range(len(own))):
+                _fixture(session, own[index], own[index].name or f"{index + 1}, with no name")
     imgui.end_child()
 
 
@@ -158,15 +159,15 @@ def _kinds(session: Session) -> dict[str, navai.Agents]:
     return {name: everybody[theirs] for name, theirs in kinds.items() if theirs.any()}
 
 
-def _fixture(session: Session, thing: Placeable) -> None:
-    agent, words = session.selection, thing.title
+def _fixture(session: Session, thing: Placeable, words: str) -> None:
+    agent = session.selection
     if isinstance(thing, Door) and (rules := who_opens(thing.opens_for, thing.key)):
         words = f"{words} ({rules})"
     is_chosen = is_selected(session, thing)
     if _entry(words, 1 + isinstance(thing, Route | Door), is_chosen):
         select(session, thing)
     if imgui.is_item_hovered() and not is_chosen:
-        thing.outline(session.sketch, SKY)
+        thing.outline(session.sketch, WHITE)
     if isinstance(thing, Route):
         able = agent is not None and not agent.external
         tooltip = f"Have agent {agent.id} walk it." if agent and able else "Select an agent to have it walk this route."
