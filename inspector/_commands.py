@@ -21,6 +21,7 @@ LEVEL_S_OWN = "This is part of the level's file."
 NOTCH = 15.0
 """Degrees in a turn by key."""
 
+_FRAMES_TO_SETTLE = 2
 _LISTS = {"door": "added_doors"}
 
 
@@ -83,7 +84,7 @@ def change(session: Session, old: Placeable | None, new: Placeable) -> bool:
     afresh = isinstance(old, Cast) and "points" in fields and _is_busy(session, old)
     if isinstance(old, Cast) and (afresh or not fields <= old.IN_PLACE):
         old = old.in_full(session.stage)
-        new = new.but(values={} if fields & {"behaviour", "size"} else old.values)
+        new = new.but(values={} if "behaviour" in fields else old.values)  # Another has other columns and settings.
     edit = Edit.of(old, new)
     if afresh:
         return session.edit(Edit.of(old, None), Edit.of(None, new), words=f"moving {old.title}")
@@ -179,6 +180,12 @@ def undo_buttons(session: Session, width: float = 0.0) -> None:
         undo(session, back=False)
 
 
+class SaveWanted:
+    """Frames until the save that was asked for. What was being typed is put into the scene meanwhile."""
+
+    frames = 0
+
+
 def obey_shortcuts(session: Session) -> None:
     """They go by what is printed on the keys. A text box has them while it is being typed in, bar saving."""
     io, key = imgui.get_io(), imgui.Key
@@ -186,10 +193,14 @@ def obey_shortcuts(session: Session) -> None:
     def pressed(which: imgui.Key, *, control: bool = True, repeat: bool = False) -> bool:
         return io.key_ctrl == control and imgui.is_key_pressed(which, repeat)
 
+    if (wanted := session.state(SaveWanted)).frames:
+        wanted.frames -= 1
+        if not wanted.frames:
+            with session.attempt():
+                save_work(session)
     if pressed(key.s):
         imgui.internal.clear_active_id()
-        with session.attempt():
-            save_work(session)
+        session.state(SaveWanted).frames = _FRAMES_TO_SETTLE
     if io.want_text_input or imgui.is_any_item_active():
         return
     if pressed(key.z, repeat=True) or pressed(key.y, repeat=True):

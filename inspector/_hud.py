@@ -5,13 +5,14 @@ from dataclasses import dataclass
 
 from imgui_bundle import imgui
 
+from navai.inspector._commands import selected, why_fixed, why_kept, why_single
 from navai.inspector._dock_layout import Rectangle
 from navai.inspector._kinds import Rgb
 from navai.inspector._messages import FLOATING
 from navai.inspector._redraw_throttle import RedrawThrottle
 from navai.inspector._session import Session
 from navai.inspector._view_settings import CameraMode, ViewSettings, height_to_cut
-from navai.inspector._widgets import DIM, TEXT, WARN, button, packed_colour, toggle
+from navai.inspector._widgets import CONTROL, DIM, TEXT, WARN, button, packed_colour, toggle
 
 _CAMERAS: dict[CameraMode, str] = {
     "game": "The game's own view.",
@@ -22,7 +23,6 @@ _CAMERAS: dict[CameraMode, str] = {
     "eye": "See what the selected agent sees.",
 }
 _HINT = "Click anything to select it, or drag it. Drag the ground to turn, middle-drag to slide; the wheel zooms."
-_SELECTED = "Drag to move it, or its knob to turn it. R turns, Ctrl+D duplicates, Delete deletes, F closes in."
 _SHADE = (0.05, 0.06, 0.08, 0.78)
 _LONGEST_LEGEND = 12
 
@@ -84,7 +84,7 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
             canvas.add_text((left + 1.5 * unit, y), packed_colour(TEXT), text)
     tool = session.tool
     hint = f"{tool.hint} Escape stops." if tool else "Paused. Space plays on." if session.paused else ""
-    text = f"{hint} {_SELECTED}".strip() if (session.selection or session.chosen) and not tool else hint or _HINT
+    text = hint if tool else f"{hint} {_what_can_be_done(session)}".strip() or _HINT
     width, height = imgui.calc_text_size(text, wrap_width=(wrap := max(area.width - 2 * unit, unit)))
     x, y = area.x + (area.width - width) / 2, area.y + area.height - 0.8 * unit - height
     canvas.add_rect_filled(
@@ -92,3 +92,16 @@ def draw_captions(session: Session, area: Rectangle, legend: Sequence[tuple[str,
     )
     canvas.add_text(imgui.get_font(), unit, (x, y), packed_colour(WARN if hint else DIM), text, wrap)
     return left
+
+
+def _what_can_be_done(session: Session) -> str:
+    if (thing := selected(session)) is None:
+        return ""
+    refusals = {
+        "Drag moves it": (fixed := why_fixed(session, thing, *thing.PLACE)),
+        "its knob or R turns it": fixed,
+        f"{CONTROL}+D duplicates": why_single(thing),
+        "Delete deletes": why_kept(session, thing),
+        "F closes in": "",
+    }
+    return ", ".join(words for words, refusal in refusals.items() if not refusal) + "."

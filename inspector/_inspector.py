@@ -152,6 +152,7 @@ class Inspector(Controls):
             self._draw_all(camera)
             return
         if self._borrowed:
+            self._viewport.let_go()
             (controls.pointer_locked, renderer.cut_height), self._borrowed = self._borrowed, None
             self.paused = False
         self._update_panels(shown=False)

@@ -1,6 +1,9 @@
 """Handing overlays, sketches and doors to the renderer."""
 
+from itertools import compress
 from typing import NamedTuple
+
+import numpy as np
 
 import navai
 from navai._arguments import Floats
@@ -33,8 +36,8 @@ class Painter:
         self._drawn_for: tuple[object, ...] = ()
         self._other: tuple[navai.NavMesh, Overlay] | None = None
 
-    def paint_overlays(self, session: Session, view: ViewSettings, focus: Floats) -> None:
-        """The layers that are on."""
+    def paint_overlays(self, session: Session, view: ViewSettings, focus: Floats, eye: Floats | None) -> None:
+        """The layers that are on. Given an `eye`, labels are left out where walls hide what they name."""
         interval, time = CROWD_INTERVAL if len(self.world.agents) > CROWD else 0, self.world.time
         turn = time // (interval / 2) if interval else time  # The overlay's costly layers take two turns.
         wanted = turn, view.layers, view.navmesh_colours, view.navmesh_size, session.selection, session.trial_mesh
@@ -42,11 +45,15 @@ class Painter:
         if session.paused or self._drawn_for != wanted:
             self._drawn_for, self._overlay.interval = wanted, interval
             self._draw_layers(session, view, focus)
-        for _, drawing, batches in self._kept.values():
+        for (_, through_walls), (_, drawing, batches) in self._kept.items():
             for batch in batches:
                 self._renderer.add_batch(batch)
-            if drawing.labels:
-                self._renderer.add_labels(drawing.label_points, drawing.labels, TEXT)
+            points, labels = drawing.label_points, drawing.labels
+            if labels and eye is not None and not through_walls:
+                seen = ~self.world.mesh.level.raycasts(eye, points - eye, np.linalg.norm(points - eye, axis=1)).hit
+                points, labels = points[seen], tuple(compress(labels, seen))
+            if labels:
+                self._renderer.add_labels(points, labels, TEXT)
 
     def paint_sketch(self, session: Session) -> None:
         """What panels and tools have drawn for this frame."""

@@ -43,6 +43,10 @@ class Viewport:
         """Whether the left button is down, and a tool has it."""
         return self._holding is not None
 
+    def let_go(self) -> None:
+        """Give up a drag, and leave things as they were."""
+        self._holding = None
+
     def listen(self, session: Session) -> None:
         """Act on the keys, and on the left button."""
         controls = self._window.input
@@ -66,7 +70,7 @@ class Viewport:
             take_step(session)
         if controls.pressed("escape"):
             if self._holding:
-                self._holding = None
+                self.let_go()
             elif session.tool:
                 session.tool = None
             else:
@@ -102,7 +106,8 @@ class Viewport:
             session.sketch.label((x, y + 1.15 * height, z), f"{agent.name or behaviour_name(agent)} {agent.id}", TEXT)
         if not inside:
             mark_selection(session)
-        self._painter.paint_overlays(session, view, self.cameras.focus)
+        walled = self._renderer.cut_height is None and not camera.extent
+        self._painter.paint_overlays(session, view, self.cameras.focus, np.asarray(camera.position) if walled else None)
         self._painter.paint_sketch(session)
         draw_camera_buttons(session, view, area, over_game=self._over_game)
         self.legend_left = draw_captions(session, area, self._figures.legend if self._figures else ())

@@ -65,7 +65,7 @@ class DoorLamps:
         self._doors, self._lens = game.gates.doors, Prop.box()
         places, outwards = [], []
         for door in self._doors:
-            volume = door.door.volume
+            volume = door.volume
             x, z = max(np.roll(volume.outline, 1, axis=0) - volume.outline, key=np.linalg.norm)
             for outward in (unit(np.array([z, 0, -x])), unit(np.array([-z, 0, x]))):
                 outwards.append(outward)

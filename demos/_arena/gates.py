@@ -19,7 +19,7 @@ class Gates:
 
     def __init__(self, game: Game, waves: Waves) -> None:
         self._game, self._waves, self.doors = game, waves, list(game.doors.values())
-        self._bounds = np.reshape([door.door.volume.bounds for door in self.doors], (-1, 2, 3))
+        self._bounds = np.reshape([door.volume.bounds for door in self.doors], (-1, 2, 3))
         self.thresholds = self._bounds.mean(axis=1) * (1 - UP) + self._bounds[:, 0] * UP
 
     def update(self, dt: float) -> None:

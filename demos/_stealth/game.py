@@ -46,6 +46,8 @@ class Heist(Game):
 
     light, leaving, takedowns = kept(0.0), kept(0.0), kept(0)
 
+    sided = kept("")  # The teams for which sides were last taken.
+
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, guns=[Pistol(), Rifle()], settings=PlayerSettings(**STEALTH))
         self.layout = layout = HeistLayout(scene)
@@ -102,7 +104,9 @@ class Heist(Game):
 
     def on_edit(self) -> None:
         self.take_roll()
-        take_sides(self.world, self.security.teams, self.crowd.teams)
+        if (teams := repr((self.security.teams, self.crowd.teams))) != self.sided:  # Or it would undo a set relation.
+            take_sides(self.world, self.security.teams, self.crowd.teams)
+            self.sided = teams
         self.lay_out_the_fallen()
 
     def lay_out_the_fallen(self) -> None:

@@ -1,6 +1,7 @@
 """Doors that swing or slide. Each moves one of the navmesh's doors, so that agents reroute by themselves."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,7 @@ class MovingDoor(Part):
     """Set `wanted` to open or shut it. It swings if its node has children whose role is "leaf", and else slides.
 
     Attributes:
+        volume: What it fills when it is shut.
         node: Its index among the level's nodes, or None if it cannot be found and so is not drawn moving.
         slide: How far it moves if it slides; by default, its own width along its wall, or its height if a map gives it
             the angle for up or for down. It blocks wherever it is.
@@ -37,7 +39,7 @@ class MovingDoor(Part):
     def __init__(self, world: navai.World, door: navai.Door, cue: GiveCue) -> None:
         super().__init__(world, f"door {door.name}")
         level, self.door, self._cue = world.mesh.level, door, cue
-        self.name, self.centre = door.name, door.volume.centre
+        self.name, self.volume, self.centre = door.name, door.volume, door.volume.centre
         self.node = next((i for i, node in enumerate(level.nodes) if _plain(node.name) == door.name), None)
         self.extras = {} if self.node is None else level.nodes[self.node].extras
         leaves = [] if self.node is None else with_role(level, "leaf", self.node)
@@ -48,6 +50,9 @@ class MovingDoor(Part):
 
     def update(self, dt: float) -> None:
         """One step."""
+        if not self._is_there():
+            self.wanted, self.openness = True, 1.0
+            return
         if self.door.is_open != (self.openness > 0):  # The inspector has worked it.
             self.wanted = self.door.is_open
         if self.openness == self.wanted:
@@ -68,8 +73,18 @@ class MovingDoor(Part):
         matrix[:3, 3] = amount * self.slide
         return [] if self.node is None else [(self.node, matrix)]
 
+    def _is_there(self) -> bool:
+        """The inspector may have deleted a scene's door, or put another of its name in its place."""
+        with suppress(navai.StaleHandleError):
+            return self.door.name == self.name
+        door = next((each for each in self.world.mesh.doors if each.name == self.name), None)
+        if door is not None:
+            self.door, self.volume, self.slide = door, door.volume, _longest_side(door.volume)
+            self.centre[:] = door.volume.centre  # In place, since whatever works the door has it as its position.
+        return door is not None
+
     def _move_slab(self) -> None:
-        volume = self.door.volume.moved_to(self.centre + eased(self.openness) * self.slide)
+        volume = self.volume.moved_to(self.centre + eased(self.openness) * self.slide)
         slab = next((each for each in self.world.occluders if each.name == self.name), None)
         slab = slab or self.world.add_occluder(volume, name=self.name, solid=True)
         slab.move_to(volume)

@@ -23,13 +23,14 @@ class SpawnTool(StrokeTool):
     hint = "Click to spawn agents. Drag to say which way they face."
 
     def __init__(self) -> None:
-        self._behaviour, self._count, self._team, self._patrol = "Guard", 1, "npc", NONE
+        self._behaviour, self._count, self._team, self._patrol = "", 1, "npc", NONE
         self._size, self._keys = "default", ""
 
     def options(self, session: Session) -> None:
         names = behaviour_names(session)
+        usual = "Guard" if "Guard" in session.stage.behaviours else names[0]
         row("Behaviour", "Those in the scene come first. One of your own is listed once it has been imported.")
-        self._behaviour = choice("##spawn behaviour", self._behaviour if self._behaviour in names else names[0], names)
+        self._behaviour = choice("##spawn behaviour", self._behaviour if self._behaviour in names else usual, names)
         row("Count")
         flags = imgui.SliderFlags_.logarithmic | imgui.SliderFlags_.always_clamp
         self._count = imgui.slider_int("##spawn count", self._count, 1, _MOST_AT_ONCE, "%d", flags)[1]

@@ -89,10 +89,13 @@ class Cast(Placeable, frozen=True):
             fits = fits | everybody.has_behaviour(kind)
         candidates = everybody[fits]
         origins, free = np.array(candidates.origin), np.ones(len(candidates), np.bool_)
+        ids = self.ids or [0] * len(self.points)
         by_id = {each: row for row, each in enumerate(candidates.id.tolist())}
-        for point, known in zip(self.points, self.ids or [0] * len(self.points), strict=True) if len(free) else ():
-            row = by_id.get(known)
-            if row is None or not free[row] or abs(origins[row] - point).max() > TOLERANCE:
+        by_place = {place: row for row, place in enumerate(points_of(origins))} if len(ids) > 1 else {}
+        for point, place, known in zip(self.points, points_of(self.points), ids, strict=True) if len(free) else ():
+            guesses = (each for each in (by_id.get(known), by_place.get(place)) if each is not None and free[each])
+            row = next((each for each in guesses if abs(origins[each] - point).max() <= TOLERANCE), None)
+            if row is None:
                 gaps = np.where(free, np.linalg.norm(origins - point, axis=1), np.inf)
                 row = len(gaps) - 1 - int(gaps[::-1].argmin())
                 if gaps[row] > self.body[0] / 2:  # A rebake may have shifted the ground a little.
@@ -144,7 +147,7 @@ class Cast(Placeable, frozen=True):
         if changed & self.PLACE:
             agent.facing = agent.origin_facing
             if agent.task_done and agent.alive:
-                agent.face(agent.origin_facing)
+                agent.look_ahead()  # Or it would turn back to what it was last told to face.
 
     def remove(self, stage: Stage, found: Any) -> None:
         found.despawn()

@@ -5,6 +5,7 @@ import pytest
 
 import navai
 from navai.behaviours import Guard
+from navai.demos.kit import Controls, Game, Scene
 from navai.inspector import Inspector
 from navai.inspector._commands import change, delete, duplicate, selected, undo
 from navai.inspector._picking import Fixtures
@@ -245,3 +246,53 @@ def test_the_mouse_and_the_keys_in_the_real_viewport(scenario):
         hands.press("mod_ctrl", "s")
         assert load_scenario(stage.file).agents[0].at[0] == pytest.approx((-2, 0, -5), abs=0.3)
         assert (inspector.errors, inspector.unsaved) == ((), ())
+
+
+@pytest.mark.slow
+def test_properties_are_typed_and_chosen_for_each_kind(drive, scenario):
+    driver = opened(drive, stage := scenario.build(), "Properties")
+    world, before = stage.world, contents(stage)
+    for kind, label, text in (
+        ("agent", "its keys", "a, b"),
+        ("agent", "its heading", "90"),
+        ("player", "its team", "thief"),
+        ("route", "its name", "round"),
+        ("obstacle", "its size", "3"),
+        ("area", "its cost", "5"),
+        ("link", "its cost", "0"),
+        ("occluder", "its position", "6"),
+        ("station", "its count", "3"),
+        ("hazard", "its damage", "9"),
+        ("timed", "its seconds", "0.5"),
+    ):
+        pick(driver.session, kind)
+        driver.type(label, text)
+    pick(driver.session, "agent")
+    driver.choose("its size", 1)
+    driver.choose("its patrol", 0)
+    after = contents(stage)
+    assert after["agent"] == [
+        ([0, 0, -8], [1, 0, 0], "Ann", "npc", False, (["a", "b"], *after["agent"][0][5][1:4], "ogre"))
+    ]
+    assert after["agent"][0][5][1:3] == ({"vision.walk.range": 3}, 7)
+    assert (stage.player.team, list(stage.routes), world.mesh.area_costs["mud"]) == ("thief", ["round"], 5)
+    assert (np.ptp(world.mesh.obstacles[0].volume.bounds[:, 0]), world.occluders[0].volume.centre[0]) == (3, 6)
+    assert (world.mesh.links[0].cost, len(world.stations[0].places)) == (None, 3)
+    assert (after["hazard"][0][1], after["timed"][0][1], len(driver.session.history.done)) == (9, 0.5, 13)
+    for _ in range(13):
+        undo(driver.session)
+    assert (contents(stage), driver.panels.errors) == (before, ())
+
+
+@pytest.mark.slow
+def test_a_game_plays_on_when_its_scene_s_door_is_moved_and_deleted(drive, scenario):
+    game = Game(Scene(scenario.open_mesh(), scenario=scenario))
+    session = opened(drive, game.scene.stage, "Scene", owns_world=False).session
+    change(session, door := pick(session, "door"), door.moved(game.mesh, np.array([0.0, 0, 3])))
+    game.step(Controls())
+    delete(session, pick(session, "door"))
+    game.step(Controls())
+    undo(session)
+    for _ in range(40):
+        game.step(Controls())
+    assert (game.doors["gate"].centre[2], game.mesh.doors[0].is_open) == (pytest.approx(-5), False)

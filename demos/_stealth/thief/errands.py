@@ -47,6 +47,6 @@ class Errands:
         reached = np.cumsum(np.linalg.norm(np.diff(corners, axis=0, prepend=corners[:1]), axis=1))
         gone = np.arange(0, reached[-1] + 0.05, 0.05)
         way = np.stack([np.interp(gone, reached, corners[:, axis]) for axis in range(3)], axis=1) + UP
-        passed = {lock: lock.door.door.volume.contains(way) for lock in self._game.locks if lock.door is not None}
+        passed = {lock: lock.door.volume.contains(way) for lock in self._game.locks if lock.door is not None}
         doors = sorted((lock for lock in passed if passed[lock].any()), key=lambda lock: passed[lock].argmax())
         return [*doors, *([loot.lock] if loot.lock else [])]
