@@ -45,9 +45,9 @@ def known_name(name: object) -> str:
     return known
 
 
-def find_demo(name: "str | Demo", horde: int | None = None) -> "Demo":
-    """A game by name. With `horde`, the zombies' load test."""
-    if not isinstance(name, str) and horde is None:
+def find_demo(name: "str | Demo", horde: int | None = None, *, loud: bool = False) -> "Demo":
+    """A game by name. With `horde`, the zombies' load test; with `loud`, stealth with its other bot."""
+    if not isinstance(name, str) and horde is None and not loud:
         from navai.demos.kit import Demo
 
         if isinstance(name, Demo):
@@ -56,10 +56,12 @@ def find_demo(name: "str | Demo", horde: int | None = None) -> "Demo":
     require_packages()
     if horde is not None and known != "zombies":
         raise navai.ArgumentError(f"only zombies has a horde, not {name}; leave it out")
+    if loud and known != "stealth":
+        raise navai.ArgumentError(f"only stealth has a loud bot, not {name}; leave it out")
     if horde is not None and not (isinstance(horde, int) and 1 <= horde <= _LARGEST_HORDE):
         raise navai.ArgumentError(f"horde must be a whole number from 1 to {_LARGEST_HORDE:,}, not {horde!r}")
     module = importlib.import_module(_MODULES[known])
-    demo: Demo = module.DEMO if horde is None else module.horde_demo(horde)
+    demo: Demo = module.LOUD_DEMO if loud else module.DEMO if horde is None else module.horde_demo(horde)
     return demo
 
 
@@ -80,6 +82,7 @@ def play(
     quality: str | None = None,
     size: tuple[int, int] = (1280, 720),
     horde: int | None = None,
+    loud: bool = False,
 ) -> dict[str, Any]:
     """Play a game, as `navai demo` does. Returns its `outcome` ("won", "lost" or "running") and its own figures.
 
@@ -97,16 +100,17 @@ def play(
         quality: "low", "medium" or "high". By default, low without a GPU.
         size: The window's width and height.
         horde: For zombies: this many at once, in an open town.
+        loud: For stealth: a bot plays, with the drill and its guns. It implies `autoplay`.
     """
     if seconds is not None and not (isinstance(seconds, int | float) and 0 <= seconds <= _LONGEST_RUN):
         raise navai.ArgumentError(f"seconds must be from 0 to {_LONGEST_RUN:,}, not {seconds!r}")
-    demo = find_demo(name, horde)
+    demo = find_demo(name, horde, loud=loud)
     from navai.demos.kit.playing import Match, read_level
 
     limit = seconds if seconds is not None else _USUAL_HEADLESS_RUN if headless else math.inf
     scenario, mesh = read_level(demo, level, loading, baking)
     files = [tuning] if isinstance(tuning, str | os.PathLike) else tuning
-    match = Match(demo, mesh, seed, autoplay=autoplay, scenario=scenario, tuning=files)
+    match = Match(demo, mesh, seed, autoplay=autoplay or loud, scenario=scenario, tuning=files)
     inputs = [*match.mesh.files, *([character] if character else [])]
     for picture in filter(None, (screenshot, gif)):  # A level's textures are pictures too.
         check_writable(picture, inputs=inputs)

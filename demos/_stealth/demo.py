@@ -1,7 +1,9 @@
 """The stealth game, as the kit runs it."""
 
+from dataclasses import replace
+
 from navai.demos._stealth.game import Heist
-from navai.demos._stealth.thief import Thief
+from navai.demos._stealth.thief import Raider, Thief
 from navai.demos._stealth.view import HeistScreen
 from navai.demos.kit import LEVELS, Demo
 
@@ -19,3 +21,4 @@ DEMO = Demo(
         "Click": "Mask up (hold), fire",
     },
 )
+LOUD_DEMO = replace(DEMO, bot=Raider)

@@ -51,6 +51,8 @@ class Security(Part):
             self._mount(mount, game.scene.cast(f"Camera{n}", SecurityCamera.seeing(mount.range)))
             for n, mount in enumerate(layout.mounts, 1)
         ]
+        for camera in (each for each in self.cameras if each.external):
+            camera.height = camera.radius = CAMERA_SIZE
         self._sweeps = np.reshape([(angles_of(m.facing)[0], m.sweep, m.period) for m in layout.mounts], (-1, 3)).T
         self._phases = self.world.random.random(len(layout.mounts)).tolist()
         self.take_roll()
@@ -147,8 +149,10 @@ class Security(Part):
             keeper.keys = keeper.keys | spare
 
     def _mount(self, mount: Mount, behaviour: SecurityCamera) -> navai.Agent:
-        camera = self.world.spawn(mount.position - CAMERA_SIZE * UP, behaviour, team=STAFF, external=True)
-        camera.height, camera.radius, camera.pitch = CAMERA_SIZE, CAMERA_SIZE, -mount.pitch
+        camera = self.world.spawn(
+            mount.position - CAMERA_SIZE * UP, behaviour, team=STAFF, facing=mount.facing, external=True
+        )
+        camera.pitch = -mount.pitch
         return camera
 
     def _sweep(self, dt: float) -> None:

@@ -17,7 +17,7 @@ if TYPE_CHECKING:
     from navai.demos.kit import Demo
 
 _VERDICTS = {"won": "Won", "lost": "Lost", "running": "Still running"}
-_STOCK_ONLY = ("name", "horde")
+_STOCK_ONLY = ("name", "horde", "loud")
 
 
 def demo(
@@ -40,6 +40,7 @@ def demo(
     quality: Annotated[Literal["low", "medium", "high"] | None, typer.Option(help="Low without a GPU.")] = None,
     size: Annotated[Any, typer.Option(parser=window_size, metavar="WxH", help="The window's size.")] = "1280x720",
     horde: Annotated[int | None, typer.Option(metavar="COUNT", help="zombies: this many, in an open town.")] = None,
+    loud: Annotated[bool, typer.Option("--loud", help="stealth: a bot plays, with the drill and its guns.")] = False,
 ) -> CommandResult:
     """Play a first-person game built on navai. F1 opens the inspector over it."""
     pictures = {"screenshot": screenshot, "gif": gif}
@@ -51,7 +52,7 @@ def demo(
     for code in imports or ():
         import_code(code)
     run: dict[str, Any] = {"autoplay": autoplay, "headless": headless, "seconds": seconds, "seed": seed, "horde": horde}
-    run |= {"character": character, "quality": quality, "size": size, **pictures}
+    run |= {"character": character, "quality": quality, "size": size, "loud": loud, **pictures}
     report = play(name, level=level, tuning=tuning or (), loading=given(loading), baking=given(baking), **run)
     saved = {option: file and str(file) for option, file in pictures.items()}
     return CommandResult(

@@ -68,6 +68,7 @@ def test_a_game_that_ends_early_is_still_filmed(demo):
         ("zombies --seconds -1", "seconds must be from 0"),
         ("zombies --seconds nan", "seconds must be from 0"),
         ("zombies --horde 0", "from 1 to 50,000"),
+        ("arena --loud", "only stealth has a loud bot"),
         ("payday --horde 9", "only zombies has a horde"),
         ("zombies --gif a.mp4", "must end in .gif"),
         ("zombies --screenshot nowhere/a.png", "does not exist"),

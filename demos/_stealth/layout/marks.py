@@ -61,7 +61,7 @@ class Marks:
 
     def mount_of(self, camera: navai.Agent) -> Mount:
         """For a scene's own camera: the level's mount that it is on, or else a pole."""
-        lens = camera.position + CAMERA_SIZE * UP
+        lens = camera.position + (CAMERA_SIZE if camera.external else camera.height) * UP
         pole = Mount(lens, camera.origin_facing, self.ground_by(lens - POLE_HEIGHT * UP))
         return next((mount for mount in self.mounts() if length(mount.position - lens) < 0.5), pole)
 
