@@ -38,7 +38,7 @@ def _neighbours(node: Node) -> None:
     places: list[tuple[float, float, float]] = [(x, 33, NORTH) for x in range(-53, 50, 10)]
     places += [(-33, z, EAST) for z in (9, -1, -11)] + [(x, 9, 0) for x in (-43, -53, 27.3, 37.3, 47.3)]
     places += [(x, z, EAST if x < 0 else WEST) for x in (-63, 57) for z in (17, 27)]
-    places += [(x, -24, 0) for x in range(-23, 30, 10)] + [(33, z, WEST) for z in (-3, -13)]
+    places += [(x, -25, 0) for x in range(-23, 30, 10)] + [(33, z, WEST) for z in (-3, -13)]
     for index, (x, z, yaw) in enumerate(places):
         near = WEST_END - 5 < x < EAST_END + 5 and z > -20
         kind = (0, 4, 3)[index % 3] if x == -33 else index % houses.KINDS
