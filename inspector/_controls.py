@@ -207,8 +207,10 @@ class Controls:
     def _update_panels(self, *, shown: bool = True) -> None:
         self._session.sketch.clear()
         run_in_boundary(self._session, "Reloading", self._reloading.update)
-        self._session.timeline.snapshots.watched = shown
-        self._session.timeline.trace.explained = shown and (len(self.world.agents) <= CROWD or self.selection or False)
+        timeline = self._session.timeline
+        timeline.snapshots.watched = shown
+        wanted = shown or bool(timeline.node_breakpoints)
+        timeline.trace.explained = wanted and (len(self.world.agents) <= CROWD or self.selection or False)
         self._session.sketch.unit = self.world.mesh.settings.agent_radius
         for title, panel in self._panels.items():
             if panel.update:

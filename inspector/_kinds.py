@@ -70,7 +70,7 @@ def _distinct(texts: NDArray[np.str_]) -> tuple[list[str], NDArray[np.intp]]:
 
 
 def matching(stage: Stage, query: str) -> navai.Agents:
-    """The agents that fit every word: an id, "dead", "alive", or part of a name, behaviour, team or state."""
+    """The agents that fit every word: an id, "dead", "alive", or part of a name, behaviour, team, state or leaf."""
     agents = stage.world.agents
     for word in query.lower().split():
         if word.isdecimal():
@@ -82,6 +82,10 @@ def matching(stage: Stage, query: str) -> navai.Agents:
             for by in ("behaviour", "team", "state"):
                 names, indices = sort_agents(agents, by)
                 fits |= np.array([word in name.lower() for name in names], np.bool_)[indices]
+            for diagram in (kind.diagram() for kind in classes_in(stage.world)):
+                named = [node.kind != "state" and word in node.label.lower() for node in diagram.nodes]
+                if any(named):
+                    fits |= np.array([*named, False])[diagram.leaves(agents)]
             for name, behaviour in stage.behaviours.items():
                 if word in name.lower() and word not in type(behaviour).__name__.lower():
                     fits |= agents.has_behaviour(behaviour)

@@ -16,11 +16,11 @@ class FileWatcher:
         self._reported: dict[Path, _Stamp] = {}
         self._seen: dict[Path, _Stamp] = {}
 
-    def add(self, files: Iterable[FilePath]) -> None:
-        """Watch some more, from how they are now."""
+    def add(self, files: Iterable[FilePath], *, changed: bool = False) -> None:
+        """Watch some more, from how they are now; or, with `changed`, as if they had just been saved."""
         for file in map(as_path, files):
             if file not in self._reported:
-                self._reported[file] = self._seen[file] = _stamp(file)
+                self._reported[file] = self._seen[file] = None if changed else _stamp(file)
 
     def changed(self) -> list[Path]:
         """Those that have changed, once none has since the last call. Call it a few times a second."""

@@ -45,7 +45,7 @@ def draw(session: Session) -> None:
     listing, world = session.state(Listing), session.world
     imgui.set_next_item_width(-6.5 * imgui.get_font_size())
     _, listing.query = imgui.input_text_with_hint("##filter", "Filter: guard, idle, 12...", listing.query)
-    explain('Words that must all fit: an id, "dead", "alive", or part of a name, a behaviour, a team or a state.')
+    explain('Words that must all fit: an id, "dead", "alive", or part of a name, a behaviour, team, state or leaf.')
     agents = world.agents
     total = len(agents)
     if listing.query:
@@ -92,7 +92,7 @@ def _rows(session: Session, agents: navai.Agents, start: int, end: int) -> list[
             Row(
                 agent,
                 f"{agent.id}##agent",
-                agent.name or behaviour_name(agent),
+                agent.name or (agent.team if agent.behaviour is None else behaviour_name(agent)),
                 _doing(agent, state) if agent.alive else "dead",
                 colour_of(state or behaviour_name(agent)) if agent.alive else DIM,
                 f"{agent.health:.0f}",
@@ -132,5 +132,5 @@ def _doing(agent: navai.Agent, state: str) -> str:
     if words := ": ".join(filter(None, (state, short(leaf_of(agent))))):
         return words
     if agent.external:
-        return "moved by the game"
+        return "moving" if agent.velocity.any() else "standing"
     return "standing" if agent.move_status == navai.MoveStatus.IDLE else agent.move_status.name.lower()

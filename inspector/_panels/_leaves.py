@@ -21,7 +21,7 @@ def leaf_of(agent: navai.Agent) -> str:
         return ""
     kind: type = type(agent.behaviour)
     diagram = lay_out(kind).diagram
-    return "" if (leaf := diagram.leaf(agent)) is None else diagram.nodes[leaf].label
+    return "" if (leaf := diagram.leaves(agent)[0]) < 0 else diagram.nodes[leaf].label
 
 
 def short(label: str) -> str:

@@ -82,7 +82,7 @@ def draw(session: Session) -> None:
             ends = (graph.diagram.nodes[index].label for index in (wire.source, wire.destination))
             _wire(sheet, wire, open_now=bool(statuses[wire.source]), taken=(*ends, wire.reason) == taken)
         for index in graph.tops:
-            _node(session, sheet, type(behaviour), agent, index, statuses[index], counts[index])
+            _node(session, sheet, behaviour, agent, index, statuses[index], counts[index])
         if agent:
             _keep_in_sight(session, sheet, agent, statuses)
         imgui.set_cursor_screen_pos(corner)
@@ -101,7 +101,7 @@ def _activity(
     if agent is None:
         return [0] * len(counts), counts, ()
     last = [(each.source, each.destination, each.reason) for each in agent.transitions[-1:]]
-    return diagram.statuses(agent).tolist(), counts, last[0] if last else ()
+    return (diagram.statuses(agent) * agent.alive).tolist(), counts, last[0] if last else ()
 
 
 def _keep_in_sight(session: Session, sheet: Sheet, agent: navai.Agent, statuses: list[int]) -> None:
@@ -124,7 +124,7 @@ def _keep_in_sight(session: Session, sheet: Sheet, agent: navai.Agent, statuses:
 def _node(
     session: Session,
     sheet: Sheet,
-    kind: type[navai.AgentBehaviour],
+    behaviour: navai.AgentBehaviour,
     agent: navai.Agent | None,
     index: int,
     status: int,
@@ -151,7 +151,9 @@ def _node(
     label = node.label + ("  (initial)" if index == sheet.graph.diagram.initial else "")
     label += "  +" if index in sheet.graph.folded else ""
     timeline, text_left = session.timeline, left + 0.5 * unit
-    points = [] if is_state else [NodeBreakpoint.at(kind, sheet.graph.diagram, index, when) for when in WHENS]
+    points = (
+        [] if is_state else [NodeBreakpoint.at(type(behaviour), sheet.graph.diagram, index, when) for when in WHENS]
+    )
     if node.label in timeline.breakpoints if is_state else timeline.node_breakpoints.intersection(points):
         canvas.add_circle_filled((text_left + 0.25 * unit, middle), 0.3 * unit, packed_colour(BAD))
         text_left += 0.85 * unit
@@ -167,7 +169,7 @@ def _node(
 
     imgui.set_cursor_screen_pos((left, top))
     if imgui.invisible_button(f"##{node.label} {index}", (max(sheet.right - left, 1), bottom - top)) and count:
-        _select_next(session, sheet.graph.diagram, index)
+        _select_next(session, behaviour, index)
     answer = f" It answered {navai.tree.Status(status).name.lower()}." if status and not is_state else ""
     answer += f"\nWhy: {why}." if why else ""
     advice = "Click to select the next of them, and right-click for a breakpoint."
@@ -222,8 +224,9 @@ def _line(
     canvas.add_polyline(list(points), packed_colour(colour, opacity), width, 0)
 
 
-def _select_next(session: Session, diagram: navai.Diagram, index: int) -> None:
-    agents = session.world.agents
+def _select_next(session: Session, behaviour: navai.AgentBehaviour, index: int) -> None:
+    agents, diagram = session.world.agents, behaviour.diagram()
+    agents = agents[agents.has_behaviour(behaviour)]
     here = agents[np.isin(diagram.statuses(agents)[:, index], (RUNNING, SUCCESS)) & agents.alive]
     if len(here):
         later = np.flatnonzero(here.id == (session.selection.id if session.selection else 0)) + 1

@@ -92,7 +92,7 @@ def _headline(agent: navai.Agent) -> None:
     if state := agent.state:
         swatch(colour_of(state), state)
         imgui.same_line()
-        imgui.text_colored(DIM, f"for {agent.time_in_state:.1f} s")
+        imgui.text_colored(DIM, f"for {agent.time_in_state:.1f} s" if agent.alive else "when it died")
     health, behaviour = agent.health, agent.behaviour
     usual = _USUAL_HEALTH if behaviour is None else behaviour.settings.agent.health
     share = health / agent.overrides.get("agent.health", usual)
@@ -105,7 +105,7 @@ def _body(agent: navai.Agent) -> Facts:
     status = status if agent.alive else "dead"
     speed = math.hypot(*agent.velocity.tolist())
     return [
-        ("Movement", f"{status}, {speed:.1f} m/s, {agent.stance.name.lower()}", BAD if trouble else TEXT),
+        ("Movement", f"{status}, {speed:.1f} m/s, stance {agent.stance.name.lower()}", BAD if trouble else TEXT),
         ("Position", place(agent.position.tolist()), TEXT),
     ]
 
@@ -215,7 +215,7 @@ def _sight(session: Session, agent: navai.Agent) -> None:
     current = next((title for title, other in enemies.items() if other == question.about), _NEAREST)
     imgui.set_next_item_width(-1)
     question.about = enemies.get(choice("##sight of", current, [_NEAREST, *enemies]))
-    other = question.about or agent.target or next(iter(enemies.values()), None)
+    other = question.about or agent.target or _enemy(session, agent) or next(iter(enemies.values()), None)
     if other is None or not other.exists:
         note("There is nobody of another team to see.")
         return
@@ -225,7 +225,14 @@ def _sight(session: Session, agent: navai.Agent) -> None:
     note(str(why), WARN if why.visible else TEXT)
     if agent.alive and agent.behaviour is not None and not _senses(agent):
         line = cached(session, "line", lambda: agent.can_shoot(other), agent, other)
-        note(f"It does not go by sight. Its line of fire is {'clear' if line else 'blocked'}.")
+        armed = hasattr(agent.behaviour.settings, "weapon")
+        note("It does not go by sight." + armed * f" Its line of fire is {'clear' if line else 'blocked'}.")
+
+
+def _enemy(session: Session, agent: navai.Agent) -> navai.Agent | None:
+    """Whom one without senses fights: the nearest by foot, who need not be the nearest in a line."""
+    fights = agent.alive and agent.behaviour is not None and not _senses(agent)
+    return cached(session, "enemy", lambda: agent.enemy, agent, life=0.5) if fights else None
 
 
 def _nearest_enemies(agent: navai.Agent) -> dict[str, navai.Agent]:

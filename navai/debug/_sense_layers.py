@@ -51,6 +51,9 @@ def frustums(context: DrawContext) -> Drawing:
 def _frustum(agent: navai.Agent, stance: navai.Stance, depth: float) -> Drawing:
     settings = agent.behaviour.settings.vision if agent.behaviour else navai.VisionSettings()
     cone: navai.StanceVision = getattr(settings, stance.name.lower())
+    prefix = f"vision.{stance.name.lower()}."
+    own = {name.removeprefix(prefix): value for name, value in agent.overrides.items() if name.startswith(prefix)}
+    cone = cone.model_copy(update=own)
     pitch, facing, eye = np.radians(agent.pitch), agent.facing, agent.eye_position
     ahead, up = facing * np.cos(pitch) + UP * np.sin(pitch), UP * np.cos(pitch) - facing * np.sin(pitch)
     halves = np.tan(np.radians([cone.horizontal_angle, cone.vertical_angle]) / 2)

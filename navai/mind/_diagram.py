@@ -82,17 +82,16 @@ class Diagram:
                 statuses[rows[in_state(agents, state)[rows]], index] = Status.RUNNING
         return statuses[0] if isinstance(agents, Agent) else statuses
 
-    def leaf(self, agent: Agent) -> int | None:
-        """The index of the leaf that an agent is running or, with none, of the last that answered on its last turn."""
-        if not isinstance(agent, Agent):
-            raise ArgumentError(f"agent must be one Agent, not {type(agent).__name__}")
-        statuses = self.statuses(agent)
-        found = [
-            root + leaf
-            for tree, root in self._roots.items()
-            if (leaf := int(tree.leaves(statuses[None, root : root + len(tree.places)])[0])) >= 0
-        ]
-        return max(reversed(found), key=lambda index: bool(statuses[index] == Status.RUNNING), default=None)
+    def leaves(self, agents: Agent | Agents) -> NDArray[np.intp]:
+        """For each agent, the index of the leaf that it is running; or else of the last node to answer; or -1."""
+        statuses = np.atleast_2d(self.statuses(agents))
+        found, rows = np.full(len(statuses), -1, np.intp), np.arange(len(statuses))
+        for tree, root in self._roots.items():
+            own = tree.leaves(statuses[:, root : root + len(tree.places)])
+            busy = (found >= 0) & (statuses[rows, found] == Status.RUNNING)
+            better = (own >= 0) & (~busy | (statuses[rows, root + own] == Status.RUNNING))
+            found[better] = root + own[better]
+        return found
 
     def text(self, agent: Agent | None = None) -> str:
         """An indented outline. Given an agent, it shows that agent's `statuses` too."""

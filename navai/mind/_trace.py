@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from navai._arguments import as_instance, as_integer
+from navai._arguments import as_instance, as_integer, as_type
 from navai.mind._diagram import Diagram
 from navai.mind._trees.node import FAILURE, RUNNING, SUCCESS, Place, Status, Statuses
 from navai.mind._trees.reasons import ExplainingTick, Failure, Reasons
@@ -18,6 +18,7 @@ from navai.world import Agent, Agents, Events, Observer, World
 from navai.world.extension import slots_of
 
 _KEPT = 64
+_DOERS = ("action", "task", "timeout")
 _UNTICKED = {
     "cooldown": "it is cooling down",
     "timeout": "its time ran out",
@@ -34,10 +35,10 @@ class TreeStep:
 
     Attributes:
         time: The world's time, in seconds.
-        leaf: The leaf's label.
+        leaf: The leaf's label; or that of a node above, such as a timeout, that ended the tree by itself.
         status: What it answered; None if the tree was stopped there, as by death or a change of state.
         reason: What led to it, in words.
-        failed: Whether that was the failure of an action or a task.
+        failed: Whether that was the failure of an action or a task, or a timeout.
     """
 
     time: float
@@ -81,14 +82,12 @@ class TreeTrace(Observer):
     A world has one at a time, and pays nothing without one.
 
     Attributes:
-        explained: Whose failures are explained with the values that were read, which slows their trees: True for
-            everybody's, False for nobody's, or one agent.
         turns: What changed in the last step.
     """
 
     def __init__(self, world: World) -> None:
         self._world = as_instance("world", world, World)
-        self.explained: bool | Agent = True
+        self._explained: bool | Agent = True
         self.turns: tuple[TreeTurn, ...] = ()
         self._turns: list[TreeTurn] = []
         self._entries: defaultdict[int, deque[_Entry]] = defaultdict(partial(deque, maxlen=_KEPT))
@@ -98,6 +97,18 @@ class TreeTrace(Observer):
         self._sweep_at = 1024
         TRACES[id(world)] = self
         world.add_observer(self)
+
+    @property
+    def explained(self) -> bool | Agent:
+        """Whose failures are explained with values, which slows their trees: True for all, False, or one agent."""
+        return self._explained
+
+    @explained.setter
+    def explained(self, wanted: bool | Agent) -> None:
+        as_type("explained", wanted, (bool, Agent), "True, False or an Agent")
+        if wanted != self._explained:
+            self._reasons.clear()  # They would be taken for the reasons of later failures.
+        self._explained = wanted
 
     def history(self, agent: Agent) -> tuple[TreeStep, ...]:
         """An agent's last 64 moves from leaf to leaf, oldest first."""
@@ -155,8 +166,6 @@ class TreeTrace(Observer):
             tick: Tick = ExplainingTick(tree, behaviour, agents, dt, self._reasons[tree])
         else:
             tick = Tick(tree, behaviour, agents, dt)
-            if wanted is False:
-                self._reasons.pop(tree, None)  # They would be taken for the reasons of later failures.
         before = tick.columns[tree.statuses].take(slots, axis=0)
         try:
             tree.make_pass(tick, halting=halting)
@@ -200,9 +209,10 @@ def _step(entry: _Entry, agent: int) -> TreeStep:
         return TreeStep(time, tree.places[was].node._label, None, "the tree was stopped", False)
 
     def outcome(place: Place) -> str:
+        label = "it" if place.index == now else place.node._label
         if after[place.index] == FAILURE:
-            return f"{place.node._label} failed: {_why(place, after, failures, agent)}"
-        return f"{place.node._label} {'is true' if place.node._kind == 'condition' else 'succeeded'}"
+            return f"{label} failed: {_why(place, after, failures, agent)}"
+        return f"{label} {'is true' if place.node._kind == 'condition' else 'succeeded'}"
 
     # The deciders are the nodes that answered for themselves, and not as they had on the turn before.
     ended = [
@@ -213,7 +223,7 @@ def _step(entry: _Entry, agent: int) -> TreeStep:
         and not any(after[child.index] for child in place.children)
         and place.node._kind != "do"
     ]
-    broke = [place for place in ended if after[place.index] == FAILURE and place.node._kind in ("action", "task")]
+    broke = [place for place in ended if after[place.index] == FAILURE and place.node._kind in _DOERS]
     turned = [place for place in ended if before[place.index]]
     deciders = broke[:1] or turned[:1] or [place for place in ended if after[place.index] == FAILURE][:1] or ended[-1:]
     if deciders:

@@ -5,6 +5,7 @@ from imgui_bundle import imgui
 
 import navai
 from navai.behaviours import Shooter
+from navai.inspector._kinds import matching
 from navai.tree import action, condition, cooldown, do, fallback, reactive_fallback, sequence, task, timeout, wait
 from tests.world.stage import STEP, add_player, bake, empty_world, run
 
@@ -38,7 +39,7 @@ def test_a_history_has_times_and_reasons_and_a_condition_its_own_agents_values()
     trace = navai.TreeTrace(world)
     run(world, 3)
     why = trace.why(second, node(Forager, "condition faint"))
-    assert why == "`agents.health < faint_below` is false, as agents.health is 77, faint_below is 40"
+    assert why == "`agents.health < settings.faint_below` is false, as agents.health is 77, settings.faint_below is 40"
     earlier, first.health = world.snapshot(), 5
     run(world, 0.5)
     steps = trace.history(first)
@@ -99,6 +100,8 @@ def test_the_list_history_marks_and_a_breakpoint_on_a_node(drive):
     driver.play(0.3)
     driver.frame(4)
     assert "go_out" in driver.texts()
+    assert len(matching(driver.session.stage, "go_out")) == 2
+    assert len(matching(driver.session.stage, "rest")) == 0
     driver.show("Mind")
     driver.click(f"wait 60 s {node(Forager, 'wait 60 s')}", button=1)
     driver.click("Break when it starts")

@@ -4,11 +4,13 @@ import ast
 import importlib.util
 import inspect
 import os
+import struct
 import sys
 import sysconfig
 from collections.abc import Collection, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from importlib.machinery import SourceFileLoader
 from pathlib import Path
 from types import ModuleType
 
@@ -39,6 +41,17 @@ def own_modules() -> dict[str, Path]:
             if isinstance(file, str) and is_own(file) and vars(module).get("__name__") == name:
                 found[name] = Path(file).absolute()
     return found
+
+
+def edited_since_import(name: str, file: Path) -> bool:
+    """By the time and size that Python noted in its byte code. Without that, nothing can be told."""
+    spec = vars(sys.modules[name]).get("__spec__")
+    if sys.dont_write_bytecode or spec is None or type(spec.loader) is not SourceFileLoader or not spec.cached:
+        return False
+    with suppress(OSError, struct.error), Path(spec.cached).open("rb") as stream:
+        (flags, *noted), status = struct.unpack("<4x3I", stream.read(16)), file.stat()
+        return not flags and noted != [int(status.st_mtime) & 0xFFFFFFFF, status.st_size & 0xFFFFFFFF]
+    return False
 
 
 def scripts(files: dict[str, Path]) -> set[str]:

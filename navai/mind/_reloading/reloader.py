@@ -14,10 +14,11 @@ from navai._interrupts import Uninterrupted
 from navai.files import FileWatcher
 from navai.mind._behaviour import AgentBehaviour
 from navai.mind._reloading.instances import carry_over, in_memory
-from navai.mind._reloading.modules import ImportGraph, is_own, own_modules, scripts
+from navai.mind._reloading.modules import ImportGraph, edited_since_import, is_own, own_modules, scripts
 from navai.mind._reloading.revision import Revision
 
 _LIBRARY = Path(__file__).parents[2]
+_RELOADED: set[str] = set()  # Modules whose byte code no longer tells what is running.
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,7 @@ class Reloader:
         if stale:
             with Uninterrupted():
                 revision, adapted = self._reload(graph, stale)
+            _RELOADED.update(stale)
             self._last, self._edited = (revision, self._edited, files), set()
             return Reload(tuple(sorted(self._last[1])), (*adapted, *notes))
         return Reload((), tuple(notes)) if notes else None
@@ -101,8 +103,10 @@ class Reloader:
 
     def _meet_modules(self) -> None:
         if len(sys.modules) != self._count:
-            self._count, self._files = len(sys.modules), own_modules()
-            self._watcher.add(self._files.values())
+            known, self._count, self._files = self._files, len(sys.modules), own_modules()
+            for name in self._files.keys() - known.keys():
+                file = self._files[name]
+                self._watcher.add([file], changed=name not in _RELOADED and edited_since_import(name, file))
 
     def _reload(self, graph: ImportGraph, stale: list[str]) -> tuple[Revision, list[str]]:
         importlib.invalidate_caches()

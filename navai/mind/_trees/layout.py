@@ -47,10 +47,9 @@ class TreeLayout:
         return self.places[-1]
 
     def leaves(self, statuses: Statuses) -> NDArray[np.intp]:
-        """For each row of statuses, the first leaf that is running; or else the last that answered; or else -1."""
-        own = statuses[:, self._leaves]
-        running, answered = own == RUNNING, own[:, ::-1] != 0
-        last = np.where(answered.any(axis=1), self._leaves[::-1][answered.argmax(axis=1)], -1)
+        """For each row of statuses, the first leaf that is running; or else the last node to answer; or -1."""
+        running, answered = statuses[:, self._leaves] == RUNNING, statuses[:, ::-1] != 0
+        last = np.where(answered.any(axis=1), self._size - 1 - answered.argmax(axis=1), -1)
         return np.where(running.any(axis=1), self._leaves[running.argmax(axis=1)], last)
 
     def branch(self, place: Place, sparing: int) -> tuple[Booleans, list[Place]]:

@@ -81,7 +81,7 @@ class Reading:
             if text := source if isinstance(source, str) else self._code and _expression(self._code, source):
                 found[text] = value[row] if self._count else value
         found = dict(list(found.items())[:_MOST_SHOWN])
-        found |= {name: value for name, value in self._settings.items() if isinstance(value, _PLAIN)}
+        found |= {f"settings.{name}": value for name, value in self._settings.items() if isinstance(value, _PLAIN)}
         found.pop(self.returned(), None)
         return ", ".join(f"{text} is {in_words(value)}" for text, value in found.items())
 
@@ -147,5 +147,5 @@ def _returned(code: CodeType, offset: int) -> str:
 
 
 def _brief(node: ast.AST) -> str:
-    text = ast.unparse(node).replace("self.settings.", "").replace("self.", "")
+    text = ast.unparse(node).replace("self.", "")
     return text if len(text) <= _LONGEST else f"{text[:_LONGEST]}..."
