@@ -137,6 +137,20 @@ def test_an_error_is_a_message_until_it_is_mended_and_the_old_code_runs_on(proje
     assert not driver.panels.errors
 
 
+def test_an_override_of_a_setting_that_has_gone_does_no_harm(project):
+    world, reloader = empty_world(), navai.Reloader()
+    agent = world.spawn((0, 0, 0), project.kind())
+    agent.override({"reach": 3, "patience": 5})
+    earlier = world.snapshot()
+    project.edit("base", "reach: float = 1.0", "")
+    assert reloader.poll() or reloader.poll()
+    run(world, 0.3)
+    assert (agent.overrides["patience"], agent.score) == (5, 1)
+    world.restore(earlier)
+    run(world, 0.3)
+    assert agent.score == 1
+
+
 def test_a_file_that_is_missing_empty_or_growing_is_waited_for(project):
     reloader, file = navai.Reloader(), project.folder / "minds.py"
     file.unlink()
@@ -154,21 +168,22 @@ from .base import Tallying
 from .numbers import GAIN
 print("started")
 class Local(Tallying):
-    pass
+    class Settings(Tallying.Settings):
+        own: int = 1
 world = navai.World(navai.bake(navai.Level([(-9, 0, -9), (-9, 0, 20), (20, 0, -9)], [(0, 1, 2)])))
 agent, reloader, here = world.spawn((0, 0, 0), Local()), navai.Reloader(), pathlib.Path(__file__)
 here.write_text(here.read_text() + "# Edited.")
 here.with_name("numbers.py").write_text("GAIN = 42")
 base = here.with_name("base.py")
-base.write_text(base.read_text() + "    extra = navai.column('int8', 7)")
+base.write_text(base.read_text().replace("patience", "zeal") + "    extra = navai.column('int8', 7)")
 print(reloader.poll() or reloader.poll())
 world.step(0.3)
-print(agent.score, agent.extra, GAIN)
+print(agent.score, agent.extra, GAIN, agent.behaviour.settings.zeal)
 """)
     done = subprocess.run([sys.executable, "-m", "depot"], cwd=project.folder.parent, capture_output=True, text=True)
     assert done.stdout.count("started") == 1, done.stderr
     assert "__main__.py is the running script" in done.stdout
-    assert done.stdout.endswith("42 7 42\n"), done.stderr
+    assert done.stdout.endswith("42 7 42 2.0\n"), done.stderr
 
 
 def write_floor(file, half):

@@ -61,7 +61,8 @@ def carry_over(revision: Revision, everybody: list[AgentBehaviour], worlds: list
     done: set[int] = set()  # Instances may share their settings.
     for behaviour in behaviours:
         old, new = olds[type(behaviour)], news[type(behaviour)]
-        if id(behaviour._settings) not in done:
+        special = type(behaviour._settings) is not type(old._settings) is type(new._settings)  # Of a class that stays.
+        if id(behaviour._settings) not in done and not special:
             notes += _renew_settings(type(behaviour).__name__, behaviour._settings, old._settings, new._settings)
             done.add(id(behaviour._settings))
         _renew_attributes(vars(behaviour), vars(old), vars(new))

@@ -4,15 +4,19 @@ A game holds those in places that nothing could find, so each is given its new c
 """
 
 import ast
+import inspect
 import sys
 from abc import ABC, ABCMeta, update_abstractmethods
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
+from copy import copy
 from enum import Enum
 from functools import partial
 from pathlib import Path
 from types import CellType, FunctionType
 from typing import Any
+
+import pydantic
 
 from navai.mind._behaviour import AgentBehaviour
 from navai.mind._reloading.modules import Import
@@ -88,6 +92,7 @@ class Revision:
             assert issubclass(kind, AgentBehaviour)
             self._others.append((partial(_exchange_class, kind), _contents(kind)))
             self.behaviours.add(kind)
+            _inherit_settings(kind)
             kind._declare()
 
     def _keep(self, waiting: dict[str, Any], new: Any) -> Any:
@@ -115,6 +120,23 @@ class Revision:
             self.behaviours.add(old)
             old._declare()
         return old
+
+
+def _inherit_settings(kind: Any) -> None:
+    """Give `Settings` that were derived from a base's old ones the new ones' fields."""
+    if "Settings" not in vars(kind):
+        return
+    written = kind._written_settings = vars(kind).get("_written_settings", kind.Settings)
+    fields: dict[str, Any] = {
+        name: (field.annotation, copy(field))
+        for base in reversed(kind.__bases__)
+        if issubclass(base, AgentBehaviour) and not issubclass(written, base.Settings)
+        for name, field in base.Settings.model_fields.items()
+        if name not in inspect.get_annotations(written)
+    }
+    if fields:
+        kind.Settings = pydantic.create_model("Settings", __base__=written, __module__=kind.__module__, **fields)
+        kind.Settings.__qualname__ = written.__qualname__
 
 
 def _decorate(node: ast.AST) -> None:
