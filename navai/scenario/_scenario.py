@@ -453,15 +453,19 @@ class Stage:
         for system in old.systems:
             world.add_system(system)
         world.add_observer(RunWatcher(mesh))
-        marked = old.mesh.level.routes
-        own = {name: route for name, route in self.routes.items() if route is not marked.get(name)}
         stage = shallow_copy(self)
-        stage.world, stage.routes, stage._behaviours = world, {**mesh.level.routes, **own}, self.behaviours
-        vars(stage).pop("placer", None)
-        stage._spawned = [each.carried_to(world) for each in self._spawned if each.present]
-        players = [each.carried_to(world) for each in self._players.values() if each.present]
-        stage._players = {each.agents[0]: each for each in players}
+        stage._follow_agents_to(world)
         return stage, adaptations
+
+    def _follow_agents_to(self, world: navai.World) -> None:
+        marked = self.world.mesh.level.routes
+        own = {name: route for name, route in self.routes.items() if route is not marked.get(name)}
+        self._behaviours = self.behaviours
+        self._spawned = [each.carried_to(world) for each in self._spawned if each.present]
+        players = [each.carried_to(world) for each in self._players.values() if each.present]
+        self._players = {each.agents[0]: each for each in players}
+        self.world, self.routes = world, {**world.mesh.level.routes, **own}
+        vars(self).pop("placer", None)
 
     def _bakes_as_written(self) -> bool:
         scenario, mesh = self.scenario, self.world.mesh
