@@ -167,8 +167,13 @@ def _grips(session: Session, thing: Placeable) -> dict[int, Floats]:
 
 
 def _grip_at(session: Session, thing: Placeable, sight: Sight | None) -> tuple[int, Floats] | None:
-    grips = _grips(session, thing)
-    index = nearest_point(sight, list(grips.values())) if sight else None
+    """From far off, those that would cover the thing itself are passed over."""
+    if sight is None:
+        return None
+    foot = thing.as_seen(session.stage).foot
+    clear = 2 * (sight.width + sight.spread * math.dist(sight.origin, foot))
+    grips = {number: point for number, point in _grips(session, thing).items() if math.dist(point, foot) > clear}
+    index = nearest_point(sight, list(grips.values()))
     return None if index is None else list(grips.items())[index]
 
 

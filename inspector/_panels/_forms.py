@@ -107,7 +107,7 @@ def place_rows(form: Form) -> None:
     if (foot := form.point("Position", thing.foot, field, tooltip)) is not None:
         form.thing = thing.moved(mesh, foot - thing.foot)
     with form.row("Heading", "Its turn about the upright, from +Z.", *thing.PLACE) as label:
-        changed, heading = imgui.drag_float(label, thing.heading, 0.5, 0, 0, "%.0f degrees")
+        changed, heading = imgui.drag_float(label, round(thing.heading, 1) + 0.0, 0.5, 0, 0, "%.1f degrees")
         if changed:
             form.thing = thing.turned(mesh, heading - thing.heading)
     if isinstance(thing, Solid) and (size := form.point("Size", thing.size, "size", least=THINNEST)) is not None:

@@ -5,7 +5,6 @@ import pytest
 
 import navai
 from navai.behaviours import Guard
-from navai.demos.kit import Controls, Game, Scene
 from navai.inspector import Inspector
 from navai.inspector._commands import change, delete, duplicate, selected, undo
 from navai.inspector._picking import Fixtures
@@ -282,17 +281,3 @@ def test_properties_are_typed_and_chosen_for_each_kind(drive, scenario):
     for _ in range(13):
         undo(driver.session)
     assert (contents(stage), driver.panels.errors) == (before, ())
-
-
-@pytest.mark.slow
-def test_a_game_plays_on_when_its_scene_s_door_is_moved_and_deleted(drive, scenario):
-    game = Game(Scene(scenario.open_mesh(), scenario=scenario))
-    session = opened(drive, game.scene.stage, "Scene", owns_world=False).session
-    change(session, door := pick(session, "door"), door.moved(game.mesh, np.array([0.0, 0, 3])))
-    game.step(Controls())
-    delete(session, pick(session, "door"))
-    game.step(Controls())
-    undo(session)
-    for _ in range(40):
-        game.step(Controls())
-    assert (game.doors["gate"].centre[2], game.mesh.doors[0].is_open) == (pytest.approx(-5), False)

@@ -68,8 +68,8 @@ class Briefing:
     def __init__(self, game: Heist) -> None:
         self._game = game
         self._behind = {loot: lock for lock in game.locks for loot in game.loot if _guards(game, lock, loot)}
-        public = [door for door in game.doors.values() if VISITORS in door.door.opens_for]
-        self._entrance = min((door.centre for door in public), key=self._distance_to, default=None)
+        public = [door.volume.centre for door in game.mesh.doors if VISITORS in door.opens_for]
+        self._entrance = min(public, key=self._distance_to, default=None)
         self.update()
 
     def update(self) -> None:
