@@ -71,7 +71,7 @@ class SpawnedGroup:
             return replace(self, agents=agents)
         entry = self.entry.model_copy(update={"values": _values.of_some(self.entry.values, rows)})
         values = {name: column[rows] for name, column in self.values.items()}
-        return replace(self, entry=entry, agents=agents, set_up=None, values=values)
+        return replace(self, entry=entry, agents=agents, values=values)  # Its `set_up` is of more, so it is not intact.
 
     def values_of(self, rows: list[int] | None = None) -> dict[str, Any]:
         """The values of an entry for all of them, or for some."""
