@@ -8,11 +8,12 @@ import navai
 from navai.demos.kit.state import Part, kept
 
 _MOST = 24
+_NEW_ATTACK = 10.0  # Seconds after which harm from one that has no meter is noted again.
 _FRESH = 0.5  # Seconds. An agent senses less often than the world steps.
 
 
 class Sighting(NamedTuple):
-    """The moment at which an agent's meter for the player filled or, for one that has no meter, it first did harm.
+    """The moment at which an agent's meter for the player filled or, for one that has no meter, it began to do harm.
 
     Attributes:
         agent: Its id.
@@ -49,6 +50,11 @@ class Witnesses(Part):
         super().__init__(player.world, "witnesses")
         self._player, self._behaviours = player, behaviours
 
+    @property
+    def earliest(self) -> Sighting | None:
+        """The oldest that is still kept."""
+        return Sighting(*self._sightings[0]) if self._sightings else None
+
     def note(self, events: Iterable[navai.Event]) -> None:
         """Take in a step's detections, wounds and deaths."""
         for event in events:
@@ -57,7 +63,7 @@ class Witnesses(Part):
                     self._add(event.agent)
             elif event.agent == self._player:
                 attacker = event.other if event.other is not None and event.other.exists else self._player
-                if attacker != self._player and all(each[0] != attacker.id for each in self._sightings):
+                if attacker != self._player and not self._accounted_for(attacker):
                     self._add(attacker)
                 if event.kind == navai.EventKind.DIED:
                     self.died_at, self._killer = self.world.time, attacker.id
@@ -74,6 +80,10 @@ class Witnesses(Part):
         for each in ranked:
             firsts.setdefault(each.agent, each)
         return list(firsts.values())
+
+    def _accounted_for(self, attacker: navai.Agent) -> bool:
+        own = (Sighting(*each) for each in self._sightings if each[0] == attacker.id)
+        return any(each.sense or each.time > self.world.time - _NEW_ATTACK for each in own)
 
     def _add(self, agent: navai.Agent) -> None:
         player, behaviour, stance = self._player, agent.behaviour, self._player.stance.name.lower()

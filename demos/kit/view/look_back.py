@@ -13,15 +13,15 @@ from navai.inspector.render import Camera, Renderer
 SECONDS = 10.0
 
 _YOU: Colour = (0.35, 0.85, 1.0)
-_VERBS = {"sight": "saw you", "nearness": "noticed you", "hearing": "heard you", "": "came for you"}
+_VERBS = {"sight": "saw you", "nearness": "noticed you", "hearing": "heard you", "": "attacked you"}
 _SENSES = {
     "sight": "Sight",
     "nearness": "Too close: at this distance it notices from any side",
     "hearing": "Hearing, or an ally's call",
-    "": "None: it knew where you were",
+    "": "None: it always knows where you are",
 }
 _STANCES = {"crouch": "Crouching", "walk": "Upright", "run": "Running"}
-_MOST_OTHERS = 3
+_MOST_OTHERS = 2
 _WIDTH = 470.0
 
 
@@ -40,6 +40,9 @@ class LookBack:
         self.goal, self.at_sighting = max(self.ended_at - SECONDS, earliest), False
         blamed = [each for each in game.witnesses.to_blame(self.goal) if each.time <= self.ended_at]
         self.sighting, self._others = next(iter(blamed), None), blamed[1 : 1 + _MOST_OTHERS]
+        first = game.witnesses.earliest
+        self._first = first if first and self.sighting and first.time < self.sighting.time else None
+        self._others = [each for each in self._others if each != self._first]
         self.can_show_sighting = self.sighting is not None and self.sighting.time >= earliest
 
     def camera(self) -> Camera:
@@ -51,7 +54,7 @@ class LookBack:
         if watcher is not None and (self.at_sighting or game.in_the_open(eye[None])[0]):
             ahead = game.player.feet - watcher.position
         ahead = unit(flat(ahead)) if length(flat(ahead)) > 0.01 else game.placer.facing
-        places = [-3.2 * ahead + rise * UP + side * np.cross(ahead, UP) for rise in (1.5, 0.6) for side in (1, -1)]
+        places = [-3.2 * ahead + rise * UP + side * np.cross(ahead, UP) for rise in (1.5, 0.6) for side in (-1, 1)]
         reaches = np.linalg.norm(places, axis=1)
         hits = game.world.raycasts(eye, places, max_distance=reaches, agents=False)
         free = np.where(hits.hit, np.maximum(np.nan_to_num(hits.distances) - 0.3, 0.05) / reaches, 1)
@@ -69,7 +72,7 @@ class LookBack:
             return
         renderer.add_lines(_ring(watcher.position, 0.55), RED, width=4, xray=0.7)
         seen = watcher.visible_ground(navai.Stance[sighting.stance.upper()])
-        if len(seen.triangles):
+        if sighting.sense and len(seen.triangles):
             renderer.add_triangles(seen.triangles + 0.04 * UP, faded(RED, 0.25), xray=0.15)
             renderer.add_lines(seen.outline.ends + 0.04 * UP, RED, xray=0.35)
 
@@ -113,8 +116,8 @@ class LookBack:
             ("Stance", _STANCES[sighting.stance] + reach),
             ("Visibility", f"{sighting.visibility:.0%}"),
         ]
-        others = [f"{each.name} {_VERBS[each.sense]} at {_clock(each.time)}" for each in self._others]
-        return rows + [("" if number else "Others", words) for number, words in enumerate(others)]
+        rows += [("Earlier", _briefly(self._first))] if self._first else []
+        return rows + [("" if number else "Others", _briefly(each)) for number, each in enumerate(self._others)]
 
     def _when(self, sighting: Sighting) -> str:
         return f"At {_clock(sighting.time)}, {self.ended_at - sighting.time:.1f} s before {self._what}"
@@ -123,6 +126,10 @@ class LookBack:
         world, sighting = self._game.world, self.sighting
         watcher = world.agent(sighting.agent) if sighting and sighting.agent in world else None
         return watcher if watcher is not None and watcher.alive else None
+
+
+def _briefly(sighting: Sighting) -> str:
+    return f"{sighting.name} {_VERBS[sighting.sense]} at {_clock(sighting.time)}, from {sighting.distance:.0f} m"
 
 
 def _clock(seconds: float) -> str:
