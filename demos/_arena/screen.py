@@ -92,9 +92,9 @@ class ArenaScreen(Screen[Arena]):
 
     def _shot(self, shooter: navai.Agent, end: Vector) -> None:
         """A flash at the muzzle, and a bolt that lights the walls on its way."""
-        muzzle = shooter.eye_position - 0.25 * UP + 0.7 * shooter.facing
+        muzzle = shooter.eye_position - 0.4 * UP + 0.8 * shooter.facing
         self.sound.play("enemy_shot", muzzle)
-        self.effects.particles.emit(muzzle, np.zeros((1, 3)), life=0.07, size=0.55, colour=_EMBER, glow=4)
-        self.effects.light(muzzle, _EMBER, 9, 0.07)
-        self.effects.tracer(muzzle, end, _BOLT, glow=9)
+        self.effects.particles.emit(muzzle, np.zeros((1, 3)), life=0.07, size=0.26, colour=_EMBER, glow=3)
+        self.effects.light(muzzle + 0.5 * shooter.facing, _EMBER, 4, 0.07)
+        self.effects.tracer(muzzle, end, _BOLT, glow=3)
         self._beams.append((self.game.time, muzzle, end))
