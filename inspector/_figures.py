@@ -87,7 +87,7 @@ class Figures(navai.Observer):
         now = time - back * self._step_length
         # After a jump in time, those who are dead have long been down.
         dt = _LONG_AGO if self._drawn_at is None else max(now - self._drawn_at, 0.0)
-        interval = CROWD_INTERVAL if len(ids) > CROWD else _APPEARANCE_SECONDS
+        interval = CROWD_INTERVAL if len(ids) > CROWD else _APPEARANCE_SECONDS if dt else 0
         if not (dt or back) or abs(time - self._appearance_at) >= interval:
             self._update_appearance(rows, agents, alive)
         self._drawn_at, speed = now, np.sqrt(_squared(agents.velocity))

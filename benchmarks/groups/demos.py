@@ -55,6 +55,8 @@ def measure(run: Run) -> Iterator[Row]:
         yield from _frames(run, label, match, Target("under", 0.016 if horde else 0.008))
         ours, whole = medians(run.choose(3, 1), *(partial(_first, name, horde, only) for only in (True, False)))
         yield Row(f"{label}: first frame, Python", ours, whole, "with drawing", target=Target("under", 3))
+    loud = find_demo("stealth", loud=True)
+    yield from _frames(run, "stealth, loud", Match(loud, open_level(loud), autoplay=True), Target("under", 0.008))
 
 
 def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Row]:

@@ -20,7 +20,7 @@ SIDE = 224.0
 _UNITS_A_METRE = 7.0
 _BELOW_MIDDLE = 22.0  # The thief is drawn this far down, to show more of what lies ahead.
 _SHOWN, _IN_RANGE, _SAME_STOREY = 24.0, 36.0, 4.2  # Metres.
-_TURN_SECONDS, _STALEST = 0.06, 1.0  # Between one cone's being worked out and the next; and the same one's.
+_TURN_SECONDS, _STALEST = 0.075, 1.2  # Between one cone's being worked out and the next; and the same one's.
 _LEAST_AREA = 0.04  # Square metres. Less would not fill a pixel.
 _VISITORS = {"calm": GREEN, "cowering": WHITE, "tied": GREY}
 

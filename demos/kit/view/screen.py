@@ -27,6 +27,7 @@ GameT = TypeVar("GameT", bound=Game)
 _SOUNDS_OF = {"hit": "hit_marker", "kill": "hit_marker"}
 _MOST_ALIKE = {"hit": 3, "kill": 3, "impact": 9}  # In one step. More would cost time, and look no different.
 _COLLAPSE_SECONDS = 0.7
+_FLICKER_RATES = 7.3, 12.9, 23.1
 
 
 class Screen(Generic[GameT]):
@@ -47,7 +48,9 @@ class Screen(Generic[GameT]):
         self.gun, self.figures = HeldGun(game, self.effects), self.make_figures()
         self.shake, self._dead_for = 0.0, 0.0 if game.agent.alive else game.time - game.witnesses.died_at
         lamps = [studio.level.nodes[light.node] for light in studio.level.appearance().lights]
-        self._flicker = np.array([clamp(number_of(lamp, "flicker", 0)) for lamp in lamps])
+        flickers = [clamp(number_of(lamp, "flicker", 0)) for lamp in lamps]
+        self._lamps, self._flickering = len(lamps), [each for each in enumerate(flickers) if each[1]]
+        self._doors: dict[str, tuple[float, list[tuple[int, object]]]] = {}  # How open each was, and its nodes' places.
 
     def make_figures(self) -> Figures:
         """What draws the agents."""
@@ -105,15 +108,21 @@ class Screen(Generic[GameT]):
         if first_person:
             self.gun.submit(self.renderer, camera, blend)
         if game.crates:
-            self.renderer.add_props(crate(), [body.matrix * (side, side, side, 1) for body, side in game.crates])
-        for door in game.doors.values():
-            for node, matrix in door.transforms() if door.openness else ():
+            scales = np.array([[(side, side, side, 1)] for _, side in game.crates])
+            self.renderer.add_props(crate(), scales * [body.matrix for body, _ in game.crates])
+        for name, door in game.doors.items():
+            if (openness := door.openness) != self._doors.get(name, (0, []))[0]:
+                self._doors[name] = openness, [(node, matrix.tolist()) for node, matrix in door.transforms()]
+            for node, matrix in self._doors[name][1] if openness else ():
                 self.studio.set_node(node, transform=matrix)
         if (target := game.interaction.target) is not None and target.node is not None:
             self.studio.set_node(target.node, highlight=(*GOLD, 0.07 + 0.02 * math.sin(5 * game.time)))
-        if self._flicker.any():
-            phases = game.time * np.array([[7.3], [12.9], [23.1]]) + 2.4 * np.arange(len(self._flicker))
-            self.renderer.level_lights = 1 - self._flicker * (0.3 + np.sin(phases).mean(axis=0) / 2).clip(0)
+        if self._flickering:
+            shares = [1.0] * self._lamps
+            for lamp, flicker in self._flickering:
+                waves = sum(math.sin(game.time * rate + 2.4 * lamp) for rate in _FLICKER_RATES)
+                shares[lamp] -= flicker * max(0.3 + waves / 6, 0)
+            self.renderer.level_lights = shares
 
     def draw_hud(self) -> None:
         """Called after the world is drawn, while the game is running."""
