@@ -15,6 +15,9 @@ from navai.demos._stealth.thief import Raider
 from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept, open_level
 from navai.demos.kit.player import Button, Controls
 from navai.demos.kit.view.running import staged
+from navai.inspector._commands import change
+from navai.inspector._things import Obstacle
+from navai.inspector._tuning import Tuning
 from navai.inspector.render import Window
 from tests.inspector.driver import Hands
 from tests.scenes import floor, level
@@ -213,3 +216,18 @@ def test_after_a_death_one_key_goes_back_ten_seconds_and_says_who_saw_the_player
         hands.frame(5)
         assert (show.menu, show._inspector.errors) == (None, ())
         assert died_at - 10.3 < game.time < died_at - 9
+
+
+@pytest.mark.slow
+def test_loading_keeps_what_was_placed_and_tuned_in_the_inspector(tmp_path, monkeypatch):
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+    with shown("zombies") as (match, show, hands):
+        session, ghoul = show._inspector._session, match.run(3).scene.behaviours["Ghoul"]
+        change(session, None, Obstacle(name="before", centre=(9, 1, 9), size=(1, 2, 1)))
+        hands.press("f5")
+        change(session, None, Obstacle(name="after", centre=(-9, 1, 9), size=(1, 2, 1)))
+        session.state(Tuning).assign(ghoul.settings, {"reach": 0.9})
+        hands.press("f9")
+        names = sorted(each.name for each in match.mesh.obstacles)
+        match.restart(0)
+        assert (names, ghoul.settings.reach, show._inspector.errors) == (["after", "before"], 0.9, ())

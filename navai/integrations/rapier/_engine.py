@@ -345,7 +345,7 @@ class Engine:
         solver.clear()
         # Everything goes in in an order that does not depend on when it was made.
         for solid in sorted(
-            compress(solids, near.tolist()), key=lambda each: (each.layer, each.place, each.goal, each.bounds)
+            compress(solids, np.ravel(near)), key=lambda each: (each.layer, each.place, each.goal, each.bounds)
         ):
             if solid.layer is Layer.SCENERY:
                 solver.add_collider(_collider(solid.shape, solid.layer))
