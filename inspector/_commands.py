@@ -190,8 +190,13 @@ def obey_shortcuts(session: Session) -> None:
     """They go by what is printed on the keys. A text box has them while it is being typed in, bar saving."""
     io, key = imgui.get_io(), imgui.Key
 
+    # In a slow frame, a modifier may come up together with its key going down.
+    commanding, shift = (
+        imgui.is_key_down(each) or imgui.is_key_released(each) for each in (key.mod_ctrl, key.mod_shift)
+    )
+
     def pressed(which: imgui.Key, *, control: bool = True, repeat: bool = False) -> bool:
-        return io.key_ctrl == control and imgui.is_key_pressed(which, repeat)
+        return commanding == control and imgui.is_key_pressed(which, repeat)
 
     if (wanted := session.state(SaveWanted)).frames:
         wanted.frames -= 1
@@ -204,14 +209,14 @@ def obey_shortcuts(session: Session) -> None:
     if io.want_text_input or imgui.is_any_item_active():
         return
     if pressed(key.z, repeat=True) or pressed(key.y, repeat=True):
-        undo(session, back=imgui.is_key_pressed(key.z) and not io.key_shift)
+        undo(session, back=imgui.is_key_pressed(key.z) and not shift)
     elif thing := selected(session):
         if pressed(key.d):
             duplicate(session, thing)
         elif pressed(key.delete, control=False) or (io.config_mac_osx_behaviors and pressed(key.backspace)):
             delete(session, thing)
         elif pressed(key.r, control=False, repeat=True):
-            change(session, thing, thing.turned(session.world.mesh, NOTCH if io.key_shift else -NOTCH))
+            change(session, thing, thing.turned(session.world.mesh, NOTCH if shift else -NOTCH))
 
 
 def _make(session: Session, new: Placeable, edit: Edit) -> bool:

@@ -409,7 +409,8 @@ class Stage:
         hazards, edits.removed.hazards = hazards_of(self.world, old.hazards)
         has_new_hazards = any(each not in old.hazards for each in hazards)
         transcript = Transcript(self.world, written, self.behaviours, self.routes, edits, has_new_hazards)
-        players_entry = transcript.player(player, self._players)
+        is_played = player is not None and player.external and old.player is not None  # In the stand-in's place.
+        players_entry = old.player if is_played else transcript.player(player, self._players)
         parts: dict[str, Any] = {
             "bake": old.bake if self._bakes_as_written() else options_of(mesh),
             "crowd": self.world.settings,

@@ -102,7 +102,11 @@ def test_a_game_s_door_follows_the_inspector():
 @pytest.mark.parametrize("name", navai.demos.NAMES)
 def test_a_game_plays_and_rewinds_while_its_scene_s_things_are_moved_and_deleted(name):
     door = {"name": "gate", "centre": (4, 1, 4), "size": (2, 2, 0.2), "key": "brass"}
-    scenario = Scenario(added_doors=[door], agents=[{"behaviour": "Guard", "at": (-6, 0, -6)}])
+    scenario = Scenario(
+        player={"at": (1, 0, -3), "moves": "roaming"},
+        added_doors=[door],
+        agents=[{"behaviour": "Guard", "at": (-6, 0, -6)}],
+    )
     with inspecting(name, scenario=scenario) as (match, show, hands):
         session, mesh = show._inspector._session, match.game.mesh
         for action in (
@@ -118,6 +122,7 @@ def test_a_game_plays_and_rewinds_while_its_scene_s_things_are_moved_and_deleted
             hands.frame()
             match.run(0.6)
         assert (mesh.doors[0].volume.centre[2], len(session.stage.placed), show._inspector.errors) == (6, 1, ())
+        assert session.stage.capture().player == scenario.player
 
 
 def test_an_edit_that_the_rules_cannot_live_with_pauses_the_game():
