@@ -28,6 +28,12 @@ class Part(navai.Observer):
         self._board[name] = _defaults(type(self))
         world.add_observer(self)
 
+    @property
+    def kept_values(self) -> dict[str, Any]:
+        """Its entry in the blackboard."""
+        values: dict[str, Any] = self._board[self._name]
+        return values
+
     def load_state(self, state: Any) -> None:
         """A value that the snapshot lacks, such as one declared since it was saved, takes its default."""
         values = self._board.setdefault(self._name, {})
@@ -58,13 +64,13 @@ class kept(Generic[T]):  # noqa: N801  (It reads as `navai.column` does.)
     def __get__(self, part: Part | None, owner: type | None = None) -> Any:
         if part is None:
             return self
-        value = part._board[part._name][self._key]
+        value = part.kept_values[self._key]
         if isinstance(value, dict) and isinstance(value := from_plain(value, part.world), np.ndarray):
             value.flags.writeable = False  # It is a copy, so a change to it would be lost.
         return value
 
     def __set__(self, part: Part, value: T) -> None:
-        values = part._board[part._name]
+        values = part.kept_values
         if not (type(value) in (bool, int, float) and type(old := values[self._key]) is type(value) and old == value):
             values[self._key] = to_plain(value)
 

@@ -5,10 +5,12 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+import navai
 from navai._arguments import Floats, as_number, as_vector
 from navai.integrations.rapier import _engine
 from navai.integrations.rapier._crowd import Crowd
 from navai.integrations.rapier._engine import Contact, Engine, Layer, Shape, to_array
+from navai.integrations.rapier._saving import RapierCharacter
 from navai.integrations.rapier._scenery import Scenery
 from navai.integrations.rapier._vectors import LARGEST, LEVEL, UP, length, unit, without
 from navai.integrations.rapier._walking import SKIN, GroundContact, MoveResult, Walker
@@ -26,6 +28,7 @@ class Character:
 
     def __init__(
         self,
+        world: navai.World,
         engine: Engine,
         scenery: Scenery,
         crowd: Crowd,
@@ -50,6 +53,7 @@ class Character:
         self._place: Floats = np.zeros(3)  # The capsule's lowest point, which floats a little above the feet.
         self._ground: GroundContact | None = None
         self.teleport(feet)
+        RapierCharacter(world, self._save, self._load)
 
     @property
     def feet(self) -> Floats:
@@ -143,7 +147,9 @@ class Character:
     def _save(self) -> list[Any]:
         return [self._place.tolist(), self._height, self._ground and [each.tolist() for each in self._ground]]
 
-    def _load(self, state: list[Any]) -> None:
+    def _load(self, state: list[Any] | None) -> None:
+        if state is None:  # It was made after the snapshot.
+            return
         place, height, ground = state
         self._place, self._ground = np.array(place), GroundContact(*map(np.array, ground)) if ground else None
         self._height, self._walker.shape = height, self._capsule(height)

@@ -142,6 +142,10 @@ class Motion(NamedTuple):
     spin: Triple = _STILL
     calm: float = 0.0
 
+    def woken(self, *, position: Triple | None = None, velocity: Triple | None = None) -> "Motion":
+        """No longer calm, and perhaps put somewhere or set moving."""
+        return Motion(position or self.position, self.turn, velocity or self.velocity, self.spin)
+
 
 @dataclass(slots=True)
 class _Loose:
@@ -282,7 +286,7 @@ class Engine:
         body = self.bodies[handle]
         body.apply_impulse(to_vector(impulse))
         if loose := self._loose.get(handle):
-            loose.motion = loose.motion._replace(velocity=body.linvel.to_tuple(), calm=0.0)
+            loose.motion = loose.motion.woken(velocity=body.linvel.to_tuple())
 
     def drive(self, handle: Handle, place: list[float], farthest: float) -> None:
         """Send a driven body somewhere in the next step. Past `farthest` metres it jumps, so as to fling nothing."""
@@ -335,7 +339,7 @@ class Engine:
         for each in self._loose.values():
             (x, y, z), reach = each.motion.position, each.reach + _MARGIN
             if x0 - reach < x < x1 + reach and y0 - reach < y < y1 + reach and z0 - reach < z < z1 + reach:
-                each.motion = each.motion._replace(calm=0.0)
+                each.motion = each.motion.woken()
 
     def _solve(self, moving: list[_Solid], dt: float) -> None:
         if not (awake := self._awake(moving, dt)):

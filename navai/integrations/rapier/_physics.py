@@ -8,12 +8,13 @@ from numpy.typing import ArrayLike
 
 import navai
 from navai._arguments import as_instance, as_integer, as_number, as_vector
-from navai.integrations.rapier._body import Body
+from navai.integrations.rapier._body import Bodies, Body
 from navai.integrations.rapier._character import Character
 from navai.integrations.rapier._crowd import Crowd, square
 from navai.integrations.rapier._engine import Contact, Engine, Layer, Motion, Recipe, to_vector
+from navai.integrations.rapier._saving import RapierPhysics
 from navai.integrations.rapier._scenery import Scenery
-from navai.integrations.rapier._vectors import LARGEST, Triple, unit
+from navai.integrations.rapier._vectors import LARGEST, unit
 
 _HEAVY = 20.0  # Kilograms. Anything lighter is kicked aside, and does not block a character.
 _LONGEST_STEP = 0.1
@@ -36,13 +37,11 @@ class Physics:
         self._world, self._engine = as_instance("world", world, navai.World), Engine(rapier)
         self._scenery, self._crowd = Scenery(self._engine, world, level=level), Crowd(self._engine, world)
         self._solids = self._engine.probe(ignore=Layer.AGENTS | Layer.LIGHT)
-        self._characters: list[weakref.ref[Character]] = []
-        self._bodies: dict[int, Body] = {}  # In the order of their ids. One that was removed stays until the next step.
-        self._handed_out: weakref.WeakValueDictionary[int, Body] = weakref.WeakValueDictionary()
-        self._last_id = 0
+        self._characters: weakref.WeakSet[Character] = weakref.WeakSet()
+        self._bodies = Bodies(self._engine)
         self.follow(0)
         self._engine.refresh()
-        world.add_observer(_PhysicsObserver(self))
+        RapierPhysics(world, self._save, self._load)
 
     @property
     def world(self) -> navai.World:
@@ -68,7 +67,7 @@ class Physics:
     @property
     def bodies(self) -> tuple[Body, ...]:
         """The loose things, oldest first."""
-        return tuple(body for body in self._bodies.values() if body.exists)
+        return self._bodies.all
 
     def body(self, id: int) -> Body:
         """The loose thing with an id, as after loading a snapshot from another process.
@@ -76,7 +75,8 @@ class Physics:
         Raises:
             ArgumentError: There is none.
         """
-        if (body := self._bodies.get(as_integer("id", id, 0, 2**63))) is None or not body.exists:
+        number = as_integer("id", id, 0, 2**63)
+        if (body := next((each for each in self.bodies if each.id == number), None)) is None:
             raise navai.ArgumentError(f"no body has the id {id}; `bodies` has those that exist")
         return body
 
@@ -91,11 +91,9 @@ class Physics:
         dt = as_number("dt", dt, least=0, most=LARGEST)
         self._scenery.follow(dt)
         bounds = list(self._engine.loose_bounds())
-        bounds += [square(character.feet.tolist(), character.radius) for character in self._living()]
+        bounds += [square(character.feet.tolist(), character.radius) for character in self._characters]
         self._crowd.follow(bounds, dt)
-        self._bodies = {body.id: body for body in self.bodies}
-        for body in self._bodies.values():
-            body._before = body._motion.velocity
+        self._bodies.note_velocities()
 
     def add_box(
         self,
@@ -145,8 +143,8 @@ class Physics:
         # An imported navmesh accepts any slope, which says nothing of what should be walkable.
         usual = baked.max_slope if baked.max_slope < _SHEER else _USUAL_SLOPE
         slope = usual + 2 if max_slope is None else max_slope
-        character = Character(self._engine, self._scenery, self._crowd, feet, radius, height, climb, slope)
-        self._characters = [*map(weakref.ref, self._living()), weakref.ref(character)]
+        character = Character(self._world, self._engine, self._scenery, self._crowd, feet, radius, height, climb, slope)
+        self._characters.add(character)
         return character
 
     def raycast(self, origin: ArrayLike, direction: ArrayLike, max_distance: float = 1000.0) -> Contact | None:
@@ -158,17 +156,8 @@ class Physics:
         start = as_vector("origin", origin, longest=LARGEST)
         return self._solids.ray(start, heading, as_number("max_distance", max_distance, least=0, most=LARGEST))
 
-    def _living(self) -> list[Character]:
-        return [character for each in self._characters if (character := each()) is not None]
-
     def _save(self) -> dict[str, Any]:
-        return {
-            "scenery": self._scenery.save(),
-            "crowd": self._crowd.save(),
-            "characters": [character._save() for character in self._living()],
-            "bodies": [[body.id, body._recipe, body._motion, body._before] for body in self.bodies],
-            "last_id": self._last_id,
-        }
+        return {"scenery": self._scenery.save(), "crowd": self._crowd.save(), "bodies": self._bodies.save()}
 
     def _load(self, state: dict[str, Any] | None) -> None:
         if state is None:
@@ -176,23 +165,7 @@ class Physics:
             return
         self._scenery.load(state["scenery"])
         self._crowd.load(state["crowd"])
-        for character, saved in zip(self._living(), state["characters"], strict=False):
-            character._load(saved)
-        recipes = {number: Recipe(tuple(size), *rest) for number, (size, *rest), _, _ in state["bodies"]}
-        for body in self.bodies:
-            if recipes.get(body.id) != body._recipe:
-                body.remove()
-        self._bodies, self._last_id = {}, state["last_id"]
-        for number, _, (*vectors, calm), before in state["bodies"]:
-            self._make(number, recipes[number], Motion._make([*map(tuple, vectors), calm]), tuple(before))
-
-    def _make(self, number: int, recipe: Recipe, motion: Motion, before: Triple) -> Body:
-        """A handle that was given out for that very thing works again."""
-        if (body := self._handed_out.get(number)) is None or body._recipe != recipe:
-            body = self._handed_out[number] = Body(self._engine, number, recipe)
-        body._put(motion)
-        self._bodies[number], body._before = body, before
-        return body
+        self._bodies.load(state["bodies"])  # Last, since the others may wake them.
 
     def _add(
         self, size: tuple[float, ...], centre: ArrayLike, mass: float, velocity: ArrayLike, bounce: float, drag: float
@@ -202,24 +175,7 @@ class Physics:
         mass = as_number("mass", mass, least=_SMALLEST, most=LARGEST)
         bounce = as_number("bounce", bounce, least=0, most=1)
         recipe = Recipe(size, mass, bounce, drag, int(Layer.SCENERY if mass >= _HEAVY else Layer.LIGHT))
-        self._last_id += 1
-        self._handed_out.pop(self._last_id, None)  # A handle from before a rewind must not become this one's.
-        return self._make(self._last_id, recipe, Motion(place, velocity=speed), speed)
+        return self._bodies.add(recipe, Motion(place, velocity=speed))
 
     def __repr__(self) -> str:
         return f"<Physics: {len(self.bodies):,} loose things, {len(self.embodied):,} agents with bodies>"
-
-
-class _PhysicsObserver(navai.Observer):
-    """Puts the physics in snapshots for as long as it is in use. The world does not keep it alive."""
-
-    def __init__(self, physics: Physics) -> None:
-        world = physics.world
-        self._physics = weakref.ref(physics, lambda _: world.remove_observer(self))
-
-    def save_state(self) -> Any:
-        return None if (physics := self._physics()) is None else physics._save()
-
-    def load_state(self, state: Any) -> None:
-        if (physics := self._physics()) is not None:
-            physics._load(state)

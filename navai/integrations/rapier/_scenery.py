@@ -82,8 +82,9 @@ class Scenery:
         fixtures, self._behind = self._on_mesh + self._solids, True
         if len(fixtures) == len(state):  # A snapshot that was fitted to another level may have had others.
             for fixture, (place, velocity) in zip(fixtures, state, strict=True):
-                placed = self._placed[fixture] = self._placed[fixture]._replace(volume=None)
-                self._engine.put(placed.handle, tuple(place), tuple(velocity))
+                handle, _, corners = self._placed[fixture]
+                self._placed[fixture] = _Placed(handle, None, corners)
+                self._engine.put(handle, tuple(place), tuple(velocity))
 
     def add_barrier(self, volume: navai.Volume) -> None:
         """Fix a solid that the navai world knows nothing of."""
