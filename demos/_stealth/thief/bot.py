@@ -6,7 +6,7 @@ from functools import partial
 import numpy as np
 
 import navai
-from navai.demos._stealth.fallen import takedown_victim
+from navai.demos._stealth.fallen import MOST_PAGERS, takedown_victim
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.locks import Handle, Keycard
 from navai.demos._stealth.mask import MASK_SECONDS
@@ -21,7 +21,7 @@ _PRICE = 260.0  # Seconds that he would spend to save a whole meter.
 _PATIENCE = 35.0  # Seconds on one task in which that price halves, once the task has run late.
 _REPLAN_SECONDS, _HURRIED_SECONDS = 0.9, 0.3
 _LEAD, _GAZE_LEAD = 0.4, 1.5  # How many seconds ahead in the plan he steers, and looks.
-_IN_REACH, _ARMS_LENGTH = 0.7, 1.45
+_IN_REACH, _ARMS_LENGTH, _OUT_OF_EARSHOT = 0.7, 1.45, 1.7
 _CHASE, _STALK = 9.0, 5.0  # Metres within which he goes straight for a pocket, and for a guard.
 
 
@@ -38,6 +38,7 @@ class Thief(Raider):
         self._planning: Generator[None, None, Plan] | None = None
         self._route: Plan | None = None
         self._due = self._plan_at = 0.0
+        self._wants_keycard = True
         self._sight: Vector | None = None
         self._handle: Handle | None = None
         self._urgent: Callable[[], None] | None = None
@@ -82,7 +83,7 @@ class Thief(Raider):
             return super().errand()
         for card in game.keycards:
             wanted = any(lock.fixture.key in card.holder.keys and not lock.has_key for lock in self.errands.locks())
-            if wanted and not (game.mask.on and card.holder.alive):
+            if wanted and (not card.holder.alive or (self._wants_keycard and not game.mask.on)):
                 drifted = card is not self.thing or length(card.holder.position - self.place) > _CHASE / 2
                 return card, card.holder.position if drifted else self.place
         return (game.console, game.console.ground) if game.console.prompt() else super().errand()
@@ -99,8 +100,10 @@ class Thief(Raider):
             self.tap(Button.MELEE)
         thing, place = self.errand()
         if thing is not self.thing or length(place - self.place) > 1:
+            if thing is not self.thing or not isinstance(thing, Keycard):
+                self._due = game.time + 20 + game.layout.blueprint.find_path(self.player.feet, place).length
             self.thing, self.place, self._planning, self._plan_at = thing, place, None, 0.0
-            self._due = game.time + 20 + game.layout.blueprint.find_path(self.player.feet, place).length
+        self._wants_keycard &= not (isinstance(thing, Keycard) and game.time > self._due + 3 * _PATIENCE)
         self._urgent = self._what_cannot_wait()
 
     def _what_cannot_wait(self) -> Callable[[], None] | None:
@@ -117,9 +120,10 @@ class Thief(Raider):
                 return partial(self._see_to, thing)
             if not (game.mask.trespass or game.layout.is_private(thing.holder.position[None])[0]):
                 return partial(self._pick_pocket, thing, self._is_unwatched(thing.holder))
-        if thing is game.console and game.mask.on and (guard := self._nearest_guard()) is not None:
-            back_turned = (guard.position - self.player.feet) @ guard.facing > 0
-            if back_turned and not guard.has_patrol and self._can_walk_up_to(guard, _STALK):
+        if game.mask.on and game.pagers.answered < MOST_PAGERS and (guard := self._nearest_guard()) is not None:
+            in_the_way = (thing is game.console and not guard.has_patrol) or game.time > self._due + _PATIENCE
+            back_turned = (guard.position - self.player.feet) @ guard.facing > 0 and length(guard.velocity) < 0.2
+            if in_the_way and back_turned and self._can_walk_up_to(guard, _STALK):
                 return partial(self._stalk, guard)
         return None
 
@@ -138,7 +142,11 @@ class Thief(Raider):
     def _pick_pocket(self, card: Keycard, unwatched: bool) -> None:
         holder = card.holder
         self.look_at(card.position)
-        if length(flat(holder.position - self.player.feet)) > _ARMS_LENGTH + 0.25 or not self._may_use(card):
+        if length(holder.velocity) > 0.2 and self.game.time > self._due:  # He never stops anywhere that will do.
+            gap = length(flat(holder.position - self.player.feet)) - _OUT_OF_EARSHOT
+            self.move(holder.position - self.player.feet, clamp(0.65 + 2 * gap))
+            self.hold(Button.INTERACT if unwatched and self._may_use(card) else Button.NONE)
+        elif length(flat(holder.position - self.player.feet)) > _ARMS_LENGTH + 0.25 or not self._may_use(card):
             self.go_to(holder.position - _ARMS_LENGTH * holder.facing, within=0.15)
         elif unwatched and length(holder.velocity) < 0.2:
             self.hold(Button.INTERACT)
@@ -148,7 +156,7 @@ class Thief(Raider):
         return interaction.target is thing and interaction.prompt is not None and interaction.prompt.allowed
 
     def _stalk(self, guard: navai.Agent) -> None:
-        """One who is posted by the console might turn round."""
+        """One who is posted by the console, or has held the job up for too long."""
         self.hold(Button.CROUCH)
         self.look_at(guard.eye_position)
         self.go_to(guard.position, within=1.2)
