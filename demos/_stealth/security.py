@@ -142,10 +142,11 @@ class Security(Part):
             guard.keys = {each.key for each in game.layout.strongrooms}
 
     def _hand_out_keys(self) -> None:
-        """Any that nobody holds go to the guard who is furthest from the first lock."""
+        """Any that nobody holds go to the guard who has the longest walk to the first lock."""
         rooms = self._game.layout.strongrooms
         if spare := {room.key for room in rooms}.difference(*self.world.agents.keys):
-            keeper = self.guards[int(self.guards.distance_to(rooms[0].ground).argmax())]
+            walks = self._game.layout.blueprint.distances(rooms[0].ground, self.guards.position)
+            keeper = self.guards[int(np.nan_to_num(walks, posinf=-1).argmax())]
             keeper.keys = keeper.keys | spare
 
     def _mount(self, mount: Mount, behaviour: SecurityCamera) -> navai.Agent:

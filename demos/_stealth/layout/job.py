@@ -70,7 +70,8 @@ class HeistLayout:
         self.exhibits = [stand for stand, station in placed if station["name"] == PAINTING]
         self.benches = [stand for stand, station in placed if station["name"] == BENCH]
         posts, self.keeper = marks.posts()
-        self.posts = posts or site.posts(self.artworks[0].ground)
+        on_site = any(self.blueprint.is_reachable(post.position, placer.start) for post in posts)
+        self.posts = posts if on_site else site.posts(self.artworks[0].ground)
         gates = [marks.ground_by(mark.position) for mark in placer.marked("reinforcements")]
         self.gates = np.array(gates) if gates else site.gates()
         self.lamps = [_lamp_for(each) for each in (*self.artworks, *self.exhibits) if each.node is None]
