@@ -1,19 +1,18 @@
 """The visitors' part in the job: fright, phone calls, shouts and cable ties."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 import navai
 from navai.behaviours import Civilian
 from navai.demos._stealth.hands import Moving
+from navai.demos._stealth.layout import HeistLayout
+from navai.demos._stealth.security import Security
 from navai.demos._stealth.sides import VISITORS, teams_of
 from navai.demos._stealth.visitors import BENCH, PAINTING, Visitor
-from navai.demos.kit import Part, Prompt, kept
+from navai.demos.kit import Game, Part, Prompt, kept
 from navai.demos.kit.vectors import UP, Vector, flat, unit
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 SHOUT_REACH = 12.0
 
@@ -24,6 +23,9 @@ _MOST_VISITORS, _STATIONS_A_VISITOR = 8, 1.7
 
 class Crowd(Part):
     """The public.
+
+    Args:
+        changed: Called when one has been tied, or has left.
 
     Attributes:
         visitors: All that are a `Visitor`, alive or not. Each one's `state` says what it is doing.
@@ -36,11 +38,12 @@ class Crowd(Part):
     _shouted_at = kept(-_SHOUT_SECONDS)
     _shots_heard = kept(0)
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game, layout: HeistLayout, security: Security, changed: Callable[[], None]) -> None:
         super().__init__(game.world, "crowd")
         self._game, self.behaviour, world = game, game.scene.cast("Visitor", Visitor()), game.world
+        self._layout, self._security, self._changed = layout, security, changed
         known = {station.name for station in world.stations}
-        for station in (each for each in game.layout.stations if each["name"] not in known):
+        for station in (each for each in layout.stations if each["name"] not in known):
             world.add_station(**station)
         places = np.reshape([each.places[0] for each in world.stations if each.name in (PAINTING, BENCH)], (-1, 3))
         count = min(round(len(places) / _STATIONS_A_VISITOR), _MOST_VISITORS)
@@ -91,7 +94,7 @@ class Crowd(Part):
 
     def clear_out(self) -> None:
         """Send all who are free to the way out that is furthest from the thief."""
-        gates = self._game.layout.gates
+        gates = self._layout.gates
         if len(self.visitors):
             self.visitors.way_out = gates[np.linalg.norm(gates - self._game.player.feet, axis=1).argmax()]
             self.visitors.may_phone = False
@@ -101,18 +104,18 @@ class Crowd(Part):
         agents, known = self.world.agents, {tie.visitor: tie for tie in self.ties}
         self.visitors: navai.Agents = agents[agents.has_behaviour(Visitor)]
         self.teams = teams_of(agents[agents.has_behaviour(Civilian)], VISITORS)
-        self.ties = [known.get(visitor) or Tie(self._game, visitor) for visitor in self.visitors]
+        self.ties = [known.get(visitor) or Tie(self._game, visitor, self._changed) for visitor in self.visitors]
 
     def update(self, dt: float) -> None:
         """One step."""
         game = self._game
-        quiet = game.security.alarm_at is None
+        quiet = self._security.alarm_at is None
         if quiet and game.arsenal.shots != self._shots_heard and (gun := game.arsenal.gun):
             self._shots_heard = game.arsenal.shots
             self.frighten(self.visitors[self.visitors.distance_to(game.agent) < gun.noise / 2], game.player.feet)
         for event in game.happened(navai.EventKind.CUE):
             if event.name == "phoned":
-                game.security.raise_alarm("A visitor phoned the police")
+                self._security.raise_alarm("A visitor phoned the police")
             elif event.name == "phone" and event.agent.exists:
                 game.cue("phone", event.agent.eye_position)
             elif event.name == "scream" and event.agent.exists and event.agent.state != "cowering":
@@ -126,7 +129,7 @@ class Crowd(Part):
         leaving = self.in_state("leaving")
         if len(out := leaving[leaving.distance_to(leaving.way_out) < 3] if len(leaving) else leaving):
             out[~self._game.in_the_open(out.eye_position)].despawn()
-            self._game.take_roll()
+            self._changed()
 
 
 class Tie(Moving):
@@ -134,8 +137,8 @@ class Tie(Moving):
 
     hold, radius = 1.2, 0.7
 
-    def __init__(self, game: "Heist", visitor: navai.Agent) -> None:
-        self._game, self.visitor = game, visitor
+    def __init__(self, game: Game, visitor: navai.Agent, changed: Callable[[], None]) -> None:
+        self._game, self.visitor, self._changed = game, visitor, changed
 
     def where(self) -> Vector:
         middle: Vector = self.visitor.position + 0.6 * UP
@@ -147,4 +150,4 @@ class Tie(Moving):
     def use(self) -> None:
         self.visitor.force_state("tied")
         self._game.cue("tie", self.position)
-        self._game.lay_out_the_fallen()
+        self._changed()

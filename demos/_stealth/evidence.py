@@ -1,6 +1,6 @@
 """What the thief leaves lying about."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
 
 import numpy as np
 
@@ -13,18 +13,26 @@ _LIGHT_GRAIN = 0.4  # Metres that a thing moves before its light is read again.
 
 
 class Evidence(Part):
-    """The world's clues, which are harder to see in the dark. A tag's first word is its kind, as in "body 7"."""
+    """The world's clues, which are harder to see in the dark. A tag's first word is its kind, as in "body 7".
+
+    Attributes:
+        staff, public: The teams that keep watch, and those that only visit.
+    """
 
     _clues = kept(dict[str, list[int]]())  # By tag, one for each team that would notice.
 
     def __init__(self, world: navai.World, lighting: Lighting) -> None:
         super().__init__(world, "evidence")
         self._lighting = lighting
+        self.staff: list[str] = []
+        self.public: list[str] = []
 
-    def leave(self, tag: str, at: Vector, teams: Iterable[str], size: float = 1.0) -> None:
-        """Put something where some teams may see it, or move it if it is there already."""
+    def leave(self, tag: str, at: Vector, size: float = 1.0, *, alarming: bool) -> None:
+        """Put something down, or move it. Only the staff take notice, unless it is `alarming`."""
         if new := tag not in self._clues:
-            self._clues[tag] = [self.world.add_clue(at, noticed_by=team).id for team in sorted(set(teams))]
+            self._clues[tag] = [
+                self.world.add_clue(at, noticed_by=team).id for team in sorted({*self.staff, *self.public * alarming})
+            ]
         clues = self._of(tag)
         if clues and (new or (np.floor(clues[0].position / _LIGHT_GRAIN) != np.floor(at / _LIGHT_GRAIN)).any()):
             shows = size * float(visibility(self._lighting.lux((at + 0.3 * UP)[None])[0]))

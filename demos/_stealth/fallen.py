@@ -1,16 +1,16 @@
 """Takedowns, those who are down or tied, and the pagers that guards wear."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 import navai
-from navai.demos._stealth.hands import Moving
+from navai.demos._stealth.evidence import Evidence
+from navai.demos._stealth.hands import Hands, Moving
+from navai.demos._stealth.mask import Mask
+from navai.demos._stealth.security import Security
 from navai.demos.kit import Game, Part, Prompt, kept
 from navai.demos.kit.vectors import UP, Vector, flat, length, unit
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 PAGER_SECONDS, MOST_PAGERS = 12.0, 4
 
@@ -25,7 +25,10 @@ class Fallen(Moving):
 
     burden, radius = 0.55, 0.9
 
-    def __init__(self, game: "Heist", agent: navai.Agent, *, tied: bool) -> None:
+    def __init__(
+        self, game: Game, hands: Hands, mask: Mask, evidence: Evidence, pagers: "Pagers", agent: navai.Agent
+    ) -> None:
+        self._hands, self._mask, self._evidence, self._pagers, tied = hands, mask, evidence, pagers, agent.alive
         self._game, self.agent, self.tied, self._noun = game, agent, tied, "hostage" if tied else "body"
         self.tag, self.parting = f"{self._noun} {agent.id}", f"Let go of the {self._noun}"
 
@@ -33,13 +36,12 @@ class Fallen(Moving):
         return self.agent.position + 0.6 * UP if self.tied else lying_at(self.agent)
 
     def prompt(self) -> Prompt | None:
-        game = self._game
-        if game.hands.load is not None or game.pagers.rings(self.agent) or self.agent.keys:
+        if self._hands.load is not None or self._pagers.rings(self.agent) or self.agent.keys:
             return None
-        return game.mask.needed_for(Prompt(f"Drag the {self._noun}"))
+        return self._mask.needed_for(Prompt(f"Drag the {self._noun}"))
 
     def use(self) -> None:
-        self._game.hands.carry(self)
+        self._hands.carry(self)
 
     def let_go(self) -> None:
         """Leave him where he is."""
@@ -47,8 +49,7 @@ class Fallen(Moving):
 
     def show(self) -> None:
         """Leave a clue where he is. A hostage is news only to the guards."""
-        game = self._game
-        game.evidence.leave(self.tag, self.agent.position, game.security.teams + game.crowd.teams * (not self.tied))
+        self._evidence.leave(self.tag, self.agent.position, alarming=not self.tied)
 
     def trail(self) -> None:
         """Follow the thief, head first, and slide round corners."""
@@ -92,6 +93,9 @@ class Pager(Moving):
 class Pagers(Part):
     """Each guard's rings when he goes down. One that is not answered raises the alarm, and so does one too many.
 
+    Args:
+        changed: Called when one has stopped.
+
     Attributes:
         ringing: Those that wait for an answer.
         answered: How many have been.
@@ -100,9 +104,9 @@ class Pagers(Part):
     answered = kept(0)
     waits = kept(dict[str, float]())  # Seconds left, by the guard's id.
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game, security: Security, changed: Callable[[], None]) -> None:
         super().__init__(game.world, "pagers")
-        self._game = game
+        self._game, self._security, self._changed = game, security, changed
         self.ringing: list[Pager] = []
 
     def rings(self, guard: navai.Agent) -> bool:
@@ -119,12 +123,12 @@ class Pagers(Part):
         game = self._game
         del self.waits[str(guard.id)]
         if self.answered == MOST_PAGERS:
-            game.security.raise_alarm("The operator did not believe you")
+            self._security.raise_alarm("The operator did not believe you")
         else:
             self.answered += 1
             game.cue("purchase")
             game.cue("notice", text=f"Pager answered: {self.answered} of {MOST_PAGERS}")
-        game.take_roll()
+        self._changed()
 
     def take_roll(self) -> None:
         """Work out `ringing`."""
@@ -144,10 +148,10 @@ class Pagers(Part):
                 game.cue("pager", pager.position)
             self.waits[str(pager.guard.id)] = left = pager.left - dt
             if left <= 0:
-                game.security.raise_alarm("A pager went unanswered")
-        if self.ringing and game.security.alarm_at is not None:
+                self._security.raise_alarm("A pager went unanswered")
+        if self.ringing and self._security.alarm_at is not None:
             self.waits = {}
-            game.take_roll()
+            self._changed()
 
 
 def lying_at(body: navai.Agent) -> Vector:

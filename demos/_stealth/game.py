@@ -45,6 +45,7 @@ class Heist(Game):
     """
 
     light, leaving, takedowns = kept(0.0), kept(0.0), kept(0)
+    _told_to_go = kept(False)
 
     sided = kept("")  # The teams for which sides were last taken.
 
@@ -52,12 +53,15 @@ class Heist(Game):
         super().__init__(scene, guns=[Pistol(), Rifle()], settings=PlayerSettings(**STEALTH))
         self.layout = layout = HeistLayout(scene)
         self.lighting = Lighting(self.world, [*self.mesh.level.appearance().lights, *layout.lamps])
-        self.evidence, self.hands, self.mask = Evidence(self.world, self.lighting), Hands(self), Mask(self)
-        self.security, self.crowd, self.police = Security(self), Crowd(self), Police(self)
-        self.console, self.pagers, self.purse = Console(self), Pagers(self), Purse(self)
-        self.locks = [Lock(self, number, room) for number, room in enumerate(layout.strongrooms)]
-        self.handles = [Handle(self, door) for door in self.doors.values()]
-        self.loot = [Loot(self, number, artwork) for number, artwork in enumerate(layout.artworks)]
+        self.evidence, self.hands = evidence, hands = Evidence(self.world, self.lighting), Hands(self)
+        self.mask, self.security = mask, security = Mask(self, layout, hands), Security(self, layout)
+        self.crowd = Crowd(self, layout, security, self.lay_out_the_fallen)
+        self.police, self.pagers = Police(self, layout, self.take_roll), Pagers(self, security, self.take_roll)
+        self.console, self.purse = Console(self, layout, security, mask), Purse(self)
+        self.locks = [Lock(self, mask, evidence, number, room) for number, room in enumerate(layout.strongrooms)]
+        self.handles = [Handle(self, security, door, self.locks) for door in self.doors.values()]
+        self.loot = [Loot(self, layout, hands, mask, evidence, n, self.locks[0]) for n in range(len(layout.artworks))]
+        security.on_alarm += [mask.put_on, self._open_doors, self.crowd.clear_out, self.police.call]
         self.fallen: list[Fallen] = []
         self.keycards: list[Keycard] = []
         self.on_edit()
@@ -86,12 +90,20 @@ class Heist(Game):
         """Work out the lists of people and of things to use. Call it whenever one of them should change."""
         for part in (self.security, self.crowd, self.police, self.pagers):
             part.take_roll()
+        self.evidence.staff, self.evidence.public = self.security.teams, self.crowd.teams
         agents, known = self.world.agents, {(each.agent, each.tied): each for each in self.fallen}
         bodies = agents[~agents.alive & (agents.has_behaviour(Guard) | agents.has_behaviour(Civilian))]
-        down = [(body, False) for body in bodies] + [(hostage, True) for hostage in self.crowd.in_state("tied")]
-        self.fallen = [known.get((agent, tied)) or Fallen(self, agent, tied=tied) for agent, tied in down]
+        down = [*bodies, *self.crowd.in_state("tied")]
+        self.fallen = [
+            known.get((agent, agent.alive)) or Fallen(self, self.hands, self.mask, self.evidence, self.pagers, agent)
+            for agent in down
+        ]
         cards = {card.holder: card for card in self.keycards}
-        self.keycards = [cards.get(each) or Keycard(self, each) for each in agents if each.keys and each != self.agent]
+        self.keycards = [
+            cards.get(each) or Keycard(self, self.pagers, each, self.take_roll)
+            for each in agents
+            if each.keys and each != self.agent
+        ]
         loads: list[Load] = [*self.loot, *self.fallen]
         self.hands.loads = {load.tag: load for load in loads}
         fixed = [*self.loot, self.console, *self.locks, *self.handles]
@@ -133,6 +145,10 @@ class Heist(Game):
             "rating": RATINGS[self.stars - 1] if self.outcome == "won" else None,
             **super().figures(),
         }
+
+    def _open_doors(self) -> None:
+        for handle in (each for each in self.handles if not each.locked):
+            handle.door.wanted = True
 
     def _act(self, dt: float) -> None:
         pressed = self.player.pressed
@@ -207,6 +223,9 @@ class Heist(Game):
     def _get_away(self, dt: float) -> None:
         if not self.agent.alive or self.wanted or not self.secured:
             return
+        if not self._told_to_go and len(self.secured) < len(self.loot):
+            self._told_to_go = True
+            self.cue("notice", text="Wait at the van to leave, or go back for more")
         self.leaving = min(self.leaving + dt / LEAVING_SECONDS, 1) * self.layout.in_van(self.player.feet)
         if self.leaving >= 1 or len(self.secured) == len(self.loot):
             quiet = self.security.alarm_at is None

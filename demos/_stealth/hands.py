@@ -7,7 +7,13 @@ from navai.demos.kit.vectors import Vector
 
 
 class Moving(Usable):
-    """Something to use whose place is read from the world, so that it is right after a rewind."""
+    """Something to use whose place is read from the world, so that it is right after a rewind.
+
+    Attributes:
+        furtive: Whether guards mind seeing it used, even by one who passes for a visitor.
+    """
+
+    furtive = False
 
     @property
     def position(self) -> Vector:  # type: ignore[override]

@@ -1,18 +1,18 @@
 """Doors, the keycard, and the drill that does without it."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 import navai
-from navai.demos._stealth.fallen import lying_at
+from navai.demos._stealth.evidence import Evidence
+from navai.demos._stealth.fallen import Pagers, lying_at
 from navai.demos._stealth.hands import Moving
 from navai.demos._stealth.layout import Strongroom
-from navai.demos.kit import MovingDoor, Part, Prompt, Usable, kept
-from navai.demos.kit.vectors import UP, Vector, flat, length, unit
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
+from navai.demos._stealth.mask import Mask
+from navai.demos._stealth.security import Security
+from navai.demos.kit import Game, MovingDoor, Part, Prompt, Usable, kept
+from navai.demos.kit.vectors import UP, Vector, flat, unit
 
 DRILL_SECONDS, DRILL_NOISE = 45.0, 16.0
 
@@ -34,9 +34,10 @@ class Lock(Part, Usable):
     drilled = kept(0.0)
     _jams_at = kept(0.0)
 
-    def __init__(self, game: "Heist", number: int, fixture: Strongroom) -> None:
+    def __init__(self, game: Game, mask: Mask, evidence: Evidence, number: int, fixture: Strongroom) -> None:
         super().__init__(game.world, f"lock {number}")
         self._game, self._tag, self.fixture, self.ground = game, f"drill {number}", fixture, fixture.ground
+        self._mask, self._evidence = mask, evidence
         self.door = game.doors.get(fixture.door)
         self.position = fixture.position if self.door is None else self.door.centre
 
@@ -59,7 +60,7 @@ class Lock(Part, Usable):
             return Prompt("Drilling", f"{self.seconds_left:.0f} s to go", allowed=False)
         if self.state == "jammed":
             return Prompt("Fix the drill")
-        return self._game.mask.needed_for(Prompt("Set up the drill", "It is loud. A guard has the keycard"))
+        return self._mask.needed_for(Prompt("Set up the drill", "It is loud. A guard has the keycard"))
 
     def use(self) -> None:
         game = self._game
@@ -68,7 +69,7 @@ class Lock(Part, Usable):
             return
         self.state, self._jams_at = "drilling", self.drilled + self.world.random.uniform(*_RUN_SECONDS) / DRILL_SECONDS
         in_front = self.fixture.position + 0.4 * (self.fixture.facing - UP)
-        game.evidence.leave(self._tag, in_front, game.security.teams + game.crowd.teams)
+        self._evidence.leave(self._tag, in_front, alarming=True)
         game.cue("drill_start", self.fixture.position)
 
     def update(self, dt: float) -> None:
@@ -88,7 +89,7 @@ class Lock(Part, Usable):
 
     def _open(self, cue: str) -> None:
         game, self.state = self._game, "open"
-        game.evidence.remove(self._tag)
+        self._evidence.remove(self._tag)
         if self.door is not None:
             self.door.wanted = True
         game.cue(cue, self.fixture.position)
@@ -98,10 +99,10 @@ class Lock(Part, Usable):
 class Keycard(Moving):
     """The keys of one who holds any. Pick his pocket from behind, or take them once he is down."""
 
-    hold, radius, reach = 1.0, 0.7, 2.1
+    hold, radius, reach, furtive = 1.0, 0.7, 2.1, True
 
-    def __init__(self, game: "Heist", holder: navai.Agent) -> None:
-        self._game, self.holder = game, holder
+    def __init__(self, game: Game, pagers: Pagers, holder: navai.Agent, taken: Callable[[], None]) -> None:
+        self._game, self._pagers, self.holder, self._taken = game, pagers, holder, taken
 
     def where(self) -> Vector:
         holder = self.holder
@@ -110,7 +111,7 @@ class Keycard(Moving):
     def prompt(self) -> Prompt | None:
         game, holder = self._game, self.holder
         if not holder.alive:
-            return None if game.pagers.rings(holder) else Prompt("Take the keycard")
+            return None if self._pagers.rings(holder) else Prompt("Take the keycard")
         behind = unit(flat(game.player.feet - holder.position)) @ holder.facing < -0.3
         if behind and holder.state != "in_combat":
             return Prompt("Pick his pocket", "Let nobody see")
@@ -121,7 +122,7 @@ class Keycard(Moving):
         game.agent.keys, self.holder.keys = game.agent.keys | self.holder.keys, set()
         game.cue("keycard")
         game.cue("notice", text="You have the keycard")
-        game.take_roll()
+        self._taken()
 
 
 class Handle(Usable):
@@ -129,9 +130,9 @@ class Handle(Usable):
 
     radius = 0.9
 
-    def __init__(self, game: "Heist", door: MovingDoor) -> None:
-        self._game, self.door, self.position = game, door, door.centre
-        self._lock = next((lock for lock in game.locks if lock.door is door), None)
+    def __init__(self, game: Game, security: Security, door: MovingDoor, locks: list[Lock]) -> None:
+        self._game, self._security, self.door, self.position = game, security, door, door.centre
+        self._lock = next((lock for lock in locks if lock.door is door), None)
 
     @property
     def locked(self) -> bool:
@@ -144,9 +145,8 @@ class Handle(Usable):
             return None
         if not self.door.wanted:
             return Prompt(f"Open the {label}")
-        people = np.vstack([game.player.feet, game.security.guards.position, game.crowd.visitors.position])
-        in_the_way = any(length(flat(feet - self.position)) < 0.7 for feet in people)
-        return None if in_the_way or game.security.alarm_at is not None else Prompt(f"Shut the {label}")
+        in_the_way = (np.linalg.norm(game.world.agents.position + UP - self.position, axis=1) < 0.75).any()
+        return None if in_the_way or self._security.alarm_at is not None else Prompt(f"Shut the {label}")
 
     def use(self) -> None:
         self.door.wanted = not self.door.wanted

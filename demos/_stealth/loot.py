@@ -1,17 +1,15 @@
 """Paintings, the bags that they go in, and coins."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
-from navai.demos._stealth.hands import Moving
-from navai.demos._stealth.layout import Artwork
+from navai.demos._stealth.evidence import Evidence
+from navai.demos._stealth.hands import Hands, Moving
+from navai.demos._stealth.layout import HeistLayout
+from navai.demos._stealth.locks import Lock
+from navai.demos._stealth.mask import Mask
 from navai.demos.kit import Game, Part, Prompt, kept
 from navai.demos.kit.vectors import UP, Vector, length
 from navai.integrations.rapier import Body
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 COINS = 5
 BAG_SIZE = (0.7, 0.28, 0.34)
@@ -35,10 +33,13 @@ class Loot(Part, Moving):
     place = kept("wall")
     _bag = kept[int | None](None)
 
-    def __init__(self, game: "Heist", number: int, artwork: Artwork) -> None:
+    def __init__(
+        self, game: Game, layout: HeistLayout, hands: Hands, mask: Mask, evidence: Evidence, number: int, safe: Lock
+    ) -> None:
         super().__init__(game.world, f"loot {number}")
-        self._game, self.artwork, self.tag = game, artwork, f"bag {number}"
-        self.lock = game.locks[0] if artwork.in_safe else None
+        self._game, self._layout, self._hands, self._mask, self._evidence = game, layout, hands, mask, evidence
+        self.artwork, self.tag = layout.artworks[number], f"bag {number}"
+        self.lock = safe if self.artwork.in_safe else None
         self._put("wall")
 
     @property
@@ -51,7 +52,7 @@ class Loot(Part, Moving):
             return self.artwork.position
         if self.bag is not None:
             return self.bag.position
-        return self._game.player.feet if place == "carried" else self._game.layout.van
+        return self._game.player.feet if place == "carried" else self._layout.van
 
     @property
     def ground(self) -> Vector:
@@ -59,7 +60,7 @@ class Loot(Part, Moving):
         game = self._game
         if self.place == "wall":
             return self.artwork.ground
-        return game.layout.blueprint.nearest(self.position, reachable_from=game.placer.start).point
+        return self._layout.blueprint.nearest(self.position, reachable_from=game.placer.start).point
 
     @property
     def locked_away(self) -> bool:
@@ -73,13 +74,13 @@ class Loot(Part, Moving):
         if self.place not in ("wall", "ground") or self.locked_away:
             return None
         text = f"Steal {self.artwork.title}" if self.place == "wall" else "Pick up the bag"
-        if self._game.hands.load is not None:
+        if self._hands.load is not None:
             return Prompt(text, "Your hands are full", allowed=False)
-        return self._game.mask.needed_for(Prompt(text, f"${self.artwork.value:,}"))
+        return self._mask.needed_for(Prompt(text, f"${self.artwork.value:,}"))
 
     def use(self) -> None:
         self._lift("carried")
-        self._game.hands.carry(self)
+        self._hands.carry(self)
         self._game.cue("bag_thud")
 
     def let_go(self) -> None:
@@ -95,13 +96,12 @@ class Loot(Part, Moving):
             return
         if self.bag is not None:
             self._tumble(self.bag)
-        if game.layout.in_van(self.position):
-            if game.hands.load is self:
-                game.hands.carry(None)
+        if self._layout.in_van(self.position):
+            if self._hands.load is self:
+                self._hands.carry(None)
             self._lift("van")
             game.cue("purchase")
-            more = "" if game.wanted else ". Wait at the van to leave, or go back for more"
-            game.cue("notice", text=f"{self.artwork.title} secured: ${self.artwork.value:,}{more}")
+            game.cue("notice", text=f"{self.artwork.title} secured: ${self.artwork.value:,}")
 
     def _tumble(self, bag: Body) -> None:
         game = self._game
@@ -110,7 +110,7 @@ class Loot(Part, Moving):
             game.world.make_noise(bag.position, BAG_NOISE, reason="a bag")
         if not game.every(6, 5):
             return
-        game.evidence.leave(self.tag, bag.position, game.security.teams, 0.6)
+        self._evidence.leave(self.tag, bag.position, 0.6, alarming=False)
         # A bag that is thrown where nobody can follow comes back, or the game could not be won.
         if (bag.resting and length(bag.position - self.ground) > _OUT_OF_REACH) or _has_fallen(game, bag):
             bag.position, bag.velocity = self.ground + 0.5 * UP, np.zeros(3)
@@ -118,7 +118,7 @@ class Loot(Part, Moving):
     def _lift(self, place: str) -> None:
         if self.bag is not None:
             self.bag.remove()
-        self._game.evidence.remove(self.tag)
+        self._evidence.remove(self.tag)
         self._bag = None
         self._put(place)
 
@@ -134,7 +134,7 @@ class Coin(Part, Moving):
     _body = kept[int | None](None)
     _landed_at = kept[float | None](None)
 
-    def __init__(self, game: "Heist", number: int) -> None:
+    def __init__(self, game: Game, number: int) -> None:
         super().__init__(game.world, f"coin {number}")
         self._game = game
 
@@ -182,7 +182,7 @@ class Purse:
         all: Every one, thrown or not.
     """
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game) -> None:
         self._game, self.all = game, [Coin(game, number) for number in range(COINS)]
 
     @property

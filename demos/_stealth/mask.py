@@ -1,15 +1,11 @@
 """Casing the place as a visitor, and masking up."""
 
-from typing import TYPE_CHECKING
-
-from navai.demos._stealth.locks import Keycard
+from navai.demos._stealth.hands import Hands, Moving
+from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.sides import TRESPASSERS, VISITORS
-from navai.demos.kit import Part, Prompt, kept
+from navai.demos.kit import Game, Part, Prompt, kept
 from navai.demos.kit.arsenal import DRAW_SECONDS
 from navai.demos.kit.player import Button
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 MASK_SECONDS = 0.8
 
@@ -30,9 +26,10 @@ class Mask(Part):
     trespass = kept("")
     _trigger_free = kept(False)  # The press that puts the mask on must not fire.
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game, layout: HeistLayout, hands: Hands) -> None:
         super().__init__(game.world, "mask")
-        self._game, game.agent.apparent_team, game.arsenal.lowered = game, VISITORS, True
+        self._game, self._layout, self._hands = game, layout, hands
+        game.agent.apparent_team, game.arsenal.lowered = VISITORS, True
 
     def needed_for(self, prompt: Prompt) -> Prompt:
         """A prompt, which is refused unless the mask is on."""
@@ -56,7 +53,7 @@ class Mask(Part):
             return
         if not (pulling or self._trigger_free):
             self._trigger_free = True
-        lowered = game.hands.load is not None or not self._trigger_free
+        lowered = self._hands.load is not None or not self._trigger_free
         if game.arsenal.lowered and not lowered:
             game.arsenal.drawing = DRAW_SECONDS
         game.arsenal.lowered = lowered
@@ -64,9 +61,11 @@ class Mask(Part):
     def _blend_in(self) -> None:
         """Guards mind a trespasser, or a pickpocket. Visitors do not."""
         game, before = self._game, self.trespass
-        self.trespass = next((room.name for room in game.layout.private if room.volume.contains(game.player.eye)), "")
+        self.trespass = next((room.name for room in self._layout.private if room.volume.contains(game.player.eye)), "")
         if self.trespass and not before:
             game.cue("trespass", text=self.trespass)
-        picking = isinstance(game.interaction.target, Keycard) and game.interaction.progress > 0
+        picking = (
+            isinstance(target := game.interaction.target, Moving) and target.furtive and game.interaction.progress > 0
+        )
         if game.agent.apparent_team != (team := TRESPASSERS if self.trespass or picking else VISITORS):
             game.agent.apparent_team = team

@@ -1,7 +1,7 @@
 """Who comes after the alarm."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,11 +9,9 @@ from numpy.typing import NDArray
 import navai
 from navai import Agents
 from navai.behaviours import Shooter
+from navai.demos._stealth.layout import HeistLayout
 from navai.demos._stealth.sides import POLICE
-from navai.demos.kit import Part, kept
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
+from navai.demos.kit import Game, Part, kept
 
 FIRST_SQUAD_SECONDS, SQUAD_SECONDS, SQUAD_SIZE, MOST_SQUADS = 12.0, 18.0, 3, 2
 
@@ -48,6 +46,9 @@ class Officer(Shooter):
 class Police(Part):
     """Squads, which come by each of the layout's gates in turn for as long as the thief stays.
 
+    Args:
+        changed: Called when one has come.
+
     Attributes:
         officers: All of them, standing or not.
         squads: How many have come; `downed` counts the officers who have fallen.
@@ -57,9 +58,10 @@ class Police(Part):
     downed = kept(0)
     _due = kept[float | None](None)
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game, layout: HeistLayout, changed: Callable[[], None]) -> None:
         super().__init__(game.world, "police")
         self._game, first = game, game.scene.cast("Officer", Officer())
+        self._layout, self._changed = layout, changed
         # Those who share an instance cover each other, and each instance thinks on a step of its own.
         self._behaviours = [
             first,
@@ -95,14 +97,14 @@ class Police(Part):
                 self._send(min(self._behaviours, key=lambda behaviour: standing.has_behaviour(behaviour).sum()))
 
     def _send(self, behaviour: Officer) -> None:
-        game, gates = self._game, self._game.layout.gates
+        game, gates = self._game, self._layout.gates
         away = np.linalg.norm(gates - game.player.feet, axis=1)
         gates = gates[away >= min(_TOO_NEAR, away.max())]
         gate = gates[self.squads % len(gates)]
         self.officers[~self.officers.alive][:-_MOST_DEAD].despawn()
-        huddle = game.layout.huddle(gate, SQUAD_SIZE)
-        self.world.spawn_many(huddle, behaviour, team=POLICE).area_filter = game.layout.no_drops
+        huddle = self._layout.huddle(gate, SQUAD_SIZE)
+        self.world.spawn_many(huddle, behaviour, team=POLICE).area_filter = self._layout.no_drops
         self.squads, self._due = self.squads + 1, game.time + SQUAD_SECONDS
-        game.take_roll()
+        self._changed()
         game.cue("squad", gate)
         game.cue("notice", text="A police squad is here")

@@ -1,21 +1,19 @@
 """Guards, cameras and the alarm."""
 
 import math
-from typing import TYPE_CHECKING
+from collections.abc import Callable
 
 import numpy as np
 
 import navai
 from navai.behaviours import Guard
-from navai.demos._stealth.layout import Mount
+from navai.demos._stealth.layout import HeistLayout, Mount
+from navai.demos._stealth.mask import Mask
 from navai.demos._stealth.sides import STAFF, teams_of
 from navai.demos._stealth.watchers import CAMERA_SIZE, PAUSE, SecurityCamera, Watchman
-from navai.demos.kit import Part, Prompt, Usable, kept
+from navai.demos.kit import Game, Part, Prompt, Usable, kept
 from navai.demos.kit.vectors import UP, Vector, angles_of, direction_of
 from navai.scenario import Post
-
-if TYPE_CHECKING:
-    from navai.demos._stealth.game import Heist
 
 RADIO_SECONDS = 3.0
 
@@ -32,6 +30,7 @@ class Security(Part):
         watchers: Both.
         teams: Theirs.
         alarm_at: When the alarm went off, or None; and `cause` is why.
+        on_alarm: What is called then.
         suspicions: How many times a guard has left his round to look into something.
     """
 
@@ -41,9 +40,10 @@ class Security(Part):
     _calls = kept(dict[str, tuple[float, str]]())  # By the guard's id.
     _phases = kept(list[float]())  # Of each camera's sweep, in turns.
 
-    def __init__(self, game: "Heist") -> None:
+    def __init__(self, game: Game, layout: HeistLayout) -> None:
         super().__init__(game.world, "security")
-        self._game, layout, placed = game, game.layout, game.scene.placed
+        self._game, self._layout, placed = game, layout, game.scene.placed
+        self.on_alarm: list[Callable[[], None]] = []
         self.watchman = game.scene.cast("Watchman", Watchman())
         for post in () if placed.has_behaviour(Guard).any() else layout.posts:
             self._post(post)
@@ -97,17 +97,14 @@ class Security(Part):
             self._game.cue("detection")
 
     def raise_alarm(self, reason: str) -> None:
-        """Open every door that is not locked, set the guards hunting, clear the visitors out and call the police."""
+        """Set the guards hunting."""
         game = self._game
         if self.alarm_at is not None or game.outcome != "running":
             return
         self.alarm_at, self.cause, self._calls = game.time, reason, {}
-        game.mask.put_on()
-        for handle in (each for each in game.handles if not each.locked):
-            handle.door.wanted = True
+        for respond in self.on_alarm:
+            respond()
         self.guards.force_state("in_combat")
-        game.crowd.clear_out()
-        game.police.call()
         game.cue("banner", text=f"ALARM\n{reason}. The police are coming.")
 
     def take_roll(self) -> None:
@@ -135,17 +132,17 @@ class Security(Part):
             away = np.linalg.norm(post.route.points - game.placer.start, axis=1)
             at = self.world.random.choice(post.route.points[away >= min(_HEAD_START, away.max())])
         guard = self.world.spawn(game.mesh.nearest(at).point, self.watchman, team=STAFF, facing=post.facing)
-        guard.area_filter = game.layout.no_drops
+        guard.area_filter = self._layout.no_drops
         if post.route is not None:
             guard.patrol(post.route, pause=PAUSE)
-        if post is game.layout.keeper:
-            guard.keys = {each.key for each in game.layout.strongrooms}
+        if post is self._layout.keeper:
+            guard.keys = {each.key for each in self._layout.strongrooms}
 
     def _hand_out_keys(self) -> None:
         """Any that nobody holds go to the guard who has the longest walk to the first lock."""
-        rooms = self._game.layout.strongrooms
+        rooms = self._layout.strongrooms
         if spare := {room.key for room in rooms}.difference(*self.world.agents.keys):
-            walks = self._game.layout.blueprint.distances(rooms[0].ground, self.guards.position)
+            walks = self._layout.blueprint.distances(rooms[0].ground, self.guards.position)
             keeper = self.guards[int(np.nan_to_num(walks, posinf=-1).argmax())]
             keeper.keys = keeper.keys | spare
 
@@ -169,14 +166,14 @@ class Console(Usable):
 
     hold, radius = 2.0, 0.8
 
-    def __init__(self, game: "Heist") -> None:
-        self._game, self.position, self.ground = game, game.layout.console.position, game.layout.console.ground
+    def __init__(self, game: Game, layout: HeistLayout, security: Security, mask: Mask) -> None:
+        self._game, self._security, self._mask = game, security, mask
+        self.position, self.ground = layout.console.position, layout.console.ground
 
     def prompt(self) -> Prompt | None:
-        game = self._game
-        return game.mask.needed_for(Prompt("Turn the cameras off")) if game.security.lenses.alive.any() else None
+        return self._mask.needed_for(Prompt("Turn the cameras off")) if self._security.lenses.alive.any() else None
 
     def use(self) -> None:
-        self._game.security.lenses.health = 0
+        self._security.lenses.health = 0
         self._game.cue("purchase")
         self._game.cue("notice", text="The cameras are off")

@@ -10,7 +10,7 @@ from navai.demos._stealth.game import LEAVING_SECONDS, Heist
 from navai.demos._stealth.locks import DRILL_SECONDS
 from navai.demos._stealth.police import FIRST_SQUAD_SECONDS, SQUAD_SIZE
 from navai.demos._stealth.security import RADIO_SECONDS
-from navai.demos.kit import STEP, Bot, Match, Scene, open_level
+from navai.demos.kit import STEP, Bot, Match, Scene
 from navai.demos.kit.player import Button, Controls
 from navai.scenario import Scenario
 
@@ -21,7 +21,7 @@ DARK_CORNER, STREET, BEHIND_THE_WATCHMAN = (-20.8, 0, 5.2), (5, 0, 22), (-11, 0,
 
 @pytest.fixture(scope="module")
 def gallery():
-    return Match(DEMO, open_level(DEMO))
+    return Match(DEMO)
 
 
 @pytest.fixture

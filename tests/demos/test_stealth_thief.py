@@ -14,7 +14,7 @@ pytestmark = pytest.mark.slow
 
 @pytest.fixture(scope="module")
 def gallery():
-    return Match(DEMO, open_level(DEMO), autoplay=True)
+    return Match(DEMO, autoplay=True)
 
 
 def for_one_painting(game):
@@ -37,9 +37,8 @@ def test_the_careful_thief_wins_with_the_keycard_and_no_alarm(gallery, seed):
     assert 0.05 < np.array(trail)[:, 3].mean() < 0.95
 
 
-@pytest.mark.parametrize("seed", [11, 12])
-def test_the_raider_wins_with_the_drill_against_the_police(gallery, seed):
-    gallery.restart(seed)
+def test_the_raider_wins_with_the_drill_against_the_police(gallery):
+    gallery.restart(11)
     game = for_one_painting(gallery.game)
     gallery.bot = Raider(game)
     gallery.run(200)

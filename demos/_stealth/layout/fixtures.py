@@ -60,6 +60,6 @@ class Mount(Fixture):
 
 
 def station_of(name: str, **given: Any) -> dict[str, Any]:
-    """The arguments of `add_station` for a painting or a bench. Those that are None take the game's own values."""
+    """The arguments of `add_station` for a painting or a bench that has been placed."""
     usual = {"name": name, "duration": _TURNS[name][0], "activity": _TURNS[name][1]}
-    return usual | {key: value for key, value in given.items() if value is not None}
+    return usual | given

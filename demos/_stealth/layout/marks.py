@@ -13,7 +13,6 @@ from navai.demos._stealth.layout.fixtures import (
     Mount,
     PrivateRoom,
     Strongroom,
-    station_of,
 )
 from navai.demos._stealth.visitors import BENCH, PAINTING
 from navai.demos._stealth.watchers import CAMERA_SIZE
@@ -87,7 +86,8 @@ class Marks:
 
     def stations(self) -> list[dict[str, Any]]:
         """Those that visitors use."""
-        return [station_of(**vars(mark)) for mark in self._level.stations if mark.name in (PAINTING, BENCH)]
+        marks = [mark for mark in self._level.stations if mark.name in (PAINTING, BENCH)]
+        return [{key: value for key, value in vars(mark).items() if value is not None} for mark in marks]
 
     def console(self) -> Fixture | None:
         """The first."""

@@ -28,7 +28,7 @@ _CHASE, _STALK = 9.0, 5.0  # Metres within which he goes straight for a pocket, 
 class Thief(Raider):
     """Lifts the keycard as a visitor, turns the cameras off, opens the vault and takes each painting to the van.
 
-    He answers pagers, and ties whoever sees him. If the alarm goes all the same, he finishes the job as a `Raider`.
+    He answers pagers, and ties whoever sees him. After an alarm, or minutes of getting nowhere, he is a `Raider`.
     He knows what the HUD shows: the plan of the building and its light, the guards, their rounds and their meters.
     """
 
@@ -38,7 +38,7 @@ class Thief(Raider):
         self._planning: Generator[None, None, Plan] | None = None
         self._route: Plan | None = None
         self._due = self._plan_at = 0.0
-        self._wants_keycard = True
+        self._wants_keycard, self._gone_loud = True, False
         self._sight: Vector | None = None
         self._handle: Handle | None = None
         self._urgent: Callable[[], None] | None = None
@@ -47,7 +47,8 @@ class Thief(Raider):
 
     def think(self) -> None:
         game = self.game
-        if game.security.alarm_at is not None or game.security.calls:
+        self._gone_loud |= game.time > self._due + 6 * _PATIENCE
+        if game.security.alarm_at is not None or game.security.calls or self._gone_loud:
             self._route = self._planning = None
             super().think()
             return
@@ -79,7 +80,7 @@ class Thief(Raider):
 
     def errand(self) -> Errand:
         game = self.game
-        if game.security.alarm_at is not None or game.hands.load is not None or not game.wanted:
+        if self._gone_loud or game.security.alarm_at is not None or game.hands.load is not None or not game.wanted:
             return super().errand()
         for card in game.keycards:
             wanted = any(lock.fixture.key in card.holder.keys and not lock.has_key for lock in self.errands.locks())

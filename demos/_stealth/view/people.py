@@ -30,7 +30,7 @@ _BY_STATE = {
     "cowering": Gesture.COWER,
     "tied": Gesture.BOUND,
 }
-_BY_ACTIVITY = {"sit": Gesture.SIT, "look": Gesture.PONDER}
+_BY_ACTIVITY = {"sit": Gesture.SIT, "bench": Gesture.SIT, "look": Gesture.PONDER, "painting": Gesture.PONDER}
 
 
 class Wardrobe:

@@ -52,14 +52,16 @@ def _showpiece(room: Room, side: float, along: float, picture: Shape, title: str
     return prize(room, side, along, picture, title, value)
 
 
-def _viewpoint(room: Room, side: float, along: float) -> None:
-    """Where a visitor stands to look at a wall."""
-    room.node.add("Viewpoint # [station=painting]", at=room.wall(side, along, 0, 2)[0], yaw=side)
+def _viewpoint(room: Room, side: float, along: float, out: float = 2) -> None:
+    """Where a visitor stands to look at a wall. Turns differ in length, so that the public does not move as one."""
+    point = room.node.add("Viewpoint #", at=room.wall(side, along, 0, out)[0], yaw=side)
+    point.mark(nav_station="painting", nav_activity="look", nav_duration=10 + round(abs(along + side)) % 8)
 
 
 def _seat(room: Room, at: Vector, yaw: float = 0) -> None:
     """A bench, with a place just in front of it."""
-    _solid(room, "Seat", exhibits.ottoman(), at, yaw).add("Sitter # [station=bench]", at=(0, 0, 0.8))
+    place = _solid(room, "Seat", exhibits.ottoman(), at, yaw).add("Sitter #", at=(0, 0, 0.8))
+    place.mark(nav_station="bench", nav_activity="sit", nav_duration=22)
 
 
 def _heading(room: Room, side: float, along: float, text: str, up: float = 4.2, scale: float = 1) -> None:
@@ -196,7 +198,7 @@ def _lobby(room: Room) -> None:
         _planter(room, (4.8 * side, 0, 2.75))
         _solid(room, "Plant [see_through]", outdoors.pot_plant(), (2.3 * side, 0, 13.2))
         _hang(room, NORTH, 4.8 * side, paintings.painting(seascape if side > 0 else landscape, 0, 2.4, 1.5))
-        room.node.add("Viewpoint # [station=painting]", at=(4.8 * side, 0, 4.6), yaw=NORTH)
+        _viewpoint(room, NORTH, 4.8 * side, 2.45)
     _heading(room, NORTH, 0, "SCULPTURE", 4.4)
     _heading(room, EAST, 8, "COLOUR")
     _heading(room, WEST, 4.5, "STAFF ONLY", 3)

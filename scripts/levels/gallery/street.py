@@ -26,8 +26,8 @@ def build(node: Node) -> None:
     )
     enclose(node, WEST_END, -19, EAST_END, 28.2)
     # Behind the building, to either side of the vault and over it.
-    for west, east, y in ((WEST_END, -19.3, 0), (-19.3, -10.7, 3.7), (-10.7, EAST_END, 0)):
-        clip(node, (east - west, 12 - y, 4.7), ((west + east) / 2, y, -16.65))
+    for left, right, y in ((WEST_END, -19.3, 0), (-19.3, -10.7, 3.7), (-10.7, EAST_END, 0)):
+        clip(node, (right - left, 12 - y, 4.7), ((left + right) / 2, y, -16.65))
     clip(node, (7.8, 12, 28.3), (26.15, 0, -0.15))
     _neighbours(node.add("Neighbours [unwalkable]"))
     _alley(node.add("Alley"))
