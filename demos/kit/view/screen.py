@@ -49,8 +49,8 @@ class Screen(Generic[GameT]):
         self.shake, self._dead_for = 0.0, 0.0 if game.agent.alive else game.time - game.witnesses.died_at
         lamps = [studio.level.nodes[light.node] for light in studio.level.appearance().lights]
         flickers = [clamp(number_of(lamp, "flicker", 0)) for lamp in lamps]
-        self._lamps, self._flickering = len(lamps), [each for each in enumerate(flickers) if each[1]]
-        self._doors: dict[str, tuple[float, list[tuple[int, object]]]] = {}  # How open each was, and its nodes' places.
+        self._level_lamps, self._flickering = len(lamps), [each for each in enumerate(flickers) if each[1]]
+        self._door_poses: dict[str, tuple[float, list[tuple[int, object]]]] = {}  # By name, with how open.
 
     def make_figures(self) -> Figures:
         """What draws the agents."""
@@ -111,14 +111,14 @@ class Screen(Generic[GameT]):
             scales = np.array([[(side, side, side, 1)] for _, side in game.crates])
             self.renderer.add_props(crate(), scales * [body.matrix for body, _ in game.crates])
         for name, door in game.doors.items():
-            if (openness := door.openness) != self._doors.get(name, (0, []))[0]:
-                self._doors[name] = openness, [(node, matrix.tolist()) for node, matrix in door.transforms()]
-            for node, matrix in self._doors[name][1] if openness else ():
+            if (openness := door.openness) != self._door_poses.get(name, (0, []))[0]:
+                self._door_poses[name] = openness, [(node, matrix.tolist()) for node, matrix in door.transforms()]
+            for node, matrix in self._door_poses[name][1] if openness else ():
                 self.studio.set_node(node, transform=matrix)
         if (target := game.interaction.target) is not None and target.node is not None:
             self.studio.set_node(target.node, highlight=(*GOLD, 0.07 + 0.02 * math.sin(5 * game.time)))
         if self._flickering:
-            shares = [1.0] * self._lamps
+            shares = [1.0] * self._level_lamps
             for lamp, flicker in self._flickering:
                 waves = sum(math.sin(game.time * rate + 2.4 * lamp) for rate in _FLICKER_RATES)
                 shares[lamp] -= flicker * max(0.3 + waves / 6, 0)
