@@ -84,6 +84,20 @@ def test_the_thief_backs_off_from_a_rising_meter(gallery, seed):
     assert meters[-1] < max(meters)
 
 
+def test_the_thief_ties_a_visitor_who_has_seen_him_and_plays_on_when_guards_are_removed(gallery):
+    gallery.restart(0)
+    game = gallery.run(0.5)
+    game.security.guards.despawn()
+    game.security.lenses.health = 0
+    game.on_edit()
+    game.mask.put_on()
+    witness = game.crowd.visitors[0]
+    game.player.teleport(game.mesh.nearest(witness.position + 1.2 * witness.facing).point)
+    game.crowd.frighten(game.crowd.visitors[:1], game.player.feet)
+    gallery.run(12)
+    assert (witness.state, game.security.alarm_at) == ("tied", None)
+
+
 def check_placing(mesh):
     match = Match(DEMO, mesh, seed=1, autoplay=True)
     game, layout = match.game, match.game.layout

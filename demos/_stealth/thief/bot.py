@@ -34,7 +34,7 @@ class Thief(Raider):
 
     def __init__(self, game: Heist) -> None:
         super().__init__(game)
-        self._planner = Planner(game)
+        self._planner, self._agents = Planner(game), game.world.agents
         self._planning: Generator[None, None, Plan] | None = None
         self._route: Plan | None = None
         self._due = self._plan_at = 0.0
@@ -47,6 +47,10 @@ class Thief(Raider):
 
     def think(self) -> None:
         game = self.game
+        if game.security.alarm_at is None and (agents := game.world.agents) is not self._agents:  # Some came or went.
+            self._agents, self._planning, self._urgent = agents, None, None
+            self._planner.take_roll()
+            self._take_stock()
         self._gone_loud |= game.time > self._due + 6 * _PATIENCE
         if game.security.alarm_at is not None or game.security.calls or self._gone_loud:
             self._route = self._planning = None

@@ -50,11 +50,11 @@ class Planner:
     """Its slow methods are generators, which do one step's share of the work between yields."""
 
     def __init__(self, game: "Heist") -> None:
-        self._game, layout, guards = game, game.layout, game.security.guards
+        self._game, layout = game, game.layout
         goals = np.array([layout.console.ground, *(each.ground for each in (*layout.artworks, *layout.strongrooms))])
         self.lattice = Lattice(layout.blueprint, layout.van, np.vstack([goals, game.placer.start]))
         self._exposure = Exposure(layout.blueprint, self.lattice, game.lighting)
-        self._habits = [Habits(guard, layout.blueprint, guard.behaviour.settings.agent.speed) for guard in guards]
+        self._habits: list[Habits] = []
         self._sights: dict[navai.AgentBehaviour, Sight] = {}
         private = layout.is_private(self.lattice.points)
         self._private = private | private[self.lattice.neighbours].any(axis=0)
@@ -65,6 +65,15 @@ class Planner:
         self._glare = (1 + _LIGHT_COST * brightness(self._exposure.lux)).astype(np.float32)
         self._fields: dict[int, Costs] = {}
         self._usual: Costs | None = None
+        self.take_roll()
+
+    def take_roll(self) -> None:
+        """Learn the rounds of guards who have come, and forget those who have gone. It outdates an unfinished plan."""
+        known, blueprint = {habits.guard: habits for habits in self._habits}, self._game.layout.blueprint
+        self._habits = [
+            known.get(guard) or Habits(guard, blueprint, guard.behaviour.settings.agent.speed)
+            for guard in self._game.security.guards
+        ]
 
     def watch(self) -> None:
         """Keep an eye on the guards."""
