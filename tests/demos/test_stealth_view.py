@@ -5,7 +5,7 @@ import pytest
 
 from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.view.briefing import Briefing
-from navai.demos._stealth.view.cordons import Cordons
+from navai.demos._stealth.view.cordons import cordons_of
 from navai.demos.kit import Match, open_level
 from navai.demos.kit.player import Button, Controls
 from navai.demos.kit.view.running import staged
@@ -50,7 +50,7 @@ def test_the_briefing_leads_through_the_job(gallery):
 
 def test_each_red_line_has_private_ground_on_one_side_only(gallery):
     layout = gallery.game.layout
-    signs = Cordons(layout).signs
+    signs = cordons_of(layout).signs
     assert {sign.label for sign in signs} == {room.name for room in layout.private}
     for sign in signs:
         around = sign.position + np.array([(1, -1, 0), (-1, -1, 0), (0, -1, 1), (0, -1, -1)])

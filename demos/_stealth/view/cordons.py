@@ -1,6 +1,8 @@
 """A red line on the floor wherever one could walk into a private room."""
 
+import functools
 import math
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +17,7 @@ _DASH, _WIDTH, _CURTAIN = 0.2, 0.09, 0.7  # Metres.
 _SIGN_REACH, _SIGN_GAP = 9.0, 4.0
 
 
-class Cordons:
+class Cordons(NamedTuple):
     """The edges of the private rooms.
 
     Attributes:
@@ -23,16 +25,22 @@ class Cordons:
         signs: One at each way in.
     """
 
-    def __init__(self, layout: HeistLayout) -> None:
-        dashes, self.signs = [np.zeros((0, 2, 3))], list[Goal]()
-        for room in layout.private:
-            dashes.append(found := _crossings(layout, room.volume.outline, room.volume.bottom))
-            left = found.mean(axis=1)
-            while len(left):
-                near = np.linalg.norm(left - left[0], axis=1) < _SIGN_GAP
-                self.signs.append(Goal(left[near].mean(axis=0) + UP, symbols.NO_ENTRY, RED, room.name, _SIGN_REACH))
-                left = left[~near]
-        self.batch = _tape(np.concatenate(dashes))
+    batch: Batch
+    signs: list[Goal]
+
+
+@functools.lru_cache(maxsize=1)  # A screen is made anew at each rewind.
+def cordons_of(layout: HeistLayout) -> Cordons:
+    """Those of a job."""
+    dashes, signs = [np.zeros((0, 2, 3))], []
+    for room in layout.private:
+        dashes.append(found := _crossings(layout, room.volume.outline, room.volume.bottom))
+        left = found.mean(axis=1)
+        while len(left):
+            near = np.linalg.norm(left - left[0], axis=1) < _SIGN_GAP
+            signs.append(Goal(left[near].mean(axis=0) + UP, symbols.NO_ENTRY, RED, room.name, _SIGN_REACH))
+            left = left[~near]
+    return Cordons(_tape(np.concatenate(dashes)), signs)
 
 
 def _crossings(layout: HeistLayout, outline: Vector, floor: float) -> Vector:

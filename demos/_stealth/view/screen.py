@@ -11,7 +11,7 @@ from navai.demos._stealth.light import MOON_DIRECTION, MOON_LUX
 from navai.demos._stealth.loot import Loot
 from navai.demos._stealth.view import models, panels
 from navai.demos._stealth.view.briefing import Briefing
-from navai.demos._stealth.view.cordons import Cordons
+from navai.demos._stealth.view.cordons import cordons_of
 from navai.demos._stealth.view.locks import Locks
 from navai.demos._stealth.view.minimap import Minimap
 from navai.demos._stealth.view.noises import Noises
@@ -39,7 +39,7 @@ class HeistScreen(Screen[Heist]):
         self._sky = self.renderer.sky = replace(night, ambient_intensity=_AMBIENT, exposure=1.15)
         self._things, self._minimap = Things(game, studio), Minimap(game, self.hud)
         self._light, self._yaw, self._shouldered = game.light, game.player.yaw, 0.0
-        self._locks, self._cordons = Locks(game, self.renderer, self.effects), Cordons(game.layout)
+        self._locks, self._cordons = Locks(game, self.renderer, self.effects), cordons_of(game.layout)
         self._briefing, self._signs, self._noises = Briefing(game), Signs(game, self.hud), Noises(game, self.sound)
         self._cued_at = {"mask": -math.inf, "shout": -math.inf}
         self._unseen: tuple[navai.Agents, bool, navai.Agents] | None = None
