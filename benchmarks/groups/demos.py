@@ -47,7 +47,8 @@ sys.exit(1)
 def measure(run: Run) -> Iterator[Row]:
     # Imported here so that the other groups run without the demos' packages.
     from navai.demos._launch import find_demo
-    from navai.demos.kit import Match, open_level
+    from navai.demos.kit import Match
+    from navai.demos.kit.playing import open_level
 
     for name, horde in [*((name, None) for name in navai.demos.NAMES), ("zombies", _HORDE)]:
         label, demo = f"{name}, horde of {horde:,}" if horde else name, find_demo(name, horde)

@@ -4,7 +4,8 @@ import math
 from typing import NamedTuple
 
 import navai
-from navai.demos.kit import Game, Part, facing_of, kept, number_of, with_role
+from navai.demos.kit import Game, Part, kept, number_of, with_role
+from navai.demos.kit.markup import facing_of
 from navai.demos.kit.player import Hops, Platforms, PlayerEvent, Slide
 from navai.demos.kit.vectors import angles_of
 

@@ -4,7 +4,8 @@ from navai.demos._arena.bot import Hunter
 from navai.demos._arena.game import LIVES, Arena
 from navai.demos._arena.screen import ArenaScreen
 from navai.demos._arena.waves import LAST_WAVE
-from navai.demos.kit import LEVELS, Demo
+from navai.demos.kit import Demo
+from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Arena",

@@ -5,7 +5,8 @@ from dataclasses import replace
 from navai.demos._stealth.game import Heist
 from navai.demos._stealth.thief import Raider, Thief
 from navai.demos._stealth.view import HeistScreen
-from navai.demos.kit import LEVELS, Demo
+from navai.demos.kit import Demo
+from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Stealth",

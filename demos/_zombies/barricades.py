@@ -7,7 +7,8 @@ import numpy as np
 
 import navai
 from navai.demos._zombies.wallet import Wallet
-from navai.demos.kit import STEP, Game, Part, Prompt, Usable, facing_of, kept, number_of, with_role
+from navai.demos.kit import STEP, Game, Part, Prompt, Usable, kept, number_of, with_role
+from navai.demos.kit.markup import facing_of
 from navai.demos.kit.vectors import UP, eased, flat, length
 
 _REPAIR_POINTS = 10

@@ -7,7 +7,8 @@ from navai.demos._zombies.game import Zombies
 from navai.demos._zombies.horde import HOLD_SECONDS, Horde
 from navai.demos._zombies.rounds import LAST_ROUND
 from navai.demos._zombies.screen import HordeScreen, ZombiesScreen
-from navai.demos.kit import LEVELS, Demo
+from navai.demos.kit import Demo
+from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Zombies",

@@ -3,7 +3,8 @@
 from navai.demos._zombies.game import Survival
 from navai.demos._zombies.shops import GunRack
 from navai.demos.kit.vectors import UP, Vector, angles_of, length
-from navai.demos.kit.view import Studio, gun_model
+from navai.demos.kit.view import Studio
+from navai.demos.kit.view.gun_models import gun_model
 from navai.demos.kit.view.hud import CENTRE, GOLD, GREY, faded
 from navai.inspector.render import transforms
 

@@ -15,8 +15,9 @@ from navai.demos._zombies.racks import Racks
 from navai.demos._zombies.rounds import LAST_ROUND, RUNS_FROM
 from navai.demos.kit import STEP, Cue
 from navai.demos.kit.vectors import UP, Vector, clamp, length
-from navai.demos.kit.view import Screen, Studio, bearing_to
+from navai.demos.kit.view import Screen, Studio
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREEN, GREY, MARGIN, RED, RIGHT, WHITE, Colour, faded
+from navai.demos.kit.view.readouts import bearing_to
 from navai.inspector import Figures
 from navai.inspector.render import Camera, Sky
 

@@ -3,7 +3,9 @@
 import navai
 from navai.demos._zombies.graves import Graves
 from navai.demos._zombies.wallet import Wallet
-from navai.demos.kit import GUNS, Game, Gun, MovingDoor, Prompt, Usable, facing_of, number_of, with_role
+from navai.demos.kit import Game, Gun, MovingDoor, Prompt, Usable, number_of, with_role
+from navai.demos.kit.guns import GUNS
+from navai.demos.kit.markup import facing_of
 from navai.demos.kit.vectors import UP, Vector
 
 _GUN_PRICES = {"pistol": 250, "shotgun": 750, "rifle": 1200}

@@ -2,21 +2,19 @@
 
 from navai.demos.kit.bot import Bot
 from navai.demos.kit.cues import Cue
-from navai.demos.kit.demo import LEVELS, Demo
+from navai.demos.kit.demo import Demo
 from navai.demos.kit.doors import MovingDoor
 from navai.demos.kit.game import FULL_HEALTH, STEP, Game
-from navai.demos.kit.guns import GUNS, Gun, Pistol, Rifle, Shotgun, Wielder
+from navai.demos.kit.guns import Gun, Pistol, Rifle, Shotgun, Wielder
 from navai.demos.kit.interaction import Prompt, Usable
-from navai.demos.kit.markup import facing_of, number_of, with_role
+from navai.demos.kit.markup import number_of, with_role
 from navai.demos.kit.player import MOVEMENT_KIT, Button, Controls, Player, PlayerSettings
-from navai.demos.kit.playing import Match, open_level
+from navai.demos.kit.playing import Match
 from navai.demos.kit.scene import Scene
 from navai.demos.kit.state import Part, kept
 
 __all__ = [
     "FULL_HEALTH",
-    "GUNS",
-    "LEVELS",
     "MOVEMENT_KIT",
     "STEP",
     "Bot",
@@ -38,9 +36,7 @@ __all__ = [
     "Shotgun",
     "Usable",
     "Wielder",
-    "facing_of",
     "kept",
     "number_of",
-    "open_level",
     "with_role",
 ]

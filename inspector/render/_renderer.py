@@ -98,7 +98,7 @@ class Renderer:
         """The cost of the last draw."""
         if self._stats is None:
             elapsed = 0
-            if len(self._timers) == _TIMERS and self._window._open:
+            if len(self._timers) == _TIMERS and not self._window.closing:
                 with self._window.borrow_context():
                     elapsed = self._timers[0].elapsed
             self._stats = Stats(self._gpu.draw_calls, self._gpu.triangles, elapsed / 1e6)

@@ -8,7 +8,8 @@ import pytest
 import navai
 from navai.behaviours import Shooter
 from navai.demos._arena.demo import DEMO
-from navai.demos.kit import STEP, Match, open_level
+from navai.demos.kit import STEP, Match
+from navai.demos.kit.playing import open_level
 from navai.demos.kit.view.running import staged
 from navai.inspector.render import Window
 from scripts.levels import arena

@@ -8,7 +8,8 @@ import pytest
 import navai
 import navai.demos
 from navai.demos._launch import find_demo
-from navai.demos.kit import Match, open_level
+from navai.demos.kit import Match
+from navai.demos.kit.playing import open_level
 from navai.demos.kit.view.running import staged
 from navai.inspector._commands import change, delete, despawn, toggle_door, undo
 from navai.inspector._edits import Edit

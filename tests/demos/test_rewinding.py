@@ -12,8 +12,9 @@ import navai
 from navai.behaviours import Guard
 from navai.demos._launch import find_demo
 from navai.demos._stealth.thief import Raider
-from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept, open_level
+from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept
 from navai.demos.kit.player import Button, Controls
+from navai.demos.kit.playing import open_level
 from navai.demos.kit.view.running import staged
 from navai.inspector._commands import change
 from navai.inspector._things import Obstacle

@@ -6,8 +6,9 @@ import pytest
 import navai
 from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.thief import Raider
-from navai.demos.kit import STEP, Match, open_level
+from navai.demos.kit import STEP, Match
 from navai.demos.kit.player import Button, Controls
+from navai.demos.kit.playing import open_level
 
 pytestmark = pytest.mark.slow
 

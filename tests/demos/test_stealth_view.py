@@ -6,8 +6,9 @@ import pytest
 from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.view.briefing import Briefing
 from navai.demos._stealth.view.cordons import cordons_of
-from navai.demos.kit import Match, open_level
+from navai.demos.kit import Match
 from navai.demos.kit.player import Button, Controls
+from navai.demos.kit.playing import open_level
 from navai.demos.kit.view.running import staged
 from navai.inspector.render import Window
 

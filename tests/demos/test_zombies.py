@@ -8,8 +8,9 @@ import pytest
 import navai
 from navai.demos._zombies.demo import DEMO, horde_demo
 from navai.demos._zombies.rounds import size_of
-from navai.demos.kit import STEP, Match, open_level
+from navai.demos.kit import STEP, Match
 from navai.demos.kit.player import Button, Controls
+from navai.demos.kit.playing import open_level
 from tests import scenes
 
 pytestmark = pytest.mark.slow

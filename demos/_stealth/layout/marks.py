@@ -16,7 +16,8 @@ from navai.demos._stealth.layout.fixtures import (
 )
 from navai.demos._stealth.visitors import BENCH, PAINTING
 from navai.demos._stealth.watchers import CAMERA_SIZE
-from navai.demos.kit import facing_of, number_of, with_role
+from navai.demos.kit import number_of, with_role
+from navai.demos.kit.markup import facing_of
 from navai.demos.kit.vectors import UP, Vector, angles_of, direction_of, flat, length, unit
 from navai.scenario import Placer, Post
 

@@ -5,7 +5,7 @@ from itertools import pairwise
 
 import numpy as np
 
-from navai.demos.kit.view import Sculpt, finish
+from navai.demos.kit.view.modelling import Sculpt, finish
 from navai.inspector.render import Prop
 
 _IRON, _PALE, _WOOD = finish(0.14, 0.15, 0.17, 0.5), finish(0.85, 0.86, 0.84, 0.4), finish(0.45, 0.31, 0.18, 0.8)

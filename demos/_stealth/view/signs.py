@@ -11,8 +11,8 @@ from navai.demos._stealth.security import RADIO_SECONDS
 from navai.demos._stealth.view.briefing import Goal
 from navai.demos._stealth.view.symbols import BLUE, ORANGE
 from navai.demos.kit.vectors import UP, Vector, clamp
-from navai.demos.kit.view import bearing_to
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, RED, WHITE, Colour, Hud, Point, faded
+from navai.demos.kit.view.readouts import bearing_to
 
 _TORCHLIGHT: Colour = (1.0, 0.96, 0.62)
 _ARROW_RADIUS, _URGENT_GAP = 215.0, 44.0
