@@ -139,7 +139,7 @@ class Reloading:
         message = self._posted[topic] = self._session.show_error(error)
         if not message.details:  # One that has any is in the log already.
             logging.getLogger("navai.inspector").error("%s", message.text)
-        message.text = f"{message.text.rstrip('.')}. {outcome}"
+        message.text = f"{message.text}{'' if message.text.endswith(('.', '?', '!')) else '.'} {outcome}"
 
     def _withdraw(self, topic: str) -> None:
         old = self._posted.pop(topic, None)

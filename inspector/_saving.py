@@ -88,8 +88,11 @@ def save_tuning(session: Session, record: Record, behaviour: str, then: Action =
     file = Path(tuning_name(record, behaviour))
 
     def write() -> None:
+        stale = record.unsaved and behaviour and _plays_scene(session)
         session.state(Tuning).save(record.settings, file)
-        session.say(f"Saved {file.absolute()}.")
+        advice = f" The scene has its own settings for {behaviour}, so save that too." if stale else ""
+        session.edits.unsaved |= bool(stale)
+        session.say(f"Saved {file.absolute()}.{advice}")
         then()
 
     _replace(session, [file], dict.fromkeys(stamps_of(record.file), record.stamp) if record.file else {}, write)
@@ -113,23 +116,24 @@ def export_navmesh(session: Session, then: Action = lambda: None) -> None:
 
 def unsaved_work(session: Session) -> list[Unsaved]:
     """All that would be lost if the inspector closed now."""
-    work, in_scene = [], set[int]()
-    if session.edits.unsaved:
-        in_scene = {id(settings) for settings in settings_by_name(session.stage).values()}
-        work.append(Unsaved("the scene", scene_name(session), partial(save_scene, session)))
-    for name, record in session.state(Tuning).unsaved(session.stage):
-        if id(record.settings) not in in_scene:
+    work, tuned, playing = [], session.state(Tuning).unsaved(session.stage), _plays_scene(session)
+    scene = session.edits.unsaved or (playing and bool(tuned))
+    in_scene = {id(settings) for settings in settings_by_name(session.stage).values() if scene}
+    for name, record in tuned:
+        if id(record.settings) not in in_scene or (playing and record.file):  # The next run may read either.
             what = f"{name or 'the crowd'}'s tuning"
             work.append(Unsaved(what, tuning_name(record, name), partial(save_tuning, session, record, name)))
+    if scene:
+        work.append(Unsaved("the scene", scene_name(session), partial(save_scene, session)))
     if session.trial_mesh not in (None, session.state(Destinations).exported_trial):
         work.append(Unsaved("the trial navmesh", navmesh_name(session), partial(export_navmesh, session)))
     return work
 
 
 def save_work(session: Session) -> None:
-    """Save the scene, which holds the tuning. In a game that has only been tuned, save just that."""
+    """Save the scene, which holds the tuning. In a game that has only been tuned, save that where it came from."""
     work = unsaved_work(session)
-    if session.owns_world or session.edits.unsaved or not work:
+    if session.owns_world or (session.edits.unsaved and not _plays_scene(session)) or not work:
         save_scene(session)
     else:
         _save_each(work, lambda: None)
@@ -149,6 +153,11 @@ def forget_unsaved(session: Session) -> None:
     """Count everything as saved, since its owner has given it up."""
     session.edits.unsaved, session.state(Destinations).exported_trial = False, session.trial_mesh
     session.state(Tuning).give_up()
+
+
+def _plays_scene(session: Session) -> bool:
+    """Whether this is a game with a scene's file, from which its next run will take its settings."""
+    return not session.owns_world and session.stage.file is not None
 
 
 def _save_each(work: Sequence[Unsaved], then: Action) -> None:

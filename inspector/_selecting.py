@@ -146,7 +146,8 @@ def mark_selection(session: Session) -> None:
             sketch.label(_label_point(becomes), _difference(seen, becomes))
         return
     if not isinstance(thing, Cast | Station | Hazard):  # Those have labels already.
-        sketch.label(_label_point(thing), thing.title)
+        if not any(text.endswith(thing.title) for *_, text in sketch.labels):  # A tool may have named it.
+            sketch.label(_label_point(thing), thing.title)
     elif isinstance(thing, Cast) and not thing.external and math.dist(seen.foot, thing.foot) > 2 * thing.reach:
         sketch.ring(thing.foot + UP * 0.1 * sketch.unit, thing.reach, _FAINT)
         sketch.label(thing.foot, "starts here", AMBER)

@@ -129,7 +129,8 @@ class DoorTool(BoxTool):
     def shaped(self, session: Session, start: Floats, end: Floats) -> Placeable:
         radius, height = body(session)[0], self._height or body(session)[1]
         across, middle = (end - start) * (1, 0, 1), (start + end) / 2
-        centre = middle[0], min(start[1], end[1]) + height / 2, middle[2]
+        (ground,) = grounded(session.world.mesh, [middle])  # The pointer may be on the jambs, or on top of the wall.
+        centre = middle[0], min(start[1], end[1], ground[1]) + height / 2, middle[2]
         size = max(float(np.linalg.norm(across)), radius / 2), height, radius / 2
         yaw = round(yaw_of(across) % 180 - 90, 2)
         door: Placeable = self.template.but(centre=point_of(centre), size=point_of(size), yaw=yaw)

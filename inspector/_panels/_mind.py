@@ -172,7 +172,7 @@ def _node(
         _select_next(session, behaviour, index)
     answer = f" It answered {navai.tree.Status(status).name.lower()}." if status and not is_state else ""
     answer += f"\nWhy: {why}." if why else ""
-    advice = "Click to select the next of them, and right-click for a breakpoint."
+    advice = f"{'Click to select the next of them. ' if count else ''}Right-click for a breakpoint."
     explain(f"{node.label} ({node.kind}).{answer}\n{count:,} here. {advice}")
     if imgui.is_item_clicked(imgui.MouseButton_.right):
         session.state(Menu).points, session.state(Menu).label, session.state(Menu).wanted = points, node.label, True

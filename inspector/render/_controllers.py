@@ -187,7 +187,6 @@ def _zoom(devices: Input) -> float:
 
 def _keys(devices: Input) -> list[float]:
     """Right, up and backward. Keys pressed with Ctrl or Cmd are somebody's shortcuts."""
-    if devices.typing or any(map(devices.down, ("left_ctrl", "right_ctrl", "left_super", "right_super"))):
-        return [0.0, 0.0, 0.0]
+    held = devices._held_alone("daeqsw")
     pace = 3.0 if devices.down("left_shift") else 1.0
-    return [(devices.down(more) - devices.down(less)) * pace for more, less in ("da", "eq", "sw")]
+    return [((more in held) - (less in held)) * pace for more, less in ("da", "eq", "sw")]

@@ -2,6 +2,7 @@
 
 import difflib
 import math
+from collections.abc import Iterable
 
 import navai
 from navai.inspector.render._displays import Desktop, Offscreen
@@ -34,6 +35,7 @@ class Input:
     def __init__(self, display: Desktop | Offscreen) -> None:
         self._display = display
         self._io, self._locked, self._macos = imgui.get_io(), False, False
+        self._spoken_for: set[str] = set()
 
     def down(self, name: str) -> bool:
         """Whether a key or button is held."""
@@ -112,6 +114,13 @@ class Input:
     def typing(self) -> bool:
         """Whether a text field has the keyboard."""
         return imgui.get_io().want_text_input
+
+    def _held_alone(self, names: Iterable[str]) -> set[str]:
+        """Those that are held, bar any that is part of a shortcut or of typing, even if Ctrl has come up before it."""
+        held = set(filter(self.down, names))
+        taken = self.typing or any(map(self.down, ("left_ctrl", "right_ctrl", "left_super", "right_super")))
+        self._spoken_for = held if taken else held & self._spoken_for
+        return held - self._spoken_for
 
     def _key(self, name: str) -> imgui.Key:
         """ImGui's key for a place. Its backend goes by the layout's character, if it has a key for that."""

@@ -17,7 +17,9 @@ from navai.demos._launch import find_demo
 from navai.demos.kit import Match
 from navai.demos.kit.playing import read_level
 from navai.demos.kit.view.show import Show
-from navai.inspector import Inspector
+from navai.inspector import Inspector, Panels
+from navai.inspector._saving import save_tuning, save_work
+from navai.inspector._tuning import Tuning
 from navai.scenario import load_scenario
 from scripts.surface import MODULES
 from tests.demos.test_command import FLOOR
@@ -38,6 +40,7 @@ agents = [{ behaviour = "lookout", patrol = "beat" }]
 @pytest.fixture(autouse=True)
 def _folder(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     Path("floor.obj").write_text(FLOOR)
     Path("scene.toml").write_text(SCENE)
 
@@ -116,6 +119,25 @@ def test_a_scene_saved_from_a_game_plays_with_nothing_doubled(name):
     second = Match(find_demo(name), scenario=load_scenario("saved.toml"))
     second.run(0.1)
     assert census(second) == census(first)
+
+
+@pytest.mark.parametrize("first_by_itself", [False, True])
+def test_what_is_tuned_while_a_scene_plays_is_saved_where_the_next_run_finds_it(first_by_itself):
+    scene = playing("stealth", "scene.toml").game.scene
+    with Panels(scene.stage) as panels:
+        session, settings = panels._session, scene.settings["lookout"]
+        session.state(Tuning).assign(settings, {"suspicion": 0.25})
+        if first_by_itself:
+            save_tuning(session, session.state(Tuning).record(settings), "lookout")
+        assert panels.unsaved == ("the scene",)
+        save_work(session)
+        session.state(Tuning).assign(settings, {"search_time": 7})
+        save_work(session)
+        assert panels.unsaved == ()
+    files = {"lookout": Path("lookout.toml").read_text()} if first_by_itself else {}
+    for match in (playing("stealth", "scene.toml"), playing("stealth", "scene.toml", **files)):
+        settings = match.game.scene.settings["lookout"]
+        assert (settings.suspicion, settings.search_time) == (0.25, 7)
 
 
 def test_walking_in_starts_from_the_present_and_leaves_it_untouched(monkeypatch):

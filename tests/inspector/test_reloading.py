@@ -119,6 +119,7 @@ def test_edits_keep_states_columns_tuning_references_and_the_timeline(project, d
         ("class Haulier(Tallying):", "class Haulier(Tallying)", "minds.py, line 6: SyntaxError"),
         ("super().update(agents, dt)", "agents.score = 2\nmissing", "minds.py, line 12: NameError"),
         ("super().update(agents, dt)", "agents.score = missing", "minds.py, line 11: Haulier.update raised NameError"),
+        ("super().update(agents, dt)", "agents.scor = 2", "did you mean 'score'? The code from before"),
         ("class Haulier", "class Carrier", "minds.py no longer defines Haulier"),
     ],
 )

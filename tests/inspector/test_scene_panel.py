@@ -6,6 +6,8 @@ import pytest
 import navai
 from navai.behaviours import Zombie
 from navai.inspector import Inspector
+from navai.inspector._selecting import mark_selection
+from navai.inspector._session import Pointer
 from navai.scenario import Scenario, load_scenario
 from tests.inspector.driver import Hands
 from tests.inspector.test_navmesh_panel import opened, settle, stroke
@@ -104,6 +106,17 @@ def test_doors_obstacles_and_links_change_where_paths_go(driver, stage):
     driver.click("Erase")
     stroke(driver, (12, 2, 0.2))
     assert not reaches(12, 2, 0)
+
+
+def test_a_door_drawn_along_the_top_of_a_wall_stands_on_the_floor(driver, stage):
+    driver.click("Open")
+    driver.click("Door")
+    stroke(driver, (-3, 4, -10), (-3, 4, 10))
+    assert not stage.world.mesh.find_path((5, 0, 0), (-5, 0, 0)).complete
+    driver.session.sketch.clear()
+    driver.session.tool.hover(driver.session, Pointer(np.array((-3.0, 0, 0)), None, False))
+    mark_selection(driver.session)
+    assert [text for *_, text in driver.session.sketch.labels] == ["Open Door 1"]
 
 
 def test_a_noise_draws_a_guard_only_if_it_carries(driver, stage):

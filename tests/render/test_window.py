@@ -99,6 +99,14 @@ def test_the_fly_camera_flies_where_it_looks_and_the_follower_catches_up(window)
     assert trailing.position + trailing.forward * follower.distance == pytest.approx((9, 0, 0), abs=0.01)
 
 
+def test_a_shortcut_moves_no_camera_though_ctrl_comes_up_first(window):
+    fly, keys, places = render.FlyCamera(Camera((0, 0, 0))), imgui.Key, []
+    for key, down in [(keys.left_ctrl, 1), (keys.s, 1), (keys.left_ctrl, 0), (keys.s, 0), (keys.s, 1)]:
+        imgui.get_io().add_key_event(key, bool(down))
+        places += [fly.update(devices, 0.5).position for devices in frames(window)]
+    assert [bool(np.any(place)) for place in places] == [False, False, False, False, True]
+
+
 @given(ANGLES, ANGLES, ANGLES)
 def test_cameras_and_transforms_turn_as_scipy_does(yaw, pitch, roll):
     expected = Rotation.from_euler("YXZ", (yaw, pitch, roll), degrees=True).as_matrix()

@@ -91,8 +91,8 @@ class LookBack:
         self.label(hud, first_person=False)
         rows, left = self._rows(), MARGIN + 20
         hud.panel((MARGIN, MARGIN), (_WIDTH, 104 + 27 * len(rows)), faded(BLACK, 0.82), 8)
-        before = max(self.ended_at - self._game.time, 0)
-        hud.text((left, MARGIN + 26), f"{before:.0f} SECONDS BEFORE {self._what.upper()}", 15, GOLD)
+        before = round(max(self.ended_at - self._game.time, 0))
+        hud.text((left, MARGIN + 26), f"{before} SECOND{'S' * (before != 1)} BEFORE {self._what.upper()}", 15, GOLD)
         title = f"{self.sighting.name} {_VERBS[self.sighting.sense]}" if self.sighting else "Nobody saw you"
         hud.text((left, MARGIN + 60), title, min(34, 34 * (_WIDTH - 40) / hud.measure(title, 34)))
         for number, (name, words) in enumerate(rows):
