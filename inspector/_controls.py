@@ -155,6 +155,12 @@ class Controls:
         settings.load(path)  # First, so that this is not counted as tuning.
         self._session.state(Tuning).load(settings, Path(path))
 
+    def suggest_file(self, settings: navai.Settings, path: str | os.PathLike[str]) -> None:
+        """Fill in the name under which the Tuning panel saves some settings. The file need not exist."""
+        as_type("settings", settings, navai.Settings, "a behaviour's settings")
+        as_type("path", path, (str, os.PathLike), "a path")
+        self._session.state(Tuning).record(settings).typed = str(Path(path))
+
     def report(self, error: Exception) -> None:
         """Show an error from the game's own code as a behaviour's is shown, and pause."""
         as_type("error", error, Exception, "an exception")

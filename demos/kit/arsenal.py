@@ -35,6 +35,8 @@ class Arsenal(Part):
     def __init__(self, wielder: Wielder, guns: Iterable[Gun]) -> None:
         super().__init__(wielder.world, "arsenal")
         self._wielder, self.guns = wielder, list(guns)
+        if kinds := [gun.__name__ for gun in self.guns if isinstance(gun, type)]:
+            raise navai.ArgumentError(f"a gun is an instance, not a class; write {kinds[0]}()")
         self.gun = self.guns[0] if self.guns else None
         self._ever_carried = list(self.guns)
 

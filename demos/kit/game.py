@@ -124,6 +124,7 @@ class Game(Part):
         self, kind: str, at: Vector | None = None, towards: Vector | None = None, *, text: str = "", value: float = 0
     ) -> None:
         """Give something to see or hear."""
+        at, towards = (None if each is None else np.asarray(each, float) for each in (at, towards))
         self.cues.append(Cue(kind, at, towards, text, value))
 
     def every(self, steps: int, offset: int = 0) -> bool:
@@ -138,6 +139,8 @@ class Game(Part):
 
     def finish(self, outcome: Literal["won", "lost"], ending: str) -> None:
         """End the game, unless it has ended."""
+        if outcome not in ("won", "lost"):
+            raise navai.ArgumentError(f"a game is 'won' or 'lost', not {outcome!r}")
         if self.outcome == "running":
             self.outcome, self.ending, self.ended_at = outcome, ending, self.time
             self.cue("win" if outcome == "won" else "lose")

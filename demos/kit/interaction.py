@@ -3,6 +3,8 @@
 import math
 from dataclasses import dataclass
 
+import numpy as np
+
 import navai
 from navai.demos.kit.arsenal import Arsenal
 from navai.demos.kit.cues import GiveCue
@@ -105,12 +107,13 @@ class Interaction(Part):
     def _aimed_at(self) -> tuple[Usable | None, Prompt | None]:
         eye = self._player.eye
         here = eye.tolist()
-        near = [thing for thing in self.things if math.dist(thing.position.tolist(), here) <= thing.reach]
+        near = [thing for thing in self.things if math.dist(np.asarray(thing.position).tolist(), here) <= thing.reach]
         misses = [(self._miss(thing.position - eye), thing) for thing in near]
         for miss, thing in sorted(misses, key=lambda pair: pair[0]):
             if miss > thing.radius:
                 continue
             if (prompt := thing.prompt()) and self._in_the_open(eye, thing):
+                _check(prompt, thing)
                 return thing, prompt
         return None, None
 
@@ -124,3 +127,8 @@ class Interaction(Part):
         offset = thing.position - eye
         clear = length(offset) - min(thing.radius, 0.25)  # It may itself be solid, as a door is.
         return clear <= 0 or not self.world.raycast(eye, offset, max_distance=clear, agents=False)
+
+
+def _check(prompt: object, thing: Usable) -> None:
+    if not isinstance(prompt, Prompt):
+        raise navai.ArgumentError(f"{type(thing).__name__}.prompt must return a Prompt or None, not {prompt!r}")

@@ -1,5 +1,6 @@
 """Opening a demo's level, and playing it with nothing drawn."""
 
+import warnings
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
@@ -11,7 +12,7 @@ from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.player import Controls
 from navai.demos.kit.saves import Save
 from navai.demos.kit.scene import Scene
-from navai.demos.kit.tuning import FilePath, Values, merged, read_tuning
+from navai.demos.kit.tuning import FilePath, Values, files_in, merged, read_tuning, stem_of
 from navai.scenario import Scenario, load_scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
@@ -130,6 +131,13 @@ class Match:
         basics = {"outcome": game.outcome, "ending": game.ending, "seconds": round(seconds, 2), "seed": game.seed}
         return basics | dict(game.figures())
 
+    def new_tuning_files(self) -> dict[str, Path]:
+        """Where the next run would find the tuning of each behaviour that has no file to itself yet."""
+        if not (self.demo.tuning and (folder := Path(self.demo.tuning).absolute()).is_dir()):
+            return {}
+        taken = {*self.tuning_files, *(self._scenario.behaviours if self._scenario else ())}
+        return {name: folder / f"{stem_of(name)}.toml" for name in sorted({"", *self.game.scene.cast_names} - taken)}
+
     def _begin(self, seed: int) -> None:
         self.game = self.demo.game(Scene(self.mesh, seed, self._scenario, self._tuning))
         self.game.scene.begin()
@@ -139,7 +147,13 @@ class Match:
     def _tune(self, files: list[FilePath]) -> None:
         """A scenario's settings win over the demo's own tuning, and the files that were asked for win over both."""
         settings, in_scenario = self.game.scene.settings, self._scenario.behaviours if self._scenario else {}
-        own = read_tuning([self.demo.tuning] if self.demo.tuning else [], settings)
+        own = list(read_tuning(files_in(Path(self.demo.tuning)) if self.demo.tuning else [], settings))
+        for name in sorted(
+            {each.name for each in own if each.name in in_scenario and each.changes(settings[each.name])}
+        ):
+            advice = f"to use {self.demo.tuning}, delete that table, or pass it as --tuning"
+            words = f"the game's own tuning of {name} is not used, since the scene has [behaviours.{name}]; {advice}"
+            warnings.warn(words, navai.NavaiWarning, stacklevel=3)
         for each in (*(each for each in own if each.name not in in_scenario), *read_tuning(files, settings)):
             self._tuning[each.name] = merged(self._tuning.get(each.name, {}), each.values)
             self.tuning_files.pop(each.name, None)

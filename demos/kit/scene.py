@@ -21,6 +21,7 @@ class Scene:
     Attributes:
         stage: The world with its names, as the inspector edits and saves it.
         placer: Chooses places. Its `start` and `facing` are the player's.
+        cast_names: Those of the behaviours that are the game's own, and so are there on any level.
     """
 
     def __init__(
@@ -36,6 +37,7 @@ class Scene:
             self.stage.file = scenario.files[0]
         self.world, self.placer = self.stage.world, Placer(mesh, seed=seed)
         self.world.settings.assign(self._tuning.get("", {}))
+        self.cast_names: set[str] = set()
         self._team: str = "player"
         self._keys: frozenset[str] = frozenset()
         self._disguise: str | None = None
@@ -63,6 +65,9 @@ class Scene:
 
         The scenario's external agents with it are removed, since only the game can mount and move those.
         """
+        if isinstance(behaviour, type):
+            raise navai.ArgumentError(f"cast takes an instance, not a class; write {behaviour.__name__}()")
+        self.cast_names.add(name)
         known = self.behaviours.get(name)
         if isinstance(known, type(behaviour)):
             placed = self.placed

@@ -31,7 +31,12 @@ class Part(navai.Observer):
     @property
     def kept_values(self) -> dict[str, Any]:
         """Its entry in the blackboard."""
-        values: dict[str, Any] = self._board[self._name]
+        try:
+            values: dict[str, Any] = self._board[self._name]
+        except AttributeError:
+            raise AttributeError(
+                f"{type(self).__name__} must call super().__init__ before it uses what is kept"
+            ) from None
         return values
 
     def load_state(self, state: Any) -> None:

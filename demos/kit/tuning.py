@@ -27,6 +27,10 @@ class Tuned:
     values: Values
     file: Path | None = None
 
+    def changes(self, settings: navai.Settings) -> bool:
+        """Whether any of its values is not what some settings have."""
+        return _changed(settings, self.values).model_dump() != settings.model_dump()
+
 
 def merged(values: Values, changes: Values) -> dict[str, Any]:
     """Nested values with some of them changed."""
@@ -36,10 +40,20 @@ def merged(values: Values, changes: Values) -> dict[str, Any]:
     }
 
 
+def stem_of(name: str) -> str:
+    """What a behaviour's file is called, as the inspector names it."""
+    return "".join(each if each.isalnum() else "-" for each in name.lower()) or "crowd"
+
+
+def files_in(path: Path) -> list[Path]:
+    """A folder's .toml files, but for hidden ones; or the path itself, if it is not a folder."""
+    return sorted(path.glob("[!.]*.[tT][oO][mM][lL]")) if path.is_dir() else [path]
+
+
 def read_tuning(paths: Iterable[FilePath], named: Named) -> Iterator[Tuned]:
     """What some files, or folders of .toml files, say. Raises `FileError` for any name or value that does not fit."""
     for path in map(Path, paths):
-        if not (files := sorted(path.glob("[!.]*.toml")) if path.is_dir() else [path]):
+        if not (files := files_in(path)):
             raise navai.FileError(f"the folder {path} has no .toml file of tuning")
         for file in files:
             values = read_toml(file)
@@ -78,7 +92,7 @@ def _of_one(file: Path, written: Values, named: Named) -> Iterator[Tuned]:
 
 def _owner(file: Path, values: Values, named: Named) -> str:
     """The one that the file is named after, as the inspector names it; or else the only one that it fits."""
-    stems = {"".join(each if each.isalnum() else "-" for each in name.lower()) or "crowd": name for name in named}
+    stems = {stem_of(name): name for name in named}
     if file.stem.lower() in stems:
         return stems[file.stem.lower()]
     distinct = {id(named[name]): stem for stem, name in reversed(stems.items())}.values()

@@ -16,6 +16,7 @@ from navai.demos.kit.view.readouts import bearing_to
 
 _TORCHLIGHT: Colour = (1.0, 0.96, 0.62)
 _ARROW_RADIUS, _URGENT_GAP = 215.0, 44.0
+_AT_HAND = 3.0  # Metres.
 _OVERHEAD = 0.3 * UP
 
 
@@ -78,7 +79,7 @@ class Signs:
         taken: list[Point] = []
         for index, (goal, place, distance) in enumerate(marks):
             if goal.urgent:
-                bearing = None if shown[index] else bearing_to(self._game, place)
+                bearing = None if shown[index] else self._way_to(place, distance)
                 at = pixels[index] if bearing is None else self._hud.around(bearing, _ARROW_RADIUS - 32)
                 if all(math.dist(at, other) > _URGENT_GAP for other in taken):  # The most pressing come first.
                     taken.append(at)
@@ -90,6 +91,13 @@ class Signs:
                 self._meter(meter, (x, max(y - 20, 26)))
             elif meter.on_to_thief:
                 self._warning(meter)
+
+    def _way_to(self, place: Vector, distance: float) -> float:
+        """Degrees clockwise from the top: the way to walk, or the way to look for what is at one's feet."""
+        if distance > _AT_HAND:
+            return bearing_to(self._game, place)
+        turn, tilt = self._game.player.aim(place)
+        return math.degrees(math.atan2(-turn, tilt))
 
     def _mark(self, goal: Goal, at: Point, distance: float, *, named: bool) -> None:
         """Only the one nearest to the middle of the screen says what it is."""

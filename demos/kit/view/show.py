@@ -137,6 +137,8 @@ class Show:
             settings = self._match.game.scene.settings
             for name, file in self._match.tuning_files.items():
                 self._inspector.watch(settings[name], file)
+            for name, file in self._match.new_tuning_files().items():
+                self._inspector.suggest_file(settings[name], file)
         return self._inspector
 
     def _make_screen(self) -> None:
