@@ -1,5 +1,6 @@
 """Doors, the keycard, and the drill that does without it."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -57,7 +58,7 @@ class Lock(Part, Usable):
         if self.has_key:
             return Prompt("Swipe the keycard")
         if self.state == "drilling":
-            return Prompt("Drilling", f"{self.seconds_left:.0f} s to go", allowed=False)
+            return Prompt("Drilling", f"{math.ceil(self.seconds_left)} s to go", allowed=False)
         if self.state == "jammed":
             return Prompt("Fix the drill")
         return self._mask.needed_for(Prompt("Set up the drill", "It is loud. A guard has the keycard"))

@@ -121,3 +121,15 @@ def test_the_arrow_to_a_pager_at_one_s_feet_points_down():
         signs, player = show.screen._signs, match.game.player
         assert abs(signs._way_to(player.feet + player.forward, 1.9)) == pytest.approx(180, abs=1)
         assert signs._way_to(player.feet + 9 * player.forward, 9) == pytest.approx(0, abs=1)
+
+
+@pytest.mark.slow
+def test_no_key_is_offered_for_what_would_be_refused(demo, monkeypatch):
+    match, keys = Match(demo), []
+    match.game.interaction.things.append(bell := Bell(match.game, None))
+    with Window(size=(320, 180), headless=True) as window, staged(match, window, "low") as show:
+        monkeypatch.setattr(show.screen.hud, "key", lambda at, key: keys.append((bell.words.text, key)) or 0)
+        for bell.words in (Prompt("Ringing", allowed=False), Prompt("Ring")):
+            match.step()
+            show.still()
+    assert keys == [("Ring", "E")]

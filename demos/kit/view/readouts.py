@@ -121,15 +121,17 @@ class Readouts:
             hud.arc(hud.middle, 15, faded(WHITE, 0.8), 0, 360 * (1 - arsenal.reloading / gun.reload_seconds))
 
     def prompt(self) -> None:
-        """What the interact button would do."""
+        """What the interact button would do. The key is left out if it would be refused."""
         hud, interaction = self._hud, self._game.interaction
         if interaction.target is None or (prompt := interaction.prompt) is None:
             return
         key = "Hold E" if interaction.target.hold else "E"
-        width = hud.measure(key, 15) + hud.measure(prompt.text, 20) + hud.measure(prompt.detail, 20) + 44
+        width = hud.measure(prompt.text, 20) + hud.measure(prompt.detail, 20) + 12
+        width += hud.measure(key, 15) + 32 if prompt.allowed else 0
         x, y = hud.middle[0] - width / 2, hud.middle[1] + 110
         hud.panel((x - 12, y - 22), (width + 24, 44), rounding=8)
-        x += hud.key((x, y), key) + 12
+        if prompt.allowed:
+            x += hud.key((x, y), key) + 12
         x += hud.text((x, y), prompt.text, 20, WHITE if prompt.allowed else GREY) + 12
         hud.text((x, y), prompt.detail, 20, GOLD if prompt.allowed else RED)
         if interaction.progress:
