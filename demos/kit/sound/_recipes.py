@@ -254,7 +254,8 @@ def drill(random: Random) -> Signal:
     """One second that joins up with itself."""
     grinding = 0.5 * noise(random, 1, 1800, 6000) * np.sin(np.pi * 7 * times(1)) ** 2
     edges: Signal = np.minimum(150 * np.sin(np.pi * times(1)) ** 2, 1)
-    return (tone(curve(1, 190, 190), _BRASS) + grinding) * edges
+    whine: Signal = tone(curve(1, 190, 190), _BRASS) + grinding
+    return whine * edges
 
 
 def drill_start(random: Random) -> Signal:
