@@ -22,7 +22,7 @@ class Hunter(Bot):
 
     def __init__(self, game: Arena) -> None:
         super().__init__(game)
-        self._game, self.chart, self.areas = game, game.chart, game.on_foot
+        self._game = game
         self._target: navai.Agent | None = None
         self._goal_place: Vector | None = None
         self._sidestep, self._side, self._mending = np.zeros(3), 1, False
@@ -63,7 +63,7 @@ class Hunter(Bot):
             beside = game.orb + ORB_REACH / 2 * unit(flat(self.player.feet - game.orb))
             self._goal_place = self.chart.nearest(beside - 1.5 * UP).point
         elif self._target is None:
-            walks = self.chart.distances(self.player.feet, shooters.position, areas=self.areas)
+            walks = self.chart.distances(self.player.feet, shooters.position)
             self._goal_place = shooters.position[walks.argmin()]
         if self._target is not None:
             self._sidestep = self._choose_sidestep(self._target)

@@ -1,12 +1,9 @@
 """The rules of Arena."""
 
-import copy
-import functools
 import math
 from collections.abc import Mapping
 from typing import Any
 
-import navai
 from navai.demos._arena.course import Course
 from navai.demos._arena.gates import Gates
 from navai.demos._arena.platforms import Platform
@@ -24,8 +21,6 @@ class Arena(Game):
     """Clear the waves before the lives run out.
 
     Attributes:
-        chart: The navmesh as the player finds it: with every door open.
-        on_foot: A filter that forbids links, which the player cannot take.
         orb: Where the orb that heals is.
         respawn_at: When the player comes back, or None while alive.
     """
@@ -36,10 +31,8 @@ class Arena(Game):
     def __init__(self, scene: Scene) -> None:
         super().__init__(scene, guns=[Rifle(), Shotgun(), Pistol()], moves=MOVEMENT_KIT)
         mesh = self.mesh
-        self.chart = _with_doors_open(mesh)
-        self.on_foot = navai.AreaFilter(forbid=sorted({link.area for link in mesh.links} - {"ground"}))
         self.orb = self._place_orb()
-        self.waves = Waves(self, Posts(self, self.chart, self.on_foot, SHOOTERS))
+        self.waves = Waves(self, Posts(self, SHOOTERS))
         self.gates, self.course = Gates(self, self.waves), Course(self)
         self.platforms = [Platform(self, index, node) for index, node in with_role(mesh.level, "platform")]
         self.add_rules(self.gates.update, *(platform.update for platform in self.platforms), early=True)
@@ -86,13 +79,3 @@ class Arena(Game):
         for gun in self.arsenal.guns:
             gun.loaded = gun.magazine
         self.cue("round_start")
-
-
-@functools.lru_cache(maxsize=1)
-def _with_doors_open(mesh: navai.NavMesh) -> navai.NavMesh:
-    if not mesh.doors:
-        return mesh
-    chart = copy.deepcopy(mesh)
-    for door in chart.doors:
-        door.is_open = True
-    return chart

@@ -5,6 +5,7 @@ from numpy.typing import NDArray
 
 import navai
 from navai.demos.kit import Game
+from navai.demos.kit.charts import chart_of
 from navai.demos.kit.vectors import UP, Vector
 
 _SAMPLE, _KEPT = 600, 24
@@ -16,8 +17,8 @@ _EYE = 1.6 * UP
 class Posts:
     """The level's `spawn=shooters` or, if it has too few, places of our own as well, which the player can walk to."""
 
-    def __init__(self, game: Game, chart: navai.NavMesh, on_foot: navai.AreaFilter, least: int) -> None:
-        self._game, self._chart, self._on_foot = game, chart, on_foot
+    def __init__(self, game: Game, least: int) -> None:
+        self._game, self._chart = game, (chart := chart_of(game.mesh))
         marked = chart.nearest_points(np.reshape([each.position for each in game.placer.marked("shooters")], (-1, 3)))
         self._points = marked.points[self._connected(marked.points)]
         if len(self._points) < least:
@@ -34,20 +35,17 @@ class Posts:
         return points.take(((np.arange(count) + game.random.random()) * len(points) / count).astype(np.intp), axis=0)
 
     def _connected(self, points: Vector) -> NDArray[np.bool_]:
-        """Which the player can walk to, and back from."""
-        chart, start, on_foot = self._chart, self._game.placer.start, self._on_foot
-        return chart.are_reachable(start, points, areas=on_foot) & chart.are_reachable(points, start, areas=on_foot)
+        """Which the player can walk to."""
+        return self._chart.are_reachable(self._game.placer.start, points)
 
     def _found(self) -> Vector:
         """From near to far. A small level may have none at a good distance, and then the least bad will do."""
         game, start = self._game, self._game.placer.start
         seed = int(game.random.integers(2**32))
-        points = self._chart.random_points(
-            _SAMPLE, seed=seed, reachable_from=start, centre=start, radius=_FURTHEST, areas=self._on_foot
-        )
+        points = self._chart.random_points(_SAMPLE, seed=seed, reachable_from=start, centre=start, radius=_FURTHEST)
         points = points[self._connected(points)]
         if not len(points):
             raise navai.LevelError("there is no ground round the player's start for Shooters to stand on")
-        walks = self._chart.distances(start, points, areas=self._on_foot)
+        walks = self._chart.distances(start, points)
         best = np.argsort(np.abs(walks - walks.clip(_NEAREST, _FURTHEST)), kind="stable")[:_KEPT]
         return points[best[np.argsort(walks[best])]]

@@ -33,7 +33,7 @@ def test_the_briefing_leads_through_the_job(gallery):
 
     assert told() == ("WALK IN AS A VISITOR", {"Entrance", "Vault", "Keycard", "The Merchant in Gold"})
     game.player.teleport(LOBBY)
-    assert told() == ("CASE THE GALLERY", {"Vault", "Keycard", "The Merchant in Gold"})
+    assert told() == ("CASE THE PLACE", {"Vault", "Keycard", "The Merchant in Gold"})
     game.mask.put_on()
     lock.use()
     assert told()[0] == "GUARD THE DRILL"

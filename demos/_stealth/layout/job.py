@@ -1,33 +1,19 @@
 """The whole layout."""
 
-import copy
-import functools
 import math
 
 import numpy as np
 from numpy.typing import NDArray
 
 import navai
-from navai.demos._stealth.layout.fixtures import (
-    Fixture,
-)
+from navai.demos._stealth.layout.fixtures import Fixture
 from navai.demos._stealth.layout.marks import Marks
 from navai.demos._stealth.layout.site import Site
 from navai.demos._stealth.visitors import BENCH, PAINTING
 from navai.demos._stealth.watchers import SecurityCamera
 from navai.demos.kit import Scene, number_of, with_role
+from navai.demos.kit.charts import chart_of
 from navai.demos.kit.vectors import UP, Vector, flat, length
-
-
-@functools.lru_cache(maxsize=1)
-def blueprint_of(mesh: navai.NavMesh) -> navai.NavMesh:
-    """The building as the crew's plans show it: a navmesh with every door open and no links, which never changes."""
-    blueprint = copy.deepcopy(mesh) if mesh.doors or mesh.links else mesh
-    for door in blueprint.doors:
-        door.is_open = True
-    for link in blueprint.links:
-        link.enabled = False
-    return blueprint
 
 
 class HeistLayout:
@@ -46,7 +32,7 @@ class HeistLayout:
 
     def __init__(self, scene: Scene) -> None:
         world, placer, mesh = scene.world, scene.placer, scene.world.mesh
-        self._mesh, self.blueprint = mesh, blueprint_of(mesh)
+        self._mesh, self.blueprint = mesh, chart_of(mesh)
         marks, site = Marks(mesh, self.blueprint, placer), Site(mesh, self.blueprint, placer, world.random)
         self.no_drops = navai.AreaFilter(forbid={link.area for link in mesh.links} & {"drop"})
         zones = [node for _, node in with_role(mesh.level, "drop_zone")]

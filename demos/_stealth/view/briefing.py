@@ -20,6 +20,7 @@ ANYWHERE, NEAR = math.inf, 11.0  # Metres from which a goal is marked in the vie
 
 _MOST_LISTED = 4
 _STIRRING_SECONDS = 8.0
+_UNDER_FIRE_SECONDS = 3.0
 
 
 @dataclass(frozen=True, eq=False)
@@ -115,7 +116,7 @@ class Briefing:
         if self._entrance is not None:
             return "WALK IN AS A VISITOR"
         if self._shut:
-            return f"OPEN THE {_name_of(self._shut[0]).upper()}" if game.mask.on else "CASE THE GALLERY"
+            return f"OPEN THE {_name_of(self._shut[0]).upper()}" if game.mask.on else "CASE THE PLACE"
         return "STEAL THE PAINTINGS" if game.mask.on else "MASK UP OUT OF SIGHT"
 
     @property
@@ -142,6 +143,8 @@ class Briefing:
         game, security = self._game, self._game.security
         if not self._quiet:
             return RED, "ALARM"
+        if game.agent.time_unhurt < _UNDER_FIRE_SECONDS:
+            return RED, "UNDER ATTACK"
         if calls := security.calls:
             return RED, f"CALLING IT IN: {max(min(due for due, _ in calls.values()) - game.time, 0):.1f}"
         if self._calls:
