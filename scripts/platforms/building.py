@@ -5,6 +5,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+import nanobind
+
 from scripts.platforms.tools import ROOT, WORK, pip
 
 
@@ -26,11 +28,12 @@ def cross_build(tag: str, *, python: Path, recast: Path, toolchain: Mapping[str,
     """
     variables = {
         "NAVAI_TARGET_PYTHON": python,
+        "nanobind_DIR": nanobind.cmake_dir(),
         "CMAKE_PREFIX_PATH": recast,
         # Recast is looked for afresh, and only under its prefix.
         "recastnavigation_DIR": "NOTFOUND",
         "CMAKE_FIND_ROOT_PATH": recast,
-        **{f"CMAKE_FIND_ROOT_PATH_MODE_{kind}": "ONLY" for kind in ("INCLUDE", "LIBRARY")},
+        **{f"CMAKE_FIND_ROOT_PATH_MODE_{kind}": "ONLY" for kind in ("INCLUDE", "LIBRARY", "PACKAGE")},
         **toolchain,
     }
     settings = {f"cmake.define.{name}": value for name, value in variables.items()}

@@ -15,6 +15,7 @@ from scripts.platforms.trial import install, install_across, try_out
 class Machine:
     processor: str
     conda_platform: str
+    gcc: int
     wheels: dict[str, list[str]]
     """For each wheel's tags, the Pythons that try it. It is compiled against the first."""
 
@@ -27,11 +28,11 @@ class Machine:
 
     def compiler(self) -> Path:
         platform = self.conda_platform
-        return conda(f"gcc-{self.processor}", f"gxx_impl_{platform}=12", f"sysroot_{platform}=2.28")
+        return conda(f"gcc-{self.processor}", f"gxx_impl_{platform}={self.gcc}", f"sysroot_{platform}=2.28")
 
 
-X86_64 = Machine("x86_64", "linux-64", {"cp312-abi3": ["3.12", "3.13", "3.14"], "cp311-cp311": ["3.11"]})
-ARM64 = Machine("aarch64", "linux-aarch64", {"cp312-abi3": ["3.12"]})
+X86_64 = Machine("x86_64", "linux-64", 12, {"cp312-abi3": ["3.12", "3.13", "3.14"], "cp311-cp311": ["3.11"]})
+ARM64 = Machine("aarch64", "linux-aarch64", 14, {"cp312-abi3": ["3.12"]})
 
 
 def make(machine: Machine, recast: Path) -> None:
