@@ -16,6 +16,7 @@
 #include "bake/stamps.h"
 #include "mesh/nearest.h"
 #include "support/parallel.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -108,7 +109,7 @@ public:
         std::vector<uint8_t> areas;
         shapes.reserve(triangles.size()), areas.reserve(triangles.size());
         Box extent;
-        const float least_upward = std::cos(voxels_.max_slope * pi / 180) - 1e-6f;
+        const float least_upward = portable::cos(voxels_.max_slope * pi / 180) - 1e-6f;
         for (int32_t index : triangles) {
             const Triangle& shape = shapes.emplace_back(baker_.level->triangle(index));
             const Vec3 normal = shape.normal();

@@ -1,5 +1,7 @@
 #include "bake/ground.h"
 
+#include "support/portable.h"
+
 namespace navai {
 namespace {
 
@@ -71,7 +73,7 @@ bool inside_solid(const GeometryTree& level, Vec3 point) {
     int misses = 0;
     for (int index = 0; index < directions; ++index) {
         const float angle = 0.21f + 2 * pi * float(index) / directions;
-        if (!starts_inside(level, point, {std::cos(angle), 0, std::sin(angle)}) && ++misses > misses_allowed)
+        if (!starts_inside(level, point, {portable::cos(angle), 0, portable::sin(angle)}) && ++misses > misses_allowed)
             return false;
     }
     return true;

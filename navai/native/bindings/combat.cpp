@@ -3,6 +3,7 @@
 #include "combat/rays.h"
 #include "senses/vision.h"
 #include "support/parallel.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -90,7 +91,7 @@ nb::any in_contact(const Scene& scene, Bytes bytes, Integers slots, Integers oth
         const double rise = other.position[1] - body.position[1],
                      over = std::max(rise - body.height, -rise - other.height);
         const bool near = body.altitude > 0 || other.altitude > 0
-                              ? std::hypot(std::max(apart, 0.0), std::max(over, 0.0)) <= reaches[row]
+                              ? portable::hypot(std::max(apart, 0.0), std::max(over, 0.0)) <= reaches[row]
                               : apart <= reaches[row] && std::abs(rise) <= 0.75f * body.height;
         return near && scene.clear(shape.point(origin, body, chest), shape.point(origin, other, chest), blocks_bodies);
     });

@@ -32,5 +32,6 @@ NB_MODULE(_core, module) {
     navai::bind_senses(module);
     navai::bind_tasks(module);
     navai::bind_groups(module);
+    navai::bind_portable(module);
     module.def("seconds_in_shared_loops", navai::seconds_in_shared_loops);
 }

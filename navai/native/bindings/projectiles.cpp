@@ -2,6 +2,7 @@
 
 #include "bindings/records.h"
 #include "combat/rays.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -36,12 +37,16 @@ auto aim_shots(Bytes bytes, Integers slots, PointRows eyes, PointRows aims, Byte
     return to_bytes(shots);
 }
 
-// Spreads shots evenly over a cone round each one's direction, given three normal and one uniform random number each.
-void scatter_shots(Bytes shot_bytes, double half_angle, PointRows normal, Numbers uniform) {
+// Spreads shots evenly over a cone round each one's direction, given three random fractions each.
+void scatter_shots(Bytes shot_bytes, double half_angle, PointRows fractions) {
     const auto [shots, count] = records_in<Projectile>(shot_bytes);
-    normal.require(count), uniform.require(count);
-    for (size_t row = 0; row < count; ++row)
-        shots[row].deflect(half_angle * std::sqrt(uniform[row]), WorldVector::of(normal[row].data()));
+    fractions.require(count);
+    for (size_t row = 0; row < count; ++row) {
+        const auto [share, height, turn] = fractions[row];
+        const double y = 2 * height - 1, level = std::sqrt(1 - y * y), bearing = 2 * double(pi) * turn;
+        const WorldVector on_sphere{level * portable::cos(bearing), y, level * portable::sin(bearing)};
+        shots[row].deflect(half_angle * std::sqrt(share), on_sphere);
+    }
 }
 
 // Gives shots the ids that follow `last`, which wrap round after `most`.

@@ -85,6 +85,7 @@ void bind_combat(nb::module_& module);
 void bind_crowd(nb::module_& module);
 void bind_groups(nb::module_& module);
 void bind_hearing(nb::module_& module);
+void bind_portable(nb::module_& module);
 void bind_projectiles(nb::module_& module);
 void bind_senses(nb::module_& module);
 void bind_tasks(nb::module_& module);

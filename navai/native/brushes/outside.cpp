@@ -4,6 +4,7 @@
 
 #include "brushes/brushes.h"
 #include "level/geometry_tree.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -15,7 +16,7 @@ constexpr double least_inner_share = 0.3;  // Of the structure's area, for a map
 // One of `count` directions spread evenly from +Z down to the height `lowest`.
 Corner spiral(int index, int count, double lowest, double turn) {
     const double z = 1 - (1 - lowest) * (index + 0.5) / count, angle = 2.399963 * index + turn;
-    return {std::sqrt(1 - z * z) * std::cos(angle), std::sqrt(1 - z * z) * std::sin(angle), z};
+    return {std::sqrt(1 - z * z) * portable::cos(angle), std::sqrt(1 - z * z) * portable::sin(angle), z};
 }
 
 double area_of(const Winding& winding) {

@@ -1,5 +1,7 @@
 #include "combat/projectiles.h"
 
+#include "support/portable.h"
+
 namespace navai {
 namespace {
 
@@ -7,20 +9,13 @@ constexpr double grip = 0.75;    // The share of its speed along a surface that 
 constexpr double slowest = 0.3;  // Metres a second, below which it comes to rest on a floor.
 constexpr double softest = 1.0;  // Metres a second, below which a bounce has no event.
 
-// By its series, which is exact up to an eighth of a circle and gives the same bits everywhere.
-double small_sine(double angle) {
-    double sum = 1;
-    for (int power = 17; power > 1; power -= 2) sum = 1 - sum * angle * angle / (power * (power - 1));
-    return sum * angle;
-}
-
 }  // namespace
 
 void Projectile::deflect(double angle, WorldVector random) {
     const WorldVector axis = direction / direction.length();
     const WorldVector side{axis.y * random.z - axis.z * random.y, axis.z * random.x - axis.x * random.z,
                            axis.x * random.y - axis.y * random.x};
-    const double sine = small_sine(angle);
+    const double sine = portable::sin(angle);
     direction = axis * std::sqrt(1 - sine * sine) + side / side.length() * sine;
 }
 

@@ -123,11 +123,11 @@ struct GeometryTree::Run {
             return partition_at(first, first + best_count, last, [&](const Item& item) {
                 return ~at_most(float(best_bin), bins_of(item)) >> best_axis & 1;
             });
-        Item* half = first + size() / 2;
-        std::nth_element(first, half, last, [&](const Item& a, const Item& b) {
-            return a.box.centre()[best_axis] < b.box.centre()[best_axis];
+        // The order decides which of two equal hits is reported, so none of it is left to the library.
+        std::sort(first, last, [&](const Item& a, const Item& b) {
+            return std::pair(a.box.centre()[best_axis], a.triangle) < std::pair(b.box.centre()[best_axis], b.triangle);
         });
-        return half;
+        return first + size() / 2;
     }
 };
 
@@ -171,10 +171,12 @@ int32_t GeometryTree::build(Run run, int depth, const std::vector<uint8_t>& bloc
     int count = 1;
     // A few triangles as large as the whole, such as a ground plane, would swell every box that they were put in.
     const float whole = run.box.half_area();
-    Item* large =
-        std::partition(run.first, run.last, [&](const Item& item) { return item.box.half_area() < whole / 3; });
-    if (large != run.last && 4 * (run.last - large) < run.size() && depth < balanced_from_depth)
+    const auto is_small = [&](const Item& item) { return item.box.half_area() < whole / 3; };
+    Item* large = run.first + std::count_if(run.first, run.last, is_small);
+    if (large != run.last && 4 * (run.last - large) < run.size() && depth < balanced_from_depth) {
+        partition_at(run.first, large, run.last, is_small);
         parts[0] = Run(run.first, large), parts[count++] = Run(large, run.last);
+    }
     for (; count < 4; ++count) {
         Run* largest = nullptr;
         for (Run* part = parts; part != parts + count; ++part)

@@ -1,5 +1,7 @@
 #include "mesh/sampler.h"
 
+#include "support/portable.h"
+
 namespace navai {
 
 Sampler::Sampler(const FilteredGraph& graph, const Reach* reach, Vec3 centre, float radius) : surface_(graph.surface) {
@@ -9,7 +11,7 @@ Sampler::Sampler(const FilteredGraph& graph, const Reach* reach, Vec3 centre, fl
     if (radius < infinity) {
         for (int side = 0; side < circle_sides; ++side) {
             const float angle = 2 * pi * float(side) / circle_sides;
-            circle.push_back(centre.flat() + Vec2{std::cos(angle), std::sin(angle)} * radius);
+            circle.push_back(centre.flat() + Vec2{portable::cos(angle), portable::sin(angle)} * radius);
         }
         window = Box{centre, centre}.grown({radius, std::max(radius, surface_.layout.agent_height), radius});
     }

@@ -1,5 +1,6 @@
 // Freeing an agent. It walks over the mesh as that was baked, where what now covers it is not yet cut out.
 #include <queue>
+#include <tuple>
 #include <unordered_set>
 
 #include "level/scene.h"
@@ -35,9 +36,9 @@ private:
         float least, cost;  // To anywhere in the polygon, and to `entry`.
         Place entry;
 
-        bool operator<(const Visit& other) const {
-            return std::pair(least, entry.polygon) > std::pair(other.least, other.entry.polygon);
-        }
+        // Libraries differ in which of two equals they take first, so only the same visit is equal.
+        auto rank() const { return std::tuple(least, entry.polygon, cost, entry.point.x, entry.point.z); }
+        bool operator<(const Visit& other) const { return rank() > other.rank(); }
     };
 
     // A line leaves the doors and obstacles that it starts in, and enters none.

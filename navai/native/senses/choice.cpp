@@ -61,10 +61,12 @@ private:
         std::make_heap(waiting.begin(), waiting.end());
         for (; !waiting.empty() && work_ < work_per_call + int64_t(choosers.size()); waiting.pop_back()) {
             std::pop_heap(waiting.begin(), waiting.end());
-            weigh(*open[std::get<2>(waiting.back())]);
+            const size_t row = std::get<2>(waiting.back());
+            weigh(*open[row]);
+            due[row] = false;
         }
-        for (const auto& each : waiting)
-            if (Chooser& chooser = *open[std::get<2>(each)]; !chooser.choice.enemy_id) guess(chooser);
+        for (size_t row = 0; row < open.size(); ++row)
+            if (due[row] && !open[row]->choice.enemy_id) guess(*open[row]);
     }
 
     // Enemies go in and out of view as it turns, so what it senses alone would have it turn to and fro.

@@ -1,6 +1,7 @@
 #include "senses/sound.h"
 
 #include "route/search.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -14,7 +15,7 @@ QueryFilter filter_for_sound(std::vector<uint8_t> shut_doors) {
 // How far a point is from the space that an agent standing at a place would fill.
 float gap_between(const TileLayout& layout, Vec3 point, const Place& place) {
     const float above = std::max(std::abs(point.y - place.point.y) - layout.agent_height, 0.0f);
-    return std::hypot(distance(point.flat(), place.point.flat()), above);
+    return portable::hypot(distance(point.flat(), place.point.flat()), above);
 }
 
 constexpr float skin = 0.02f;      // Rays keep this far from the surface that a point may lie on.
@@ -169,7 +170,7 @@ public:
         const Search::Arrival arrival = through_.reach(point, place);
         const int doors = arrival.node >= 0 && !doors_.empty() ? through_.count_doors(arrival.node, doors_) : 0;
         if (!doors) return arrival.cost + further;
-        const float share = std::pow(through_door_, float(doors));
+        const float share = float(portable::pow(through_door_, double(doors)));
         return std::min(share > 0 ? (arrival.cost + further) / share : infinity,
                         round_.reach(point, place).cost + further);
     }

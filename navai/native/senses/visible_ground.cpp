@@ -1,6 +1,7 @@
 #include "senses/visible_ground.h"
 
 #include "mesh/nearest.h"
+#include "support/portable.h"
 
 namespace navai {
 namespace {
@@ -49,7 +50,7 @@ public:
     VisibleGround survey() {
         // A tilted frustum covers more of the compass than its own width.
         const float least_ahead = eye_.run - std::abs(eye_.rise) * cone_.tan_half_height;
-        const float half = least_ahead > 0 ? 0.999f * std::atan2(cone_.tan_half_width, least_ahead) : pi;
+        const float half = least_ahead > 0 ? 0.999f * portable::atan2(cone_.tan_half_width, least_ahead) : pi;
         if (!(half > 0 && cone_.range > tolerance_)) return {};
         const int count = int(std::ceil(2 * half / spoke_angle));
         Spoke last = trace(-half);
@@ -123,7 +124,8 @@ private:
 
     Spoke trace(float angle) {
         Spoke spoke;
-        spoke.angle = angle, spoke.direction = eye_.facing * std::cos(angle) + left_of(eye_.facing) * std::sin(angle);
+        spoke.angle = angle,
+        spoke.direction = eye_.facing * portable::cos(angle) + left_of(eye_.facing) * portable::sin(angle);
         const Vec3 along = raised(spoke.direction, 0), ankle = eye_.feet + Vec3{0, tolerance_, 0};
         const float range = cone_.range - tolerance_ / 2;
         const SceneHit wall = scene_.first_hit(eye_.point, along, range, blocks_sight);

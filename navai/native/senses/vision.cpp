@@ -6,7 +6,7 @@ Eye::Gaze Eye::find_gaze() const {
     Gaze gaze{pitch(), pitch()};
     if (body_.external && memory_.pitch != 0) return gaze;  // The host aims it, as it does a camera.
     const auto include = [&](float up, float ahead) {
-        const float angle = std::atan2(up, ahead);
+        const float angle = portable::atan2(up, ahead);
         gaze = {std::min(gaze.lowest, angle), std::max(gaze.highest, angle)};
     };
     const auto attend_to = [&](Vec3 mark) {

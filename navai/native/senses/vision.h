@@ -8,6 +8,7 @@
 #include "level/scene.h"
 #include "senses/memory.h"
 #include "senses/relations.h"
+#include "support/portable.h"
 
 namespace navai {
 
@@ -52,7 +53,7 @@ public:
           bodies_(bodies),
           body_(body),
           memory_(memory) {
-        if (memory.pitch != 0) run = std::cos(pitch()), rise = std::sin(pitch());
+        if (memory.pitch != 0) run = portable::cos(pitch()), rise = portable::sin(pitch());
     }
 
     // Whether a point is within a frustum's angles.
@@ -66,7 +67,7 @@ public:
         if (aside > level * cone.tan_half_width) return false;
         const auto [lowest, highest] = gaze();
         if (lowest == highest) return false;
-        const float angle = std::atan2(offset.y, level), half = std::atan(cone.tan_half_height);
+        const float angle = portable::atan2(offset.y, level), half = portable::atan2(cone.tan_half_height, 1.0f);
         return angle >= lowest - half && angle <= highest + half;
     }
 

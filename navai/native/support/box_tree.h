@@ -72,8 +72,11 @@ private:
         for (const Item* item = first; item != last; ++item) centres.add(item->centre);
         const int axis = centres.longest_axis();
         Item* half = first + (last - first) / 2;
-        std::nth_element(first, half, last,
-                         [&](const Item& a, const Item& b) { return a.centre[axis] < b.centre[axis]; });
+        // With ties broken, the halves are the same whichever library finds them.
+        std::nth_element(first, half, last, [&](const Item& a, const Item& b) {
+            const float own = a.centre[axis], other = b.centre[axis];
+            return (own < other) | ((own == other) & (a.index < b.index));
+        });
         const size_t child = nodes_.size();
         nodes_.resize(child + 2);
         split(child, boxes, first, half);

@@ -81,7 +81,8 @@ inline float greatest(Float4 a) {
     const __m128 halves = _mm_max_ps(a.packed(), _mm_movehl_ps(a.packed(), a.packed()));
     return _mm_cvtss_f32(_mm_max_ss(halves, _mm_shuffle_ps(halves, halves, 1)));
 #else
-    return std::max(std::max(a[0], a[1]), std::max(a[2], a[3]));
+    const Float4 halves = max(a, {a[2], a[3], a[2], a[3]});  // In SSE's order, which tells for zeros and NaNs.
+    return halves[0] > halves[1] ? halves[0] : halves[1];
 #endif
 }
 
