@@ -4,7 +4,8 @@ import gc
 import os
 import secrets
 import stat
-import tempfile
+import sys
+import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -16,6 +17,9 @@ from navai._errors import ArgumentError, FileError, NavaiError
 
 # Replacing one of these would lose the steps that it has, and all to come.
 OPEN_RECORDINGS: WeakSet[BinaryIO] = WeakSet()
+
+# Windows replaces no file that is open, and a virus scanner or a game that reloads it may have it for a moment.
+_PAUSES = (0.01, 0.03, 0.1, 0.3) if sys.platform == "win32" else ()
 
 
 def as_path(path: FilePath) -> Path:
@@ -38,7 +42,10 @@ def check_writable(path: FilePath, *, inputs: Iterable[FilePath] = ()) -> None:
     """Raise the `FileError` that `write_file` would, before any time is spent on the content. Nothing is written."""
     file = as_path(path)
     with file_errors("write", file):
-        tempfile.TemporaryFile(dir=_target(file, inputs).parent).close()
+        # Not with `tempfile`, which on Windows tries other names almost for ever in a folder that it may not write to.
+        draft = _draft_for(_target(file, inputs))
+        draft.touch(exist_ok=False)
+        draft.unlink()
 
 
 def write_file(path: FilePath, content: bytes, *, inputs: Iterable[FilePath] = ()) -> None:
@@ -53,7 +60,7 @@ def write_file(path: FilePath, content: bytes, *, inputs: Iterable[FilePath] = (
     with file_errors("write", file):
         target = _target(file, inputs)
         old = target.stat() if target.exists() else None
-        draft = target.with_name(f".navai-{secrets.token_hex(6)}.tmp")
+        draft = _draft_for(target)
         try:
             # A private file's new content is private from its first byte.
             with open(draft, "xb", opener=lambda name, flags: os.open(name, flags, 0o600 if old else 0o666)) as stream:
@@ -62,7 +69,7 @@ def write_file(path: FilePath, content: bytes, *, inputs: Iterable[FilePath] = (
                 os.fsync(stream.fileno())
             if old:
                 _copy_permissions(old, draft)
-            draft.replace(target)
+            _replace(draft, target)
         finally:
             draft.unlink(missing_ok=True)
 
@@ -101,6 +108,19 @@ def _target(file: Path, inputs: Iterable[FilePath]) -> Path:
             if _is_being_recorded(target):
                 raise OSError("it is being recorded to; close that recorder, or choose another name")
     return target
+
+
+def _draft_for(target: Path) -> Path:
+    return target.with_name(f".navai-{secrets.token_hex(6)}.tmp")
+
+
+def _replace(draft: Path, target: Path) -> None:
+    for pause in _PAUSES:
+        with suppress(PermissionError):
+            draft.replace(target)
+            return
+        time.sleep(pause)
+    draft.replace(target)
 
 
 def _is_being_recorded(file: Path) -> bool:

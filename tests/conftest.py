@@ -16,12 +16,26 @@ settings.register_profile(
 settings.load_profile("navai")
 
 
+def pytest_runtest_setup(item):
+    if os.name != "posix" and (mark := item.get_closest_marker("posix")):
+        pytest.skip(f"needs POSIX, for {mark.args[0]}")
+
+
 @pytest.fixture(scope="session")
 def corpus():
     """The folder of levels made by other people."""
     if not os.environ.get("NAVAI_CORPUS"):
         pytest.skip("NAVAI_CORPUS is not set, so there are no third-party levels to test on")
     return Path(os.environ["NAVAI_CORPUS"])
+
+
+@pytest.fixture
+def state_folder(tmp_path_factory, monkeypatch):
+    """Where saved games and unsaved work are kept, in place of the user's own."""
+    folder = tmp_path_factory.mktemp("state")
+    for name in ("XDG_STATE_HOME", "WIN_PD_OVERRIDE_LOCAL_APPDATA"):
+        monkeypatch.setenv(name, str(folder))
+    return folder
 
 
 @pytest.fixture

@@ -35,6 +35,7 @@ def test_every_agent_of_a_crowd_scene_has_a_way_to_its_goal(name):
     assert navai.bake(scene.level, cell_size=0.2).are_reachable(scene.starts, scene.goals, snap=0.01).all()
 
 
+@pytest.mark.posix("building the baseline")
 def test_the_baseline_goes_through_the_door_as_navai_does(doorway):
     ours, theirs = doorway
     start, goal = (-5, 0, 8), (5, 0, 8)
@@ -44,6 +45,7 @@ def test_the_baseline_goes_through_the_door_as_navai_does(doorway):
     assert np.abs(theirs.find_corners(start, goal)[:, 2]).min() < 1
 
 
+@pytest.mark.posix("building the baseline")
 def test_the_baseline_s_crowd_arrives(doorway):
     ours, theirs = doorway
     starts, goals = np.array([(-5.0, 0, 8), (5, 0, -8)]), np.array([(5.0, 0, 8), (-5, 0, -8)])
@@ -51,6 +53,7 @@ def test_the_baseline_s_crowd_arrives(doorway):
     assert judge(track, goals, 0.4).arrived == 1
 
 
+@pytest.mark.posix("building the baseline")
 def test_the_baseline_reads_a_foreign_mset_file_and_refuses_half_of_one(corpus, tmp_path):
     path = corpus / "levels/reference/dungeon_all_tiles_navmesh_32bit.bin"
     assert DetourMesh.load(path).polygon_count > 100

@@ -43,7 +43,7 @@ def test_every_marker_of_the_bundled_level_is_on_its_one_island():
 
 @pytest.mark.slow
 def test_the_command_line_page_runs_as_written(monkeypatch, tmp_path):
-    page = (CHECKOUT / "docs/command-line.md").read_text()
+    page = (CHECKOUT / "docs/command-line.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
     shutil.copytree(COURTYARD.parent, "examples/levels")
     commands, program = re.findall(r"```\w+\n(.*?)```", page, re.DOTALL)

@@ -1,6 +1,7 @@
 """What every write promises."""
 
 import os
+import threading
 from pathlib import Path
 
 import pytest
@@ -18,6 +19,7 @@ def in_a_folder(tmp_path, monkeypatch):
 
 
 @pytest.mark.parametrize("mode", [0o600, 0o640, 0o755])
+@pytest.mark.posix("file modes")
 def test_a_file_keeps_its_permissions(mode):
     Path("old").chmod(mode)
     write_file("old", b"new")
@@ -32,7 +34,13 @@ def test_a_read_only_file_is_refused(attempt):
     assert [(file.name, file.read_text()) for file in Path().iterdir()] == [("old", "old")]
 
 
-@pytest.mark.parametrize("link", [os.link, os.symlink])
+def test_a_file_that_is_open_for_a_moment_is_replaced():
+    threading.Timer(0.05, Path("old").open("rb").close).start()  # noqa: SIM115
+    write_file("old", b"new")
+    assert Path("old").read_text() == "new"
+
+
+@pytest.mark.parametrize("link", [os.link, pytest.param(os.symlink, marks=pytest.mark.posix("symbolic links"))])
 def test_an_input_is_refused_under_any_name(link):
     link("old", "other")
     with pytest.raises(navai.FileError, match="it is the input"):

@@ -37,7 +37,7 @@ def test_importing_navai_loads_no_command_line_picture_or_model_packages():
 
 @pytest.mark.parametrize(("folder", "package"), USERS.items())
 def test_what_is_built_on_navai_uses_only_its_public_names(folder, package):
-    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
     own = {node.name for node in nodes if isinstance(node, ast.FunctionDef)}
     attributes = [node for node in nodes if isinstance(node, ast.Attribute) and is_private(node.attr)]
     attributes = [node for node in attributes if node.attr not in own]
@@ -62,7 +62,7 @@ def test_agents_are_loaded_when_first_used():
 
 @pytest.mark.parametrize("folder", ["navai/mind", "navai/tactics"])
 def test_minds_and_tactics_touch_no_private_name_of_a_handle(folder):
-    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_text()))]
+    nodes = [node for file in (CHECKOUT / folder).rglob("*.py") for node in ast.walk(ast.parse(file.read_bytes()))]
     agent = navai.World(navai.bake(level(floor(0, 0, 5, 5)))).spawn((2, 0, 2))
     private = {name for name in dir(agent) if is_private(name)}
     used = [node for node in nodes if isinstance(node, ast.Attribute) and node.attr in private]

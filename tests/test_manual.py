@@ -33,4 +33,4 @@ def test_the_readme_lists_every_page():
 
 
 def test_the_readme_shows_the_first_example():
-    assert f"```python\n{(CHECKOUT / 'examples/first.py').read_text()}```" in PAGES[0].read_text()
+    assert f"```python\n{(CHECKOUT / 'examples/first.py').read_text('utf-8')}```" in PAGES[0].read_text("utf-8")

@@ -18,7 +18,7 @@ def test_the_public_surface_is_the_one_listed():
     listing = run("surface")
     assert listing.returncode == 0, listing.stderr
     now = set(listing.stdout.splitlines())
-    promised = set((CHECKOUT / "tests/data/public-surface.txt").read_text().splitlines())
+    promised = set((CHECKOUT / "tests/data/public-surface.txt").read_text("utf-8").splitlines())
     assert sorted(promised - now) == [], "programs rely on these; a line may change only by gaining optional arguments"
     assert sorted(now - promised) == [], "make these private, or list them with `python -m scripts.surface`"
 

@@ -1,9 +1,10 @@
 """Compiling the baseline into build/baseline."""
 
-import fcntl
 import os
 import subprocess
 from pathlib import Path
+
+from filelock import FileLock
 
 _SOURCES = Path(__file__).resolve().parent
 _FOLDER = _SOURCES.parents[1] / "build" / "baseline"
@@ -17,8 +18,7 @@ def build() -> Path:
     """The shared library, brought up to date. That is quick when nothing has changed."""
     _FOLDER.mkdir(parents=True, exist_ok=True)
     strict = os.environ.get("NAVAI_WARNINGS_AS_ERRORS") or "OFF"
-    with (_FOLDER / "lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)  # Tests and a benchmark may well start together.
+    with FileLock(_FOLDER / "lock"):  # Tests and a benchmark may well start together.
         _cmake("-S", _SOURCES, "-B", _FOLDER, "-DCMAKE_BUILD_TYPE=Release", f"-DNAVAI_WARNINGS_AS_ERRORS={strict}")
         _cmake("--build", _FOLDER, "--parallel")
     return _FOLDER / "baseline.so"

@@ -129,6 +129,7 @@ def test_bad_input_gets_one_line_and_changes_no_file(run, line, words):
     assert {file: file.read_bytes() for file in Path().iterdir()} == before
 
 
+@pytest.mark.posix("symbolic links")
 def test_neither_a_link_to_the_input_nor_a_gltf_buffer_is_overwritten(run):
     Path("alias.obj").symlink_to("floors.obj")
     Path("buffer.bin").write_bytes(b"vertices")
@@ -145,6 +146,7 @@ def test_a_warning_is_one_line_on_stderr_and_is_in_the_json(run):
 
 
 @pytest.mark.slow
+@pytest.mark.posix("sending Ctrl-C to one process")
 def test_a_long_bake_reports_progress_and_stops_quietly_at_ctrl_c(run, monkeypatch, ctrl_c):
     write_obj("plain.obj", scenes.floor(0, 0, 1500, 1500))
     monkeypatch.setenv("TTY_COMPATIBLE", "1")

@@ -12,6 +12,8 @@ from PIL import Image
 import navai
 from navai.debug import Picture
 
+LINKS = pytest.mark.posix("symbolic links")
+
 
 @pytest.fixture
 def textured(run):
@@ -44,8 +46,8 @@ def files():
         "bake a.gltf --picture wood.png -o new.nav",
         "simulate a.toml --seconds 0 --picture wood.png --save new.toml",
         "explain a.toml --at 1,0,1 --picture wood.png",
-        "bake floors.obj -o new.nav --picture link.png",
-        "simulate floors.obj --seconds 0 --import my_plain.py --picture code.png",
+        pytest.param("bake floors.obj -o new.nav --picture link.png", marks=LINKS),
+        pytest.param("simulate floors.obj --seconds 0 --import my_plain.py --picture code.png", marks=LINKS),
     ],
 )
 def test_no_output_replaces_an_input_or_another_output(run, textured, monkeypatch, line):
@@ -55,8 +57,9 @@ def test_no_output_replaces_an_input_or_another_output(run, textured, monkeypatc
     Path("obj.toml").write_text('level = "floors.obj"')
     Path("nav.toml").write_text('level = "a.nav"')
     Path("my_plain.py").write_text("PLAIN = True")
-    Path("link.png").symlink_to("new.nav")
-    Path("code.png").symlink_to("my_plain.py")
+    for link, target in (("link.png", "new.nav"), ("code.png", "my_plain.py")):
+        if link in line:
+            Path(link).symlink_to(target)
     before, done = files(), run(line)
     assert (done.status, "choose another name" in done.err) == (1, True)
     assert files() == before

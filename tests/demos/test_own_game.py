@@ -38,9 +38,8 @@ agents = [{ behaviour = "lookout", patrol = "beat" }]
 
 
 @pytest.fixture(autouse=True)
-def _folder(tmp_path, monkeypatch):
+def _folder(tmp_path, monkeypatch, state_folder):
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path / "state"))
     Path("floor.obj").write_text(FLOOR)
     Path("scene.toml").write_text(SCENE)
 
@@ -167,7 +166,7 @@ def test_walking_in_starts_from_the_present_and_leaves_it_untouched(monkeypatch)
 def test_a_new_project_runs_passes_its_test_and_imports_public_names_only(kind):
     assert main(["new", "my_game", "--from", kind]) == 0
     for file in Path("my_game").glob("*.py"):
-        for node in ast.walk(ast.parse(file.read_text())):
+        for node in ast.walk(ast.parse(file.read_bytes())):
             if isinstance(node, ast.ImportFrom) and node.module.startswith("navai"):
                 assert node.module in MODULES
                 assert {each.name for each in node.names} <= set(importlib.import_module(node.module).__all__)

@@ -172,8 +172,7 @@ def shown(name, seed=0):
 
 
 @pytest.mark.slow
-def test_f5_and_f9_outlive_the_program_and_a_bad_save_is_a_message(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+def test_f5_and_f9_outlive_the_program_and_a_bad_save_is_a_message(state_folder):
     with shown("zombies", seed=3) as (match, show, hands):
         hands.press("f9")
         assert "has not been saved" in show._notice
@@ -184,7 +183,7 @@ def test_f5_and_f9_outlive_the_program_and_a_bad_save_is_a_message(tmp_path, mon
         game = match.game
         assert (game.seed, game.wallet.score, game.rounds.number, round(game.time)) == (3, 70, 1, 3)
         assert show.screen.game is game
-        (path,) = tmp_path.glob("navai/saves/*.save")
+        (path,) = state_folder.glob("navai/saves/*.save")
         path.write_bytes(path.read_bytes()[:-9])
         hands.press("f9")
         assert ("is damaged" in show._notice, match.game, show._inspector.errors) == (True, game, ())
@@ -220,8 +219,7 @@ def test_after_a_death_one_key_goes_back_ten_seconds_and_says_who_saw_the_player
 
 
 @pytest.mark.slow
-def test_loading_keeps_what_was_placed_and_tuned_in_the_inspector(tmp_path, monkeypatch):
-    monkeypatch.setenv("XDG_STATE_HOME", str(tmp_path))
+def test_loading_keeps_what_was_placed_and_tuned_in_the_inspector(state_folder):
     with shown("zombies") as (match, show, hands):
         session, ghoul = show._inspector._session, match.run(3).scene.behaviours["Ghoul"]
         change(session, None, Obstacle(name="before", centre=(9, 1, 9), size=(1, 2, 1)))

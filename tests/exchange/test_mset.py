@@ -47,6 +47,7 @@ def tile_starts(content):
 @pytest.mark.slow
 @pytest.mark.parametrize("is_open", [False, True])
 @pytest.mark.parametrize("settings", [{}, {"mode": "solo", "tile_size": None}])
+@pytest.mark.posix("building the baseline")
 def test_plain_detour_finds_the_same_routes(file, settings, is_open):
     mesh = yard(**settings)
     mesh.door("gate").is_open = is_open
@@ -56,6 +57,7 @@ def test_plain_detour_finds_the_same_routes(file, settings, is_open):
     assert_detour_agrees(mesh, detour)
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_disabled_link_is_closed_to_detour_and_comes_back_disabled(file):
     mesh = yard()
     mesh.links[0].enabled = False
@@ -77,6 +79,7 @@ def test_the_file_alone_keeps_routes_areas_links_and_holes(file):
     assert copy.nearest_points(points).distances.max() < 0.3  # Within a step of the true ground.
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_side_with_more_neighbours_than_detour_joins_is_split(file):
     """An open hall's tile is put beside one with ten corridors, so that a single side meets them all."""
     walls = [box((18, 0, z), (30, 2, z + 0.2)) for z in range(2, 20, 2)]
@@ -117,6 +120,7 @@ def test_a_loose_link_is_named_in_a_warning(file):
         mesh.export(file)
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_far_mesh_is_written_in_world_space_then_with_a_warning_then_not_at_all(file):
     def at(x):
         return navai.bake(level(floor(x, 0, x + 20, 20)), tile_size=6.4)
@@ -194,6 +198,7 @@ def test_a_fault_is_named(file, start, value, cause):
         navai.NavMesh.load(file)
 
 
+@pytest.mark.posix("building the baseline")
 def test_recastdemos_file_gives_the_routes_that_detour_finds_in_it(corpus):
     file = corpus / "levels/reference/dungeon_all_tiles_navmesh_32bit.bin"
     mesh, detour = navai.NavMesh.load(file), DetourMesh.load(file)
@@ -201,6 +206,7 @@ def test_recastdemos_file_gives_the_routes_that_detour_finds_in_it(corpus):
     assert_detour_agrees(mesh, detour)
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_file_with_64_bit_references_opens_and_converts(corpus, file):
     mesh = navai.NavMesh.load(corpus / "levels/reference/all_tiles_navmesh.bin")
     assert (mesh.report().tiles, mesh.report().polygons) == (66, 271)

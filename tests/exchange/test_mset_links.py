@@ -28,6 +28,7 @@ def pads(places, *more):
 
 @pytest.mark.parametrize("two_way", [False, True])
 @pytest.mark.parametrize("far", [(14, 0, 0), (90, 0, 0), (-70, 12, 70), (9, -20, -120)])
+@pytest.mark.posix("building the baseline")
 def test_detour_crosses_a_long_link_at_its_length(file, far, two_way):
     mesh = pads([(0, 0, 0), far])
     mesh.add_link((0, 0, 0), far, two_way)
@@ -42,6 +43,7 @@ def test_detour_crosses_a_long_link_at_its_length(file, far, two_way):
         assert copy.report().polygons == mesh.report().polygons
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_disabled_long_link_stays_one_link(file):
     mesh = pads([(0, 0, 0), (50, 0, 0)])
     mesh.add_link((0, 0, 0), (50, 0, 0)).enabled = False
@@ -59,6 +61,7 @@ def test_long_links_along_one_line_are_not_mixed_up(file):
     assert [round(links[f"link_{index}"].end[0]) for index in range(40)] == [0, 50] * 20
 
 
+@pytest.mark.posix("building the baseline")
 def test_the_ground_under_a_long_link_does_not_lead_on_to_it(file):
     mesh = pads([(0, 0, 0), (50, 0, 0)], floor(5, -2, 45, 2), floor(5, -2, 45, 2, 2.5))
     mesh.add_link((0, 0, 0), (50, 0, 0))
@@ -68,6 +71,7 @@ def test_the_ground_under_a_long_link_does_not_lead_on_to_it(file):
     assert 50 <= detour.find_paths([(0, 0, 0)], [(50, 0, 0)]).lengths[0] < 54
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_tile_has_room_for_every_link_that_ends_in_it(file):
     mesh = pads([(0, 0, 0), (6, 0, 0)])
     for _ in range(100):
@@ -78,6 +82,7 @@ def test_a_tile_has_room_for_every_link_that_ends_in_it(file):
 
 
 @pytest.mark.parametrize("seed", range(effort(3, 100)))
+@pytest.mark.posix("building the baseline")
 def test_random_links_join_the_same_islands_for_detour(file, seed):
     random = np.random.default_rng(seed)
     places = np.array([(8 * (cell % 9), random.uniform(0, 3), 8 * (cell // 9)) for cell in random.permutation(81)[:25]])
@@ -93,6 +98,7 @@ def test_random_links_join_the_same_islands_for_detour(file, seed):
 
 
 @pytest.mark.slow
+@pytest.mark.posix("building the baseline")
 def test_a_connection_attaches_just_where_detour_attaches_it(file):
     """Beside a floor, a balcony over it and a third island, with random ends and radii."""
     places = [(0, 0, 0), (0, 3, 0), (9, 0, 0)]

@@ -37,6 +37,7 @@ def everything_in(folder):
     return {path.name: path.read_bytes() for path in folder.iterdir()}
 
 
+@pytest.mark.posix("building the baseline")
 def test_a_detour_program_opens_a_door_and_enables_a_link_by_the_table(file, table):
     def reached():
         return DetourMesh.load(file).find_paths([WEST, WEST], [EAST, ROOF]).complete.tolist()
@@ -102,6 +103,7 @@ def test_an_unrelated_file_of_the_tables_name_is_neither_read_nor_replaced(file,
     assert everything_in(tmp_path) == before
 
 
+@pytest.mark.posix("symbolic links")
 def test_a_table_that_was_read_is_an_input(file, table, tmp_path):
     yard().export(file)
     (tmp_path / "other.bin.json").symlink_to(table)

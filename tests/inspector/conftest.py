@@ -6,10 +6,8 @@ from tests.world.stage import add_player, empty_world
 
 
 @pytest.fixture(autouse=True)
-def state_folder(tmp_path_factory, monkeypatch):
-    """Where unsaved work is kept, in place of the user's own."""
-    monkeypatch.setenv("XDG_STATE_HOME", str(folder := tmp_path_factory.mktemp("state")))
-    return folder
+def _in_every_test(state_folder):
+    """Any session may keep a copy of its unsaved work."""
 
 
 @pytest.fixture

@@ -26,7 +26,7 @@ def test_the_examples_run(monkeypatch):
     monkeypatch.setattr(Window, "end_frame", end_frame)
     monkeypatch.setattr(navai, "bake", lambda _, mesh=plain(): mesh)  # noqa: B008
     names = {}
-    for example in re.findall(r"```python\n(.*?)```", PAGE.read_text(), re.DOTALL):
+    for example in re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL):
         exec(example, names)
     assert round(names["world"].time * 60) == 6
 

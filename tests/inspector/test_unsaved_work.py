@@ -1,5 +1,6 @@
 """Nothing is dropped or replaced without asking, and what a crash drops is offered again."""
 
+import os
 import stat
 from pathlib import Path
 
@@ -125,6 +126,7 @@ def test_a_file_is_replaced_unasked_only_as_this_session_left_it(drive, stage, p
         assert file.read_text() == "# Newer work\n"
 
 
+@pytest.mark.posix("symbolic links")
 def test_an_input_is_never_replaced_under_any_name(drive, stage):
     Path("link.nav").symlink_to("yard.nav")
     before, driver = Path("yard.nav").read_bytes(), opened(drive, stage, "Navmesh")
@@ -154,7 +156,7 @@ def test_work_that_was_left_is_private_and_is_restored(drive, stage, state_folde
         first.show("Scene")
         edit_everything(first)
     (folder,) = copies(state_folder)
-    assert stat.S_IMODE(folder.stat().st_mode) == 0o700
+    assert stat.S_IMODE(folder.stat().st_mode) == (0o700 if os.name == "posix" else 0o777)  # Windows has no modes.
     driver = opened(drive, Scenario(level="yard.nav").build(), "Scene")
     driver.click("Restore")
     settle(driver)

@@ -224,7 +224,7 @@ def test_slips_are_answered_in_words(hall):
 @pytest.mark.slow
 def test_the_page_and_the_pettingzoo_example_run(monkeypatch, capsys):
     monkeypatch.chdir(CHECKOUT)
-    for program in re.findall(r"```python\n(.*?)```", Path("docs/learning.md").read_text(), re.DOTALL):
+    for program in re.findall(r"```python\n(.*?)```", Path("docs/learning.md").read_text("utf-8"), re.DOTALL):
         exec(program, {})
     capsys.readouterr()
     runpy.run_path("examples/pettingzoo_thieves.py")

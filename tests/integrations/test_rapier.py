@@ -270,7 +270,7 @@ def test_the_example_knocks_its_crates_down(capsys):
 def test_the_page_runs_as_written(monkeypatch):
     monkeypatch.chdir(CHECKOUT)
     names = {}
-    for program in re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/rapier.md").read_text(), re.DOTALL):
+    for program in re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/rapier.md").read_text("utf-8"), re.DOTALL):
         exec(program, names)
     assert names["player"].grounded
     assert names["crate"].resting

@@ -91,6 +91,6 @@ def test_a_bad_map_is_refused(words, call):
 
 
 def test_the_manuals_2d_levels_run_as_written(capsys):
-    page = (Path(__file__).parents[2] / "docs/engines.md").read_text()
+    page = (Path(__file__).parents[2] / "docs/engines.md").read_text("utf-8")
     exec(page.partition("## 2D levels")[2].split("```")[1].removeprefix("python"), {})
     assert capsys.readouterr().out.count("COMPLETE") == 2

@@ -106,12 +106,22 @@ def test_an_address_is_refused_even_when_outside_paths_are_allowed(tmp_path, uri
         load_level(one_floor().write(tmp_path / "level.gltf", uri), allow_outside=True)
 
 
-@pytest.mark.parametrize("uri", ["../floor.bin", "..\\floor.bin", "%2E%2E/floor.bin", "{root}/floor.bin", "link.bin"])
+@pytest.mark.parametrize(
+    "uri",
+    [
+        "../floor.bin",
+        "..\\floor.bin",
+        "%2E%2E/floor.bin",
+        "{root}/floor.bin",
+        pytest.param("link.bin", marks=pytest.mark.posix("symbolic links")),
+    ],
+)
 def test_a_buffer_outside_the_folder_needs_permission(tmp_path, uri):
     gltf, folder = one_floor(), tmp_path / "level"
     folder.mkdir()
     (tmp_path / "floor.bin").write_bytes(gltf.binary)
-    (folder / "link.bin").symlink_to(tmp_path / "floor.bin")
+    if uri == "link.bin":
+        (folder / uri).symlink_to(tmp_path / "floor.bin")
     path = gltf.write(folder / "level.gltf", uri.format(root=tmp_path))
     with pytest.raises(LevelError, match="allow_outside=True"):
         load_level(path)

@@ -1,7 +1,6 @@
 """Obstacles and doors, and queries while they change."""
 
 import multiprocessing
-import os
 import threading
 from concurrent.futures import ThreadPoolExecutor
 
@@ -165,7 +164,7 @@ def _use_in_child(mesh):
 
 
 @pytest.mark.slow
-@pytest.mark.skipif(not hasattr(os, "fork"), reason="this system cannot fork")
+@pytest.mark.posix("fork")
 @pytest.mark.filterwarnings("ignore:.*fork.*:DeprecationWarning")
 def test_a_process_forked_during_edits_can_query_edit_and_bake(changing):
     for _ in range(4):

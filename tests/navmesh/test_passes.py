@@ -18,6 +18,7 @@ def output_of(*command):
 
 
 @pytest.mark.slow
+@pytest.mark.posix("building its program")
 def test_our_passes_give_the_very_cells_that_recasts_do():
     output_of("cmake", "-S", SOURCES, "-B", BUILD, "-DCMAKE_BUILD_TYPE=Release")
     output_of("cmake", "--build", BUILD, "--parallel", "2")

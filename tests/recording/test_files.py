@@ -116,8 +116,10 @@ def test_a_recording_that_cannot_start_leaves_the_old_file(tmp_path):
     assert path.read_bytes() == b"precious"
 
 
+@pytest.mark.posix("a limit on the size of files")
 def test_a_failed_write_ends_the_recording_and_not_the_game(tmp_path):
-    resource = pytest.importorskip("resource")
+    import resource
+
     world, path = empty_world(), tmp_path / "run"
     recorder, limits = world.record(path), resource.getrlimit(resource.RLIMIT_FSIZE)
     world.step(STEP)

@@ -1,7 +1,6 @@
 """What a recording or a snapshot must never overwrite, use up or lose."""
 
 import struct
-import sys
 import tracemalloc
 import zlib
 
@@ -79,7 +78,7 @@ def test_a_world_that_was_dropped_does_not_keep_its_file(tmp_path):
     assert navai.Replay(tmp_path / "run").complete
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="An open file cannot be replaced, and has no mode.")
+@pytest.mark.posix("file modes, and replacing an open file")
 def test_a_private_file_stays_private_and_one_that_is_replaced_is_reported(tmp_path):
     (path := tmp_path / "run").touch(0o600)
     empty_world().snapshot().save(path)

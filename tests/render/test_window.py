@@ -136,7 +136,7 @@ Window()
 
 @pytest.mark.slow
 def test_the_manual_runs_as_written(tmp_path, monkeypatch):
-    program = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/renderer.md").read_text(), re.DOTALL)[0]
+    program = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/renderer.md").read_text("utf-8"), re.DOTALL)[0]
     monkeypatch.chdir(tmp_path)
     exec(program.replace("examples/", f"{CHECKOUT}/examples/").replace("(960, 540)", "(96, 54)"), {})
     assert np.asarray(Image.open("crowd.png")).std() > 20

@@ -153,7 +153,7 @@ def test_a_level_s_marks_come_first():
 
 @pytest.mark.slow
 def test_the_page_runs_as_written(monkeypatch, tmp_path):
-    page = (CHECKOUT / "docs/scenarios.md").read_text()
+    page = (CHECKOUT / "docs/scenarios.md").read_text("utf-8")
     monkeypatch.chdir(tmp_path)
     shutil.copytree(CHECKOUT / "examples", "examples")
     Path("examples/first.toml").write_text(re.findall(r"```toml\n(.*?)```", page, re.DOTALL)[0])

@@ -19,7 +19,7 @@ class Saboteur(navai.AgentBehaviour):
                 fuse.unlink()
             except FileNotFoundError:
                 continue
-            os.kill(os.getpid(), signal.SIGKILL)
+            os.kill(os.getpid(), getattr(signal, "SIGKILL", signal.SIGTERM))  # On Windows that is as sudden.
 
 
 class Bungler(navai.AgentBehaviour):

@@ -1,8 +1,10 @@
 #include "crowd/planner.h"
 
 #include <atomic>
+#include <iterator>
 #include <map>
 #include <stdexcept>
+#include <tuple>
 
 #include "crowd/lead.h"
 #include "route/find_route.h"

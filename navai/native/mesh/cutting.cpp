@@ -1,5 +1,6 @@
 #include "mesh/cutting.h"
 
+#include <iterator>
 #include <stdexcept>
 
 #include "mesh/subdivision.h"
