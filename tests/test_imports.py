@@ -20,19 +20,48 @@ USERS = {
     "navai/scenario": "navai.scenario",
     "navai/cli": "navai.cli",
 }
+LEFT_OUT = [
+    *("charset_normalizer", "DracoPy", "mapbox_earcut", "meshopt", "pygltflib", "tomlkit", "trimesh"),
+    *("rich", "typer"),
+    *("glfw", "imgui_bundle", "matplotlib", "moderngl", "PIL"),
+]
+GAME = """
+import navai
+from navai.behaviours import Civilian, Guard, Shooter, Zombie
+
+world = navai.World(navai.NavMesh.load("level.nav"))
+player = world.spawn((21, 3, 0), team="player")
+for kind in (Civilian, Guard, Shooter, Zombie):
+    world.spawn_many(world.mesh.random_points(5), kind())
+saved = world.snapshot().to_bytes()
+for _ in range(30):
+    world.step(1 / 30)
+world.restore(navai.Snapshot.from_bytes(saved))
+"""
+IN_PANDA3D = """
+from panda3d.core import NodePath
+from navai.debug import LAYERS, Overlay
+from navai.integrations.panda3d import Adapter
+
+adapter = Adapter(world, scene := NodePath("scene"))
+adapter.spawn(scene.attach_new_node("guard"), Guard())
+adapter.step(1 / 30)
+adapter.draw(Overlay(world, layers=LAYERS))
+"""
 
 
 def is_private(name):
     return name.startswith("_") and not name.startswith("__")
 
 
-def test_importing_navai_loads_no_command_line_picture_or_model_packages():
-    script = "import sys, navai, navai.behaviours; print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-P", "-c", script], capture_output=True, text=True, check=True).stdout
-    assert "navai.world" in loaded.split()
-    assert not {"typer", "rich", "PIL", "trimesh", "pygltflib", "glfw", "moderngl", "imgui_bundle"} & set(
-        loaded.split()
-    )
+@pytest.mark.parametrize("host", ["", "panda3d"])
+def test_a_game_that_plays_a_nav_file_needs_no_importer_command_line_or_drawing_library(host, tmp_path):
+    if host:
+        pytest.importorskip(host)
+    navai.bake(CHECKOUT / "examples/levels/courtyard.glb").save(tmp_path / "level.nav")
+    script = f"import sys; sys.modules.update(dict.fromkeys({LEFT_OUT}))\n{GAME}{IN_PANDA3D if host else ''}"
+    done = subprocess.run([sys.executable, "-P", "-c", script], cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
 
 
 @pytest.mark.parametrize(("folder", "package"), USERS.items())
