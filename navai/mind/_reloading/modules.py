@@ -33,7 +33,9 @@ def is_own(file: str) -> bool:
 
 
 def own_modules() -> dict[str, Path]:
-    """The file of each imported module that the user might edit, by name."""
+    """The file of each imported module that the user might edit, by name. A packed game has none."""
+    if getattr(sys, "frozen", False):
+        return {}
     found = {}
     for name, module in sys.modules.copy().items():
         if type(module) is ModuleType and (name.partition(".")[0] != "navai" or name.startswith(_EXAMPLES)):

@@ -1,0 +1,3 @@
+"""miniaudio's compiled part imports cffi's."""
+
+hiddenimports = ["_cffi_backend"]
