@@ -49,7 +49,7 @@ def compiled(machine: Machine, tags: str, recast: Path) -> Path:
         "CMAKE_LIBRARY_ARCHITECTURE": f"{machine.processor}-linux-gnu",
         "CMAKE_CXX_COMPILER": machine.compiler() / f"bin/{machine.processor}-conda-linux-gnu-g++",
         # An old system's C++ library lacks what this compiler calls, so the module has a private one.
-        "CMAKE_MODULE_LINKER_FLAGS": "-static-libstdc++ -static-libgcc -Wl,--exclude-libs,ALL",
+        "CMAKE_MODULE_LINKER_FLAGS": "-static-libstdc++ -Wl,--exclude-libs,ALL",
     }
     python = machine.python(machine.wheels[tags][0])
     return cross_build(
