@@ -70,7 +70,7 @@ def _is_pinned(agents: Agents, enemies: Agents) -> Mask:
     lines = enemies.sight_points.reshape(-1, 3) - eyes
     lines[~lines.any(axis=1), 1] = 1e-6  # A ray needs a direction.
     hidden = world.raycasts(eyes, lines, np.linalg.norm(lines, axis=1), agents=False).hit.reshape(-1, 3).any(axis=1)
-    return hidden | ((step * away).sum(axis=1) < _STEP_BACK**2 / 4)
+    return hidden | ((step * away).sum(axis=1) < _STEP_BACK * _STEP_BACK / 4)
 
 
 class Fighter(navai.AgentBehaviour):

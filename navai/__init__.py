@@ -3,7 +3,7 @@
 import importlib as _importlib
 import typing as _typing
 
-from navai import files
+from navai import files, portable
 from navai._errors import (
     ArgumentError,
     BakeError,
@@ -252,6 +252,7 @@ __all__ = [
     "load_level",
     "load_model",
     "object_column",
+    "portable",
     "setting",
     "tactics",
     "tree",

@@ -23,6 +23,7 @@ MODULES = (
     "navai.scenario",
     "navai.sweeps",
     "navai.files",
+    "navai.portable",
     "navai.debug",
     "navai.inspector",
     "navai.inspector.render",

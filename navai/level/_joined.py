@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers, read_only
 from navai.level._appearance import Appearance
 from navai.level._level import Level
@@ -28,7 +29,7 @@ class Pose:
     @cached_property
     def matrix(self) -> Floats:
         """Shape (4, 4). Quarter turns are exact, so that chunks meet."""
-        cosine, sine = (round(ratio(math.radians(self.yaw % 360)), 14) for ratio in (math.cos, math.sin))
+        cosine, sine = (round(ratio(math.radians(self.yaw % 360)), 14) for ratio in (portable.cos, portable.sin))
         x, y, z = self.at
         return np.array([(cosine, 0, sine, x), (0, 1, 0, y), (-sine, 0, cosine, z), (0, 0, 0, 1)], np.float64)
 
@@ -112,7 +113,10 @@ class JoinedLevel(Level):
     def _nodes(self) -> tuple[Node, ...]:  # type: ignore[override]
         return tuple(
             Node(
-                node.name, node.parent + start if node.parent >= 0 else -1, node.extras, each.pose.matrix @ node.matrix
+                node.name,
+                node.parent + start if node.parent >= 0 else -1,
+                node.extras,
+                portable.dot(each.pose.matrix[:, None], node.matrix.T),
             )
             for each, start in self._node_starts
             for node in each.level._nodes

@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navai import portable
 from navai._arguments import Booleans, Floats, read_only, suggest
 from navai._errors import LevelError, NavaiWarning
 from navai._native import core
@@ -215,7 +216,8 @@ class Markup:
             return Volume.convex(self._geometry.vertices[triangles.ravel()])
         node = self._nodes[index]
         if self._tags[index].get("hazard") and str(node.extras.get("classname")).startswith("trigger_"):
-            return Volume.convex(_CUBE @ node.matrix[:3, :3].T + node.position)  # A map's trigger is a box.
+            # A map's trigger is a box.
+            return Volume.convex(portable.dot(_CUBE[:, None], node.matrix[:3, :3]) + node.position)
         doubt = "is tagged as a door or a volume, but has no triangles and is left out; give it a mesh, such as a cube"
         _warn(self._names[index], doubt)
         return None
@@ -272,7 +274,7 @@ def _is_marker(tags: dict[str, Any]) -> bool:
 
 def _facing(node: Node) -> Floats:
     ahead: Floats = node.matrix[:3, 2] * (1, 0, 1)
-    return ahead / np.linalg.norm(ahead) if ahead.any() else np.array([0.0, 0.0, 1.0])
+    return ahead / portable.length(ahead) if ahead.any() else np.array([0.0, 0.0, 1.0])
 
 
 def _warn(name: str, doubt: str) -> None:

@@ -7,6 +7,7 @@ from typing import Any, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
+from navai import portable
 from navai._arguments import MAX_COORDINATE, Floats, as_floats, as_number, as_point, as_points, read_only
 from navai._errors import ArgumentError
 
@@ -52,9 +53,11 @@ class Volume:
         x, y, z = as_point("centre", centre)
         half = as_number("height", height, above=0) / 2
         # The sides touch the circle, so the corners lie a little beyond it.
-        reach = as_number("radius", radius, above=0) / math.cos(math.pi / _CYLINDER_SIDES)
+        reach = as_number("radius", radius, above=0) / portable.cos(math.pi / _CYLINDER_SIDES)
         angles = (np.arange(_CYLINDER_SIDES) + 0.5) * math.tau / _CYLINDER_SIDES
-        return cls(np.stack([x + reach * np.cos(angles), z + reach * np.sin(angles)], axis=1), y - half, y + half)
+        return cls(
+            np.stack([x + reach * portable.cos(angles), z + reach * portable.sin(angles)], axis=1), y - half, y + half
+        )
 
     @classmethod
     def convex(cls, points: ArrayLike, height: float = 0.0) -> Self:
@@ -80,8 +83,9 @@ class Volume:
         """Whether a point is inside it or within a millimetre of it; for points of shape (n, 3), a flag for each."""
         given = as_points("points", points)
         inside = (self.bottom - _THINNEST <= given[:, 1]) & (given[:, 1] <= self.top + _THINNEST)
+        x, _, z = given.T
         for corner, side in zip(self.outline, np.roll(self.outline, -1, axis=0) - self.outline, strict=True):
-            inside &= (given[:, ::2] - corner) @ (-side[1], side[0]) >= -_THINNEST * math.hypot(*side)
+            inside &= (z - corner[1]) * side[0] - (x - corner[0]) * side[1] >= -_THINNEST * portable.hypot(*side)
         return bool(inside[0]) if np.shape(points) == (3,) else inside
 
     def moved_to(self, centre: ArrayLike) -> Self:
@@ -91,9 +95,9 @@ class Volume:
 
 
 def _turned(corners: Floats, degrees: float) -> Floats:
-    cosine, sine = math.cos(math.radians(degrees)), math.sin(math.radians(degrees))
-    turned: Floats = corners @ np.array([(cosine, -sine), (sine, cosine)])
-    return turned
+    cosine, sine = portable.cos(math.radians(degrees)), portable.sin(math.radians(degrees))
+    x, z = corners.T
+    return np.column_stack([x * cosine + z * sine, z * cosine - x * sine])
 
 
 def _hull(points: Floats) -> Floats:
@@ -105,7 +109,7 @@ def _hull(points: Floats) -> Floats:
         for x, z in sweep:
             while len(chain) > 1:
                 (ax, az), (bx, bz) = chain[-2:]
-                if (bx - ax) * (z - az) - (bz - az) * (x - ax) > _THINNEST**2 / 100:
+                if (bx - ax) * (z - az) - (bz - az) * (x - ax) > _THINNEST * _THINNEST / 100:
                     break
                 chain.pop()
             chain.append((x, z))

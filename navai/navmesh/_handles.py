@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from navai import portable
 from navai._arguments import FixedAttributes, Floats, as_flag, format_point, read_only
 from navai._errors import ArgumentError, StaleHandleError
 from navai.level import Volume
@@ -257,7 +258,7 @@ class Link(Handle):
         if (polygons < 0).any():
             return "obstacles cover the whole navmesh"
         gaps = " and ".join(
-            f"its {word} {format_point(point)} is {np.linalg.norm(found - point):.2f} m "
+            f"its {word} {format_point(point)} is {portable.length(found - point):.2f} m "
             f"from the navmesh at {format_point(found)}"
             for (word, point), found in zip(loose, nearest, strict=True)
         )

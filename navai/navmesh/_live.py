@@ -16,6 +16,7 @@ from functools import cached_property
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import as_choice, as_instance, suggest
 from navai._errors import ArgumentError, FileError, NavaiError, needing_memory
 from navai._native import core
@@ -50,11 +51,8 @@ def make_network(surface: core.Surface, contents: Contents, unedited: core.Netwo
     starts = np.array([link.start for link in links.values()], np.float64).reshape(-1, 3)
     ends = np.array([link.end for link in links.values()], np.float64).reshape(-1, 3)
     measures = [
-        (
-            math.dist(link.start, link.end) if link.cost is None else link.cost,
-            -1 if link.duration is None else link.duration,
-        )
-        for link in links.values()
+        (length if link.cost is None else link.cost, -1 if link.duration is None else link.duration)
+        for link, length in zip(links.values(), portable.length(ends - starts).tolist(), strict=True)
     ]
     traits = [(areas[link.area], number, link.bidirectional, link.single_file) for number, link in links.items()]
     return core.Network(

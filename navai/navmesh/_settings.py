@@ -7,6 +7,7 @@ from typing import Literal
 import numpy as np
 from numpy.typing import NDArray
 
+from navai import portable
 from navai._native import core
 
 MOST_TILES_ACROSS = 4096
@@ -58,7 +59,7 @@ class BakeSettings:
     @property
     def _rise_cells(self) -> int:
         """What the steepest ground gains over a cell; or 0 if the climb covers two cells of it, as Recast needs."""
-        rise = self.cell_size * math.tan(math.radians(self.max_slope))
+        rise = self.cell_size * portable.tan(math.radians(self.max_slope))
         if 2 * rise <= self.max_climb * (1 + _ROUNDING):
             return 0
         return min(math.ceil(rise / self.cell_height + _ROUNDING), 255)

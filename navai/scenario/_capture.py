@@ -65,7 +65,7 @@ class SpawnedGroup:
     def carried_to(self, world: navai.World) -> Self:
         """The same, in another world that has been restored from a snapshot of theirs."""
         rows, everybody = self.present, world.agents
-        order = np.argsort(everybody.id)
+        order = np.argsort(everybody.id, kind="stable")
         agents = everybody[order[np.searchsorted(everybody.id, self.agents[rows].id, sorter=order)]]
         if len(rows) == len(self.agents):
             return replace(self, agents=agents)

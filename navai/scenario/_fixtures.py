@@ -9,6 +9,7 @@ from typing import Any, TypeAlias, TypeVar
 import numpy as np
 
 import navai
+from navai import portable
 from navai.scenario._entries import (
     AreaEntry,
     DoorEntry,
@@ -101,9 +102,9 @@ def _cells(volume: navai.Volume | None, margin: float) -> list[tuple[int, ...]]:
 def shape_of(volume: navai.Volume) -> dict[str, Any]:
     """The fields of a `Shape`."""
     corners, height = volume.outline, volume.top - volume.bottom
-    across, along = sorted(np.diff(corners[:3], axis=0), key=lambda side: -abs(side[0]) / np.linalg.norm(side))
-    size = np.maximum(rounded([np.linalg.norm(across), height, np.linalg.norm(along)]), 0.001).tolist()
-    yaw = (math.degrees(math.atan2(-across[1], across[0])) + 90) % 180 - 90
+    across, along = sorted(np.diff(corners[:3], axis=0), key=lambda side: -abs(side[0]) / portable.length(side))
+    size = np.maximum(rounded([portable.length(across), height, portable.length(along)]), 0.001).tolist()
+    yaw = (math.degrees(portable.arctan2(-across[1], across[0])) + 90) % 180 - 90
     box = {"centre": rounded(volume.centre), "size": size, "yaw": rounded(yaw)}
     points = np.insert(corners, 1, volume.bottom, axis=1)
     for shape in (box, {"points": rounded(points), "height": rounded(height)}):

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 import navai
+from navai import portable
 from navai._arguments import Floats, as_instance, as_integer, as_seed
 from navai.debug import main_floor
 
@@ -72,7 +73,8 @@ class Placer:
         """About how many agents can stand on the ground."""
         mesh = self._mesh
         share = float(mesh.are_reachable(self.start, mesh.random_points(1000)).mean())
-        return math.ceil(share * mesh.area / (2 * mesh.settings.agent_radius) ** 2)
+        width = 2 * mesh.settings.agent_radius
+        return math.ceil(share * mesh.area / (width * width))
 
     def scatter(self, count: int) -> Floats:
         """Random points, shape (count, 3)."""
@@ -113,7 +115,9 @@ class Placer:
         middle = self._mesh.nearest(centre).point
         points = self._random_points(4, middle, middle, _BEAT_RADIUS * self._mesh.settings.agent_height)
         x, _, z = (points - points.mean(axis=0)).T
-        return navai.Route(points[np.argsort(np.arctan2(z, x))], np.array([False, True, False, True]))
+        return navai.Route(
+            points[np.argsort(portable.arctan2(z, x), kind="stable")], np.array([False, True, False, True])
+        )
 
     def quiet_place(self, others: ArrayLike) -> Floats:
         """Of a few random places, the furthest from all of some points of shape (n, 3). Its shape is (3,)."""

@@ -23,7 +23,7 @@ def options_of(mesh: navai.NavMesh, changes: BakeOptions | None = None) -> BakeO
     unsuited = {
         "cell_height": changed & {"agent_height", "max_climb"} or not height / 250 <= old["cell_height"] <= height / 3,
         "tile_size": "solo" in (old["mode"], new["mode"]) or not _holds_tiles(old["tile_size"], new["cell_size"]),
-        "min_island_area": math.isclose(old["min_island_area"], (2 * old["agent_radius"]) ** 2),
+        "min_island_area": math.isclose(old["min_island_area"], 4 * old["agent_radius"] * old["agent_radius"]),
         "mode": old["mode"] == "solo" and ("tile_size" in given or new["cell_size"] != old["cell_size"]),
     }
     return BakeOptions(**{name: value for name, value in new.items() if name in given or not unsuited.get(name)})

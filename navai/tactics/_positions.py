@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Floats, as_number
 from navai.tactics._arguments import as_agents
 from navai.tactics._spots import Spots, Target, scattered, walkable
@@ -97,5 +98,5 @@ def _angles(agents: Agent | Agents, target: Target, spots: Spots) -> Floats:
     facings = target.facing if isinstance(target, Agent | Agents) else agents.position - feet
     x, _, z = np.broadcast_to(facings, feet.shape)[spots.owners].T
     across, _, along = (spots.points - feet[spots.owners]).T
-    angles: Floats = np.degrees(np.abs(np.arctan2(across * z - along * x, across * x + along * z)))
+    angles: Floats = np.degrees(np.abs(portable.arctan2(across * z - along * x, across * x + along * z)))
     return angles

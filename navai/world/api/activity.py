@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai.world.state.columns import Where, as_slots
 from navai.world.state.kinds import Stance
 from navai.world.step import Simulation
@@ -32,7 +33,7 @@ def activity(simulation: Simulation, where: Where) -> Any:
     """Each of these gives way to the next: how it moves, what it fights with, its station, its cue, and death."""
     slots, body, use = as_slots(where), simulation.table.body, simulation.tasks[Use]
     velocities, stances = body.velocity[slots], body.stance[slots]
-    moving = np.hypot(velocities[:, 0], velocities[:, 2]) > _STILL
+    moving = portable.hypot(velocities[:, 0], velocities[:, 2]) > _STILL
     codes = np.where(moving & (stances == Stance.RUN.value), 4, 2 * moving + (stances == Stance.CROUCH.value))
     codes = np.where(body.altitude[slots] > 0, 11 + moving, codes)
     codes[simulation.clock.time - simulation.guns.columns.fired_at[slots] < _RECOIL] = 5

@@ -5,6 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from navai import portable
 from navai._arguments import Floats, Integers, as_floats, read_only
 from navai._errors import ArgumentError
 from navai._native import core
@@ -67,6 +68,6 @@ def find_neighbours(group: Any, radius: float, among: Where | None, most: int) -
     pairs = np.flatnonzero(found >= 0)
     others, owners = found[pairs], read_only((pairs // most).astype(np.int32))
     offsets = read_only(core.gather_points(positions, others) - core.gather_points(positions, slots[owners]))
-    distances = read_only(np.sqrt(np.einsum("ij,ij->i", offsets, offsets)))
+    distances = read_only(portable.length(offsets))
     counts = np.bincount(owners, minlength=len(slots))
     return Neighbours(simulation.group(simulation, others), owners, offsets, distances, counts, one=type(where) is int)

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from navai import portable
 from navai._arguments import FixedAttributes, Floats, as_name, as_points, format_point, read_only, suggest
 from navai._errors import ArgumentError, StaleHandleError
 from navai.world.api.checks import as_span, level_directions
@@ -15,7 +16,7 @@ from navai.world.systems.stations import StationRecord
 from navai.world.systems.tasks.use import Use
 
 _ANGLES = np.linspace(0, math.tau, 16, endpoint=False)
-_COMPASS = np.column_stack([np.sin(_ANGLES), np.zeros(len(_ANGLES)), -np.cos(_ANGLES)])
+_COMPASS = np.column_stack([portable.sin(_ANGLES), np.zeros(len(_ANGLES)), -portable.cos(_ANGLES)])
 _ROOM, _GAP = 15, 3.5  # In radii: how far to look for room to queue, and the gap before the first who waits.
 
 
@@ -130,7 +131,7 @@ def add_station(
     else:
         spots = _grounded(simulation, "queue", queue)
         onward = (spots[-1] - (spots[-2] if len(spots) > 1 else points.mean(axis=0))) * (1, 0, 1)
-        onward /= max(float(np.linalg.norm(onward)), 1e-9)
+        onward /= max(float(portable.length(onward)), 1e-9)
     return Station(
         simulation, simulation.stations.add(StationRecord(called, points, facings, span, word, spots, onward))
     )

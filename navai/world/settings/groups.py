@@ -6,6 +6,7 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
+from navai import portable
 from navai.world.settings.base import Settings, setting
 
 
@@ -116,7 +117,7 @@ def pack_vision(vision: VisionSettings, agent: AgentSettings) -> NDArray[np.floa
     """The core's `Vision` structure."""
     values: list[float] = []
     for stance in (vision.crouch, vision.walk, vision.run):
-        halves = (math.tan(math.radians(angle) / 2) for angle in (stance.horizontal_angle, stance.vertical_angle))
+        halves = (portable.tan(math.radians(angle) / 2) for angle in (stance.horizontal_angle, stance.vertical_angle))
         values += [*halves, stance.range, stance.radius]
     values += [vision.radius_height, vision.rays_needed, vision.near_detection_time, vision.far_detection_time]
     values += [vision.drain_time, agent.reaction_delay, agent.tracking_time, agent.memory_time]

@@ -1,9 +1,8 @@
 """Standing a snapshot's agents on another bake of its level."""
 
-import math
-
 import numpy as np
 
+from navai import portable
 from navai._archive import Arrays
 from navai._arguments import Floats, Integers, as_point
 from navai.world.snapshots.furnishing import Furnishing
@@ -94,7 +93,7 @@ class Footing:
             slots, new_number = crossing[rows], furnishing.ids.get(number, 0)
             was, now = furnishing.old.links.get(number), furnishing.contents.links.get(new_number)
             if was and now and self._origin is not None and all(self._live.network.attachment(indices[new_number])):
-                drift = max(math.dist(was.start, now.start), math.dist(was.end, now.end))
+                drift = portable.length(np.subtract((was.start, was.end), (now.start, now.end))).max()
                 if drift <= self._live.grid.settings.agent_radius:
                     body.link[slots] = new_number
                     continue

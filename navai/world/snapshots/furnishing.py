@@ -1,7 +1,6 @@
 """Bringing a snapshot's doors, links, obstacles and areas onto another bake of its level."""
 
 import json
-import math
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
@@ -10,6 +9,7 @@ from weakref import WeakKeyDictionary
 
 import numpy as np
 
+from navai import portable
 from navai.navmesh._contents import Contents, LinkRecord, Shape
 from navai.navmesh._link_finding import DROP_AREA, JUMP_AREA
 from navai.navmesh._live import LiveMesh
@@ -151,7 +151,10 @@ class Furnishing:
             taken = set(self.ids.values())
             before, after = _marks_among(old, piece.marks), _marks_among(new, new.ids() - taken)
             for mark, twin in _pairs(before, after).items():
-                if math.dist(before[mark][1], after[twin][1]) > self._live.grid.settings.agent_radius:
+                if (
+                    portable.length(np.subtract(before[mark][1], after[twin][1]))
+                    > self._live.grid.settings.agent_radius
+                ):
                     continue
                 held.add(mark)
                 self.ids[mark] = twin
@@ -226,7 +229,8 @@ def _pairs(old: _Places, new: _Places) -> dict[int, int]:
     pairs: dict[int, int] = {}
     taken: set[int] = set()
     for olds, news in by_name.values():
-        for _, before, after in sorted((math.dist(old[a][1], new[b][1]), a, b) for a in olds for b in news):
+        gaps = ((portable.length(np.subtract(old[a][1], new[b][1])), a, b) for a in olds for b in news)
+        for _, before, after in sorted(gaps):
             if before not in pairs and after not in taken:
                 pairs[before] = after
                 taken.add(after)

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.navmesh import PathStatus
@@ -71,10 +72,11 @@ class Ground:
         if along[-1] < 0.1 * stride:
             facing = self._body.facing[slot, ::2].astype(np.float64)
             return facing, facing
-        marks = np.column_stack(
-            [np.interp([0, stride, along[-1] - stride, along[-1]], along, axis) for axis in points.T]
-        )
-        first, last = (way / max(np.linalg.norm(way), 1e-9) for way in (marks[1] - marks[0], marks[3] - marks[2]))
+        wanted = np.clip([0, stride, along[-1] - stride, along[-1]], 0, along[-1])
+        legs = np.searchsorted(along[1:-1], wanted)
+        shares = (wanted - along[legs]) / np.maximum(along[legs + 1] - along[legs], 1e-9)
+        marks = points[legs] + shares[:, None] * (points[legs + 1] - points[legs])
+        first, last = (way / max(portable.length(way), 1e-9) for way in (marks[1] - marks[0], marks[3] - marks[2]))
         return first, last
 
     def drag(self, slots: Integers, points: Floats, towards: Floats, ropes: Floats) -> tuple[Floats, Floats]:

@@ -7,6 +7,7 @@ from typing import Any, NoReturn
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers, as_instance, format_point
 from navai._errors import ArgumentError, FileError
 from navai._native import core
@@ -385,7 +386,7 @@ class Movement(Part):
         body, taken = self._body, self._table.taken()
         require(len(self.filters) <= MOST_NAMES, "number of area filters")
         require(body.polygon[taken][body.external[taken]] == -1, "external agent's polygon")
-        require(np.hypot(*self._origin.home_facing[taken][:, ::2].T) > 0, "home_facing")
+        require(portable.hypot(*self._origin.home_facing[taken][:, ::2].T) > 0, "home_facing")
 
     def validate_ground(self) -> None:
         """For a file that has no hash of its level: raise `FileError` if the ground has moved from under its agents."""
@@ -408,7 +409,7 @@ class Movement(Part):
         body, used = self._body, len(positions)
         shifts = body.position[:used] - positions
         shifts[:, 1] -= body.altitude[:used] - altitudes  # Now they are of the ground.
-        moved = np.einsum("ij,ij->i", shifts, shifts) > self._live.grid.settings.cell_size**2
+        moved = portable.length(shifts) > self._live.grid.settings.cell_size
         if not len(slots := np.flatnonzero(moved).astype(np.int32)):
             return
         for number, rows in rows_by_number(body.filter[slots]):

@@ -89,7 +89,7 @@ class Reservations(Part):
         if len(self._cell_of) <= _FEW or not len(points):
             return self.holders_besides(slot)
         (west, _, south), (east, _, north) = points.min(axis=0).tolist(), points.max(axis=0).tolist()
-        cells = (east - west + 2 * reach + _CELL) * (north - south + 2 * reach + _CELL) / _CELL**2
+        cells = (east - west + 2 * reach + _CELL) * (north - south + 2 * reach + _CELL) / (_CELL * _CELL)
         if not cells * _FEW < len(self._cell_of):  # A pass over them all is then quicker.
             return self.holders_besides(slot)
         first, last = _cell_at(west - reach, south - reach), _cell_at(east + reach, north + reach)

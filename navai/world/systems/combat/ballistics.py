@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats
 from navai.world.settings.groups import WeaponSettings
 
@@ -26,24 +27,26 @@ def choose_arcs(
 ) -> Arcs:
     """What has a fuse is thrown only as hard as it need be. Anything else leaves at full speed, low if it can."""
     gravity, top, offsets = weapon.gravity, weapon.projectile_speed, aims - starts
-    run, rise = np.hypot(offsets[:, :1], offsets[:, 2:]).clip(1e-3), offsets[:, 1:2]
+    run, rise = portable.hypot(offsets[:, :1], offsets[:, 2:]).clip(1e-3), offsets[:, 1:2]
     if weapon.fuse:
-        straight = np.arctan2(rise, run)
+        straight = portable.arctan2(rise, run)
         angles = straight + (math.pi / 2 - straight) * _THROWS
-        speeds = run / np.cos(angles) * np.sqrt(gravity / (2 * (run * np.tan(angles) - rise)).clip(1e-12))
+        speeds = run / portable.cos(angles) * np.sqrt(gravity / (2 * (run * portable.tan(angles) - rise)).clip(1e-12))
         possible, speeds = speeds <= top, np.minimum(speeds, top)
     else:
-        spare = top**4 - gravity * (gravity * run**2 + 2 * rise * top**2)
-        angles = np.arctan2(top**2 + np.sqrt(spare.clip(0)) * (-1, 1), gravity * run)
+        square = top * top
+        spare = square * square - gravity * (gravity * run * run + 2 * rise * square)
+        angles = portable.arctan2(square + np.sqrt(spare.clip(0)) * (-1, 1), gravity * run)
         angles = np.where(spare >= 0, angles, math.pi / 4)
         possible, speeds = np.broadcast_to(spare >= 0, angles.shape), np.full(angles.shape, top)
-    level = speeds * np.cos(angles)
+    level = speeds * portable.cos(angles)
     velocities = offsets[:, None] * (level / run)[..., None]
-    velocities[..., 1] = speeds * np.sin(angles)
+    velocities[..., 1] = speeds * portable.sin(angles)
     times = run / level
 
     moments = (times[..., None] * _ALONG)[..., None]
-    points = starts[:, None, None] + velocities[:, :, None] * moments - np.array([0, gravity / 2, 0]) * moments**2
+    drops = np.array([0, gravity / 2, 0]) * np.square(moments)
+    points = starts[:, None, None] + velocities[:, :, None] * moments - drops
     sound = possible & clear_lines(points[:, :, :-1].copy(), points[:, :, 1:].copy()).all(axis=2)
     best = (4 * sound + 2 * possible + (times <= (weapon.fuse or math.inf))).argmax(axis=1)
     rows = np.arange(len(best))

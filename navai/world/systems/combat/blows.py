@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers
 from navai._native import core
 from navai.world.state.clock import ROUNDING, Clock
@@ -92,7 +93,7 @@ class Blows(Part):
         touching: Booleans = self._visibility.in_contact(slots, others, own.blow_reach[slots])
         if any_of(arcs := own.blow_arc[slots]):
             (x, z), (ahead_x, ahead_z) = self._offsets(slots, others).T, own.blow_bearing[slots].T
-            angles = np.degrees(np.abs(np.arctan2(x * ahead_z - z * ahead_x, x * ahead_x + z * ahead_z)))
+            angles = np.degrees(np.abs(portable.arctan2(x * ahead_z - z * ahead_x, x * ahead_x + z * ahead_z)))
             touching &= (arcs == 0) | (angles <= arcs / 2)
         return touching
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers
 from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import points_of
@@ -17,7 +18,7 @@ _TICK = 0.3  # Seconds.
 _WALKING = 0.3  # Metres a second.
 _CONE = 0.25  # How much wider the ground to keep out of is for each metre ahead.
 _ANGLES = np.linspace(0, math.tau, 12, endpoint=False)
-_COMPASS = np.column_stack([np.cos(_ANGLES), np.zeros(len(_ANGLES)), np.sin(_ANGLES)])
+_COMPASS = np.column_stack([portable.cos(_ANGLES), np.zeros(len(_ANGLES)), portable.sin(_ANGLES)])
 
 
 class Accompany(Task):
@@ -84,7 +85,7 @@ class Accompany(Task):
         costs += 8 * np.maximum(view.nearest[:, None] + 0.1 - np.linalg.norm(places, axis=2), 0)
         costs += 30 * view.in_the_way(places, 0.5) + 5 * view.in_the_way((places + here) / 2, 0)
         # Several with one leader favour different sides.
-        costs += 0.5 * np.cos(_ANGLES - math.tau * (body.id[slots, None] * GOLDEN_RATIO % 1))
+        costs += 0.5 * portable.cos(_ANGLES - math.tau * (body.id[slots, None] * GOLDEN_RATIO % 1))
         best: Floats = places[np.arange(len(slots)), costs.argmin(axis=1)]
         return best
 
@@ -93,7 +94,7 @@ class _View:
     """Some leaders, as their companions must reckon with them."""
 
     def __init__(self, body: Any, slots: Integers, leaders: Integers, velocities: Floats, sizes: Floats) -> None:
-        speeds = np.hypot(*velocities.T)
+        speeds = portable.hypot(*velocities.T)
         self.walking, self.aims = speeds > _WALKING, points_of(body.facing, leaders)[:, ::2]
         self._ways = velocities * (self.walking / np.maximum(speeds, _WALKING))[:, None]
         self._widths = body.radius[slots] + body.radius[leaders]

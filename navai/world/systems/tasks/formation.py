@@ -10,6 +10,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Floats, Integers
 from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.columns import Columns, field, rows_by_number
@@ -75,7 +76,7 @@ class Formation(Task):
             middle = np.linalg.norm(places - places.mean(axis=0), axis=1).argmin()
             bearing, last = self._movement.ground.bearings(int(slots[middle]), goal, 2 * spacing)
         if given is None:
-            frame = np.column_stack([places[:, ::2] @ _across(bearing), places[:, ::2] @ bearing])
+            frame = np.column_stack([portable.dot(places[:, ::2], axis) for axis in (_across(bearing), bearing)])
             seats = assigned(seats_of(str(shape), len(slots), spacing, led=led), frame - frame.mean(axis=0))
             seats -= 0 if led else seats.mean(axis=0)
         else:

@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Floats, Integers
 from navai.world.state.clock import ROUNDING, Clock
 from navai.world.state.kinds import Order
@@ -39,7 +40,7 @@ class LookRound(Task):
     def turn(self, slots: Integers, elapsed: Floats) -> None:
         """Turn agents on by the share of a circle that `elapsed` is of their time."""
         angles = np.minimum(math.tau * elapsed / np.maximum(self._shared.task_sizes[slots, 0], ROUNDING), _WIDEST_TURN)
-        (x, y, z), cosines, sines = self._body.facing[slots].T, np.cos(angles), np.sin(angles)
+        (x, y, z), cosines, sines = self._body.facing[slots].T, portable.cos(angles), portable.sin(angles)
         self._movement.look_along(slots, np.stack([x * cosines + z * sines, y, z * cosines - x * sines], axis=1))
         self._shared.task_looks[slots] = True
 

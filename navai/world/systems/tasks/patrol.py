@@ -4,6 +4,7 @@ from itertools import pairwise
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Booleans, Floats, Integers, read_only
 from navai.level import Route
 from navai.world.state.clock import Clock
@@ -44,7 +45,7 @@ class Patrol(Task):
         """Start agents on a loop, at its nearest point."""
         first = self._store(points, stops)
         offsets = self._table.ground_points(slots)[:, None] - points
-        self._own.patrol[slots] = first + np.einsum("ijk,ijk->ij", offsets, offsets).argmin(axis=1)
+        self._own.patrol[slots] = first + portable.dot(offsets, offsets).argmin(axis=1)
         self._own.patrol_pause[slots] = pause
         self.resume(slots)
 

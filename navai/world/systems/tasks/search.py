@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from navai import portable
 from navai._arguments import MAX_COORDINATE, Floats, Integers
 from navai._native import core
 from navai.navmesh import NavMesh
@@ -172,12 +173,18 @@ class Search(Task):
         eye, (x, _, z) = self._table.body_point(slot, "head"), body.facing[slot]
         chests = places["point"][rows] + (0, body.height[slot] * _HIDING_HEIGHT, 0)
         offsets, here = chests - eye, self._table.ground_points(slot)
-        ahead = offsets @ (x, 0, z)
+        ahead = portable.dot(offsets, (x, 0, z))
         distances = np.linalg.norm(places["point"][rows] - here, axis=1)
         framed = (distances <= max(cone.radius, _UNDERFOOT)) | (
             (distances <= cone.range)
-            & (np.abs(offsets @ (z, 0, -x)) <= ahead * math.tan(math.radians(cone.horizontal_angle) / 2))
-            & (np.abs(offsets[:, 1]) - body.altitude[slot] <= ahead * math.tan(math.radians(cone.vertical_angle) / 2))
+            & (
+                np.abs(portable.dot(offsets, (z, 0, -x)))
+                <= ahead * portable.tan(math.radians(cone.horizontal_angle) / 2)
+            )
+            & (
+                np.abs(offsets[:, 1]) - body.altitude[slot]
+                <= ahead * portable.tan(math.radians(cone.vertical_angle) / 2)
+            )
         )
         rows, chests = rows[framed], chests[framed]
         seen = self._visibility.clear_lines(np.full(chests.shape, eye), chests, core.BLOCKS_SIGHT)
@@ -206,7 +213,7 @@ class Search(Task):
             # Near places first, then those near the centre and those ahead, and away from the other searchers.
             costs = (
                 np.linalg.norm(points - places["point"][0], axis=1) / 2
-                + np.where((points - body.position[slot]) @ body.facing[slot] < 0, _SPACING, 0)
+                + np.where(portable.dot(points - body.position[slot], body.facing[slot]) < 0, _SPACING, 0)
                 + 2 * np.maximum(_ELBOW_ROOM - gaps, 0)
             )
             self._shared.task_point[slot] = self._cheapest(slot, points[free], costs[free])

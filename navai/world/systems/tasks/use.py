@@ -36,6 +36,17 @@ def _squared_gaps(points: Floats, others: Floats) -> Any:
     return sum(np.square(np.subtract.outer(own, theirs)) for own, theirs in zip(points.T, others.T.copy(), strict=True))
 
 
+def _least(values: Floats, count: int) -> Any:
+    """The columns of each row's least values, in order. Of equals it takes the first, as `argpartition` may not."""
+    limits = np.partition(values, count - 1, axis=1)[:, count - 1, None]
+    taken = values <= limits
+    if np.count_nonzero(taken) > count * len(values):
+        tied = values == limits
+        spare = taken.sum(axis=1, keepdims=True) - count
+        taken &= ~tied | (tied[:, ::-1].cumsum(axis=1)[:, ::-1] > spare)
+    return (np.flatnonzero(taken) % values.shape[1]).reshape(-1, count)
+
+
 class Use(Task):
     """It succeeds when the turn is over. It fails if the station goes, or it cannot get there."""
 
@@ -99,11 +110,10 @@ class Use(Task):
         starts, count = self._table.ground_points(slots), min(len(rows), _CANDIDATES)
         near = np.concatenate(
             [
-                np.argpartition(_squared_gaps(part, centres), count - 1, axis=1)[:, :count]
+                _least(_squared_gaps(part, centres), count)
                 for part in np.array_split(starts, 1 + len(starts) * len(rows) // 100_000)
             ]
         )
-        near.sort(axis=1)
         walks = self._movement.ground.walks(slots, centres[near], measured=len(slots) <= _FEW)
         choices = rows[near]
         if count == 1:
@@ -134,7 +144,7 @@ class Use(Task):
         served = ranks < 0
         for slot, row in zip(slots[served].tolist(), rows[served].tolist(), strict=True):
             span = slice(index.firsts[row], index.firsts[row] + index.sizes[row])
-            gaps = ((index.places[span] - self._table.ground_points(slot)) ** 2).sum(axis=1)
+            gaps = np.square(index.places[span] - self._table.ground_points(slot)).sum(axis=1)
             place = own.use_place[slot] = np.where(free[span], gaps, np.inf).argmin()
             free[span][place] = False
         going = slots[served]
@@ -159,7 +169,7 @@ class Use(Task):
     def _take_places(self, slots: Integers, index: StationIndex) -> None:
         own, rows = self._own, index.rows_of(self._own.station[slots])
         spans = np.where(own.use_own_time[slots, None], self._shared.task_sizes[slots, :2], index.durations[rows])
-        seconds = self._clock.random.uniform(spans[:, 0], spans[:, 1])
+        seconds = spans[:, 0] + (spans[:, 1] - spans[:, 0]) * self._clock.random.random(len(spans))
         own.use_stage[slots], self._tasks.due.task_due[slots] = USING, self._clock.time + seconds - ROUNDING
         facings = index.facings[index.firsts[rows] + own.use_place[slots]]
         turning = facings.any(axis=1)

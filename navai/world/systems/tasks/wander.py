@@ -5,6 +5,7 @@ from typing import Any
 
 import numpy as np
 
+from navai import portable
 from navai._arguments import Integers
 from navai.world.state.clock import Clock
 from navai.world.state.columns import points_of
@@ -40,10 +41,10 @@ class Wander(Task):
         if not len(slots):
             return
         random = self._clock.random
-        angles = random.uniform(0, math.tau, len(slots))
+        angles = math.tau * random.random(len(slots))
         ranges = self._shared.task_sizes[slots, 0] * np.sqrt(random.random(len(slots)))
         offsets = np.zeros((len(slots), 3))
-        offsets[:, 0], offsets[:, 2] = np.cos(angles) * ranges, np.sin(angles) * ranges
+        offsets[:, 0], offsets[:, 2] = portable.cos(angles) * ranges, portable.sin(angles) * ranges
         goals = self._movement.ground.slide(slots, points_of(self._shared.task_point, slots), offsets[:, None])[:, 0]
         self._movement.order(slots, Order.MOVE, goals)
         self._tasks.due.task_due[slots] = WHEN_IT_ARRIVES

@@ -48,7 +48,8 @@ class Visibility:
     def narrowed(self, bits: Any, eyes: Floats, marks: Floats, blocks: int) -> Any:
         """The bits that the host leaves set, where bit k is the line from an eye to `marks[:, k]`."""
         weights = 1 << np.arange(marks.shape[1], dtype=np.uint8)
-        left = self.host.narrow(np.reshape(bits, (-1, 1)) & weights != 0, eyes[:, None], marks, blocks) @ weights
+        clear = self.host.narrow(np.reshape(bits, (-1, 1)) & weights != 0, eyes[:, None], marks, blocks)
+        left = (clear * weights).sum(axis=1, dtype=np.uint8)
         return int(left[0]) if type(bits) is int else left
 
     def in_contact(self, where: Where, others: Where, reach: Any, wanted: Any = True) -> Any:
