@@ -1,6 +1,7 @@
 """Version 1 files against what the release that wrote them reported."""
 
 import json
+from unittest.mock import ANY
 
 import pytest
 
@@ -85,7 +86,8 @@ class TestWhileTheSimulationIsTheSame:
     """A deliberate change to what a step does ends these, and they may then be deleted."""
 
     def test_a_recording_plays_as_it_did(self):
-        replay = opened("eventful")
+        replay, has_fired = opened("eventful"), False
         for report in KEPT["eventful"][1:]:
-            replay.advance()
-            assert simulated(replay.world) == near(report["simulated"])
+            has_fired |= navai.EventKind.FIRED in replay.advance().kinds
+            redrawn = {"random": ANY} if has_fired else {}  # A shot's scatter now takes other random numbers.
+            assert simulated(replay.world) == near(report["simulated"]) | redrawn

@@ -83,9 +83,7 @@ class Guns(Part):
             shots["direction"], shots["speed"] = arcs.velocities, np.linalg.norm(arcs.velocities, axis=1)
             shots["reach"] = np.minimum(shots["reach"] + shots["speed"] * arcs.times, LARGEST)
         half_angle = math.radians(weapon.spread) / 2
-        fractions = random.random((len(slots), 3))
-        fractions[:, 0] = random.random(len(slots))  # A fourth draw keeps version 1 recordings' random numbers in step.
-        core.scatter_shots(raw, half_angle, fractions)
+        core.scatter_shots(raw, half_angle, random.random((len(slots), 3)))
         self._own.fired_at[slots] = self._clock.time
         aftermath = self._projectiles.launch(shots, hitscan=weapon.hitscan)
         if not weapon.noise:
