@@ -3,6 +3,7 @@
 import hashlib
 import json
 import re
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Self
@@ -63,6 +64,8 @@ class Save:
 def quick_save_path(title: str, game: Game) -> Path:
     """In the user's state folder. Each game has one for each level or scene."""
     source = Path(game.scene.stage.file or next(iter(game.mesh.files), "level")).resolve()
+    if getattr(sys, "frozen", False) and source.is_relative_to(home := Path(sys.executable).resolve().parent):
+        source = source.relative_to(home)  # A packed game keeps its saves when its folder is moved.
     words = re.sub(r"\W+", "-", f"{title[:40]} {source.stem[:40]}".lower()).strip("-")
     name = f"{words}-{_checksum(bytes(source)).decode()[:8]}.save"
     return platformdirs.user_state_path("navai", appauthor=False) / "saves" / name

@@ -1,5 +1,6 @@
 """Games go back, in memory and through a file, and then play on exactly as they did."""
 
+import sys
 from contextlib import contextmanager
 from dataclasses import replace
 from functools import cache
@@ -15,6 +16,7 @@ from navai.demos._stealth.thief import Raider
 from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept
 from navai.demos.kit.player import Button, Controls
 from navai.demos.kit.playing import open_level
+from navai.demos.kit.saves import quick_save_path
 from navai.demos.kit.view.running import staged
 from navai.inspector._commands import change
 from navai.inspector._things import Obstacle
@@ -118,6 +120,19 @@ def test_a_save_of_another_game_or_level_or_a_damaged_one_is_refused(tmp_path):
 class Treasure(Part):
     place, keys, best = kept(np.zeros(3)), kept(frozenset[str]()), kept(float("inf"))
     owner, rivals = kept[navai.Agent | None](None), kept[navai.Agents | None](None)
+
+
+def test_a_packed_game_finds_its_save_after_its_folder_is_moved(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    paths = set()
+    for folder in (tmp_path / "old", tmp_path / "new"):
+        folder.mkdir()
+        FLOOR.save(folder / "floor.nav")
+        monkeypatch.setattr(sys, "executable", str(folder / "game"))
+        paths.add(
+            quick_save_path("Zombies", Match(find_demo("zombies"), navai.NavMesh.load(folder / "floor.nav")).game)
+        )
+    assert [path.name[:14] for path in paths] == ["zombies-floor-"]
 
 
 def test_kept_holds_vectors_sets_and_agents():

@@ -152,6 +152,13 @@ def test_an_override_of_a_setting_that_has_gone_does_no_harm(project):
     assert agent.score == 1
 
 
+def test_a_packed_game_reloads_nothing(project, monkeypatch):
+    monkeypatch.setattr(sys, "frozen", True, raising=False)
+    reloader = navai.Reloader()
+    project.edit("base", "reach: float = 1.0", "reach: float = 20.0")
+    assert [reloader.poll(), reloader.poll()] == [None, None]
+
+
 def test_a_file_that_is_missing_empty_or_growing_is_waited_for(project):
     reloader, file = navai.Reloader(), project.folder / "minds.py"
     file.unlink()

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from PyInstaller.utils.hooks import copy_metadata
 
-# Add what your game does without. For a plain glTF level, that is "DracoPy", "meshopt" and "trimesh" too.
+# Add whatever your game does without; docs/shipping.md in navai's repository has a list.
 LEFT_OUT = ["distributed", "matplotlib", "readline", "scipy", "setuptools", "tkinter"]
 # On Linux, these must match the player's C library and graphics driver, so the player's own copies are used.
 PLAYERS_OWN = ("libstdc++.so", "libgcc_s.so", "libX", "libxcb", "libbsd.so", "libmd.so", "libmvec.so")
