@@ -3,12 +3,13 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
-from scripts.platforms import linux, local
+from scripts.platforms import linux, local, windows
 
 # Each takes the prefix of a Recast for its platform.
 CROSS_BUILDS: dict[str, Callable[[Path], None]] = {
     "linux-x86_64": partial(linux.make, linux.X86_64),
     "linux-arm64": partial(linux.make, linux.ARM64),
+    "windows": windows.make,
 }
 
 parser = ArgumentParser(prog="scripts/wheels", description="Builds wheels into dist/, and tries each.")
