@@ -3,6 +3,7 @@ project(navai LANGUAGES CXX)
 
 option(NAVAI_WARNINGS_AS_ERRORS "Stop at any compiler warning" OFF)
 set(NAVAI_SANITIZER "" CACHE STRING "Build with this -fsanitize= value")
+set(NAVAI_RUNTIME_NOTICE "" CACHE FILEPATH "The licence of a C runtime that is linked in, for the wheel to carry")
 
 set(CMAKE_CXX_STANDARD 17)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
@@ -24,7 +25,13 @@ endif()
 target_include_directories(_core PRIVATE .)
 target_link_libraries(_core PRIVATE navai::Recast navai::Detour Threads::Threads)
 
-if(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
+if(CMAKE_CXX_COMPILER_ID STREQUAL "MSVC")
+  # Its older handling of lambdas refuses a local constexpr that is not captured. From Visual Studio 2022, /fp:precise
+  # fuses no multiply-adds.
+  target_compile_options(_core PRIVATE /permissive- /Zc:lambda /utf-8 /fp:precise)
+  # A constexpr std::mutex crashes with an older msvcp140.dll, which another package may have loaded first.
+  target_compile_definitions(_core PRIVATE NOMINMAX _DISABLE_CONSTEXPR_MUTEX_CONSTRUCTOR)
+elseif(CMAKE_CXX_COMPILER_ID MATCHES "GNU|Clang")
   # No fused multiply-adds: the geometric predicates rely on a*b - a*b being exactly zero.
   target_compile_options(_core PRIVATE -Wall -Wextra -Wshadow -ffp-contract=off -fno-math-errno)
   if(CMAKE_CXX_COMPILER_ID MATCHES "Clang")
@@ -49,6 +56,9 @@ endif()
 
 install(TARGETS _core LIBRARY DESTINATION navai)
 navai_carry_recast(_core navai)
+if(NAVAI_RUNTIME_NOTICE)
+  install(FILES "${NAVAI_RUNTIME_NOTICE}" DESTINATION "${SKBUILD_METADATA_DIR}/licenses" RENAME RUNTIME-NOTICE.txt)
+endif()
 
 # The stub generator imports the module, which it cannot do under a sanitiser or for another machine.
 cmake_path(SET stub NORMALIZE "${CMAKE_CURRENT_SOURCE_DIR}/../_core.pyi")
