@@ -64,7 +64,7 @@ def _kinds(context: MeshContext, polygons: navai.Polygons) -> NDArray[np.integer
     # Ranking by size keeps the main island's colour when an edit renumbers them.
     islands = polygons.islands
     ranks = np.argsort(np.argsort(-np.bincount(islands[islands >= 0]), kind="stable"))
-    return np.append(ranks, -1)[islands]
+    return np.append(ranks, [-1])[islands]
 
 
 def links(context: MeshContext) -> Drawing:

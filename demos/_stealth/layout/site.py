@@ -101,7 +101,7 @@ class Site:
         points = mesh.random_points(1200, seed=seed, reachable_from=start, centre=start, radius=_SITE)
         distances = mesh.distances(start, points, max_distance=_SITE)
         near = np.isfinite(distances) & mesh.are_reachable(points, start)
-        points, distances = np.vstack([points[near], start]), np.append(distances[near], 0)
+        points, distances = np.vstack([points[near], start]), np.append(distances[near], [0])
         return points, distances, 9.0 * len(np.unique(points // 3, axis=0))
 
     def _stand(self, height: float, least: float = 0.0) -> tuple[Vector, Vector, Vector]:

@@ -38,4 +38,4 @@ def pace(baked: Mapping[str, BakedClip]) -> Pacing:
     fastest = _FASTEST / np.interp(speeds, fade, (walk.seconds, run.seconds))
     slowest = np.interp(speeds, fade, (0, _SLOWEST_RUN / run.seconds))
     cadences = np.clip(speeds / np.interp(speeds, fade, strides), slowest, fastest)
-    return Pacing(walks_at, *fade, np.append(0, speeds), np.append(1 / idle.seconds, cadences))
+    return Pacing(walks_at, *fade, np.append([0], speeds), np.append([1 / idle.seconds], cadences))

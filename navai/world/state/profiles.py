@@ -345,7 +345,7 @@ class Profiles(Part):
 
     def _drop_unused_overrides(self, more: int) -> None:
         if sweep_is_due(len(self._overrides), more):
-            used, numbers = np.unique(np.append(self._own.overrides, 0), return_inverse=True)
+            used, numbers = np.unique(np.append(self._own.overrides, [0]), return_inverse=True)
             if 2 * len(used) <= len(self._overrides):
                 self._own.overrides[:] = numbers[:-1]
                 self._hold_overrides([self._overrides[number] for number in used.tolist()])

@@ -58,7 +58,7 @@ class Doors(Part):
         """Give agents one set of keys, or one each."""
         known = len(self._rings.values)
         if sweep_is_due(known, new := len(self._rings.lacking(rings))) or known + new > MOST_NAMES:
-            used, numbers = np.unique(np.append(self._own.key_ring, 0), return_inverse=True)
+            used, numbers = np.unique(np.append(self._own.key_ring, [0]), return_inverse=True)
             if 2 * len(used) <= known or (known + new > MOST_NAMES >= len(used) + len(set(rings))):
                 self._own.key_ring[:] = numbers[:-1]
                 self._rings = Numbering([self._rings.values[number] for number in used.tolist()], "sets of keys")

@@ -68,7 +68,8 @@ class Formation(Task):
         slots, given = slots[taking], None if isinstance(shape, str) else shape[taking]
         if (self._tasks.has(self, slots) & (own.formation_key[slots] == key)).all():
             return
-        places, widest = self._table.ground_points(slots), body.radius[np.append(slots, goal) if led else slots].max()
+        places = self._table.ground_points(slots)
+        widest = body.radius[np.append(slots, [goal]) if led else slots].max()
         spacing = max(spacing, _LEAST_SPACING * float(widest))
         if isinstance(goal, int):
             bearing = last = body.facing[goal, ::2].astype(np.float64)

@@ -159,7 +159,8 @@ class Search(Task):
         walks = mesh.distances(centre, points, max_distance=radius, areas=areas, threads=self._threads)
         within = (walks <= radius) & (walks > radius / 1000)  # The centre has a row already.
         rows = np.zeros(1 + within.sum(), PLACE)
-        rows["point"], rows["due"] = [centre, *points[within]], self._clock.time + np.append(0, walks[within]) / speed
+        rows["point"] = [centre, *points[within]]
+        rows["due"] = self._clock.time + np.append([0], walks[within]) / speed
         rows["search"] = number = int(self.places["search"].max(initial=0)) + 1
         rows["radius"] = radius
         self.places = np.concatenate([self.places, rows])
