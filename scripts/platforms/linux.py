@@ -1,6 +1,7 @@
 """manylinux wheels, from conda-forge's GCC and its copy of glibc 2.28. Those for arm64 are tried under qemu."""
 
 import os
+import shutil
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -20,8 +21,10 @@ class Machine:
     """For each wheel's tags, the Pythons that try it. It is compiled against the first."""
 
     @property
-    def policy(self) -> str:
-        return f"manylinux_2_28_{self.processor}"
+    def platform_tags(self) -> list[str]:
+        """Those that a system with glibc 2.28 accepts."""
+        policies = [*(f"manylinux_2_{minor}" for minor in range(28, 16, -1)), "manylinux2014"]
+        return [f"{policy}_{self.processor}" for policy in policies]
 
     def python(self, version: str) -> Path:
         return conda(f"python-{version}-{self.processor}", f"python={version}", platform=self.conda_platform)
@@ -64,9 +67,25 @@ def audited(machine: Machine, wheel: Path) -> Path:
         run(sys.executable, "-m", "venv", "--without-pip", tools.parent)
         pip("--python", tools / "python", "install", "auditwheel", "abi3audit", "patchelf")
     environment = os.environ | {"PATH": f"{tools}{os.pathsep}{os.environ['PATH']}"}
-    repair = ["repair", "--plat", machine.policy, "--only-plat", "--wheel-dir", str(DIST)]
-    run(tools / "auditwheel", *repair, wheel, environment=environment)
-    wheel = DIST / wheel.name.replace(f"linux_{machine.processor}", machine.policy)
+    # auditwheel can be told a policy only for this machine's processor. For another, it finds the oldest that fits.
+    policy = machine.platform_tags[0] if machine is X86_64 else "auto"
+    with TemporaryDirectory() as scratch:
+        run(
+            tools / "auditwheel",
+            "repair",
+            "--plat",
+            policy,
+            "--only-plat",
+            "-w",
+            scratch,
+            wheel,
+            environment=environment,
+        )
+        (repaired,) = Path(scratch).iterdir()
+        if not any(tag in repaired.name for tag in machine.platform_tags):
+            sys.exit(f"{repaired.name} needs more than glibc 2.28: give --recast one that was built for it")
+        DIST.mkdir(exist_ok=True)
+        wheel = Path(shutil.move(repaired, DIST / repaired.name))
     if "-abi3-" in wheel.name:
         run(tools / "abi3audit", "--strict", "--summary", wheel)
     return wheel
@@ -80,9 +99,8 @@ def try_on(machine: Machine, version: str, wheel: Path) -> None:
         return
     # An environment whose `python` starts qemu, so that child processes do too. It is kept, for running tests in.
     folder = WORK / f"qemu-{version}"
-    older = [f"manylinux_2_{minor}_{machine.processor}" for minor in range(28, 16, -1)]
-    platforms = [*older, f"manylinux2014_{machine.processor}"]
-    install_across(wheel, folder / f"lib/python{version}/site-packages", version=version, platforms=platforms)
+    packages = folder / f"lib/python{version}/site-packages"
+    install_across(wheel, packages, version=version, platforms=machine.platform_tags)
     (folder / "pyvenv.cfg").write_text(f"home = {python.parent}\n")
     sysroot = machine.compiler() / f"{machine.processor}-conda-linux-gnu/sysroot"
     launcher = folder / "python"
