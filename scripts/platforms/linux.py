@@ -103,7 +103,8 @@ def try_on(machine: Machine, version: str, wheel: Path) -> None:
     install_across(wheel, packages, version=version, platforms=machine.platform_tags)
     (folder / "pyvenv.cfg").write_text(f"home = {python.parent}\n")
     sysroot = machine.compiler() / f"{machine.processor}-conda-linux-gnu/sysroot"
-    launcher = folder / "python"
+    launcher = folder / "bin/python"
+    launcher.parent.mkdir(exist_ok=True)
     launcher.write_text(f'#!/bin/sh\nexec qemu-{machine.processor} -L "{sysroot}" -0 "$0" "{python}" "$@"\n')
     launcher.chmod(0o755)
     try_out(wheel, launcher)
