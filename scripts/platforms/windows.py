@@ -62,7 +62,9 @@ def under_wine(python: Path, compiler: Path) -> Path:
     wine = shlex.join(["env", *(f"{name}={value}" for name, value in variables.items()), "wine"])
     if not WINE.exists():
         run(*shlex.split(wine), "winecfg", "-v", "win10")
-    if not (library := WINE / "drive_c/windows/system32/bcryptprimitives.dll").exists():
+    system = WINE / "drive_c/windows/system32"
+    shutil.copyfile(python / "ucrtbase.dll", system / "ucrtbase.dll")  # For a packed game, which has none beside it.
+    if not (library := system / "bcryptprimitives.dll").exists():
         (source := WORK / "process_prng.c").write_text(PROCESS_PRNG)
         run(compiler, "-O3", "-DNDEBUG", "-shared", source, "-ladvapi32", "-o", library)
     # Wine gives a program no handle for a stream that is a plain file, and Python then refuses to start.
