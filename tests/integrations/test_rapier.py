@@ -259,7 +259,7 @@ def test_bad_arguments_are_named():
 def test_without_rapier_the_import_names_the_extra(monkeypatch):
     monkeypatch.setitem(sys.modules, "rapier3d", None)
     with pytest.raises(ImportError, match=r"navai\[rapier\]"):
-        runpy.run_path(str(CHECKOUT / "navai/integrations/rapier/_engine.py"))
+        runpy.run_path(str(Path(navai.__file__).parent / "integrations/rapier/_engine.py"))
 
 
 def test_the_example_knocks_its_crates_down(capsys):
