@@ -126,7 +126,7 @@ def test_tuning_and_edits_pass_to_a_game_s_next_world_and_wait_for_a_late_behavi
     (world := navai.World(mesh)).restore(untouched)
     driver.panels.switch_to(world)
     driver.frame(2)
-    assert driver.panels.unsaved == ("the scene", "Guard's tuning")
+    assert driver.panels.unsaved == ("Guard's tuning", "the scene")
     guard = world.spawn((8, 0, 0), Guard())
     driver.frame(2)
     assert (guard.behaviour.settings.suspicion, mesh.obstacles[-1].name, len(mesh.obstacles)) == (0.25, "Obstacle 1", 2)

@@ -52,6 +52,7 @@ def test_the_window_outlives_an_error_and_takes_real_clicks_and_keys(desktop):
 
 
 @pytest.mark.slow
+@pytest.mark.posix("a process with no display")
 def test_with_no_display_the_command_suggests_headless(tmp_path):
     (tmp_path / "floor.obj").write_text("v -9 0 -9\nv -9 0 9\nv 9 0 9\nv 9 0 -9\nf 1 2 3 4\n")
     bare = {name: value for name, value in os.environ.items() if not name.endswith("DISPLAY")}

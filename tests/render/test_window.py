@@ -116,6 +116,7 @@ def test_cameras_and_transforms_turn_as_scipy_does(yaw, pitch, roll):
 
 
 @pytest.mark.slow
+@pytest.mark.posix("a process with no display")
 def test_a_missing_extra_and_a_missing_display_say_what_to_do():
     script = """
 import sys, navai
@@ -138,5 +139,5 @@ Window()
 def test_the_manual_runs_as_written(tmp_path, monkeypatch):
     program = re.findall(r"```python\n(.*?)```", (CHECKOUT / "docs/renderer.md").read_text("utf-8"), re.DOTALL)[0]
     monkeypatch.chdir(tmp_path)
-    exec(program.replace("examples/", f"{CHECKOUT}/examples/").replace("(960, 540)", "(96, 54)"), {})
+    exec(program.replace("examples/", f"{CHECKOUT.as_posix()}/examples/").replace("(960, 540)", "(96, 54)"), {})
     assert np.asarray(Image.open("crowd.png")).std() > 20
