@@ -7,6 +7,7 @@ namespace {
 
 constexpr float widening = 0.6f;    // Metres of room gained for each metre from an end that is near a wall.
 constexpr float least_gain = 0.2f;  // The same for a push to be worth making.
+constexpr float reach = 1.2f;       // The longest push, in multiples of the room wanted. More would enter side streets.
 constexpr float tolerance = 0.03f;  // The share of its room that a short cut may lose.
 
 struct Sample {
@@ -62,7 +63,7 @@ private:
             const Sample before = best;
             for (const float side : {step, -step}) {
                 const Walk moved = cheap_walk(before.spot, {-1, before.spot.point + sideways * side}, cost);
-                if (!moved.arrived) continue;
+                if (!moved.arrived || distance(moved.end.point, spot.point) > reach * wanted) continue;
                 const float room = room_at(moved.end, wanted);
                 if (room > std::max(best.room, before.room + least_gain * step)) best = {moved.end, room, cost};
             }
