@@ -103,7 +103,8 @@ def test_a_shooter_does_not_back_out_of_sight():
 
 def test_a_shooter_that_is_flushed_out_fights_before_it_hides_again():
     world = navai.World(bake(box((-1.5, 0, -1), (1.5, 3, 1))))
-    player, shooter = tough_player(world, (0, 0, -9)), world.spawn((4, 0, 2), Shooter(hide_time=60))
+    steady = Shooter(hide_time=60, flank_chance=0)  # A flank would take it out of reach of the only cover.
+    player, shooter = tough_player(world, (0, 0, -9)), world.spawn((4, 0, 2), steady)
     shooter.take_damage(20)
     run_until(world, lambda: shooter.stance == Stance.CROUCH, 5)
     player.position = (0, 0, 9)
