@@ -275,10 +275,14 @@ class Contents:
         def areas(contents: Contents) -> object:
             return contents.area_costs, [shape.record() for shape in contents.shapes.values() if shape.kind == "area"]
 
+        def has_changed(before: Shape, now: Shape | None) -> bool:
+            """By its values, since a snapshot cannot tell that a shape has been put back just where it was."""
+            return now is not before and (now is None or now.record() != before.record())
+
         opened = any(before and not now for before, now in zip(earlier.shut_doors, self.shut_doors, strict=False))
         linked = self.links.keys() - self.disabled_links - (earlier.links.keys() - earlier.disabled_links)
         cleared = any(
-            shape.kind in ("obstacle", "hazard") and self.shapes.get(number) is not shape
+            shape.kind in ("obstacle", "hazard") and has_changed(shape, self.shapes.get(number))
             for number, shape in earlier.shapes.items()
         )
         return opened or cleared or bool(linked) or areas(self) != areas(earlier)

@@ -282,3 +282,9 @@ def test_it_all_rewinds_and_replays(tmp_path):
         world.step(0.5)
 
     rewinds_and_replays(world, play, tmp_path)
+
+
+def test_an_agent_column_of_one_agent_takes_a_group_of_one():
+    folk = empty_world().spawn_many([(0, 0, 0), (1, 0, 0)], Villager())
+    folk[0].friend = folk[1:]
+    assert folk[0].friend == folk[1]

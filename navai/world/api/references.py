@@ -51,4 +51,5 @@ def _row(agents: Any, name: str, other: Any) -> Any:
     if other is None:
         return 0, 0
     slots = agents._others(name, other, may_be_missing=True)
-    return np.stack([slots, other.id], axis=-1) * np.asarray(other.exists)[..., None]
+    ids, exists = (np.reshape(each, np.shape(slots)) for each in (other.id, other.exists))  # It may be a group of one.
+    return np.stack([slots, ids], axis=-1) * exists[..., None]
