@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 
 import navai
-from navai.files import check_writable
+from navai.files import check_writable, tuning_stem
 from navai.inspector._session import Dialog, Session
 from navai.inspector._stamps import Stamps, stamps_of
 from navai.inspector._tuning import Record, Tuning, settings_by_name
@@ -55,8 +55,7 @@ def navmesh_name(session: Session) -> str:
 
 def tuning_name(record: Record, behaviour: str) -> str:
     """Where some settings are saved."""
-    stem = "".join(letter if letter.isalnum() else "-" for letter in behaviour.lower()) or "crowd"
-    return str(record.file or f"{stem}.toml") if record.typed is None else record.typed
+    return str(record.file or f"{tuning_stem(behaviour)}.toml") if record.typed is None else record.typed
 
 
 def save_scene(session: Session, then: Action = lambda: None) -> None:

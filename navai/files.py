@@ -18,7 +18,7 @@ from navai._files import as_path, check_writable, read_file, write_file
 from navai._text import decode
 from navai._watching import FileWatcher
 
-__all__ = ["FileWatcher", "check_writable", "read_toml", "rewrite_toml", "write_file"]
+__all__ = ["FileWatcher", "check_writable", "merged", "read_toml", "rewrite_toml", "tuning_stem", "write_file"]
 
 Keys: TypeAlias = tuple[str, ...]  # A dotted key. Indices into arrays are left out.
 _Finder: TypeAlias = Callable[..., Any]  # Gives a table or, with names, what is under them in it.
@@ -39,6 +39,19 @@ def read_toml(path: FilePath) -> dict[str, Any]:
     content = read_file(path)
     with reading(path):
         return _values(decode(content)[0])
+
+
+def merged(values: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """Nested tables, such as those of `read_toml`, with some values replaced. Neither argument is changed."""
+    return dict(values) | {
+        name: merged(old, new) if isinstance(old := values.get(name), Mapping) and isinstance(new, Mapping) else new
+        for name, new in changes.items()
+    }
+
+
+def tuning_stem(behaviour: str) -> str:
+    """What the file of a behaviour's settings is called, without its suffix. The empty name stands for the crowd."""
+    return "".join(letter if letter.isalnum() else "-" for letter in behaviour.lower()) or "crowd"
 
 
 def rewrite_toml(path: FilePath, edit: Callable[[str], str]) -> None:

@@ -48,16 +48,15 @@ def measure(run: Run) -> Iterator[Row]:
     # Imported here so that the other groups run without the demos' packages.
     from navai.demos._launch import find_demo
     from navai.demos.kit import Match
-    from navai.demos.kit.playing import open_level
 
     for name, horde in [*((name, None) for name in navai.demos.NAMES), ("zombies", _HORDE)]:
         label, demo = f"{name}, horde of {horde:,}" if horde else name, find_demo(name, horde)
-        match = Match(demo, open_level(demo), autoplay=True)
+        match = Match(demo, autoplay=True)
         yield from _frames(run, label, match, Target("under", 0.016 if horde else 0.008))
         ours, whole = medians(run.choose(3, 1), *(partial(_first, name, horde, only) for only in (True, False)))
         yield Row(f"{label}: first frame, Python", ours, whole, "with drawing", target=Target("under", 3))
     loud = find_demo("stealth", loud=True)
-    yield from _frames(run, "stealth, loud", Match(loud, open_level(loud), autoplay=True), Target("under", 0.008))
+    yield from _frames(run, "stealth, loud", Match(loud, autoplay=True), Target("under", 0.008))
 
 
 def _frames(run: Run, label: str, match: "Match", target: Target) -> Iterator[Row]:

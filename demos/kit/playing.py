@@ -12,7 +12,8 @@ from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.player import Controls
 from navai.demos.kit.saves import Save
 from navai.demos.kit.scene import Scene
-from navai.demos.kit.tuning import FilePath, Values, files_in, merged, read_tuning, stem_of
+from navai.demos.kit.tuning import FilePath, Values, files_in, read_tuning
+from navai.files import merged, tuning_stem
 from navai.scenario import Scenario, load_scenario
 
 _BAKED_SUFFIXES = (".nav", ".bin")
@@ -37,16 +38,6 @@ def read_level(
     changes = {f"loading.{name}": value for name, value in loading.items()}
     scenario = scenario.changed(changes | {f"bake.{name}": value for name, value in options.items()})
     return scenario, scenario.open_mesh(**how)
-
-
-def open_level(
-    demo: Demo,
-    level: FilePath | None = None,
-    loading: Mapping[str, Any] | None = None,
-    baking: Mapping[str, Any] | None = None,
-) -> navai.NavMesh:
-    """Only the navmesh of `read_level`."""
-    return read_level(demo, level, loading, baking)[1]
 
 
 class Match:
@@ -136,7 +127,9 @@ class Match:
         if not (self.demo.tuning and (folder := Path(self.demo.tuning).absolute()).is_dir()):
             return {}
         taken = {*self.tuning_files, *(self._scenario.behaviours if self._scenario else ())}
-        return {name: folder / f"{stem_of(name)}.toml" for name in sorted({"", *self.game.scene.cast_names} - taken)}
+        return {
+            name: folder / f"{tuning_stem(name)}.toml" for name in sorted({"", *self.game.scene.cast_names} - taken)
+        }
 
     def _begin(self, seed: int) -> None:
         self.game = self.demo.game(Scene(self.mesh, seed, self._scenario, self._tuning))

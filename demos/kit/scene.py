@@ -6,7 +6,8 @@ from typing import TypeVar
 import numpy as np
 
 import navai
-from navai.demos.kit.tuning import Values, merged
+from navai.demos.kit.tuning import Values
+from navai.files import merged
 from navai.scenario import Placer, Scenario, Stage
 
 BehaviourT = TypeVar("BehaviourT", bound=navai.AgentBehaviour)

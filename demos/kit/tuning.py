@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import navai
-from navai.files import read_toml
+from navai.files import read_toml, tuning_stem
 from navai.scenario import Scenario, load_scenario
 
 FilePath = str | os.PathLike[str]
@@ -30,19 +30,6 @@ class Tuned:
     def changes(self, settings: navai.Settings) -> bool:
         """Whether any of its values is not what some settings have."""
         return _changed(settings, self.values).model_dump() != settings.model_dump()
-
-
-def merged(values: Values, changes: Values) -> dict[str, Any]:
-    """Nested values with some of them changed."""
-    return dict(values) | {
-        name: merged(old, new) if isinstance(old := values.get(name), Mapping) and isinstance(new, Mapping) else new
-        for name, new in changes.items()
-    }
-
-
-def stem_of(name: str) -> str:
-    """What a behaviour's file is called, as the inspector names it."""
-    return "".join(each if each.isalnum() else "-" for each in name.lower()) or "crowd"
 
 
 def files_in(path: Path) -> list[Path]:
@@ -92,7 +79,7 @@ def _of_one(file: Path, written: Values, named: Named) -> Iterator[Tuned]:
 
 def _owner(file: Path, values: Values, named: Named) -> str:
     """The one that the file is named after, as the inspector names it; or else the only one that it fits."""
-    stems = {stem_of(name): name for name in named}
+    stems = {tuning_stem(name): name for name in named}
     if file.stem.lower() in stems:
         return stems[file.stem.lower()]
     distinct = {id(named[name]): stem for stem, name in reversed(stems.items())}.values()

@@ -11,6 +11,7 @@ from pydantic.fields import FieldInfo
 
 from navai._arguments import Floats, as_instance
 from navai._errors import BehaviourError
+from navai.files import merged
 from navai.mind._columns import Column, Reference
 from navai.mind._diagram import Diagram
 from navai.mind._hooks import call, check_hook, noting
@@ -20,7 +21,7 @@ from navai.mind._trees.node import Node, as_node
 from navai.mind._trees.tree import Tree
 from navai.world import Agent, Agents, AgentSettings, HearingSettings, Transition, VisionSettings
 from navai.world import Settings as BaseSettings
-from navai.world.extension import MOST_HEALTH, Behaviour, living, merged, note_change
+from navai.world.extension import MOST_HEALTH, Behaviour, living, note_change
 
 _GROUPS = {"vision": VisionSettings, "hearing": HearingSettings, "agent": AgentSettings}
 

@@ -12,7 +12,6 @@ from navai.world.api.agents import Agent, Agents, Handle
 from navai.world.api.attribute import NO_FLAGS
 from navai.world.api.rays import Scenery, blocks_of
 from navai.world.api.world import World
-from navai.world.settings.base import merged
 from navai.world.settings.changes import note_change
 from navai.world.state.behaviour import AGENT_COLUMN, OBJECT_COLUMN, Behaviour, Exit
 from navai.world.state.clock import ROUNDING
@@ -35,7 +34,6 @@ __all__ = [
     "Scenery",
     "Status",
     "blocks_of",
-    "merged",
     "note_change",
 ]
 

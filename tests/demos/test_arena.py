@@ -9,7 +9,7 @@ import navai
 from navai.behaviours import Shooter
 from navai.demos._arena.demo import DEMO
 from navai.demos.kit import STEP, Match
-from navai.demos.kit.playing import open_level
+from navai.demos.kit.playing import read_level
 from navai.demos.kit.view.running import staged
 from navai.inspector.render import Window
 from scripts.levels import arena
@@ -20,7 +20,7 @@ UP = np.array([0, 1, 0])
 
 @cache
 def _match(autoplay):
-    return Match(DEMO, open_level(DEMO), autoplay=autoplay)
+    return Match(DEMO, autoplay=autoplay)
 
 
 def begin(seed=0, *, autoplay=False):
@@ -178,7 +178,7 @@ def test_the_bot_clears_a_wave(seed):
 @pytest.mark.slow
 @pytest.mark.parametrize("name", ["qodot_standard.map", "dive_arena.glb"])
 def test_on_a_level_with_no_marks_the_bot_finds_the_shooters(corpus, name):
-    match = Match(DEMO, open_level(DEMO, corpus / "levels" / name), autoplay=True)
+    match = Match(DEMO, read_level(DEMO, corpus / "levels" / name)[1], autoplay=True)
     while not match.game.waves.kills and match.game.time < 30:
         match.step()
     assert match.game.waves.kills
@@ -196,7 +196,7 @@ def test_a_wrong_mark_is_explained(tmp_path, keys, words):
     floor = to_map([Entity({"classname": "worldspawn"}, [box((-4, -1, -4), (4, 0, 4), Texture("floor"))])])
     (tmp_path / "a.map").write_text(f'{floor.decode()}{{\n"classname" "info_null"\n{keys}\n}}\n')
     with pytest.raises(navai.LevelError, match=words):
-        Match(DEMO, open_level(DEMO, tmp_path / "a.map"))
+        Match(DEMO, read_level(DEMO, tmp_path / "a.map")[1])
 
 
 @pytest.mark.slow

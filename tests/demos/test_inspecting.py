@@ -9,7 +9,7 @@ import navai
 import navai.demos
 from navai.demos._launch import find_demo
 from navai.demos.kit import Match
-from navai.demos.kit.playing import open_level
+from navai.demos.kit.playing import read_level
 from navai.demos.kit.view.running import staged
 from navai.inspector._commands import change, delete, despawn, toggle_door, undo
 from navai.inspector._edits import Edit
@@ -33,7 +33,7 @@ def _folder(tmp_path, monkeypatch):
 @contextmanager
 def inspecting(name, mesh=None, scenario=None):
     demo = find_demo(name)
-    match = Match(demo, mesh or open_level(demo, "floor.obj", {"scale": 2}), scenario=scenario)
+    match = Match(demo, mesh or read_level(demo, "floor.obj", {"scale": 2})[1], scenario=scenario)
     with Window(size=(480, 270), headless=True) as window, staged(match, window, "low") as show:
         show._studio.renderer.resolution = 0.1
         hands = Hands(show.frame)

@@ -15,7 +15,7 @@ from navai.demos._launch import find_demo
 from navai.demos._stealth.thief import Raider
 from navai.demos.kit import Game, Match, Part, Rifle, Scene, kept
 from navai.demos.kit.player import Button, Controls
-from navai.demos.kit.playing import open_level
+from navai.demos.kit.playing import read_level
 from navai.demos.kit.saves import quick_save_path
 from navai.demos.kit.view.running import staged
 from navai.inspector._commands import change
@@ -30,7 +30,7 @@ FLOOR = navai.bake(level(floor(-20, -20, 20, 20)), cell_size=0.3)
 
 @cache
 def own_level(name):
-    return open_level(find_demo(name))
+    return read_level(find_demo(name))[1]
 
 
 def shots_fired(game):

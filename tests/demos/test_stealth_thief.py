@@ -8,7 +8,7 @@ from navai.demos._stealth.demo import DEMO
 from navai.demos._stealth.thief import Raider
 from navai.demos.kit import STEP, Match
 from navai.demos.kit.player import Button, Controls
-from navai.demos.kit.playing import open_level
+from navai.demos.kit.playing import read_level
 
 pytestmark = pytest.mark.slow
 
@@ -126,4 +126,4 @@ def test_a_bare_floor_of_any_size_is_furnished(side):
 
 @pytest.mark.parametrize("name", ["dungeon.obj", "dive_arena.glb"])
 def test_other_peoples_levels_are_furnished(corpus, name):
-    check_placing(open_level(DEMO, corpus / "levels" / name))
+    check_placing(read_level(DEMO, corpus / "levels" / name)[1])

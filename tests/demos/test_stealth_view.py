@@ -8,7 +8,6 @@ from navai.demos._stealth.view.briefing import Briefing
 from navai.demos._stealth.view.cordons import cordons_of
 from navai.demos.kit import Match
 from navai.demos.kit.player import Button, Controls
-from navai.demos.kit.playing import open_level
 from navai.demos.kit.view.running import staged
 from navai.inspector.render import Window
 
@@ -19,7 +18,7 @@ LOBBY = (0, 0, 11)
 
 @pytest.fixture(scope="module")
 def gallery():
-    return Match(DEMO, open_level(DEMO))
+    return Match(DEMO)
 
 
 def test_the_briefing_leads_through_the_job(gallery):

@@ -10,7 +10,7 @@ from navai.demos._zombies.demo import DEMO, horde_demo
 from navai.demos._zombies.rounds import size_of
 from navai.demos.kit import STEP, Match
 from navai.demos.kit.player import Button, Controls
-from navai.demos.kit.playing import open_level
+from navai.demos.kit.playing import read_level
 from tests import scenes
 
 pytestmark = pytest.mark.slow
@@ -20,7 +20,7 @@ Kind = navai.EventKind
 
 @cache
 def _manor(autoplay):
-    return Match(DEMO, open_level(DEMO), autoplay=autoplay)
+    return Match(DEMO, autoplay=autoplay)
 
 
 def manor(seed=0, autoplay=False):
@@ -187,5 +187,5 @@ def test_a_wrong_mark_is_named():
 
 @pytest.mark.parametrize("name", ["dungeon.obj", "proto_level.glb"])
 def test_it_plays_on_levels_with_no_marks(corpus, name):
-    match = Match(DEMO, open_level(DEMO, corpus / "levels" / name), autoplay=True)
+    match = Match(DEMO, read_level(DEMO, corpus / "levels" / name)[1], autoplay=True)
     assert match.run(20).kills >= 3

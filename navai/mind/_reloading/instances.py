@@ -8,11 +8,12 @@ from contextlib import suppress
 from typing import Any
 
 from navai._errors import ArgumentError, BehaviourError
+from navai.files import merged
 from navai.mind._behaviour import AgentBehaviour
 from navai.mind._hooks import noting
 from navai.mind._reloading.revision import Revision
 from navai.world import Settings, World
-from navai.world.extension import has_served, merged, note_change
+from navai.world.extension import has_served, note_change
 
 _PLAIN = (bool, int, float, str, type(None))
 _ASIDE = " set aside"

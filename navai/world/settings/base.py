@@ -11,6 +11,7 @@ import pydantic
 from navai._archive import reading
 from navai._arguments import FilePath, suggest
 from navai._errors import ArgumentError
+from navai.files import merged
 from navai.world.settings import toml
 from navai.world.settings.changes import note_change
 
@@ -133,14 +134,6 @@ class Settings(pydantic.BaseModel):
                 # They are valid together. Checked one at a time, a rule that links two might refuse the first.
                 vars(self)[name] = value
                 note_change(self)
-
-
-def merged(base: dict[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
-    """Nested values, with some replaced."""
-    return base | {
-        name: merged(base[name], value) if isinstance(value, Mapping) and isinstance(base.get(name), dict) else value
-        for name, value in changes.items()
-    }
 
 
 @contextmanager
