@@ -18,7 +18,7 @@ Statuses = NDArray[np.integer]
 _RETRY = 2.0  # Seconds before it looks for cover again, when there was none or no way to shoot from it.
 _ROUSED_FOR = 10.0  # Seconds for which pain keeps it fighting an enemy beyond `engage_distance`.
 _PATIENCE = 5.0  # Seconds for which it fights on without a shot, as when it ducks, at one that it cannot walk to.
-_FLUSHED_FOR = 5.0  # Seconds for which it stands and fights, once its enemy has come round its cover.
+_FLUSHED_FOR = 5.0  # Seconds for which it stands and fights, once it has been made to leave its cover.
 _THROWING = 0.6  # Seconds.
 _STEP_BACK = 1.0  # Metres that it looks behind it, before it backs off.
 _SEEKING_SHARE = 1 / 6  # Of a group, who may look for cover, or for a flank, on one turn.
@@ -218,7 +218,8 @@ class Fighter(navai.AgentBehaviour):
         agents[pinning].fire_at(peeking_places(enemies[pinning]), settings.weapon, settings.agent.damage)
 
     def stand_down(self, agents: Agents) -> None:
-        """Stop, and give up its spot."""
+        """Stop, and give up its spot. It does not hide again at once, or it would bob as enemies fall and come."""
+        self.seek_cover_at.start(agents[agents.has_claim & self.hurt(agents)], _FLUSHED_FOR)
         agents.stop()
         agents.look_ahead()
         agents.release_claim()

@@ -143,3 +143,30 @@ def test_a_shooter_on_a_link_can_be_too_near_to_its_enemy():
     run_until(world, lambda: shooter.on_link and shooter.position[2] > 4, 10)
     player.position = (0, 0, 11)
     run_until(world, lambda: not shooter.on_link, 10)
+
+
+def test_a_shooter_does_not_bob_as_its_enemies_fall_and_others_come():
+    world = navai.World(bake(box((-1.5, 0, -1), (1.5, 3, 1))))
+    player, shooter = tough_player(world, (0, 0, -9)), world.spawn((0, 0, 2), Shooter(flank_chance=0))
+    shooter.take_damage(20)
+
+    def come_and_go():
+        player.team = "player" if world.time % 1.6 < 1 else "npc"
+
+    seen = film(world, 9, come_and_go)
+    assert (seen.stance[:, 1] == Stance.CROUCH).any()
+    assert [what for _, _, what in soak.dithering(seen) if "stances" in what] == []
+
+
+@pytest.mark.parametrize("start", [(-2, 0, -3), (-1.5, 0, -2), (-2, 0, 2.5)])
+def test_one_that_follows_somebody_out_of_reach_stands_still_in_the_nearest_corner(start):
+    blunt_corner = np.array([[(0, 0, 0), (-4, 0, -10), (-4, 0, 10)]], float)
+    world = navai.World(navai.bake(level(blunt_corner, floor(12, -10, 20, 10))))
+    player, follower = add_player(world, (14, 0, -3)), world.spawn(start)
+    follower.follow(player)
+    places = []
+    for _ in range(round(6 / STEP)):
+        player.position = (14, 0, world.time - 3)
+        world.step(STEP)
+        places.append(follower.position)
+    assert np.ptp(places[len(places) // 2 :], axis=0).max() < 0.01

@@ -126,6 +126,12 @@ struct Body {
         displaced = skirting = 0;
     }
 
+    // It brakes only on its last leg. Were it to wait for its next decision, it would overshoot, and do so on coming
+    // back.
+    void leave_last_leg() {
+        if (on_last_leg) on_last_leg = false, until_decision = 0;
+    }
+
     bool under_way() const { return (order != Order::none && !settled) || escaping; }
     // Its corridor may end short of where it could get to.
     bool awaits_route() const { return planning == Planning::urgent || has_lead(); }

@@ -52,7 +52,7 @@ public:
             if (mend(body, corridor, next, spot, old_polygon)) continue;
             body.end = spot.point;
             corridor.resize(next);
-            body.on_last_leg = false;
+            body.leave_last_leg();
             if (!body.settled) body.planning = Planning::urgent;
             return;
         }

@@ -67,7 +67,7 @@ void adopt(Body& body, Corridor& route, const Corridor& corridor, Vec3 goal, Vec
     if (body.settled && elsewhere) body.settled = body.in_queue = false;
     if (!complete) body.status = MoveStatus::unreachable;
     else if (body.status != MoveStatus::stuck) body.status = body.settled ? MoveStatus::arrived : MoveStatus::moving;
-    body.on_last_leg = same_way;
+    if (!same_way) body.leave_last_leg();
     if (!body.has_route) body.heading = {};
     else if (body.least_left == 0 && goal == body.planned_goal) body.least_left = 1e9f;  // It may be going to and fro.
     body.next_portal = 0, body.end = end, body.planned_goal = goal, body.since_plan = 0;

@@ -122,7 +122,7 @@ void note_crossing(const Surface& surface, Body& body, Corridor& corridor, int32
     if (out_of_room) corridor.insert(corridor.begin(), next = 4, Portal());
     corridor[next - 1] = Portal::through(surface.edges[edge].twin);
     body.next_portal = int32_t(next - 1);
-    body.on_last_leg = false;
+    body.leave_last_leg();
     // The way back may no longer be the best way on.
     if (out_of_room && !body.settled && body.planning == Planning::none && body.since_plan > shoved_replan_after)
         body.planning = Planning::refresh;
