@@ -56,9 +56,10 @@ def hash_on(threads):
 
 @pytest.mark.slow
 def test_a_crowd_has_one_hash_on_any_threads_and_vectors():
+    # The checkout comes last, so that its `navai` does not hide the installed one.
+    program = f"import sys; sys.path.append(sys.argv[1]); from {__name__} import hash_on; print(hash_on(2))"
     plain = subprocess.run(
-        [sys.executable, "-c", f"from {__name__} import hash_on; print(hash_on(2))"],
-        cwd=Path(__file__).parents[2],
+        [sys.executable, "-P", "-c", program, Path(__file__).parents[2]],
         env=os.environ | {"NAVAI_PLAIN_VECTORS": "1"},
         capture_output=True,
         text=True,
