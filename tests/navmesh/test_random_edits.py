@@ -149,7 +149,7 @@ def test_on_made_up_levels(place, mode, tmp_path):
 
 @pytest.mark.slow
 @pytest.mark.parametrize("mode", MODES)
-@pytest.mark.parametrize("name", LEVELS if LONG else ["nav_test.obj"])
+@pytest.mark.parametrize("name", LEVELS if LONG else ["nav_test.obj", "undulating.obj"])
 @pytest.mark.filterwarnings("ignore::navai.NavaiWarning")
 def test_on_other_peoples_levels(corpus, name, mode, tmp_path):
     loading, baking, _ = LEVELS[name]

@@ -167,6 +167,8 @@ def test_it_all_rewinds_and_replays(tmp_path):
     door.key = "k"
     world.add_station("well", (4, 0, 0), (1, 2))
     folk = world.spawn_many(block(-2, 1, 3))
+    with pytest.raises(navai.ArgumentError):
+        folk.keys = np.zeros(())
     folk.keys = "k"
     folk.use("well")
     world.step(0.7)

@@ -61,6 +61,14 @@ def test_an_arrow_follows_a_parabola_to_its_mark(dt):
     assert mark.health == 90
 
 
+@pytest.mark.parametrize("gravity", [1e-30, 1e-12, 1e-3])
+def test_under_slight_gravity_a_shot_goes_straight_up_to_its_mark(gravity):
+    world, bow = empty_world(), WeaponSettings(gravity=gravity, projectile_speed=20, spread=0, range=40)
+    assert world.spawn((0, 0, -15)).fire_at((0, 12, 5), bow, 10) == 1
+    line = (0, 12, 5) - world.projectiles[0]
+    assert world.projectile_velocities[0] == pytest.approx(20 * line / np.linalg.norm(line), abs=0.01)
+
+
 def test_nothing_is_lobbed_where_no_arc_leads():
     world = navai.World(bake(box((-20, 0, 0), (20, 60, 0.2))))
     assert world.spawn((0, 0, -5)).fire_at((0, 0, 5), GRENADE, 100) == 0

@@ -89,6 +89,16 @@ def test_a_faulty_function_raises_and_leaves_the_world_usable(function):
     assert guard.awareness > 0
 
 
+def test_a_run_in_which_the_function_raised_replays(tmp_path):
+    world, _, _ = standoff(lambda *_: 1 / 0)
+    with world.record(tmp_path / "run"):
+        with pytest.raises(navai.BehaviourError):
+            run(world, 1)
+        world.line_of_sight = None
+        run(world, 1)
+    assert navai.Replay(tmp_path / "run").first_divergence() is None
+
+
 class Aiming(Guard):
     curious = False
 

@@ -126,10 +126,10 @@ struct Body {
         displaced = skirting = 0;
     }
 
-    // It brakes only on its last leg. Were it to wait for its next decision, it would overshoot, and do so on coming
-    // back.
+    // It brakes only on its last leg. With nobody near to slow it, it would overshoot before its next decision.
     void leave_last_leg() {
-        if (on_last_leg) on_last_leg = false, until_decision = 0;
+        if (on_last_leg && !near_count) until_decision = 0;
+        on_last_leg = false;
     }
 
     bool under_way() const { return (order != Order::none && !settled) || escaping; }

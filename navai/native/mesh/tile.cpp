@@ -1,6 +1,7 @@
 #include "mesh/tile.h"
 
 #include <stdexcept>
+#include <utility>
 
 #include "support/disjoint_sets.h"
 
@@ -101,6 +102,18 @@ void find_borders(Tile& tile, const TileLayout& layout) {
         std::stable_sort(border.begin(), border.end(), [](const auto& a, const auto& b) { return a.low < b.low; });
 }
 
+float height_of_nearest_side(const Triangle* first, const Triangle* last, Vec2 point) {
+    float least = infinity, height = first->a.y;
+    for (; first != last; ++first)
+        for (const auto& [a, b] : {std::pair{first->a, first->b}, {first->b, first->c}, {first->c, first->a}}) {
+            const Vec2 side = (b - a).flat();
+            const float share = dot(point - a.flat(), side) / std::max(length_squared(side), 1e-12f);
+            const Vec3 closest = lerp(a, b, clamp(share, 0.0f, 1.0f));
+            if (const float gap = length_squared(closest.flat() - point); gap < least) least = gap, height = closest.y;
+        }
+    return height;
+}
+
 }  // namespace
 
 void Tile::snap_to_borders(const TileLayout& layout) {
@@ -142,14 +155,16 @@ void Tile::outline_of(int32_t polygon, Outline& outline) const {
 }
 
 float Tile::rough_height(int32_t index, Vec2 point) const {
+    constexpr float thinnest = 1e-3f;  // Metres. In a thinner triangle, rounding would decide where the point lies.
+    constexpr float overhang = 0.01f;  // The share of a triangle by which the point may lie outside it.
     const TilePolygon& polygon = polygons[index];
     float height = polygon.height + dot(polygon.slope, point - vertices[corners[polygon.first_corner]]);
-    float deepest = -infinity;
-    const Triangle* first = triangles.data() + polygon.first_triangle;
-    for (const Triangle* triangle = first; triangle != first + polygon.triangle_count && deepest < 0; ++triangle) {
+    float deepest = -overhang;
+    const Triangle *first = triangles.data() + polygon.first_triangle, *last = first + polygon.triangle_count;
+    for (const Triangle* triangle = first; triangle != last && deepest < 0; ++triangle) {
         const Vec2 a = triangle->a.flat() - point, b = triangle->b.flat() - point, c = triangle->c.flat() - point;
         const float whole = cross(b - a, c - a);
-        if (std::abs(whole) < 1e-9f) continue;
+        if (square(whole) <= square(thinnest) * std::max(length_squared(b - a), length_squared(c - a))) continue;
         float u = cross(b, c) / whole, v = cross(c, a) / whole, w = 1 - u - v;
         const float depth = std::min({u, v, w});
         if (depth <= deepest) continue;
@@ -157,7 +172,7 @@ float Tile::rough_height(int32_t index, Vec2 point) const {
         u = std::max(u, 0.0f), v = std::max(v, 0.0f), w = std::max(w, 0.0f);
         height = (u * triangle->a.y + v * triangle->b.y + w * triangle->c.y) / (u + v + w);
     }
-    return height;
+    return deepest > -overhang || first == last ? height : height_of_nearest_side(first, last, point);
 }
 
 TilePointer Tile::with_only(const uint8_t* keep, const TileLayout& layout) const {

@@ -133,7 +133,8 @@ def set_name(agents: Any, name: str, value: Any) -> None:
 
 
 def set_keys(agents: Any, name: str, value: Any) -> None:
-    each = isinstance(value, list | tuple | np.ndarray) and any(not isinstance(item, str) for item in value)
+    value = value.tolist() if isinstance(value, np.ndarray) else value
+    each = isinstance(value, list | tuple) and any(not isinstance(item, str) for item in value)
     rings = [frozenset(as_names(name, ring)) for ring in (agents._objects(name, value) if each else [value])]
     if agents._where is not NOBODY:
         agents._simulation.doors.give_keys(agents._slots, rings)

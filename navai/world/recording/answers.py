@@ -46,6 +46,8 @@ class RecordedHost:
 
     def _answer(self, starts: Floats, ends: Floats, scenery: str) -> Booleans:
         answers = self._answers.get(question_key(starts, ends, scenery))
+        if answers is not None and not len(answers):
+            raise RuntimeError("it did so when this was recorded")
         if answers is not None and len(answers) == len(starts):
             return answers
         self.guessed = True

@@ -12,6 +12,7 @@ from navai.world.settings.groups import WeaponSettings
 
 _THROWS = np.array([0.5, 0.28, 0.67, 0.13, 0.8])  # Shares of the way from straight at it to straight up, best first.
 _ALONG = np.linspace(0, 0.94, 9)  # Where an arc is tried against the level. It may end on a floor.
+_LONGEST_FLIGHT = 3600.0  # Seconds.
 
 
 class Arcs(NamedTuple):
@@ -35,14 +36,18 @@ def choose_arcs(
         possible, speeds = speeds <= top, np.minimum(speeds, top)
     else:
         square = top * top
-        spare = square * square - gravity * (gravity * run * run + 2 * rise * square)
-        angles = portable.arctan2(square + np.sqrt(spare.clip(0)) * (-1, 1), gravity * run)
+        lift = gravity * run * run + 2 * rise * square
+        spare = square * square - gravity * lift
+        high = square + np.sqrt(spare.clip(0))
+        # The low angle is found from the product of the two roots. Their difference is lost if gravity is slight.
+        angles = portable.arctan2(np.hstack([lift, high]), np.hstack([run * high, gravity * run]))
         angles = np.where(spare >= 0, angles, math.pi / 4)
         possible, speeds = np.broadcast_to(spare >= 0, angles.shape), np.full(angles.shape, top)
     level = speeds * portable.cos(angles)
     velocities = offsets[:, None] * (level / run)[..., None]
     velocities[..., 1] = speeds * portable.sin(angles)
-    times = run / level
+    times = run / np.maximum(level, run / _LONGEST_FLIGHT)
+    possible = possible & (level > run / _LONGEST_FLIGHT)
 
     moments = (times[..., None] * _ALONG)[..., None]
     drops = np.array([0, gravity / 2, 0]) * np.square(moments)

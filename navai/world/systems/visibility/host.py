@@ -39,11 +39,11 @@ class HostSight:
             answers = _as_answers(self.function(first, last, scenery), len(first))
         except Exception as cause:
             self._fail(cause)
-            answers = np.zeros(len(first), np.bool_)
+            answers = np.zeros(0, np.bool_)  # By which a recording knows of the failure.
         if self.answers is not None:
             self.answers[question_key(first, last, scenery)] = answers
         narrowed = clear.copy()
-        narrowed[clear] = answers
+        narrowed[clear] = answers if len(answers) else False
         return narrowed
 
     def _fail(self, cause: Exception) -> None:
