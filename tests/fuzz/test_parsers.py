@@ -78,6 +78,13 @@ def process(tmp_path_factory):
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize(("name", "seed"), [("nav_file", 11740), ("snapshot", 585)])
+def test_damage_that_only_the_long_mode_reaches(process, name, seed):
+    answer = process.attempt(name, seed)
+    assert answer["outcome"] != "fault", answer["detail"]
+
+
+@pytest.mark.slow
 @pytest.mark.parametrize("name", FORMATS)
 def test_damage(process, name):
     sound = process.attempt(name, 0)

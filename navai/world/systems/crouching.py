@@ -32,7 +32,8 @@ class Crouching:
         if not self._baked:
             return
         used, body, after = self._table.used, self._table.body, self._own.stance_after
-        low = self._movement.areas_underfoot() == list(self._movement.contents_seen.area_costs).index(CROUCH_AREA)
+        areas = [*self._movement.contents_seen.area_costs, CROUCH_AREA]  # A file may lack the area.
+        low = self._movement.areas_underfoot() == areas.index(CROUCH_AREA)
         upright = body.stance[:used] != _CROUCH
         ducking = np.flatnonzero(low & upright & body.alive[:used]).astype(np.int32)
         rising = np.flatnonzero(~low & (after[:used] != _CROUCH) & (body.link[:used] == 0)).astype(np.int32)

@@ -62,7 +62,7 @@ class StationIndex:
     def rows_of(self, ids: Integers) -> Any:
         """-1 for an id that no station has."""
         rows = np.searchsorted(self.ids, ids)
-        return np.where(np.append(self.ids, [0])[rows] == ids, rows, -1)
+        return np.where((rows < len(self.ids)) & (np.append(self.ids, [0])[rows] == ids), rows, -1)
 
     def _joined(self, name: str) -> Floats:
         return np.concatenate([np.zeros((0, 3)), *(getattr(each, name) for each in self.records)])
