@@ -77,8 +77,9 @@ Ring Subdivision::split(Ring& ring, const HalfPlane& line) {
         bool on_side;
         Vec2 point;
     };
+    const auto start = size_t(outermost - beyond.begin());
     const auto meet = [&](size_t step) {
-        size_t outer = size_t(outermost - beyond.begin()), inner = (outer + step) % count;
+        size_t outer = start, inner = (outer + step) % count;
         while (beyond[inner] > 0) outer = inner, inner = (inner + step) % count;
         const size_t nearer = beyond[outer] < -beyond[inner] ? outer : inner;
         const Vec2 a = vertices[ring[outer]], b = vertices[ring[inner]];
