@@ -219,7 +219,7 @@ class Fighter(navai.AgentBehaviour):
 
     def stand_down(self, agents: Agents) -> None:
         """Stop, and give up its spot. It does not hide again at once, or it would bob as enemies fall and come."""
-        self.seek_cover_at.start(agents[agents.has_claim & self.hurt(agents)], _FLUSHED_FOR)
+        self.seek_cover_at.start(agents[agents.has_claim], _FLUSHED_FOR)
         agents.stop()
         agents.look_ahead()
         agents.release_claim()

@@ -35,7 +35,7 @@ NAMES = tuple(_MODULES)
 def require_packages() -> None:
     """Raise unless the demos' extra is installed."""
     if missing := [package for package in _PACKAGES if importlib.util.find_spec(package) is None]:
-        raise navai.NavaiError(f"the demos need {', '.join(missing)}; install them with: pip install 'navai[demos]'")
+        raise navai.NavaiError(f'the demos need {", ".join(missing)}; install them with: pip install "navai[demos]"')
 
 
 def known_name(name: object) -> str:

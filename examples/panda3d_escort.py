@@ -1,4 +1,4 @@
-"""See the medic up the street, and past the warden. Needs `pip install 'navai[panda3d]'`.
+"""See the medic up the street, and past the warden. Needs `pip install "navai[panda3d]"`.
 
 WASD runs, the mouse aims and fires, G throws a grenade, C crouches, F5 saves, F9 loads and Escape quits.
 """

@@ -1,4 +1,4 @@
-"""A guard chases the player in Panda3D. WASD runs, and Escape quits. Needs `pip install 'navai[panda3d]'`."""
+"""A guard chases the player in Panda3D. WASD runs, and Escape quits. Needs `pip install "navai[panda3d]"`."""
 
 from direct.showbase.ShowBase import ShowBase
 from panda3d.core import DirectionalLight, load_prc_file_data

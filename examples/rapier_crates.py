@@ -1,4 +1,4 @@
-"""A horde walks through a stack of crates. Needs `pip install 'navai[rapier]'`."""
+"""A horde walks through a stack of crates. Needs `pip install "navai[rapier]"`."""
 
 import numpy as np
 

@@ -1,4 +1,4 @@
-"""Sneak past guards to the gold, in Ursina. WASD walks, and Escape quits. Needs `pip install 'navai[ursina]'`.
+"""Sneak past guards to the gold, in Ursina. WASD walks, and Escape quits. Needs `pip install "navai[ursina]"`.
 
 The level is made of entities, and Ursina moves the player: its agent is external, and follows it.
 """

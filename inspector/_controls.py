@@ -16,7 +16,7 @@ from navai.inspector._panels import PANELS
 from navai.inspector._panels._time import FASTEST, SLOWEST
 from navai.inspector._recovery import Recovery
 from navai.inspector._reloading import Reloading
-from navai.inspector._saving import forget_unsaved, unless_unsaved, unsaved_work
+from navai.inspector._saving import Destinations, forget_unsaved, unless_unsaved, unsaved_work
 from navai.inspector._session import Panel, Session
 from navai.inspector._stamps import stamps_of
 from navai.inspector._tuning import Tuning
@@ -160,6 +160,11 @@ class Controls:
         as_type("settings", settings, navai.Settings, "a behaviour's settings")
         as_type("path", path, (str, os.PathLike), "a path")
         self._session.state(Tuning).record(settings).typed = str(Path(path))
+
+    def suggest_scene_file(self, path: str | os.PathLike[str]) -> None:
+        """Fill in the name under which the Scene panel saves. The file need not exist."""
+        as_type("path", path, (str, os.PathLike), "a path")
+        self._session.state(Destinations).scene = str(Path(path))
 
     def report(self, error: Exception) -> None:
         """Show an error from the game's own code as a behaviour's is shown, and pause."""

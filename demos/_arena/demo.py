@@ -9,6 +9,7 @@ from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Arena",
+    byline="A navai demo",
     story=f"Clear {LAST_WAVE} waves of Shooters with {LIVES} lives. They take cover, peek and flank.\n"
     "Doors open only for you, the orb heals, and the course teaches the moves.",
     level=LEVELS / "arena.map",

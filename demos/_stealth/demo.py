@@ -10,6 +10,7 @@ from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Stealth",
+    byline="A navai demo",
     story="Case the gallery, mask up, and get the marked paintings to the van.\nLift the keycard, or drill the vault.",
     level=LEVELS / "gallery.glb",
     game=Heist,

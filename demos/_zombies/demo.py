@@ -12,6 +12,7 @@ from navai.demos.kit.demo import LEVELS
 
 DEMO = Demo(
     title="Zombies",
+    byline="A navai demo",
     story=f"Survive {LAST_ROUND} rounds. Kills earn points, and points buy guns and doors.\n"
     "Board up the windows, aim for the head, and never get cornered.",
     level=LEVELS / "manor.glb",

@@ -25,6 +25,7 @@ class Demo:
         controls: Keys and what they do, for the title screen, beyond moving and looking.
         baking: Arguments of `navai.bake` for its own level.
         tuning: A file or a folder of its own tuning, which applies to every playing.
+        byline: A few words above the title, such as its maker's name.
     """
 
     title: str
@@ -36,3 +37,4 @@ class Demo:
     controls: Mapping[str, str] = field(default_factory=dict)
     baking: Mapping[str, Any] = field(default_factory=dict)
     tuning: Path | None = None
+    byline: str = ""

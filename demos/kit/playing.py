@@ -7,7 +7,7 @@ from typing import Any
 
 import navai
 from navai.demos.kit.bot import Bot
-from navai.demos.kit.demo import Demo
+from navai.demos.kit.demo import LEVELS, Demo
 from navai.demos.kit.game import STEP, Game
 from navai.demos.kit.player import Controls
 from navai.demos.kit.saves import Save
@@ -130,6 +130,12 @@ class Match:
         return {
             name: folder / f"{tuning_stem(name)}.toml" for name in sorted({"", *self.game.scene.cast_names} - taken)
         }
+
+    def new_scene_file(self) -> Path | None:
+        """Where a first scene on a game's own level belongs: beside that, so that it is packed with the game."""
+        level = Path(self.demo.level).resolve()
+        is_own = level in (file.resolve() for file in self.mesh.files) and level.parent != LEVELS.resolve()
+        return level.with_name("scene.toml") if is_own and self.game.scene.stage.file is None else None
 
     def _begin(self, seed: int) -> None:
         self.game = self.demo.game(Scene(self.mesh, seed, self._scenario, self._tuning))

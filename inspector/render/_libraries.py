@@ -21,7 +21,7 @@ try:
     import glfw
     import moderngl
 except ModuleNotFoundError as cause:
-    raise MissingLibraryError(f"drawing needs {cause.name}; install it with: pip install 'navai[inspector]'") from None
+    raise MissingLibraryError(f'drawing needs {cause.name}; install it with: pip install "navai[inspector]"') from None
 except (ImportError, OSError) as cause:
     raise MissingLibraryError(f"a system library is missing ({cause}); on Debian: {SYSTEM_PACKAGES}") from None
 

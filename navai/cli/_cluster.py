@@ -27,7 +27,7 @@ def cluster(address: str | None, imports: Iterable[str] = ()) -> Iterator[Execut
     try:
         import distributed
     except ImportError as error:
-        raise navai.WorkerError(f"--scheduler needs Dask ({error}): pip install 'navai[dask]'") from None
+        raise navai.WorkerError(f'--scheduler needs Dask ({error}): pip install "navai[dask]"') from None
     host, _, port = address.rpartition("://")[2].rpartition(":")
     if not (host and port.isdecimal() and 0 < int(port) < 65_536):
         raise navai.ArgumentError(f"--scheduler must be an address such as tcp://HOST:8786, not {address!r}")

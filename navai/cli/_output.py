@@ -19,6 +19,7 @@ _QUIET_SECONDS = 1.0
 _LOG_INTERVAL = 5.0
 _ARGUMENTS = "|".join(field.name for group in (Loading, Baking) for field in fields(group)) + "|threads"
 _MENTION = re.compile(rf"""(?<![\w/'".-])({_ARGUMENTS})(=True\b|="\w+"|=| must\b|(?![\w/'"]|\.\w))""")
+_BETWEEN_OPTIONS = re.compile(r"(--[\w-]+ [\d.]+), (?=--)")  # Without the commas, they can be pasted.
 # Control codes, and the marks that reorder text.
 _CONTROLS = re.compile(r"[\x00-\x09\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -41,7 +42,7 @@ def in_option_words(message: str) -> str:
             return name  # Alone, "up" and "scale" are only words.
         return flag(name) + ("" if tail == "=True" else tail.replace("=", " ").replace('"', ""))
 
-    return _MENTION.sub(respell, message)
+    return _BETWEEN_OPTIONS.sub(r"\1 ", _MENTION.sub(respell, message)).replace("; explain_path ", "; navai explain ")
 
 
 def as_text(message: str) -> str:

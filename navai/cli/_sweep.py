@@ -94,7 +94,7 @@ def sweep(
         del files["Heat map"]
     if importlib.util.find_spec("matplotlib") is None:
         del files["Plot"]
-        advice = "pip install 'navai[plot]', and the same command draws it without playing the runs again"
+        advice = 'pip install "navai[plot]", and the same command draws it without playing the runs again'
         warnings.warn(f"there will be no plot, which needs matplotlib; {advice}", navai.NavaiWarning, stacklevel=1)
     if folder.is_dir():
         check_apart(files.values(), [*base.files, *code])

@@ -17,7 +17,7 @@ try:
     from gymnasium.utils.seeding import np_random
     from pettingzoo import ParallelEnv, register
 except ImportError as error:
-    raise ImportError(f"this environment needs PettingZoo ({error}): pip install 'navai[learning]'") from error
+    raise ImportError(f'this environment needs PettingZoo ({error}): pip install "navai[learning]"') from error
 
 __all__ = ["ParallelSneakEnv"]
 

@@ -8,7 +8,7 @@ from navai.integrations import _scene_graph
 try:
     import ursina
 except ImportError as error:
-    raise ImportError(f"navai.integrations.ursina needs Ursina ({error}): pip install 'navai[ursina]'") from error
+    raise ImportError(f'navai.integrations.ursina needs Ursina ({error}): pip install "navai[ursina]"') from error
 
 __all__ = ["Adapter", "read_level"]
 

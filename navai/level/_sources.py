@@ -57,7 +57,8 @@ def open_source(
     content = read_content(path)
     reader = read_gltf if content.startswith(GLB_MAGIC) else READERS.get(path.suffix.lower())
     if reader is None:
-        raise LevelError(f"cannot load {path}: its suffix is not one of {', '.join(READERS)}; export it as one of them")
+        advice = "open a navmesh with NavMesh.load" if path.suffix.lower() == ".nav" else "export it as one of them"
+        raise LevelError(f"cannot load {path}: its suffix is not one of {', '.join(READERS)}; {advice}")
     if reader is not read_gltf:
         _refuse_scene(scene)
     return path, partial(reader, content, Request(path, scene, allow_outside, concave_faces, up))

@@ -96,7 +96,7 @@ def _of_a_game(wanted: str) -> type[navai.AgentBehaviour] | None:
     try:
         kind: type[navai.AgentBehaviour] = getattr(importlib.import_module(_GAMES + _GAME_MODULES[name]), name)
     except ImportError as error:
-        raise navai.NavaiError(f"{wanted} needs the demos ({error}): pip install 'navai[demos]'") from None
+        raise navai.NavaiError(f'{wanted} needs the demos ({error}): pip install "navai[demos]"') from None
     return kind
 
 

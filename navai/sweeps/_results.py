@@ -108,7 +108,7 @@ class Sweep:
         try:
             from navai.sweeps._chart import Chart, draw_chart
         except ImportError as error:
-            raise NavaiError(f"a plot needs matplotlib ({error}): pip install 'navai[plot]'") from None
+            raise NavaiError(f'a plot needs matplotlib ({error}): pip install "navai[plot]"') from None
         points = [(each.settings, each.mean, each.low, each.high) for each in estimates]
         chart = Chart(MEASURES[measure], self._method(), self._heading.vary, points, measure in _SHARES)
         _save_png(path, draw_chart(chart), self._inputs)

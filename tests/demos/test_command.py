@@ -87,7 +87,7 @@ def test_a_missing_extra_is_named(demo, monkeypatch):
     monkeypatch.setitem(sys.modules, "rapier3d", None)
     status, report = demo("zombies")
     assert status == 1
-    assert "pip install 'navai[demos]'" in report["error"]
+    assert 'pip install "navai[demos]"' in report["error"]
 
 
 def test_zombies_is_played_in_a_real_window_with_real_keys_and_mouse(desktop, tmp_path):

@@ -13,9 +13,10 @@ from navai.cli import main
 from navai.demos.kit import Bot, Controls, Demo, Game, Match, Pistol, Prompt, Usable, kept
 from navai.demos.kit.view import Screen
 from navai.demos.kit.view.running import staged
+from navai.inspector._saving import save_scene
 from navai.inspector._tuning import Tuning
 from navai.inspector.render import Window
-from navai.scenario import Scenario
+from navai.scenario import Scenario, load_scenario
 from tests.demos.test_command import FLOOR
 from tests.demos.test_inspecting import inspecting
 from tests.inspector.driver import Hands
@@ -57,6 +58,15 @@ def test_the_next_run_starts_from_a_new_behaviour_s_saved_tuning(demo):
         show._inspector._session.state(Tuning).assign(match.game.dog.settings, {"agent": {"damage": 3}})
         hands.click("Save")
     assert Match(demo).game.dog.settings.agent.damage == 3
+
+
+@pytest.mark.slow
+def test_a_first_scene_is_saved_beside_the_game_s_own_level(demo, tmp_path, monkeypatch):
+    match = Match(replace(demo, level=tmp_path / "floor.obj"))
+    monkeypatch.chdir("tuning")
+    with Window(size=(480, 270), headless=True) as window, staged(match, window, "low") as show:
+        save_scene(show._inspecting()._session)
+    assert load_scenario(tmp_path / "scene.toml").level == tmp_path / "floor.obj"
 
 
 def test_a_suffix_in_capitals_is_tuning_too(demo):

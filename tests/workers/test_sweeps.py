@@ -235,7 +235,7 @@ def test_without_matplotlib_the_command_writes_the_rest_and_names_the_extra(watc
     watched.save("post.toml")
     line = "sweep post.toml --seeds 1 --seconds 0.1 --workers 1 --picture-size 100 -o out"
     assert main(line.split()) == 0
-    assert "pip install 'navai[plot]'" in capsys.readouterr().err
+    assert 'pip install "navai[plot]"' in capsys.readouterr().err
     assert [Path("out", name).exists() for name in ("runs.csv", "seen.png", "plot.png")] == [True, True, False]
     with pytest.raises(navai.NavaiError, match=r"navai\[plot\]"):
         Sweep.load("out").save_plot("plot.png")

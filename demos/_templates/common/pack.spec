@@ -1,9 +1,13 @@
 """Packs the game into dist/, for players who have no Python: `pyinstaller` and the path of this file."""
 
+import sys
+from importlib import import_module
 from importlib.metadata import packages_distributions
 from pathlib import Path
 
 from PyInstaller.utils.hooks import copy_metadata
+
+from navai.scenario import load_scenario
 
 # Add whatever your game does without; docs/shipping.md in navai's repository has a list.
 LEFT_OUT = ["distributed", "matplotlib", "readline", "scipy", "setuptools", "tkinter"]
@@ -12,10 +16,18 @@ PLAYERS_OWN = ("libstdc++.so", "libgcc_s.so", "libX", "libxcb", "libbsd.so", "li
 
 folder = Path(SPECPATH)
 name = folder.name
+
+sys.path.insert(0, str(folder.parent))
+level = Path(import_module(f"{name}.game").GAME.level)
+for file in load_scenario(level).files if level.suffix.lower() == ".toml" else [level]:
+    if not (level.is_absolute() and file.resolve().is_relative_to(folder.resolve())):
+        sys.exit(f"A player would not have {file}. Keep it in {folder}, and name the level from HERE in game.py.")
+
 start = Path(workpath) / "start.py"
 start.write_text(f"import runpy\nrunpy.run_module({name!r}, run_name='__main__')\n", "utf-8")
 files = [file for file in folder.rglob("*") if file.is_file() and file.suffix not in (".py", ".pyc", ".spec")]
 files = [file for file in files if not any(part.startswith(".") for part in file.relative_to(folder).parts)]
+files = [file for file in files if file.relative_to(folder).parts[0] not in ("build", "dist")]  # Of earlier packings.
 
 found = Analysis(
     [str(start)],

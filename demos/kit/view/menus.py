@@ -3,6 +3,7 @@
 import textwrap
 from collections.abc import Mapping
 
+from navai.demos.kit.demo import Demo
 from navai.demos.kit.game import Game
 from navai.demos.kit.view.hud import BLACK, CENTRE, GOLD, GREY, RED, RIGHT, WHITE, Hud, faded
 
@@ -14,16 +15,16 @@ _META = {"F5 F9": "Save, load", "Backspace": "Undo a death", "F1": "Inspector", 
 _MOST_FIGURES = 6
 
 
-def draw_title(hud: Hud, title: str, story: str, keys: Mapping[str, str], *, paused: bool) -> None:
+def draw_title(hud: Hud, demo: Demo, *, paused: bool) -> None:
     """The game's name and its controls. The pause screen is the same, with other choices."""
     hud.panel((0, 0), (420, hud.height), faded(BLACK, 0.86), 0)
     hud.fade((420, 0), (520, hud.height), faded(BLACK, 0.86), faded(BLACK, 0.0), across=True)
-    hud.text((_LEFT + 3, 92), title.upper() if paused else "A NAVAI DEMO", 16, GOLD)
-    hud.text((_LEFT, 146), "PAUSED" if paused else title.upper(), 88)
+    hud.text((_LEFT + 3, 92), (demo.title if paused else demo.byline).upper(), 16, GOLD)
+    hud.text((_LEFT, 146), "PAUSED" if paused else demo.title.upper(), 88)
     hud.panel((_LEFT + 3, 196), (96, 5), RED, 0)
-    for row, line in enumerate(story.splitlines()):
+    for row, line in enumerate(demo.story.splitlines()):
         hud.text((_LEFT + 3, 232 + 26 * row), line, 20, WHITE, font="regular")
-    controls = _BASICS | dict(keys) | _META
+    controls = _BASICS | dict(demo.controls) | _META
     rows = (len(controls) + 1) // 2
     for number, (key, action) in enumerate(controls.items()):
         x, y = _LEFT + 86 + 250 * (number // rows), 340 + 33 * (number % rows)

@@ -139,6 +139,8 @@ class Show:
                 self._inspector.watch(settings[name], file)
             for name, file in self._match.new_tuning_files().items():
                 self._inspector.suggest_file(settings[name], file)
+            if scene := self._match.new_scene_file():
+                self._inspector.suggest_scene_file(scene)
         return self._inspector
 
     def _make_screen(self) -> None:
@@ -246,7 +248,7 @@ class Show:
             self._look_back.draw(hud)
         elif self.menu:
             demo = self._match.demo
-            draw_title(hud, demo.title, demo.story, demo.controls, paused=self.menu == "pause")
+            draw_title(hud, demo, paused=self.menu == "pause")
         elif game.outcome != "running":
             self.screen.draw_ending(self._ending_shown())
         else:

@@ -19,7 +19,7 @@ from navai.integrations._sneaking.thief import Thief, as_action
 try:
     from gymnasium.spaces import Box
 except ImportError as error:
-    raise ImportError(f"navai's environments need Gymnasium ({error}): pip install 'navai[learning]'") from error
+    raise ImportError(f'the environments need Gymnasium ({error}): pip install "navai[learning]"') from error
 
 _MOST_THIEVES = 64
 _CHECK_INTERVAL = 1 / 30  # Seconds between looks at whether an episode has ended.

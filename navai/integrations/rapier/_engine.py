@@ -17,7 +17,7 @@ from navai.integrations.rapier._vectors import Rectangle, Triple, meeting
 try:
     import rapier3d as rapier
 except ImportError as error:
-    raise ImportError(f"navai.integrations.rapier needs Rapier ({error}): pip install 'navai[rapier]'") from error
+    raise ImportError(f'navai.integrations.rapier needs Rapier ({error}): pip install "navai[rapier]"') from error
 
 Handle: TypeAlias = rapier.RigidBodyHandle
 Fixed: TypeAlias = rapier.ColliderHandle
