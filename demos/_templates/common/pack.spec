@@ -19,9 +19,11 @@ name = folder.name
 
 sys.path.insert(0, str(folder.parent))
 level = Path(import_module(f"{name}.game").GAME.level)
+if not level.is_absolute():
+    sys.exit(f"{level} depends on the folder that the game is started from. In game.py, name it from HERE.")
 for file in load_scenario(level).files if level.suffix.lower() == ".toml" else [level]:
-    if not (level.is_absolute() and file.resolve().is_relative_to(folder.resolve())):
-        sys.exit(f"A player would not have {file}. Keep it in {folder}, and name the level from HERE in game.py.")
+    if not file.resolve().is_relative_to(folder.resolve()):
+        sys.exit(f"A player would not have {file}. Move it into {folder}.")
 
 start = Path(workpath) / "start.py"
 start.write_text(f"import runpy\nrunpy.run_module({name!r}, run_name='__main__')\n", "utf-8")
