@@ -1,5 +1,7 @@
 """Doors that agents open, and stations."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -77,7 +79,7 @@ def test_a_crowd_goes_through_and_the_door_shuts_on_nobody():
 
 
 def test_a_door_can_be_removed_whether_baked_or_added(tmp_path):
-    level = navai.load_level("examples/levels/courtyard.glb")
+    level = navai.load_level(Path(__file__).parents[2] / "examples/levels/courtyard.glb")
     mesh = navai.bake(level)
     baked, polygons = mesh.doors[0], len(mesh.triangles)
     for _ in range(20):
