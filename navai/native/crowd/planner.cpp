@@ -21,6 +21,7 @@ constexpr int32_t steps_until_spare = 12;
 constexpr int64_t usual_work = 512;   // What a search is taken to cost, until some have been made.
 constexpr int64_t reading_work = 6;   // What copying one route out of a field counts as.
 constexpr int64_t refresh_share = 6;  // Agents that already have a route get this fraction of the budget.
+constexpr size_t short_queue = 512;
 
 // A queue that would take more steps than this is a backlog: those in it set off on leads.
 constexpr int64_t longest_wait = 128;
@@ -286,7 +287,10 @@ Field* Planner::start_field(const FilteredGraph& graph, const FieldRecord& recor
 void Planner::plan_alone(const Task& task, const std::vector<int32_t>& slots, int64_t work) {
     std::vector<int32_t> urgent, rest;
     for (const int32_t slot : slots) (task.agents[slot].has(NeighbourState::urgent) ? urgent : rest).push_back(slot);
-    const int64_t done = serve(task, urgent, work, usual_work, false);
+    // They stand until they are served, so a long queue of them gets more.
+    const int64_t haste =
+        urgent.size() > short_queue ? task.work * int64_t(urgent.size()) / int64_t(task.bodies.count) : 0;
+    const int64_t done = serve(task, urgent, work + haste, usual_work, false);
     serve(task, rest, work / 4 - done, usual_work, false);
 }
 
