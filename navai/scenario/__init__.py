@@ -3,8 +3,7 @@
 from navai.scenario._classes import behaviour_classes
 from navai.scenario._entries import BakeOptions, Group, Player
 from navai.scenario._placing import Placer, Post
-from navai.scenario._scenario import Scenario, load_scenario
-from navai.scenario._stage import Stage
+from navai.scenario._scenario import Scenario, Stage, load_scenario
 from navai.scenario._stand_in import StandIn
 from navai.scenario._tally import DamageTally
 
